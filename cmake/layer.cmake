@@ -1,0 +1,13 @@
+# troupe_layer(FOLDER LIBRARY...) makes the target troupe_<folder's name> of the folder's sources.
+function(troupe_layer folder)
+  cmake_path(GET folder FILENAME name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  if(sources)
+    add_library(troupe_${name} STATIC ${sources})
+    target_link_libraries(troupe_${name} PUBLIC ${ARGN})
+  else()
+    add_library(troupe_${name} INTERFACE)
+    target_link_libraries(troupe_${name} INTERFACE ${ARGN})
+  endif()
+endfunction()

@@ -1,0 +1,6 @@
+file(GLOB schemas CONFIGURE_DEPENDS *.capnp)
+capnp_generate_cpp(sources headers ${schemas})
+add_library(troupe_schema STATIC ${sources} ${headers})
+set_target_properties(troupe_schema PROPERTIES UNITY_BUILD OFF)
+target_include_directories(troupe_schema SYSTEM PUBLIC ${PROJECT_BINARY_DIR})
+target_link_libraries(troupe_schema PUBLIC CapnProto::capnp)

@@ -1,0 +1,178 @@
+@0xc9476ab433ca0a51;
+# What a client and a node say to each other. Each message follows its length in bytes, a
+# little-endian UInt32. Clients send plain messages; nodes send packed ones unless asked not to.
+# A pointer of any type holds a struct of the room's kind: see world.capnp and battle.capnp.
+
+using Cxx = import "/capnp/c++.capnp";
+$Cxx.namespace("troupe::wire");
+
+const protocolVersion :UInt16 = 1;
+
+struct ClientMessage {
+  request @0 :UInt32;  # Any number but 0. The answer repeats it. Inputs have none.
+
+  union {
+    input @1 :Input;
+    login @2 :Login;            # The first message. Answered by `welcome` or `goodbye`.
+    listRooms @3 :ListRooms;    # Answered by `rooms`.
+    create @4 :RoomName;        # Opens a new room and enters it. Answered by `joined`.
+    joinByName @5 :RoomName;    # Enters a public room of that name, or opens one if all are full.
+    joinById @6 :UInt64;
+    leave @7 :Void;             # Answered by `left`.
+    ping @8 :Void;              # Answered by `pong`.
+    resync @9 :Void;            # Asks for a `snapshot`, which follows the frames of its tick.
+  }
+}
+
+struct Login {
+  version @0 :UInt16;
+  plain @1 :Bool;  # Asks for messages that are not packed.
+
+  union {
+    guest @2 :Text;  # An account's name.
+    token @3 :Text;  # A signed JWT whose subject is the account's name.
+    resume :group {
+      account @4 :Text;
+      secret @5 :Data;  # From `welcome`.
+      room @6 :UInt64;  # The room that the client was in, or 0.
+    }
+  }
+}
+
+struct Input {
+  # Keep each input until it is acknowledged, and send it again after a resume, once `joined`
+  # has come. A room takes each number once. Leaving the room voids those that are left.
+
+  number @0 :UInt32;  # Rises within a login, from 1.
+  room @1 :UInt64;
+
+  union {
+    play @2 :AnyPointer;  # The kind's Input.
+    chat @3 :Text;
+  }
+}
+
+struct RoomName {
+  name @0 :Text;
+  blueprint @1 :Text;  # A row of the content's room list. If empty, the one called `name`.
+}
+
+struct ListRooms {
+  after @0 :UInt64;  # Lists public rooms with higher ids, a page at a time.
+}
+
+struct ServerMessage {
+  request @0 :UInt32;  # The request that this answers, or 0.
+
+  union {
+    frame @1 :RoomData;     # The kind's Frame: what changed in a tick. A tick can have several.
+    ack @2 :UInt32;         # The room has taken the inputs up to this number. Ends its tick.
+    refusal @3 :Refusal;
+    welcome @4 :Welcome;
+    joined @5 :Joined;      # A scene, a snapshot and an ack follow.
+    scene @6 :RoomData;     # The kind's Scene: the map and figures. A snapshot follows.
+    snapshot @7 :RoomData;  # The kind's Snapshot: all that the player sees.
+    left @8 :Left;
+    chat @9 :Chat;
+    reward @10 :Reward;     # Sent once it is stored.
+    settlement @11 :Settlement;
+    rooms @12 :RoomList;
+    pong @13 :Void;
+    goodbye @14 :Goodbye;   # The last message of a connection.
+  }
+}
+
+struct RoomData {
+  room @0 :UInt64;
+  epoch @1 :UInt32;  # Rises when the room changes nodes.
+  tick @2 :UInt64;
+  body @3 :AnyPointer;
+}
+
+struct Refusal {
+  reason @0 :Text;  # A name, such as "roomFull" or "onCooldown".
+  input @1 :UInt32; # The input refused, or 0. A move that had to wait is refused after its ack.
+}
+
+struct Welcome {
+  account @0 :Text;
+  player @1 :UInt32;          # The player's object id.
+  resumeSecret @2 :Data;
+  profile @3 :Profile;
+  room @4 :UInt64;            # The room that holds the player already, or 0. `joined` follows.
+  node @5 :Text;
+  gateways @6 :List(Address); # Where to resume if this connection is lost.
+  heartbeatMs @7 :UInt32;     # A client that is silent for this long is disconnected.
+}
+
+struct Address {
+  host @0 :Text;
+  port @1 :UInt16;  # For TCP. WebSocket is on the next port.
+}
+
+struct Profile {
+  level @0 :UInt32;
+  balances @1 :List(Amount);  # "exp", "gold" and whatever else the content pays.
+  lastRoom @2 :Text;          # The blueprint of the last world that the player left.
+}
+
+struct Amount {
+  name @0 :Text;
+  amount @1 :Int64;
+}
+
+struct Joined {
+  # Comes again, unasked, after a resume, a portal and a room's move to another node.
+
+  room @0 :RoomInfo;
+  epoch @1 :UInt32;
+  tickMs @2 :UInt32;
+  seed @3 :UInt64;
+  node @4 :Text;  # The node that runs the room.
+}
+
+struct RoomInfo {
+  id @0 :UInt64;
+  name @1 :Text;
+  blueprint @2 :Text;
+  kind @3 :Text;
+  players @4 :UInt32;
+  capacity @5 :UInt32;
+}
+
+struct RoomList {
+  rooms @0 :List(RoomInfo);
+  more @1 :Bool;
+  blueprints @2 :List(RoomInfo);  # What can be opened. These have no id.
+}
+
+struct Left {
+  room @0 :UInt64;
+  reason @1 :Text;
+}
+
+struct Chat {
+  player @0 :UInt32;
+  name @1 :Text;
+  text @2 :Text;
+}
+
+struct Reward {
+  items @0 :List(Amount);
+  profile @1 :Profile;  # With the items added.
+}
+
+struct Settlement {
+  room @0 :UInt64;
+  result @1 :Text;  # "win" or "lose" in a battle.
+  score @2 :Int64;
+  seconds @3 :UInt32;
+  rewards @4 :List(Amount);
+}
+
+struct Goodbye {
+  reason @0 :Text;
+  detail @1 :Text;            # For people.
+  resumable @2 :Bool;         # The login lives on: resume it, on another gateway if there is one.
+  gateways @3 :List(Address);
+}

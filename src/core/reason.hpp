@@ -1,0 +1,46 @@
+#pragma once
+
+/// The names by which the server refuses a request, ends a stay in a room or ends a connection.
+/// Each room kind names the refusals of its own rules.
+namespace troupe::reason {
+
+// A request or an input is refused.
+inline constexpr const char* no_such_room = "noSuchRoom";
+inline constexpr const char* room_full = "roomFull";
+inline constexpr const char* private_room = "privateRoom";
+inline constexpr const char* not_in_room = "notInRoom";
+inline constexpr const char* already_in_room = "alreadyInRoom";
+inline constexpr const char* request_pending = "requestPending";
+inline constexpr const char* no_room_host = "noRoomHost";
+inline constexpr const char* store_unavailable = "storeUnavailable";
+inline constexpr const char* bad_name = "badName";
+inline constexpr const char* bad_chat = "badChat";
+inline constexpr const char* too_many_chats = "tooManyChats";
+
+// A stay in a room ends.
+inline constexpr const char* asked = "asked";
+inline constexpr const char* portal = "portal";
+inline constexpr const char* finished = "finished";
+inline constexpr const char* timed_out = "timedOut";
+inline constexpr const char* room_closed = "roomClosed";
+inline constexpr const char* room_failed = "roomFailed";
+inline constexpr const char* seat_lost = "seatLost";
+
+// A connection ends.
+inline constexpr const char* malformed = "malformed";
+inline constexpr const char* too_large = "tooLarge";
+inline constexpr const char* wrong_version = "wrongVersion";
+inline constexpr const char* login_required = "loginRequired";
+inline constexpr const char* guests_not_allowed = "guestsNotAllowed";
+inline constexpr const char* bad_token = "badToken";
+inline constexpr const char* resume_expired = "resumeExpired";
+inline constexpr const char* replaced = "replaced";
+inline constexpr const char* kicked = "kicked";
+inline constexpr const char* silent = "silent";
+inline constexpr const char* flooding = "flooding";
+inline constexpr const char* too_slow = "tooSlow";
+inline constexpr const char* draining = "draining";
+inline constexpr const char* node_lost = "nodeLost";
+inline constexpr const char* room_unreachable = "roomUnreachable";
+
+}  // namespace troupe::reason

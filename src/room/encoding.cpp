@@ -1,0 +1,50 @@
+#include "room/encoding.hpp"
+
+#include <boost/endian/conversion.hpp>
+
+namespace troupe::room {
+namespace {
+
+constexpr capnp::ReaderOptions stored_data_limits{.traversalLimitInWords = 1U << 27};
+
+}  // namespace
+
+void write_amounts(const Amounts& amounts, capnp::List<wire::Amount>::Builder list) {
+  for (unsigned i = 0; i < amounts.size(); ++i) {
+    list[i].setName(amounts[i].name);
+    list[i].setAmount(amounts[i].amount);
+  }
+}
+
+Amounts read_amounts(capnp::List<wire::Amount>::Reader list) {
+  Amounts amounts;
+  for (const auto item : list) amounts.push_back({as_string(item.getName()), item.getAmount()});
+  return amounts;
+}
+
+void append_packed(Bytes& out, capnp::MessageBuilder& message) {
+  // Packing makes at most ten bytes of a word.
+  const std::size_t start = out.size();
+  out.resize(start + (capnp::computeSerializedSizeInWords(message) + 1) * 10);
+  kj::ArrayOutputStream stream(kj::arrayPtr(out.data() + start, out.size() - start));
+  capnp::writePackedMessage(stream, message);
+  out.resize(start + stream.getArray().size());
+}
+
+Bytes pack(capnp::MessageBuilder& message) {
+  Bytes packed;
+  append_packed(packed, message);
+  return packed;
+}
+
+void append_framed(Bytes& out, capnp::MessageBuilder& message) {
+  const std::size_t start = out.size();
+  out.resize(start + sizeof(std::uint32_t));
+  append_packed(out, message);
+  boost::endian::store_little_u32(&out[start], out.size() - start - sizeof(std::uint32_t));
+}
+
+Unpacked::Unpacked(ByteSpan packed)
+    : stream_(as_data(packed)), reader_(stream_, stored_data_limits) {}
+
+}  // namespace troupe::room

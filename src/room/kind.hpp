@@ -1,0 +1,73 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "room/simulation.hpp"
+
+namespace troupe::room {
+
+/// What a room is made from.
+struct Origin {
+  content::SharedBundle content;
+  const content::Blueprint* blueprint = nullptr;  ///< Lives in `content`.
+  int tick_ms = 0;                                ///< Fixed at creation.
+  std::uint64_t seed = 0;
+};
+
+/// A scenario file to run without a network.
+struct Scenario {
+  const nlohmann::json& file;
+  std::filesystem::path path;
+  content::SharedBundle content;  ///< Has the file's inline tables.
+  std::function<void(const nlohmann::ordered_json& event)> report;
+};
+
+/// A kind of room, such as a world or a battle.
+struct Kind {
+  std::string name;
+
+  /// Raise it when the same inputs would give another state. A journal replays only under the
+  /// version that wrote it.
+  int rules_version = 1;
+
+  /// Raise it when older code could not restore what save() writes. Rooms go only to nodes that
+  /// have their state's version or a later one.
+  int state_version = 1;
+
+  std::function<std::unique_ptr<Simulation>(const Origin&)> create;
+
+  /// Continues from what save() wrote after `tick`, exactly as the saved room would have.
+  std::function<std::unique_ptr<Simulation>(const Origin&, Tick tick, capnp::AnyPointer::Reader)>
+      restore;
+
+  /// Throws an error that names the cause if the file is wrong. May be empty.
+  std::function<void(const Scenario&)> simulate;
+};
+
+/// The kinds that a program knows. It is filled in main() and constant afterwards.
+class Registry {
+ public:
+  void add(const Kind& kind) { kinds_[kind.name] = kind; }
+
+  const Kind* find(std::string_view name) const {
+    const auto found = kinds_.find(name);
+    return found == kinds_.end() ? nullptr : &found->second;
+  }
+
+  std::vector<std::string> names() const {
+    std::vector<std::string> names;
+    names.reserve(kinds_.size());
+    for (const auto& [name, kind] : kinds_) names.push_back(name);
+    return names;
+  }
+
+ private:
+  std::map<std::string, Kind, std::less<>> kinds_;
+};
+
+}  // namespace troupe::room
