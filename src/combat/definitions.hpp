@@ -7,9 +7,9 @@
 
 namespace troupe::combat {
 
-/// Ids come from content and run from 1 to 65,535. 0 means none.
-using SkillId = std::uint16_t;
-using BuffId = std::uint16_t;
+/// Ids come from content and run from 1 to 2,000,000,000. 0 means none.
+using SkillId = std::uint32_t;
+using BuffId = std::uint32_t;
 
 enum class SkillKind : std::uint8_t { target, melee, projectile, area };
 

@@ -6,11 +6,16 @@
 #include <string>
 #include <vector>
 
+#include "combat/definitions.hpp"
 #include "core/amount.hpp"
 #include "core/time.hpp"
 #include "grid/map.hpp"
 
 namespace troupe::content {
+
+using MonsterId = std::uint32_t;
+using OperatorId = std::uint32_t;
+using EnemyId = std::uint32_t;
 
 /// Where a creature enters a world: a random free cell of `areas` if there are any, else the free
 /// cell nearest to `cell`. "Anywhere" is one area with the map's bounds.
@@ -21,7 +26,7 @@ struct Spawn {
 
 /// Monsters that a world starts with. They return where they first stood, or by `spawn` again.
 struct MonsterGroup {
-  std::uint16_t monster = 0;
+  MonsterId monster = 0;
   int count = 1;
   Spawn spawn;
   bool respawn_anew = false;
@@ -39,8 +44,8 @@ struct WorldLayout {
   Duration respawn;  ///< For players.
   std::vector<MonsterGroup> monsters;
   std::vector<Portal> portals;
-  std::vector<std::uint16_t> skills;  ///< If any, players know these here, whatever their level.
-  std::optional<int> player_hp;       ///< If set, these replace the figures of a player's level.
+  std::vector<combat::SkillId> skills;  ///< If any, players know these here, whatever their level.
+  std::optional<int> player_hp;         ///< If set, these replace the figures of a player's level.
   std::optional<int> player_attack;
   bool pvp = true;  ///< Players are each other's enemies. Otherwise they are allies.
   int view = 0;     ///< The side of an interest cell; players see 3 x 3 of them. 0 shows all.
@@ -54,7 +59,7 @@ struct Point {
 /// One enemy of a battle. Waves are flattened into these, in the order listed.
 struct Arrival {
   Duration at;
-  std::uint16_t enemy = 0;
+  EnemyId enemy = 0;
   std::size_t path = 0;  ///< An index into `paths`.
 };
 
@@ -62,7 +67,7 @@ struct BattleLayout {
   std::vector<int> deploy_rows;  ///< Operators stand on the floor cells of these rows.
   std::vector<std::vector<Point>> paths;
   std::vector<Arrival> arrivals;
-  std::vector<std::uint16_t> operators;  ///< The kinds on offer. The first is the default.
+  std::vector<OperatorId> operators;  ///< The kinds on offer. The first is the default.
   int base_hp = 1;
   int cost = 0;
   double cost_regen = 0;  ///< Per second, up to `max_cost`.

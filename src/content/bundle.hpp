@@ -12,7 +12,7 @@
 namespace troupe::content {
 
 struct Monster {
-  std::uint16_t id = 0;
+  MonsterId id = 0;
   std::string name;
   int level = 1;
   int hp = 100;
@@ -44,7 +44,7 @@ struct Level {
 enum class RangeShape : std::uint8_t { circle, front, line };
 
 struct Operator {
-  std::uint16_t id = 0;
+  OperatorId id = 0;
   std::string name;
   int hp = 100;
   int cost = 0;
@@ -56,7 +56,7 @@ struct Operator {
 };
 
 struct Enemy {
-  std::uint16_t id = 0;
+  EnemyId id = 0;
   std::string name;
   int hp = 100;
   double speed = 1;
@@ -70,10 +70,10 @@ struct Bundle {
   std::string hash;  ///< Names the files that it was loaded from.
   std::map<combat::SkillId, combat::Skill> skills;
   std::map<combat::BuffId, combat::Buff> buffs;
-  std::map<std::uint16_t, Monster> monsters;
+  std::map<MonsterId, Monster> monsters;
   std::vector<Level> levels;  ///< By rising `exp`, from 0.
-  std::map<std::uint16_t, Operator> operators;
-  std::map<std::uint16_t, Enemy> enemies;
+  std::map<OperatorId, Operator> operators;
+  std::map<EnemyId, Enemy> enemies;
   std::map<std::string, Blueprint, std::less<>> blueprints;
 
   /// The highest level that `exp` reaches, or null if there are no levels.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <cstdlib>
 
@@ -24,6 +25,12 @@ struct Area {
   constexpr int height() const { return max.y - min.y + 1; }
   constexpr bool contains(Cell cell) const {
     return cell.x >= min.x && cell.x <= max.x && cell.y >= min.y && cell.y <= max.y;
+  }
+
+  constexpr std::size_t size() const { return static_cast<std::size_t>(width()) * height(); }
+  /// Numbers the area's own cells by rows, from the lowest y.
+  constexpr std::size_t index_of(Cell cell) const {
+    return static_cast<std::size_t>(cell.y - min.y) * width() + (cell.x - min.x);
   }
 
   friend bool operator==(Area, Area) = default;

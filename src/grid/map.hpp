@@ -11,21 +11,18 @@ namespace troupe::grid {
 /// The walls of a rectangle of cells. Rooms share one immutable copy.
 class Map {
  public:
-  explicit Map(Area bounds)
-      : bounds_(bounds), walls_(static_cast<std::size_t>(bounds.width()) * bounds.height()) {}
+  explicit Map(Area bounds) : bounds_(bounds), walls_(bounds.size()) {}
 
   Area bounds() const { return bounds_; }
   std::size_t size() const { return walls_.size(); }
 
   /// False for a wall and for any cell outside the bounds.
-  bool is_floor(Cell cell) const { return bounds_.contains(cell) && walls_[index_of(cell)] == 0; }
+  bool is_floor(Cell cell) const { return bounds_.contains(cell) && !is_wall(cell); }
 
   /// These take only cells within the bounds. Indices run by rows, from the lowest y.
+  bool is_wall(Cell cell) const { return walls_[index_of(cell)] != 0; }
   void set_wall(Cell cell) { walls_[index_of(cell)] = 1; }
-  std::size_t index_of(Cell cell) const {
-    return static_cast<std::size_t>(cell.y - bounds_.min.y) * bounds_.width() + cell.x -
-           bounds_.min.x;
-  }
+  std::size_t index_of(Cell cell) const { return bounds_.index_of(cell); }
 
  private:
   Area bounds_;

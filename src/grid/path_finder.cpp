@@ -1,0 +1,64 @@
+#include "grid/path_finder.hpp"
+
+#include <algorithm>
+
+namespace troupe::grid {
+namespace {
+
+// The part of `bounds` that a path with `spare` more steps than the direct one can cross.
+Area window_for(Area bounds, Cell a, Cell b, int spare) {
+  const int margin = std::min(spare / 2, bounds.width() + bounds.height());
+  return {{std::max(bounds.min.x, std::min(a.x, b.x) - margin),
+           std::max(bounds.min.y, std::min(a.y, b.y) - margin)},
+          {std::min(bounds.max.x, std::max(a.x, b.x) + margin),
+           std::min(bounds.max.y, std::max(a.y, b.y) + margin)}};
+}
+
+}  // namespace
+
+// A step toward the goal keeps A*'s estimate and a step away adds 2, so the search needs no heap:
+// each round takes every step toward the goal, depth first, and then one step away from each cell.
+// It runs backward, so the cell that it ends on is the path's first step.
+std::optional<Path> PathFinder::find(const Map& map, Cell from, Cell to, int max_cells) {
+  if (!map.is_floor(from) || !map.is_floor(to)) return std::nullopt;
+  const int direct = manhattan(from, to) + 1;
+  if (direct > max_cells) return std::nullopt;
+  if (from == to) return Path{1, from};
+
+  const Area window = window_for(map.bounds(), from, to, max_cells - direct);
+  marks_.resize(std::max(marks_.size(), window.size()));
+  if (++search_ == 0) {
+    std::ranges::fill(marks_, 0);
+    search_ = 1;
+  }
+  const auto reach = [&, marks = marks_.data(), search = search_](Cell cell) {
+    if (!window.contains(cell)) return;
+    std::uint8_t& mark = marks[window.index_of(cell)];
+    if (mark == search) return;
+    mark = search;
+    if (!map.is_wall(cell)) open_.push_back(cell);
+  };
+
+  open_.clear();
+  reach(to);
+  for (int cells = direct; cells <= max_cells && !open_.empty(); cells += 2) {
+    expanded_.clear();
+    while (!open_.empty()) {
+      const Cell cell = open_.back();
+      if (manhattan(cell, from) == 1) return Path{cells, cell};
+      open_.pop_back();
+      expanded_.push_back(cell);
+      if (cell.y != from.y) reach({cell.x, cell.y + (cell.y < from.y ? 1 : -1)});
+      if (cell.x != from.x) reach({cell.x + (cell.x < from.x ? 1 : -1), cell.y});
+    }
+    for (const Cell cell : expanded_) {
+      if (cell.y >= from.y) reach({cell.x, cell.y + 1});
+      if (cell.y <= from.y) reach({cell.x, cell.y - 1});
+      if (cell.x >= from.x) reach({cell.x + 1, cell.y});
+      if (cell.x <= from.x) reach({cell.x - 1, cell.y});
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace troupe::grid

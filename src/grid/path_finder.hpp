@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <vector>
+
+#include "grid/map.hpp"
+
+namespace troupe::grid {
+
+struct Path {
+  int cells = 0;    ///< Both ends counted.
+  Cell first_step;  ///< The start itself, if the path has one cell.
+};
+
+/// Four-neighbour A*. An answer depends only on the arguments: the finder holds nothing but scratch
+/// memory, about a byte for each cell that a path within the limit could cross.
+class PathFinder {
+ public:
+  static constexpr int unlimited = std::numeric_limits<int>::max();
+
+  /// A shortest path over floor cells, if there is one of at most `max_cells`.
+  std::optional<Path> find(const Map& map, Cell from, Cell to, int max_cells = unlimited);
+
+ private:
+  std::vector<std::uint8_t> marks_;  ///< `search_` for each cell that this search has reached.
+  std::uint8_t search_ = 0;
+  std::vector<Cell> open_;
+  std::vector<Cell> expanded_;
+};
+
+}  // namespace troupe::grid
