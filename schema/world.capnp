@@ -1,0 +1,215 @@
+@0xa3741833f7d162fc;
+# What a client and a world say to each other. docs/frames.md explains how to read it.
+#
+# Frames name a creature by its handle, a small number from 1 that is its own while it is in the
+# room. Projectiles have handles of their own. A snapshot may renumber both.
+
+using Cxx = import "/capnp/c++.capnp";
+$Cxx.namespace("troupe::wire::world");
+
+using Grid = import "grid.capnp";
+
+struct Input {
+  union {
+    move @0 :Grid.Direction;
+    cast :group {
+      skill @1 :UInt16;
+      target @2 :UInt32;  # An object id, or 0.
+    }
+  }
+}
+
+struct Scene {
+  terrain @0 :Grid.Terrain;
+  portals @1 :List(Portal);
+  skills @2 :List(Skill);
+  buffs @3 :List(Buff);
+  monsters @4 :List(Monster);
+  pvp @5 :Bool;
+  view @6 :UInt32;  # The side of an interest cell, of which a player sees 3 x 3. 0 shows all.
+
+  struct Portal {
+    minX @0 :Int32;
+    minY @1 :Int32;
+    maxX @2 :Int32;
+    maxY @3 :Int32;
+    destination @4 :Text;
+  }
+
+  struct Skill {
+    id @0 :UInt16;
+    name @1 :Text;
+    kind @2 :Kind;
+    range @3 :Float64;
+    radius @4 :Float64;
+    speed @5 :Float64;
+    castTicks @6 :UInt32;
+    cooldownTicks @7 :UInt32;
+    gcdTicks @8 :UInt32;
+    damage @9 :Int32;
+    heal @10 :Int32;
+    buff @11 :UInt16;
+    mana @12 :Int32;
+    hitsEnemies @13 :Bool;
+    hitsAllies @14 :Bool;
+    hitsSelf @15 :Bool;
+    lineOfSight @16 :Bool;
+
+    enum Kind {
+      target @0;
+      melee @1;
+      projectile @2;
+      area @3;
+    }
+  }
+
+  struct Buff {
+    id @0 :UInt16;
+    name @1 :Text;
+    durationTicks @2 :UInt32;
+    periodTicks @3 :UInt32;
+    maxStacks @4 :UInt16;
+    stun @5 :Bool;
+    dot @6 :Int32;  # This and the rest count once per stack.
+    hot @7 :Int32;
+    slow @8 :Int32;  # Percent of speed lost.
+    shield @9 :Int32;
+    attack @10 :Int32;
+  }
+
+  struct Monster {
+    id @0 :UInt16;
+    name @1 :Text;
+    attack @2 :Int32;
+    speed @3 :Float64;
+    skill @4 :UInt16;
+  }
+}
+
+enum State {
+  idle @0;
+  moving @1;
+  skill @2;
+  dead @3;
+}
+
+struct Creature {
+  id @0 :UInt32;
+  handle @1 :UInt16;
+  monster @2 :UInt16;  # Its row in the scene, or 0 for a player.
+  x @3 :Int32;
+  y @4 :Int32;
+  facing @5 :Grid.Direction;
+  state @6 :State;
+  level @7 :Int32;
+  hp @8 :Int32;
+  maxHp @9 :Int32;
+  name @10 :Text;        # A monster has its row's instead.
+  buffs @11 :List(Buff); # Oldest first.
+
+  struct Buff {
+    buff @0 :UInt16;
+    stacks @1 :UInt16;
+    ticksLeft @2 :UInt32;
+  }
+}
+
+struct Projectile {
+  handle @0 :UInt16;
+  skill @1 :UInt16;
+  facing @2 :Grid.Direction;
+  x @3 :Int32;
+  y @4 :Int32;
+}
+
+struct Own {
+  # What only the player itself is told.
+
+  handle @0 :UInt16;
+  attack @1 :Int32;    # Before buffs.
+  speed @2 :Float64;   # Cells per second, before buffs.
+  skills @3 :List(KnownSkill);
+  gcdUntil @4 :UInt64; # Skills that have a gcd are refused before this tick.
+
+  # At tick t the player has min(maxMana, mana + manaPerTick * (t - manaTick)).
+  mana @5 :Float64;
+  manaTick @6 :UInt64;
+  manaPerTick @7 :Float64;
+  maxMana @8 :Int32;
+
+  struct KnownSkill {
+    skill @0 :UInt16;
+    readyAt @1 :UInt64;  # It is refused before this tick.
+  }
+}
+
+struct Snapshot {
+  own @0 :Own;
+  creatures @1 :List(Creature);
+  projectiles @2 :List(Projectile);
+}
+
+struct Frame {
+  # Apply the fields in this order. Most frames have only the first two.
+
+  drains @0 :List(Drain);
+  events @1 :List(Event);
+  creatures @2 :List(Creature);  # Came into view, or replace the one with the same handle.
+  projectiles @3 :List(Projectile);
+  own @4 :Own;                   # If present, it replaces the last.
+}
+
+struct Drain {
+  # Each of these creatures lost so much hp to its buffs, down to 0.
+
+  amount @0 :UInt32;
+  who @1 :List(UInt16);
+}
+
+struct Event {
+  # One word. `who` is in view. Any other handle may be out of view, or 0 for nobody.
+
+  who @0 :UInt16;
+
+  union {
+    damage @1 :UInt32;  # Lost so much hp, down to 0. For amounts that `hit` cannot hold.
+    hit :group {        # The same, with who gets the credit.
+      by @2 :UInt16;
+      amount @3 :UInt16;
+    }
+    heal @4 :UInt32;
+    absorb @5 :UInt32;  # Its shields took so much.
+
+    stepUp @6 :Void;    # Moved one cell, and faces that way.
+    stepDown @7 :Void;
+    stepLeft @8 :Void;
+    stepRight @9 :Void;
+    turn @10 :Grid.Direction;
+    state @11 :State;
+
+    cast :group {       # Starts the skill's cooldown and gcd, and lands after its castTicks.
+      skill @12 :UInt16;
+      target @13 :UInt16;
+    }
+    miss @14 :UInt16;   # A skill.
+    buff :group {       # Lasts the buff's durationTicks from now.
+      id @15 :UInt16;
+      stacks @16 :UInt16;
+    }
+    buffEnd @17 :UInt16;
+
+    die @18 :UInt16;    # The killer. The creature is dead, holds no cell and has no buffs.
+    respawn :group {    # Full hp, idle and facing down, at this offset from (minX, minY).
+      column @19 :UInt16;
+      row @20 :UInt16;
+    }
+    leave @21 :Void;    # Left the view or the room. Never drop the player's own creature for it.
+
+    launch :group {     # A projectile starts in who's cell, with who's facing.
+      projectile @22 :UInt16;
+      skill @23 :UInt16;
+    }
+    fly @24 :Void;      # `who` is a projectile. It advanced one cell.
+    vanish @25 :Void;   # `who` is a projectile. It ended or left the view.
+  }
+}

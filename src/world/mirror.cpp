@@ -1,0 +1,215 @@
+#include "world/mirror.hpp"
+
+#include <algorithm>
+
+#include "room/encoding.hpp"
+
+namespace troupe::world {
+namespace {
+
+using Record = wire::world::Event;
+
+void mirror_step(Mirror::Creature& creature, Record::Which step) {
+  creature.facing = static_cast<grid::Direction>(step - Record::STEP_UP);
+  creature.cell = grid::neighbour(creature.cell, creature.facing);
+}
+
+void mirror_buff(Mirror::Creature& creature, const Mirror::Buff& buff) {
+  const auto held = std::ranges::find(creature.buffs, buff.id, &Mirror::Buff::id);
+  (held == creature.buffs.end() ? creature.buffs.emplace_back() : *held) = buff;
+}
+
+}  // namespace
+
+double Mirror::Own::mana_at(Tick tick) const {
+  return std::min<double>(max_mana, mana + mana_per_tick * static_cast<double>(tick - mana_tick));
+}
+
+void Mirror::apply_scene(wire::world::Scene::Reader scene) {
+  terrain_ = room::Terrain(scene.getTerrain());
+  skills_.clear();
+  for (const auto skill : scene.getSkills()) {
+    skills_[skill.getId()] = {.name = room::as_string(skill.getName()),
+                              .kind = static_cast<combat::SkillKind>(skill.getKind()),
+                              .range = skill.getRange(),
+                              .cooldown = skill.getCooldownTicks(),
+                              .gcd = skill.getGcdTicks(),
+                              .mana = skill.getMana()};
+  }
+  buff_durations_.clear();
+  for (const auto buff : scene.getBuffs()) buff_durations_[buff.getId()] = buff.getDurationTicks();
+  monster_names_.clear();
+  for (const auto monster : scene.getMonsters()) {
+    monster_names_[monster.getId()] = room::as_string(monster.getName());
+  }
+}
+
+void Mirror::apply_snapshot(Tick tick, wire::world::Snapshot::Reader snapshot) {
+  creatures_.clear();
+  projectiles_.clear();
+  add(tick, snapshot.getCreatures());
+  add(snapshot.getProjectiles());
+  set_own(snapshot.getOwn());
+}
+
+template <class Object>
+Object* Mirror::in_view(ByHandle<Object>& objects, std::uint16_t handle) {
+  const auto found = objects.find(handle);
+  if (found != objects.end()) return &found->second;
+  ++counts_.strays;
+  return nullptr;
+}
+
+void Mirror::apply_frame(Tick tick, wire::world::Frame::Reader frame) {
+  for (const auto drain : frame.getDrains()) {
+    for (const std::uint16_t who : drain.getWho()) {
+      if (Creature* creature = in_view(creatures_, who)) hurt(*creature, drain.getAmount());
+    }
+  }
+  for (const auto event : frame.getEvents()) apply_event(tick, event);
+  if (frame.hasCreatures()) add(tick, frame.getCreatures());
+  if (frame.hasProjectiles()) add(frame.getProjectiles());
+  if (frame.hasOwn()) set_own(frame.getOwn());
+}
+
+bool Mirror::matches(Tick tick, wire::world::Snapshot::Reader snapshot) const {
+  Mirror fresh;
+  fresh.monster_names_ = monster_names_;
+  fresh.apply_snapshot(tick, snapshot);
+  return creatures_ == fresh.creatures_ && projectiles_ == fresh.projectiles_ && own_ == fresh.own_;
+}
+
+const Mirror::Creature* Mirror::self() const {
+  const auto found = creatures_.find(own_.handle);
+  return found == creatures_.end() ? nullptr : &found->second;
+}
+
+const Mirror::Creature* Mirror::find(ObjectId id) const {
+  for (const auto& [handle, creature] : creatures_) {
+    if (creature.id == id) return &creature;
+  }
+  return nullptr;
+}
+
+void Mirror::add(Tick tick, capnp::List<wire::world::Creature>::Reader creatures) {
+  for (const auto from : creatures) {
+    Creature& creature = creatures_[from.getHandle()] = {
+        .id = ObjectId{from.getId()},
+        .cell = {from.getX(), from.getY()},
+        .facing = static_cast<grid::Direction>(from.getFacing()),
+        .state = from.getState(),
+        .hp = from.getHp(),
+        .max_hp = from.getMaxHp(),
+        .level = from.getLevel(),
+        .monster = from.getMonster(),
+        .name = from.getMonster() != 0 ? monster_names_[from.getMonster()]
+                                       : room::as_string(from.getName())};
+    for (const auto buff : from.getBuffs()) {
+      creature.buffs.push_back({buff.getBuff(), buff.getStacks(), tick + buff.getTicksLeft()});
+    }
+  }
+}
+
+void Mirror::add(capnp::List<wire::world::Projectile>::Reader projectiles) {
+  for (const auto from : projectiles) {
+    projectiles_[from.getHandle()] = {from.getSkill(),
+                                      {from.getX(), from.getY()},
+                                      static_cast<grid::Direction>(from.getFacing())};
+  }
+}
+
+void Mirror::set_own(wire::world::Own::Reader own) {
+  own_ = {.handle = own.getHandle(),
+          .attack = own.getAttack(),
+          .speed = own.getSpeed(),
+          .gcd_until = static_cast<Tick>(own.getGcdUntil()),
+          .mana = own.getMana(),
+          .mana_tick = static_cast<Tick>(own.getManaTick()),
+          .mana_per_tick = own.getManaPerTick(),
+          .max_mana = own.getMaxMana()};
+  for (const auto known : own.getSkills()) own_.ready_at[known.getSkill()] = known.getReadyAt();
+}
+
+void Mirror::apply_event(Tick tick, Record::Reader event) {
+  const std::uint16_t who = event.getWho();
+  if (event.isFly()) {
+    ++counts_.flights;
+    if (Projectile* projectile = in_view(projectiles_, who)) {
+      projectile->cell = grid::neighbour(projectile->cell, projectile->facing);
+    }
+  } else if (event.isVanish()) {
+    counts_.strays += 1 - projectiles_.erase(who);
+  } else if (Creature* creature = in_view(creatures_, who)) {
+    apply_to_creature(tick, event, *creature);
+  }
+}
+
+void Mirror::apply_to_creature(Tick tick, Record::Reader event, Creature& creature) {
+  switch (event.which()) {
+    case Record::STEP_UP:
+    case Record::STEP_DOWN:
+    case Record::STEP_LEFT:
+    case Record::STEP_RIGHT:
+      return mirror_step(creature, event.which());
+    case Record::TURN:
+      creature.facing = static_cast<grid::Direction>(event.getTurn());
+      return;
+    case Record::STATE:
+      creature.state = event.getState();
+      return;
+    case Record::DAMAGE:
+      return hurt(creature, event.getDamage());
+    case Record::HIT:
+      return hurt(creature, event.getHit().getAmount());
+    case Record::HEAL:
+      creature.hp += static_cast<int>(event.getHeal());
+      return;
+    case Record::CAST:
+      ++counts_.casts;
+      if (event.getWho() == own_.handle) start_cooldowns(tick, event.getCast().getSkill());
+      return;
+    case Record::BUFF: {
+      const auto buff = event.getBuff();
+      return mirror_buff(creature,
+                         {buff.getId(), buff.getStacks(), tick + buff_durations_[buff.getId()]});
+    }
+    case Record::BUFF_END:
+      std::erase_if(creature.buffs,
+                    [&](const Buff& buff) { return buff.id == event.getBuffEnd(); });
+      return;
+    case Record::DIE:
+      ++counts_.deaths;
+      creature.state = wire::world::State::DEAD;
+      return creature.buffs.clear();
+    case Record::RESPAWN:
+      ++counts_.respawns;
+      creature.cell = {terrain_.bounds().min.x + event.getRespawn().getColumn(),
+                       terrain_.bounds().min.y + event.getRespawn().getRow()};
+      creature.hp = creature.max_hp;
+      creature.state = wire::world::State::IDLE;
+      creature.facing = grid::Direction::down;
+      return;
+    case Record::LEAVE:
+      if (event.getWho() != own_.handle) counts_.leaves += creatures_.erase(event.getWho());
+      return;
+    case Record::LAUNCH:
+      projectiles_[event.getLaunch().getProjectile()] = {event.getLaunch().getSkill(),
+                                                         creature.cell, creature.facing};
+      return;
+    default:
+      return;
+  }
+}
+
+void Mirror::start_cooldowns(Tick tick, combat::SkillId id) {
+  const Skill& skill = skills_[id];
+  if (skill.cooldown > 0) own_.ready_at[id] = tick + skill.cooldown;
+  if (skill.gcd > 0) own_.gcd_until = tick + skill.gcd;
+}
+
+void Mirror::hurt(Creature& creature, std::int64_t amount) {
+  ++counts_.damage;
+  creature.hp = static_cast<int>(std::max<std::int64_t>(0, creature.hp - amount));
+}
+
+}  // namespace troupe::world

@@ -1,0 +1,131 @@
+#pragma once
+
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "combat/definitions.hpp"
+#include "core/object_id.hpp"
+#include "room/terrain.hpp"
+#include "schema/world.capnp.h"
+
+namespace troupe::world {
+
+/// A client's copy of what its player sees of a world. Give it a scene, a snapshot, then frames.
+class Mirror {
+ public:
+  struct Buff {
+    combat::BuffId id = 0;
+    int stacks = 0;
+    Tick expiry = 0;
+
+    friend bool operator==(const Buff&, const Buff&) = default;
+  };
+
+  struct Creature {
+    ObjectId id{};
+    grid::Cell cell;
+    grid::Direction facing{};
+    wire::world::State state{};
+    int hp = 0;
+    int max_hp = 0;
+    int level = 0;
+    std::uint16_t monster = 0;
+    std::vector<Buff> buffs;
+    std::string name;
+
+    bool is_alive() const { return state != wire::world::State::DEAD; }
+    friend bool operator==(const Creature&, const Creature&) = default;
+  };
+
+  struct Projectile {
+    combat::SkillId skill = 0;
+    grid::Cell cell;
+    grid::Direction facing{};
+
+    friend bool operator==(const Projectile&, const Projectile&) = default;
+  };
+
+  /// A skill's figures, from the scene.
+  struct Skill {
+    std::string name;
+    combat::SkillKind kind{};
+    double range = 0;
+    Tick cooldown = 0;
+    Tick gcd = 0;
+    int mana = 0;
+  };
+
+  /// What only the player itself is told.
+  struct Own {
+    std::uint16_t handle = 0;
+    int attack = 0;
+    double speed = 0;
+    std::map<combat::SkillId, Tick> ready_at;  ///< Has every skill that the player knows.
+    Tick gcd_until = 0;
+    double mana = 0;
+    Tick mana_tick = 0;
+    double mana_per_tick = 0;
+    int max_mana = 0;
+
+    double mana_at(Tick tick) const;
+    friend bool operator==(const Own&, const Own&) = default;
+  };
+
+  /// Totals over all frames. A snapshot does not reset them.
+  struct Counts {
+    std::uint64_t casts = 0;
+    std::uint64_t damage = 0;
+    std::uint64_t deaths = 0;
+    std::uint64_t respawns = 0;
+    std::uint64_t flights = 0;  ///< Cells that projectiles entered.
+    std::uint64_t leaves = 0;   ///< Creatures that left the view.
+    std::uint64_t strays = 0;   ///< Records about something not in view. A sound server sends none.
+  };
+
+  template <class Object>
+  using ByHandle = boost::unordered_flat_map<std::uint16_t, Object>;
+
+  void apply_scene(wire::world::Scene::Reader scene);
+  void apply_snapshot(Tick tick, wire::world::Snapshot::Reader snapshot);
+  void apply_frame(Tick tick, wire::world::Frame::Reader frame);
+
+  /// Whether the frames so far have led to exactly this snapshot.
+  bool matches(Tick tick, wire::world::Snapshot::Reader snapshot) const;
+
+  const room::Terrain& terrain() const { return terrain_; }
+  const std::map<combat::SkillId, Skill>& skills() const { return skills_; }
+  const ByHandle<Creature>& creatures() const { return creatures_; }
+  const ByHandle<Projectile>& projectiles() const { return projectiles_; }
+  const Own& own() const { return own_; }
+  const Counts& counts() const { return counts_; }
+
+  /// Both give null for a creature that is not in view. Pointers last until the next change.
+  const Creature* self() const;
+  const Creature* find(ObjectId id) const;
+
+ private:
+  void add(Tick tick, capnp::List<wire::world::Creature>::Reader creatures);
+  void add(capnp::List<wire::world::Projectile>::Reader projectiles);
+  void set_own(wire::world::Own::Reader own);
+  void apply_event(Tick tick, wire::world::Event::Reader event);
+  void apply_to_creature(Tick tick, wire::world::Event::Reader event, Creature& creature);
+  void start_cooldowns(Tick tick, combat::SkillId id);
+  void hurt(Creature& creature, std::int64_t amount);
+
+  template <class Object>
+  Object* in_view(ByHandle<Object>& objects, std::uint16_t handle);
+
+  ByHandle<Creature> creatures_;
+  ByHandle<Projectile> projectiles_;
+  Counts counts_;
+  Own own_;
+  room::Terrain terrain_;
+  std::map<combat::SkillId, Skill> skills_;
+  std::map<combat::BuffId, Tick> buff_durations_;
+  std::map<std::uint16_t, std::string> monster_names_;
+};
+
+}  // namespace troupe::world
