@@ -33,7 +33,8 @@ Loaded load_folder(const std::filesystem::path& folder, const std::vector<std::s
 SharedBundle load_archive(ByteSpan archive);
 
 /// `base`, with its skills, buffs, monsters, operators and enemies replaced by those that `tables`
-/// has as lists of objects keyed by column. Throws Invalid, naming `origin` as the file.
+/// has as lists of objects keyed by column. Rows of `base` that then refer to nothing are dropped.
+/// Throws Invalid, naming `origin` as the file.
 Bundle with_inline_tables(Bundle base, const nlohmann::json& tables, const std::string& origin);
 
 /// The walls of a map file in any supported format. Throws Invalid.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
@@ -27,6 +28,7 @@ struct Area {
     return cell.x >= min.x && cell.x <= max.x && cell.y >= min.y && cell.y <= max.y;
   }
 
+  constexpr bool is_empty() const { return min.x > max.x || min.y > max.y; }
   constexpr std::size_t size() const { return static_cast<std::size_t>(width()) * height(); }
   /// Numbers the area's own cells by rows, from the lowest y.
   constexpr std::size_t index_of(Cell cell) const {
@@ -35,6 +37,12 @@ struct Area {
 
   friend bool operator==(Area, Area) = default;
 };
+
+/// The cells that are in both. It may be empty.
+constexpr Area overlap(Area a, Area b) {
+  return {{std::max(a.min.x, b.min.x), std::max(a.min.y, b.min.y)},
+          {std::min(a.max.x, b.max.x), std::min(a.max.y, b.max.y)}};
+}
 
 constexpr Cell neighbour(Cell cell, Direction direction) {
   return {cell.x + (direction == Direction::right) - (direction == Direction::left),

@@ -8,10 +8,8 @@ namespace {
 // The part of `bounds` that a path with `spare` more steps than the direct one can cross.
 Area window_for(Area bounds, Cell a, Cell b, int spare) {
   const int margin = std::min(spare / 2, bounds.width() + bounds.height());
-  return {{std::max(bounds.min.x, std::min(a.x, b.x) - margin),
-           std::max(bounds.min.y, std::min(a.y, b.y) - margin)},
-          {std::min(bounds.max.x, std::max(a.x, b.x) + margin),
-           std::min(bounds.max.y, std::max(a.y, b.y) + margin)}};
+  return overlap(bounds, {{std::min(a.x, b.x) - margin, std::min(a.y, b.y) - margin},
+                          {std::max(a.x, b.x) + margin, std::max(a.y, b.y) + margin}});
 }
 
 }  // namespace

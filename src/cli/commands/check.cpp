@@ -1,0 +1,66 @@
+#include <fmt/format.h>
+
+#include <iostream>
+#include <utility>
+
+#include "cli/command.hpp"
+#include "content/inspect.hpp"
+
+namespace troupe::cli {
+namespace {
+
+// One row to a line, so that people and line tools can read it too.
+void print_lists(const nlohmann::ordered_json& lists) {
+  const char* before_list = "{";
+  for (const auto& [name, rows] : lists.items()) {
+    std::cout << std::exchange(before_list, ",") << "\n  \"" << name << "\": [";
+    const char* before_row = "";
+    for (const nlohmann::ordered_json& row : rows) {
+      std::cout << std::exchange(before_row, ",") << "\n    "
+                << row.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+    }
+    std::cout << (rows.empty() ? "]" : "\n  ]");
+  }
+  std::cout << "\n}\n";
+}
+
+void print_row_counts(const nlohmann::ordered_json& tables) {
+  std::vector<std::string> counts;
+  for (const auto& [name, rows] : tables.items()) {
+    if (!rows.empty()) counts.push_back(fmt::format("{} {}", name, rows.size()));
+  }
+  std::cout << fmt::format("ok: {}\n",
+                           counts.empty() ? "no rows" : fmt::to_string(fmt::join(counts, ", ")));
+}
+
+int check_content(const Call& call) {
+  const bool as_json = call.get<bool>("json");
+  try {
+    const auto found = content::inspect_folder(call.operands.front(), call.kinds.names());
+    for (const std::string& note : found.notes) std::cerr << "note: " << note << '\n';
+    (as_json ? print_lists : print_row_counts)(found.tables);
+    return 0;
+  } catch (const content::Invalid& invalid) {
+    std::cerr << invalid.what() << '\n';
+    if (as_json) print_lists({{"problems", invalid.problems()}});
+    return 1;
+  }
+}
+
+}  // namespace
+
+Command check_command() {
+  return {.name = "check",
+          .operands = "DIR",
+          .summary = "report every problem in a content folder",
+          .min_operands = 1,
+          .max_operands = 1,
+          .describe_options =
+              [](po::options_description_easy_init add) {
+                add("json", po::bool_switch(),
+                    "print the tables as they were read, or the problems");
+              },
+          .run = check_content};
+}
+
+}  // namespace troupe::cli

@@ -1,0 +1,192 @@
+#include "content/figures.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace troupe::content {
+namespace {
+
+Column hits_column(combat::Hits& field) {
+  static const std::vector<std::string> words{"enemies", "allies", "self"};
+  const auto read = [](const Value& value) {
+    std::array<bool, 3> listed{};
+    for (const Value& item : value.items()) listed.at(item.keyword(words)) = true;
+    return combat::Hits{listed[0], listed[1], listed[2]};
+  };
+  const auto show = [](combat::Hits hits) {
+    const std::array listed{hits.enemies, hits.allies, hits.self};
+    std::vector<std::string> shown;
+    for (std::size_t i = 0; i < listed.size(); ++i) {
+      if (listed.at(i)) shown.push_back(words[i]);
+    }
+    return shown;
+  };
+  return column::of("hits", field, read, show);
+}
+
+using ListedLevels = std::map<int, std::pair<Level, Place>>;
+
+void keep_rising_levels(Draft& draft, const ListedLevels& listed) {
+  std::vector<Level>& levels = draft.bundle.levels;
+  for (const auto& [number, entry] : listed) {
+    const auto& [level, place] = entry;
+    if (levels.empty() && level.exp != 0) {
+      draft.problems.add(place, "exp", fmt::format("{} must be 0 for the first level", level.exp));
+    } else if (!levels.empty() && level.exp <= levels.back().exp) {
+      draft.problems.add(place, "exp",
+                         fmt::format("{} must be above the {} of level {}", level.exp,
+                                     levels.back().exp, levels.back().level));
+    }
+    levels.push_back(level);
+  }
+}
+
+}  // namespace
+
+void read_buffs(Draft& draft) {
+  using namespace column;
+  combat::Buff buff;
+  const auto accept = [&](Row&) {
+    buff.max_stacks = std::max(buff.max_stacks, 1);
+    draft.bundle.buffs.emplace(buff.id, buff);
+  };
+  draft.read({"buffs",
+              {
+                  id(buff.id),
+                  text("name", buff.name),
+                  duration("duration", buff.duration),
+                  keyword("policy", buff.policy, {"refresh", "stack"}),
+                  whole("max_stacks", buff.max_stacks, 0, most::stacks),
+                  whole("dot", buff.dot),
+                  whole("hot", buff.hot),
+                  duration("period", buff.period),
+                  flag("stun", buff.stun),
+                  whole("slow", buff.slow, 0, 100),
+                  whole("shield", buff.shield),
+                  whole("attack", buff.attack, -most::integer),
+              },
+              accept});
+}
+
+void read_skills(Draft& draft) {
+  using namespace column;
+  combat::Skill skill;
+  const auto accept = [&](Row& row) {
+    draft.check_reference(row, "buff", skill.buff, draft.bundle.buffs, "buffs");
+    if (skill.kind == combat::SkillKind::projectile && skill.speed == 0) {
+      row.complain("speed", "0 is too slow for a projectile, which would never land");
+    }
+    draft.bundle.skills.emplace(skill.id, skill);
+  };
+  draft.read({"skills",
+              {
+                  id(skill.id),
+                  text("name", skill.name),
+                  required(keyword("kind", skill.kind, {"target", "melee", "projectile", "area"})),
+                  number("range", skill.range, most::distance),
+                  duration("cast", skill.cast),
+                  duration("cooldown", skill.cooldown),
+                  duration("gcd", skill.gcd),
+                  whole("damage", skill.damage),
+                  whole("heal", skill.heal),
+                  reference("buff", skill.buff),
+                  speed(skill.speed),
+                  number("radius", skill.radius, most::distance),
+                  whole("mana", skill.mana),
+                  hits_column(skill.hits),
+                  flag("line_of_sight", skill.line_of_sight),
+              },
+              accept});
+}
+
+void read_monsters(Draft& draft) {
+  using namespace column;
+  Monster monster;
+  const auto accept = [&](Row& row) {
+    draft.check_reference(row, "skill", monster.skill, draft.bundle.skills, "skills");
+    draft.bundle.monsters.emplace(monster.id, monster);
+  };
+  draft.read({"monsters",
+              {
+                  id(monster.id),
+                  text("name", monster.name),
+                  whole("level", monster.level),
+                  whole("hp", monster.hp, 1),
+                  whole("attack", monster.attack),
+                  speed(monster.speed),
+                  whole("skill", monster.skill, 1, most::id),
+                  whole("search", monster.search, 0, most::distance),
+                  whole("chase", monster.chase, 0, most::distance),
+                  whole("reach", monster.reach, 0, most::distance),
+                  duration("respawn", monster.respawn),
+                  rewards(monster.rewards),
+                  flag("retaliates", monster.retaliates),
+                  flag("walks_home", monster.walks_home),
+              },
+              accept});
+}
+
+void read_levels(Draft& draft) {
+  using namespace column;
+  Level level;
+  ListedLevels listed;
+  bool are_sound = true;
+  const auto accept = [&](Row& row) {
+    are_sound = are_sound && row.is_sound();
+    draft.check_references(row, "skills", level.skills, draft.bundle.skills, "skills");
+    listed.try_emplace(level.level, level, row.place());
+  };
+  draft.read({"levels",
+              {
+                  required(whole("level", level.level, 1)),
+                  whole("exp", level.exp),
+                  required(whole("hp", level.hp, 1)),
+                  whole("attack", level.attack),
+                  required(speed(level.speed)),
+                  whole("mana", level.mana),
+                  number("mana_regen", level.mana_regen, most::integer),
+                  references("skills", level.skills),
+              },
+              accept});
+  if (are_sound) {
+    keep_rising_levels(draft, listed);
+  } else {
+    draft.unknown_tables.insert("levels");
+  }
+}
+
+void read_operators(Draft& draft) {
+  using namespace column;
+  Operator unit;
+  draft.read({"operators",
+              {
+                  id(unit.id),
+                  text("name", unit.name),
+                  whole("hp", unit.hp, 1),
+                  whole("cost", unit.cost),
+                  whole("damage", unit.damage),
+                  number("range", unit.range, most::distance),
+                  keyword("shape", unit.shape, {"circle", "front", "line"}),
+                  duration("interval", unit.interval),
+                  whole("refund", unit.refund, 0, 100),
+              },
+              [&](Row&) { draft.bundle.operators.emplace(unit.id, unit); }});
+}
+
+void read_enemies(Draft& draft) {
+  using namespace column;
+  Enemy enemy;
+  draft.read({"enemies",
+              {
+                  id(enemy.id),
+                  text("name", enemy.name),
+                  whole("hp", enemy.hp, 1),
+                  speed(enemy.speed),
+                  whole("damage", enemy.damage),
+                  number("range", enemy.range, most::distance),
+                  duration("interval", enemy.interval),
+              },
+              [&](Row&) { draft.bundle.enemies.emplace(enemy.id, enemy); }});
+}
+
+}  // namespace troupe::content

@@ -1,0 +1,106 @@
+#include "content/folder_reader.hpp"
+
+#include "content/figures.hpp"
+#include "content/rooms/room_list.hpp"
+#include "content/tables/csv.hpp"
+#include "content/tables/sheet.hpp"
+#include "content/text.hpp"
+
+namespace troupe::content {
+namespace {
+
+void apply_setting(Row& row, const std::string& setting, const std::string& value,
+                   Settings& settings) {
+  std::vector<std::string> names;
+  for (const std::string_view name : split(value, " ,;|")) names.push_back(lower_case(name));
+  if (setting == "wall_words") settings.walls.words = names;
+  if (setting == "wall_properties") settings.walls.properties = names;
+  if (setting != "encoding") return;
+  settings.encoding = value;
+  if (value.empty() || !is_encoding(value)) {
+    row.complain("value", in_quotes(value) + " is not an encoding such as GBK, CP949 or UTF-16");
+  }
+}
+
+}  // namespace
+
+FolderReader::FolderReader(Source& source, Inspection* inspection)
+    : source_(source), inspection_(inspection) {
+  for (const std::string& name : source.list()) {
+    if (extension_of(name) == ".csv") unread_.emplace(lower_case(name), name);
+  }
+  is_partial_ = inspection != nullptr && !unread_.contains("rooms.csv");
+  draft_.read = [this](const Table& table) { read_table(table); };
+}
+
+const Settings& FolderReader::read_settings() {
+  using namespace column;
+  std::string name;
+  std::string value;
+  const auto read_name = [](const Value& cell) {
+    const std::vector<std::string> names{"encoding", "wall_words", "wall_properties"};
+    return names[cell.keyword(names)];
+  };
+  read_table({"settings",
+              {required(of("setting", name, read_name, std::identity())), text("value", value)},
+              [&](Row& row) { apply_setting(row, name, value, settings_); }});
+  draft_.problems.throw_if_any();
+  return settings_;
+}
+
+Bundle FolderReader::read_bundle(const std::vector<std::string>& kinds) {
+  read_settings();
+  read_buffs(draft_);
+  read_skills(draft_);
+  read_monsters(draft_);
+  read_levels(draft_);
+  read_operators(draft_);
+  read_enemies(draft_);
+  RoomList rooms(draft_, source_, settings_.walls, kinds);
+  draft_.problems.attempt([&] { read_worlds(draft_, rooms); });
+  read_battles(draft_, rooms);
+  draft_.problems.throw_if_any();
+
+  if (is_partial_) {
+    inspection_->notes.emplace_back(
+        "there is no rooms.csv, so references to absent tables were not checked");
+  }
+  if (inspection_ != nullptr) {
+    for (const auto& [key, file] : unread_) {
+      inspection_->notes.push_back(in_quotes(file) + " is not one of the tables, and was not read");
+    }
+  }
+  return std::move(draft_.bundle);
+}
+
+void FolderReader::read_table(const Table& table) {
+  nlohmann::ordered_json* shown = nullptr;
+  if (inspection_ != nullptr) {
+    shown = &(inspection_->tables[table.name] = nlohmann::ordered_json::array());
+  }
+  const std::string key = table.name + ".csv";
+  const auto file = unread_.extract(key);
+  if (!file) {
+    if (is_partial_) draft_.unknown_tables.insert(table.name);
+    return;
+  }
+  found_tables_ = true;
+  if (const auto twin = unread_.find(key); twin != unread_.end()) {
+    draft_.problems.add({twin->second}, "", fmt::format("{} is the same table", file.mapped()));
+  }
+  if (!draft_.problems.attempt([&] { read_file(table, file.mapped(), shown); })) {
+    draft_.unknown_tables.insert(table.name);
+  }
+}
+
+void FolderReader::read_file(const Table& table, const std::string& file,
+                             nlohmann::ordered_json* shown) {
+  try {
+    const std::string text = decode(file, source_.read(file), settings_.encoding);
+    read_sheet(table, file, text, draft_.problems, shown);
+  } catch (const Mistake& mistake) {
+    fail({file}, "", mistake.what());
+  }
+}
+
+}  // namespace troupe::content

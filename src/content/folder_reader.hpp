@@ -1,0 +1,42 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "content/draft.hpp"
+#include "content/inspect.hpp"
+#include "content/settings.hpp"
+#include "content/source.hpp"
+
+namespace troupe::content {
+
+/// Reads the tables of a content folder, each after those that it refers to. Use it once.
+class FolderReader {
+ public:
+  /// With an inspection, it reads as inspect_folder says, and fills that in.
+  explicit FolderReader(Source& source, Inspection* inspection = nullptr);
+  FolderReader(const FolderReader&) = delete;
+  FolderReader& operator=(const FolderReader&) = delete;
+
+  /// Both throw Invalid.
+  const Settings& read_settings();
+  Bundle read_bundle(const std::vector<std::string>& kinds);
+
+  /// Whether any table was there to be read.
+  bool found_tables() const { return found_tables_; }
+
+ private:
+  void read_table(const Table& table);
+  void read_file(const Table& table, const std::string& file, nlohmann::ordered_json* shown);
+
+  Source& source_;
+  Inspection* inspection_;
+  std::multimap<std::string, std::string> unread_;  ///< CSV files, by their names in lower case.
+  bool is_partial_ = false;
+  bool found_tables_ = false;
+  Settings settings_;
+  Draft draft_;
+};
+
+}  // namespace troupe::content

@@ -1,0 +1,52 @@
+#include <algorithm>
+
+#include "content/figures.hpp"
+#include "content/load.hpp"
+
+namespace troupe::content {
+namespace {
+
+bool is_whole(const Blueprint& room, const Bundle& bundle) {
+  const auto all_in = [](const auto& rows, const auto& items, auto id_of) {
+    return std::ranges::all_of(items, [&](std::uint32_t id) { return rows.contains(id); }, id_of);
+  };
+  return all_in(bundle.skills, room.world.skills, std::identity()) &&
+         all_in(bundle.monsters, room.world.monsters, &MonsterGroup::monster) &&
+         all_in(bundle.operators, room.battle.operators, std::identity()) &&
+         all_in(bundle.enemies, room.battle.arrivals, &Arrival::enemy);
+}
+
+void drop_dangling_rows(Bundle& bundle) {
+  std::erase_if(bundle.skills, [&](const auto& row) {
+    return row.second.buff != 0 && !bundle.buffs.contains(row.second.buff);
+  });
+  const auto is_gone = [&](combat::SkillId skill) { return !bundle.skills.contains(skill); };
+  std::erase_if(bundle.monsters, [&](const auto& row) { return is_gone(row.second.skill); });
+  for (Level& level : bundle.levels) std::erase_if(level.skills, is_gone);
+  std::erase_if(bundle.blueprints, [&](const auto& row) { return !is_whole(row.second, bundle); });
+}
+
+}  // namespace
+
+Bundle with_inline_tables(Bundle base, const nlohmann::json& tables, const std::string& origin) {
+  Draft draft{std::move(base)};
+  draft.read = [&](const Table& table) {
+    draft.problems.attempt(
+        [&] { read_json_table(table, tables.at(table.name), origin, draft.problems); });
+  };
+  const auto replace = [&](const char* table, auto& rows, void (*read)(Draft&)) {
+    if (!tables.contains(table)) return;
+    rows.clear();
+    read(draft);
+  };
+  replace("buffs", draft.bundle.buffs, read_buffs);
+  replace("skills", draft.bundle.skills, read_skills);
+  replace("monsters", draft.bundle.monsters, read_monsters);
+  replace("operators", draft.bundle.operators, read_operators);
+  replace("enemies", draft.bundle.enemies, read_enemies);
+  draft.problems.throw_if_any();
+  drop_dangling_rows(draft.bundle);
+  return std::move(draft.bundle);
+}
+
+}  // namespace troupe::content

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "content/maps/map_file.hpp"
+
+/// What designers' tools need beyond what a server does.
+namespace troupe::content {
+
+struct Inspection {
+  /// Each table as a list of objects keyed by column, with the defaults filled in.
+  nlohmann::ordered_json tables = nlohmann::ordered_json::object();
+  std::vector<std::string> notes;  ///< What was not checked.
+};
+
+/// Checks a folder as load_folder does, except that a folder without a room list may refer to
+/// tables that it lacks. Throws Invalid.
+Inspection inspect_folder(const std::filesystem::path& folder,
+                          const std::vector<std::string>& kinds);
+
+/// Reads a map by the settings of a content folder, or else by the defaults. Throws Invalid.
+MapFile inspect_map(const std::filesystem::path& file,
+                    const std::optional<std::filesystem::path>& folder);
+
+}  // namespace troupe::content

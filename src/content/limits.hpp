@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+/// The most that content may ask for. The rules rely on these; docs/content.md states them.
+namespace troupe::content::most {
+
+inline constexpr std::size_t file_bytes = 256 << 20;
+inline constexpr int rows = 100'000;
+inline constexpr std::size_t name_bytes = 128;
+inline constexpr std::size_t list_items = 1000;
+
+inline constexpr int id = 2'000'000'000;
+inline constexpr int integer = 1'000'000'000;
+inline constexpr int seconds = 24 * 60 * 60;
+inline constexpr int ticks = 10'000'000;
+inline constexpr int speed = 1000;
+inline constexpr int distance = 1024;
+inline constexpr int stacks = 1000;
+
+inline constexpr int map_side = 4096;
+inline constexpr int coordinate = 30'000;
+/// The cells of all layers and wall objects of one map, summed.
+inline constexpr std::int64_t painted_cells = std::int64_t{32} * map_side * map_side;
+inline constexpr int map_elements = 2'000'000;
+inline constexpr std::size_t map_nesting = 100;
+
+inline constexpr int capacity = 100'000;
+/// The monsters of one world, or the enemies of one battle.
+inline constexpr int creatures = 10'000;
+/// The map objects and battle enemies of all rooms, summed.
+inline constexpr std::size_t placements = 1'000'000;
+
+}  // namespace troupe::content::most

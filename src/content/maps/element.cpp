@@ -1,0 +1,82 @@
+#include "content/maps/element.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "content/limits.hpp"
+#include "content/tables/value.hpp"
+#include "content/text.hpp"
+
+namespace troupe::content {
+namespace {
+
+template <class Number>
+Number read_attribute(const Element& element, std::string_view attribute,
+                      Number (Value::*read)(Number, Number) const, Number least, Number most) {
+  if (!element.has(attribute)) return 0;
+  try {
+    return (Value{trimmed(element.text(attribute))}.*read)(least, most);
+  } catch (const Mistake& mistake) {
+    fail(element.place, attribute, mistake.what());
+  }
+}
+
+}  // namespace
+
+const Element* Element::child(std::string_view child_tag) const {
+  const auto found = std::ranges::find(children, child_tag, &Element::tag);
+  return found == children.end() ? nullptr : &*found;
+}
+
+std::string_view Element::text(std::string_view attribute) const {
+  const auto found = attributes.find(attribute);
+  return found == attributes.end() ? std::string_view() : found->second;
+}
+
+double Element::number(std::string_view attribute, double otherwise) const {
+  if (!has(attribute)) return otherwise;
+  return read_attribute<double>(*this, attribute, &Value::number, -most::integer, most::integer);
+}
+
+int Element::integer(std::string_view attribute) const {
+  constexpr int far = 100'000'000;  // Sums of a few of these still fit.
+  return static_cast<int>(read_attribute<std::int64_t>(*this, attribute, &Value::whole, -far, far));
+}
+
+std::uint32_t Element::tile_id(std::string_view attribute) const {
+  return read_attribute<std::int64_t>(*this, attribute, &Value::whole, 0,
+                                      std::numeric_limits<std::uint32_t>::max());
+}
+
+bool is_true(std::string_view text) {
+  const std::string word = lower_case(trimmed(text));
+  return word == "true" || word == "yes" || word == "1";
+}
+
+Element parse_tiled(const std::string& file, std::string_view text) {
+  return trimmed(text).starts_with('{') ? parse_tiled_json(file, text)
+                                        : parse_tiled_xml(file, text);
+}
+
+const Place& ElementCounter::place_at(std::size_t offset) {
+  offset = std::clamp(offset, offset_, text_.size());
+  place_.line +=
+      static_cast<int>(std::ranges::count(text_.substr(offset_, offset - offset_), '\n'));
+  offset_ = offset;
+  return place_;
+}
+
+Element ElementCounter::element_at(std::size_t offset, std::size_t depth, std::string_view tag) {
+  const Place& place = place_at(offset);
+  if (depth > most::map_nesting) {
+    fail(place, "", fmt::format("elements nest more than {} deep", most::map_nesting));
+  }
+  if (++elements_ > most::map_elements) {
+    fail(place, "", fmt::format("the file has more than {} elements", most::map_elements));
+  }
+  return {std::string(tag), place};
+}
+
+}  // namespace troupe::content

@@ -1,0 +1,33 @@
+#include "content/maps/map_file.hpp"
+
+#include <fmt/format.h>
+
+#include "content/limits.hpp"
+#include "content/maps/text_maps.hpp"
+#include "content/maps/tiled_map.hpp"
+#include "content/text.hpp"
+
+namespace troupe::content {
+
+MapFile read_map(Source& source, const std::string& name, const WallNames& walls) {
+  const std::string type = extension_of(name);
+  if (type == ".txt") return read_text_grid(name, source.read(name));
+  if (type == ".map") return read_moving_ai(name, source.read(name));
+  if (type == ".tmx" || type == ".tmj" || type == ".json") return read_tiled(source, name, walls);
+  throw Mistake(in_quotes(name) + " is not a map: those end in .txt, .map, .tmx, .tmj or .json");
+}
+
+void check_bounds(const Place& place, grid::Area bounds) {
+  if (bounds.is_empty()) fail(place, "", "the map has no cells");
+  if (bounds.width() > most::map_side || bounds.height() > most::map_side) {
+    fail(place, "",
+         fmt::format("{0} x {1} cells is past the limit of {2} x {2}", bounds.width(),
+                     bounds.height(), most::map_side));
+  }
+  constexpr int far = most::coordinate;
+  if (overlap(bounds, {{-far, -far}, {far, far}}) != bounds) {
+    fail(place, "", fmt::format("the map has cells more than {} from 0 0", far));
+  }
+}
+
+}  // namespace troupe::content

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "content/problems.hpp"
+#include "content/settings.hpp"
+#include "content/source.hpp"
+#include "grid/map.hpp"
+
+namespace troupe::content {
+
+/// By name, in lower case.
+using Properties = std::map<std::string, std::string, std::less<>>;
+
+/// An object of a Tiled map that puts something into its rooms.
+struct Marker {
+  enum class Kind : std::uint8_t { spawn, monster, portal };
+
+  Kind kind = Kind::spawn;
+  grid::Area area;
+  Properties properties;
+  Place place;
+};
+
+struct MapFile {
+  std::shared_ptr<const grid::Map> walls;
+  /// How many walls each rule made. A cell counts for the first rule that made it one.
+  std::map<std::string, std::size_t> wall_rules;
+  std::vector<Marker> markers;
+  std::map<std::string, grid::Cell> arrivals;  ///< The places that portals may name.
+};
+
+/// Reads a map in the format that its extension names. Throws Mistake if there is no such file or
+/// format, and Invalid for what is wrong within it.
+MapFile read_map(Source& source, const std::string& name, const WallNames& walls);
+
+/// Throws Invalid if a map with these bounds is empty or past the limits.
+void check_bounds(const Place& place, grid::Area bounds);
+
+}  // namespace troupe::content

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "content/maps/element.hpp"
+
+namespace troupe::content {
+
+/// The `count` tile ids of `block`, which is `layer` itself or one of its chunks, by rows from the
+/// top. They may be decoded into `buffer`, and never past that count. Throws Invalid.
+std::span<const std::uint32_t> tiles_of(const Element& layer, const Element& block,
+                                        std::size_t count, std::vector<std::uint32_t>& buffer);
+
+/// A tile id without the bits that flip and turn it.
+constexpr std::uint32_t without_flags(std::uint32_t tile) {
+  return tile & 0x0fff'ffff;
+}
+
+}  // namespace troupe::content

@@ -1,0 +1,201 @@
+#include "content/maps/tiled_map.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "content/limits.hpp"
+#include "content/maps/tile_data.hpp"
+#include "content/maps/tiled_object.hpp"
+#include "content/text.hpp"
+
+namespace troupe::content {
+namespace {
+
+// A layer, with what the groups around it pass on.
+struct Layer {
+  const Element* element = nullptr;
+  Point offset;
+  bool is_wall = false;
+
+  std::string label() const { return "layer " + in_quotes(element->text("name")); }
+};
+
+// A whole layer of tiles, or one chunk of it.
+struct TileBlock {
+  Layer layer;
+  const Element* element = nullptr;
+  grid::Area area;
+};
+
+grid::Area cells_at(int column, int row, int width, int height) {
+  return {{column, 1 - row - height}, {column + width - 1, -row}};
+}
+
+class TiledReader {
+ public:
+  TiledReader(Source& source, const std::string& name, const WallNames& walls)
+      : root_(parse_tiled(name, source.read(name))), names_(walls), library_(source) {}
+
+  MapFile read() {
+    check_root();
+    tilesets_ = library_.tilesets_of(root_, problems_);
+    wall_tiles_ = wall_tiles(tilesets_, names_);
+    collect({&root_});
+    map_ = std::make_shared<grid::Map>(bounds());
+    for (const TileBlock& block : blocks_) problems_.attempt([&] { paint_tiles(block); });
+    for (const auto& object : objects_) {
+      problems_.attempt([&] { place_object(object.first, *object.second); });
+      if (painted_ > most::painted_cells) break;
+    }
+    problems_.throw_if_any();
+    file_.walls = map_;
+    return std::move(file_);
+  }
+
+ private:
+  void check_root() {
+    if (!root_.has("orientation")) fail(root_.place, "", "this is not a Tiled map");
+    if (const std::string_view kind = root_.text("orientation"); kind != "orthogonal") {
+      fail(root_.place, "orientation", in_quotes(kind) + " is not supported, only orthogonal");
+    }
+    cell_size_ = {root_.number("tilewidth"), root_.number("tileheight")};
+    if (cell_size_.x < 1 || cell_size_.y < 1) {
+      fail(root_.place, "", "tilewidth and tileheight must be at least 1");
+    }
+    if (!is_infinite()) check_bounds(root_.place, stated_bounds());
+  }
+
+  bool is_infinite() const { return is_true(root_.text("infinite")); }
+
+  grid::Area stated_bounds() const {
+    return cells_at(0, 0, root_.integer("width"), root_.integer("height"));
+  }
+
+  bool names_a_wall(std::string_view name) const {
+    const std::string lower = lower_case(name);
+    return std::ranges::any_of(names_.words, [&](const std::string& word) {
+      return lower.find(word) != std::string::npos;
+    });
+  }
+
+  void collect(const Layer& layer) {
+    const Element& element = *layer.element;
+    const bool has_tiles = element.has("data") || !element.tiles.empty();
+    if (has_tiles && &element != &root_) add_block(layer, element);
+    for (const Element& child : element.children) {
+      if (child.tag == "chunk") add_block(layer, child);
+      if (child.tag == "object") objects_.emplace_back(layer, &child);
+      if (child.tag != "layer") continue;
+      collect({&child,
+               {layer.offset.x + child.number("offsetx"), layer.offset.y + child.number("offsety")},
+               layer.is_wall || names_a_wall(child.text("name"))});
+    }
+  }
+
+  void add_block(const Layer& layer, const Element& element) {
+    const Element& sized = element.has("width") ? element : root_;
+    const grid::Area area = cells_at(element.integer("x"), element.integer("y"),
+                                     sized.integer("width"), sized.integer("height"));
+    check_bounds(element.place, area);
+    count_painted(element.place, area.size());
+    blocks_.push_back({layer, &element, area});
+  }
+
+  void count_painted(const Place& place, std::size_t cells) {
+    painted_ += static_cast<std::int64_t>(cells);
+    if (painted_ <= most::painted_cells) return;
+    fail(place, "",
+         fmt::format("the layers and wall objects cover more than {} cells in all",
+                     most::painted_cells));
+  }
+
+  grid::Area bounds() const {
+    grid::Area all = is_infinite() && !blocks_.empty() ? blocks_.front().area : stated_bounds();
+    for (const TileBlock& block : blocks_) {
+      if (!is_infinite()) break;
+      all.min = {std::min(all.min.x, block.area.min.x), std::min(all.min.y, block.area.min.y)};
+      all.max = {std::max(all.max.x, block.area.max.x), std::max(all.max.y, block.area.max.y)};
+    }
+    check_bounds(root_.place, all);
+    return all;
+  }
+
+  // Returns whether the cell was floor until now.
+  bool build_wall(grid::Cell cell) {
+    if (!map_->is_floor(cell)) return false;
+    map_->set_wall(cell);
+    return true;
+  }
+
+  void paint_tiles(const TileBlock& block) {
+    const auto& [layer, element, area] = block;
+    const auto tiles = tiles_of(*layer.element, *element, area.size(), buffer_);
+    const int right = first_centre_from(layer.offset.x / cell_size_.x);
+    const int down = first_centre_from(layer.offset.y / cell_size_.y);
+    std::size_t built = 0;
+    auto next = tiles.begin();
+    for (int y = area.max.y; y >= area.min.y; --y) {
+      for (int x = area.min.x; x <= area.max.x; ++x) {
+        const std::uint32_t id = without_flags(*next++);
+        const bool is_wall =
+            id != 0 && (layer.is_wall || (id < wall_tiles_.size() && wall_tiles_[id]));
+        if (is_wall && build_wall({x + right, y - down})) ++built;
+      }
+    }
+    credit(layer.is_wall ? "every tile of " : "colliding tiles in ", layer, built);
+  }
+
+  void place_object(const Layer& layer, const Element& element) {
+    TiledObject object = read_object(element, tilesets_, library_, layer.offset, cell_size_);
+    const grid::Area box = object.shape.box();
+    const grid::Area on_map = overlap(box, map_->bounds());
+    if ((layer.is_wall || names_a_wall(object.class_name)) && !on_map.is_empty()) {
+      count_painted(element.place, on_map.size() + on_map.height() * object.shape.corners.size());
+      std::size_t built = 0;
+      object.shape.fill(on_map, [&](grid::Cell cell) { built += build_wall(cell) ? 1 : 0; });
+      credit("objects in ", layer, built);
+    }
+
+    const auto mark = [&](Marker::Kind kind) {
+      file_.markers.push_back({kind, box, std::move(object.properties), element.place});
+    };
+    if (object.class_name == "spawn") mark(Marker::Kind::spawn);
+    if (object.class_name == "monster") mark(Marker::Kind::monster);
+    if (object.class_name == "portal") mark(Marker::Kind::portal);
+    if (object.class_name == "arrival") add_arrival(element.place, object.name, box);
+  }
+
+  void add_arrival(const Place& place, const std::string& name, grid::Area box) {
+    const grid::Cell middle{box.min.x + box.width() / 2, box.min.y + box.height() / 2};
+    if (!name.empty() && !file_.arrivals.emplace(name, middle).second) {
+      fail(place, "name", in_quotes(name) + " is the name of another arrival");
+    }
+  }
+
+  void credit(const char* rule, const Layer& layer, std::size_t walls) {
+    if (walls > 0) file_.wall_rules[rule + layer.label()] += walls;
+  }
+
+  Element root_;
+  const WallNames& names_;
+  TiledLibrary library_;
+  Problems problems_;
+  Point cell_size_;
+  Tilesets tilesets_;
+  std::vector<bool> wall_tiles_;
+  std::vector<TileBlock> blocks_;
+  std::vector<std::pair<Layer, const Element*>> objects_;
+  std::int64_t painted_ = 0;
+  std::vector<std::uint32_t> buffer_;
+  std::shared_ptr<grid::Map> map_;
+  MapFile file_;
+};
+
+}  // namespace
+
+MapFile read_tiled(Source& source, const std::string& name, const WallNames& walls) {
+  return TiledReader(source, name, walls).read();
+}
+
+}  // namespace troupe::content

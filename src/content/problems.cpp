@@ -1,0 +1,41 @@
+#include "content/problems.hpp"
+
+#include <fmt/format.h>
+
+#include <unordered_set>
+
+namespace troupe::content {
+namespace {
+
+std::string problem_line(const Place& place, std::string_view column, std::string_view what) {
+  std::string line = place.file;
+  if (place.line > 0) line += fmt::format(":{}", place.line);
+  if (!column.empty()) line += fmt::format(": {}", column);
+  return fmt::format("{}: {}", line, what);
+}
+
+}  // namespace
+
+Invalid::Invalid(std::vector<std::string> problems)
+    : std::runtime_error(fmt::to_string(fmt::join(problems, "\n"))),
+      problems_(std::move(problems)) {}
+
+void fail(const Place& place, std::string_view column, std::string_view what) {
+  throw Invalid({problem_line(place, column, what)});
+}
+
+void Problems::add(const Place& place, std::string_view column, std::string_view what) {
+  lines_.push_back(problem_line(place, column, what));
+}
+
+void Problems::throw_if_any() const {
+  if (lines_.empty()) return;
+  std::vector<std::string> distinct;
+  std::unordered_set<std::string_view> seen;
+  for (const std::string& line : lines_) {
+    if (seen.insert(line).second) distinct.push_back(line);
+  }
+  throw Invalid(std::move(distinct));
+}
+
+}  // namespace troupe::content

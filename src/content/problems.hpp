@@ -1,0 +1,51 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "content/load.hpp"
+
+namespace troupe::content {
+
+struct Place {
+  std::string file;
+  int line = 0;  ///< From 1, or 0 for the whole file.
+};
+
+/// Something is wrong, and whoever catches this knows where.
+struct Mistake : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Throws Invalid with one problem. `column` may be empty.
+[[noreturn]] void fail(const Place& place, std::string_view column, std::string_view what);
+
+/// Collects problems, so that one run reports them all.
+class Problems {
+ public:
+  void add(const Place& place, std::string_view column, std::string_view what);
+
+  /// Runs `step` and keeps the problems that it throws as Invalid. Returns whether it finished.
+  template <class Step>
+  bool attempt(const Step& step) {
+    try {
+      step();
+      return true;
+    } catch (const Invalid& invalid) {
+      lines_.insert(lines_.end(), invalid.problems().begin(), invalid.problems().end());
+      return false;
+    }
+  }
+
+  bool empty() const { return lines_.empty(); }
+
+  /// Throws Invalid with each distinct problem, in the order found.
+  void throw_if_any() const;
+
+ private:
+  std::vector<std::string> lines_;
+};
+
+}  // namespace troupe::content

@@ -1,0 +1,116 @@
+#include "content/rooms/room_list.hpp"
+
+#include "content/text.hpp"
+
+namespace troupe::content {
+namespace {
+
+constexpr int phase_ms = 10;  // Rooms tick on shared phases, this far apart.
+constexpr int longest_tick_ms = 1000;
+constexpr int battle_tick_ms = 200;
+constexpr int world_capacity = 100;
+
+Column kind_column(std::string& field, const std::vector<std::string>& kinds) {
+  const auto read = [&kinds](const Value& value) {
+    return kinds.empty() ? lower_case(value.name()) : kinds[value.keyword(kinds)];
+  };
+  return column::of("kind", field, read, std::identity());
+}
+
+void apply_defaults(const Row& row, Blueprint& room) {
+  const bool is_battle = room.kind == battle_kind;
+  if (!row.has("tick_ms") && is_battle) room.tick_ms = battle_tick_ms;
+  if (!row.has("private")) room.is_private = is_battle;
+  if (!row.has("capacity")) room.capacity = is_battle ? 1 : world_capacity;
+}
+
+}  // namespace
+
+RoomList::RoomList(Draft& draft, Source& source, const WallNames& walls,
+                   const std::vector<std::string>& kinds)
+    : draft_(draft), source_(source), walls_(walls) {
+  using namespace column;
+  Blueprint room;
+  std::string map;
+  std::vector<grid::Area> spawn;
+  const auto accept = [&](Row& row) {
+    apply_defaults(row, room);
+    add(row, room, map, spawn);
+  };
+  draft.read({"rooms",
+              {
+                  required(text("name", room.name)),
+                  required(kind_column(room.kind, kinds)),
+                  required(text("map", map)),
+                  whole("tick_ms", room.tick_ms, phase_ms, longest_tick_ms),
+                  whole("capacity", room.capacity, 1, most::capacity),
+                  flag("private", room.is_private),
+                  areas("spawn", spawn),
+                  duration("respawn", room.world.respawn),
+                  flag("pvp", room.world.pvp),
+                  whole("view", room.world.view, 0, most::distance),
+                  references("skills", room.world.skills),
+                  optional_whole("player_hp", room.world.player_hp, 1),
+                  optional_whole("player_attack", room.world.player_attack, 0),
+              },
+              accept});
+}
+
+void RoomList::add(Row& row, Blueprint room, const std::string& map,
+                   const std::vector<grid::Area>& spawn) {
+  if (room.tick_ms % phase_ms != 0) {
+    row.complain("tick_ms", fmt::format("{} is not a multiple of {}", room.tick_ms, phase_ms));
+  }
+  if (room.kind == world_kind && draft_.bundle.levels.empty() &&
+      !draft_.unknown_tables.contains("levels")) {
+    row.complain("kind", "a world needs at least one row in levels.csv");
+  }
+  draft_.check_references(row, "skills", room.world.skills, draft_.bundle.skills, "skills");
+  const auto file = map.empty() ? nullptr : shared_map(row, name_beside("", map));
+  if (file) room.map = file->walls;
+
+  const std::string name = room.name;
+  const auto [added, is_new] = draft_.bundle.blueprints.emplace(name, std::move(room));
+  if (is_new) rooms_[name] = {&added->second, row.place(), file, spawn};
+}
+
+std::shared_ptr<const MapFile> RoomList::shared_map(Row& row, const std::string& name) {
+  const auto [entry, is_new] = maps_.try_emplace(name);
+  std::shared_ptr<const MapFile>& map = entry->second;
+  if (!is_new) return map;
+  try {
+    draft_.problems.attempt(
+        [&] { map = std::make_shared<const MapFile>(read_map(source_, name, walls_)); });
+  } catch (const Mistake& mistake) {
+    row.complain("map", mistake.what());
+  }
+  return map;
+}
+
+ListedRoom* RoomList::find(Row& row, std::string_view column, const std::string& name,
+                           std::string_view unfit) {
+  const auto found = rooms_.find(name);
+  if (found == rooms_.end()) {
+    if (!draft_.unknown_tables.contains("rooms")) {
+      row.complain(column, fmt::format("{} is not a name in rooms.csv", in_quotes(name)));
+    }
+    return nullptr;
+  }
+  if (!unfit.empty() && found->second.blueprint->kind == unfit) {
+    row.complain(column,
+                 fmt::format("{} is a {}, which has none of these", in_quotes(name), unfit));
+    return nullptr;
+  }
+  return &found->second;
+}
+
+void RoomList::count_placements(const Place& place, std::size_t count) {
+  placements_ += count;
+  if (placements_ > most::placements) {
+    fail(place, "",
+         fmt::format("all rooms together have at most {} map objects and battle enemies",
+                     most::placements));
+  }
+}
+
+}  // namespace troupe::content

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "content/draft.hpp"
+#include "content/maps/map_file.hpp"
+
+namespace troupe::content {
+
+/// The kinds whose layouts the tables describe. A room of any other kind may use both.
+inline constexpr std::string_view world_kind = "world";
+inline constexpr std::string_view battle_kind = "battle";
+
+/// A blueprint that other tables are still adding to.
+struct ListedRoom {
+  Blueprint* blueprint = nullptr;
+  Place place;
+  std::shared_ptr<const MapFile> map;  ///< Null if it could not be read.
+  std::vector<grid::Area> spawn;       ///< As the room list gives it.
+};
+
+/// The rows of rooms.csv, with their maps. Rooms that name the same file share one copy.
+class RoomList {
+ public:
+  /// Reads the list into the draft's blueprints. An empty `kinds` allows any kind.
+  RoomList(Draft& draft, Source& source, const WallNames& walls,
+           const std::vector<std::string>& kinds);
+
+  std::map<std::string, ListedRoom>& all() { return rooms_; }
+
+  /// The room that a cell of another table names. Complains and returns null if there is none, or
+  /// if it is of the kind `unfit`.
+  ListedRoom* find(Row& row, std::string_view column, const std::string& name,
+                   std::string_view unfit = {});
+
+  /// Counts what is put into rooms, which a few rows can multiply. Throws Invalid past the limit.
+  void count_placements(const Place& place, std::size_t count);
+
+ private:
+  void add(Row& row, Blueprint room, const std::string& map, const std::vector<grid::Area>& spawn);
+  std::shared_ptr<const MapFile> shared_map(Row& row, const std::string& name);
+
+  Draft& draft_;
+  Source& source_;
+  const WallNames& walls_;
+  std::map<std::string, ListedRoom> rooms_;
+  std::map<std::string, std::shared_ptr<const MapFile>> maps_;
+  std::size_t placements_ = 0;
+};
+
+/// Fills in the world layouts from map objects, spawns.csv and portals.csv.
+void read_worlds(Draft& draft, RoomList& rooms);
+
+/// Fills in the battle layouts from battles.csv and waves.csv.
+void read_battles(Draft& draft, RoomList& rooms);
+
+}  // namespace troupe::content

@@ -1,0 +1,103 @@
+#include "content/source.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/endian/conversion.hpp>
+
+#include "content/limits.hpp"
+#include "content/problems.hpp"
+#include "content/text.hpp"
+#include "core/files.hpp"
+
+namespace troupe::content {
+namespace {
+
+// An archive is this line, then each file's name and contents in order of name. Each of those
+// follows its length in 4 little-endian bytes.
+constexpr std::string_view archive_heading = "troupe content 1\n";
+constexpr std::size_t length_bytes = 4;
+
+void append_part(Bytes& archive, std::string_view part) {
+  archive.resize(archive.size() + length_bytes);
+  boost::endian::store_little_u32(&archive[archive.size() - length_bytes], part.size());
+  append(archive, bytes_of(part));
+}
+
+ByteSpan take_bytes(ByteSpan& archive, std::size_t count) {
+  if (archive.size() < count) fail({"content archive"}, "", "is cut short");
+  const ByteSpan taken = archive.first(count);
+  archive = archive.subspan(count);
+  return taken;
+}
+
+std::string take_part(ByteSpan& archive) {
+  const auto length = boost::endian::load_little_u32(take_bytes(archive, length_bytes).data());
+  return std::string(text_of(take_bytes(archive, length)));
+}
+
+}  // namespace
+
+Source::Source(ByteSpan archive) {
+  if (std::string_view text = text_of(archive); !text.starts_with(archive_heading)) {
+    fail({"content archive"}, "",
+         fmt::format("begins {}, and this release reads {}", in_quotes(take_line(text)),
+                     in_quotes(trimmed(archive_heading))));
+  }
+  take_bytes(archive, archive_heading.size());
+  while (!archive.empty()) {
+    const std::string name = take_part(archive);
+    files_[name] = take_part(archive);
+  }
+}
+
+const std::string& Source::read(const std::string& name) {
+  if (const auto found = files_.find(name); found != files_.end()) return found->second;
+  if (!folder_) throw Mistake(fmt::format("{} is not in the archive", in_quotes(name)));
+  try {
+    const std::filesystem::path path = *folder_ / name;
+    if (file_size(path) > most::file_bytes) {
+      throw Mistake(fmt::format("{} is over {} MiB", in_quotes(name), most::file_bytes >> 20));
+    }
+    return files_.emplace(name, read_file(path)).first->second;
+  } catch (const std::system_error& error) {
+    throw Mistake(fmt::format("cannot read {}: {}", in_quotes(name), error.code().message()));
+  }
+}
+
+std::vector<std::string> Source::list() const {
+  std::vector<std::string> names;
+  if (!folder_) {
+    for (const auto& [name, contents] : files_) {
+      if (name.find('/') == std::string::npos) names.push_back(name);
+    }
+    return names;
+  }
+  std::error_code error;
+  for (const auto& entry : std::filesystem::directory_iterator(*folder_, error)) {
+    names.push_back(entry.path().filename());
+  }
+  if (error) fail({*folder_}, "", "cannot read this folder: " + error.message());
+  std::ranges::sort(names);
+  return names;
+}
+
+Bytes Source::archive() const {
+  Bytes archive = copy_of(bytes_of(archive_heading));
+  for (const auto& [name, contents] : files_) {
+    append_part(archive, name);
+    append_part(archive, contents);
+  }
+  return archive;
+}
+
+std::string name_beside(const std::string& from, std::string reference) {
+  std::ranges::replace(reference, '\\', '/');
+  return (std::filesystem::path(from).parent_path() / reference).lexically_normal();
+}
+
+std::string extension_of(const std::string& name) {
+  return lower_case(std::filesystem::path(name).extension().string());
+}
+
+}  // namespace troupe::content

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/bytes.hpp"
+
+namespace troupe::content {
+
+/// The files that content is read from: a folder, or an archive of what was once read from one.
+/// Names are relative to the folder, and may lead out of it.
+class Source {
+ public:
+  explicit Source(std::filesystem::path folder) : folder_(std::move(folder)) {}
+
+  /// Throws Invalid if this release cannot read the archive.
+  explicit Source(ByteSpan archive);
+
+  /// Throws Mistake if the file cannot be read or is too large.
+  const std::string& read(const std::string& name);
+
+  /// The names in the folder itself, sorted. Throws Invalid if there is no such folder.
+  std::vector<std::string> list() const;
+
+  /// The files read so far. The same names and contents give the same bytes.
+  Bytes archive() const;
+
+ private:
+  std::optional<std::filesystem::path> folder_;
+  std::map<std::string, std::string> files_;
+};
+
+/// The name of the file that `from` refers to as `reference`.
+std::string name_beside(const std::string& from, std::string reference);
+
+/// With its dot, in lower case.
+std::string extension_of(const std::string& name);
+
+}  // namespace troupe::content

@@ -1,0 +1,121 @@
+#include "content/tables/column.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "content/text.hpp"
+
+namespace troupe::content::column {
+namespace {
+
+using Shown = nlohmann::ordered_json;
+
+constexpr grid::Area anywhere{{-most::coordinate, -most::coordinate},
+                              {most::coordinate, most::coordinate}};
+
+// A whole number is shown without a fraction, as its cell would have it.
+Shown show_number(double number) {
+  const auto integer = static_cast<std::int64_t>(number);
+  return static_cast<double>(integer) == number ? Shown(integer) : Shown(number);
+}
+
+Shown show_duration(Duration duration, Unit unit) {
+  if (unit == Unit::ticks) return duration.ticks;
+  return show_number(static_cast<double>(duration.microseconds) / (unit == Unit::s ? 1e6 : 1e3));
+}
+
+Shown show_amounts(const Amounts& amounts) {
+  Shown shown = Shown::array();
+  for (const auto& [name, amount] : amounts) shown.push_back(fmt::format("{}:{}", name, amount));
+  return shown;
+}
+
+Shown show_areas(const std::vector<grid::Area>& areas) {
+  if (areas == std::vector{anywhere}) return "anywhere";
+  Shown shown = Shown::array();
+  for (const auto& [min, max] : areas) {
+    shown.push_back({{"min", {min.x, min.y}}, {"max", {max.x, max.y}}});
+  }
+  return shown;
+}
+
+std::vector<std::uint32_t> read_ids(const Value& value) {
+  std::vector<std::uint32_t> ids;
+  for (const Value& item : value.items()) {
+    const auto id = static_cast<std::uint32_t>(item.whole(1, most::id));
+    if (std::ranges::count(ids, id) > 0) item.reject("is listed twice");
+    ids.push_back(id);
+  }
+  return ids;
+}
+
+double read_speed(const Value& value) {
+  constexpr double slowest = 0.001;
+  const double speed = value.number(0, most::speed);
+  if (speed > 0 && speed < slowest) value.reject(fmt::format("is between 0 and {}", slowest));
+  return speed;
+}
+
+}  // namespace
+
+Column required(Column column) {
+  column.is_required = true;
+  return column;
+}
+
+Column id(std::uint32_t& field) {
+  return required(whole("id", field, 1, most::id));
+}
+
+Column reference(std::string name, std::uint32_t& field) {
+  return whole(std::move(name), field, 0, most::id);
+}
+
+Column references(std::string name, std::vector<std::uint32_t>& field) {
+  return of(std::move(name), field, read_ids, std::identity());
+}
+
+Column optional_whole(std::string name, std::optional<int>& field, int least) {
+  return of(
+      std::move(name), field, [=](const Value& value) { return value.whole(least, most::integer); },
+      [](std::optional<int> number) { return number ? Shown(*number) : Shown(); });
+}
+
+Column number(std::string name, double& field, double most) {
+  const auto read = [=](const Value& value) { return value.number(0, most); };
+  return of(std::move(name), field, read, show_number);
+}
+
+Column speed(double& field) {
+  return of("speed", field, read_speed, show_number);
+}
+
+Column duration(std::string name, Duration& field) {
+  return {.name = std::move(name),
+          .read = [&field](const Value& value) { field = value.duration(); },
+          .reset = [&field] { field = {}; },
+          .show = [&field](Unit unit) { return show_duration(field, unit); },
+          .is_duration = true};
+}
+
+Column flag(std::string name, bool& field) {
+  return of(std::move(name), field, &Value::flag, std::identity());
+}
+
+Column text(std::string name, std::string& field) {
+  return of(std::move(name), field, &Value::name, std::identity());
+}
+
+Column rewards(Amounts& field) {
+  return of("rewards", field, &Value::amounts, show_amounts);
+}
+
+Column areas(std::string name, std::vector<grid::Area>& field) {
+  const auto read = [](const Value& value) {
+    return lower_case(value.text) == "anywhere" ? std::vector{anywhere} : value.areas();
+  };
+  return of(std::move(name), field, read, show_areas);
+}
+
+}  // namespace troupe::content::column

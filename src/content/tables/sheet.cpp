@@ -1,0 +1,155 @@
+#include "content/tables/sheet.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+#include "content/tables/csv.hpp"
+#include "content/text.hpp"
+
+namespace troupe::content {
+namespace {
+
+constexpr int rows_searched_for_header = 100;
+
+class SheetReader {
+ public:
+  SheetReader(const Table& table, const std::string& file, Problems& problems,
+              nlohmann::ordered_json* shown)
+      : table_(table), file_(file), problems_(problems), rows_(table, problems, shown) {}
+
+  void read(std::string_view text) {
+    find_header(text);
+    match_header();
+    const int broken_line = read_records(text, separator_, [&](const Record& record) {
+      read_record(record);
+      return true;
+    });
+    if (broken_line != 0) fail({file_, broken_line}, "", "a quote opens here and does not close");
+  }
+
+ private:
+  // Whether it has the first column, how many columns it has, and whether it is no comment.
+  using Likeness = std::tuple<bool, std::size_t, bool>;
+
+  Likeness likeness_to_header(const Record& record) const {
+    std::set<std::size_t> columns;
+    for (const std::string& cell : record.cells) {
+      if (const Heading* heading = rows_.headings().find(cell)) columns.insert(heading->column);
+    }
+    return {columns.contains(0), columns.size(), !columns.empty() && !is_comment(record.cells[0])};
+  }
+
+  void find_header(std::string_view text) {
+    Likeness best;
+    for (const char separator : {',', ';', '\t'}) {
+      int searched = 0;
+      read_records(text, separator, [&](const Record& record) {
+        if (const Likeness likeness = likeness_to_header(record); likeness > best) {
+          best = likeness;
+          header_ = record;
+          separator_ = separator;
+        }
+        return ++searched < rows_searched_for_header;
+      });
+    }
+    if (header_.line == 0) {
+      fail({file_, 1}, "",
+           fmt::format("no header row names the columns, such as {} and {}", table_.columns[0].name,
+                       table_.columns[1].name));
+    }
+  }
+
+  void match_header() {
+    const Place place{file_, header_.line};
+    std::set<const Heading*> seen;
+    for (const std::string& cell : header_.cells) {
+      const Heading* heading = rows_.headings().find(cell);
+      if (heading == nullptr && !cell.empty() && !is_comment(cell)) {
+        problems_.add(place, label_of(cell), rows_.headings().advice_on(cell));
+      } else if (heading != nullptr && !seen.insert(heading).second) {
+        problems_.add(place, heading->name, "the header has this column twice");
+        heading = nullptr;
+      }
+      headings_.push_back(heading);
+    }
+    rows_.expect(place, headings_);
+  }
+
+  void read_record(const Record& record) {
+    if (record.line == header_.line || is_comment(record.cells.front())) return;
+    const Place place{file_, record.line};
+    const RowReader::Cells cells = cells_of(record);
+    if (record.line < header_.line) {
+      // Sorting a whole sheet puts its rows above the header, where they would pass for titles.
+      if (rows_.could_read(cells)) {
+        problems_.add(place, "",
+                      fmt::format("this row is above the header in line {}; move it below, or "
+                                  "begin it with # if it is a title",
+                                  header_.line));
+      }
+      return;
+    }
+    if (!has_rows_ && describes_columns(cells)) return;
+    has_rows_ = true;
+    check_for_strays(record);
+    if (!cells.empty()) rows_.read(place, cells);
+  }
+
+  RowReader::Cells cells_of(const Record& record) const {
+    RowReader::Cells cells;
+    for (std::size_t i = 0; i < std::min(record.cells.size(), headings_.size()); ++i) {
+      if (headings_[i] == nullptr || record.cells[i].empty()) continue;
+      cells.emplace_back(headings_[i], Value{record.cells[i], separator_, headings_[i]->unit});
+    }
+    return cells;
+  }
+
+  // A row of type names, or the header once more. No true row has those in its required columns.
+  bool describes_columns(const RowReader::Cells& cells) const {
+    bool describes = false;
+    for (const auto& [heading, value] : cells) {
+      if (!table_.columns[heading->column].is_required) continue;
+      describes = is_type_name(value.text) || rows_.headings().find(value.text) == heading;
+      if (!describes) break;
+    }
+    return describes;
+  }
+
+  void check_for_strays(const Record& record) {
+    for (std::size_t i = 0; i < record.cells.size(); ++i) {
+      const bool has_heading = i < header_.cells.size() && !header_.cells[i].empty();
+      if (has_heading || record.cells[i].empty()) continue;
+      problems_.add({file_, record.line}, fmt::format("column {}", i + 1),
+                    fmt::format("{} has no heading above it; a cell that holds the separator "
+                                "needs quotes",
+                                in_quotes(record.cells[i])));
+      return;
+    }
+  }
+
+  static std::string label_of(std::string_view cell) {
+    const std::string shown = in_quotes(cell);
+    return shown.substr(1, shown.rfind('"') - 1);
+  }
+
+  const Table& table_;
+  const std::string& file_;
+  Problems& problems_;
+  RowReader rows_;
+  char separator_ = ',';
+  Record header_;
+  std::vector<const Heading*> headings_;  // For each cell of the header; null if it is not read.
+  bool has_rows_ = false;
+};
+
+}  // namespace
+
+void read_sheet(const Table& table, const std::string& file, std::string_view text,
+                Problems& problems, nlohmann::ordered_json* shown) {
+  SheetReader(table, file, problems, shown).read(text);
+}
+
+}  // namespace troupe::content

@@ -1,0 +1,144 @@
+#include "content/tables/table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "content/text.hpp"
+
+namespace troupe::content {
+namespace {
+
+std::string scalar_text(const nlohmann::json& value) {
+  if (value.is_structured()) return value.is_array() ? "[...]" : "{...}";
+  if (value.is_null()) return "";
+  return value.is_string() ? value.get<std::string>() : value.dump();
+}
+
+std::string cell_text(const nlohmann::json& value) {
+  if (!value.is_array()) return scalar_text(value);
+  std::string text;
+  for (const nlohmann::json& item : value) text += scalar_text(item) + ' ';
+  return text;
+}
+
+}  // namespace
+
+bool Row::has(std::string_view column) const {
+  return std::ranges::count(filled_, column) > 0;
+}
+
+void Row::complain(std::string_view column, std::string_view what) {
+  if (std::ranges::count(faulty_, column) > 0) return;
+  faulty_.emplace_back(column);
+  problems_->add(place_, column, what);
+}
+
+RowReader::RowReader(const Table& table, Problems& problems, nlohmann::ordered_json* shown)
+    : table_(table), problems_(problems), shown_(shown), headings_(table.columns) {
+  for (const Column& column : table.columns) {
+    units_.push_back(column.is_duration ? Unit::ms : Unit::none);
+  }
+}
+
+void RowReader::expect(const Place& place, const std::vector<const Heading*>& header) {
+  std::vector<bool> is_present(table_.columns.size());
+  for (const Heading* heading : header) {
+    if (heading == nullptr) continue;
+    is_present[heading->column] = true;
+    units_[heading->column] = heading->unit;
+  }
+  for (std::size_t index = 0; index < is_present.size(); ++index) {
+    const Column& column = table_.columns[index];
+    if (!column.is_required || is_present[index]) continue;
+    problems_.add(place, column.name, "the header lacks this column");
+    lacking_.push_back(column.name);
+  }
+}
+
+void RowReader::read(const Place& place, const Cells& cells) {
+  if (++rows_ > most::rows) fail(place, "", fmt::format("a table has at most {} rows", most::rows));
+  Row row = parse(place, cells, problems_);
+  if (table_.has_key) check_key(row);
+  table_.accept(row);
+  if (shown_ != nullptr) shown_->push_back(show());
+}
+
+void RowReader::read_named(const Place& place,
+                           const std::vector<std::pair<std::string, std::string>>& cells) {
+  Cells known;
+  for (const auto& [name, text] : cells) {
+    if (is_comment(name)) continue;
+    const Heading* heading = headings_.find(name);
+    if (heading == nullptr) {
+      problems_.add(place, "", headings_.advice_on(name));
+    } else if (!trimmed(text).empty()) {
+      known.emplace_back(heading, Value{trimmed(text), ',', heading->unit});
+    }
+  }
+  read(place, known);
+}
+
+bool RowReader::could_read(const Cells& cells) {
+  Problems ignored;
+  return parse({}, cells, ignored).is_sound();
+}
+
+Row RowReader::parse(const Place& place, const Cells& cells, Problems& problems) {
+  Row row(place, problems);
+  row.faulty_ = lacking_;
+  row.filled_.reserve(cells.size());
+  for (const Column& column : table_.columns) column.reset();
+  for (const auto& [heading, value] : cells) {
+    const Column& column = table_.columns[heading->column];
+    try {
+      if (row.has(column.name)) value.reject("is a second value for " + column.name);
+      row.filled_.push_back(column.name);
+      units_[heading->column] = heading->unit;
+      column.read(value);
+    } catch (const Mistake& mistake) {
+      row.complain(heading->name, mistake.what());
+    }
+  }
+  for (const Column& column : table_.columns) {
+    if (column.is_required && !row.has(column.name)) row.complain(column.name, "needs a value");
+  }
+  return row;
+}
+
+void RowReader::check_key(Row& row) {
+  const Column& column = table_.columns.front();
+  if (std::ranges::count(row.faulty_, column.name) > 0) return;
+  const nlohmann::ordered_json key = column.show(Unit::none);
+  const std::string text = key.is_string() ? key.get<std::string>() : key.dump();
+  const auto [first, is_new] = key_lines_.emplace(text, row.place().line);
+  if (is_new) return;
+  const std::string where = first->second > 0 ? fmt::format(" of line {}", first->second) : "";
+  row.complain(column.name, fmt::format("{} is a duplicate{}", in_quotes(text), where));
+}
+
+nlohmann::ordered_json RowReader::show() const {
+  nlohmann::ordered_json::object_t row;
+  row.reserve(units_.size());
+  for (std::size_t index = 0; index < units_.size(); ++index) {
+    const Column& column = table_.columns[index];
+    row.emplace_back(heading_of(column, units_[index]), column.show(units_[index]));
+  }
+  return row;
+}
+
+void read_json_table(const Table& table, const nlohmann::json& rows, const std::string& origin,
+                     Problems& problems) {
+  if (!rows.is_array() || !std::ranges::all_of(rows, &nlohmann::json::is_object)) {
+    fail({origin}, table.name, "must be a list of objects keyed by column");
+  }
+  RowReader reader(table, problems);
+  for (std::size_t index = 0; index < rows.size(); ++index) {
+    std::vector<std::pair<std::string, std::string>> cells;
+    for (const auto& [name, value] : rows[index].items())
+      cells.emplace_back(name, cell_text(value));
+    reader.read_named({fmt::format("{}: {}[{}]", origin, table.name, index)}, cells);
+  }
+}
+
+}  // namespace troupe::content

@@ -1,0 +1,159 @@
+#include "content/tables/value.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "content/limits.hpp"
+#include "content/problems.hpp"
+#include "content/text.hpp"
+
+namespace troupe::content {
+namespace {
+
+constexpr std::string_view list_separators = " \t\n,;|";
+
+// 1,500 and 1.500 are each fifteen hundred in some countries and one and a half in others.
+bool may_be_thousands(std::string_view text) {
+  if (text.starts_with('-') || text.starts_with('+')) text.remove_prefix(1);
+  const std::size_t mark = text.find_first_of(".,");
+  return mark >= 1 && mark <= 3 && text.size() == mark + 4 && text.front() != '0' &&
+         text.find_first_not_of("0123456789.,") == std::string_view::npos;
+}
+
+// `counts` says that thousands are likelier in this column than thousandths.
+double read_number(const Value& value, double least, double most, bool counts) {
+  std::string text(value.text);
+  const bool has_comma = text.find(',') != std::string::npos;
+  if (value.separator != ',') std::ranges::replace(text, ',', '.');
+  const std::optional<double> number = number_from(text);
+  if (!number) {
+    value.reject(has_comma && value.separator == ','
+                     ? "is not a number; write it with a decimal point and no commas"
+                     : "is not a number");
+  }
+  const bool is_decimal =
+      value.separator == ',' || (value.separator == ';' && has_comma && !counts);
+  if (!is_decimal && may_be_thousands(text) && *number * 1000 <= most) {
+    value.reject(fmt::format("could be {0:.0f} or {1}; write {0:.0f}, or {2}0", *number * 1000,
+                             *number, value.text));
+  }
+  if (*number < least || *number > most) {
+    value.reject(fmt::format("is out of range: {} to {}", least, most));
+  }
+  return *number;
+}
+
+std::vector<Value> parts_of(const Value& value, std::string_view separators) {
+  std::vector<Value> parts;
+  for (const std::string_view part : split(value.text, separators)) parts.push_back({part});
+  if (parts.empty()) value.reject("lists nothing");
+  if (parts.size() > most::list_items) {
+    value.reject(fmt::format("lists more than {} items", most::list_items));
+  }
+  return parts;
+}
+
+int coordinate_of(const Value& value) {
+  return static_cast<int>(value.whole(-most::coordinate, most::coordinate));
+}
+
+grid::Area area_of(const Value& value) {
+  const std::string text = lower_case(value.text);
+  const std::size_t to = text.find("to");
+  const grid::Cell a = Value{trimmed(value.text.substr(0, to))}.cell();
+  const grid::Cell b =
+      to == std::string::npos ? a : Value{trimmed(value.text.substr(to + 2))}.cell();
+  return {{std::min(a.x, b.x), std::min(a.y, b.y)}, {std::max(a.x, b.x), std::max(a.y, b.y)}};
+}
+
+std::vector<Point> path_of(const Value& value) {
+  std::vector<Point> path;
+  for (const Value& waypoint : parts_of(value, ">")) {
+    const grid::Cell cell = waypoint.cell();
+    path.push_back({static_cast<double>(cell.x), static_cast<double>(cell.y)});
+  }
+  if (path.size() < 2) value.reject("is not a path such as 0 1 > 8 1");
+  return path;
+}
+
+}  // namespace
+
+void Value::reject(std::string_view what) const {
+  throw Mistake(fmt::format("{} {}", in_quotes(text), what));
+}
+
+double Value::number(double least, double most) const {
+  return read_number(*this, least, most, false);
+}
+
+std::int64_t Value::whole(std::int64_t least, std::int64_t most) const {
+  const double number = read_number(*this, least, most, true);
+  if (number != std::floor(number)) reject("is not a whole number");
+  return static_cast<std::int64_t>(number);
+}
+
+Duration Value::duration() const {
+  if (unit == Unit::ticks) return Duration::of_ticks(whole(0, most::ticks));
+  const double ms = unit == Unit::ms ? read_number(*this, 0, most::seconds * 1000.0, true)
+                                     : number(0, most::seconds) * 1000;
+  return {.microseconds = std::max<std::int64_t>(std::llround(ms * 1000), ms > 0 ? 1 : 0)};
+}
+
+bool Value::flag() const {
+  if (number_from(text)) return whole(0, 1) == 1;
+  return keyword({"no", "yes", "false", "true"}) % 2 == 1;
+}
+
+std::string Value::name() const {
+  if (std::ranges::any_of(text, [](unsigned char c) { return std::iscntrl(c) != 0; })) {
+    reject("has a line break, a tab or another control character in it");
+  }
+  if (text.size() > most::name_bytes) reject(fmt::format("is over {} bytes", most::name_bytes));
+  return std::string(text);
+}
+
+std::size_t Value::keyword(const std::vector<std::string>& words) const {
+  const auto found = std::ranges::find(words, lower_case(text));
+  if (found == words.end()) reject(fmt::format("is not one of {}", fmt::join(words, ", ")));
+  return found - words.begin();
+}
+
+std::vector<Value> Value::items() const {
+  return parts_of(*this, list_separators);
+}
+
+Amounts Value::amounts() const {
+  const std::vector<Value> parts = parts_of(*this, std::string(list_separators) + ':');
+  if (parts.size() != 2 * static_cast<std::size_t>(std::ranges::count(text, ':'))) {
+    reject("is not a list such as exp:100 gold:500");
+  }
+  Amounts amounts;
+  for (std::size_t i = 0; i < parts.size(); i += 2) {
+    std::string item = lower_case(parts[i].name());
+    if (std::ranges::count(amounts, item, &Amount::name) > 0) parts[i].reject("is listed twice");
+    amounts.push_back({std::move(item), parts[i + 1].whole(0, most::integer)});
+  }
+  return amounts;
+}
+
+grid::Cell Value::cell() const {
+  const std::vector<std::string_view> parts = split(text, " ,()");
+  if (parts.size() != 2) reject("is not a cell such as 3 -4");
+  return {coordinate_of({parts[0]}), coordinate_of({parts[1]})};
+}
+
+std::vector<grid::Area> Value::areas() const {
+  std::vector<grid::Area> areas;
+  for (const Value& part : parts_of(*this, "|")) areas.push_back(area_of(part));
+  return areas;
+}
+
+std::vector<std::vector<Point>> Value::paths() const {
+  std::vector<std::vector<Point>> paths;
+  for (const Value& part : parts_of(*this, "|")) paths.push_back(path_of(part));
+  return paths;
+}
+
+}  // namespace troupe::content
