@@ -12,7 +12,7 @@ struct Input {
       x @0 :Int32;
       y @1 :Int32;
       facing @2 :Grid.Direction;
-      kind @3 :UInt16;   # One of the scene's operators, or 0 for the first.
+      kind @3 :UInt32;   # One of the scene's operators, or 0 for the first.
     }
     retreat @4 :UInt32;  # An operator's object id.
   }
@@ -39,7 +39,7 @@ struct Scene {
   }
 
   struct OperatorKind {
-    id @0 :UInt16;
+    id @0 :UInt32;
     name @1 :Text;
     hp @2 :Int32;
     cost @3 :Int32;
@@ -57,7 +57,7 @@ struct Scene {
   }
 
   struct EnemyKind {
-    id @0 :UInt16;
+    id @0 :UInt32;
     name @1 :Text;
     hp @2 :Int32;
     speed @3 :Float64;
@@ -77,7 +77,7 @@ struct Snapshot {
 
 struct Operator {
   id @0 :UInt32;
-  kind @1 :UInt16;
+  kind @1 :UInt32;
   facing @2 :Grid.Direction;
   x @3 :Int32;
   y @4 :Int32;
@@ -86,7 +86,7 @@ struct Operator {
 
 struct Enemy {
   id @0 :UInt32;  # Its place in the level's list, from 1.
-  kind @1 :UInt16;
+  kind @1 :UInt32;
   hp @2 :Int32;
   x @3 :Float32;
   y @4 :Float32;

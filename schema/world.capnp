@@ -13,7 +13,7 @@ struct Input {
   union {
     move @0 :Grid.Direction;
     cast :group {
-      skill @1 :UInt16;
+      skill @1 :UInt32;
       target @2 :UInt32;  # An object id, or 0.
     }
   }
@@ -37,7 +37,7 @@ struct Scene {
   }
 
   struct Skill {
-    id @0 :UInt16;
+    id @0 :UInt32;
     name @1 :Text;
     kind @2 :Kind;
     range @3 :Float64;
@@ -48,7 +48,7 @@ struct Scene {
     gcdTicks @8 :UInt32;
     damage @9 :Int32;
     heal @10 :Int32;
-    buff @11 :UInt16;
+    buff @11 :UInt32;
     mana @12 :Int32;
     hitsEnemies @13 :Bool;
     hitsAllies @14 :Bool;
@@ -64,11 +64,11 @@ struct Scene {
   }
 
   struct Buff {
-    id @0 :UInt16;
+    id @0 :UInt32;
     name @1 :Text;
     durationTicks @2 :UInt32;
     periodTicks @3 :UInt32;
-    maxStacks @4 :UInt16;
+    maxStacks @4 :UInt16;  # 1 for a buff that is refreshed.
     stun @5 :Bool;
     dot @6 :Int32;  # This and the rest count once per stack.
     hot @7 :Int32;
@@ -78,11 +78,11 @@ struct Scene {
   }
 
   struct Monster {
-    id @0 :UInt16;
+    id @0 :UInt32;
     name @1 :Text;
     attack @2 :Int32;
     speed @3 :Float64;
-    skill @4 :UInt16;
+    skill @4 :UInt32;
   }
 }
 
@@ -96,7 +96,7 @@ enum State {
 struct Creature {
   id @0 :UInt32;
   handle @1 :UInt16;
-  monster @2 :UInt16;  # Its row in the scene, or 0 for a player.
+  monster @2 :UInt32;  # Its row in the scene, or 0 for a player.
   x @3 :Int32;
   y @4 :Int32;
   facing @5 :Grid.Direction;
@@ -108,7 +108,7 @@ struct Creature {
   buffs @11 :List(Buff); # Oldest first.
 
   struct Buff {
-    buff @0 :UInt16;
+    buff @0 :UInt32;
     stacks @1 :UInt16;
     ticksLeft @2 :UInt32;
   }
@@ -116,7 +116,7 @@ struct Creature {
 
 struct Projectile {
   handle @0 :UInt16;
-  skill @1 :UInt16;
+  skill @1 :UInt32;
   facing @2 :Grid.Direction;
   x @3 :Int32;
   y @4 :Int32;
@@ -138,7 +138,7 @@ struct Own {
   maxMana @8 :Int32;
 
   struct KnownSkill {
-    skill @0 :UInt16;
+    skill @0 :UInt32;
     readyAt @1 :UInt64;  # It is refused before this tick.
   }
 }
@@ -187,29 +187,24 @@ struct Event {
     turn @10 :Grid.Direction;
     state @11 :State;
 
-    cast :group {       # Starts the skill's cooldown and gcd, and lands after its castTicks.
-      skill @12 :UInt16;
-      target @13 :UInt16;
-    }
-    miss @14 :UInt16;   # A skill.
-    buff :group {       # Lasts the buff's durationTicks from now.
-      id @15 :UInt16;
-      stacks @16 :UInt16;
-    }
-    buffEnd @17 :UInt16;
+    cast @12 :UInt32;   # A skill. Starts its cooldown and gcd, and lands after its castTicks.
+    aim @13 :UInt16;    # Follows a cast that names a target.
+    miss @14 :UInt32;   # A skill.
+    buff @15 :UInt32;   # Gains a stack of it, up to its maxStacks, for its durationTicks from now.
+    buffEnd @16 :UInt32;
 
-    die @18 :UInt16;    # The killer. The creature is dead, holds no cell and has no buffs.
+    die @17 :UInt16;    # The killer. The creature is dead, holds no cell and has no buffs.
     respawn :group {    # Full hp, idle and facing down, at this offset from (minX, minY).
-      column @19 :UInt16;
-      row @20 :UInt16;
+      column @18 :UInt16;
+      row @19 :UInt16;
     }
-    leave @21 :Void;    # Left the view or the room. Never drop the player's own creature for it.
+    leave @20 :Void;    # Left the view or the room. Never drop the player's own creature for it.
 
-    launch :group {     # A projectile starts in who's cell, with who's facing.
-      projectile @22 :UInt16;
-      skill @23 :UInt16;
-    }
-    fly @24 :Void;      # `who` is a projectile. It advanced one cell.
-    vanish @25 :Void;   # `who` is a projectile. It ended or left the view.
+    launch @21 :UInt16; # This projectile starts in who's cell, with who's facing.
+
+    # In the rest, `who` is a projectile.
+    carry @22 :UInt32;  # Follows its launch, with its skill.
+    fly @23 :Void;      # Advanced one cell.
+    vanish @24 :Void;   # Ended or left the view.
   }
 }

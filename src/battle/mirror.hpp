@@ -15,7 +15,7 @@ class Mirror {
  public:
   struct Operator {
     ObjectId id{};
-    std::uint16_t kind = 0;
+    std::uint32_t kind = 0;
     grid::Cell cell;
     grid::Direction facing{};
     int hp = 0;
@@ -25,7 +25,7 @@ class Mirror {
 
   struct Enemy {
     std::uint32_t id = 0;
-    std::uint16_t kind = 0;
+    std::uint32_t kind = 0;
     int hp = 0;
     float x = 0;
     float y = 0;

@@ -7,16 +7,11 @@
 namespace troupe::world {
 namespace {
 
-using Record = wire::world::Event;
+using WireRecord = wire::world::Event;
 
-void mirror_step(Mirror::Creature& creature, Record::Which step) {
-  creature.facing = static_cast<grid::Direction>(step - Record::STEP_UP);
+void mirror_step(Mirror::Creature& creature, WireRecord::Which step) {
+  creature.facing = static_cast<grid::Direction>(step - WireRecord::STEP_UP);
   creature.cell = grid::neighbour(creature.cell, creature.facing);
-}
-
-void mirror_buff(Mirror::Creature& creature, const Mirror::Buff& buff) {
-  const auto held = std::ranges::find(creature.buffs, buff.id, &Mirror::Buff::id);
-  (held == creature.buffs.end() ? creature.buffs.emplace_back() : *held) = buff;
 }
 
 }  // namespace
@@ -36,8 +31,10 @@ void Mirror::apply_scene(wire::world::Scene::Reader scene) {
                               .gcd = skill.getGcdTicks(),
                               .mana = skill.getMana()};
   }
-  buff_durations_.clear();
-  for (const auto buff : scene.getBuffs()) buff_durations_[buff.getId()] = buff.getDurationTicks();
+  buffs_.clear();
+  for (const auto buff : scene.getBuffs()) {
+    buffs_[buff.getId()] = {buff.getDurationTicks(), buff.getMaxStacks()};
+  }
   monster_names_.clear();
   for (const auto monster : scene.getMonsters()) {
     monster_names_[monster.getId()] = room::as_string(monster.getName());
@@ -130,13 +127,15 @@ void Mirror::set_own(wire::world::Own::Reader own) {
   for (const auto known : own.getSkills()) own_.ready_at[known.getSkill()] = known.getReadyAt();
 }
 
-void Mirror::apply_event(Tick tick, Record::Reader event) {
+void Mirror::apply_event(Tick tick, WireRecord::Reader event) {
   const std::uint16_t who = event.getWho();
   if (event.isFly()) {
     ++counts_.flights;
     if (Projectile* projectile = in_view(projectiles_, who)) {
       projectile->cell = grid::neighbour(projectile->cell, projectile->facing);
     }
+  } else if (event.isCarry()) {
+    if (Projectile* projectile = in_view(projectiles_, who)) projectile->skill = event.getCarry();
   } else if (event.isVanish()) {
     counts_.strays += 1 - projectiles_.erase(who);
   } else if (Creature* creature = in_view(creatures_, who)) {
@@ -144,44 +143,41 @@ void Mirror::apply_event(Tick tick, Record::Reader event) {
   }
 }
 
-void Mirror::apply_to_creature(Tick tick, Record::Reader event, Creature& creature) {
+void Mirror::apply_to_creature(Tick tick, WireRecord::Reader event, Creature& creature) {
   switch (event.which()) {
-    case Record::STEP_UP:
-    case Record::STEP_DOWN:
-    case Record::STEP_LEFT:
-    case Record::STEP_RIGHT:
+    case WireRecord::STEP_UP:
+    case WireRecord::STEP_DOWN:
+    case WireRecord::STEP_LEFT:
+    case WireRecord::STEP_RIGHT:
       return mirror_step(creature, event.which());
-    case Record::TURN:
+    case WireRecord::TURN:
       creature.facing = static_cast<grid::Direction>(event.getTurn());
       return;
-    case Record::STATE:
+    case WireRecord::STATE:
       creature.state = event.getState();
       return;
-    case Record::DAMAGE:
+    case WireRecord::DAMAGE:
       return hurt(creature, event.getDamage());
-    case Record::HIT:
+    case WireRecord::HIT:
       return hurt(creature, event.getHit().getAmount());
-    case Record::HEAL:
+    case WireRecord::HEAL:
       creature.hp += static_cast<int>(event.getHeal());
       return;
-    case Record::CAST:
+    case WireRecord::CAST:
       ++counts_.casts;
-      if (event.getWho() == own_.handle) start_cooldowns(tick, event.getCast().getSkill());
+      if (event.getWho() == own_.handle) start_cooldowns(tick, event.getCast());
       return;
-    case Record::BUFF: {
-      const auto buff = event.getBuff();
-      return mirror_buff(creature,
-                         {buff.getId(), buff.getStacks(), tick + buff_durations_[buff.getId()]});
-    }
-    case Record::BUFF_END:
+    case WireRecord::BUFF:
+      return add_stack(tick, creature, event.getBuff());
+    case WireRecord::BUFF_END:
       std::erase_if(creature.buffs,
                     [&](const Buff& buff) { return buff.id == event.getBuffEnd(); });
       return;
-    case Record::DIE:
+    case WireRecord::DIE:
       ++counts_.deaths;
       creature.state = wire::world::State::DEAD;
       return creature.buffs.clear();
-    case Record::RESPAWN:
+    case WireRecord::RESPAWN:
       ++counts_.respawns;
       creature.cell = {terrain_.bounds().min.x + event.getRespawn().getColumn(),
                        terrain_.bounds().min.y + event.getRespawn().getRow()};
@@ -189,12 +185,11 @@ void Mirror::apply_to_creature(Tick tick, Record::Reader event, Creature& creatu
       creature.state = wire::world::State::IDLE;
       creature.facing = grid::Direction::down;
       return;
-    case Record::LEAVE:
+    case WireRecord::LEAVE:
       if (event.getWho() != own_.handle) counts_.leaves += creatures_.erase(event.getWho());
       return;
-    case Record::LAUNCH:
-      projectiles_[event.getLaunch().getProjectile()] = {event.getLaunch().getSkill(),
-                                                         creature.cell, creature.facing};
+    case WireRecord::LAUNCH:
+      projectiles_[event.getLaunch()] = {.cell = creature.cell, .facing = creature.facing};
       return;
     default:
       return;
@@ -205,6 +200,13 @@ void Mirror::start_cooldowns(Tick tick, combat::SkillId id) {
   const Skill& skill = skills_[id];
   if (skill.cooldown > 0) own_.ready_at[id] = tick + skill.cooldown;
   if (skill.gcd > 0) own_.gcd_until = tick + skill.gcd;
+}
+
+void Mirror::add_stack(Tick tick, Creature& creature, combat::BuffId id) {
+  const BuffFigures figures = buffs_[id];
+  const auto held = std::ranges::find(creature.buffs, id, &Buff::id);
+  Buff& buff = held == creature.buffs.end() ? creature.buffs.emplace_back() : *held;
+  buff = {id, std::min(buff.stacks + 1, figures.max_stacks), tick + figures.duration};
 }
 
 void Mirror::hurt(Creature& creature, std::int64_t amount) {

@@ -32,7 +32,7 @@ class Mirror {
     int hp = 0;
     int max_hp = 0;
     int level = 0;
-    std::uint16_t monster = 0;
+    std::uint32_t monster = 0;
     std::vector<Buff> buffs;
     std::string name;
 
@@ -107,12 +107,18 @@ class Mirror {
   const Creature* find(ObjectId id) const;
 
  private:
+  struct BuffFigures {
+    Tick duration = 0;
+    int max_stacks = 1;
+  };
+
   void add(Tick tick, capnp::List<wire::world::Creature>::Reader creatures);
   void add(capnp::List<wire::world::Projectile>::Reader projectiles);
   void set_own(wire::world::Own::Reader own);
   void apply_event(Tick tick, wire::world::Event::Reader event);
   void apply_to_creature(Tick tick, wire::world::Event::Reader event, Creature& creature);
   void start_cooldowns(Tick tick, combat::SkillId id);
+  void add_stack(Tick tick, Creature& creature, combat::BuffId id);
   void hurt(Creature& creature, std::int64_t amount);
 
   template <class Object>
@@ -124,8 +130,8 @@ class Mirror {
   Own own_;
   room::Terrain terrain_;
   std::map<combat::SkillId, Skill> skills_;
-  std::map<combat::BuffId, Tick> buff_durations_;
-  std::map<std::uint16_t, std::string> monster_names_;
+  std::map<combat::BuffId, BuffFigures> buffs_;
+  std::map<std::uint32_t, std::string> monster_names_;
 };
 
 }  // namespace troupe::world

@@ -1,0 +1,33 @@
+@0xc097c98c9d5dab17;
+# A battle between two ticks, as nodes store it. Clients never see it.
+
+using Cxx = import "/capnp/c++.capnp";
+$Cxx.namespace("troupe::stored::battle");
+
+struct Battle {
+  costMillionths @0 :Int64;
+  baseHp @1 :Int32;
+  entered @2 :UInt32;  # How many enemies have entered.
+  lastOperatorSerial @3 :UInt32;
+  endedAt @4 :Int64;   # 0 while it lasts.
+  operators @5 :List(Operator);
+  enemies @6 :List(Enemy);
+}
+
+struct Operator {
+  id @0 :UInt32;
+  kind @1 :UInt32;
+  x @2 :Int32;
+  y @3 :Int32;
+  hp @4 :Int32;
+  facing @5 :UInt8;
+  readyAt @6 :Int64;
+}
+
+struct Enemy {
+  # Its position follows from the tick.
+
+  number @0 :UInt32;
+  hp @1 :Int32;
+  readyAt @2 :Int64;
+}

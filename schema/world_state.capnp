@@ -1,0 +1,99 @@
+@0xf773261da912fe0b;
+# A world between two ticks, as nodes store it. Clients never see it.
+
+using Cxx = import "/capnp/c++.capnp";
+$Cxx.namespace("troupe::stored::world");
+
+struct World {
+  random @0 :UInt64;
+  lastMonsterSerial @1 :UInt32;
+  lastProjectileSerial @2 :UInt32;
+  lives @3 :UInt64;
+  creatures @4 :List(Creature);
+  corpses @5 :List(Corpse);
+  casts @6 :List(Cast);
+  projectiles @7 :List(Projectile);
+}
+
+struct Creature {
+  # Its figures follow from the content, and its experience or its row.
+
+  id @0 :UInt32;
+  handle @1 :UInt16;
+  facing @2 :UInt8;
+  state @3 :UInt8;
+  x @4 :Int32;
+  y @5 :Int32;
+  hp @6 :Int32;
+  castsPending @7 :UInt16;
+  projectilesFlying @8 :UInt16;
+  life @9 :UInt64;
+  paceDue @10 :Int64;
+  paceRemainder @11 :Int64;
+  gcdUntil @12 :Int64;
+  mana @13 :Float64;
+  manaAt @14 :Int64;
+  exp @15 :Int64;
+  name @16 :Text;
+  buffs @17 :List(Buff);
+  cooldowns @18 :List(Cooldown);
+  waiting @19 :List(Move);
+  mind @20 :Mind;  # A monster's.
+}
+
+struct Buff {
+  buff @0 :UInt32;
+  stacks @1 :UInt16;
+  source @2 :UInt32;
+  since @3 :Int64;
+  expiry @4 :Int64;
+  shield @5 :Int64;
+}
+
+struct Cooldown {
+  skill @0 :UInt32;
+  readyAt @1 :Int64;
+}
+
+struct Move {
+  direction @0 :UInt8;
+  input @1 :UInt32;
+}
+
+struct Mind {
+  row @0 :UInt32;
+  target @1 :UInt16;
+  group @2 :UInt32;
+  targetLife @3 :UInt64;
+  homeX @4 :Int32;
+  homeY @5 :Int32;
+  nextLook @6 :Int64;
+  strayed @7 :Int32;
+}
+
+struct Corpse {
+  handle @0 :UInt16;
+  respawnAt @1 :Int64;
+}
+
+struct Cast {
+  skill @0 :UInt32;
+  caster @1 :UInt16;
+  target @2 :UInt16;
+  casterLife @3 :UInt64;
+  targetLife @4 :UInt64;
+  landsAt @5 :Int64;
+}
+
+struct Projectile {
+  id @0 :UInt32;
+  owner @1 :UInt32;
+  skill @2 :UInt32;
+  facing @3 :UInt8;
+  advancesLeft @4 :Int32;
+  x @5 :Int32;
+  y @6 :Int32;
+  damage @7 :Int64;
+  paceDue @8 :Int64;
+  paceRemainder @9 :Int64;
+}

@@ -1,0 +1,137 @@
+#include "battle/battle.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+namespace troupe::battle {
+namespace {
+
+combat::Position position_of(const Operator& unit) {
+  return {static_cast<double>(unit.cell.x), static_cast<double>(unit.cell.y)};
+}
+
+// One product rather than a running sum, so that no error builds up.
+void walk(const Battle& battle, Enemy& enemy) {
+  const Tick now = battle.is_over() ? battle.ended_at : battle.tick;
+  const Tick walked_ms = (now - enemy.entered_at + 1) * battle.tick_ms;
+  enemy.route.go_to(enemy.row->speed * static_cast<double>(walked_ms) / 1000);
+}
+
+void move_enemies(Battle& battle) {
+  for (Enemy& enemy : battle.enemies) walk(battle, enemy);
+  const auto walking = std::ssize(battle.enemies);
+  while (battle.entered < battle.schedule.size() &&
+         battle.entry_tick(battle.schedule[battle.entered]) <= battle.tick) {
+    battle.enemies.push_back(battle.enemy(battle.schedule[battle.entered++]));
+  }
+  std::ranges::inplace_merge(battle.enemies, battle.enemies.begin() + walking, {}, &Enemy::number);
+}
+
+bool reaches(const Operator& unit, combat::Position target) {
+  if (!combat::within(unit.row->range, position_of(unit), target)) return false;
+  if (unit.row->shape == content::RangeShape::circle) return true;
+  const grid::Cell forward = grid::neighbour({}, unit.facing);
+  const double x = target.x - unit.cell.x;
+  const double y = target.y - unit.cell.y;
+  const double ahead = x * forward.x + y * forward.y;
+  const double aside = std::abs(x * forward.y - y * forward.x);
+  return ahead >= -combat::tolerance &&
+         (unit.row->shape == content::RangeShape::front || aside <= 0.5 + combat::tolerance);
+}
+
+void attack_enemies(Battle& battle, Operator& unit) {
+  if (battle.tick < unit.ready_at) return;
+  for (Enemy& enemy : battle.enemies) {
+    if (enemy.hp == 0 || !reaches(unit, enemy.route.position())) continue;
+    enemy.hp = std::max(0, enemy.hp - unit.row->damage);
+    unit.ready_at = battle.tick + unit.row->interval.in_ticks(battle.tick_ms);
+  }
+}
+
+void fight_back(Battle& battle, Enemy& enemy) {
+  if (enemy.hp == 0 || enemy.row->damage == 0 || battle.tick < enemy.ready_at) return;
+  const combat::Position at = enemy.route.position();
+  const auto nearest = std::ranges::min_element(battle.operators, {}, [&](const Operator& unit) {
+    return combat::distance_squared(at, position_of(unit));
+  });
+  if (nearest == battle.operators.end()) return;
+  if (!combat::within(enemy.row->range, at, position_of(*nearest))) return;
+  enemy.ready_at = battle.tick + enemy.row->interval.in_ticks(battle.tick_ms);
+  nearest->hp -= enemy.row->damage;
+  if (nearest->hp > 0) return;
+  battle.events.push_back({Event::Kind::fall, bits_of(nearest->id), nearest->cell});
+  battle.operators.erase(nearest);
+}
+
+void remove_enemies(Battle& battle) {
+  for (const Enemy& enemy : battle.enemies) {
+    if (enemy.hp == 0) battle.events.push_back({Event::Kind::kill, enemy.number});
+  }
+  for (const Enemy& enemy : battle.enemies) {
+    if (enemy.hp == 0 || !enemy.route.is_at_end()) continue;
+    battle.base_hp = std::max(0, battle.base_hp - 1);
+    battle.events.push_back(
+        {.kind = Event::Kind::leak, .id = enemy.number, .left = battle.base_hp});
+  }
+  std::erase_if(battle.enemies,
+                [](const Enemy& enemy) { return enemy.hp == 0 || enemy.route.is_at_end(); });
+}
+
+}  // namespace
+
+Battle::Battle(content::SharedBundle bundle, const content::Blueprint& plan, int tick_length_ms)
+    : content(std::move(bundle)),
+      blueprint(&plan),
+      tick_ms(tick_length_ms),
+      cost_millionths(plan.battle.cost * million),
+      base_hp(plan.battle.base_hp),
+      schedule(plan.battle.arrivals.size()) {
+  std::iota(schedule.begin(), schedule.end(), 1);
+  std::ranges::stable_sort(schedule, {}, [&](std::uint32_t number) { return entry_tick(number); });
+}
+
+Tick Battle::entry_tick(std::uint32_t number) const {
+  return std::max<Tick>(1, layout().arrivals.at(number - 1).at.in_ticks(tick_ms));
+}
+
+Enemy Battle::enemy(std::uint32_t number) const {
+  const content::Arrival& arrival = layout().arrivals.at(number - 1);
+  const content::Enemy& row = content->enemies.at(arrival.enemy);
+  Enemy enemy{.number = number,
+              .hp = row.hp,
+              .row = &row,
+              .entered_at = entry_tick(number),
+              .route = Route(layout().paths.at(arrival.path))};
+  walk(*this, enemy);
+  return enemy;
+}
+
+void begin_tick(Battle& battle, Tick tick) {
+  battle.events.clear();
+  battle.tick = tick;
+  if (battle.is_over()) return;
+  gain_cost(battle, std::llround(battle.layout().cost_regen * battle.tick_ms * 1000));
+}
+
+void end_tick(Battle& battle) {
+  if (battle.is_over()) return;
+  move_enemies(battle);
+  for (Operator& unit : battle.operators) attack_enemies(battle, unit);
+  for (Enemy& enemy : battle.enemies) fight_back(battle, enemy);
+  remove_enemies(battle);
+  if (battle.base_hp > 0 && (!battle.enemies.empty() || battle.entered < battle.schedule.size())) {
+    return;
+  }
+  battle.ended_at = battle.tick;
+  battle.events.push_back({Event::Kind::settle});
+}
+
+Outcome outcome_of(const Battle& battle) {
+  const auto seconds = static_cast<std::uint32_t>(battle.ended_at * battle.tick_ms / 1000);
+  if (battle.base_hp == 0) return {.result = "lose", .seconds = seconds};
+  return {"win", battle.layout().score, seconds, battle.layout().rewards};
+}
+
+}  // namespace troupe::battle

@@ -1,0 +1,56 @@
+#include "battle/encoding.hpp"
+#include "room/lists.hpp"
+
+namespace troupe::battle {
+namespace {
+
+void save_operator(const Operator& unit, stored::battle::Operator::Builder out) {
+  out.setId(bits_of(unit.id));
+  out.setKind(unit.row->id);
+  out.setX(unit.cell.x);
+  out.setY(unit.cell.y);
+  out.setHp(unit.hp);
+  out.setFacing(static_cast<std::uint8_t>(unit.facing));
+  out.setReadyAt(unit.ready_at);
+}
+
+void save_enemy(const Enemy& enemy, stored::battle::Enemy::Builder out) {
+  out.setNumber(enemy.number);
+  out.setHp(enemy.hp);
+  out.setReadyAt(enemy.ready_at);
+}
+
+}  // namespace
+
+void save(const Battle& battle, stored::battle::Battle::Builder out) {
+  out.setCostMillionths(battle.cost_millionths);
+  out.setBaseHp(battle.base_hp);
+  out.setEntered(battle.entered);
+  out.setLastOperatorSerial(battle.operator_ids.last_serial);
+  out.setEndedAt(battle.ended_at);
+  room::write_each(out.initOperators(battle.operators.size()), battle.operators, save_operator);
+  room::write_each(out.initEnemies(battle.enemies.size()), battle.enemies, save_enemy);
+}
+
+void restore(Battle& battle, stored::battle::Battle::Reader in) {
+  battle.cost_millionths = in.getCostMillionths();
+  battle.base_hp = in.getBaseHp();
+  battle.entered = in.getEntered();
+  battle.operator_ids = {in.getLastOperatorSerial()};
+  battle.ended_at = in.getEndedAt();
+  for (const auto unit : in.getOperators()) {
+    battle.operators.push_back({.id = ObjectId{unit.getId()},
+                                .row = &battle.content->operators.at(unit.getKind()),
+                                .cell = {unit.getX(), unit.getY()},
+                                .facing = grid::Direction{unit.getFacing()},
+                                .hp = unit.getHp(),
+                                .ready_at = unit.getReadyAt()});
+  }
+  for (const auto saved : in.getEnemies()) {
+    Enemy& enemy = battle.enemies.emplace_back(battle.enemy(saved.getNumber()));
+    enemy.hp = saved.getHp();
+    enemy.ready_at = saved.getReadyAt();
+  }
+}
+
+}  // namespace troupe::battle

@@ -1,0 +1,115 @@
+#include <algorithm>
+#include <set>
+
+#include "battle/encoding.hpp"
+#include "room/lists.hpp"
+#include "room/terrain.hpp"
+
+namespace troupe::battle {
+namespace {
+
+using wire::battle::Scene;
+
+Tick interval_ticks(const Battle& battle, Duration interval) {
+  return std::max<Tick>(1, interval.in_ticks(battle.tick_ms));
+}
+
+void describe_path(const std::vector<content::Point>& path, Scene::Path::Builder out) {
+  room::write_each(out.initPoints(path.size()), path, [](content::Point point, auto entry) {
+    entry.setX(point.x);
+    entry.setY(point.y);
+  });
+}
+
+void describe_operators(const Battle& battle, Scene::Builder scene) {
+  const auto& kinds = battle.layout().operators;
+  room::write_each(scene.initOperators(kinds.size()), kinds, [&](auto id, auto out) {
+    const content::Operator& row = battle.content->operators.at(id);
+    out.setId(row.id);
+    out.setName(row.name);
+    out.setHp(row.hp);
+    out.setCost(row.cost);
+    out.setDamage(row.damage);
+    out.setRange(row.range);
+    out.setShape(static_cast<Scene::Shape>(row.shape));
+    out.setIntervalTicks(interval_ticks(battle, row.interval));
+    out.setRefund(row.refund);
+  });
+}
+
+void describe_enemies(const Battle& battle, Scene::Builder scene) {
+  std::set<content::EnemyId> kinds;
+  for (const content::Arrival& arrival : battle.layout().arrivals) kinds.insert(arrival.enemy);
+  room::write_each(scene.initEnemies(kinds.size()), kinds, [&](auto id, auto out) {
+    const content::Enemy& row = battle.content->enemies.at(id);
+    out.setId(row.id);
+    out.setName(row.name);
+    out.setHp(row.hp);
+    out.setSpeed(row.speed);
+    out.setDamage(row.damage);
+    out.setRange(row.range);
+    out.setIntervalTicks(interval_ticks(battle, row.interval));
+  });
+}
+
+void write_operator(const Operator& unit, wire::battle::Operator::Builder out) {
+  out.setId(bits_of(unit.id));
+  out.setKind(unit.row->id);
+  out.setFacing(room::to_wire(unit.facing));
+  out.setX(unit.cell.x);
+  out.setY(unit.cell.y);
+  out.setHp(unit.hp);
+}
+
+void write_enemy(const Enemy& enemy, wire::battle::Enemy::Builder out) {
+  out.setId(enemy.number);
+  out.setKind(enemy.row->id);
+  out.setHp(enemy.hp);
+  out.setX(static_cast<float>(enemy.route.position().x));
+  out.setY(static_cast<float>(enemy.route.position().y));
+}
+
+// Refusals and the settlement travel in messages of their own.
+bool goes_in_frames(const Event& event) {
+  return event.kind < Event::Kind::refused;
+}
+
+}  // namespace
+
+void write_scene(const Battle& battle, Scene::Builder scene) {
+  const content::BattleLayout& layout = battle.layout();
+  room::write_terrain(*battle.blueprint->map, scene.initTerrain());
+  scene.setDeployRows(kj::arrayPtr(layout.deploy_rows.data(), layout.deploy_rows.size()));
+  room::write_each(scene.initPaths(layout.paths.size()), layout.paths, describe_path);
+  describe_operators(battle, scene);
+  describe_enemies(battle, scene);
+  scene.setBaseHp(layout.base_hp);
+  scene.setMaxOperators(layout.max_operators);
+  scene.setCostPerSecond(layout.cost_regen);
+  scene.setMaxCost(std::max(layout.max_cost, layout.cost));
+}
+
+void write_snapshot(const Battle& battle, wire::battle::Snapshot::Builder snapshot) {
+  snapshot.setCost(battle.cost());
+  snapshot.setBaseHp(battle.base_hp);
+  snapshot.setEnemiesToCome(battle.schedule.size() - battle.entered);
+  room::write_each(snapshot.initOperators(battle.operators.size()), battle.operators,
+                   write_operator);
+  room::write_each(snapshot.initEnemies(battle.enemies.size()), battle.enemies, write_enemy);
+}
+
+void write_frame(const Battle& battle, wire::battle::Frame::Builder frame) {
+  write_snapshot(battle, frame.initState());
+  const auto count = std::ranges::count_if(battle.events, goes_in_frames);
+  if (count == 0) return;
+  auto list = frame.initEvents(count);
+  unsigned index = 0;
+  for (const Event& event : battle.events) {
+    if (!goes_in_frames(event)) continue;
+    auto out = list[index++];
+    out.setKind(static_cast<wire::battle::Event::Kind>(event.kind));
+    out.setId(event.id);
+  }
+}
+
+}  // namespace troupe::battle

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "room/kind.hpp"
+
+namespace troupe::battle {
+
+/// A tower-defense level.
+room::Kind kind();
+
+}  // namespace troupe::battle

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "room/kind.hpp"
+
+namespace troupe::battle {
+
+/// Runs a scenario file of a battle. Throws an error that names the key if the file is wrong.
+void simulate(const room::Scenario& scenario);
+
+}  // namespace troupe::battle

@@ -1,0 +1,41 @@
+#include "grid/interest.hpp"
+
+#include <algorithm>
+
+namespace troupe::grid {
+
+Interest::Interest(Area bounds, int side)
+    : origin_(bounds.min),
+      side_(std::min(side > 0 ? side : INT32_MAX, std::max(bounds.width(), bounds.height()))),
+      margin_(std::max(1, side_ / 4)),
+      zones_({{0, 0}, {(bounds.width() - 1) / side_, (bounds.height() - 1) / side_}}) {}
+
+Zone Interest::home_for(Cell cell, Zone last) {
+  const Cell offset{cell.x - origin_.x, cell.y - origin_.y};
+  const Cell corner{places_[last].x * side_, places_[last].y * side_};
+  const Area kept{{corner.x - margin_, corner.y - margin_},
+                  {corner.x + side_ - 1 + margin_, corner.y + side_ - 1 + margin_}};
+  if (last != 0 && kept.contains(offset)) return last;
+
+  const Cell place{offset.x / side_, offset.y / side_};
+  if (zones_.at(place) == 0) {
+    zones_.set(place, places_.size());
+    places_.push_back(place);
+  }
+  return zones_.at(place);
+}
+
+void Homes::move(std::uint16_t object, Zone to) {
+  if (object >= entries_.size()) entries_.resize(object + 1);
+  if (to >= members_.size()) members_.resize(to + 1);
+  if (const Entry from = entries_[object]; from.zone != 0) {
+    std::vector<std::uint16_t>& members = members_[from.zone];
+    members[from.index] = members.back();
+    entries_[members.back()].index = from.index;
+    members.pop_back();
+  }
+  entries_[object] = {to, static_cast<std::uint32_t>(members_[to].size())};
+  if (to != 0) members_[to].push_back(object);
+}
+
+}  // namespace troupe::grid

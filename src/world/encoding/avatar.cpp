@@ -1,0 +1,102 @@
+#include "world/encoding/avatar.hpp"
+
+#include <algorithm>
+
+#include "room/lists.hpp"
+#include "world/rules.hpp"
+
+namespace troupe::world {
+namespace {
+
+// One who left dead comes back as if it had respawned.
+bool left_alive(const room::Entrant& entrant) {
+  return entrant.avatar && entrant.avatar->getHp() > 0;
+}
+
+std::optional<grid::Cell> entry_cell(World& world, const room::Entrant& entrant) {
+  if (entrant.arrival) return world.occupancy.nearest_free(*entrant.arrival);
+  if (!entrant.by_portal && left_alive(entrant) &&
+      entrant.avatar->getRoom() == world.blueprint->name.c_str()) {
+    return world.occupancy.nearest_free({entrant.avatar->getX(), entrant.avatar->getY()});
+  }
+  return free_cell_for(world, world.layout().spawn);
+}
+
+Tick tick_after(const World& world, std::int64_t ms) {
+  return world.tick + std::min<Tick>(world.ticks_in(Duration::of_ms(ms)), INT32_MAX);
+}
+
+void carry_cooldowns(const World& world, Creature& player, wire::Avatar::Reader avatar,
+                     std::int64_t away_ms) {
+  if (const std::int64_t left = avatar.getGlobalCooldownMs() - away_ms; left > 0) {
+    player.cooldowns.gcd_until = tick_after(world, left);
+  }
+  for (const auto cooldown : avatar.getCooldowns()) {
+    if (const std::int64_t left = cooldown.getRemainingMs() - away_ms; left > 0) {
+      player.cooldowns.entries.push_back({cooldown.getSkill(), tick_after(world, left)});
+    }
+  }
+}
+
+void carry_condition(const World& world, Creature& player, wire::Avatar::Reader avatar) {
+  player.hp = std::min(avatar.getHp(), player.figures.hp);
+  player.mana = {std::min<double>(avatar.getMana(), player.figures.mana), world.tick};
+  player.facing = static_cast<grid::Direction>(avatar.getFacing() % 4);
+  for (const auto carried : avatar.getBuffs()) {
+    const combat::Buff* row = row_of(world.content->buffs, carried.getBuff());
+    if (row == nullptr) continue;
+    combat::ActiveBuff& buff = player.buffs.active.emplace_back(
+        combat::ActiveBuff{.stacks = static_cast<int>(carried.getStacks()),
+                           .source = ObjectId{carried.getSource()},
+                           .since = world.tick,
+                           .expiry = tick_after(world, carried.getRemainingMs()),
+                           .shield = carried.getShield()});
+    buff.bind(*row);
+  }
+}
+
+}  // namespace
+
+bool admit(World& world, const room::Entrant& entrant) {
+  const auto cell = entry_cell(world, entrant);
+  if (!cell || world.handles.contains(entrant.player)) return false;
+  Creature* player = add_player(world, entrant.player, std::string(entrant.name),
+                                figures_for(world, entrant.exp), *cell);
+  if (player == nullptr) return false;
+  player->exp = entrant.exp;
+  if (entrant.avatar) {
+    carry_cooldowns(world, *player, *entrant.avatar, std::max<std::int64_t>(0, entrant.away_ms));
+  }
+  if (left_alive(entrant)) carry_condition(world, *player, *entrant.avatar);
+  return true;
+}
+
+void write_avatar(const World& world, const Creature& player, wire::Avatar::Builder avatar) {
+  const auto ms_until = [&](Tick tick) {
+    return std::max<Tick>(0, tick - world.tick) * world.tick_ms;
+  };
+  avatar.setRoom(world.blueprint->name);
+  avatar.setX(player.cell.x);
+  avatar.setY(player.cell.y);
+  avatar.setFacing(static_cast<std::uint8_t>(player.facing));
+  avatar.setHp(player.hp);
+  avatar.setMana(world.mana_of(player));
+  avatar.setGlobalCooldownMs(ms_until(player.cooldowns.gcd_until));
+
+  auto running = player.cooldowns.entries;
+  std::erase_if(running, [&](auto cooldown) { return cooldown.ready_at <= world.tick; });
+  room::write_each(avatar.initCooldowns(running.size()), running, [&](auto cooldown, auto out) {
+    out.setSkill(cooldown.skill);
+    out.setRemainingMs(ms_until(cooldown.ready_at));
+  });
+  const auto& buffs = player.buffs.active;
+  room::write_each(avatar.initBuffs(buffs.size()), buffs, [&](const auto& buff, auto out) {
+    out.setBuff(buff.row->id);
+    out.setStacks(buff.stacks);
+    out.setRemainingMs(ms_until(buff.expiry));
+    out.setSource(bits_of(buff.source));
+    out.setShield(buff.shield);
+  });
+}
+
+}  // namespace troupe::world

@@ -1,0 +1,110 @@
+#include "room/lists.hpp"
+#include "world/encoding/checkpoint.hpp"
+
+namespace troupe::world {
+namespace {
+
+void save_buff(const combat::ActiveBuff& buff, stored::world::Buff::Builder out) {
+  out.setBuff(buff.row->id);
+  out.setStacks(buff.stacks);
+  out.setSource(bits_of(buff.source));
+  out.setSince(buff.since);
+  out.setExpiry(buff.expiry);
+  out.setShield(buff.shield);
+}
+
+void save_mind(const Mind& mind, stored::world::Mind::Builder out) {
+  out.setRow(mind.row->id);
+  out.setGroup(mind.group);
+  out.setHomeX(mind.home.x);
+  out.setHomeY(mind.home.y);
+  out.setTarget(mind.target.handle);
+  out.setTargetLife(mind.target.number);
+  out.setNextLook(mind.next_look);
+  out.setStrayed(mind.strayed);
+}
+
+void save_lists(const Creature& creature, stored::world::Creature::Builder out) {
+  const auto& buffs = creature.buffs.active;
+  room::write_each(out.initBuffs(buffs.size()), buffs, save_buff);
+  const auto& cooldowns = creature.cooldowns.entries;
+  room::write_each(out.initCooldowns(cooldowns.size()), cooldowns, [](auto cooldown, auto entry) {
+    entry.setSkill(cooldown.skill);
+    entry.setReadyAt(cooldown.ready_at);
+  });
+  const auto& waiting = creature.waiting;
+  room::write_each(out.initWaiting(waiting.size()), waiting, [](Move move, auto entry) {
+    entry.setDirection(static_cast<std::uint8_t>(move.direction));
+    entry.setInput(move.input);
+  });
+}
+
+void save_creature(const Creature& creature, stored::world::Creature::Builder out) {
+  out.setId(bits_of(creature.id));
+  out.setHandle(creature.handle);
+  out.setFacing(static_cast<std::uint8_t>(creature.facing));
+  out.setState(static_cast<std::uint8_t>(creature.state));
+  out.setX(creature.cell.x);
+  out.setY(creature.cell.y);
+  out.setHp(creature.hp);
+  out.setCastsPending(creature.casts_pending);
+  out.setProjectilesFlying(creature.projectiles_flying);
+  out.setLife(creature.life);
+  out.setPaceDue(creature.pace.due);
+  out.setPaceRemainder(creature.pace.remainder);
+  out.setGcdUntil(creature.cooldowns.gcd_until);
+  out.setMana(creature.mana.amount);
+  out.setManaAt(creature.mana.at);
+  save_lists(creature, out);
+  if (!creature.is_player()) return save_mind(creature.mind, out.initMind());
+  out.setExp(creature.exp);
+  out.setName(creature.name);
+}
+
+void save_cast(const PendingCast& cast, stored::world::Cast::Builder out) {
+  out.setSkill(cast.skill->id);
+  out.setCaster(cast.caster.handle);
+  out.setCasterLife(cast.caster.number);
+  out.setTarget(cast.target.handle);
+  out.setTargetLife(cast.target.number);
+  out.setLandsAt(cast.lands_at);
+}
+
+void save_projectile(const Projectile& projectile, stored::world::Projectile::Builder out) {
+  out.setId(bits_of(projectile.id));
+  out.setOwner(bits_of(projectile.blow.by));
+  out.setSkill(projectile.blow.skill->id);
+  out.setDamage(projectile.blow.damage);
+  out.setFacing(static_cast<std::uint8_t>(projectile.facing));
+  out.setAdvancesLeft(projectile.advances_left);
+  out.setX(projectile.cell.x);
+  out.setY(projectile.cell.y);
+  out.setPaceDue(projectile.pace.due);
+  out.setPaceRemainder(projectile.pace.remainder);
+}
+
+}  // namespace
+
+void save(const World& world, stored::world::World::Builder out) {
+  out.setRandom(world.random.state);
+  out.setLastMonsterSerial(world.monster_ids.last_serial);
+  out.setLastProjectileSerial(world.projectile_ids.last_serial);
+  out.setLives(world.lives);
+
+  auto creatures = out.initCreatures(world.handles.size());
+  unsigned index = 0;
+  for (const auto* roster : {&world.players, &world.monsters}) {
+    for (const Handle handle : *roster) save_creature(world.creatures[handle], creatures[index++]);
+  }
+  room::write_each(out.initCorpses(world.corpses.size()), world.corpses,
+                   [](Corpse corpse, auto entry) {
+                     entry.setHandle(corpse.handle);
+                     entry.setRespawnAt(corpse.respawn_at);
+                   });
+  room::write_each(out.initCasts(world.casts.size()), world.casts, save_cast);
+  room::write_each(
+      out.initProjectiles(world.flying.size()), world.flying,
+      [&](Handle handle, auto entry) { save_projectile(world.projectiles[handle], entry); });
+}
+
+}  // namespace troupe::world

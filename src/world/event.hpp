@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+
+#include "world/objects.hpp"
+
+namespace troupe::world {
+
+/// Something that happened in this tick. Frames, effects and reports are all made from these.
+struct Event {
+  /// With the fields that each one sets besides `who`.
+  enum class Kind : std::uint8_t {
+    enter,
+    leave,
+    step,      ///< facing, cell
+    turn,      ///< facing
+    state,     ///< state
+    refused,   ///< reason; amount is the input's number
+    cast,      ///< row is the skill; other is the target; amount is the tick when it lands
+    miss,      ///< row is the skill
+    damage,    ///< other gets the credit; amount, hp
+    drain,     ///< The same, by buffs.
+    absorb,    ///< amount
+    heal,      ///< amount, hp
+    buff,      ///< row is the buff; amount is its stacks
+    buff_end,  ///< row is the buff
+    die,       ///< other is the killer
+    respawn,   ///< cell, hp
+    launch,    ///< row is the skill; amount is the projectile's handle
+    fly,       ///< who is a projectile; other is its owner; cell
+    vanish,    ///< who is a projectile
+    mana,      ///< It was spent or refilled.
+    level,     ///< amount is the new level
+    reward,    ///< row is the monster that it killed
+    passage,   ///< amount is an index into the blueprint's portals
+  };
+
+  Kind kind{};
+  Handle who = 0;
+  ObjectId other{};
+  std::uint32_t row = 0;
+  grid::Direction facing{};
+  State state{};
+  grid::Cell cell;
+  int hp = 0;
+  std::int64_t amount = 0;
+  const char* reason = nullptr;
+};
+
+}  // namespace troupe::world

@@ -1,0 +1,160 @@
+#include "world/kind.hpp"
+
+#include <fmt/format.h>
+
+#include <optional>
+#include <utility>
+
+#include "core/reason.hpp"
+#include "room/terrain.hpp"
+#include "world/encoding/avatar.hpp"
+#include "world/encoding/checkpoint.hpp"
+#include "world/encoding/report.hpp"
+#include "world/encoding/scene.hpp"
+#include "world/encoding/views.hpp"
+#include "world/rules.hpp"
+#include "world/scenario.hpp"
+
+namespace troupe::world {
+namespace {
+
+class WorldSimulation final : public room::Simulation {
+ public:
+  explicit WorldSimulation(World world) : world_(std::move(world)), views_(world_) {}
+
+  void begin_tick(Tick tick, room::Effects& effects) override {
+    world::begin_tick(world_, tick);
+    collected_ = 0;
+    collect(effects);
+  }
+
+  void end_tick(room::Effects& effects) override {
+    world::end_tick(world_);
+    collect(effects);
+    views_->publish();
+  }
+
+  bool enter(const room::Entrant& entrant) override { return admit(world_, entrant); }
+
+  bool leave(ObjectId id, wire::Avatar::Builder avatar) override {
+    Creature* player = world_.find(id);
+    if (player == nullptr) return false;
+    write_avatar(world_, *player, avatar);
+    remove(world_, *player);
+    return true;
+  }
+
+  void play(ObjectId id, room::InputNumber number, capnp::AnyPointer::Reader pointer,
+            room::Effects& effects) override {
+    const auto input = pointer.getAs<wire::world::Input>();
+    Creature* player = world_.find(id);
+    if (player == nullptr) return effects.refusals.push_back({id, number, reason::not_in_room});
+    if (input.isCast()) {
+      const auto cast = input.getCast();
+      request_cast(world_, *player, {cast.getSkill(), ObjectId{cast.getTarget()}, number});
+    } else if (const auto way =
+                   input.isMove() ? room::direction_of(input.getMove()) : std::nullopt) {
+      request_move(world_, *player, {*way, number});
+    } else {
+      refuse(world_, *player, number, reason::malformed);
+    }
+    collect(effects);
+  }
+
+  void set_experience(ObjectId id, std::int64_t exp) override {
+    if (Creature* player = world_.find(id)) world::set_experience(world_, *player, exp);
+  }
+
+  bool switch_content(const content::SharedBundle& content,
+                      const content::Blueprint& blueprint) override {
+    if (blueprint.kind != world_.blueprint->kind) return false;
+    world::switch_content(world_, content, blueprint);
+    views_.emplace(world_);
+    return true;
+  }
+
+  void save(capnp::AnyPointer::Builder state) const override {
+    world::save(world_, state.initAs<stored::world::World>());
+  }
+
+  void write_scene(capnp::AnyPointer::Builder scene) const override {
+    world::write_scene(world_, scene.initAs<wire::world::Scene>());
+  }
+
+  void write_snapshot(ObjectId player, capnp::AnyPointer::Builder snapshot) override {
+    views_->write_snapshot(world_.handle_of(player), snapshot.initAs<wire::world::Snapshot>());
+  }
+
+  room::Sight sight_of(ObjectId player) const override {
+    return views_->sight_of(world_.handle_of(player));
+  }
+
+  bool write_frame(std::uint32_t view, capnp::AnyPointer::Builder frame) override {
+    return views_->write_frame(view, frame.initAs<wire::world::Frame>());
+  }
+
+  void write_own_frame(ObjectId player, capnp::AnyPointer::Builder frame) override {
+    views_->write_own_frame(world_.handle_of(player), frame.initAs<wire::world::Frame>());
+  }
+
+  void report_events(nlohmann::ordered_json& events) const override {
+    world::report_events(world_, [&](ObjectId id) { return name_of(id); }, events);
+  }
+
+ private:
+  // Turns the events since the last call into effects.
+  void collect(room::Effects& effects) {
+    for (; collected_ < world_.events.size(); ++collected_) {
+      const Event& event = world_.events[collected_];
+      const auto who = [&] { return world_.creatures[event.who].id; };
+      if (event.kind == Event::Kind::refused && type_of(who()) == ObjectType::player) {
+        effects.refusals.push_back(
+            {who(), static_cast<room::InputNumber>(event.amount), event.reason});
+      } else if (event.kind == Event::Kind::reward) {
+        effects.rewards.push_back({who(), world_.content->monsters.at(event.row).rewards});
+      } else if (event.kind == Event::Kind::passage) {
+        const content::Portal& portal = world_.layout().portals[event.amount];
+        effects.passages.push_back({who(), portal.destination, portal.arrival});
+      }
+    }
+  }
+
+  // Monsters share their row's name, and a player who has left has only its id.
+  std::string name_of(ObjectId id) const {
+    const Handle handle = world_.handle_of(id);
+    const Creature& creature = world_.creatures[handle];
+    if (creature.is_player()) return creature.name;
+    const char* gone = type_of(id) == ObjectType::player ? "player" : "monster";
+    return fmt::format("{}#{}", handle != 0 ? creature.mind.row->name : gone, serial_of(id));
+  }
+
+  World world_;
+  std::optional<Views> views_;
+  std::size_t collected_ = 0;
+};
+
+World empty_world(const room::Origin& origin) {
+  return {origin.content, *origin.blueprint, origin.tick_ms, origin.seed};
+}
+
+std::unique_ptr<room::Simulation> create_world(const room::Origin& origin) {
+  World world = empty_world(origin);
+  populate(world);
+  return std::make_unique<WorldSimulation>(std::move(world));
+}
+
+std::unique_ptr<room::Simulation> restore_world(const room::Origin& origin, Tick tick,
+                                                capnp::AnyPointer::Reader state) {
+  World world = empty_world(origin);
+  world.tick = tick;
+  restore(world, state.getAs<stored::world::World>());
+  return std::make_unique<WorldSimulation>(std::move(world));
+}
+
+}  // namespace
+
+room::Kind kind() {
+  return {.name = "world", .create = create_world, .restore = restore_world, .simulate = simulate};
+}
+
+}  // namespace troupe::world

@@ -1,0 +1,164 @@
+#include <algorithm>
+#include <tuple>
+
+#include "grid/line_of_sight.hpp"
+#include "world/rules.hpp"
+
+namespace troupe::world {
+namespace {
+
+constexpr Duration between_looks = Duration::of_ms(1000);
+constexpr int longest_way_home = 1024;
+
+void set_state(World& world, Creature& monster, State state) {
+  if (monster.state == state) return;
+  monster.state = state;
+  world.announce({.kind = Event::Kind::state, .who = monster.handle, .state = state});
+}
+
+// Tries the players or the cells around, whichever are fewer.
+const Creature* nearest_player(World& world, grid::Cell centre, int search) {
+  const Creature* nearest = nullptr;
+  const auto rank = [&](const Creature* player) {
+    return std::tuple(grid::manhattan(centre, player->cell), player->id);
+  };
+  const auto consider = [&](const Creature* seen) {
+    if (seen != nullptr && seen->is_player() && seen->is_alive() &&
+        grid::manhattan(centre, seen->cell) <= search &&
+        (nearest == nullptr || rank(seen) < rank(nearest))) {
+      nearest = seen;
+    }
+    return false;
+  };
+  if (world.players.size() <= std::size_t{2} * search * search) {
+    for (const Handle handle : world.players) consider(&world.creatures[handle]);
+    return nearest;
+  }
+  for (int distance = 1; distance <= search && nearest == nullptr; ++distance) {
+    grid::find_in_ring(world.map().bounds(), centre, distance,
+                       [&](grid::Cell cell) { return consider(world.standing_on(cell)); });
+  }
+  return nearest;
+}
+
+bool is_in_reach(const World& world, const Creature& monster, const Creature& target) {
+  const grid::Cell from = monster.cell;
+  const grid::Cell to = target.cell;
+  const content::Monster& row = *monster.mind.row;
+  if ((from.x != to.x && from.y != to.y) || grid::manhattan(from, to) > row.reach) return false;
+  const combat::Skill* skill = row_of(world.content->skills, row.skill);
+  return skill == nullptr || !skill->line_of_sight ||
+         grid::has_line_of_sight(world.map(), from, to);
+}
+
+// Returns false if it has to wait.
+bool walk_to(World& world, Creature& monster, grid::Cell next) {
+  if (stride_of(world, monster) == 0 || !world.occupancy.is_free(next)) return false;
+  step(world, monster, grid::facing_toward(monster.cell, next));
+  return true;
+}
+
+// Calls `act` for each of the monster's paces in this tick, until it returns false. One that cannot
+// walk still decides once a second.
+template <class Act>
+void at_each_pace(World& world, Creature& monster, Act act) {
+  while (monster.pace.is_due(world.tick)) {
+    const std::int64_t stride = stride_of(world, monster);
+    monster.pace.step(world.tick, stride > 0 ? stride : Pace::stride(1, world.tick_ms));
+    if (!act()) return;
+  }
+}
+
+void walk_home(World& world, Creature& monster) {
+  Mind& mind = monster.mind;
+  at_each_pace(world, monster, [&] {
+    const auto path =
+        world.path_finder.find(world.map(), monster.cell, mind.home, mind.strayed + 1);
+    mind.strayed = path ? path->cells - 1 : 0;
+    if (mind.strayed > 0 && walk_to(world, monster, path->first_step)) --mind.strayed;
+    return mind.strayed > 0;
+  });
+}
+
+void act_idle(World& world, Creature& monster) {
+  Mind& mind = monster.mind;
+  if (world.tick >= mind.next_look) {
+    mind.next_look = world.tick + world.ticks_in(between_looks);
+    if (const Creature* player = nearest_player(world, monster.cell, mind.row->search)) {
+      mind.target = player->this_life();
+      return set_state(world, monster, State::moving);
+    }
+  }
+  if (mind.strayed > 0) walk_home(world, monster);
+}
+
+void chase(World& world, Creature& monster) {
+  Mind& mind = monster.mind;
+  const Creature* target = world.living(mind.target);
+  // A path has more cells than its ends are apart, so this also drops a target beyond `chase`.
+  const auto path = target != nullptr ? world.path_finder.find(world.map(), monster.cell,
+                                                               target->cell, mind.row->chase)
+                                      : std::nullopt;
+  if (!path) {
+    mind.target = {};
+    set_state(world, monster, State::idle);
+  } else if (is_in_reach(world, monster, *target)) {
+    set_state(world, monster, State::skill);
+  } else if (walk_to(world, monster, path->first_step) && mind.row->walks_home) {
+    mind.strayed = std::min(mind.strayed + 1, longest_way_home);
+  }
+}
+
+void act_moving(World& world, Creature& monster) {
+  at_each_pace(world, monster, [&] {
+    chase(world, monster);
+    return monster.state == State::moving;
+  });
+}
+
+void act_skill(World& world, Creature& monster) {
+  const combat::SkillId id = monster.mind.row->skill;
+  const combat::Skill* skill = row_of(world.content->skills, id);
+  if (skill != nullptr && (monster.cooldowns.is_cooling(*skill, world.tick) ||
+                           monster.cooldowns.waits_for_gcd(*skill, world.tick))) {
+    return;
+  }
+  const Creature* target = world.living(monster.mind.target);
+  if (target == nullptr || !is_in_reach(world, monster, *target)) {
+    return set_state(world, monster, State::moving);
+  }
+  turn(world, monster, grid::facing_toward(monster.cell, target->cell));
+  request_cast(world, monster, {.skill = id, .target = target->id});
+}
+
+}  // namespace
+
+void run_monsters(World& world) {
+  for (const Handle handle : world.monsters) {
+    Creature& monster = world.creatures[handle];
+    if (monster.buffs.stuns()) continue;
+    switch (monster.state) {
+      case State::idle:
+        act_idle(world, monster);
+        break;
+      case State::moving:
+        act_moving(world, monster);
+        break;
+      case State::skill:
+        act_skill(world, monster);
+        break;
+      case State::dead:
+        break;
+    }
+  }
+}
+
+void provoke(World& world, Creature& monster, ObjectId attacker) {
+  if (!monster.mind.row->retaliates) return;
+  const Creature* player = world.find(attacker);
+  if (player == nullptr || !player->is_player() || !player->is_alive()) return;
+  monster.mind.target = player->this_life();
+  if (monster.state == State::idle) set_state(world, monster, State::moving);
+}
+
+}  // namespace troupe::world

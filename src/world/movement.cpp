@@ -1,0 +1,80 @@
+#include "combat/cast_check.hpp"
+#include "world/rules.hpp"
+
+namespace troupe::world {
+namespace {
+
+void pass_portals(World& world, const Creature& player, grid::Cell from) {
+  const auto& portals = world.layout().portals;
+  const auto entered = std::ranges::find_if(portals, [&](const content::Portal& portal) {
+    return portal.area.contains(player.cell) && !portal.area.contains(from);
+  });
+  if (entered == portals.end()) return;
+  world.announce(
+      {.kind = Event::Kind::passage, .who = player.handle, .amount = entered - portals.begin()});
+}
+
+void take_move(World& world, Creature& player, Move move) {
+  if (player.buffs.stuns()) return refuse(world, player, move.input, combat::refusal::stunned);
+  const grid::Cell from = player.cell;
+  const std::int64_t stride = stride_of(world, player);
+  if (stride == 0 || !world.occupancy.is_free(grid::neighbour(from, move.direction))) {
+    turn(world, player, move.direction);
+    return refuse(world, player, move.input, refusal::blocked);
+  }
+  player.pace.step(world.tick, stride);
+  step(world, player, move.direction);
+  pass_portals(world, player, from);
+}
+
+}  // namespace
+
+void request_move(World& world, Creature& player, Move move) {
+  if (!player.is_alive()) return refuse(world, player, move.input, combat::refusal::dead);
+  if (player.waiting.empty() && player.pace.is_due(world.tick)) {
+    return take_move(world, player, move);
+  }
+  if (player.waiting.size() == player.waiting.capacity()) {
+    return refuse(world, player, move.input, refusal::too_fast);
+  }
+  player.waiting.push_back(move);
+}
+
+void take_waiting_moves(World& world) {
+  for (const Handle handle : world.players) {
+    Creature& player = world.creatures[handle];
+    while (!player.waiting.empty() && player.pace.is_due(world.tick)) {
+      const Move move = player.waiting.front();
+      player.waiting.erase(player.waiting.begin());
+      take_move(world, player, move);
+    }
+  }
+}
+
+void turn(World& world, Creature& creature, grid::Direction facing) {
+  if (creature.facing == facing) return;
+  creature.facing = facing;
+  world.announce({.kind = Event::Kind::turn, .who = creature.handle, .facing = facing});
+}
+
+void step(World& world, Creature& creature, grid::Direction direction) {
+  world.occupancy.vacate(creature.cell);
+  creature.cell = grid::neighbour(creature.cell, direction);
+  creature.facing = direction;
+  world.occupancy.occupy(creature.cell, creature.handle);
+  world.announce({.kind = Event::Kind::step,
+                  .who = creature.handle,
+                  .facing = direction,
+                  .cell = creature.cell});
+}
+
+std::int64_t stride_of(const World& world, const Creature& creature) {
+  return Pace::stride(creature.figures.speed, world.tick_ms, creature.buffs.speed_percent());
+}
+
+void refuse(World& world, const Creature& creature, std::uint32_t input, const char* reason) {
+  world.announce(
+      {.kind = Event::Kind::refused, .who = creature.handle, .amount = input, .reason = reason});
+}
+
+}  // namespace troupe::world

@@ -1,0 +1,126 @@
+#include <algorithm>
+#include <utility>
+
+#include "world/rules.hpp"
+
+namespace troupe::world {
+namespace {
+
+std::vector<Handle>& roster_of(World& world, const Creature& creature) {
+  return creature.is_player() ? world.players : world.monsters;
+}
+
+auto place_in_roster(World& world, const Creature& creature) {
+  return std::ranges::lower_bound(roster_of(world, creature), creature.id, {},
+                                  [&](Handle handle) { return world.creatures[handle].id; });
+}
+
+Creature* add_creature(World& world, Creature newcomer, grid::Cell cell) {
+  if (world.creatures.is_full()) return nullptr;
+  Creature& creature = world.creatures.add(std::move(newcomer));
+  enlist(world, creature);
+  bring_to_life(world, creature, cell);
+  world.announce({.kind = Event::Kind::enter, .who = creature.handle, .cell = cell});
+  return &creature;
+}
+
+}  // namespace
+
+void enlist(World& world, const Creature& creature) {
+  world.handles[creature.id] = creature.handle;
+  roster_of(world, creature).insert(place_in_roster(world, creature), creature.handle);
+}
+
+void bring_to_life(World& world, Creature& creature, grid::Cell cell) {
+  world.occupancy.occupy(cell, creature.handle);
+  creature.life = ++world.lives;
+  creature.cell = cell;
+  creature.facing = grid::Direction::down;
+  creature.state = State::idle;
+  creature.hp = creature.figures.hp;
+  if (creature.figures.mana > 0) creature.mana = {static_cast<double>(creature.figures.mana), 0};
+  creature.pace = {};
+}
+
+std::optional<grid::Cell> free_cell_for(World& world, const content::Spawn& spawn) {
+  if (spawn.areas.empty()) return world.occupancy.nearest_free(spawn.cell);
+  const auto drawn = world.occupancy.random_free(spawn.areas, world.random);
+  return drawn ? drawn : world.occupancy.nearest_free(spawn.areas.front().min);
+}
+
+Creature* add_player(World& world, ObjectId id, std::string name, Figures figures,
+                     grid::Cell cell) {
+  return add_creature(world, {.id = id, .figures = std::move(figures), .name = std::move(name)},
+                      cell);
+}
+
+Creature* add_monster(World& world, const content::Monster& row, grid::Cell cell) {
+  const ObjectId id = world.monster_ids.allocate(
+      ObjectType::monster, [&](ObjectId taken) { return world.handles.contains(taken); });
+  return add_creature(
+      world, {.id = id, .figures = figures_of(row), .mind = {.row = &row, .home = cell}}, cell);
+}
+
+void add_monsters(World& world, std::uint32_t group, int count) {
+  const content::MonsterGroup& plan = world.layout().monsters[group];
+  for (int i = 0; i < count && !world.creatures.is_full(); ++i) {
+    const auto cell = free_cell_for(world, plan.spawn);
+    if (!cell) return;
+    add_monster(world, world.content->monsters.at(plan.monster), *cell)->mind.group = group;
+  }
+}
+
+void populate(World& world) {
+  const auto& groups = world.layout().monsters;
+  for (std::uint32_t group = 0; group < groups.size(); ++group) {
+    add_monsters(world, group, groups[group].count);
+  }
+}
+
+void remove(World& world, Creature& creature) {
+  if (creature.is_alive()) {
+    world.occupancy.vacate(creature.cell);
+  } else {
+    std::erase_if(world.corpses, [&](Corpse corpse) { return corpse.handle == creature.handle; });
+  }
+  creature.life = 0;
+  roster_of(world, creature).erase(place_in_roster(world, creature));
+  world.handles.erase(creature.id);
+  world.creatures.release(creature.handle);
+  world.announce({.kind = Event::Kind::leave, .who = creature.handle});
+}
+
+Figures figures_of(const content::Monster& row) {
+  return {.level = row.level,
+          .hp = row.hp,
+          .attack = row.attack,
+          .speed = row.speed,
+          .skills = {row.skill}};
+}
+
+Figures figures_for(const World& world, std::int64_t exp) {
+  const content::Level* level = world.content->level_for(exp);
+  Figures figures = level != nullptr ? *level : Figures{};
+  const content::WorldLayout& layout = world.layout();
+  figures.hp = layout.player_hp.value_or(figures.hp);
+  figures.attack = layout.player_attack.value_or(figures.attack);
+  if (!layout.skills.empty()) figures.skills = layout.skills;
+  return figures;
+}
+
+void set_figures(World& world, Creature& creature, Figures figures) {
+  if (creature.is_alive())
+    creature.hp = std::max(1, figures.hp - creature.figures.hp + creature.hp);
+  creature.mana = {std::min<double>(world.mana_of(creature), figures.mana), world.tick};
+  creature.figures = std::move(figures);
+}
+
+void set_experience(World& world, Creature& player, std::int64_t exp) {
+  player.exp = exp;
+  const content::Level* level = world.content->level_for(exp);
+  if (level == nullptr || level->level == player.figures.level) return;
+  set_figures(world, player, figures_for(world, exp));
+  world.announce({.kind = Event::Kind::level, .who = player.handle, .amount = level->level});
+}
+
+}  // namespace troupe::world

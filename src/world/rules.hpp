@@ -1,0 +1,104 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "world/world.hpp"
+
+/// The rules of a world, as docs/rules.md states them, under the names of the files that have them.
+namespace troupe::world {
+
+namespace refusal {
+inline constexpr const char* blocked = "blocked";
+inline constexpr const char* too_fast = "tooFast";
+inline constexpr const char* too_many_casts = "tooManyCasts";
+}  // namespace refusal
+
+/// A creature's casts that are winding up plus its projectiles.
+inline constexpr int max_casts_in_flight = 1024;
+
+// tick.cpp. A tick's inputs come between these two.
+
+void begin_tick(World& world, Tick tick);
+void end_tick(World& world);
+
+// population.cpp
+
+/// Files a creature of the pool under its id.
+void enlist(World& world, const Creature& creature);
+
+/// Starts a creature's life on a free cell, with full hp and mana.
+void bring_to_life(World& world, Creature& creature, grid::Cell cell);
+
+std::optional<grid::Cell> free_cell_for(World& world, const content::Spawn& spawn);
+
+/// Both need a free cell, and return null if the room has no handle left.
+Creature* add_player(World& world, ObjectId id, std::string name, Figures figures, grid::Cell cell);
+Creature* add_monster(World& world, const content::Monster& row, grid::Cell cell);
+
+/// Adds `count` monsters of one of the blueprint's groups, or as many as there is room for.
+void add_monsters(World& world, std::uint32_t group, int count);
+void populate(World& world);
+void remove(World& world, Creature& creature);
+
+Figures figures_of(const content::Monster& row);
+Figures figures_for(const World& world, std::int64_t exp);
+
+/// A living creature keeps the hp that it is missing, and stays alive.
+void set_figures(World& world, Creature& creature, Figures figures);
+void set_experience(World& world, Creature& player, std::int64_t exp);
+
+// movement.cpp
+
+void request_move(World& world, Creature& player, Move move);
+void take_waiting_moves(World& world);
+void turn(World& world, Creature& creature, grid::Direction facing);
+
+/// The neighbouring cell must be free.
+void step(World& world, Creature& creature, grid::Direction direction);
+
+/// 0 for a creature that cannot walk.
+std::int64_t stride_of(const World& world, const Creature& creature);
+void refuse(World& world, const Creature& creature, std::uint32_t input, const char* reason);
+
+// casting.cpp
+
+struct CastRequest {
+  combat::SkillId skill = 0;
+  ObjectId target{};
+  std::uint32_t input = 0;
+};
+
+void request_cast(World& world, Creature& caster, CastRequest request);
+void land_due_casts(World& world);
+
+// projectiles.cpp
+
+/// Returns false if the room has no handle left.
+bool launch(World& world, Creature& owner, const Blow& blow);
+void advance_projectiles(World& world);
+void end_projectile(World& world, Projectile& projectile);
+void sweep_projectiles(World& world);
+
+// health.cpp
+
+bool may_hit(const World& world, ObjectId by, const combat::Skill& skill, const Creature& victim);
+void strike(World& world, const Blow& blow, Creature& victim);
+void pay_buffs(World& world);
+void respawn_due(World& world);
+
+/// Ends a life without an event, and books the respawn. The caller has vacated the cell.
+void lay_to_rest(World& world, Creature& creature);
+
+// monsters.cpp
+
+void run_monsters(World& world);
+void provoke(World& world, Creature& monster, ObjectId attacker);
+
+// reload.cpp
+
+/// `blueprint` lives in `content`. It announces nothing: clients need a new snapshot.
+void switch_content(World& world, content::SharedBundle content,
+                    const content::Blueprint& blueprint);
+
+}  // namespace troupe::world

@@ -1,0 +1,104 @@
+#pragma once
+
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <boost/unordered/unordered_flat_set.hpp>
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "combat/geometry.hpp"
+#include "core/random.hpp"
+#include "grid/occupancy.hpp"
+#include "grid/path_finder.hpp"
+#include "world/event.hpp"
+
+namespace troupe::world {
+
+/// The whole state of a world. The functions of rules.hpp change it.
+struct World {
+  World(content::SharedBundle bundle, const content::Blueprint& plan, int tick_length_ms,
+        std::uint64_t seed)
+      : content(std::move(bundle)),
+        blueprint(&plan),
+        tick_ms(tick_length_ms),
+        random{seed},
+        occupancy(*plan.map) {}
+
+  content::SharedBundle content;
+  const content::Blueprint* blueprint;
+  int tick_ms;
+  Tick tick = 0;
+  Random random;
+  IdAllocator monster_ids;
+  IdAllocator projectile_ids;
+  std::uint64_t lives = 0;
+
+  Pool<Creature> creatures;
+  std::vector<Handle> players;     ///< By rising id.
+  std::vector<Handle> monsters;    ///< By rising id.
+  std::vector<Corpse> corpses;     ///< In order of death.
+  std::vector<PendingCast> casts;  ///< In the order accepted.
+  Pool<Projectile> projectiles;
+  std::vector<Handle> flying;  ///< Oldest first.
+
+  // These follow from the above.
+  grid::Occupancy occupancy;
+  boost::unordered_flat_map<ObjectId, Handle> handles;
+  boost::unordered_flat_set<ObjectId> flying_ids;
+
+  // These last a tick at most.
+  std::vector<Event> events;
+  std::vector<Handle> victims;
+  grid::PathFinder path_finder;
+
+  const grid::Map& map() const { return *blueprint->map; }
+  const content::WorldLayout& layout() const { return blueprint->world; }
+  Tick ticks_in(Duration duration) const { return duration.in_ticks(tick_ms); }
+
+  /// 0 for an object that is not a creature of this room.
+  Handle handle_of(ObjectId id) const {
+    const auto found = handles.find(id);
+    return found == handles.end() ? 0 : found->second;
+  }
+
+  /// These give null for nobody.
+  Creature* find(ObjectId id) { return at(handle_of(id)); }
+  Creature* standing_on(grid::Cell cell) { return at(occupancy.at(cell)); }
+  Creature* at(Handle handle) { return handle == 0 ? nullptr : &creatures[handle]; }
+  Creature* living(Life life) {
+    const bool lasts = life.number != 0 && creatures.has_slot(life.handle) &&
+                       creatures[life.handle].life == life.number;
+    return lasts ? &creatures[life.handle] : nullptr;
+  }
+
+  /// By rising id. `visit` neither adds nor removes creatures.
+  template <class Visit>
+  void for_each_creature(Visit visit) {
+    for (const Handle handle : players) visit(creatures[handle]);
+    for (const Handle handle : monsters) visit(creatures[handle]);
+  }
+
+  void announce(const Event& event) { events.push_back(event); }
+
+  double mana_per_tick(const Creature& creature) const {
+    return creature.figures.mana_regen * tick_ms / 1000;
+  }
+
+  double mana_of(const Creature& creature) const {
+    const double regained = mana_per_tick(creature) * static_cast<double>(tick - creature.mana.at);
+    return std::min<double>(creature.figures.mana, creature.mana.amount + regained);
+  }
+};
+
+/// The row of a content table, or null.
+template <class Row>
+const Row* row_of(const std::map<std::uint32_t, Row>& table, std::uint32_t id) {
+  const auto found = table.find(id);
+  return found == table.end() ? nullptr : &found->second;
+}
+
+inline combat::Position position_of(grid::Cell cell) {
+  return {static_cast<double>(cell.x), static_cast<double>(cell.y)};
+}
+
+}  // namespace troupe::world
