@@ -1,0 +1,151 @@
+#include "bots/bot.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "core/reason.hpp"
+#include "room/encoding.hpp"
+
+namespace troupe::bots {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Span pace_in_a_room = 100ms;
+constexpr Span pace_outside = 5ms;
+constexpr Span request_pause = 250ms;
+
+bool is_worth_retrying(const std::string& refusal) {
+  return refusal == reason::store_unavailable || refusal == reason::no_room_host ||
+         refusal == reason::request_pending;
+}
+
+}  // namespace
+
+Bot::Bot(boost::asio::io_context& loop, Role role, Tally& tally)
+    : loop_(loop), role_(std::move(role)), tally_(tally), random_{role_.seed} {}
+
+Time Bot::wake(Time now) {
+  count_bytes();
+  if (retiring_ && !stay_ && !(client_ && client_->busy())) done_ = true;
+  if (done_ || std::exchange(login_is_spent_, false)) {
+    stay_.reset();
+    client_.reset();
+    counted_bytes_ = 0;
+  }
+  if (done_) return Time::max();
+
+  if (!client_) client_.emplace(loop_, role_.login, static_cast<Listener&>(*this), now);
+  client_->update(now);
+  if (stay_ && !done_) return std::min(play(now), now + pace_in_a_room);
+  enter(now);
+  return now + pace_outside;
+}
+
+void Bot::count_bytes() {
+  if (!client_) return;
+  const std::uint64_t received = client_->bytes_received();
+  tally_.traffic.bytes += received - std::exchange(counted_bytes_, received);
+}
+
+Time Bot::play(Time now) {
+  stay_->note_silence(now);
+  if (!retiring_ && !stay_->is_over(now)) return stay_->act(now);
+  if (stay_->is_acknowledged() && !client_->busy()) client_->leave();
+  return Time::max();
+}
+
+void Bot::enter(Time now) {
+  if (!outside_since_) outside_since_ = now;
+  if (now - *outside_since_ > role_.login.patience) {
+    return fail(last_refusal_.empty() ? "neverEntered" : last_refusal_,
+                fmt::format("could not enter '{}' in time", role_.group.blueprint));
+  }
+  if (!client_->online() || client_->busy() || now < next_request_at_) return;
+  next_request_at_ = now + request_pause;
+  if (role_.group.players_per_room == 1) {
+    client_->create(role_.room, role_.group.blueprint);
+  } else {
+    client_->join(role_.room, role_.group.blueprint);
+  }
+}
+
+void Bot::on_message(wire::ServerMessage::Reader message) {
+  if (done_) return;
+  switch (message.which()) {
+    case wire::ServerMessage::WELCOME:
+      ++(std::exchange(resuming_, false) ? tally_.outcomes.resumes : tally_.outcomes.logins);
+      break;
+    case wire::ServerMessage::JOINED:
+      on_joined(message.getJoined());
+      break;
+    case wire::ServerMessage::LEFT:
+      on_left(room::as_string(message.getLeft().getReason()));
+      break;
+    case wire::ServerMessage::REFUSAL:
+      on_refusal(message.getRefusal());
+      break;
+    case wire::ServerMessage::SETTLEMENT:
+      ++tally_.outcomes.settlements;
+      break;
+    case wire::ServerMessage::REWARD:
+      for (const Amount& item : room::read_amounts(message.getReward().getItems())) {
+        tally_.rewards[client_->account()][item.name] += item.amount;
+      }
+      break;
+    default:
+      break;
+  }
+  if (stay_) stay_->see(message);
+}
+
+void Bot::on_joined(wire::Joined::Reader joined) {
+  if (!std::exchange(has_played_, true)) ++tally_.outcomes.sessions;
+  outside_since_.reset();
+  last_refusal_.clear();
+  if (stay_ && stay_->room() == joined.getRoom().getId()) return;
+  stay_ = std::make_unique<Stay>(Tactics::Means{*client_, tally_, random_, role_.verify},
+                                 role_.group, joined);
+}
+
+void Bot::on_left(const std::string& why) {
+  if (why != reason::asked && why != reason::portal && why != reason::finished) {
+    ++tally_.outcomes.errors[why];
+    if (stay_) stay_->give_up(Clock::now());
+  }
+  stay_.reset();
+  login_is_spent_ = role_.group.log_in_again && why != reason::portal;
+}
+
+void Bot::on_refusal(wire::Refusal::Reader refusal) {
+  const std::string why = room::as_string(refusal.getReason());
+  ++tally_.outcomes.refusals[why];
+  // A request to resync can cross the end of a stay.
+  if (stay_ || refusal.getInput() != 0 || why == reason::not_in_room) return;
+  last_refusal_ = why;
+  if (!is_worth_retrying(why)) {
+    fail(why, fmt::format("could not enter a room of the blueprint '{}'", role_.group.blueprint));
+  }
+}
+
+void Bot::on_disconnect(const Ending& /*ending*/) {
+  ++tally_.outcomes.disconnects;
+  resuming_ = true;
+}
+
+void Bot::on_end(const Ending& ending) {
+  if (has_played_ && !resuming_) ++tally_.outcomes.disconnects;
+  fail(ending.reason, ending.detail);
+}
+
+void Bot::fail(const std::string& reason, const std::string& detail) {
+  if (std::exchange(done_, true)) return;
+  ++tally_.outcomes.errors[reason];
+  failure_ = detail.empty() ? reason : fmt::format("{} ({})", detail, reason);
+  if (stay_) stay_->give_up(Clock::now());
+  stay_.reset();
+}
+
+}  // namespace troupe::bots

@@ -1,0 +1,145 @@
+// The client's requests, inputs and room. Its connection is in client_connection.cpp.
+#include "bots/client.hpp"
+
+#include "core/reason.hpp"
+#include "room/encoding.hpp"
+
+namespace troupe::bots {
+namespace {
+
+void write_name(wire::RoomName::Builder room, const std::string& name,
+                const std::string& blueprint) {
+  room.setName(name);
+  room.setBlueprint(blueprint);
+}
+
+}  // namespace
+
+std::uint32_t Client::list_rooms(std::uint64_t after) {
+  return ask_alone([&](auto message) { message.initListRooms().setAfter(after); });
+}
+
+std::uint32_t Client::create(const std::string& name, const std::string& blueprint) {
+  return ask_alone([&](auto message) { write_name(message.initCreate(), name, blueprint); });
+}
+
+std::uint32_t Client::join(const std::string& name, const std::string& blueprint) {
+  return ask_alone([&](auto message) { write_name(message.initJoinByName(), name, blueprint); });
+}
+
+std::uint32_t Client::join(std::uint64_t room) {
+  return ask_alone([&](auto message) { message.setJoinById(room); });
+}
+
+std::uint32_t Client::leave() {
+  return ask_alone([](auto message) { message.setLeave(); });
+}
+
+std::uint32_t Client::ping() {
+  return ask([](auto message) { message.setPing(); });
+}
+
+std::uint32_t Client::resync() {
+  return ask([](auto message) { message.setResync(); });
+}
+
+std::uint32_t Client::play(const std::function<void(capnp::AnyPointer::Builder)>& fill) {
+  return add_input([&](auto input) { fill(input.initPlay()); });
+}
+
+std::uint32_t Client::chat(const std::string& text) {
+  return add_input([&](auto input) { input.setChat({text.data(), text.size()}); });
+}
+
+std::uint32_t Client::ask(const Compose& compose) {
+  if (!online()) return 0;
+  send(encode([&](auto message) {
+    message.setRequest(++last_request_);
+    compose(message);
+  }));
+  return last_request_;
+}
+
+std::uint32_t Client::ask_alone(const Compose& compose) {
+  const std::uint32_t request = ask(compose);
+  if (pending_request_ == 0) pending_request_ = request;
+  return request;
+}
+
+std::uint32_t Client::add_input(const std::function<void(wire::Input::Builder)>& fill) {
+  if (room_ == 0 || outbox_.full()) return 0;
+  const std::uint32_t number = outbox_.add(encode([&](wire::ClientMessage::Builder message) {
+    auto input = message.initInput();
+    input.setNumber(outbox_.next_number());
+    input.setRoom(room_);
+    fill(input);
+  }));
+  release_inputs();
+  return number;
+}
+
+void Client::release_inputs() {
+  if (attached_) outbox_.release([this](ByteSpan input) { send(input); });
+}
+
+void Client::receive(ByteSpan packed) {
+  capnp::word scratch[1024];
+  kj::ArrayInputStream stream(room::as_data(packed));
+  capnp::PackedMessageReader reader(stream, {}, scratch);
+  const auto message = reader.getRoot<wire::ServerMessage>();
+
+  if (message.getRequest() == pending_request_) pending_request_ = 0;
+  if (note(message)) listener_.on_message(message);
+  if (message.isGoodbye()) on_goodbye(message.getGoodbye());
+}
+
+// Returns false for a message that is out of date.
+bool Client::note(wire::ServerMessage::Reader message) {
+  switch (message.which()) {
+    case wire::ServerMessage::FRAME:
+      return is_current(message.getFrame());
+    case wire::ServerMessage::SCENE:
+      return is_current(message.getScene());
+    case wire::ServerMessage::SNAPSHOT:
+      return is_current(message.getSnapshot());
+    case wire::ServerMessage::JOINED:
+      return on_joined(message.getJoined());
+    case wire::ServerMessage::ACK:
+      outbox_.acknowledge(message.getAck());
+      release_inputs();
+      return true;
+    case wire::ServerMessage::WELCOME:
+      on_welcome(message.getWelcome());
+      return true;
+    case wire::ServerMessage::LEFT:
+      on_left(message.getLeft());
+      return true;
+    default:
+      return true;
+  }
+}
+
+bool Client::is_current(wire::RoomData::Reader data) const {
+  return data.getRoom() == room_ && data.getEpoch() >= epoch_;
+}
+
+bool Client::on_joined(wire::Joined::Reader joined) {
+  const std::uint64_t room = joined.getRoom().getId();
+  if (room == room_ && joined.getEpoch() < epoch_) return false;
+  if (room != room_) outbox_.clear();
+  room_ = room;
+  epoch_ = joined.getEpoch();
+  joined_follows_ = false;
+  attached_ = true;
+  release_inputs();
+  return true;
+}
+
+void Client::on_left(wire::Left::Reader left) {
+  joined_follows_ = left.getReason() == reason::portal;
+  room_ = 0;
+  attached_ = false;
+  outbox_.clear();
+}
+
+}  // namespace troupe::bots

@@ -1,0 +1,154 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bots/clock.hpp"
+#include "bots/messages.hpp"
+#include "bots/outbox.hpp"
+#include "bots/transport.hpp"
+
+namespace troupe::bots {
+
+struct ClientOptions {
+  /// Tried in turn, from the first. Those that the server names are added.
+  std::vector<Gateway> gateways;
+  std::string guest;  ///< The account's name, unless there is a token.
+  std::string token;
+
+  Span ping_after = std::chrono::seconds(1);     ///< Of silence from the gateway.
+  Span ping_timeout = std::chrono::seconds(3);   ///< Then it resumes elsewhere.
+  Span login_timeout = std::chrono::seconds(5);  ///< For each try, a resume's too.
+  Span patience = std::chrono::seconds(30);      ///< How long it keeps trying.
+};
+
+/// Why a connection or a login ended.
+struct Ending {
+  std::string reason;  ///< A goodbye's, or one of those below.
+  std::string detail;  ///< For people.
+
+  static constexpr const char* connection_lost = "connectionLost";
+  static constexpr const char* unreachable = "unreachable";
+  static constexpr const char* unreadable = "unreadable";
+};
+
+/// One login to a cluster, for rooms of any kind. It numbers, keeps and resends inputs, and when
+/// a connection is lost it resumes on any gateway it knows. It lives on the thread of its loop.
+class Client : private Transport::Receiver {
+ public:
+  /// Its functions may call the client, but not destroy it.
+  class Listener {
+   public:
+    /// Every message but those of another room or an older epoch, once the client has noted it.
+    virtual void on_message(wire::ServerMessage::Reader message) = 0;
+    /// The client will try to resume. A request that was not answered is forgotten.
+    virtual void on_disconnect(const Ending& ending) = 0;
+    /// The login is over, or could not be made.
+    virtual void on_end(const Ending& ending) = 0;
+
+   protected:
+    ~Listener() = default;
+  };
+
+  /// Starts to log in.
+  Client(boost::asio::io_context& loop, ClientOptions options, Listener& listener, Time now);
+  Client(const Client&) = delete;
+  Client& operator=(const Client&) = delete;
+  virtual ~Client() = default;
+
+  /// Pings, retries and sends what was held back. Call it about ten times a second.
+  void update(Time now);
+
+  /// Requests return the number that the answer will carry, or 0 unless `online()`.
+  /// The server takes one of these at a time: wait until the client is not `busy()`.
+  std::uint32_t list_rooms(std::uint64_t after = 0);
+  std::uint32_t create(const std::string& name, const std::string& blueprint = {});
+  std::uint32_t join(const std::string& name, const std::string& blueprint = {});
+  std::uint32_t join(std::uint64_t room);
+  std::uint32_t leave();
+  /// These two may be sent at any time.
+  std::uint32_t ping();
+  std::uint32_t resync();
+
+  /// Inputs return their number, or 0 if the player is in no room or too many are waiting.
+  /// `fill` writes the Input of the room's kind.
+  std::uint32_t play(const std::function<void(capnp::AnyPointer::Builder)>& fill);
+  std::uint32_t chat(const std::string& text);
+
+  /// Closes the connection and resumes on the next gateway.
+  void reconnect() { lose_connection({Ending::connection_lost, "closed by the client"}); }
+
+  bool online() const { return state_ == State::online; }
+  bool ended() const { return state_ == State::ended; }
+  /// A request is unanswered, or the player is on its way into a room.
+  bool busy() const { return pending_request_ != 0 || joined_follows_; }
+  const std::string& account() const { return account_; }
+  std::uint32_t player() const { return player_; }
+  /// 0 outside a room. It stays while the client resumes.
+  std::uint64_t room() const { return room_; }
+  std::uint32_t epoch() const { return epoch_; }
+  const Gateway& gateway() const { return options_.gateways[gateway_]; }
+  std::size_t unacknowledged() const { return outbox_.size(); }
+  std::uint64_t bytes_received() const { return bytes_received_; }
+
+ private:
+  enum class State : std::uint8_t { waiting_to_retry, logging_in, online, ended };
+
+  // client_connection.cpp
+  void connect();
+  void keep_alive();
+  void on_bytes(ByteSpan bytes) override;
+  void on_closed(const std::string& cause) override;
+  void on_welcome(wire::Welcome::Reader welcome);
+  void on_goodbye(wire::Goodbye::Reader goodbye);
+  void learn(capnp::List<wire::Address>::Reader addresses);
+  void lose_connection(const Ending& ending);
+  void end(const Ending& ending);
+  void send(ByteSpan message);
+
+  // client.cpp
+  void receive(ByteSpan packed);
+  bool note(wire::ServerMessage::Reader message);
+  bool on_joined(wire::Joined::Reader joined);
+  void on_left(wire::Left::Reader left);
+  bool is_current(wire::RoomData::Reader data) const;
+  std::uint32_t ask(const Compose& compose);
+  std::uint32_t ask_alone(const Compose& compose);
+  std::uint32_t add_input(const std::function<void(wire::Input::Builder)>& fill);
+  void release_inputs();
+
+  boost::asio::io_context& loop_;
+  ClientOptions options_;
+  Listener& listener_;
+
+  State state_ = State::waiting_to_retry;
+  std::size_t gateway_ = 0;
+  std::unique_ptr<Transport> transport_;
+  MessageSplitter splitter_;
+  std::size_t failed_tries_ = 0;
+  std::uint64_t bytes_received_ = 0;
+
+  Time now_;
+  Time state_since_;
+  Time offline_since_;
+  Time heard_at_;
+  Time spoke_at_;
+  std::optional<Time> pinged_at_;
+  Span heartbeat_{};
+
+  std::string account_;
+  Bytes resume_secret_;
+  std::uint32_t player_ = 0;
+  std::uint32_t last_request_ = 0;
+  std::uint32_t pending_request_ = 0;
+
+  std::uint64_t room_ = 0;
+  std::uint32_t epoch_ = 0;
+  bool joined_follows_ = false;
+  bool attached_ = false;  // This connection has had the room's `joined`.
+  Outbox outbox_;
+};
+
+}  // namespace troupe::bots

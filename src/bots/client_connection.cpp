@@ -1,0 +1,160 @@
+// How the client logs in, notices a lost connection and resumes.
+#include <fmt/format.h>
+#include <kj/debug.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "bots/client.hpp"
+#include "core/reason.hpp"
+#include "room/encoding.hpp"
+
+namespace troupe::bots {
+namespace {
+
+constexpr auto retry_pause = std::chrono::milliseconds(250);
+constexpr std::size_t max_message_size = 64 << 20;
+constexpr std::size_t max_gateways = 256;
+
+}  // namespace
+
+Client::Client(boost::asio::io_context& loop, ClientOptions options, Listener& listener, Time now)
+    : loop_(loop),
+      options_(std::move(options)),
+      listener_(listener),
+      now_(now),
+      offline_since_(now) {
+  if (options_.gateways.empty()) throw std::invalid_argument("a client needs a gateway");
+  connect();
+}
+
+void Client::update(Time now) {
+  outbox_.pass_time(now - std::exchange(now_, now));
+  if (state_ == State::online) {
+    release_inputs();
+    keep_alive();
+  } else if (state_ == State::logging_in && now - state_since_ >= options_.login_timeout) {
+    on_closed("no answer to the login");
+  } else if (state_ == State::waiting_to_retry &&
+             (failed_tries_ == 0 || now - state_since_ >= retry_pause)) {
+    connect();
+  }
+}
+
+void Client::connect() {
+  state_ = State::logging_in;
+  state_since_ = now_;
+  splitter_ = {};
+  transport_ = dial(loop_, gateway(), *this);
+  send(encode([&](wire::ClientMessage::Builder message) {
+    message.setRequest(++last_request_);
+    auto login = message.initLogin();
+    login.setVersion(wire::PROTOCOL_VERSION);
+    if (!resume_secret_.empty()) {
+      auto resume = login.initResume();
+      resume.setAccount(account_);
+      resume.setSecret(room::as_data(resume_secret_));
+      resume.setRoom(room_);
+    } else if (!options_.token.empty()) {
+      login.setToken(options_.token);
+    } else {
+      login.setGuest(options_.guest);
+    }
+  }));
+}
+
+// Only an unanswered ping ends a connection, so a pause of this process is not taken for silence.
+void Client::keep_alive() {
+  if (pinged_at_) {
+    if (now_ - *pinged_at_ >= options_.ping_timeout) on_closed("no answer to a ping");
+  } else if (now_ - heard_at_ >= options_.ping_after || now_ - spoke_at_ >= heartbeat_ / 2) {
+    pinged_at_ = now_;
+    ping();
+  }
+}
+
+void Client::send(ByteSpan message) {
+  spoke_at_ = now_;
+  transport_->send(message);
+}
+
+void Client::on_bytes(ByteSpan bytes) {
+  bytes_received_ += bytes.size();
+  heard_at_ = now_;
+  pinged_at_.reset();
+  try {
+    splitter_.feed(bytes, [this](ByteSpan message) {
+      receive(message);
+      return transport_ != nullptr;
+    });
+    KJ_REQUIRE(splitter_.held() <= max_message_size, "a message is too long");
+  } catch (const kj::Exception& error) {
+    end({Ending::unreadable,
+         fmt::format("{}: {}", to_string(gateway()), error.getDescription().cStr())});
+  }
+}
+
+void Client::on_closed(const std::string& cause) {
+  const std::string detail = fmt::format("{}: {}", to_string(gateway()), cause);
+  const bool none_answers = resume_secret_.empty() && failed_tries_ + 1 >= options_.gateways.size();
+  if (none_answers) return end({Ending::unreachable, detail});
+  lose_connection({Ending::connection_lost, detail});
+}
+
+void Client::on_welcome(wire::Welcome::Reader welcome) {
+  state_ = State::online;
+  failed_tries_ = 0;
+  account_ = room::as_string(welcome.getAccount());
+  player_ = welcome.getPlayer();
+  resume_secret_ = copy_of(room::as_bytes(welcome.getResumeSecret()));
+  heartbeat_ = std::chrono::milliseconds(welcome.getHeartbeatMs());
+  joined_follows_ = welcome.getRoom() != 0;
+  learn(welcome.getGateways());
+}
+
+void Client::on_goodbye(wire::Goodbye::Reader goodbye) {
+  const Ending ending{room::as_string(goodbye.getReason()), room::as_string(goodbye.getDetail())};
+  if (!goodbye.getResumable() && ending.reason != reason::store_unavailable) return end(ending);
+  learn(goodbye.getGateways());
+  lose_connection(ending);
+}
+
+void Client::learn(capnp::List<wire::Address>::Reader addresses) {
+  const Scheme scheme = gateway().scheme;
+  auto& known = options_.gateways;
+  for (const auto address : addresses) {
+    const auto port = static_cast<std::uint16_t>(address.getPort() + (scheme == Scheme::websocket));
+    Gateway named{room::as_string(address.getHost()), port, scheme};
+    if (known.size() < max_gateways && std::ranges::find(known, named) == known.end()) {
+      known.push_back(std::move(named));
+    }
+  }
+}
+
+void Client::lose_connection(const Ending& ending) {
+  if (transport_ == nullptr) return;
+  const bool was_online = online();
+  if (was_online) offline_since_ = now_;
+  if (now_ - offline_since_ >= options_.patience) return end(ending);
+
+  transport_.reset();
+  state_ = State::waiting_to_retry;
+  state_since_ = now_;
+  failed_tries_ += was_online ? 0 : 1;
+  gateway_ = (gateway_ + 1) % options_.gateways.size();
+  pinged_at_.reset();
+  pending_request_ = 0;
+  attached_ = false;
+  outbox_.rewind();
+  if (was_online) listener_.on_disconnect(ending);
+}
+
+void Client::end(const Ending& ending) {
+  transport_.reset();
+  state_ = State::ended;
+  room_ = 0;
+  attached_ = false;
+  listener_.on_end(ending);
+}
+
+}  // namespace troupe::bots

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+namespace troupe::bots {
+
+struct Usage {
+  double cpu_seconds = 0;
+  double resident_kib = 0;
+};
+
+/// The sum over processes of this host. Throws if one does not exist.
+Usage usage_of(const std::vector<int>& pids);
+
+/// Raises this process's limit on descriptors. Throws if it cannot have so many sockets.
+void allow_sockets(int count);
+
+}  // namespace troupe::bots

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <cstdint>
+
+#include "bots/tally.hpp"
+#include "grid/cell.hpp"
+#include "schema/world.capnp.h"
+
+namespace troupe::bots {
+
+/// Where the creatures in view stand, and nothing else. It is all that a bot needs to aim, at a
+/// fraction of the memory and time of a whole mirror.
+class Radar {
+ public:
+  void apply_scene(wire::world::Scene::Reader scene);
+  void apply_snapshot(wire::world::Snapshot::Reader snapshot);
+
+  /// Counts the frame's events into `seen`, and returns how many casts were the player's own.
+  std::uint64_t apply_frame(wire::world::Frame::Reader frame, Traffic& seen);
+
+  grid::Cell own_cell() const;
+
+  /// The id of the nearest other living creature within the range, or 0.
+  std::uint32_t nearest(double range) const;
+
+ private:
+  struct Blip {
+    grid::Cell cell;
+    std::uint32_t id = 0;
+    bool alive = false;
+  };
+
+  void add(capnp::List<wire::world::Creature>::Reader creatures);
+  void apply_event(wire::world::Event::Reader event, Traffic& seen);
+
+  boost::unordered_flat_map<std::uint16_t, Blip> blips_;
+  std::uint16_t own_ = 0;
+  grid::Cell origin_;
+};
+
+}  // namespace troupe::bots

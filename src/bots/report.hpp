@@ -1,0 +1,81 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bots/tally.hpp"
+
+namespace troupe::bots {
+
+/// One second of a run.
+struct Sample {
+  double second = 0;  ///< Since the first login.
+  double players = 0;
+  double frames = 0;  ///< A second, to all players together.
+  double p50_ms = 0;
+  double p99_ms = 0;
+  double lag_ms = 0;
+};
+
+/// What the server's processes used while the run was measured.
+struct ServerCost {
+  double cpu_seconds = 0;
+  double added_kib = 0;  ///< Resident memory, over that before the first login.
+};
+
+/// One run of a search for capacity.
+struct Trial {
+  int sessions = 0;
+  double p99_ms = 0;
+  std::string verdict;  ///< `met`, or what stood in the way.
+};
+
+struct Search {
+  double max_p99_ms = 0;
+  int most_sessions = 0;
+  std::string limited_by;
+  std::vector<Trial> trials;
+};
+
+struct Report {
+  std::string workload;
+  double seconds = 0;
+  double session_seconds = 0;
+  double join_seconds = 0;
+  Traffic traffic;
+  Outcomes outcomes;
+  std::vector<Sample> timeline;
+  std::optional<ServerCost> server;
+  std::optional<Search> search;
+
+  double per_session_second(double total) const {
+    return session_seconds > 0 ? total / session_seconds : 0;
+  }
+
+  /// The generator ran so late that the figures say more about it than about the server.
+  bool generator_overloaded() const {
+    return traffic.lag.quantile_ms(0.99) > 20 || traffic.lag.max_ms() > 250;
+  }
+
+  bool failed() const {
+    return outcomes.error_count() > 0 || outcomes.mismatches > 0 || outcomes.repeated_inputs > 0;
+  }
+
+  /// Adds the report of another generator that ran at the same time.
+  void merge(const Report& other);
+};
+
+void to_json(nlohmann::ordered_json& json, const Report& report);
+
+/// Reads what `merge` needs.
+void from_json(const nlohmann::ordered_json& json, Report& report);
+
+/// The figures for people, as labels and values.
+std::vector<std::pair<std::string, std::string>> summary_of(const Report& report);
+
+/// One self-contained HTML page, with plots.
+std::string page_of(const Report& report);
+
+}  // namespace troupe::bots

@@ -1,0 +1,48 @@
+#include "bots/search.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace troupe::bots {
+namespace {
+
+constexpr const char* bound_met = "met";
+
+const char* verdict_on(const Report& report, double max_p99_ms) {
+  if (report.failed()) return "errors";
+  if (report.traffic.latency.count() == 0) {
+    throw std::runtime_error("the workload sent no input while measured, so it has no latency");
+  }
+  if (report.traffic.latency.quantile_ms(0.99) <= max_p99_ms) return bound_met;
+  return report.generator_overloaded() ? "the generator" : "latency";
+}
+
+}  // namespace
+
+Report search_capacity(int most, double max_p99_ms,
+                       const std::function<std::optional<Report>(int sessions)>& run) {
+  Search search{.max_p99_ms = max_p99_ms, .limited_by = "--sessions"};
+  Report best;
+  int& good = search.most_sessions;
+  int bad = most + 1;
+
+  // It doubles from a small load, so that a weak server is never buried, and then bisects.
+  for (int sessions = (most + 7) / 8; bad - good > std::max(1, bad > most ? 0 : good / 20);
+       sessions = bad > most ? std::min(most, 2 * good) : (good + bad) / 2) {
+    const std::optional<Report> report = run(sessions);
+    if (!report) {
+      search.limited_by = "an interruption";
+      break;
+    }
+    const std::string verdict = verdict_on(*report, max_p99_ms);
+    search.trials.push_back({sessions, report->traffic.latency.quantile_ms(0.99), verdict});
+    if (verdict == bound_met || good == 0) best = *report;
+    (verdict == bound_met ? good : bad) = sessions;
+    if (verdict != bound_met) search.limited_by = verdict;
+  }
+  if (search.trials.empty()) throw std::runtime_error("interrupted before the first result");
+  best.search = search;
+  return best;
+}
+
+}  // namespace troupe::bots

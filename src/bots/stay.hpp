@@ -1,0 +1,66 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "bots/receipts.hpp"
+#include "bots/tactics.hpp"
+
+namespace troupe::bots {
+
+/// A bot's time in one room: it acts on schedule whatever the server does, and notes what comes
+/// back.
+class Stay {
+ public:
+  Stay(const Tactics::Means& means, const Group& group, wire::Joined::Reader joined);
+
+  std::uint64_t room() const { return room_; }
+
+  /// Takes each message that the client passes on.
+  void see(wire::ServerMessage::Reader message);
+
+  /// Does all that was due by now. Returns when there is more to do.
+  Time act(Time now);
+
+  /// The workload's time for a stay has passed.
+  bool is_over(Time now) const { return ends_at_ && now >= *ends_at_; }
+  bool is_acknowledged() const { return receipts_.empty(); }
+
+  /// A silence counts while it lasts, in case it never ends.
+  void note_silence(Time now);
+
+  /// The stay was cut short, and what was not acknowledged is lost.
+  void give_up(Time now) { receipts_.give_up(now); }
+
+ private:
+  struct Chore {
+    const Action* action;
+    Time due;
+    std::uint32_t turn;
+    int done = 0;
+  };
+
+  void begin(Time now);
+  void see_frame(wire::RoomData::Reader frame);
+  void see_snapshot(wire::RoomData::Reader snapshot);
+  void hear(Time now);
+  void perform(Chore& chore);
+  Span part_of(Span span);
+
+  Tactics::Means means_;
+  const Group& group_;
+  std::uint64_t room_;
+  std::unique_ptr<Tactics> tactics_;
+  Receipts receipts_;
+  std::vector<Chore> chores_;
+  std::optional<Time> heard_at_;
+  std::optional<Time> ends_at_;
+  std::optional<std::uint64_t> last_tick_;
+  Time verify_at_ = Time::max();
+  bool has_begun_ = false;
+  bool awaits_comparison_ = false;
+  bool awaits_view_ = true;  // The next snapshot starts a view, and follows from no frames.
+};
+
+}  // namespace troupe::bots

@@ -1,0 +1,179 @@
+#include "bots/swarm.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/asio/executor_work_guard.hpp>
+#include <boost/asio/io_context.hpp>
+#include <deque>
+#include <queue>
+#include <thread>
+#include <utility>
+
+#include "bots/bot.hpp"
+#include "bots/processes.hpp"
+
+namespace troupe::bots {
+namespace {
+
+constexpr Span beat = std::chrono::milliseconds(1);
+constexpr Span sample_period = std::chrono::seconds(1);
+constexpr Span hurried_leave = std::chrono::seconds(2);
+constexpr int max_handlers_per_beat = 2000;
+constexpr std::size_t max_joining = 256;
+constexpr std::size_t max_samples = 24 * 3600;
+
+class Swarm {
+ public:
+  explicit Swarm(const RunOptions& options) : options_(options) {}
+
+  RunResult run() {
+    const Usage before = usage_of(options_.server_pids);
+    join();
+    report_.join_seconds = seconds_of(now_ - started_at_);
+    play_until("warming up", now_ + options_.warm_up);
+    measure(before);
+    leave();
+    report_.workload = options_.workload.name;
+    report_.outcomes = tally_.outcomes;
+    return {report_, tally_.rewards};
+  }
+
+ private:
+  using Wake = std::pair<Time, Bot*>;
+
+  // One bot goes first, so that a wrong address or workload is one error and not thousands.
+  void join() {
+    Bot& scout = add_bot();
+    while (!scout.has_played() && !scout.is_done() && !options_.interrupted()) step("joining");
+    if (scout.is_done()) throw std::runtime_error("cannot play: " + scout.failure());
+
+    const Time ramp_start = now_;
+    std::vector<const Bot*> joining;
+    do {
+      while (joining.size() < max_joining && std::ssize(bots_) < options_.sessions &&
+             now_ >= ramp_start + options_.ramp / options_.sessions * std::ssize(bots_)) {
+        joining.push_back(&add_bot());
+      }
+      step("joining");
+      std::erase_if(joining, [](const Bot* bot) { return bot->has_played() || bot->is_done(); });
+    } while (goes_on() && (!joining.empty() || std::ssize(bots_) < options_.sessions));
+  }
+
+  void measure(const Usage& before_logins) {
+    take_traffic();
+    measuring_ = true;
+    const Time start = now_;
+    const Usage at_start = usage_of(options_.server_pids);
+    play_until("measuring", options_.length == Span{} ? Time::max() : start + options_.length);
+    const Usage at_end = usage_of(options_.server_pids);
+    take_traffic();
+    measuring_ = false;
+
+    report_.seconds = seconds_of(now_ - start);
+    report_.session_seconds = report_.seconds * static_cast<double>(tally_.outcomes.sessions);
+    if (!options_.server_pids.empty()) {
+      report_.server = {at_end.cpu_seconds - at_start.cpu_seconds,
+                        at_end.resident_kib - before_logins.resident_kib};
+    }
+  }
+
+  void leave() {
+    for (Bot& bot : bots_) bot.retire();
+    const Time deadline = now_ + (options_.interrupted() ? hurried_leave : options_.time_to_leave);
+    next_sample_at_ = Time::max();
+    while (!wakes_.empty() && now_ < deadline) step("leaving");
+    for (Bot& bot : bots_) bot.fail("couldNotLeave");
+    // These inputs were due while measuring, and a stall at the very end shows only in them.
+    report_.traffic.latency += tally_.traffic.latency;
+  }
+
+  bool goes_on() const { return !wakes_.empty() && !options_.interrupted(); }
+
+  void play_until(const char* phase, Time end) {
+    while (now_ < end && goes_on()) step(phase);
+  }
+
+  // It sleeps on the clock and never on the sockets, or the server would pay for waking it.
+  void step(const char* phase) {
+    std::this_thread::sleep_until(now_ + beat);
+    now_ = Clock::now();
+    for (int handled = 0; handled < max_handlers_per_beat && loop_.poll_one() > 0;) ++handled;
+    wake_bots(Clock::now());
+    if (now_ >= next_sample_at_) take_sample(phase);
+  }
+
+  void wake_bots(Time now) {
+    while (!wakes_.empty() && wakes_.top().first <= now) {
+      const auto [due, bot] = wakes_.top();
+      wakes_.pop();
+      tally_.traffic.lag.record(Clock::now() - due);
+      if (const Time next = bot->wake(now); next != Time::max()) wakes_.emplace(next, bot);
+    }
+  }
+
+  void take_traffic() {
+    if (measuring_) report_.traffic += tally_.traffic;
+    this_second_ += std::exchange(tally_.traffic, {});
+  }
+
+  void take_sample(const char* phase) {
+    take_traffic();
+    const Traffic traffic = std::exchange(this_second_, {});
+    const double seconds = seconds_of(now_ - next_sample_at_ + sample_period);
+    next_sample_at_ = now_ + sample_period;
+    const Sample sample{
+        .second = seconds_of(now_ - started_at_),
+        .players = static_cast<double>(std::ranges::count_if(bots_, &Bot::is_playing)),
+        .frames = static_cast<double>(traffic.frames) / seconds,
+        .p50_ms = traffic.latency.quantile_ms(0.5),
+        .p99_ms = traffic.latency.quantile_ms(0.99),
+        .lag_ms = traffic.lag.max_ms()};
+    if (report_.timeline.size() < max_samples) report_.timeline.push_back(sample);
+    options_.progress(phase, sample);
+  }
+
+  Bot& add_bot() {
+    const int index = static_cast<int>(bots_.size());
+    ClientOptions login{.gateways = options_.gateways,
+                        .guest = fmt::format("{}-{}", options_.prefix, index),
+                        .token = options_.tokens.empty() ? "" : options_.tokens.at(index)};
+    std::ranges::rotate(login.gateways, login.gateways.begin() + index % login.gateways.size());
+
+    const auto [group_index, rank] = options_.workload.place_of(index);
+    const Group& group = options_.workload.groups[group_index];
+    const std::string room =
+        group.players_per_room == 0
+            ? group.blueprint
+            : fmt::format("{}-{}-{}", options_.prefix, group_index, rank / group.players_per_room);
+    Bot& bot = bots_.emplace_back(
+        loop_, Bot::Role{std::move(login), group, room, seeds_.next(), options_.verify}, tally_);
+    wakes_.emplace(now_, &bot);
+    return bot;
+  }
+
+  const RunOptions& options_;
+  boost::asio::io_context loop_{1};
+  boost::asio::executor_work_guard<boost::asio::io_context::executor_type> keeps_loop_running_{
+      loop_.get_executor()};
+  Tally tally_;
+  Random seeds_;
+  std::deque<Bot> bots_;
+  std::priority_queue<Wake, std::vector<Wake>, std::greater<>> wakes_;
+
+  Time started_at_ = Clock::now();
+  Time now_ = started_at_;
+  Time next_sample_at_ = started_at_ + sample_period;
+  Traffic this_second_;
+  bool measuring_ = false;
+  Report report_;
+};
+
+}  // namespace
+
+RunResult run_swarm(const RunOptions& options) {
+  allow_sockets(options.sessions);
+  return Swarm(options).run();
+}
+
+}  // namespace troupe::bots

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "bots/gateway.hpp"
+#include "bots/report.hpp"
+#include "bots/workload.hpp"
+
+namespace troupe::bots {
+
+struct RunOptions {
+  std::vector<Gateway> gateways;
+  Workload workload;
+  int sessions = 1;
+  Span ramp{};     ///< The logins are spread over this time.
+  Span warm_up{};  ///< Between the last join and measuring.
+  Span length{};   ///< Of the measuring. With 0, until it is interrupted.
+  Span time_to_leave = std::chrono::seconds(10);
+  bool verify = false;
+  std::string prefix;               ///< Begins the names of guests and rooms.
+  std::vector<std::string> tokens;  ///< One for each session, or none for guests.
+  std::vector<int> server_pids;
+
+  std::function<bool()> interrupted = [] { return false; };
+  std::function<void(const char* phase, const Sample&)> progress = [](auto, const auto&) {};
+};
+
+struct RunResult {
+  Report report;
+  decltype(Tally::rewards) rewards;
+};
+
+/// Plays the workload on this thread. Throws, with the cause, if the first bot cannot play.
+RunResult run_swarm(const RunOptions& options);
+
+}  // namespace troupe::bots

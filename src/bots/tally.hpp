@@ -1,0 +1,84 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <string>
+
+#include "bots/histogram.hpp"
+
+namespace troupe::bots {
+
+using CountsByName = std::map<std::string, std::uint64_t>;
+
+/// A counter and its name in a report.
+template <class Owner>
+struct Counter {
+  const char* name;
+  std::uint64_t Owner::* member;
+};
+
+/// What flowed while a run was being measured.
+struct Traffic {
+  std::uint64_t frames = 0;  ///< Ticks that brought a player any frame.
+  std::uint64_t bytes = 0;
+  std::uint64_t inputs = 0;
+  std::uint64_t casts = 0;
+  std::uint64_t damage = 0;
+  std::uint64_t deaths = 0;
+  std::uint64_t respawns = 0;
+  Span longest_gap{};  ///< Without a frame or an acknowledgement, for a player in a room.
+  Histogram latency;   ///< From when an input was due until its acknowledgement.
+  Histogram lag;       ///< How late the generator itself was.
+
+  Traffic& operator+=(const Traffic& other);
+};
+
+inline constexpr std::array<Counter<Traffic>, 3> flow_counters{
+    {{"frames", &Traffic::frames}, {"bytes", &Traffic::bytes}, {"inputs", &Traffic::inputs}}};
+
+inline constexpr std::array<Counter<Traffic>, 4> event_counters{{{"casts", &Traffic::casts},
+                                                                 {"damage", &Traffic::damage},
+                                                                 {"deaths", &Traffic::deaths},
+                                                                 {"respawns", &Traffic::respawns}}};
+
+/// What happened in the whole of a run, with its joining and leaving.
+struct Outcomes {
+  std::uint64_t sessions = 0;  ///< Bots that got into a room.
+  std::uint64_t logins = 0;
+  std::uint64_t settlements = 0;
+  std::uint64_t disconnects = 0;
+  std::uint64_t resumes = 0;
+  std::uint64_t lost_inputs = 0;
+  std::uint64_t repeated_inputs = 0;
+  std::uint64_t unsent_inputs = 0;  ///< Were due while the client's outbox was full.
+  std::uint64_t comparisons = 0;
+  std::uint64_t mismatches = 0;
+  CountsByName refusals;
+  CountsByName errors;
+
+  std::uint64_t error_count() const;
+  Outcomes& operator+=(const Outcomes& other);
+};
+
+inline constexpr std::array<Counter<Outcomes>, 10> outcome_counters{
+    {{"sessions", &Outcomes::sessions},
+     {"logins", &Outcomes::logins},
+     {"settlements", &Outcomes::settlements},
+     {"disconnects", &Outcomes::disconnects},
+     {"resumes", &Outcomes::resumes},
+     {"lost_inputs", &Outcomes::lost_inputs},
+     {"repeated_inputs", &Outcomes::repeated_inputs},
+     {"unsent_inputs", &Outcomes::unsent_inputs},
+     {"comparisons", &Outcomes::comparisons},
+     {"mismatches", &Outcomes::mismatches}}};
+
+/// Where bots write down what they see.
+struct Tally {
+  Traffic traffic;
+  Outcomes outcomes;
+  /// The sum of the announced rewards, by account and then by item.
+  std::map<std::string, std::map<std::string, std::int64_t>> rewards;
+};
+
+}  // namespace troupe::bots

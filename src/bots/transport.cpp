@@ -1,0 +1,143 @@
+#include "bots/transport.hpp"
+
+#include <array>
+#include <boost/asio/connect.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/write.hpp>
+#include <boost/beast/websocket/stream.hpp>
+#include <functional>
+#include <utility>
+
+namespace troupe::bots {
+namespace {
+
+namespace asio = boost::asio;
+using asio::ip::tcp;
+using boost::system::error_code;
+using Socket = asio::basic_stream_socket<tcp, asio::io_context::executor_type>;
+using WebSocket = boost::beast::websocket::stream<Socket, false>;
+
+// What differs between the kinds of stream.
+
+void shake_hands(Socket& /*stream*/, const std::string& /*host*/, auto done) {
+  done(error_code{});
+}
+
+void shake_hands(WebSocket& stream, const std::string& host, auto done) {
+  stream.binary(true);
+  stream.async_handshake(host, "/", std::move(done));
+}
+
+void write_all(Socket& stream, const Bytes& bytes, auto done) {
+  asio::async_write(stream, asio::buffer(bytes), std::move(done));
+}
+
+void write_all(WebSocket& stream, const Bytes& bytes, auto done) {
+  stream.async_write(asio::buffer(bytes), std::move(done));
+}
+
+/// Lives until its last operation has ended.
+template <class Stream>
+class Connection : public std::enable_shared_from_this<Connection<Stream>> {
+ public:
+  Connection(asio::io_context& loop, Transport::Receiver& receiver)
+      : resolver_(loop), stream_(loop.get_executor()), receiver_(&receiver) {}
+
+  void open(const Gateway& gateway) {
+    host_ = gateway.host;
+    resolver_.async_resolve(host_, std::to_string(gateway.port), tcp::resolver::numeric_service,
+                            then([this](const auto& endpoints) { connect(endpoints); }));
+  }
+
+  void send(ByteSpan bytes) {
+    append(waiting_, bytes);
+    write();
+  }
+
+  void close() {
+    receiver_ = nullptr;
+    boost::beast::close_socket(socket());
+  }
+
+ private:
+  Socket& socket() { return boost::beast::get_lowest_layer(stream_); }
+
+  /// A handler that takes the next step only if all is well.
+  auto then(auto step) {
+    return [self = this->shared_from_this(), step](error_code error, const auto&... results) {
+      if (self->receiver_ == nullptr) return;
+      if (!error) return step(results...);
+      std::exchange(self->receiver_, nullptr)->on_closed(error.message());
+    };
+  }
+
+  void connect(const tcp::resolver::results_type& endpoints) {
+    std::function<void(error_code, const tcp::endpoint&)> connected = then([this](const auto&) {
+      socket().set_option(tcp::no_delay(true));
+      shake_hands(stream_, host_, then([this] { begin(); }));
+    });
+    asio::async_connect(socket(), endpoints, std::move(connected));
+  }
+
+  void begin() {
+    writable_ = true;
+    write();
+    read();
+  }
+
+  void read() {
+    stream_.async_read_some(asio::buffer(received_), then([this](std::size_t size) {
+                              receiver_->on_bytes({received_.data(), size});
+                              if (receiver_ != nullptr) read();
+                            }));
+  }
+
+  // After a failed write the reader goes on, to the peer's last words and then the same failure.
+  void write() {
+    if (!writable_ || waiting_.empty()) return;
+    writable_ = false;
+    writing_.clear();
+    writing_.swap(waiting_);
+    write_all(stream_, writing_, [self = this->shared_from_this()](error_code error, std::size_t) {
+      self->writable_ = !error;
+      self->write();
+    });
+  }
+
+  tcp::resolver resolver_;
+  Stream stream_;
+  Transport::Receiver* receiver_;
+  std::string host_;
+  bool writable_ = false;
+  Bytes waiting_;
+  Bytes writing_;
+  std::array<std::uint8_t, 4096> received_;
+};
+
+template <class Stream>
+class StreamTransport final : public Transport {
+ public:
+  StreamTransport(asio::io_context& loop, const Gateway& gateway, Receiver& receiver)
+      : connection_(std::make_shared<Connection<Stream>>(loop, receiver)) {
+    connection_->open(gateway);
+  }
+  ~StreamTransport() override { connection_->close(); }
+
+  void send(ByteSpan bytes) override { connection_->send(bytes); }
+
+ private:
+  std::shared_ptr<Connection<Stream>> connection_;
+};
+
+}  // namespace
+
+std::unique_ptr<Transport> dial(asio::io_context& loop, const Gateway& gateway,
+                                Transport::Receiver& receiver) {
+  if (gateway.scheme == Scheme::websocket) {
+    return std::make_unique<StreamTransport<WebSocket>>(loop, gateway, receiver);
+  }
+  return std::make_unique<StreamTransport<Socket>>(loop, gateway, receiver);
+}
+
+}  // namespace troupe::bots

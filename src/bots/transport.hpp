@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "bots/gateway.hpp"
+#include "core/bytes.hpp"
+
+namespace boost::asio {
+class io_context;
+}
+
+namespace troupe::bots {
+
+/// One connection's stream of bytes. Destroying it closes the connection and ends the calls to
+/// its receiver, even from inside such a call.
+class Transport {
+ public:
+  class Receiver {
+   public:
+    virtual void on_bytes(ByteSpan bytes) = 0;
+    /// The connection could not be made, or has ended.
+    virtual void on_closed(const std::string& cause) = 0;
+
+   protected:
+    ~Receiver() = default;
+  };
+
+  virtual ~Transport() = default;
+
+  /// Never blocks. The bytes wait while the connection is being made.
+  virtual void send(ByteSpan bytes) = 0;
+};
+
+std::unique_ptr<Transport> dial(boost::asio::io_context& loop, const Gateway& gateway,
+                                Transport::Receiver& receiver);
+
+}  // namespace troupe::bots

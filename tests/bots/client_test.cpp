@@ -1,0 +1,207 @@
+#include "bots/client.hpp"
+
+#include <gmock/gmock.h>
+
+#include "bots/mock_gateway.hpp"
+
+namespace troupe::bots {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::ElementsAre;
+
+// The client's time is the test's, so nothing here waits for a timeout.
+class ClientTest : public testing::Test, protected Client::Listener {
+ protected:
+  void on_message(wire::ServerMessage::Reader message) override {
+    if (message.isFrame()) frame_epochs.push_back(message.getFrame().getEpoch());
+    acks += message.isAck() ? 1 : 0;
+  }
+  void on_disconnect(const Ending& ending) override { disconnects.push_back(ending.reason); }
+  void on_end(const Ending& ending) override { end = ending; }
+
+  void start(std::vector<Gateway> gateways) {
+    client.emplace(loop, ClientOptions{std::move(gateways), "ann"}, static_cast<Listener&>(*this),
+                   now);
+  }
+
+  void enter_room() {
+    first.others = {first.address(), second.address()};
+    start({first.address()});
+    run_until([&] { return client->online(); });
+    client->join("town");
+    run_until([&] { return acks == 1; });
+  }
+
+  void run_until(const std::function<bool()>& condition, Span step = {}) {
+    for (const Time deadline = Clock::now() + 10s; !condition(); loop.run_for(1ms)) {
+      if (Clock::now() > deadline) throw std::runtime_error("timed out");
+      client->update(now += step);
+    }
+  }
+
+  static bool ignore_inputs(MockGateway::Peer& /*peer*/, Request request) {
+    return request.isInput();
+  }
+
+  boost::asio::io_context loop;
+  MockGateway first{loop};
+  MockGateway second{loop};
+  Time now;
+  std::optional<Client> client;
+  std::vector<std::uint32_t> frame_epochs;
+  std::vector<std::string> disconnects;
+  std::optional<Ending> end;
+  int acks = 0;
+};
+
+TEST_F(ClientTest, ResumesOnAGatewayItWasToldOfAndResendsWhatWasNotAcknowledged) {
+  enter_room();
+  client->chat("one");
+  run_until([&] { return client->unacknowledged() == 0; });
+  first.intercept = ignore_inputs;
+  client->chat("two");
+  run_until([&] { return first.inputs.size() == 2; });
+
+  first.last_peer().socket.close();
+  run_until([&] { return !client->online(); });
+  client->chat("three");
+  run_until([&] { return client->unacknowledged() == 0; });
+
+  EXPECT_THAT(second.logins, ElementsAre("resume"));
+  EXPECT_THAT(second.inputs, ElementsAre(2, 3));
+  EXPECT_THAT(disconnects, ElementsAre("connectionLost"));
+}
+
+TEST_F(ClientTest, FollowsANewEpochWithoutResendingAndIgnoresTheOld) {
+  enter_room();
+  first.intercept = ignore_inputs;
+  client->chat("one");
+  MockGateway::Peer& peer = first.last_peer();
+  peer.send_view(2, 0);
+  peer.epoch = 1;
+  peer.send_casts(1);
+  peer.epoch = 2;
+  peer.send_casts(1);
+  run_until([&] { return !frame_epochs.empty(); });
+  client->ping();
+  run_until([&] { return first.pings == 1; });
+
+  EXPECT_THAT(frame_epochs, ElementsAre(2));
+  EXPECT_THAT(first.inputs, ElementsAre(1));
+}
+
+TEST_F(ClientTest, PingsASilentGatewayAndThenResumesElsewhere) {
+  enter_room();
+  first.intercept = [](auto&, auto) { return true; };
+  client->update(now += 1s);
+  run_until([&] { return first.pings == 1; });
+  client->update(now += 2900ms);
+  EXPECT_TRUE(client->online());
+
+  client->update(now += 100ms);
+  run_until([&] { return client->online(); });
+  EXPECT_EQ(client->gateway(), second.address());
+}
+
+TEST_F(ClientTest, DoesNotTakeItsOwnPauseForSilence) {
+  enter_room();
+  client->update(now += 60s);
+  EXPECT_TRUE(client->online());
+}
+
+TEST_F(ClientTest, HoldsInputsBackWithinTheGatewaysLimits) {
+  enter_room();
+  first.intercept = ignore_inputs;
+  const auto arrived = [&] {
+    const int pings = first.pings;
+    client->ping();
+    run_until([&] { return first.pings > pings; });
+    return first.inputs.size();
+  };
+  while (client->chat("hi") != 0) continue;
+  EXPECT_EQ(client->unacknowledged(), Outbox::capacity);
+  EXPECT_EQ(arrived(), Outbox::burst);
+
+  client->update(now += 500ms);
+  EXPECT_EQ(arrived(), Outbox::burst + Outbox::per_second / 2);
+  client->update(now += 2s);
+  EXPECT_EQ(arrived(), Outbox::max_in_flight);
+}
+
+TEST_F(ClientTest, LeavingVoidsInputsAndAPortalKeepsItBusy) {
+  enter_room();
+  first.intercept = ignore_inputs;
+  client->chat("one");
+  first.last_peer().send([](Reply reply) { reply.initLeft().setReason("portal"); });
+  run_until([&] { return client->room() == 0; });
+
+  EXPECT_EQ(client->unacknowledged(), 0);
+  EXPECT_TRUE(client->busy());
+  EXPECT_EQ(client->chat("two"), 0);
+}
+
+TEST_F(ClientTest, ResumesAfterAResumableGoodbyeAndEndsAfterAnother) {
+  enter_room();
+  first.last_peer().send([](Reply reply) {
+    reply.initGoodbye().setReason("draining");
+    reply.getGoodbye().setResumable(true);
+  });
+  run_until([&] { return acks == 2; });
+  second.last_peer().send([](Reply reply) { reply.initGoodbye().setReason("kicked"); });
+  run_until([&] { return client->ended(); });
+
+  EXPECT_THAT(disconnects, ElementsAre("draining"));
+  EXPECT_EQ(end->reason, "kicked");
+}
+
+TEST_F(ClientTest, GivesUpResumingWhenItsPatienceEnds) {
+  enter_room();
+  first.intercept = second.intercept = [](auto&, auto) { return true; };
+  client->reconnect();
+  run_until([&] { return client->ended(); }, 1s);
+  EXPECT_EQ(end->reason, "connectionLost");
+}
+
+TEST_F(ClientTest, TriesEachGatewayOnceForAFirstLogin) {
+  first.intercept = second.intercept = [](MockGateway::Peer& peer, Request) {
+    peer.socket.close();
+    return true;
+  };
+  start({first.address(), second.address()});
+  run_until([&] { return client->ended(); }, 10ms);
+
+  EXPECT_EQ(end->reason, "unreachable");
+  EXPECT_THAT(end->detail, testing::HasSubstr(to_string(second.address())));
+}
+
+TEST_F(ClientTest, EndsOnAMessageThatItCannotRead) {
+  enter_room();
+  first.last_peer().send_bytes(Bytes{3, 0, 0, 0, 0xff, 0xff, 0xff});
+  run_until([&] { return client->ended(); });
+  EXPECT_EQ(end->reason, "unreadable");
+}
+
+TEST(Gateways, AreReadFromAList) {
+  EXPECT_THAT(parse_gateways("a:1, ws://[::1]:7701/"),
+              ElementsAre(Gateway{"a", 1}, Gateway{"::1", 7701, Scheme::websocket}));
+  for (const char* wrong : {"", "a", "a:", ":1", "a:0", "a:70000", "a:1x", "http://a:1", "a:1,"}) {
+    EXPECT_THROW(parse_gateways(wrong), std::invalid_argument) << wrong;
+  }
+}
+
+TEST(MessageSplitter, GivesTheSameMessagesHoweverTheStreamIsCut) {
+  const Bytes stream{2, 0, 0, 0, 'a', 'b', 0, 0, 0, 0, 1, 0, 0, 0, 'c'};
+  for (std::size_t piece = 1; piece <= stream.size(); ++piece) {
+    MessageSplitter splitter;
+    std::vector<std::string> messages;
+    for (std::size_t at = 0; at < stream.size(); at += piece) {
+      splitter.feed(ByteSpan(stream).subspan(at, std::min(piece, stream.size() - at)),
+                    [&](ByteSpan message) { return &messages.emplace_back(text_of(message)); });
+    }
+    EXPECT_THAT(messages, ElementsAre("ab", "", "c")) << piece;
+  }
+}
+
+}  // namespace
+}  // namespace troupe::bots

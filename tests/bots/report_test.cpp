@@ -1,0 +1,95 @@
+#include "bots/report.hpp"
+
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+
+#include "bots/search.hpp"
+#include "core/random.hpp"
+
+namespace troupe::bots {
+namespace {
+
+using std::chrono::microseconds;
+using std::chrono::milliseconds;
+
+Report report_with(int sessions, int samples, int latency_ms) {
+  Report report{.workload = "rooms", .seconds = 10, .session_seconds = 10.0 * sessions};
+  report.outcomes.sessions = sessions;
+  report.traffic.frames = 200 * sessions;
+  for (int i = 0; i < samples; ++i) report.traffic.latency.record(milliseconds(latency_ms));
+  report.timeline = {{.second = 1, .players = static_cast<double>(sessions)}};
+  return report;
+}
+
+TEST(Histogram, GivesQuantilesWithinOnePercent) {
+  Random random{1};
+  Histogram histogram;
+  std::vector<double> samples;
+  for (int i = 0; i < 10'000; ++i) {
+    const std::uint32_t us = random.below(2U << random.below(26));
+    histogram.record(microseconds(us));
+    samples.push_back(us / 1000.0);
+  }
+  std::ranges::sort(samples);
+  for (const int rank : {1000, 5000, 9900, 10'000}) {
+    const double quantile = histogram.quantile_ms((rank - 0.5) / 10'000);
+    EXPECT_GE(quantile, samples[rank - 1]);
+    EXPECT_LE(quantile, samples[rank - 1] * 1.01);
+  }
+  EXPECT_EQ(histogram.max_ms(), samples.back());
+}
+
+TEST(Report, SurvivesItsJson) {
+  Report report = report_with(3, 5, 77);
+  report.outcomes.errors["kicked"] = 2;
+  const nlohmann::ordered_json json = report;
+  EXPECT_EQ(json["errors"], 2);
+  EXPECT_EQ(nlohmann::ordered_json(json.get<Report>()), json);
+}
+
+TEST(Report, MergesByHistogramAndNotByAveragingPercentiles) {
+  Report merged = report_with(10, 980, 10);
+  merged.merge(report_with(30, 20, 500));
+  const nlohmann::ordered_json json = merged;
+
+  EXPECT_EQ(json["sessions"], 40);
+  EXPECT_EQ(json["frames_per_second"], 20);
+  EXPECT_NEAR(json["latency_ms"]["p50"].get<double>(), 10, 0.1);
+  EXPECT_EQ(json["latency_ms"]["p99"], 500);
+  EXPECT_EQ(json["timeline"][0]["players"], 40);
+}
+
+TEST(Report, PageKeepsTheServersTextAsText) {
+  Report report = report_with(1, 1, 1);
+  report.outcomes.refusals["<script>"] = 1;
+  const std::string page = page_of(report);
+  EXPECT_THAT(page, testing::HasSubstr("&lt;script>"));
+  EXPECT_THAT(page, testing::HasSubstr("<polyline"));
+}
+
+Search search_with_knee(int most, int knee) {
+  const auto run = [&](int sessions) {
+    return report_with(sessions, 1, sessions > knee ? 90 : 40);
+  };
+  return *search_capacity(most, 60, run).search;
+}
+
+TEST(Search, FindsTheKneeWithinFivePercent) {
+  for (const int knee : {1, 7, 333, 2500, 7999}) {
+    const Search search = search_with_knee(8000, knee);
+    EXPECT_LE(search.most_sessions, knee);
+    EXPECT_GE(search.most_sessions, knee * 0.95);
+    EXPECT_EQ(search.limited_by, "latency");
+    EXPECT_LE(search.trials.size(), 15);
+  }
+}
+
+TEST(Search, SaysWhenItFoundNoLimitOrNoCapacity) {
+  EXPECT_EQ(search_with_knee(100, 500).most_sessions, 100);
+  EXPECT_EQ(search_with_knee(100, 500).limited_by, "--sessions");
+  EXPECT_EQ(search_with_knee(100, 0).most_sessions, 0);
+}
+
+}  // namespace
+}  // namespace troupe::bots

@@ -1,0 +1,188 @@
+#include "bots/swarm.hpp"
+
+#include <gmock/gmock.h>
+
+#include <atomic>
+#include <thread>
+#include <utility>
+
+#include "bots/mock_gateway.hpp"
+
+namespace troupe::bots {
+namespace {
+
+using namespace std::chrono_literals;
+using Peer = MockGateway::Peer;
+using testing::ElementsAre;
+using testing::Pair;
+
+class SwarmTest : public testing::Test {
+ protected:
+  SwarmTest() {
+    options.gateways = {gateway.address()};
+    options.prefix = "bot";
+    options.workload = parse_workload("casts", R"({"groups": [{"blueprint": "town",
+        "actions": [{"do": "cast", "per_second": 50, "times": 10}]}]})");
+    options.interrupted = [this] { return seen_enough.load(); };
+  }
+
+  /// Runs until the mock has had a message after which `enough` holds: by default, all ten casts.
+  RunResult run(std::function<bool(Request)> enough = {}) {
+    if (!enough)
+      enough = [&](Request) { return std::ssize(gateway.inputs) >= 10 * options.sessions; };
+    gateway.intercept = [&](Peer& peer, Request request) {
+      if (enough(request)) seen_enough = true;
+      return misbehave(peer, request);
+    };
+    const std::jthread server([this](const std::stop_token& stop) {
+      while (!stop.stop_requested()) loop.run_for(5ms);
+    });
+    return run_swarm(options);
+  }
+
+  /// Replaces the answer to the input of that number.
+  void at_input(std::uint32_t number, const std::function<void(Peer&)>& answer) {
+    misbehave = [=](Peer& peer, Request request) {
+      const bool is_it = request.isInput() && request.getInput().getNumber() == number;
+      if (is_it) answer(peer);
+      return is_it;
+    };
+  }
+
+  boost::asio::io_context loop;
+  MockGateway gateway{loop};
+  RunOptions options;
+  std::function<bool(Peer&, Request)> misbehave = [](Peer&, Request) { return false; };
+  std::atomic<bool> seen_enough = false;
+};
+
+TEST_F(SwarmTest, ASoundServerGetsACleanReportAndEveryBotLeaves) {
+  options.sessions = 3;
+  const Report report = run().report;
+
+  EXPECT_FALSE(report.failed());
+  EXPECT_EQ(report.outcomes.sessions, 3);
+  EXPECT_EQ(report.outcomes.lost_inputs, 0);
+  EXPECT_GT(report.traffic.casts, 0);
+  EXPECT_GT(report.traffic.latency.count(), 0);
+  EXPECT_THAT(gateway.logins, testing::UnorderedElementsAre("bot-0", "bot-1", "bot-2"));
+  EXPECT_EQ(gateway.leaves, 3);
+}
+
+TEST_F(SwarmTest, AnInputThatIsAcknowledgedWithoutEffectIsLost) {
+  at_input(4, [](Peer& peer) { peer.send_ack(4); });
+  EXPECT_EQ(run().report.outcomes.lost_inputs, 1);
+}
+
+TEST_F(SwarmTest, AnInputThatIsNeverAcknowledgedIsLost) {
+  at_input(10, [](Peer&) {});
+  const Report report = run().report;
+  EXPECT_EQ(report.outcomes.lost_inputs, 1);
+  EXPECT_GE(report.traffic.latency.max_ms(), 2000);
+  EXPECT_TRUE(report.failed());
+}
+
+TEST_F(SwarmTest, InputsThatATakeoverUndoesAreLost) {
+  at_input(6, [](Peer& peer) {
+    peer.send_view(2, 3);
+    peer.send_casts(1);
+    peer.send_ack(6);
+  });
+  const Outcomes outcomes = run().report.outcomes;
+  EXPECT_EQ(outcomes.lost_inputs, 2);
+  EXPECT_EQ(outcomes.repeated_inputs, 0);
+}
+
+TEST_F(SwarmTest, AnInputThatTakesEffectTwiceIsRepeated) {
+  at_input(4, [](Peer& peer) {
+    peer.send_casts(2);
+    peer.send_ack(4);
+  });
+  const Report report = run().report;
+  EXPECT_EQ(report.outcomes.repeated_inputs, 1);
+  EXPECT_TRUE(report.failed());
+}
+
+TEST_F(SwarmTest, ARefusalByTheRulesIsCountedAndIsNoError) {
+  at_input(4, [](Peer& peer) {
+    peer.send([](Reply reply) {
+      reply.initRefusal().setReason("onCooldown");
+      reply.getRefusal().setInput(4);
+    });
+    peer.send_ack(4);
+  });
+  const Report report = run().report;
+  EXPECT_THAT(report.outcomes.refusals, ElementsAre(Pair("onCooldown", 1)));
+  EXPECT_EQ(report.outcomes.lost_inputs, 0);
+  EXPECT_FALSE(report.failed());
+}
+
+TEST_F(SwarmTest, ABotResumesAndTheStallShowsInItsLatency) {
+  bool has_closed = false;
+  misbehave = [&](Peer& peer, Request request) {
+    if (!request.isInput() || std::exchange(has_closed, true)) return false;
+    std::this_thread::sleep_for(300ms);
+    peer.socket.close();
+    return true;
+  };
+  const Report report = run([&](Request) { return gateway.logins.size() == 2; }).report;
+  EXPECT_EQ(report.outcomes.disconnects, 1);
+  EXPECT_EQ(report.outcomes.resumes, 1);
+  EXPECT_GE(report.traffic.latency.max_ms(), 300);
+  EXPECT_FALSE(report.failed());
+}
+
+TEST_F(SwarmTest, ASnapshotThatTheFramesDoNotLeadToIsAMismatch) {
+  options.verify = true;
+  int resyncs = 0;
+  misbehave = [&](Peer& peer, Request request) {
+    if (request.isResync()) peer.send_snapshot(++resyncs == 1 ? 100 : 99);
+    return request.isResync();
+  };
+  const Report report =
+      run([&](Request request) { return request.isResync() && resyncs == 1; }).report;
+  EXPECT_EQ(report.outcomes.comparisons, 2);
+  EXPECT_EQ(report.outcomes.mismatches, 1);
+  EXPECT_TRUE(report.failed());
+}
+
+TEST_F(SwarmTest, AnnouncedRewardsAreSummedByAccount) {
+  misbehave = [](Peer& peer, Request request) {
+    if (!request.isInput()) return false;
+    peer.send([](Reply reply) {
+      auto item = reply.initReward().initItems(1)[0];
+      item.setName("gold");
+      item.setAmount(5);
+    });
+    return false;
+  };
+  EXPECT_THAT(run().rewards, ElementsAre(Pair("bot-0", ElementsAre(Pair("gold", 50)))));
+}
+
+TEST_F(SwarmTest, AnUnknownRoomIsOneErrorAfterOneLogin) {
+  options.sessions = 100;
+  misbehave = [](Peer& peer, Request request) {
+    if (!request.isJoinByName()) return false;
+    peer.send([](Reply reply) { reply.initRefusal().setReason("noSuchRoom"); },
+              request.getRequest());
+    return true;
+  };
+  EXPECT_THAT([&] { run(); }, testing::ThrowsMessage<std::runtime_error>(
+                                  testing::HasSubstr("'town' (noSuchRoom)")));
+  EXPECT_EQ(gateway.logins.size(), 1);
+}
+
+TEST_F(SwarmTest, AStarvedGeneratorBlamesItself) {
+  int checks = 0;
+  options.interrupted = [&] {
+    if (seen_enough && ++checks == 1) std::this_thread::sleep_for(500ms);
+    return checks > 2;
+  };
+  const Report report = run().report;
+  EXPECT_GE(report.traffic.lag.max_ms(), 400);
+  EXPECT_TRUE(report.generator_overloaded());
+  EXPECT_EQ(summary_of(report).back().first, "warning");
+}
+
+}  // namespace
+}  // namespace troupe::bots
