@@ -64,5 +64,7 @@ target_compile_definitions(troupe_cli PRIVATE
 add_executable(troupe src/cli/main.cpp)
 target_link_libraries(troupe PRIVATE troupe_cli)
 
+add_subdirectory(bench)
+
 enable_testing()
 add_subdirectory(tests)
