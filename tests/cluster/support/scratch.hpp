@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <vector>
+
+namespace troupe::harness {
+
+/// A new folder, removed with all that is in it.
+class TempFolder {
+ public:
+  TempFolder();
+  TempFolder(const TempFolder&) = delete;
+  TempFolder& operator=(const TempFolder&) = delete;
+  ~TempFolder();
+
+  const std::filesystem::path& path() const { return path_; }
+  std::string operator/(const std::string& name) const { return path_ / name; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+/// Consecutive free loopback ports, in tens. No other test takes them while this lives.
+class Ports {
+ public:
+  explicit Ports(int tens = 1);
+  Ports(const Ports&) = delete;
+  Ports& operator=(const Ports&) = delete;
+  ~Ports() { release(); }
+
+  std::uint16_t first() const { return first_; }
+
+ private:
+  bool claim_ten(int from);
+  void release();
+
+  std::uint16_t first_ = 0;
+  std::vector<int> claims_;
+};
+
+}  // namespace troupe::harness
