@@ -1,0 +1,54 @@
+#include "combat/buffs.hpp"
+
+#include <gtest/gtest.h>
+
+#include "core/random.hpp"
+
+namespace troupe::combat {
+namespace {
+
+constexpr int tick_ms = 50;
+constexpr ObjectId caster = make_id(ObjectType::player, 1);
+
+TEST(BuffSet, PaysExactlyTheTicksThatABuffWasAliveIn) {
+  const Buff poison{.id = 1, .duration = Duration::of_ticks(10), .dot = 3};
+  BuffSet buffs;
+  buffs.apply(poison, caster, 0, tick_ms);
+  EXPECT_EQ(buffs.due(0, 5, tick_ms).damage, 15);
+  EXPECT_EQ(buffs.due(5, 12, tick_ms).damage, 15);
+  EXPECT_EQ(buffs.due(12, 20, tick_ms).damage, 0);
+  EXPECT_EQ(buffs.due(5, 5, tick_ms).damage, 0);
+  EXPECT_EQ(buffs.due(7, 3, tick_ms).damage, 0);
+}
+
+TEST(BuffSet, PaysTheSameHoweverTimeIsDivided) {
+  Random random{1};
+  for (int round = 0; round < 200; ++round) {
+    const Buff renewal{.id = 1,
+                       .duration = Duration::of_ticks(random.below(40)),
+                       .hot = 2,
+                       .period = Duration::of_ticks(1 + random.below(6))};
+    BuffSet buffs;
+    buffs.apply(renewal, caster, random.below(10), tick_ms);
+    std::int64_t healed = 0;
+    for (Tick prev = 0, tick = 0; prev < 50; prev = tick) {
+      tick += random.below(8);
+      healed += buffs.due(prev, tick, tick_ms).healing;
+    }
+    ASSERT_EQ(healed, 2 * (renewal.duration.ticks / renewal.period.ticks));
+  }
+}
+
+TEST(BuffSet, SpendsTheOldestShieldFirst) {
+  const Buff older{.id = 1, .duration = Duration::of_ticks(1), .shield = 10};
+  const Buff newer{.id = 2, .duration = Duration::of_ticks(9), .shield = 10};
+  BuffSet buffs;
+  buffs.apply(older, caster, 0, tick_ms);
+  buffs.apply(newer, caster, 0, tick_ms);
+  EXPECT_EQ(buffs.absorb(12), 12);
+  buffs.expire(1, [](BuffId id) { EXPECT_EQ(id, 1U); });
+  EXPECT_EQ(buffs.absorb(100), 8);
+}
+
+}  // namespace
+}  // namespace troupe::combat
