@@ -60,22 +60,23 @@ Bundle FolderReader::read_bundle(const std::vector<std::string>& kinds) {
   draft_.problems.attempt([&] { read_worlds(draft_, rooms); });
   read_battles(draft_, rooms);
   draft_.problems.throw_if_any();
-
-  if (is_partial_) {
-    inspection_->notes.emplace_back(
-        "there is no rooms.csv, so references to absent tables were not checked");
-  }
-  if (inspection_ != nullptr) {
-    for (const auto& [key, file] : unread_) {
-      inspection_->notes.push_back(in_quotes(file) + " is not one of the tables, and was not read");
-    }
-  }
+  if (inspection_ != nullptr) note_what_was_not_checked();
   return std::move(draft_.bundle);
+}
+
+void FolderReader::note_what_was_not_checked() {
+  for (const std::string& table : draft_.unchecked_tables) {
+    inspection_->notes.push_back(
+        fmt::format("there is no {}.csv, so references to it were not checked", table));
+  }
+  for (const auto& [key, file] : unread_) {
+    inspection_->notes.push_back(in_quotes(file) + " is not one of the tables, and was not read");
+  }
 }
 
 void FolderReader::read_table(const Table& table) {
   nlohmann::ordered_json* shown = nullptr;
-  if (inspection_ != nullptr) {
+  if (inspection_ != nullptr && inspection_->tables.is_object()) {
     shown = &(inspection_->tables[table.name] = nlohmann::ordered_json::array());
   }
   const std::string key = table.name + ".csv";

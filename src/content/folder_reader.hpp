@@ -27,6 +27,7 @@ class FolderReader {
   bool found_tables() const { return found_tables_; }
 
  private:
+  void note_what_was_not_checked();
   void read_table(const Table& table);
   void read_file(const Table& table, const std::string& file, nlohmann::ordered_json* shown);
 

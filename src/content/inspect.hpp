@@ -12,15 +12,16 @@
 namespace troupe::content {
 
 struct Inspection {
-  /// Each table as a list of objects keyed by column, with the defaults filled in.
-  nlohmann::ordered_json tables = nlohmann::ordered_json::object();
+  std::vector<std::string> files;  ///< All that were read.
+  /// If asked for: each table as a list of objects keyed by column, with the defaults filled in.
+  nlohmann::ordered_json tables;
   std::vector<std::string> notes;  ///< What was not checked.
 };
 
 /// Checks a folder as load_folder does, except that a folder without a room list may refer to
 /// tables that it lacks. Throws Invalid.
 Inspection inspect_folder(const std::filesystem::path& folder,
-                          const std::vector<std::string>& kinds);
+                          const std::vector<std::string>& kinds, bool with_tables);
 
 /// Reads a map by the settings of a content folder, or else by the defaults. Throws Invalid.
 MapFile inspect_map(const std::filesystem::path& file,

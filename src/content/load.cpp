@@ -39,10 +39,12 @@ grid::Map load_map_file(const std::filesystem::path& file) {
 }
 
 Inspection inspect_folder(const std::filesystem::path& folder,
-                          const std::vector<std::string>& kinds) {
+                          const std::vector<std::string>& kinds, bool with_tables) {
   Source source(folder);
   Inspection inspection;
+  if (with_tables) inspection.tables = nlohmann::ordered_json::object();
   read_folder(folder, source, kinds, &inspection);
+  inspection.files = source.names_read();
   return inspection;
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <boost/endian/conversion.hpp>
+#include <climits>
 
 #include "content/limits.hpp"
 #include "content/problems.hpp"
@@ -53,32 +54,35 @@ Source::Source(ByteSpan archive) {
 
 const std::string& Source::read(const std::string& name) {
   if (const auto found = files_.find(name); found != files_.end()) return found->second;
-  if (!folder_) throw Mistake(fmt::format("{} is not in the archive", in_quotes(name)));
+  const std::string shown = in_quotes(name, PATH_MAX);
+  if (!folder_) throw Mistake(fmt::format("{} is not in the archive", shown));
   try {
     const std::filesystem::path path = *folder_ / name;
     if (file_size(path) > most::file_bytes) {
-      throw Mistake(fmt::format("{} is over {} MiB", in_quotes(name), most::file_bytes >> 20));
+      throw Mistake(fmt::format("{} is over {} MiB", shown, most::file_bytes >> 20));
     }
     return files_.emplace(name, read_file(path)).first->second;
   } catch (const std::system_error& error) {
-    throw Mistake(fmt::format("cannot read {}: {}", in_quotes(name), error.code().message()));
+    throw Mistake(fmt::format("cannot read {}: {}", shown, error.code().message()));
   }
 }
 
 std::vector<std::string> Source::list() const {
+  if (!folder_) return names_read();
   std::vector<std::string> names;
-  if (!folder_) {
-    for (const auto& [name, contents] : files_) {
-      if (name.find('/') == std::string::npos) names.push_back(name);
-    }
-    return names;
-  }
   std::error_code error;
   for (const auto& entry : std::filesystem::directory_iterator(*folder_, error)) {
     names.push_back(entry.path().filename());
   }
   if (error) fail({*folder_}, "", "cannot read this folder: " + error.message());
   std::ranges::sort(names);
+  return names;
+}
+
+std::vector<std::string> Source::names_read() const {
+  std::vector<std::string> names;
+  names.reserve(files_.size());
+  for (const auto& [name, contents] : files_) names.push_back(name);
   return names;
 }
 

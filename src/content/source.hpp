@@ -22,8 +22,10 @@ class Source {
   /// Throws Mistake if the file cannot be read or is too large.
   const std::string& read(const std::string& name);
 
-  /// The names in the folder itself, sorted. Throws Invalid if there is no such folder.
+  /// The names in the folder or the archive, sorted. Throws Invalid if there is no such folder.
   std::vector<std::string> list() const;
+
+  std::vector<std::string> names_read() const;
 
   /// The files read so far. The same names and contents give the same bytes.
   Bytes archive() const;

@@ -8,10 +8,19 @@
 #include <cmath>
 
 namespace troupe::content {
+namespace {
+
+constexpr std::array<std::string_view, 8> spaces{" ",      "\t",     "\r",     "\n",
+                                                 "\u00a0", "\u200b", "\u3000", "\ufeff"};
+
+bool begins_with_space(std::string_view text) {
+  return std::ranges::any_of(spaces,
+                             [&](std::string_view space) { return text.starts_with(space); });
+}
+
+}  // namespace
 
 std::string_view trimmed(std::string_view text) {
-  constexpr std::array<std::string_view, 8> spaces{" ",      "\t",     "\r",     "\n",
-                                                   "\u00a0", "\u200b", "\u3000", "\ufeff"};
   for (std::size_t before = 0; before != text.size();) {
     before = text.size();
     for (const std::string_view space : spaces) {
@@ -32,11 +41,14 @@ std::string lower_case(std::string_view text) {
 
 std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
   std::vector<std::string_view> parts;
-  for (std::size_t start = 0; start < text.size();) {
-    const std::size_t end = std::min(text.find_first_of(separators, start), text.size());
+  const bool at_spaces = separators.find(' ') != std::string_view::npos;
+  for (std::size_t start = 0, end = 0; end <= text.size(); ++end) {
+    const bool at_separator =
+        end == text.size() || separators.find(text[end]) != std::string_view::npos;
+    if (!at_separator && !(at_spaces && begins_with_space(text.substr(end)))) continue;
     const std::string_view part = trimmed(text.substr(start, end - start));
     if (!part.empty()) parts.push_back(part);
-    start = end + 1;
+    start = at_separator ? end + 1 : end;
   }
   return parts;
 }
@@ -58,8 +70,7 @@ std::optional<double> number_from(std::string_view text) {
   return number;
 }
 
-std::string in_quotes(std::string_view text) {
-  constexpr std::size_t shown = 80;
+std::string in_quotes(std::string_view text, std::size_t shown) {
   return fmt::format("{:?}{}", text.substr(0, shown), text.size() > shown ? "..." : "");
 }
 

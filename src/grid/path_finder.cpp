@@ -26,12 +26,12 @@ std::optional<Path> PathFinder::find(const Map& map, Cell from, Cell to, int max
   const Area window = window_for(map.bounds(), from, to, max_cells - direct);
   marks_.resize(std::max(marks_.size(), window.size()));
   if (++search_ == 0) {
-    std::ranges::fill(marks_, 0);
+    std::ranges::fill(marks_, Mark{});
     search_ = 1;
   }
-  const auto reach = [&, marks = marks_.data(), search = search_](Cell cell) {
+  const auto reach = [&, marks = marks_.data(), search = Mark{search_}](Cell cell) {
     if (!window.contains(cell)) return;
-    std::uint8_t& mark = marks[window.index_of(cell)];
+    Mark& mark = marks[window.index_of(cell)];
     if (mark == search) return;
     mark = search;
     if (!map.is_wall(cell)) open_.push_back(cell);

@@ -24,21 +24,16 @@ void print_lists(const nlohmann::ordered_json& lists) {
   std::cout << "\n}\n";
 }
 
-void print_row_counts(const nlohmann::ordered_json& tables) {
-  std::vector<std::string> counts;
-  for (const auto& [name, rows] : tables.items()) {
-    if (!rows.empty()) counts.push_back(fmt::format("{} {}", name, rows.size()));
-  }
-  std::cout << fmt::format("ok: {}\n",
-                           counts.empty() ? "no rows" : fmt::to_string(fmt::join(counts, ", ")));
-}
-
 int check_content(const Call& call) {
   const bool as_json = call.get<bool>("json");
   try {
-    const auto found = content::inspect_folder(call.operands.front(), call.kinds.names());
+    const auto found = content::inspect_folder(call.operands.front(), call.kinds.names(), as_json);
     for (const std::string& note : found.notes) std::cerr << "note: " << note << '\n';
-    (as_json ? print_lists : print_row_counts)(found.tables);
+    if (as_json) {
+      print_lists(found.tables);
+    } else {
+      std::cout << fmt::format("no problems in {}\n", fmt::join(found.files, ", "));
+    }
     return 0;
   } catch (const content::Invalid& invalid) {
     std::cerr << invalid.what() << '\n';

@@ -69,7 +69,7 @@ class XmlConverter {
   }
 
   void add_corners(Element& element, pugi::xml_node shape, std::size_t depth) {
-    for (const std::string_view pair : split(shape.attribute("points").value(), " \t\r\n")) {
+    for (const std::string_view pair : split(shape.attribute("points").value(), " ")) {
       Element corner = counter_.element_at(shape.offset_debug(), depth, shape.name());
       const std::size_t comma = pair.find(',');
       corner.attributes["x"] = pair.substr(0, comma);

@@ -91,7 +91,7 @@ MapFile read_moving_ai(const std::string& file, std::string_view text) {
   int width = 0;
   int height = 0;
   for (std::string line; (line = lower_case(lines.next())) != "map";) {
-    const std::vector<std::string_view> words = split(line, " \t");
+    const std::vector<std::string_view> words = split(line, " ");
     const std::string_view key = words.size() == 2 ? words[0] : "";
     if (key == "width") {
       width = lines.integer(key, words[1]);

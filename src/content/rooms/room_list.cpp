@@ -61,8 +61,7 @@ void RoomList::add(Row& row, Blueprint room, const std::string& map,
   if (room.tick_ms % phase_ms != 0) {
     row.complain("tick_ms", fmt::format("{} is not a multiple of {}", room.tick_ms, phase_ms));
   }
-  if (room.kind == world_kind && draft_.bundle.levels.empty() &&
-      !draft_.unknown_tables.contains("levels")) {
+  if (room.kind == world_kind && draft_.bundle.levels.empty() && !draft_.excuses("levels")) {
     row.complain("kind", "a world needs at least one row in levels.csv");
   }
   draft_.check_references(row, "skills", room.world.skills, draft_.bundle.skills, "skills");
@@ -91,7 +90,7 @@ ListedRoom* RoomList::find(Row& row, std::string_view column, const std::string&
                            std::string_view unfit) {
   const auto found = rooms_.find(name);
   if (found == rooms_.end()) {
-    if (!draft_.unknown_tables.contains("rooms")) {
+    if (!draft_.excuses("rooms")) {
       row.complain(column, fmt::format("{} is not a name in rooms.csv", in_quotes(name)));
     }
     return nullptr;

@@ -12,8 +12,7 @@ namespace {
 
 std::string key_of(std::string_view heading) {
   std::string key;
-  for (const std::string_view word : split(heading, " \t\n_-.()[]")) key += lower_case(word);
-  for (std::size_t at = 0; (at = key.find("\u00a0", at)) != std::string::npos;) key.erase(at, 2);
+  for (const std::string_view word : split(heading, " _-.()[]")) key += lower_case(word);
   return key;
 }
 
@@ -52,8 +51,7 @@ std::string Headings::advice_on(std::string_view text) const {
 }
 
 std::string heading_of(const Column& column, Unit unit) {
-  constexpr std::array suffixes{"", "_ticks", "_ms", "_s"};
-  return column.name + suffixes.at(static_cast<std::size_t>(unit));
+  return unit == Unit::none ? column.name : fmt::format("{}_{}", column.name, name_of(unit));
 }
 
 // A broken formula leaves one of these in its cell, and its row must not vanish for that.

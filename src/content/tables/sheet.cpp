@@ -23,6 +23,7 @@ class SheetReader {
   void read(std::string_view text) {
     find_header(text);
     match_header();
+    refuse_if_too_long(text);
     const int broken_line = read_records(text, separator_, [&](const Record& record) {
       read_record(record);
       return true;
@@ -60,6 +61,18 @@ class SheetReader {
            fmt::format("no header row names the columns, such as {} and {}", table_.columns[0].name,
                        table_.columns[1].name));
     }
+  }
+
+  // Skimming is far quicker than reading. This counts only what is surely a row.
+  void refuse_if_too_long(std::string_view text) const {
+    if (std::ranges::count(text, '\n') <= most::rows) return;
+    int rows = -rows_searched_for_header;
+    read_records(text, separator_, [&](const Record& record) {
+      if (!is_comment(record.cells.front()) && !cells_of(record).empty()) {
+        check_row_count({file_}, ++rows);
+      }
+      return true;
+    });
   }
 
   void match_header() {
@@ -107,15 +120,17 @@ class SheetReader {
     return cells;
   }
 
-  // A row of type names, or the header once more. No true row has those in its required columns.
-  bool describes_columns(const RowReader::Cells& cells) const {
+  // A row of type names, or the header once more. Designers name types of their own, so only the
+  // first column's need be known. A good row whose room is called "text" is still a row.
+  bool describes_columns(const RowReader::Cells& cells) {
     bool describes = false;
     for (const auto& [heading, value] : cells) {
-      if (!table_.columns[heading->column].is_required) continue;
+      if (number_from(value.text)) return false;
+      if (heading->column != 0) continue;
       describes = is_type_name(value.text) || rows_.headings().find(value.text) == heading;
-      if (!describes) break;
     }
-    return describes;
+    const auto is_type = [](const auto& cell) { return is_type_name(cell.second.text); };
+    return describes && (std::ranges::all_of(cells, is_type) || !rows_.could_read(cells));
   }
 
   void check_for_strays(const Record& record) {

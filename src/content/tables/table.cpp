@@ -57,7 +57,7 @@ void RowReader::expect(const Place& place, const std::vector<const Heading*>& he
 }
 
 void RowReader::read(const Place& place, const Cells& cells) {
-  if (++rows_ > most::rows) fail(place, "", fmt::format("a table has at most {} rows", most::rows));
+  check_row_count(place, ++rows_);
   Row row = parse(place, cells, problems_);
   if (table_.has_key) check_key(row);
   table_.accept(row);
@@ -125,6 +125,10 @@ nlohmann::ordered_json RowReader::show() const {
     row.emplace_back(heading_of(column, units_[index]), column.show(units_[index]));
   }
   return row;
+}
+
+void check_row_count(const Place& place, int rows) {
+  if (rows > most::rows) fail(place, "", fmt::format("a table has at most {} rows", most::rows));
 }
 
 void read_json_table(const Table& table, const nlohmann::json& rows, const std::string& origin,

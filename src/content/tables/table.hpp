@@ -80,6 +80,9 @@ class RowReader {
   int rows_ = 0;
 };
 
+/// Throws Invalid if a table with this many rows is past the limit.
+void check_row_count(const Place& place, int rows);
+
 /// Reads a list of objects keyed by column. Throws Invalid if it cannot go on.
 void read_json_table(const Table& table, const nlohmann::json& rows, const std::string& origin,
                      Problems& problems);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "content/limits.hpp"
@@ -12,7 +13,7 @@
 namespace troupe::content {
 namespace {
 
-constexpr std::string_view list_separators = " \t\n,;|";
+constexpr std::string_view list_separators = " ,;|";
 
 // 1,500 and 1.500 are each fifteen hundred in some countries and one and a half in others.
 bool may_be_thousands(std::string_view text) {
@@ -29,9 +30,9 @@ double read_number(const Value& value, double least, double most, bool counts) {
   if (value.separator != ',') std::ranges::replace(text, ',', '.');
   const std::optional<double> number = number_from(text);
   if (!number) {
-    value.reject(has_comma && value.separator == ','
-                     ? "is not a number; write it with a decimal point and no commas"
-                     : "is not a number");
+    const bool is_grouped = std::ranges::all_of(
+        split(text, " .,'"), [](std::string_view group) { return number_from(group).has_value(); });
+    value.reject(is_grouped ? "is not a number; write it like 1500 or 1.5" : "is not a number");
   }
   const bool is_decimal =
       value.separator == ',' || (value.separator == ';' && has_comma && !counts);
@@ -43,6 +44,13 @@ double read_number(const Value& value, double least, double most, bool counts) {
     value.reject(fmt::format("is out of range: {} to {}", least, most));
   }
   return *number;
+}
+
+// "500 ms" may stand under cooldown_ms, and under no other unit.
+Value without_own_unit(const Value& value) {
+  const std::size_t end = value.text.find_last_of("0123456789") + 1;
+  if (end == 0 || lower_case(trimmed(value.text.substr(end))) != name_of(value.unit)) return value;
+  return {value.text.substr(0, end), value.separator};
 }
 
 std::vector<Value> parts_of(const Value& value, std::string_view separators) {
@@ -80,6 +88,11 @@ std::vector<Point> path_of(const Value& value) {
 
 }  // namespace
 
+std::string_view name_of(Unit unit) {
+  constexpr std::array names{"", "ticks", "ms", "s"};
+  return names.at(static_cast<std::size_t>(unit));
+}
+
 void Value::reject(std::string_view what) const {
   throw Mistake(fmt::format("{} {}", in_quotes(text), what));
 }
@@ -95,9 +108,10 @@ std::int64_t Value::whole(std::int64_t least, std::int64_t most) const {
 }
 
 Duration Value::duration() const {
-  if (unit == Unit::ticks) return Duration::of_ticks(whole(0, most::ticks));
-  const double ms = unit == Unit::ms ? read_number(*this, 0, most::seconds * 1000.0, true)
-                                     : number(0, most::seconds) * 1000;
+  const Value bare = without_own_unit(*this);
+  if (unit == Unit::ticks) return Duration::of_ticks(bare.whole(0, most::ticks));
+  const double ms = unit == Unit::ms ? read_number(bare, 0, most::seconds * 1000.0, true)
+                                     : bare.number(0, most::seconds) * 1000;
   return {.microseconds = std::max<std::int64_t>(std::llround(ms * 1000), ms > 0 ? 1 : 0)};
 }
 

@@ -11,6 +11,8 @@ namespace troupe::content {
 
 enum class Unit : std::uint8_t { none, ticks, ms, s };
 
+std::string_view name_of(Unit unit);
+
 /// The text of one cell, never empty. Each reading throws a Mistake that shows the text.
 struct Value {
   std::string_view text;
