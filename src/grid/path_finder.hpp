@@ -24,10 +24,7 @@ class PathFinder {
   std::optional<Path> find(const Map& map, Cell from, Cell to, int max_cells = unlimited);
 
  private:
-  /// Not a plain byte, after each write of which the compiler would have to reload everything.
-  enum class Mark : std::uint8_t {};
-
-  std::vector<Mark> marks_;  ///< `search_` for each cell that this search has reached.
+  std::vector<std::uint8_t> marks_;  ///< `search_` for each cell that this search has reached.
   std::uint8_t search_ = 0;
   std::vector<Cell> open_;
   std::vector<Cell> expanded_;

@@ -94,6 +94,17 @@ TEST(Worlds, MonstersMustFitAndLeaveACellForAPlayer) {
               ElementsAre(HasSubstr("has 7 monsters, and can hold at most 6")));
 }
 
+TEST(Worlds, FloorIsCountedInAMapOfMostlyWalls) {
+  std::string map = "0\n99\n0\n99\n" + std::string(100, '0') + '\n';
+  for (int row = 1; row < 100; ++row) map += '0' + std::string(99, '1') + '\n';
+  EXPECT_THAT(problems_of(game_with(
+                  {{"yard.txt", map},
+                   {"spawns.csv",
+                    "room,monster,at,count\nyard,1,1 1 to 90 99,91\nyard,1,1 0 to 99 98\n"}})),
+              ElementsAre("spawns.csv:2: count: 91 do not fit on 90 floor cells",
+                          "spawns.csv:3: at: 1 0 to 99 98 is inside a wall"));
+}
+
 TEST(Worlds, MapObjectsPlacePlayersMonstersAndPortals) {
   const WorldLayout world = bundle_of(hall_with(R"(
     <object class="Spawn" x="15" y="19"><point/></object>

@@ -58,7 +58,7 @@ std::set<std::string> read_battle_table(Draft& draft, RoomList& rooms) {
     }
     ListedRoom* room = rooms.find(row, "room", name, world_kind);
     if (room == nullptr) return;
-    if (room->map) check_against_map(row, battle, *room->map->walls);
+    if (room->ground != nullptr) check_against_map(row, battle, room->ground->map());
     room->blueprint->battle = battle;
   };
   draft.read({"battles",

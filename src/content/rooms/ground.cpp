@@ -14,26 +14,46 @@ std::string area_text(grid::Area area) {
 
 }  // namespace
 
-int floor_cells(const grid::Map& map, grid::Area area, int enough) {
+// The first few cells nearly always settle it. Only a large area of mostly walls needs the sums.
+int Ground::floor_cells(grid::Area area, int enough) {
+  const auto [min, max] = area;
   int count = 0;
-  for (int y = area.min.y; y <= area.max.y; ++y) {
-    for (int x = area.min.x; x <= area.max.x; ++x) {
+  int patience = 2 * enough + most::map_side;
+  for (int y = min.y; y <= max.y && patience > 0; ++y) {
+    for (int x = min.x; x <= max.x; ++x, --patience) {
       if (count >= enough) return count;
-      if (!map.is_wall({x, y})) ++count;
+      if (!map().is_wall({x, y})) ++count;
     }
   }
-  return count;
+  if (patience > 0) return count;
+  return std::min(enough, floor_cells_up_to(max) - floor_cells_up_to({min.x - 1, max.y}) -
+                              floor_cells_up_to({max.x, min.y - 1}) +
+                              floor_cells_up_to({min.x - 1, min.y - 1}));
 }
 
-std::vector<grid::Area> on_floor(Row& row, std::string_view column,
-                                 const std::vector<grid::Area>& areas, const grid::Map& map) {
+int Ground::floor_cells_up_to(grid::Cell corner) {
+  const grid::Area bounds = map().bounds();
+  if (sums_.empty()) {
+    sums_.reserve(bounds.size());
+    for (int y = bounds.min.y; y <= bounds.max.y; ++y) {
+      for (int x = bounds.min.x, in_row = 0; x <= bounds.max.x; ++x) {
+        if (!map().is_wall({x, y})) ++in_row;
+        sums_.push_back(in_row + (y > bounds.min.y ? sums_[bounds.index_of({x, y - 1})] : 0));
+      }
+    }
+  }
+  return bounds.contains(corner) ? sums_[bounds.index_of(corner)] : 0;
+}
+
+std::vector<grid::Area> Ground::on_floor(Row& row, std::string_view column,
+                                         const std::vector<grid::Area>& areas) {
   std::vector<grid::Area> kept;
   for (const grid::Area area : areas) {
-    const grid::Area part = overlap(area, map.bounds());
+    const grid::Area part = overlap(area, map().bounds());
     if (part.is_empty()) {
       row.complain(column, fmt::format("{} is outside the map, which runs from {}", area_text(area),
-                                       area_text(map.bounds())));
-    } else if (floor_cells(map, part, 1) == 0) {
+                                       area_text(map().bounds())));
+    } else if (floor_cells(part, 1) == 0) {
       row.complain(column, fmt::format("{} is inside a wall", area_text(part)));
     } else {
       kept.push_back(part);
@@ -42,14 +62,14 @@ std::vector<grid::Area> on_floor(Row& row, std::string_view column,
   return kept;
 }
 
-Spawn spawn_in(Row& row, std::string_view column, const std::vector<grid::Area>& areas, int count,
-               const grid::Map& map) {
-  const std::vector<grid::Area> kept = on_floor(row, column, areas, map);
+Spawn Ground::spawn_in(Row& row, std::string_view column, const std::vector<grid::Area>& areas,
+                       int count) {
+  const std::vector<grid::Area> kept = on_floor(row, column, areas);
   if (kept.empty()) return {};
   if (kept.size() == 1 && kept.front().size() == 1) return {kept.front().min};
 
   int standing = 0;
-  for (const grid::Area area : kept) standing += floor_cells(map, area, count - standing);
+  for (const grid::Area area : kept) standing += floor_cells(area, count - standing);
   if (standing < count) {
     row.complain("count", fmt::format("{} do not fit on {} floor cells", count, standing));
   }

@@ -65,25 +65,23 @@ void RoomList::add(Row& row, Blueprint room, const std::string& map,
     row.complain("kind", "a world needs at least one row in levels.csv");
   }
   draft_.check_references(row, "skills", room.world.skills, draft_.bundle.skills, "skills");
-  const auto file = map.empty() ? nullptr : shared_map(row, name_beside("", map));
-  if (file) room.map = file->walls;
+  Ground* ground = map.empty() ? nullptr : shared_ground(row, name_beside("", map));
+  if (ground != nullptr) room.map = ground->file().walls;
 
   const std::string name = room.name;
   const auto [added, is_new] = draft_.bundle.blueprints.emplace(name, std::move(room));
-  if (is_new) rooms_[name] = {&added->second, row.place(), file, spawn};
+  if (is_new) rooms_[name] = {&added->second, row.place(), ground, spawn};
 }
 
-std::shared_ptr<const MapFile> RoomList::shared_map(Row& row, const std::string& name) {
-  const auto [entry, is_new] = maps_.try_emplace(name);
-  std::shared_ptr<const MapFile>& map = entry->second;
-  if (!is_new) return map;
+Ground* RoomList::shared_ground(Row& row, const std::string& name) {
+  const auto [entry, is_new] = grounds_.try_emplace(name);
+  std::optional<Ground>& ground = entry->second;
   try {
-    draft_.problems.attempt(
-        [&] { map = std::make_shared<const MapFile>(read_map(source_, name, walls_)); });
+    if (is_new) draft_.problems.attempt([&] { ground.emplace(read_map(source_, name, walls_)); });
   } catch (const Mistake& mistake) {
     row.complain("map", mistake.what());
   }
-  return map;
+  return ground ? &*ground : nullptr;
 }
 
 ListedRoom* RoomList::find(Row& row, std::string_view column, const std::string& name,

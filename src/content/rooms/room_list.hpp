@@ -1,13 +1,13 @@
 #pragma once
 
 #include <map>
-#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "content/draft.hpp"
-#include "content/maps/map_file.hpp"
+#include "content/rooms/ground.hpp"
 
 namespace troupe::content {
 
@@ -19,8 +19,8 @@ inline constexpr std::string_view battle_kind = "battle";
 struct ListedRoom {
   Blueprint* blueprint = nullptr;
   Place place;
-  std::shared_ptr<const MapFile> map;  ///< Null if it could not be read.
-  std::vector<grid::Area> spawn;       ///< As the room list gives it.
+  Ground* ground = nullptr;       ///< Null if its map could not be read.
+  std::vector<grid::Area> spawn;  ///< As the room list gives it.
 };
 
 /// The rows of rooms.csv, with their maps. Rooms that name the same file share one copy.
@@ -42,13 +42,13 @@ class RoomList {
 
  private:
   void add(Row& row, Blueprint room, const std::string& map, const std::vector<grid::Area>& spawn);
-  std::shared_ptr<const MapFile> shared_map(Row& row, const std::string& name);
+  Ground* shared_ground(Row& row, const std::string& name);
 
   Draft& draft_;
   Source& source_;
   const WallNames& walls_;
   std::map<std::string, ListedRoom> rooms_;
-  std::map<std::string, std::shared_ptr<const MapFile>> maps_;
+  std::map<std::string, std::optional<Ground>> grounds_;
   std::size_t placements_ = 0;
 };
 

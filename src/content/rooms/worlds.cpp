@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "content/rooms/ground.hpp"
 #include "content/rooms/room_list.hpp"
 #include "content/text.hpp"
 
@@ -17,13 +16,13 @@ class WorldReader {
     const Table spawns = spawns_table();
     const Table portals = portals_table();
     for (auto& [name, room] : rooms_.all()) {
-      if (!room.map || room.blueprint->kind == battle_kind) continue;
-      rooms_.count_placements(room.place, room.map->markers.size());
+      if (room.ground == nullptr || room.blueprint->kind == battle_kind) continue;
+      rooms_.count_placements(room.place, room.ground->file().markers.size());
       place_players(room);
-      if (room.map->markers.empty()) continue;
+      if (room.ground->file().markers.empty()) continue;
       RowReader spawn_rows(spawns, draft_.problems);
       RowReader portal_rows(portals, draft_.problems);
-      for (const Marker& marker : room.map->markers) {
+      for (const Marker& marker : room.ground->file().markers) {
         if (marker.kind == Marker::Kind::monster) read_marker(spawn_rows, name, marker);
         if (marker.kind == Marker::Kind::portal) read_marker(portal_rows, name, marker);
       }
@@ -75,29 +74,29 @@ class WorldReader {
   }
 
   void place_players(ListedRoom& room) {
-    const grid::Map& map = *room.map->walls;
+    Ground& ground = *room.ground;
     Row row(room.place, draft_.problems);
     std::vector<grid::Area> areas = room.spawn;
     bool is_stated = !areas.empty();
-    for (const Marker& marker : room.map->markers) {
+    for (const Marker& marker : room.ground->file().markers) {
       if (marker.kind != Marker::Kind::spawn || !room.spawn.empty()) continue;
       is_stated = true;
       Row object(marker.place, draft_.problems);
-      std::ranges::copy(on_floor(object, "spawn", {marker.area}, map), std::back_inserter(areas));
+      std::ranges::copy(ground.on_floor(object, "spawn", {marker.area}), std::back_inserter(areas));
     }
-    if (!is_stated && room.blueprint->kind == world_kind && !map.is_floor({0, 0})) {
+    if (!is_stated && room.blueprint->kind == world_kind && !ground.map().is_floor({0, 0})) {
       row.complain("spawn",
                    "0 0, the default, is in a wall or outside the map; give a spawn here, or a "
                    "spawn object in the map");
     }
-    room.blueprint->world.spawn = spawn_in(row, "spawn", areas, 1, map);
+    room.blueprint->world.spawn = ground.spawn_in(row, "spawn", areas, 1);
   }
 
   void add_monsters(Row& row) {
     draft_.check_reference(row, "monster", group_.monster, draft_.bundle.monsters, "monsters");
     const ListedRoom* room = rooms_.find(row, "room", room_name_, battle_kind);
-    if (room == nullptr || !room->map) return;
-    group_.spawn = spawn_in(row, "at", at_, group_.count, *room->map->walls);
+    if (room == nullptr || room->ground == nullptr) return;
+    group_.spawn = room->ground->spawn_in(row, "at", at_, group_.count);
     room->blueprint->world.monsters.push_back(group_);
   }
 
@@ -105,8 +104,9 @@ class WorldReader {
     int monsters = 0;
     for (const MonsterGroup& group : room.blueprint->world.monsters) monsters += group.count;
     if (monsters == 0) return;
-    const grid::Map& map = *room.map->walls;
-    const int fit = floor_cells(map, map.bounds(), std::min(monsters, most::creatures) + 1) - 1;
+    Ground& ground = *room.ground;
+    const int fit =
+        ground.floor_cells(ground.map().bounds(), std::min(monsters, most::creatures) + 1) - 1;
     if (monsters <= fit) return;
     draft_.problems.add(room.place, "name",
                         fmt::format("{} has {} monsters, and can hold at most {}",
@@ -117,27 +117,28 @@ class WorldReader {
     const ListedRoom* room = rooms_.find(row, "room", room_name_, battle_kind);
     const ListedRoom* destination = rooms_.find(row, "to", destination_);
     std::optional<grid::Cell> arrival;
-    if (!arrival_.empty() && destination != nullptr && destination->map) {
-      arrival = arrival_in(row, *destination->map);
+    if (!arrival_.empty() && destination != nullptr && destination->ground != nullptr) {
+      arrival = arrival_in(row, *destination->ground);
     }
-    if (room == nullptr || !room->map) return;
-    for (const grid::Area area : on_floor(row, "at", at_, *room->map->walls)) {
+    if (room == nullptr || room->ground == nullptr) return;
+    for (const grid::Area area : room->ground->on_floor(row, "at", at_)) {
       room->blueprint->world.portals.push_back({area, destination_, arrival});
     }
   }
 
-  std::optional<grid::Cell> arrival_in(Row& row, const MapFile& map) const {
+  std::optional<grid::Cell> arrival_in(Row& row, Ground& ground) const {
     grid::Cell cell;
     try {
-      const auto named = map.arrivals.find(arrival_);
-      cell = named != map.arrivals.end() ? named->second : Value{arrival_}.cell();
+      const auto& arrivals = ground.file().arrivals;
+      const auto named = arrivals.find(arrival_);
+      cell = named != arrivals.end() ? named->second : Value{arrival_}.cell();
     } catch (const Mistake&) {
       row.complain("arrival", fmt::format("{} is neither a cell such as 3 -4 nor the name of an "
                                           "arrival object in the map of {}",
                                           in_quotes(arrival_), in_quotes(destination_)));
       return std::nullopt;
     }
-    on_floor(row, "arrival", {{cell, cell}}, *map.walls);
+    ground.on_floor(row, "arrival", {{cell, cell}});
     return cell;
   }
 
