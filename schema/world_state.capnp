@@ -13,6 +13,7 @@ struct World {
   corpses @5 :List(Corpse);
   casts @6 :List(Cast);
   projectiles @7 :List(Projectile);
+  resumeAt @8 :UInt32;
 }
 
 struct Creature {

@@ -64,7 +64,8 @@ class Stage {
     return avatar;
   }
 
-  void play(ObjectId player, const std::function<void(typename Input::Builder)>& write) {
+  template <class Write>
+  void play(ObjectId player, Write write) {
     room::StackBuilder<8> input;
     write(input.init<Input>());
     room->play(player, ++last_input, input.message().getRoot<capnp::AnyPointer>(), effects);

@@ -3,8 +3,6 @@
 namespace troupe::grid {
 namespace {
 
-constexpr int blind_draws = 64;
-
 Cell nth_cell(std::span<const Area> areas, std::uint64_t index) {
   for (; index >= areas.front().size(); areas = areas.subspan(1)) {
     index -= areas.front().size();
@@ -34,7 +32,8 @@ std::optional<Cell> Occupancy::random_free(std::span<const Area> areas, Random& 
   std::uint64_t cells = 0;
   for (const Area area : areas) cells += area.size();
   if (cells == 0) return std::nullopt;
-  for (int draw = 0; draw < blind_draws; ++draw) {
+  // Blind draws find a cell sooner than a count would, unless hardly any is free.
+  for (std::uint64_t draw = 0; draw <= cells / 16; ++draw) {
     if (const Cell cell = nth_cell(areas, random.next() % cells); is_free(cell)) return cell;
   }
   return draw_among_free(areas, random);

@@ -72,8 +72,6 @@ bool respawn(World& world, Creature& creature) {
   bring_to_life(world, creature, *cell);
   world.announce(
       {.kind = Event::Kind::respawn, .who = creature.handle, .cell = *cell, .hp = creature.hp});
-  if (creature.figures.mana > 0)
-    world.announce({.kind = Event::Kind::mana, .who = creature.handle});
   return true;
 }
 

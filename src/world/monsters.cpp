@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 #include "grid/line_of_sight.hpp"
 #include "world/rules.hpp"
@@ -30,7 +31,9 @@ const Creature* nearest_player(World& world, grid::Cell centre, int search) {
     }
     return false;
   };
-  if (world.players.size() <= std::size_t{2} * search * search) {
+  const std::int64_t cells = std::int64_t{2} * search * search;
+  world.effort.spent += std::min(cells, std::ssize(world.players));
+  if (std::ssize(world.players) <= cells) {
     for (const Handle handle : world.players) consider(&world.creatures[handle]);
     return nearest;
   }
@@ -51,6 +54,17 @@ bool is_in_reach(const World& world, const Creature& monster, const Creature& ta
          grid::has_line_of_sight(world.map(), from, to);
 }
 
+// The search can have reached only the cells of paths as short as the one found, or as the limit.
+std::optional<grid::Path> find_path(World& world, grid::Cell from, grid::Cell to, int max_cells) {
+  const auto path = world.path_finder.find(world.map(), from, to, max_cells);
+  const int slack = std::max(1, (path ? path->cells : max_cells) - grid::manhattan(from, to));
+  const std::int64_t box =
+      std::int64_t{std::abs(from.x - to.x) + slack} * (std::abs(from.y - to.y) + slack);
+  world.effort.spent +=
+      std::min<std::int64_t>({box, std::int64_t{max_cells} * max_cells, std::ssize(world.map())});
+  return path;
+}
+
 // Returns false if it has to wait.
 bool walk_to(World& world, Creature& monster, grid::Cell next) {
   if (stride_of(world, monster) == 0 || !world.occupancy.is_free(next)) return false;
@@ -62,7 +76,8 @@ bool walk_to(World& world, Creature& monster, grid::Cell next) {
 // walk still decides once a second.
 template <class Act>
 void at_each_pace(World& world, Creature& monster, Act act) {
-  while (monster.pace.is_due(world.tick)) {
+  while (monster.pace.is_due(world.tick) && !world.effort.is_used_up()) {
+    ++world.effort.spent;
     const std::int64_t stride = stride_of(world, monster);
     monster.pace.step(world.tick, stride > 0 ? stride : Pace::stride(1, world.tick_ms));
     if (!act()) return;
@@ -72,8 +87,7 @@ void at_each_pace(World& world, Creature& monster, Act act) {
 void walk_home(World& world, Creature& monster) {
   Mind& mind = monster.mind;
   at_each_pace(world, monster, [&] {
-    const auto path =
-        world.path_finder.find(world.map(), monster.cell, mind.home, mind.strayed + 1);
+    const auto path = find_path(world, monster.cell, mind.home, mind.strayed + 1);
     mind.strayed = path ? path->cells - 1 : 0;
     if (mind.strayed > 0 && walk_to(world, monster, path->first_step)) --mind.strayed;
     return mind.strayed > 0;
@@ -96,9 +110,9 @@ void chase(World& world, Creature& monster) {
   Mind& mind = monster.mind;
   const Creature* target = world.living(mind.target);
   // A path has more cells than its ends are apart, so this also drops a target beyond `chase`.
-  const auto path = target != nullptr ? world.path_finder.find(world.map(), monster.cell,
-                                                               target->cell, mind.row->chase)
-                                      : std::nullopt;
+  const auto path = target != nullptr
+                        ? find_path(world, monster.cell, target->cell, mind.row->chase)
+                        : std::nullopt;
   if (!path) {
     mind.target = {};
     set_state(world, monster, State::idle);
@@ -127,29 +141,40 @@ void act_skill(World& world, Creature& monster) {
   if (target == nullptr || !is_in_reach(world, monster, *target)) {
     return set_state(world, monster, State::moving);
   }
+  if (skill != nullptr && skill->kind == combat::SkillKind::area) {
+    const auto side = static_cast<std::int64_t>(2 * skill->radius + 1);
+    world.effort.spent += Effort::per_victim * std::min(side * side, std::ssize(world.handles));
+  }
   turn(world, monster, grid::facing_toward(monster.cell, target->cell));
   request_cast(world, monster, {.skill = id, .target = target->id});
+}
+
+void take_turn(World& world, Creature& monster) {
+  if (monster.buffs.stuns()) return;
+  switch (monster.state) {
+    case State::idle:
+      return act_idle(world, monster);
+    case State::moving:
+      return act_moving(world, monster);
+    case State::skill:
+      return act_skill(world, monster);
+    case State::dead:
+      return;
+  }
 }
 
 }  // namespace
 
 void run_monsters(World& world) {
+  const ObjectId first = std::exchange(world.effort, {}).resume_at;
   for (const Handle handle : world.monsters) {
     Creature& monster = world.creatures[handle];
-    if (monster.buffs.stuns()) continue;
-    switch (monster.state) {
-      case State::idle:
-        act_idle(world, monster);
-        break;
-      case State::moving:
-        act_moving(world, monster);
-        break;
-      case State::skill:
-        act_skill(world, monster);
-        break;
-      case State::dead:
-        break;
+    if (monster.id < first) continue;
+    if (world.effort.is_used_up()) {
+      world.effort.resume_at = monster.id;
+      return;
     }
+    take_turn(world, monster);
   }
 }
 

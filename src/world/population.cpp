@@ -38,7 +38,10 @@ void bring_to_life(World& world, Creature& creature, grid::Cell cell) {
   creature.facing = grid::Direction::down;
   creature.state = State::idle;
   creature.hp = creature.figures.hp;
-  if (creature.figures.mana > 0) creature.mana = {static_cast<double>(creature.figures.mana), 0};
+  if (creature.mana.amount < creature.figures.mana) {
+    creature.mana = {static_cast<double>(creature.figures.mana), world.tick};
+    world.announce({.kind = Event::Kind::mana, .who = creature.handle});
+  }
   creature.pace = {};
 }
 

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "world/rules.hpp"
 
 namespace troupe::world {
@@ -33,15 +35,15 @@ bool launch(World& world, Creature& owner, const Blow& blow) {
   const int advances = static_cast<int>(blow.skill->range + combat::tolerance);
   if (advances == 0) return true;
   if (world.projectiles.is_full()) return false;
-  const ObjectId id = world.projectile_ids.allocate(
-      ObjectType::projectile, [&](ObjectId taken) { return world.flying_ids.contains(taken); });
+  const ObjectId id = world.projectile_ids.allocate(ObjectType::projectile, [&](ObjectId taken) {
+    return std::ranges::binary_search(world.flying_ids, taken);
+  });
   Projectile& projectile = world.projectiles.add({.id = id,
                                                   .facing = owner.facing,
                                                   .cell = owner.cell,
                                                   .advances_left = advances,
                                                   .blow = blow});
   world.flying.push_back(projectile.handle);
-  world.flying_ids.insert(id);
   ++owner.projectiles_flying;
   world.announce({.kind = Event::Kind::launch,
                   .who = owner.handle,
@@ -58,7 +60,6 @@ void advance_projectiles(World& world) {
 
 void end_projectile(World& world, Projectile& projectile) {
   projectile.advances_left = 0;
-  world.flying_ids.erase(projectile.id);
   world.projectiles.release(projectile.handle);
   // An owner who left and came back starts counting anew.
   Creature* owner = world.find(projectile.blow.by);
@@ -70,6 +71,9 @@ void sweep_projectiles(World& world) {
   std::erase_if(world.flying,
                 [&](Handle handle) { return world.projectiles[handle].advances_left == 0; });
   world.projectiles.recycle();
+  world.flying_ids.clear();
+  for (const Handle handle : world.flying) world.flying_ids.push_back(world.projectiles[handle].id);
+  if (!std::ranges::is_sorted(world.flying_ids)) std::ranges::sort(world.flying_ids);
 }
 
 }  // namespace troupe::world

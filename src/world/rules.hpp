@@ -78,6 +78,8 @@ void land_due_casts(World& world);
 bool launch(World& world, Creature& owner, const Blow& blow);
 void advance_projectiles(World& world);
 void end_projectile(World& world, Projectile& projectile);
+
+/// Forgets those that have ended. Call it before the next tick.
 void sweep_projectiles(World& world);
 
 // health.cpp

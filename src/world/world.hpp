@@ -1,7 +1,6 @@
 #pragma once
 
 #include <boost/unordered/unordered_flat_map.hpp>
-#include <boost/unordered/unordered_flat_set.hpp>
 #include <map>
 #include <utility>
 #include <vector>
@@ -10,6 +9,7 @@
 #include "core/random.hpp"
 #include "grid/occupancy.hpp"
 #include "grid/path_finder.hpp"
+#include "world/effort.hpp"
 #include "world/event.hpp"
 
 namespace troupe::world {
@@ -32,6 +32,7 @@ struct World {
   IdAllocator monster_ids;
   IdAllocator projectile_ids;
   std::uint64_t lives = 0;
+  Effort effort;
 
   Pool<Creature> creatures;
   std::vector<Handle> players;     ///< By rising id.
@@ -44,7 +45,7 @@ struct World {
   // These follow from the above.
   grid::Occupancy occupancy;
   boost::unordered_flat_map<ObjectId, Handle> handles;
-  boost::unordered_flat_set<ObjectId> flying_ids;
+  std::vector<ObjectId> flying_ids;  ///< Sorted. Those of this tick cannot come round again yet.
 
   // These last a tick at most.
   std::vector<Event> events;

@@ -155,6 +155,7 @@ TEST(Projectiles, SkipLiveIdsWhenTheSerialWraps) {
   world::Creature& archer = *add_player(state, ann, "ann", figures_for(state, 0), {});
   const world::Blow blow{ann, &content->skills.at(arrow)};
   launch(state, archer, blow);
+  sweep_projectiles(state);
   state.projectile_ids.last_serial = max_serial;
   launch(state, archer, blow);
   EXPECT_EQ(state.projectiles[state.flying[1]].id, make_id(ObjectType::projectile, 2));

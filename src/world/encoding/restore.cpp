@@ -64,7 +64,6 @@ void restore_projectile(World& world, stored::world::Projectile::Reader in) {
                              .blow = {ObjectId{in.getOwner()},
                                       &world.content->skills.at(in.getSkill()), in.getDamage()}});
   world.flying.push_back(projectile.handle);
-  world.flying_ids.insert(projectile.id);
 }
 
 }  // namespace
@@ -74,6 +73,7 @@ void restore(World& world, stored::world::World::Reader in) {
   world.monster_ids = {in.getLastMonsterSerial()};
   world.projectile_ids = {in.getLastProjectileSerial()};
   world.lives = in.getLives();
+  world.effort.resume_at = ObjectId{in.getResumeAt()};
   for (const auto creature : in.getCreatures()) restore_creature(world, creature);
   world.creatures.find_free();
   for (const auto corpse : in.getCorpses()) {
@@ -86,6 +86,7 @@ void restore(World& world, stored::world::World::Reader in) {
                            .lands_at = cast.getLandsAt()});
   }
   for (const auto projectile : in.getProjectiles()) restore_projectile(world, projectile);
+  sweep_projectiles(world);
 }
 
 }  // namespace troupe::world

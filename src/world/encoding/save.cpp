@@ -90,6 +90,7 @@ void save(const World& world, stored::world::World::Builder out) {
   out.setLastMonsterSerial(world.monster_ids.last_serial);
   out.setLastProjectileSerial(world.projectile_ids.last_serial);
   out.setLives(world.lives);
+  out.setResumeAt(bits_of(world.effort.resume_at));
 
   auto creatures = out.initCreatures(world.handles.size());
   unsigned index = 0;

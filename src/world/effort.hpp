@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/object_id.hpp"
+
+namespace troupe::world {
+
+/// Bounds the work that monsters do in a tick, counted in cells or creatures looked at, so that no
+/// content can hang a room. When it runs out, the remaining monsters go first in the next tick.
+/// Ten thousand monsters with the default figures stay well within it.
+struct Effort {
+  static constexpr std::int64_t per_tick = 16'000'000;
+  /// Hitting a creature is as much work as looking at this many cells.
+  static constexpr std::int64_t per_victim = 64;
+
+  std::int64_t spent = 0;
+  ObjectId resume_at{};  ///< The first monster that had to wait in the last tick.
+
+  bool is_used_up() const { return spent >= per_tick; }
+};
+
+}  // namespace troupe::world
