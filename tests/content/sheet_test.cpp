@@ -17,18 +17,20 @@ std::vector<std::string> skill_problems(const std::string& text) {
 TEST(Sheet, ReadsEveryFormAsTheCleanFile) {
   const std::string rows = "1,Fire ball,target,2.5,500\n2,火球é,melee,0,1500\n";
   const std::string header = "id,name,kind,range,cooldown_ms\n";
+  const std::string untidy_rows =
+      "500 ms,Target,1.0, \"Fire ball\" ,25e-1\n1500,MELEE,2,\u00a0火球é\u3000\n";
+  const std::string noted_rows =
+      "\"two\nlines\",1,Fire ball,target,2.5,500,\n,2,火球é,melee,0,1500,\nonly a note\n";
   const std::vector<std::string> forms{
       header + rows,
       "\xef\xbb\xbf" + header + rows,
       "id;name;kind;range;cooldown_ms\r\n1;Fire ball;target;2,5;500\r\n2;火球é;melee;0;1500",
       "id\tname\tkind\trange\tcooldown_s\r1\tFire ball\ttarget\t2,5\t0,5\r2\t火球é\tmelee\t\t1.5\r",
-      "Cooldown (ms), KIND ,Id,Name,Range\n500 ms,Target,1.0, \"Fire ball\" ,25e-1\n"
-      "1500,MELEE,2,\u00a0火球é\u3000\n",
+      "Cooldown (ms), KIND ,Id,Name,Range\n" + untidy_rows,
       "sep=,\nSkills; by id\n\nID,Name,What it hits,In cells,Wait\n" + header + rows,
       header + "int32,string,SkillKind,float,int\n" + rows,
       header + "int,string,enum,float,int\n,,,,\n  \n# 3,the 5\" gun\n" + rows + ",,,,\n",
-      "#note,id,name,kind,range,cooldown_ms,\n\"two\nlines\",1,Fire ball,target,2.5,500,\n"
-      ",2,火球é,melee,0,1500,\nonly a note\n",
+      "#note,id,name,kind,range,cooldown_ms,\n" + noted_rows,
   };
   for (const std::string& form : forms) {
     SCOPED_TRACE(form);
