@@ -22,6 +22,8 @@ struct ClientMessage {
     ping @8 :Void;              # Answered by `pong`.
     resync @9 :Void;            # Asks for a `snapshot`, which follows the frames of its tick.
   }
+
+  ticket @10 :Text;  # With a create or a join, for a room that needs one from the game's backend.
 }
 
 struct Login {
@@ -79,6 +81,7 @@ struct ServerMessage {
     rooms @12 :RoomList;
     pong @13 :Void;
     goodbye @14 :Goodbye;   # The last message of a connection.
+    announcement @15 :Text; # From an operator, to every player.
   }
 }
 

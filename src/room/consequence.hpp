@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+#include <variant>
+
+#include "core/amount.hpp"
+#include "room/input.hpp"
+
+namespace troupe::room {
+
+/// A player in one stay. What names an earlier stay leaves the account's room alone.
+struct Guest {
+  ObjectId player{};
+  std::string account;
+  std::int64_t stay = 0;
+};
+
+struct Arrival {
+  Guest who;
+};
+
+struct Departure {
+  Guest who;
+  Remove why;
+  Bytes avatar;      ///< A packed Avatar. If empty, the stored one stays.
+  Bytes settlement;  ///< A packed Settlement, if the room ended in one.
+};
+
+/// The store has the player in this room, but the checkpoint does not. It may enter again.
+struct Readmission {
+  Guest who;
+};
+
+struct Payment {
+  Guest who;
+  std::int64_t counter = 0;  ///< With the room and its epoch, the ledger's key.
+  Amounts items;
+};
+
+/// What a tick does to an account. It is stored in the same transaction as the tick's journal.
+using Consequence = std::variant<Arrival, Departure, Readmission, Payment>;
+
+}  // namespace troupe::room

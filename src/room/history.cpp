@@ -1,0 +1,106 @@
+#include "room/history.hpp"
+
+#include <optional>
+
+#include "content/load.hpp"
+#include "room/encoding.hpp"
+
+namespace troupe::room {
+namespace {
+
+constexpr std::string_view history_signature = "troupe history\n";
+
+ContentSource contents_of(const History& history) {
+  std::map<std::string, content::SharedBundle> bundles;
+  for (const Bytes& archive : history.contents) {
+    bundles[hash_of(archive)] = content::load_archive(archive);
+  }
+  // Content that no checkpoint names was offered to the room, which did not take it.
+  return [bundles = std::move(bundles)](const std::string& hash) {
+    const auto found = bundles.find(hash);
+    return found != bundles.end() ? found->second : std::make_shared<const content::Bundle>();
+  };
+}
+
+}  // namespace
+
+Bytes encode_history(const History& history) {
+  capnp::MallocMessageBuilder message;
+  auto out = message.initRoot<stored::History>();
+  out.setFormat(stored::FORMAT_VERSION);
+  out.setRoom(history.room);
+  out.setLastTick(history.last_tick);
+  out.setJournal(as_data(history.journal));
+  auto marks = out.initCheckpoints(history.checkpoints.size());
+  for (unsigned i = 0; i < marks.size(); ++i) {
+    marks[i].setCheckpoint(as_data(history.checkpoints[i].checkpoint));
+    marks[i].setFollowsGap(history.checkpoints[i].follows_gap);
+  }
+  auto contents = out.initContents(history.contents.size());
+  for (unsigned i = 0; i < contents.size(); ++i) contents.set(i, as_data(history.contents[i]));
+
+  Bytes bytes = copy_of(bytes_of(history_signature));
+  append_packed(bytes, message);
+  return bytes;
+}
+
+History decode_history(ByteSpan bytes) {
+  if (!text_of(bytes).starts_with(history_signature)) {
+    throw std::runtime_error("this is not a room's history");
+  }
+  try {
+    Unpacked message(bytes.subspan(history_signature.size()));
+    const auto in = message.root<stored::History>();
+    if (in.getFormat() > stored::FORMAT_VERSION) {
+      throw std::runtime_error("a newer release wrote this history");
+    }
+    History history{.room = in.getRoom(),
+                    .last_tick = in.getLastTick(),
+                    .journal = copy_of(as_bytes(in.getJournal()))};
+    for (const auto mark : in.getCheckpoints()) {
+      history.checkpoints.push_back(
+          {copy_of(as_bytes(mark.getCheckpoint())), mark.getFollowsGap()});
+    }
+    for (const auto archive : in.getContents()) {
+      history.contents.push_back(copy_of(as_bytes(archive)));
+    }
+    return history;
+  } catch (const kj::Exception&) {
+    throw std::runtime_error("this history is cut short or damaged");
+  }
+}
+
+void run_to(Tick tick, Machine& machine, const Journal& journal, const ContentSource& contents,
+            const std::function<void(Machine&)>& after_tick) {
+  while (machine.tick() < tick) {
+    const auto entry = journal.find(machine.tick() + 1);
+    machine.step(entry == journal.end() ? std::span<const Input>() : entry->second, contents);
+    if (after_tick) after_tick(machine);
+  }
+}
+
+Machine replay(const History& history, const Registry& kinds, const ReplayObserver& observer) {
+  const ContentSource contents = contents_of(history);
+  const Journal journal = decode_journal(history.journal);
+
+  std::optional<Machine> machine;
+  for (const History::Mark& mark : history.checkpoints) {
+    Machine stored = Machine::restore(mark.checkpoint, kinds, contents);
+    if (!machine || mark.follows_gap || !machine->has_same_rules() || !stored.has_same_rules()) {
+      machine = std::move(stored);
+      continue;
+    }
+    run_to(stored.tick(), *machine, journal, contents, observer.after_tick);
+    if (observer.compared) {
+      observer.compared({stored.tick(), hash_of(mark.checkpoint), hash_of(machine->save())});
+    }
+  }
+  if (!machine) throw std::runtime_error("this history has no checkpoint");
+  if (!machine->has_same_rules()) {
+    throw std::runtime_error("another version of the rules wrote this history");
+  }
+  run_to(history.last_tick, *machine, journal, contents, observer.after_tick);
+  return std::move(*machine);
+}
+
+}  // namespace troupe::room

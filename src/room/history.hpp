@@ -1,0 +1,50 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "room/journal.hpp"
+#include "room/machine.hpp"
+
+namespace troupe::room {
+
+/// A room's stored past.
+struct History {
+  struct Mark {
+    Bytes checkpoint;
+    bool follows_gap = false;  ///< The journal does not lead to it.
+  };
+
+  RoomId room = 0;
+  Tick last_tick = 0;
+  std::vector<Mark> checkpoints;  ///< Oldest first.
+  Bytes journal;
+  std::vector<Bytes> contents;  ///< The archive of each content that the checkpoints name.
+};
+
+Bytes encode_history(const History& history);
+
+/// Throws an error that says why, if the bytes are not a history that this release reads.
+History decode_history(ByteSpan bytes);
+
+/// Runs the machine on to `tick`, with the journal's inputs. Its effects go nowhere.
+void run_to(Tick tick, Machine& machine, const Journal& journal, const ContentSource& contents,
+            const std::function<void(Machine&)>& after_tick = {});
+
+/// A stored checkpoint beside the state that the replay reached at its tick.
+struct Comparison {
+  Tick tick = 0;
+  std::string stored_hash;
+  std::string replayed_hash;
+};
+
+struct ReplayObserver {
+  std::function<void(Machine&)> after_tick;
+  std::function<void(const Comparison&)> compared;
+};
+
+/// Replays from the oldest checkpoint that these rules can go on from, and returns the last state.
+/// What the room's code throws is passed on.
+Machine replay(const History& history, const Registry& kinds, const ReplayObserver& observer);
+
+}  // namespace troupe::room

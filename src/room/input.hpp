@@ -1,0 +1,88 @@
+#pragma once
+
+#include <boost/container/small_vector.hpp>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "core/bytes.hpp"
+#include "core/object_id.hpp"
+#include "grid/cell.hpp"
+
+namespace troupe::room {
+
+/// Never reused. 0 means none.
+using RoomId = std::int64_t;
+
+/// Rises each time a room changes owner.
+using Epoch = std::uint32_t;
+
+/// A kind's own input, as one Cap'n Proto segment.
+using Payload = boost::container::small_vector<std::uint64_t, 4>;
+
+/// How a player gets from one room into the next.
+struct Way {
+  bool by_portal = false;
+  std::optional<grid::Cell> arrival;
+};
+
+/// Three numbers of an account only ever rise: `connection` with each login or resume, `login`
+/// with each login, and `stay` with each seat that it is given. The newest always wins.
+struct Attach {
+  std::string account;
+  std::int64_t stay = 0;
+  std::int64_t login = 0;
+  std::int64_t connection = 0;
+  bool entered = false;  ///< The avatar is in the room already, so the fields below are unused.
+  std::int64_t exp = 0;
+  Bytes avatar;
+  std::int64_t away_ms = 0;
+  Way way;
+};
+
+/// The connection is gone. The avatar stays for the grace time.
+struct Detach {
+  std::int64_t connection = 0;
+  std::uint32_t grace_ms = 0;
+};
+
+struct Play {
+  std::int64_t login = 0;
+  std::uint32_t number = 0;
+  Payload body;
+};
+
+struct Say {
+  std::int64_t login = 0;
+  std::uint32_t number = 0;
+  std::string text;
+};
+
+/// Takes the avatar out, toward a seat that is reserved for it in `destination`, if any.
+struct Remove {
+  std::string reason;
+  RoomId destination = 0;
+  Way way;
+};
+
+struct SetExperience {
+  std::int64_t exp = 0;
+};
+
+/// The room runs on a new node, so every connection is gone.
+struct Restart {
+  std::uint32_t grace_ms = 0;
+};
+
+struct SwitchContent {
+  std::string hash;
+};
+
+/// Everything that can change a room, other than time.
+struct Input {
+  ObjectId player{};
+  std::variant<Play, Say, Attach, Detach, Remove, SetExperience, Restart, SwitchContent> what;
+};
+
+}  // namespace troupe::room

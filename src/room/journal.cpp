@@ -1,0 +1,133 @@
+#include "room/journal.hpp"
+
+#include <cstring>
+
+#include "core/overloaded.hpp"
+#include "room/encoding.hpp"
+
+namespace troupe::room {
+namespace {
+
+void write_attach(const Attach& attach, stored::Attach::Builder out) {
+  out.setAccount(attach.account);
+  out.setStay(attach.stay);
+  out.setLogin(attach.login);
+  out.setEntered(attach.entered);
+  out.setExp(attach.exp);
+  out.setAvatar(as_data(attach.avatar));
+  out.setAwayMs(attach.away_ms);
+  write_way(attach.way, out.initWay());
+}
+
+Attach read_attach(stored::Attach::Reader in, std::int64_t connection) {
+  return {.account = as_string(in.getAccount()),
+          .stay = in.getStay(),
+          .login = in.getLogin(),
+          .connection = connection,
+          .entered = in.getEntered(),
+          .exp = in.getExp(),
+          .avatar = copy_of(as_bytes(in.getAvatar())),
+          .away_ms = in.getAwayMs(),
+          .way = read_way(in.getWay())};
+}
+
+Payload read_payload(capnp::Data::Reader data) {
+  Payload words(data.size() / sizeof(std::uint64_t));
+  if (!words.empty()) std::memcpy(words.data(), data.begin(), words.size() * sizeof words[0]);
+  return words;
+}
+
+}  // namespace
+
+void write_way(const Way& way, stored::Way::Builder out) {
+  out.setByPortal(way.by_portal);
+  if (!way.arrival) return;
+  out.setHasArrival(true);
+  out.setX(way.arrival->x);
+  out.setY(way.arrival->y);
+}
+
+Way read_way(stored::Way::Reader in) {
+  Way way{.by_portal = in.getByPortal()};
+  if (in.getHasArrival()) way.arrival = {in.getX(), in.getY()};
+  return way;
+}
+
+void write_input(const Input& input, stored::Input::Builder out) {
+  out.setPlayer(bits_of(input.player));
+  const Overloaded write{[&](const Play& play) {
+                           out.setSerial(play.login);
+                           out.setNumber(play.number);
+                           out.setPlay(kj::arrayPtr(play.body.data(), play.body.size()).asBytes());
+                         },
+                         [&](const Say& say) {
+                           out.setSerial(say.login);
+                           out.setNumber(say.number);
+                           out.setChat(say.text);
+                         },
+                         [&](const Attach& attach) {
+                           out.setSerial(attach.connection);
+                           write_attach(attach, out.initAttach());
+                         },
+                         [&](const Detach& detach) {
+                           out.setSerial(detach.connection);
+                           out.setDetach(detach.grace_ms);
+                         },
+                         [&](const Remove& remove) {
+                           auto entry = out.initRemove();
+                           entry.setReason(remove.reason);
+                           entry.setDestination(remove.destination);
+                           write_way(remove.way, entry.initWay());
+                         },
+                         [&](const SetExperience& set) { out.setExperience(set.exp); },
+                         [&](const Restart& restart) { out.setRestart(restart.grace_ms); },
+                         [&](const SwitchContent& content) { out.setSwitchContent(content.hash); }};
+  std::visit(write, input.what);
+}
+
+Input read_input(stored::Input::Reader in) {
+  const ObjectId player{in.getPlayer()};
+  switch (in.which()) {
+    case stored::Input::PLAY:
+      return {player, Play{in.getSerial(), in.getNumber(), read_payload(in.getPlay())}};
+    case stored::Input::CHAT:
+      return {player, Say{in.getSerial(), in.getNumber(), as_string(in.getChat())}};
+    case stored::Input::ATTACH:
+      return {player, read_attach(in.getAttach(), in.getSerial())};
+    case stored::Input::DETACH:
+      return {player, Detach{in.getSerial(), in.getDetach()}};
+    case stored::Input::REMOVE:
+      return {player, Remove{as_string(in.getRemove().getReason()), in.getRemove().getDestination(),
+                             read_way(in.getRemove().getWay())}};
+    case stored::Input::EXPERIENCE:
+      return {player, SetExperience{in.getExperience()}};
+    case stored::Input::RESTART:
+      return {player, Restart{in.getRestart()}};
+    case stored::Input::SWITCH_CONTENT:
+      return {player, SwitchContent{as_string(in.getSwitchContent())}};
+  }
+  throw std::runtime_error("a room input is of a kind that this release does not know");
+}
+
+Bytes encode_tick(Tick tick, std::span<const Input> inputs) {
+  StackBuilder<256> builder;
+  auto entry = builder.init<stored::TickInputs>();
+  entry.setTick(tick);
+  auto list = entry.initInputs(inputs.size());
+  for (unsigned i = 0; i < inputs.size(); ++i) write_input(inputs[i], list[i]);
+  return pack(builder.message());
+}
+
+Journal decode_journal(ByteSpan bytes) {
+  Journal journal;
+  kj::ArrayInputStream stream(as_data(bytes));
+  while (stream.tryGetReadBuffer().size() > 0) {
+    capnp::PackedMessageReader message(stream);
+    const auto entry = message.getRoot<stored::TickInputs>();
+    auto& inputs = journal[entry.getTick()];
+    for (const auto input : entry.getInputs()) inputs.push_back(read_input(input));
+  }
+  return journal;
+}
+
+}  // namespace troupe::room

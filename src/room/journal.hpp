@@ -1,0 +1,25 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <vector>
+
+#include "core/time.hpp"
+#include "room/input.hpp"
+#include "schema/stored.capnp.h"
+
+namespace troupe::room {
+
+void write_input(const Input& input, stored::Input::Builder out);
+Input read_input(stored::Input::Reader in);
+
+void write_way(const Way& way, stored::Way::Builder out);
+Way read_way(stored::Way::Reader in);
+
+/// One tick's part of a journal. Parts are joined by appending them.
+Bytes encode_tick(Tick tick, std::span<const Input> inputs);
+
+using Journal = std::map<Tick, std::vector<Input>>;
+Journal decode_journal(ByteSpan bytes);
+
+}  // namespace troupe::room

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <boost/container/flat_map.hpp>
+#include <functional>
+#include <limits>
+#include <memory>
+#include <span>
+
+#include "room/consequence.hpp"
+#include "room/input.hpp"
+#include "room/kind.hpp"
+
+namespace troupe::room {
+
+inline constexpr Tick never = std::numeric_limits<Tick>::max();
+
+struct Seat {
+  std::string account;
+  std::int64_t stay = 0;
+  std::int64_t login = 0;
+  std::int64_t connection = 0;
+  InputNumber last_input = 0;
+  Tick expires = never;  ///< Set while no connection is attached.
+};
+
+/// All that one tick gives out, apart from its frames.
+struct Outcome {
+  struct Taken {
+    ObjectId player{};
+    std::int64_t login = 0;
+    InputNumber number = 0;
+  };
+
+  struct Line {
+    ObjectId player{};
+    std::string name;
+    std::string text;
+  };
+
+  Effects effects;
+  std::vector<Taken> taken;
+  std::vector<Line> chat;
+  std::vector<Consequence> consequences;
+  bool content_switched = false;
+};
+
+/// Finds content by its hash. Throws if there is none.
+using ContentSource = std::function<content::SharedBundle(const std::string& hash)>;
+
+/// A room as a deterministic state machine: the seats, which every kind needs, around the kind's
+/// own simulation. Moves, recovery and replay are all save(), restore() and step().
+class Machine {
+ public:
+  Machine(const Kind& kind, Origin origin);
+
+  /// Throws if this program cannot read the checkpoint.
+  static Machine restore(ByteSpan checkpoint, const Registry& kinds, const ContentSource& contents);
+  Bytes save() const;
+
+  /// Runs the next tick. The outcome is valid until the next call.
+  Outcome& step(std::span<const Input> inputs, const ContentSource& contents);
+
+  /// Sends every player away, with the last tick's settlement if it had one. The room is over.
+  std::vector<Consequence> vacate(RoomId room, const std::string& reason);
+
+  const Kind& kind() const { return *kind_; }
+  const Origin& origin() const { return origin_; }
+  Tick tick() const { return tick_; }
+  const boost::container::flat_map<ObjectId, Seat>& seats() const { return seats_; }
+  const Seat* seat_of(ObjectId player) const;
+  Simulation& simulation() { return *simulation_; }
+
+  /// False if it was restored from what another version of the rules wrote.
+  bool has_same_rules() const { return has_same_rules_; }
+
+ private:
+  Machine(const Kind& kind, Origin origin, std::unique_ptr<Simulation> simulation);
+
+  void clear_outcome();
+  void switch_content(content::SharedBundle content);
+  void apply(const Input& input);
+  void attach(ObjectId player, const Attach& attach);
+  void enter(ObjectId player, const Attach& attach);
+  void detach(Seat& seat, std::uint32_t grace_ms);
+  bool take(ObjectId player, Seat& seat, std::int64_t login, InputNumber number);
+  void play(ObjectId player, const Play& play);
+  Departure leave(ObjectId player, const Seat& seat, Remove why);
+  void remove(ObjectId player, Remove why);
+  void expire_seats();
+  void pay(ObjectId player, Amounts items);
+
+  const Kind* kind_;
+  Origin origin_;
+  std::unique_ptr<Simulation> simulation_;
+  Tick tick_ = 0;
+  boost::container::flat_map<ObjectId, Seat> seats_;
+
+  // None of these is saved: they change no state.
+  Tick next_expiry_ = 0;
+  std::int64_t payments_ = 0;
+  bool has_same_rules_ = true;
+  Outcome outcome_;
+};
+
+}  // namespace troupe::room

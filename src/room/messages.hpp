@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string_view>
+
+#include "content/bundle.hpp"
+#include "room/encoding.hpp"
+
+/// The messages to a client that both rooms and sessions write.
+namespace troupe::room {
+
+/// What lasts of a player, other than its avatar. Its level follows from its experience.
+struct Profile {
+  Amounts balances;
+  std::string last_room;
+
+  std::int64_t exp() const;
+  int level(const content::Bundle& content) const;
+};
+
+/// Appends the framed message that `fill` writes into a wire::ServerMessage::Builder.
+template <class Fill>
+void append_message(Bytes& out, std::uint32_t request, Fill fill) {
+  StackBuilder<32> builder;
+  auto message = builder.init<wire::ServerMessage>();
+  message.setRequest(request);
+  fill(message);
+  append_framed(out, builder.message());
+}
+
+void append_refusal(Bytes& out, std::uint32_t request, std::string_view reason,
+                    std::uint32_t input = 0);
+
+void append_reward(Bytes& out, const Amounts& items, const Profile& profile,
+                   const content::Bundle& content);
+
+void write_profile(const Profile& profile, const content::Bundle& content,
+                   wire::Profile::Builder out);
+
+}  // namespace troupe::room

@@ -1,0 +1,111 @@
+#include "room/presenter.hpp"
+
+#include "core/reason.hpp"
+#include "room/encoding.hpp"
+#include "room/messages.hpp"
+
+namespace troupe::room {
+
+using Message = wire::ServerMessage::Builder;
+
+void Viewer::refuse(InputNumber input, std::string_view reason) {
+  if (reason == reason::malformed) {
+    is_malformed = true;
+  } else {
+    append_refusal(notices, 0, reason, input);
+  }
+}
+
+Presenter::Presenter(RoomId room, Epoch epoch, Machine& machine, const Outcome& outcome,
+                     Frames& frames)
+    : room_(room),
+      epoch_(epoch),
+      machine_(machine),
+      content_switched_(outcome.content_switched),
+      frames_(frames) {
+  for (const Outcome::Line& line : outcome.chat) {
+    append_message(frames_.bytes, 0, [&](Message message) {
+      auto chat = message.initChat();
+      chat.setPlayer(bits_of(line.player));
+      chat.setName(line.name);
+      chat.setText(line.text);
+    });
+  }
+  frames_.chat = since(0);
+}
+
+/// `write` fills the body, and returns false to add nothing after all.
+template <class Write>
+Slice Presenter::add(wire::RoomData::Builder (Message::*init)(), Write write) {
+  const std::size_t start = frames_.bytes.size();
+  capnp::MallocMessageBuilder message(scratch_);
+  auto data = (message.initRoot<wire::ServerMessage>().*init)();
+  data.setRoom(room_);
+  data.setEpoch(epoch_);
+  data.setTick(machine_.tick());
+  if (write(data.initBody())) append_framed(frames_.bytes, message);
+  return since(start);
+}
+
+bool Presenter::present(ObjectId player, Viewer& viewer) {
+  Simulation& simulation = machine_.simulation();
+  const bool afresh = viewer.needs_everything || content_switched_;
+  const Sight sight = afresh ? Sight{} : simulation.sight_of(player);
+  Delivery delivery{.ticket = viewer.ticket,
+                    .scene = afresh ? scene() : Slice{},
+                    .view = afresh ? Slice{} : view(sight.view),
+                    .ack = viewer.ack.value_or(0),
+                    .has_ack = viewer.ack.has_value(),
+                    .is_malformed = viewer.is_malformed};
+
+  const std::size_t start = frames_.bytes.size();
+  if (sight.has_own_frame) {
+    add(&Message::initFrame, [&](auto body) {
+      simulation.write_own_frame(player, body);
+      return true;
+    });
+  }
+  if (afresh || viewer.wants_snapshot) {
+    add(&Message::initSnapshot, [&](auto body) {
+      simulation.write_snapshot(player, body);
+      return true;
+    });
+  }
+  append(frames_.bytes, viewer.notices);
+  delivery.own = since(start);
+
+  viewer.needs_everything = viewer.wants_snapshot = false;
+  viewer.ack.reset();
+  viewer.notices.clear();
+
+  const bool has_news =
+      delivery.has_ack || delivery.view.size + delivery.own.size + frames_.chat.size > 0;
+  if (has_news) frames_.deliveries.push_back(delivery);
+  return has_news;
+}
+
+Slice Presenter::scene() {
+  if (!scene_) {
+    scene_ = add(&Message::initScene, [&](auto body) {
+      machine_.simulation().write_scene(body);
+      return true;
+    });
+  }
+  return *scene_;
+}
+
+Slice Presenter::view(std::uint32_t view) {
+  if (view >= views_.size()) views_.resize(view + 1);
+  if (!views_[view]) {
+    views_[view] = add(&Message::initFrame,
+                       [&](auto body) { return machine_.simulation().write_frame(view, body); });
+  }
+  return *views_[view];
+}
+
+Slice Presenter::since(std::size_t start) const {
+  return {static_cast<std::uint32_t>(start),
+          static_cast<std::uint32_t>(frames_.bytes.size() - start)};
+}
+
+}  // namespace troupe::room

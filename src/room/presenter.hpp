@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "room/frames.hpp"
+#include "room/machine.hpp"
+#include "schema/protocol.capnp.h"
+
+namespace troupe::room {
+
+/// What a room owes one attached session.
+struct Viewer {
+  Ticket ticket;
+  bool needs_everything = true;  ///< A scene and a snapshot, in place of frames.
+  bool wants_snapshot = false;   ///< After the frames.
+  bool is_malformed = false;
+  std::optional<InputNumber> ack;
+  Bytes notices;  ///< Framed messages for this player alone.
+
+  void refuse(InputNumber input, std::string_view reason);
+};
+
+/// Encodes one tick of a room for its viewers: each view once, however many share it.
+class Presenter {
+ public:
+  Presenter(RoomId room, Epoch epoch, Machine& machine, const Outcome& outcome, Frames& frames);
+
+  /// Adds the viewer's delivery to the frames and clears its debts. False if it has none.
+  bool present(ObjectId player, Viewer& viewer);
+
+ private:
+  template <class Write>
+  Slice add(wire::RoomData::Builder (wire::ServerMessage::Builder::*init)(), Write write);
+  Slice scene();
+  Slice view(std::uint32_t view);
+  Slice since(std::size_t start) const;
+
+  RoomId room_;
+  Epoch epoch_;
+  Machine& machine_;
+  bool content_switched_;
+  Frames& frames_;
+  std::optional<Slice> scene_;
+  boost::container::small_vector<std::optional<Slice>, 1> views_;
+  capnp::word scratch_[512] = {};
+};
+
+}  // namespace troupe::room
