@@ -1,0 +1,122 @@
+#include <map>
+#include <set>
+
+#include "actors/runtime/loop_actor.hpp"
+#include "actors/spawn.hpp"
+#include "content/load.hpp"
+#include "core/reason.hpp"
+
+namespace troupe::actors {
+namespace {
+
+// So many owners in a row died before the room had run for long: it may be what kills them.
+constexpr int most_crashes = 5;
+
+/// The store says who is in the room. Only a checkpoint without its journal can disagree.
+void reconcile_guests(const std::vector<store::StoredRoom::Guest>& guests, RoomReady& ready) {
+  std::set<ObjectId> present;
+  for (const auto& [who, exp] : guests) {
+    const room::Seat* seat = ready.machine->seat_of(who.player);
+    if (seat != nullptr && seat->account == who.account && seat->stay == who.stay) {
+      present.insert(who.player);
+      // The last owner may have stored a reward without living to hear of it.
+      ready.first_inputs.push_back({who.player, room::SetExperience{exp}});
+    } else {
+      ready.first_record.consequences.emplace_back(room::Readmission{who});
+    }
+  }
+  for (const auto& [player, seat] : ready.machine->seats()) {
+    if (present.contains(player)) continue;
+    ready.first_inputs.push_back({player, room::Remove{reason::seat_lost}});
+  }
+}
+
+class Loader final : public LoopActor<Loader, LoaderActor> {
+ public:
+  using LoopActor::LoopActor;
+
+  void on(const LoadContent& request) {
+    try {
+      tell(node().store, ContentLoaded{load(hash_of(request.archive), request.archive)});
+    } catch (const std::exception& error) {
+      spdlog::error("this node cannot load the cluster's new content: {}", error.what());
+    }
+  }
+
+  void on(const Restore& request) {
+    const store::Room& row = request.stored.room;
+    RoomReady ready{row};
+    ready.first_record = {.progress = {row.id, row.tick}, .epoch = row.epoch};
+    try {
+      if (row.crashes >= most_crashes) {
+        throw std::runtime_error(fmt::format("{} nodes in a row died running it", row.crashes));
+      }
+      const auto content = request.archive.empty() ? request.current_content
+                                                   : load(request.stored.content, request.archive);
+      request.stored.checkpoint.empty() ? create(content, ready)
+                                        : restore(request.stored, content, ready);
+      ready.first_record.opened_with_state_version = ready.machine->kind().state_version;
+      ready.first_record.progress.tick = ready.machine->tick();
+    } catch (const std::exception& error) {
+      spdlog::error("room {} cannot be opened: {}", row.id, error.what());
+      ready.machine.reset();
+      ready.first_record = {.progress = {row.id, row.tick}, .ending = store::Closing{error.what()}};
+    }
+    tell(node().shard, std::move(ready));
+  }
+
+ private:
+  content::SharedBundle load(const std::string& hash, const Bytes& archive) {
+    std::erase_if(in_use_, [](const auto& entry) { return entry.second.expired(); });
+    auto content = in_use_[hash].lock();
+    if (!content) in_use_[hash] = content = content::load_archive(archive);
+    return content;
+  }
+
+  void create(const content::SharedBundle& content, RoomReady& ready) const {
+    const content::Blueprint& blueprint = content->blueprints.at(ready.row.blueprint);
+    ready.machine = std::make_shared<room::Machine>(
+        *node().kinds.find(ready.row.kind),
+        room::Origin{content, &blueprint, blueprint.tick_ms, ready.row.seed});
+    start_history(ready);
+  }
+
+  void restore(const store::StoredRoom& stored, const content::SharedBundle& content,
+               RoomReady& ready) const {
+    // A switch of content is stored with a checkpoint, so any in this journal was not taken.
+    const room::ContentSource contents = [&](const std::string& hash) {
+      return hash == content->hash ? content : std::make_shared<const content::Bundle>();
+    };
+    ready.machine = std::make_shared<room::Machine>(
+        room::Machine::restore(stored.checkpoint, node().kinds, contents));
+    room::Machine& machine = *ready.machine;
+    if (machine.has_same_rules()) {
+      run_to(stored.room.tick, machine, room::decode_journal(stored.journal), contents);
+    } else {
+      if (const Tick lost = stored.room.tick - machine.tick(); lost > 0) {
+        spdlog::warn("room {} loses {} ticks: other rules wrote its journal", stored.room.id, lost);
+      }
+      start_history(ready);
+    }
+    ready.first_inputs.push_back({{}, room::Restart{settings().grace_ms()}});
+    reconcile_guests(stored.guests, ready);
+  }
+
+  static void start_history(RoomReady& ready) {
+    const room::Machine& machine = *ready.machine;
+    ready.first_record.checkpoints.push_back({.tick = machine.tick(),
+                                              .content = machine.origin().content->hash,
+                                              .state = machine.save(),
+                                              .follows_gap = true});
+  }
+
+  std::map<std::string, std::weak_ptr<const content::Bundle>> in_use_;
+};
+
+}  // namespace
+
+LoaderActor spawn_loader(Loop& loop, const Context& node) {
+  return spawn_on<Loader>(loop, node);
+}
+
+}  // namespace troupe::actors

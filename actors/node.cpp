@@ -1,0 +1,156 @@
+#include "actors/node.hpp"
+
+#include <unistd.h>
+
+#include <caf/actor_system_config.hpp>
+#include <caf/io/middleman.hpp>
+#include <caf/openssl/manager.hpp>
+#include <caf/openssl/publish.hpp>
+#include <deque>
+#include <future>
+
+#include "actors/runtime/loop_actor.hpp"
+#include "actors/spawn.hpp"
+#include "net/certificates.hpp"
+#include "net/tcp_transport.hpp"
+
+namespace troupe::actors {
+namespace {
+
+store::Node describe_node(const Settings& settings, const room::Registry& kinds) {
+  store::Node node{.name = settings.name,
+                   .is_gateway = settings.is_gateway,
+                   .address = settings.advertised,
+                   .cluster_address = settings.cluster_advertised,
+                   .pid = getpid(),
+                   .release = settings.release};
+  if (settings.hosts_rooms) {
+    for (const std::string& name : kinds.names())
+      node.kinds[name] = kinds.find(name)->state_version;
+  }
+  return node;
+}
+
+/// Joins the cluster, and takes the cluster's content over the node's own.
+View join_cluster(store::Committer& committer, const content::Loaded& own) {
+  const Bytes current = committer.join(own.archive);
+  content::SharedBundle content = own.bundle;
+  if (current != own.archive) {
+    spdlog::warn(
+        "the cluster runs other content than this node's; `troupe admin reload` changes it");
+    content = content::load_archive(current);
+  }
+  return std::make_shared<const ClusterView>(
+      ClusterView{committer.self(), {committer.self()}, std::move(content)});
+}
+
+}  // namespace
+
+struct CafConfig : caf::actor_system_config {
+  explicit CafConfig(const net::ClusterCertificates& certificates) {
+    load<caf::io::middleman>();
+    load<caf::openssl::manager>();
+    add_message_type<PeerBatch>("troupe::PeerBatch");
+    // Without these files CAF would accept any peer.
+    openssl_cafile = certificates.authority;
+    openssl_certificate = openssl_key = certificates.node;
+    // Only CAF's own actors run on its threads, which by default would spin.
+    set("scheduler.policy", caf::atom("sharing"));
+    set("scheduler.max-threads", 1);
+    set("middleman.workers", 0);
+    set("middleman.heartbeat-interval", caf::timespan(std::chrono::seconds(2)));
+    set("middleman.connection-timeout", caf::timespan(std::chrono::seconds(6)));
+  }
+};
+
+struct Node::Parts {
+  Parts(const Settings& settings, const room::Registry& kinds, Counters& counters)
+      : config(net::ensure_cluster_certificates(settings.data)),
+        system(config),
+        context{settings, kinds, counters} {
+    system.await_actors_before_shutdown(false);
+    for (int i = 0; i < settings.loops; ++i) {
+      context.game_loops.push_back(&game_loops.emplace_back(system));
+    }
+    context.on_left = [this] { has_left.set_value(); };
+  }
+
+  void publish_shard() {
+    const store::Address& at = context.settings.cluster_listen;
+    const auto port =
+        caf::openssl::publish(PeerPort(context.shard), at.port, at.host.c_str(), true);
+    if (!port) {
+      throw std::runtime_error(fmt::format("cannot listen for other nodes on {}:{}: {}", at.host,
+                                           at.port, system.render(port.error())));
+    }
+  }
+
+  void accept_clients() {
+    clients->start(
+        [this]() -> net::asio::io_context& {
+          next_loop = (next_loop + 1) % game_loops.size();
+          return game_loops[next_loop].io();
+        },
+        [this](net::Socket socket) {
+          spawn_session(game_loops[next_loop], context, net::make_tcp_transport(std::move(socket)));
+        });
+  }
+
+  void start_loops() {
+    for (Loop& loop : game_loops) loop.start("game");
+    control_loop.start("control");
+    store_loop.start("store");
+    loader_loop.start("loader");
+  }
+
+  CafConfig config;
+  caf::actor_system system;
+  std::promise<void> has_left;
+  Context context;
+  std::deque<Loop> game_loops;
+  Loop control_loop{system};
+  Loop store_loop{system};
+  Loop loader_loop{system};
+  std::optional<net::Acceptor> clients;
+  std::size_t next_loop = 0;
+};
+
+Node::Node(const Settings& settings, const room::Registry& kinds, const content::Loaded& content,
+           Counters& counters)
+    : parts_(std::make_unique<Parts>(settings, kinds, counters)) {
+  Parts& parts = *parts_;
+  Context& context = parts.context;
+
+  // The ports come first: holding them shows that an earlier node at this address is gone.
+  if (settings.is_gateway) {
+    parts.clients.emplace(parts.control_loop.io(), settings.listen.host, settings.listen.port,
+                          "clients");
+  }
+  net::Acceptor(parts.control_loop.io(), settings.cluster_listen.host, settings.cluster_listen.port,
+                "other nodes");
+
+  const auto committer = std::make_shared<store::Committer>(
+      store::Committer::Options{settings.store, settings.store_backlog_bytes, settings.history},
+      describe_node(settings, kinds));
+  const View view = join_cluster(*committer, content);
+  context.store = spawn_store(parts.store_loop, context, committer, view);
+  context.loader = spawn_loader(parts.loader_loop, context);
+  context.object_manager = spawn_object_manager(parts.control_loop, context, view);
+  context.shard = spawn_shard(parts.control_loop, context, view);
+  parts.publish_shard();
+  if (parts.clients) parts.accept_clients();
+  parts.start_loops();
+}
+
+Node::~Node() {
+  for (Loop* loop : {&parts_->control_loop, &parts_->store_loop, &parts_->loader_loop})
+    loop->stop();
+  for (Loop& loop : parts_->game_loops) loop.stop();
+}
+
+bool Node::stop(std::chrono::seconds patience) {
+  tell(parts_->context.shard, Stop{});
+  return parts_->has_left.get_future().wait_for(patience) == std::future_status::ready;
+}
+
+}  // namespace troupe::actors

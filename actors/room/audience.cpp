@@ -1,0 +1,162 @@
+#include "actors/room/audience.hpp"
+
+#include <algorithm>
+
+#include "actors/runtime/loop_actor.hpp"
+#include "room/messages.hpp"
+
+namespace troupe::actors {
+namespace {
+
+template <class Message>
+void tell_sender(const std::variant<SessionActor, LinkActor>& sender, Message message) {
+  std::visit([&](const auto& handle) { tell(handle, std::move(message)); }, sender);
+}
+
+}  // namespace
+
+bool Audience::admit(const Route& attach, std::int64_t connection, std::int64_t login) {
+  const ObjectId player = attach.input.player;
+  if (const Watcher* earlier = find(player)) {
+    if (earlier->connection > connection) {
+      tell_sender(attach.sender, Unseated{attach.ticket});
+      return false;
+    }
+    tell_sender(earlier->sender, Unseated{earlier->viewer.ticket});
+  }
+  watchers_[player] = {{attach.ticket}, attach.sender, connection, login};
+  newcomers_.push_back(player);
+  return true;
+}
+
+bool Audience::release(ObjectId player, Ticket ticket) {
+  return find(player, ticket) != nullptr && watchers_.erase(player) > 0;
+}
+
+Audience::Watcher* Audience::find(ObjectId player) {
+  const auto found = watchers_.find(player);
+  return found == watchers_.end() ? nullptr : &found->second;
+}
+
+room::Viewer* Audience::find(ObjectId player, Ticket ticket) {
+  Watcher* watcher = find(player);
+  return watcher != nullptr && watcher->viewer.ticket == ticket ? &watcher->viewer : nullptr;
+}
+
+void Audience::show(room::Machine& machine, const room::Outcome& outcome,
+                    const std::function<Seated()>& seated) {
+  seat_newcomers(machine, seated);
+  note(outcome);
+  if (watchers_.empty()) return;
+
+  room::Frames frames;
+  frames.bytes.reserve(usual_bytes_);
+  frames.deliveries.reserve(watchers_.size());
+  room::Presenter presenter(room_, epoch_, machine, outcome, frames);
+  receivers_.clear();
+  for (auto& [player, watcher] : watchers_) {
+    if (presenter.present(player, watcher.viewer)) receivers_.push_back(&watcher.sender);
+  }
+  usual_bytes_ = frames.bytes.size() * 3;
+  send(std::move(frames), receivers_);
+}
+
+void Audience::seat_newcomers(const room::Machine& machine, const std::function<Seated()>& seated) {
+  std::ranges::sort(newcomers_);
+  newcomers_.erase(std::unique(newcomers_.begin(), newcomers_.end()), newcomers_.end());
+  for (const ObjectId player : newcomers_) {
+    Watcher* watcher = find(player);
+    if (watcher == nullptr) continue;
+    const room::Seat* seat = machine.seat_of(player);
+    if (seat == nullptr || seat->connection != watcher->connection) {
+      tell_sender(watcher->sender, Unseated{watcher->viewer.ticket});
+      watchers_.erase(player);
+      continue;
+    }
+    Seated message = seated();
+    message.ticket = watcher->viewer.ticket;
+    tell_sender(watcher->sender, std::move(message));
+    watcher->viewer.ack = seat->last_input;
+  }
+  newcomers_.clear();
+}
+
+void Audience::note(const room::Outcome& outcome) {
+  for (const auto& [player, login, number] : outcome.taken) {
+    Watcher* watcher = find(player);
+    if (watcher != nullptr && watcher->login == login) watcher->viewer.ack = number;
+  }
+  for (const auto& [player, input, reason] : outcome.effects.refusals) {
+    if (Watcher* watcher = find(player)) watcher->viewer.refuse(input, reason);
+  }
+  for (const auto& [player, destination, arrival] : outcome.effects.passages) {
+    if (const Watcher* watcher = find(player)) {
+      tell_sender(watcher->sender, AtPortal{watcher->viewer.ticket, destination, {true, arrival}});
+    }
+  }
+}
+
+void Audience::send(room::Frames frames, const std::vector<const Sender*>& senders) {
+  if (senders.empty()) return;
+  const auto shared = std::make_shared<const room::Frames>(std::move(frames));
+  boost::container::small_vector<LinkActor, 8> links;
+  for (std::size_t i = 0; i < senders.size(); ++i) {
+    if (const auto* session = std::get_if<SessionActor>(senders[i])) {
+      tell(*session, Deliver{shared, i});
+    } else if (const auto& link = std::get<LinkActor>(*senders[i]);
+               std::find(links.begin(), links.end(), link) == links.end()) {
+      links.push_back(link);
+      tell(link, Relay{shared});
+    }
+  }
+}
+
+void Audience::see_off(const std::vector<room::Consequence>& consequences) {
+  for (const room::Consequence& consequence : consequences) {
+    const auto* departure = std::get_if<room::Departure>(&consequence);
+    Watcher* watcher = departure == nullptr ? nullptr : find(departure->who.player);
+    if (watcher == nullptr) continue;
+    leaving_.emplace_back(departure->who.player, std::move(*watcher));
+    watchers_.erase(departure->who.player);
+  }
+}
+
+void Audience::let_go(const room::Guest& departed) {
+  std::erase_if(leaving_, [&](const auto& entry) {
+    const auto& [player, watcher] = entry;
+    if (player == departed.player) tell_sender(watcher.sender, Unseated{watcher.viewer.ticket});
+    return player == departed.player;
+  });
+}
+
+void Audience::announce(const store::Receipt::Paid& paid, const content::Bundle& content) {
+  if (Watcher* watcher = find(paid.player)) {
+    room::append_reward(watcher->viewer.notices, paid.items, paid.profile, content);
+  }
+}
+
+void Audience::dismiss(NodeId moved_to) {
+  room::Frames frames;
+  receivers_.clear();
+  for (const auto& [player, watcher] : watchers_) {
+    const Bytes& notices = watcher.viewer.notices;
+    if (notices.empty()) continue;
+    const room::Slice own{static_cast<std::uint32_t>(frames.bytes.size()),
+                          static_cast<std::uint32_t>(notices.size())};
+    append(frames.bytes, notices);
+    frames.deliveries.push_back({.ticket = watcher.viewer.ticket, .own = own});
+    receivers_.push_back(&watcher.sender);
+  }
+  send(std::move(frames), receivers_);
+
+  for (const auto& [player, watcher] : watchers_) {
+    tell_sender(watcher.sender, Unseated{watcher.viewer.ticket, moved_to});
+  }
+  for (const auto& [player, watcher] : leaving_) {
+    tell_sender(watcher.sender, Unseated{watcher.viewer.ticket});
+  }
+  watchers_.clear();
+  leaving_.clear();
+}
+
+}  // namespace troupe::actors

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <boost/container/flat_map.hpp>
+#include <vector>
+
+#include "actors/protocol.hpp"
+#include "room/presenter.hpp"
+
+namespace troupe::actors {
+
+/// The sessions that are attached to one room, and what the room sends them.
+class Audience {
+ public:
+  Audience(RoomId room, room::Epoch epoch) : room_(room), epoch_(epoch) {}
+
+  /// Takes an attach, in place of the player's older one. False if there is a newer one.
+  bool admit(const Route& attach, std::int64_t connection, std::int64_t login);
+
+  /// Takes a detach. False if its ticket is not the player's any more.
+  bool release(ObjectId player, Ticket ticket);
+
+  /// Null unless the ticket is the player's.
+  room::Viewer* find(ObjectId player, Ticket ticket);
+
+  /// Sends a tick to all. `seated` makes what those who attached in it are told first.
+  void show(room::Machine& machine, const room::Outcome& outcome,
+            const std::function<Seated()>& seated);
+
+  /// Those who left wait, unseen, until the store has their departure.
+  void see_off(const std::vector<room::Consequence>& consequences);
+  void let_go(const room::Guest& departed);
+
+  void announce(const store::Receipt::Paid& paid, const content::Bundle& content);
+
+  /// Sends what is still to be announced, then voids every ticket.
+  void dismiss(NodeId moved_to);
+
+ private:
+  using Sender = std::variant<SessionActor, LinkActor>;
+
+  struct Watcher {
+    room::Viewer viewer;
+    Sender sender;
+    std::int64_t connection = 0;
+    std::int64_t login = 0;
+  };
+
+  Watcher* find(ObjectId player);
+  void seat_newcomers(const room::Machine& machine, const std::function<Seated()>& seated);
+  void note(const room::Outcome& outcome);
+  static void send(room::Frames frames, const std::vector<const Sender*>& senders);
+
+  RoomId room_;
+  room::Epoch epoch_;
+  boost::container::flat_map<ObjectId, Watcher> watchers_;
+  std::vector<ObjectId> newcomers_;
+  std::vector<std::pair<ObjectId, Watcher>> leaving_;
+  std::vector<const Sender*> receivers_;
+  std::size_t usual_bytes_ = 0;
+};
+
+}  // namespace troupe::actors

@@ -1,0 +1,216 @@
+#include "actors/room/audience.hpp"
+#include "actors/room/load_meter.hpp"
+#include "actors/runtime/loop_actor.hpp"
+#include "actors/spawn.hpp"
+#include "core/reason.hpp"
+#include "room/journal.hpp"
+
+namespace troupe::actors {
+namespace {
+
+// Rewards and departures are never dropped, so a room that has this many unstored waits.
+constexpr std::size_t most_unstored_consequences = 100'000;
+
+/// Feeds a room's machine its inputs and its ticks, and passes on what comes out.
+class Room final : public LoopActor<Room, RoomActor> {
+ public:
+  Room(caf::actor_config& config, Loop& loop, const Context& node, RoomReady ready)
+      : LoopActor(config, loop, node),
+        id_(ready.row.id),
+        epoch_(ready.row.epoch),
+        owner_(ready.row.owner),
+        is_private_(ready.row.is_private),
+        has_crashes_(ready.row.crashes > 0),
+        machine_(std::move(ready.machine)),
+        inputs_(std::move(ready.first_inputs)),
+        first_record_(std::make_unique<store::Record>(std::move(ready.first_record))),
+        audience_(id_, epoch_) {}
+
+  void start() {
+    persist(std::move(*std::exchange(first_record_, nullptr)));
+    if (!machine_) return;
+    last_occupied_ = machine_->tick();
+    // Checkpoints are staggered. After a crash, the first comes soon, to show that the room is
+    // sound.
+    const Tick spread = ticks_in(has_crashes_ ? std::chrono::seconds(1) : settings().checkpoint);
+    next_checkpoint_ = machine_->tick() + ticks_in(std::chrono::seconds(1)) + id_ * 7919 % spread;
+    // A restored room lets its sessions attach before its first tick.
+    slot_ = loop().ticker().subscribe(handle(), tick_ms(), machine_->tick() > 0 ? 1 : 0);
+  }
+
+  void on(Submit& submit) {
+    if (audience_.find(submit.input.player, submit.ticket) == nullptr) return;
+    inputs_.push_back(std::move(submit.input));
+  }
+
+  void on(const Resync& request) {
+    if (auto* viewer = audience_.find(request.player, request.ticket))
+      viewer->wants_snapshot = true;
+  }
+
+  void on(Route& route) {
+    const auto* attach = std::get_if<room::Attach>(&route.input.what);
+    const bool counts = attach != nullptr
+                            ? audience_.admit(route, attach->connection, attach->login)
+                            : audience_.release(route.input.player, route.ticket);
+    if (counts) inputs_.push_back(std::move(route.input));
+  }
+
+  void on(TickDue) {
+    if (is_frozen_ || unstored_ > most_unstored_consequences) return;
+    meter_.measure(tick_ms(), [this] { record(machine_->tick() + 1, &Room::step); });
+    node().counters.ticks.add();
+  }
+
+  void on(const Stored& stored) {
+    const store::Receipt& receipt = stored.receipt;
+    unstored_ -= receipt.consequences;
+    for (const store::Receipt::Paid& paid : receipt.paid) {
+      audience_.announce(paid, *machine_->origin().content);
+      inputs_.push_back({paid.player, room::SetExperience{paid.profile.exp()}});
+    }
+    for (const room::Guest& guest : receipt.unseated) {
+      const room::Seat* seat = machine_->seat_of(guest.player);
+      if (seat != nullptr && seat->stay == guest.stay) on(Evict{guest.player, reason::seat_lost});
+    }
+    for (const room::Guest& guest : receipt.departed) audience_.let_go(guest);
+    if (receipt.ending == store::Receipt::Ending::refused) is_frozen_ = false;
+    if (receipt.ending == store::Receipt::Ending::done) end(receipt.new_owner);
+  }
+
+  void on(UseContent& offer) {
+    if (!machine_ || offer.content->hash == machine_->origin().content->hash) return;
+    std::erase_if(inputs_, [](const room::Input& input) {
+      return std::holds_alternative<room::SwitchContent>(input.what);
+    });
+    inputs_.push_back({{}, room::SwitchContent{offer.content->hash}});
+    offered_content_ = std::move(offer.content);
+  }
+
+  // Freezing right after a tick hides most of the move in the wait for the next. A slow room
+  // would make a drain wait too long for that.
+  void on(HandOver order) {
+    constexpr int slow_tick_ms = 100;
+    if (is_frozen_) return;
+    handover_ = order.to;
+    if (tick_ms() > slow_tick_ms && inputs_.empty()) record(machine_->tick(), &Room::conclude);
+  }
+
+  void on(Close) { is_closing_ = true; }
+
+  void on(const Evict& order) { inputs_.push_back({order.player, room::Remove{order.reason}}); }
+
+  void on(Abandon) { end(0); }
+
+ private:
+  int tick_ms() const { return machine_->origin().tick_ms; }
+
+  Tick ticks_in(std::chrono::milliseconds time) const {
+    return Duration::of_ms(time.count()).in_ticks(tick_ms());
+  }
+
+  /// Stores what `work` does to the room. If the kind's code throws, the room closes, and its
+  /// journal keeps the inputs that led there.
+  void record(Tick tick, void (Room::*work)(store::Record&)) {
+    store::Record record{.progress = {id_, tick, meter_.load()}, .epoch = epoch_};
+    try {
+      (this->*work)(record);
+    } catch (const std::exception& error) {
+      spdlog::error("room {} has failed at tick {}: {}", id_, tick, error.what());
+      record.ending = store::Closing{fmt::format("tick {}: {}", tick, error.what())};
+    }
+    persist(std::move(record));
+  }
+
+  void step(store::Record& record) {
+    if (!inputs_.empty()) record.journal = room::encode_tick(record.progress.tick, inputs_);
+    room::Outcome& outcome =
+        machine_->step(inputs_, [this](const std::string&) { return offered_content_; });
+    inputs_.clear();
+    offered_content_.reset();
+
+    record.consequences = std::move(outcome.consequences);
+    audience_.see_off(record.consequences);
+    audience_.show(*machine_, outcome, [this] {
+      return Seated{{},
+                    handle(),
+                    epoch_,
+                    tick_ms(),
+                    static_cast<int>(machine_->seats().size()),
+                    settings().name};
+    });
+    if (outcome.effects.settlement) return close(record, reason::finished);
+    if (is_closing_) return close(record, reason::room_closed);
+    if (outcome.content_switched) next_checkpoint_ = machine_->tick();
+    conclude(record);
+  }
+
+  void conclude(store::Record& record) {
+    const Tick tick = machine_->tick();
+    const auto patience = is_private_ ? std::chrono::seconds(1) : settings().empty_room;
+    if (!machine_->seats().empty()) last_occupied_ = tick;
+    if (handover_) {
+      record.ending = store::Handover{*std::exchange(handover_, std::nullopt)};
+    } else if (tick - last_occupied_ > ticks_in(patience)) {
+      record.ending = store::Retirement{};
+      last_occupied_ = tick;
+    } else if (tick >= next_checkpoint_) {
+      record.is_proven = std::exchange(has_crashes_, false);
+    } else {
+      return;
+    }
+    next_checkpoint_ = tick + ticks_in(settings().checkpoint);
+    record.checkpoints.push_back({tick, machine_->origin().content->hash, machine_->save(),
+                                  tick - ticks_in(settings().history)});
+  }
+
+  void close(store::Record& record, const char* why) {
+    auto departures = machine_->vacate(id_, why);
+    audience_.see_off(departures);
+    std::ranges::move(departures, std::back_inserter(record.consequences));
+    record.ending = store::Closing{};
+  }
+
+  void persist(store::Record record) {
+    unstored_ += record.consequences.size();
+    is_frozen_ = record.ending.index() != 0;
+    RoomActor waiting = record.is_shared() ? handle() : RoomActor();
+    tell(node().store, Persist{owner_, std::move(record), std::move(waiting)});
+  }
+
+  void end(NodeId moved_to) {
+    if (slot_) loop().ticker().unsubscribe(handle(), *slot_);
+    tell(node().shard, RoomEnded{owner_, id_});
+    audience_.dismiss(moved_to);
+    quit();
+  }
+
+  RoomId id_;
+  room::Epoch epoch_;
+  NodeId owner_;
+  bool is_private_;
+  bool has_crashes_;
+  bool is_frozen_ = false;  ///< Until the store answers an ending.
+  bool is_closing_ = false;
+  std::optional<NodeId> handover_;
+
+  std::shared_ptr<room::Machine> machine_;  ///< Null if the room failed before it could run.
+  std::vector<room::Input> inputs_;         ///< For the next tick. Each session bounds its own.
+  std::unique_ptr<store::Record> first_record_;
+  content::SharedBundle offered_content_;
+  Audience audience_;
+
+  std::optional<Ticker::Slot> slot_;
+  Tick next_checkpoint_ = 0;
+  Tick last_occupied_ = 0;
+  std::size_t unstored_ = 0;
+  LoadMeter meter_;
+};
+
+}  // namespace
+
+RoomActor spawn_room(Loop& loop, const Context& node, RoomReady ready) {
+  return spawn_on<Room>(loop, node, std::move(ready));
+}
+
+}  // namespace troupe::actors

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <boost/asio/io_context.hpp>
+#include <caf/execution_unit.hpp>
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "actors/runtime/ticker.hpp"
+
+namespace troupe::actors {
+
+/// One thread that serves an Asio context and runs the actors that live on it. A message between
+/// two of them, or a socket's bytes to its actor, then costs no lock and no wake-up.
+class Loop final : public caf::execution_unit {
+ public:
+  explicit Loop(caf::actor_system& system);
+  ~Loop() override;
+
+  void start(const std::string& thread_name);
+  void stop();
+
+  /// Any thread may call this.
+  void exec_later(caf::resumable* actor) override;
+
+  boost::asio::io_context& io() { return io_; }
+  Ticker& ticker() { return ticker_; }
+
+  /// With many sessions, the loop reads their sockets once a phase and not for each input.
+  void count_session(int change) { sessions_ += change; }
+
+  /// Scratch space, for use within one handler.
+  Bytes& scratch() { return scratch_; }
+
+ private:
+  /// What the loop's actors pass to those they message, so that CAF's own stay on CAF's threads.
+  struct Pool final : caf::execution_unit {
+    using execution_unit::execution_unit;
+    void exec_later(caf::resumable* actor) override;
+  };
+
+  enum class Waiting : std::uint8_t { no, on_sockets, on_signal };
+
+  void run();
+  void wait();
+  void run_actors();
+
+  boost::asio::io_context io_{1};
+  Pool pool_;
+  Ticker ticker_;
+  Bytes scratch_;
+  int sessions_ = 0;
+  std::vector<caf::resumable*> ready_;
+  std::vector<caf::resumable*> unfinished_;
+
+  std::mutex mutex_;
+  std::condition_variable signal_;
+  std::vector<caf::resumable*> inbox_;
+  Waiting waiting_ = Waiting::no;
+
+  std::thread thread_;
+};
+
+}  // namespace troupe::actors

@@ -1,0 +1,104 @@
+#pragma once
+
+#include <spdlog/spdlog.h>
+
+#include <boost/asio/steady_timer.hpp>
+#include <caf/actor_system.hpp>
+#include <caf/send.hpp>
+#include <caf/typed_event_based_actor.hpp>
+#include <cstdlib>
+
+#include "actors/runtime/context.hpp"
+
+namespace troupe::actors {
+
+/// Sends a message. It does not compile unless the receiver's interface has that message.
+template <class Handle, class Message>
+void tell(const Handle& receiver, Message message) {
+  caf::anon_send(receiver, std::move(message));
+}
+
+/// The base of a typed actor that runs on a Loop. `Self` has an `on` for each message of its
+/// interface, and may have a `start`, which runs on the loop before the first of them.
+template <class Self, class Interface>
+class LoopActor;
+
+template <class Self, class... Messages>
+class LoopActor<
+    Self,
+    caf::typed_actor<caf::typed_mpi<caf::detail::type_list<Messages>, caf::output_tuple<void>>...>>
+    : public Accepting<Messages...>::base {
+ public:
+  using Handle = Accepting<Messages...>;
+  using Base = typename Handle::base;
+
+  LoopActor(caf::actor_config& config, Loop& loop, const Context& node)
+      : Base(config), loop_(loop), node_(node) {}
+
+  void enqueue(caf::mailbox_element_ptr message, caf::execution_unit*) override {
+    Base::enqueue(std::move(message), &loop_);
+  }
+
+  void launch(caf::execution_unit*, bool lazy, bool hide) override {
+    Base::launch(&loop_, lazy, hide);
+  }
+
+  void start() {}
+
+ protected:
+  Handle handle() { return caf::actor_cast<Handle>(this); }
+  Loop& loop() const { return loop_; }
+  const Context& node() const { return node_; }
+  const Settings& settings() const { return node_.settings; }
+
+  typename Handle::behavior_type make_behavior() override {
+    // A node that lost one of its actors would limp on. One that dies is taken over.
+    this->set_exception_handler([](std::exception_ptr& error) -> caf::error {
+      try {
+        std::rethrow_exception(error);
+      } catch (const std::exception& cause) {
+        spdlog::critical("an actor has failed: {}", cause.what());
+      }
+      std::abort();
+    });
+    auto* const self = static_cast<Self*>(this);
+    self->start();
+    return {[self](Messages& message) { self->on(message); }...};
+  }
+
+ private:
+  Loop& loop_;
+  const Context& node_;
+};
+
+template <class Actor, class... Arguments>
+typename Actor::Handle spawn_on(Loop& loop, const Context& node, Arguments&&... arguments) {
+  return loop.system().spawn<Actor>(loop, node, std::forward<Arguments>(arguments)...);
+}
+
+/// Sends an actor an Alarm at the earliest time asked for. Use it only on the actor's loop.
+class AlarmClock {
+ public:
+  explicit AlarmClock(Loop& loop) : timer_(loop.io()) {}
+
+  void ring_by(Clock::time_point time, Accepting<Alarm> actor) {
+    if (is_set_ && timer_.expiry() <= time) return;
+    is_set_ = true;
+    timer_.expires_at(time);
+    timer_.async_wait([this, actor = std::move(actor)](boost::system::error_code cancelled) {
+      if (cancelled) return;
+      is_set_ = false;
+      tell(actor, Alarm{});
+    });
+  }
+
+  void cancel() { timer_.cancel(); }
+
+ private:
+  boost::asio::basic_waitable_timer<Clock, boost::asio::wait_traits<Clock>,
+                                    boost::asio::io_context::executor_type>
+      timer_;
+  bool is_set_ = false;
+};
+
+}  // namespace troupe::actors

@@ -1,0 +1,64 @@
+#include "actors/runtime/ticker.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <caf/send.hpp>
+
+namespace troupe::actors {
+namespace {
+
+constexpr std::chrono::seconds most_catch_up{2};
+constexpr std::chrono::seconds wait_for_lease{1};
+
+std::int64_t phase_at(Clock::time_point time) {
+  return time.time_since_epoch() / Ticker::phase_length;
+}
+
+}  // namespace
+
+Ticker::Slot Ticker::subscribe(RoomActor room, int tick_ms, int delay) {
+  if (rooms_++ == 0) next_phase_ = phase_at(Clock::now()) + 1;
+  const std::int64_t period = std::max<std::int64_t>(1, tick_ms / phase_length.count());
+  const Slot slot{period, (next_phase_ + delay) % period};
+  rooms_by_period_.try_emplace(period, period)
+      .first->second[slot.offset]
+      .push_back(std::move(room));
+  return slot;
+}
+
+void Ticker::unsubscribe(const RoomActor& room, Slot slot) {
+  rooms_ -= std::erase(rooms_by_period_.at(slot.period)[slot.offset], room);
+}
+
+std::optional<Clock::time_point> Ticker::next_deadline() const {
+  if (rooms_ == 0) return std::nullopt;
+  return is_held_ ? last_run_ + phase_length : Clock::time_point(next_phase_ * phase_length);
+}
+
+void Ticker::run(Clock::time_point now) {
+  if (rooms_ == 0 || phase_at(now) < next_phase_) return;
+  is_held_ = waits_for_lease(now);
+  last_run_ = now;
+  if (is_held_) return;
+
+  if (const auto late = (phase_at(now) - next_phase_) * phase_length; late > most_catch_up) {
+    spdlog::warn("rooms are {} ms behind; they skip that time", late.count());
+    next_phase_ = phase_at(now);
+  }
+  for (const auto& [period, slots] : rooms_by_period_) {
+    for (const RoomActor& room : slots[next_phase_ % period]) caf::anon_send(room, TickDue{});
+  }
+  ++next_phase_;
+}
+
+// With its lease lapsed, the node may be dead without knowing. The store gets a second to say so.
+// If it stays silent, it is away, and rooms play on. A pause of the process starts the wait anew.
+bool Ticker::waits_for_lease(Clock::time_point now) {
+  if (now < lease_until_.load()) return has_waited_for_lease_ = false;
+  if (!has_waited_for_lease_ || now - last_run_ > wait_for_lease)
+    held_until_ = now + wait_for_lease;
+  has_waited_for_lease_ = true;
+  return now < held_until_;
+}
+
+}  // namespace troupe::actors

@@ -1,0 +1,74 @@
+#include "actors/session/attachment.hpp"
+
+#include "actors/runtime/loop_actor.hpp"
+
+namespace troupe::actors {
+
+// An actor's id is unique on its node, and leaves room for 16 million attempts.
+Attachment::Attachment(const Context& node, SessionActor session, NodeId gateway, ObjectId player)
+    : node_(node),
+      session_(std::move(session)),
+      player_(player),
+      ticket_{gateway, session_.id() << 24} {}
+
+void Attachment::attach(NodeId owner, RoomId room, room::Attach attach) {
+  detach();
+  room_ = room;
+  attach_ = std::move(attach);
+  attach_again(owner);
+}
+
+void Attachment::attach_again(NodeId owner) {
+  detach();
+  if (owner != 0) owner_ = owner;
+  ++ticket_.serial;
+  is_open_ = true;
+  route({player_, attach_});
+}
+
+void Attachment::detach() {
+  port_ = nullptr;
+  if (!std::exchange(is_open_, false)) return;
+  route({player_, room::Detach{attach_.connection, node_.settings.grace_ms()}});
+}
+
+void Attachment::on_seated(RoomPort room) {
+  port_ = std::move(room);
+  attach_.entered = true;
+  attach_.avatar = Bytes();
+  for (const Kept& kept : kept_) tell(port_, Submit{ticket_, kept.input});
+}
+
+void Attachment::forget() {
+  detach();
+  attach_ = {};
+  kept_.clear();
+  last_number_ = 0;
+}
+
+void Attachment::submit(room::Input input, room::InputNumber number) {
+  if (number <= last_number_) return;
+  last_number_ = number;
+  input.player = player_;
+  tell(port_, Submit{ticket_, input});
+  kept_.push_back({number, std::move(input)});
+}
+
+void Attachment::acknowledge(room::InputNumber number) {
+  last_number_ = std::max(last_number_, number);
+  std::erase_if(kept_, [&](const Kept& kept) { return kept.number <= number; });
+}
+
+void Attachment::remove(const room::Remove& remove) const {
+  tell(port_, Submit{ticket_, {player_, remove}});
+}
+
+void Attachment::resync() const {
+  tell(port_, Resync{ticket_, player_});
+}
+
+void Attachment::route(room::Input input) const {
+  tell(node_.shard, Route{owner_, room_, ticket_, std::move(input), session_});
+}
+
+}  // namespace troupe::actors

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <vector>
+
+#include "actors/runtime/context.hpp"
+
+namespace troupe::actors {
+
+/// A session's line to its room. It keeps each input until the room has taken it, and sends it
+/// again after each new attach, so a room's move or a broken link loses none.
+class Attachment {
+ public:
+  Attachment(const Context& node, SessionActor session, NodeId gateway, ObjectId player);
+
+  /// Each starts a new attempt, and gives up the one before.
+  void attach(NodeId owner, RoomId room, room::Attach attach);
+  void attach_again(NodeId owner = 0);
+
+  void detach();
+  void on_seated(RoomPort room);
+
+  /// The stay is over, and its inputs are void.
+  void forget();
+
+  void submit(room::Input input, room::InputNumber number);
+  void acknowledge(room::InputNumber number);
+  void remove(const room::Remove& remove) const;
+  void resync() const;
+
+  bool is_current(Ticket ticket) const { return is_open_ && ticket == ticket_; }
+  bool is_seated() const { return static_cast<bool>(port_); }
+  bool can_attach_again() const { return attach_.entered; }
+  std::size_t unacknowledged() const { return kept_.size(); }
+  std::int64_t stay() const { return attach_.stay; }
+
+ private:
+  struct Kept {
+    room::InputNumber number = 0;
+    room::Input input;
+  };
+
+  void route(room::Input input) const;
+
+  const Context& node_;
+  SessionActor session_;
+  ObjectId player_;
+  Ticket ticket_;
+  bool is_open_ = false;
+  NodeId owner_ = 0;
+  RoomId room_ = 0;
+  room::Attach attach_;
+  RoomPort port_;
+  room::InputNumber last_number_ = 0;
+  std::vector<Kept> kept_;
+};
+
+}  // namespace troupe::actors

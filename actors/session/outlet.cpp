@@ -1,0 +1,147 @@
+#include "actors/session/outlet.hpp"
+
+#include "net/deframer.hpp"
+#include "room/messages.hpp"
+
+namespace troupe::actors {
+namespace {
+
+using ServerMessage = wire::ServerMessage::Builder;
+
+void write_addresses(const std::vector<store::Address>& addresses,
+                     capnp::List<wire::Address>::Builder list) {
+  for (unsigned i = 0; i < list.size(); ++i) {
+    list[i].setHost(addresses[i].host);
+    list[i].setPort(addresses[i].port);
+  }
+}
+
+void write_room_info(const store::Room& room, wire::RoomInfo::Builder out) {
+  out.setId(room.id);
+  out.setName(room.name);
+  out.setBlueprint(room.blueprint);
+  out.setKind(room.kind);
+  out.setPlayers(room.seats);
+  out.setCapacity(room.capacity);
+}
+
+Bytes unpack_messages(ByteSpan framed) {
+  Bytes plain;
+  net::Deframer().feed(framed, framed.size(), [&](ByteSpan packed) {
+    const std::size_t size =
+        capnp::computeUnpackedSizeInWords(room::as_data(packed)) * sizeof(capnp::word);
+    const std::size_t start = plain.size() + net::Deframer::header_bytes;
+    plain.resize(start + size);
+    boost::endian::store_little_u32(&plain[start - net::Deframer::header_bytes], size);
+    kj::ArrayInputStream stream(room::as_data(packed));
+    capnp::_::PackedInputStream(stream).read(&plain[start], size);
+    return true;
+  });
+  return plain;
+}
+
+}  // namespace
+
+template <class Fill>
+void Outlet::send(std::uint32_t request, Fill fill) {
+  room::append_message(scratch_, request, fill);
+  flush();
+}
+
+void Outlet::flush() {
+  if (is_plain_) scratch_ = unpack_messages(scratch_);
+  transport_->send(scratch_);
+  counters_.bytes_sent.add(std::ssize(scratch_));
+  scratch_.clear();
+}
+
+void Outlet::tick(const room::Frames& frames, const room::Delivery& delivery) {
+  for (const room::Slice slice : {delivery.scene, delivery.view, frames.chat, delivery.own}) {
+    append(scratch_, frames[slice]);
+  }
+  if (delivery.has_ack) {
+    room::append_message(scratch_, 0, [&](ServerMessage out) { out.setAck(delivery.ack); });
+  }
+  flush();
+  counters_.frames.add();
+}
+
+void Outlet::welcome(std::uint32_t request, const Admitted& admitted, const Bytes& secret,
+                     std::chrono::milliseconds heartbeat) {
+  const auto gateways = admitted.view->gateways();
+  send(request, [&](ServerMessage message) {
+    auto out = message.initWelcome();
+    out.setAccount(admitted.login.identity.account);
+    out.setPlayer(bits_of(admitted.login.identity.player));
+    out.setResumeSecret(room::as_data(secret));
+    room::write_profile(admitted.login.profile, *admitted.view->content, out.initProfile());
+    out.setRoom(admitted.login.room);
+    out.setNode(admitted.view->self.name);
+    write_addresses(gateways, out.initGateways(gateways.size()));
+    out.setHeartbeatMs(heartbeat.count());
+  });
+}
+
+void Outlet::joined(std::uint32_t request, const store::Room& room, const Seated& seated) {
+  send(request, [&](ServerMessage message) {
+    auto out = message.initJoined();
+    write_room_info(room, out.initRoom());
+    out.getRoom().setPlayers(seated.players);
+    out.setEpoch(seated.epoch);
+    out.setTickMs(seated.tick_ms);
+    out.setSeed(room.seed);
+    out.setNode(seated.node);
+  });
+}
+
+void Outlet::settlement(const store::Whereabouts& whereabouts, const content::Bundle& content) {
+  room::Unpacked stored(whereabouts.settlement);
+  const auto settlement = stored.root<wire::Settlement>();
+  room::append_message(scratch_, 0, [&](ServerMessage out) { out.setSettlement(settlement); });
+  if (const Amounts items = room::read_amounts(settlement.getRewards()); !items.empty()) {
+    room::append_reward(scratch_, items, whereabouts.profile, content);
+  }
+  flush();
+}
+
+void Outlet::left(std::uint32_t request, RoomId room, const std::string& reason) {
+  send(request, [&](ServerMessage message) {
+    message.initLeft().setRoom(room);
+    message.getLeft().setReason(reason);
+  });
+}
+
+void Outlet::rooms(std::uint32_t request, const RoomPage& page) {
+  send(request, [&](ServerMessage message) {
+    auto out = message.initRooms();
+    out.setMore(page.has_more);
+    auto rooms = out.initRooms(page.rooms->size());
+    for (unsigned i = 0; i < rooms.size(); ++i) write_room_info((*page.rooms)[i], rooms[i]);
+    auto blueprints = out.initBlueprints(page.view->content->blueprints.size());
+    for (unsigned i = 0; const auto& [name, row] : page.view->content->blueprints) {
+      write_room_info({.name = name, .blueprint = name, .kind = row.kind, .capacity = row.capacity},
+                      blueprints[i++]);
+    }
+  });
+}
+
+void Outlet::refusal(std::uint32_t request, std::string_view reason, std::uint32_t input) {
+  room::append_refusal(scratch_, request, reason, input);
+  flush();
+}
+
+void Outlet::pong(std::uint32_t request) {
+  send(request, [](ServerMessage out) { out.setPong(); });
+}
+
+void Outlet::goodbye(const Dismiss& dismissal, const std::string& detail) {
+  send(0, [&](ServerMessage message) {
+    auto out = message.initGoodbye();
+    out.setReason(dismissal.reason);
+    out.setDetail(detail);
+    out.setResumable(dismissal.is_resumable);
+    write_addresses(dismissal.gateways, out.initGateways(dismissal.gateways.size()));
+  });
+}
+
+}  // namespace troupe::actors

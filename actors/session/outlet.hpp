@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+#include <utility>
+
+#include "actors/protocol.hpp"
+#include "core/counters.hpp"
+#include "net/transport.hpp"
+
+namespace troupe::actors {
+
+/// Writes a session's messages to its client.
+class Outlet {
+ public:
+  /// `scratch` is the loop's, so that an idle session holds no buffer.
+  Outlet(std::shared_ptr<net::Transport> transport, Bytes& scratch, Counters& counters)
+      : transport_(std::move(transport)), scratch_(scratch), counters_(counters) {}
+
+  void unpack_from_now_on() { is_plain_ = true; }
+  net::Transport& transport() { return *transport_; }
+
+  /// Lets go of the transport here, on its loop: an actor may be destroyed on any thread.
+  void close() { std::exchange(transport_, nullptr)->close(); }
+
+  /// In one write.
+  void tick(const room::Frames& frames, const room::Delivery& delivery);
+
+  void welcome(std::uint32_t request, const Admitted& admitted, const Bytes& secret,
+               std::chrono::milliseconds heartbeat);
+  void joined(std::uint32_t request, const store::Room& room, const Seated& seated);
+  void settlement(const store::Whereabouts& whereabouts, const content::Bundle& content);
+  void left(std::uint32_t request, RoomId room, const std::string& reason);
+  void rooms(std::uint32_t request, const RoomPage& page);
+  void refusal(std::uint32_t request, std::string_view reason, std::uint32_t input = 0);
+  void pong(std::uint32_t request);
+  void goodbye(const Dismiss& dismissal, const std::string& detail);
+
+ private:
+  template <class Fill>
+  void send(std::uint32_t request, Fill fill);
+  void flush();
+
+  std::shared_ptr<net::Transport> transport_;
+  Bytes& scratch_;
+  Counters& counters_;
+  bool is_plain_ = false;
+};
+
+}  // namespace troupe::actors

@@ -1,0 +1,96 @@
+#include "actors/session/requests.hpp"
+
+#include <cstring>
+
+#include "room/encoding.hpp"
+
+namespace troupe::actors::request {
+namespace {
+
+constexpr int deepest_nesting = 16;
+
+Login read_login(wire::Login::Reader in) {
+  using Kind = store::Credentials::Kind;
+  Login login{in.getVersion(), in.getPlain()};
+  if (in.isGuest()) {
+    login.kind = Kind::guest;
+    login.text = room::as_string(in.getGuest());
+  } else if (in.isToken()) {
+    login.kind = Kind::token;
+    login.text = room::as_string(in.getToken());
+  } else if (in.isResume()) {
+    login.kind = Kind::resume;
+    login.text = room::as_string(in.getResume().getAccount());
+    login.secret = copy_of(room::as_bytes(in.getResume().getSecret()));
+    login.room = static_cast<room::RoomId>(in.getResume().getRoom());
+  }
+  return login;
+}
+
+Input read_room_input(wire::Input::Reader in) {
+  const auto room = static_cast<room::RoomId>(in.getRoom());
+  if (in.getNumber() == 0) throw std::invalid_argument("inputs are numbered from 1");
+  if (in.isChat()) return {room, room::Say{0, in.getNumber(), room::as_string(in.getChat())}};
+  if (!in.isPlay() || !in.getPlay().isStruct()) throw std::invalid_argument("the input is empty");
+
+  const auto body = in.getPlay().getAs<capnp::AnyStruct>();
+  room::Payload words(body.totalSize().wordCount + 1);
+  capnp::copyToUnchecked(body,
+                         kj::arrayPtr(reinterpret_cast<capnp::word*>(words.data()), words.size()));
+  return {room, room::Play{0, in.getNumber(), std::move(words)}};
+}
+
+store::Destination read_room_name(store::Destination::Kind kind, wire::RoomName::Reader in) {
+  store::Destination destination{.kind = kind,
+                                 .name = room::as_string(in.getName()),
+                                 .blueprint = room::as_string(in.getBlueprint())};
+  if (destination.name.empty()) destination.name = destination.blueprint;
+  return destination;
+}
+
+Request read_request(wire::ClientMessage::Reader in) {
+  using Kind = store::Destination::Kind;
+  const std::uint32_t id = in.getRequest();
+  switch (in.which()) {
+    case wire::ClientMessage::INPUT:
+      return {id, read_room_input(in.getInput())};
+    case wire::ClientMessage::LOGIN:
+      return {id, read_login(in.getLogin())};
+    case wire::ClientMessage::LIST_ROOMS:
+      return {id, ListRooms{static_cast<room::RoomId>(in.getListRooms().getAfter())}};
+    case wire::ClientMessage::CREATE:
+      return {id, read_room_name(Kind::create, in.getCreate())};
+    case wire::ClientMessage::JOIN_BY_NAME:
+      return {id, read_room_name(Kind::by_name, in.getJoinByName())};
+    case wire::ClientMessage::JOIN_BY_ID:
+      return {id, store::Destination{Kind::by_id, static_cast<room::RoomId>(in.getJoinById())}};
+    case wire::ClientMessage::LEAVE:
+      return {id, Leave{}};
+    case wire::ClientMessage::PING:
+      return {id, Ping{}};
+    case wire::ClientMessage::RESYNC:
+      return {id, Resync{}};
+  }
+  throw std::invalid_argument("this server does not know that kind of message");
+}
+
+}  // namespace
+
+Request decode(ByteSpan message) {
+  if (message.empty() || message.size() % sizeof(capnp::word) != 0) {
+    throw std::invalid_argument("a message is a whole number of 8-byte words, not packed");
+  }
+  boost::container::small_vector<std::uint64_t, 32> aligned(message.size() / sizeof(capnp::word));
+  std::memcpy(aligned.data(), message.data(), message.size());
+  try {
+    // Reading visits each word a few times. More means pointers that overlap to inflate it.
+    capnp::FlatArrayMessageReader reader(
+        kj::arrayPtr(reinterpret_cast<const capnp::word*>(aligned.data()), aligned.size()),
+        {.traversalLimitInWords = aligned.size() * 8, .nestingLimit = deepest_nesting});
+    return read_request(reader.getRoot<wire::ClientMessage>());
+  } catch (const kj::Exception& error) {
+    throw std::invalid_argument(error.getDescription().cStr());
+  }
+}
+
+}  // namespace troupe::actors::request

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+#include <variant>
+
+#include "store/seats.hpp"
+
+/// A client's messages, read out of Cap'n Proto and checked for shape.
+namespace troupe::actors::request {
+
+struct Login {
+  std::uint16_t version = 0;
+  bool wants_plain = false;
+  store::Credentials::Kind kind{};
+  std::string text;  ///< The account's name, or the token.
+  Bytes secret;
+  room::RoomId room = 0;
+};
+
+/// Its login is left for the session to fill in.
+struct Input {
+  room::RoomId room = 0;
+  std::variant<room::Play, room::Say> what;
+};
+
+struct ListRooms {
+  room::RoomId after = 0;
+};
+
+struct Leave {};
+struct Ping {};
+struct Resync {};
+
+struct Request {
+  std::uint32_t id = 0;
+  std::variant<Input, Login, ListRooms, store::Destination, Leave, Ping, Resync> what;
+};
+
+/// Throws std::invalid_argument with the cause, if the bytes are not a request.
+Request decode(ByteSpan message);
+
+}  // namespace troupe::actors::request

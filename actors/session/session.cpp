@@ -1,0 +1,281 @@
+#include "actors/runtime/loop_actor.hpp"
+#include "actors/session/itinerary.hpp"
+#include "actors/session/requests.hpp"
+#include "actors/spawn.hpp"
+#include "core/reason.hpp"
+#include "core/text.hpp"
+#include "net/deframer.hpp"
+#include "net/login_token.hpp"
+
+namespace troupe::actors {
+namespace {
+
+constexpr std::size_t resume_secret_bytes = 24;
+constexpr std::chrono::milliseconds backlog_check_interval{250};
+
+// A request for a list or a snapshot costs the node as much as this many inputs.
+constexpr int cost_of_a_large_answer = 10;
+
+/// One client's connection: its login, its limits, and its requests.
+class Session final : public LoopActor<Session, SessionActor>, private net::Transport::Listener {
+ public:
+  Session(caf::actor_config& config, Loop& loop, const Context& node,
+          std::shared_ptr<net::Transport> transport)
+      : LoopActor(config, loop, node),
+        outlet_(std::move(transport), loop.scratch(), node.counters),
+        alarm_(loop) {}
+
+  void start() {
+    loop().count_session(+1);
+    node().counters.sessions.add(+1);
+    outlet_.transport().start(*this);
+    set_alarm();
+  }
+
+  void on(const Deliver& tick) {
+    const room::Delivery& delivery = tick.frames->deliveries[tick.delivery];
+    if (!itinerary_ || !itinerary_->attachment().is_current(delivery.ticket)) return;
+    if (delivery.is_malformed) return close({reason::malformed}, "the room cannot read an input");
+    if (delivery.has_ack) itinerary_->attachment().acknowledge(delivery.ack);
+    if (keeps_up()) outlet_.tick(*tick.frames, delivery);
+  }
+
+  void on(Admitted& admitted) {
+    const store::Login& login = admitted.login;
+    if (is_closed_) return;
+    if (!login.refusal.empty()) {
+      return close(
+          {login.refusal, login.refusal == reason::store_unavailable, admitted.view->gateways()});
+    }
+    const auto greeting = std::exchange(greeting_, nullptr);
+    outlet_.welcome(greeting->request, admitted, greeting->secret, settings().heartbeat);
+    itinerary_.emplace(node(), handle(), outlet_, login.identity, admitted.view->self.id);
+    const RoomId last_known = greeting->room != 0 ? greeting->room : login.left_unseen;
+    if (login.room != 0 || last_known != 0) itinerary_->resume(last_known);
+    set_alarm();
+  }
+
+  void on(Seated& message) { travel(message); }
+  void on(AtPortal& message) { travel(message); }
+  void on(Unseated& message) { travel(message); }
+  void on(Reserved& message) { travel(message); }
+
+  void on(Located& located) {
+    if (!itinerary_) return;
+    if (const auto dismissal = itinerary_->on(located)) return close(*dismissal);
+    set_alarm();
+  }
+
+  void on(const RoomPage& page) {
+    if (is_closed_) return;
+    const std::uint32_t request = *std::exchange(listing_, std::nullopt);
+    page.rooms ? outlet_.rooms(request, page) : outlet_.refusal(request, reason::store_unavailable);
+  }
+
+  void on(const Dismiss& dismissal) { close(dismissal); }
+
+  void on(Alarm) {
+    if (is_closed_) return quit();
+    const auto now = Clock::now();
+    if (now >= silence_deadline()) {
+      return close({itinerary_ ? reason::silent : reason::login_required, itinerary_.has_value()});
+    }
+    if (behind_since_ && outlet_.transport().backlog() == 0) {
+      behind_since_.reset();
+      if (itinerary_) itinerary_->start_afresh();
+    }
+    if (behind_since_ && now - *behind_since_ > settings().time_behind) {
+      return close({reason::too_slow, true});
+    }
+    if (itinerary_ && itinerary_->deadline() && now >= *itinerary_->deadline()) itinerary_->wake();
+    set_alarm();
+  }
+
+ private:
+  /// A login that the store has yet to answer.
+  struct Greeting {
+    std::uint32_t request = 0;
+    Bytes secret;
+    RoomId room = 0;
+  };
+
+  void on_bytes(ByteSpan bytes) override {
+    const auto now = Clock::now();
+    if (itinerary_) last_heard_ = now;
+    const bool fits = deframer_.feed(bytes, settings().max_message_bytes, [&](ByteSpan message) {
+      take(message, now);
+      return !is_closed_;
+    });
+    if (!fits) {
+      close({reason::too_large},
+            fmt::format("a message may have {} bytes", settings().max_message_bytes));
+    }
+  }
+
+  void on_closed() override { end(); }
+
+  void take(ByteSpan message, Clock::time_point now) {
+    request::Request request;
+    try {
+      request = request::decode(message);
+    } catch (const std::invalid_argument& error) {
+      return close({reason::malformed}, error.what());
+    }
+    const bool is_costly = std::holds_alternative<request::ListRooms>(request.what) ||
+                           std::holds_alternative<request::Resync>(request.what);
+    if (!messages_.allow(settings().messages, now, is_costly ? cost_of_a_large_answer : 1)) {
+      return close({reason::flooding}, fmt::format("a client may send {} messages a second",
+                                                   settings().messages.per_second));
+    }
+    if (!itinerary_ && !std::holds_alternative<request::Login>(request.what)) {
+      return close({reason::login_required}, "log in first, and wait for the welcome");
+    }
+    keeps_up();
+    std::visit([&](auto& what) { serve(request.id, what); }, request.what);
+  }
+
+  void serve(std::uint32_t id, request::Login& login) {
+    using Kind = store::Credentials::Kind;
+    if (itinerary_ || greeting_) return close({reason::malformed}, "a connection logs in once");
+    if (login.wants_plain) outlet_.unpack_from_now_on();
+    if (login.version != wire::PROTOCOL_VERSION) {
+      return close({reason::wrong_version},
+                   fmt::format("this server speaks version {}", wire::PROTOCOL_VERSION));
+    }
+    if (login.kind == Kind::guest && !settings().allows_guests) {
+      return close({reason::guests_not_allowed}, "the server was started without --guests");
+    }
+    const auto account = login.kind == Kind::token
+                             ? net::account_of_token(login.text, settings().login_key)
+                             : login.text;
+    if (!account) return close({reason::bad_token}, "the token is expired or wrongly signed");
+    if (!is_plain_line(*account, max_name_bytes)) {
+      return close({reason::bad_name},
+                   fmt::format("a name is 1 to {} bytes of text", max_name_bytes));
+    }
+    if (login.kind != Kind::resume) login.secret = secret_bytes(resume_secret_bytes);
+    tell(node().object_manager, AddPlayer{handle(), {login.kind, *account, hash_of(login.secret)}});
+    greeting_ = std::make_unique<Greeting>(Greeting{id, std::move(login.secret), login.room});
+  }
+
+  void serve(std::uint32_t, request::Input& input) {
+    Attachment& attachment = itinerary_->attachment();
+    if (attachment.unacknowledged() >= settings().max_unacknowledged_inputs) {
+      return close({reason::flooding}, fmt::format("at most {} inputs may be unacknowledged",
+                                                   settings().max_unacknowledged_inputs));
+    }
+    std::visit(
+        [&](auto& what) {
+          const room::InputNumber number = what.number;
+          if (input.room == 0 || input.room != itinerary_->room()) {
+            return outlet_.refusal(0, reason::not_in_room, number);
+          }
+          screen(what);
+          what.login = itinerary_->identity().login;
+          attachment.submit({{}, std::move(what)}, number);
+        },
+        input.what);
+  }
+
+  void screen(room::Play&) {}
+
+  // A refused line still goes to the room, empty, to be acknowledged in its turn.
+  void screen(room::Say& say) {
+    const bool is_text = is_plain_line(say.text, max_chat_bytes);
+    if (is_text && chats_.allow(settings().chats, Clock::now())) return;
+    outlet_.refusal(0, is_text ? reason::too_many_chats : reason::bad_chat, say.number);
+    say.text.clear();
+  }
+
+  void serve(std::uint32_t id, store::Destination& destination) {
+    const bool is_named =
+        is_plain_line(destination.name, max_name_bytes) &&
+        (destination.blueprint.empty() || is_plain_line(destination.blueprint, max_name_bytes));
+    if (destination.kind != store::Destination::Kind::by_id && !is_named) {
+      return outlet_.refusal(id, reason::bad_name);
+    }
+    itinerary_->join(id, std::move(destination));
+  }
+
+  void serve(std::uint32_t id, request::ListRooms list) {
+    if (listing_) return outlet_.refusal(id, reason::request_pending);
+    listing_ = id;
+    tell(node().store, ListRooms{handle(), list.after});
+  }
+
+  void serve(std::uint32_t id, request::Resync) {
+    if (itinerary_->room() == 0) return outlet_.refusal(id, reason::not_in_room);
+    itinerary_->attachment().resync();
+  }
+
+  void serve(std::uint32_t id, request::Leave) { itinerary_->leave(id); }
+  void serve(std::uint32_t id, request::Ping) { outlet_.pong(id); }
+
+  template <class Message>
+  void travel(Message& message) {
+    if (!itinerary_) return;
+    itinerary_->on(message);
+    set_alarm();
+  }
+
+  /// A client with too much unsent gets no frames until it has read it all, and then a snapshot.
+  bool keeps_up() {
+    if (!behind_since_ && outlet_.transport().backlog() > settings().client_backlog_bytes) {
+      behind_since_ = Clock::now();
+      set_alarm();
+    }
+    return !behind_since_;
+  }
+
+  Clock::time_point silence_deadline() const {
+    return last_heard_ + (itinerary_ ? settings().heartbeat : settings().login_time);
+  }
+
+  void set_alarm() {
+    auto time = silence_deadline();
+    if (itinerary_) time = std::min(time, itinerary_->deadline().value_or(time));
+    if (behind_since_) time = std::min(time, Clock::now() + backlog_check_interval);
+    alarm_.ring_by(time, handle());
+  }
+
+  void close(const Dismiss& dismissal, const std::string& detail = {}) {
+    if (is_closed_) return;
+    outlet_.goodbye(dismissal, detail);
+    end();
+  }
+
+  // This may run in a socket's callback, where an actor cannot quit, so the alarm does that.
+  void end() {
+    is_closed_ = true;
+    outlet_.close();
+    if (itinerary_) itinerary_->attachment().detach();
+    itinerary_.reset();
+    tell(node().object_manager, RemovePlayer{handle()});
+    loop().count_session(-1);
+    node().counters.sessions.add(-1);
+    alarm_.cancel();
+    tell(handle(), Alarm{});
+  }
+
+  Outlet outlet_;
+  net::Deframer deframer_;
+  net::RateLimit messages_;
+  net::RateLimit chats_;
+  AlarmClock alarm_;
+  Clock::time_point last_heard_ = Clock::now();
+  std::optional<Clock::time_point> behind_since_;
+  std::optional<std::uint32_t> listing_;
+  bool is_closed_ = false;
+
+  std::unique_ptr<Greeting> greeting_;
+  std::optional<Itinerary> itinerary_;  ///< From the welcome until the connection ends.
+};
+
+}  // namespace
+
+SessionActor spawn_session(Loop& loop, const Context& node,
+                           std::shared_ptr<net::Transport> transport) {
+  return spawn_on<Session>(loop, node, std::move(transport));
+}
+
+}  // namespace troupe::actors

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <filesystem>
+#include <string>
+
+#include "net/rate_limit.hpp"
+#include "store/model.hpp"
+
+namespace troupe::actors {
+
+/// How one node is set up. The command line's defaults are these.
+struct Settings {
+  std::string name;
+  std::string release;
+  bool is_gateway = true;
+  bool hosts_rooms = true;
+  int loops = 1;
+
+  std::filesystem::path data;
+  std::string store;  ///< A SQLite file or a PostgreSQL URL.
+
+  store::Address listen{"127.0.0.1", 7700};
+  store::Address advertised;
+  store::Address cluster_listen;
+  store::Address cluster_advertised;
+
+  bool allows_guests = false;
+  std::string login_key;
+
+  std::chrono::seconds login_time{10};
+  std::chrono::seconds heartbeat{15};
+  std::chrono::seconds grace{30};
+  net::Rate messages{100, 300};
+  net::Rate chats{2, 10};
+  std::size_t max_message_bytes = 4096;
+  std::size_t max_unacknowledged_inputs = 256;
+  std::size_t client_backlog_bytes = 256 << 10;
+  std::chrono::seconds time_behind{10};
+  std::size_t peer_backlog_bytes = 64 << 20;
+  std::size_t store_backlog_bytes = 64 << 20;
+
+  std::chrono::seconds empty_room{30};
+  std::chrono::seconds checkpoint{10};
+  std::chrono::seconds history{60};
+  bool rebalances = true;
+
+  std::uint32_t grace_ms() const { return std::chrono::milliseconds(grace).count(); }
+};
+
+}  // namespace troupe::actors

@@ -1,0 +1,250 @@
+#include <map>
+#include <set>
+#include <unordered_map>
+
+#include "actors/link/batch.hpp"
+#include "actors/runtime/loop_actor.hpp"
+#include "actors/shard/balancer.hpp"
+#include "actors/spawn.hpp"
+#include "core/reason.hpp"
+
+namespace troupe::actors {
+namespace {
+
+constexpr std::size_t rooms_leaving_at_once = 128;
+constexpr std::size_t clients_leaving_per_view = 400;
+constexpr std::chrono::seconds handover_patience{2};
+constexpr std::chrono::seconds rest_after_move{60};
+
+void turn_back(const Route& route) {
+  std::visit([&](const auto& sender) { tell(sender, Unseated{route.ticket}); }, route.sender);
+}
+
+/// Runs the rooms that the store gives this node, knows the way to all others, and carries out
+/// drains and the operator's orders.
+class Shard final : public LoopActor<Shard, ShardActor> {
+ public:
+  Shard(caf::actor_config& config, Loop& loop, const Context& node, View view)
+      : LoopActor(config, loop, node),
+        view_(std::move(view)),
+        self_(view_->self.id),
+        rooms_per_loop_(node.game_loops.size()) {}
+
+  void on(Route& route) {
+    if (route.owner != self_) {
+      const auto link = links_.find(route.owner);
+      return link == links_.end() ? turn_back(route) : tell(link->second, std::move(route));
+    }
+    if (const auto room = rooms_.find(route.room); room != rooms_.end()) {
+      return tell(room->second.actor, std::move(route));
+    }
+    // An attach is how a room's new owner usually hears of it first.
+    if (std::holds_alternative<room::Attach>(route.input.what)) {
+      open(route.room).push_back(std::move(route));
+    } else if (const auto opening = opening_.find(route.room); opening != opening_.end()) {
+      std::erase_if(opening->second,
+                    [&](const Route& held) { return held.ticket == route.ticket; });
+    }
+  }
+
+  void on(RoomReady& ready) {
+    const store::Room row = ready.row;
+    if (row.owner != self_) return;
+    const auto loop = std::ranges::min_element(rooms_per_loop_);
+    ++*loop;
+    Hosted& room = rooms_[row.id] = {
+        .loop = static_cast<std::size_t>(loop - rooms_per_loop_.begin()),
+        .kind = row.kind,
+        .rests_until = Clock::now() + (row.epoch > 1 ? rest_after_move : handover_patience)};
+    room.actor = spawn_room(*node().game_loops[room.loop], node(), std::move(ready));
+    for (Route& route : opening_[row.id]) tell(room.actor, std::move(route));
+    opening_.erase(row.id);
+  }
+
+  void on(RoomMissing missing) {
+    if (missing.owner != self_) return;
+    std::ranges::for_each(opening_[missing.room], turn_back);
+    opening_.erase(missing.room);
+  }
+
+  void on(RoomEnded ended) {
+    const auto room = rooms_.find(ended.room);
+    if (ended.owner != self_ || room == rooms_.end()) return;
+    --rooms_per_loop_[room->second.loop];
+    rooms_.erase(room);
+    if (leaving_.erase(ended.room) > 0 && leaving_.empty()) send_rooms_away();
+  }
+
+  void on(ViewChanged& change) {
+    if (change.view->self.id == dead_self_) return;
+    view_ = std::move(change.view);
+    self_ = view_->self.id;
+    update_links();
+    for (const RoomId room : change.rooms_to_open) {
+      if (!rooms_.contains(room)) open(room);
+    }
+    if (change.is_content_current) offer_content();
+    for (const store::Order& order : change.orders) obey(order);
+    if (state_ != store::NodeState::live) return drain();
+    if (settings().rebalances) rebalance(std::move(change.rooms));
+  }
+
+  /// The first word from a peer, which does not know our link yet.
+  void on(PeerBatch& batch) {
+    if (const auto link = links_.find(sender_of(batch)); link != links_.end()) {
+      delegate(link->second, std::move(batch));
+    }
+  }
+
+  void on(Fenced fenced) {
+    if (fenced.node != self_) return;
+    spdlog::error("the cluster has marked this node dead; dropping its {} rooms", rooms_.size());
+    dead_self_ = std::exchange(self_, no_node);
+    tell(node().object_manager, DismissAll{reason::node_lost, SIZE_MAX});
+    for (const auto& [id, room] : std::exchange(rooms_, {})) tell(room.actor, Abandon{});
+    for (const auto& [id, link] : std::exchange(links_, {})) tell(link, Unlink{});
+    for (const auto& [id, held] : std::exchange(opening_, {}))
+      std::ranges::for_each(held, turn_back);
+    leaving_.clear();
+    std::ranges::fill(rooms_per_loop_, 0);
+    tell(node().store, StartOver{dead_self_});
+  }
+
+  void on(Stop) { set_state(store::NodeState::stopping); }
+
+ private:
+  static constexpr NodeId no_node = -1;
+
+  struct Hosted {
+    RoomActor actor;
+    std::size_t loop = 0;
+    std::string kind;
+    Clock::time_point rests_until;
+    content::SharedBundle offered_content;
+  };
+
+  /// Returns the attaches that wait for the room, one for each session at most.
+  std::vector<Route>& open(RoomId room) {
+    const auto [held, is_new] = opening_.try_emplace(room);
+    if (is_new) tell(node().store, OpenRoom{self_, room});
+    return held->second;
+  }
+
+  void update_links() {
+    std::map<NodeId, LinkActor> gone = std::exchange(links_, {});
+    for (const store::Node& peer : view_->nodes) {
+      if (peer.id == self_) continue;
+      auto known = gone.extract(peer.id);
+      Loop& loop = *node().game_loops[links_.size() % node().game_loops.size()];
+      links_[peer.id] = known ? known.mapped() : spawn_link(loop, node(), self_, peer);
+    }
+    for (const auto& [id, link] : gone) tell(link, Unlink{.peer_is_dead = true});
+  }
+
+  void offer_content() {
+    for (auto& [id, room] : rooms_) {
+      if (room.offered_content == view_->content) continue;
+      room.offered_content = view_->content;
+      tell(room.actor, UseContent{view_->content});
+    }
+  }
+
+  void obey(const store::Order& order) {
+    using Kind = store::Order::Kind;
+    const auto found = rooms_.find(order.room);
+    const RoomActor room = found == rooms_.end() ? RoomActor() : found->second.actor;
+    switch (order.kind) {
+      case Kind::move_room:
+        return tell(room, HandOver{order.number});
+      case Kind::close_room:
+        return tell(room, Close{});
+      case Kind::remove_player:
+        return tell(room, Evict{order.player, order.reason});
+      case Kind::dismiss_player:
+        return tell(node().object_manager, DismissPlayer{order.player, order.number, order.reason});
+      case Kind::drain:
+        return set_state(store::NodeState::draining);
+      case Kind::undrain:
+        return set_state(store::NodeState::live);
+    }
+  }
+
+  void set_state(store::NodeState state) {
+    if (state_ == store::NodeState::stopping || state_ == state) return;
+    spdlog::info("this node is {}, with {} rooms", name_of(state), rooms_.size());
+    state_ = state;
+    tell(node().store, SetState{state});
+  }
+
+  /// Rooms go first, then clients, so that each player is interrupted by one move at a time.
+  void drain() {
+    if (view_->self.report.state != state_) return;
+    const bool is_stopping = state_ == store::NodeState::stopping;
+    if (Clock::now() - leaving_since_ > handover_patience) leaving_.clear();
+    if (leaving_.empty()) send_rooms_away();
+    if (!leaving_.empty() || !opening_.empty()) return;
+
+    if (is_stopping || !view_->gateways().empty()) {
+      tell(node().object_manager, DismissAll{reason::draining, clients_leaving_per_view});
+    }
+    // Connections that never logged in are not waited for.
+    const auto sessions = node().counters.sessions.value();
+    if (is_stopping && (sessions == 0 || sessions == std::exchange(sessions_left_, sessions))) {
+      tell(node().store, Leave{});
+    }
+  }
+
+  /// With no node to take it, a room stays on a draining node, and waits in the store if it stops.
+  void send_rooms_away() {
+    if (state_ == store::NodeState::live) return;
+    leaving_since_ = Clock::now();
+    for (const auto& [id, room] : rooms_) {
+      if (leaving_.size() == rooms_leaving_at_once) break;
+      const auto takes_it = [&, &room = room](const store::Node& peer) {
+        return can_run(peer, room);
+      };
+      if (state_ == store::NodeState::stopping || std::ranges::any_of(view_->nodes, takes_it)) {
+        leaving_.insert(id);
+        tell(room.actor, HandOver{});
+      }
+    }
+  }
+
+  bool can_run(const store::Node& peer, const Hosted& room) const {
+    return peer.takes_rooms() && peer.reads(room.kind, view_->self.kinds.at(room.kind));
+  }
+
+  void rebalance(std::vector<store::RoomProgress> loads) {
+    const auto now = Clock::now();
+    const auto may_move = [&](RoomId id, const store::Node& to) {
+      const auto room = rooms_.find(id);
+      return room != rooms_.end() && now > room->second.rests_until && can_run(to, room->second);
+    };
+    const auto plan = balancer_.plan(self_, view_->nodes, std::move(loads), may_move, now);
+    if (!plan.rooms.empty()) spdlog::info("moving {} rooms to even the load", plan.rooms.size());
+    for (const RoomId room : plan.rooms) tell(rooms_.at(room).actor, HandOver{plan.to});
+  }
+
+  View view_;
+  NodeId self_;
+  NodeId dead_self_ = 0;
+  store::NodeState state_ = store::NodeState::live;
+
+  std::unordered_map<RoomId, Hosted> rooms_;
+  std::unordered_map<RoomId, std::vector<Route>> opening_;
+  std::vector<int> rooms_per_loop_;
+  std::map<NodeId, LinkActor> links_;
+
+  Balancer balancer_;
+  std::set<RoomId> leaving_;
+  Clock::time_point leaving_since_;
+  std::int64_t sessions_left_ = 0;
+};
+
+}  // namespace
+
+ShardActor spawn_shard(Loop& loop, const Context& node, View view) {
+  return spawn_on<Shard>(loop, node, std::move(view));
+}
+
+}  // namespace troupe::actors

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <memory>
+
+#include "actors/runtime/context.hpp"
+#include "net/transport.hpp"
+#include "store/committer.hpp"
+
+/// Starts each kind of actor on a loop. The classes themselves are private to their folders.
+namespace troupe::actors {
+
+/// The transport's socket belongs to `loop`.
+SessionActor spawn_session(Loop& loop, const Context& node,
+                           std::shared_ptr<net::Transport> transport);
+
+RoomActor spawn_room(Loop& loop, const Context& node, RoomReady ready);
+ObjectManagerActor spawn_object_manager(Loop& loop, const Context& node, View view);
+ShardActor spawn_shard(Loop& loop, const Context& node, View view);
+LinkActor spawn_link(Loop& loop, const Context& node, NodeId self, const store::Node& peer);
+LoaderActor spawn_loader(Loop& loop, const Context& node);
+
+/// Blocks on the database, so it needs a loop of its own.
+StoreActor spawn_store(Loop& loop, const Context& node, std::shared_ptr<store::Committer> committer,
+                       View view);
+
+}  // namespace troupe::actors

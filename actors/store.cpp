@@ -1,0 +1,294 @@
+#include <unordered_map>
+
+#include "actors/runtime/loop_actor.hpp"
+#include "actors/spawn.hpp"
+#include "core/reason.hpp"
+#include "store/contents.hpp"
+#include "store/rooms.hpp"
+
+namespace troupe::actors {
+namespace {
+
+constexpr std::size_t most_jobs_per_commit = 500;
+constexpr std::int64_t rooms_per_page = 200;
+
+// Lets other nodes at the lock, and lets a group gather.
+constexpr std::chrono::milliseconds rest_between_commits{1};
+
+/// Players wait for these. Rewards and journals can wait for the periodic commit.
+bool is_urgent(const store::Record& record) {
+  const auto moves_a_player = [](const room::Consequence& consequence) {
+    return !std::holds_alternative<room::Payment>(consequence);
+  };
+  return record.ending.index() != 0 || std::ranges::any_of(record.consequences, moves_a_player);
+}
+
+/// Says what to create if the destination has no room with a free seat.
+void plan_new_room(store::Destination& destination, const content::Bundle& content) {
+  const auto found = content.blueprints.find(destination.blueprint.empty() ? destination.name
+                                                                           : destination.blueprint);
+  if (found == content.blueprints.end()) return;
+  const content::Blueprint& blueprint = found->second;
+  destination.to_open = {.name = destination.name,
+                         .blueprint = blueprint.name,
+                         .kind = blueprint.kind,
+                         .content = content.hash,
+                         .is_private = blueprint.is_private,
+                         .capacity = blueprint.capacity};
+}
+
+class Store final : public LoopActor<Store, StoreActor> {
+ public:
+  Store(caf::actor_config& config, Loop& loop, const Context& node,
+        std::shared_ptr<store::Committer> committer, View view)
+      : LoopActor(config, loop, node),
+        committer_(std::move(committer)),
+        view_(std::move(view)),
+        content_(view_->content),
+        wanted_content_(content_->hash),
+        alarm_(loop) {}
+
+  void start() { tell(handle(), Alarm{}); }
+
+  void on(Persist& persist) {
+    if (persist.owner != committer_->self().id) return;
+    if (persist.room) waiting_rooms_[persist.record.progress.room] = std::move(persist.room);
+    if (is_urgent(persist.record)) commit_soon();
+    committer_->backlog().add(std::move(persist.record));
+  }
+
+  void on(LogIn& request) {
+    ask<store::Login>(
+        [this, request](store::Transaction& tx) {
+          return log_in(tx, committer_->self().id, request.credentials, request.ids);
+        },
+        [this, session = request.session](store::Login login) {
+          tell(node().object_manager, LoggedIn{session, std::move(login)});
+        });
+  }
+
+  void on(LogOut& request) { logouts_.push_back(std::move(request.identity)); }
+
+  void on(Reserve& request) {
+    plan_new_room(request.destination, *content_);
+    ask<store::Reservation>(
+        [request](store::Transaction& tx) {
+          return reserve_seat(tx, request.identity, request.destination);
+        },
+        [this, session = request.session](store::Reservation reservation) {
+          tell(session, Reserved{std::move(reservation), view_});
+        });
+  }
+
+  void on(const Locate& request) {
+    Located answer{.view = view_};
+    committer_->read([&](store::Database& db) {
+      answer.whereabouts = locate(db, request.identity, db.now_ms());
+    });
+    tell(request.session, std::move(answer));
+  }
+
+  void on(const ListRooms& request) {
+    RoomPage page{.view = view_};
+    committer_->read([&](store::Database& db) {
+      page.rooms = list_rooms(db, {request.after, rooms_per_page + 1, true});
+      page.has_more = std::ssize(*page.rooms) > rooms_per_page;
+      if (page.has_more) page.rooms->pop_back();
+    });
+    tell(request.session, std::move(page));
+  }
+
+  void on(const OpenRoom& request) {
+    std::optional<Restore> restore;
+    committer_->read([&](store::Database& db) {
+      auto stored = read_room(db, request.room, request.owner);
+      if (!stored) return;
+      Bytes archive;
+      if (stored->content != content_->hash) {
+        archive = read_content(db, stored->content).value_or(Bytes());
+      }
+      restore = {std::move(*stored), content_, std::move(archive)};
+    });
+    if (restore) return tell(node().loader, std::move(*restore));
+    tell(node().shard, RoomMissing{request.owner, request.room});
+  }
+
+  void on(ContentLoaded& loaded) {
+    content_ = std::move(loaded.content);
+    commit_everything_now();
+  }
+
+  void on(SetState request) {
+    state_ = request.state;
+    commit_everything_now();
+  }
+
+  void on(StartOver request) {
+    if (request.node == committer_->self().id) forget_generation();
+  }
+
+  void on(Leave) {
+    is_leaving_ = true;
+    commit_everything_now();
+  }
+
+  void on(Alarm) {
+    if (has_left_) return;
+    const bool is_periodic = Clock::now() >= next_periodic_;
+    if (is_periodic) next_periodic_ = Clock::now() + store::commit_interval;
+    if (commit(is_periodic) && is_periodic) after_periodic_commit();
+    if (!questions_.empty()) commit_soon();
+    alarm_.ring_by(std::max(next_periodic_, Clock::now() + rest_between_commits), handle());
+  }
+
+ private:
+  struct Question {
+    store::Job job;
+    std::function<void(bool is_committed)> answer;
+  };
+
+  /// Runs `work` in the next commit. `reply` gets its result once that is stored, or a refusal.
+  template <class Result, class Work, class Reply>
+  void ask(Work work, Reply reply) {
+    if (!committer_->is_connected()) return reply({reason::store_unavailable});
+    auto result = std::make_shared<Result>();
+    questions_.push_back({[=](store::Transaction& tx) { *result = work(tx); },
+                          [=](bool is_committed) {
+                            reply(is_committed ? *result : Result{reason::store_unavailable});
+                          }});
+    commit_soon();
+  }
+
+  void commit_soon() {
+    if (committer_->is_connected()) alarm_.ring_by(last_commit_ + rest_between_commits, handle());
+  }
+
+  void commit_everything_now() {
+    next_periodic_ = Clock::now();
+    commit_soon();
+  }
+
+  bool commit(bool everything) {
+    const std::size_t asked = std::min(questions_.size(), most_jobs_per_commit);
+    const std::size_t leaving = std::min(logouts_.size(), most_jobs_per_commit);
+    std::vector<store::Job> jobs;
+    for (const store::Identity& identity : std::span(logouts_).last(leaving)) {
+      jobs.emplace_back([&](store::Transaction& tx) { log_out(tx, identity); });
+    }
+    for (const Question& question : std::span(questions_).first(asked))
+      jobs.push_back(question.job);
+
+    store::CommitResult result = committer_->commit(report(), jobs, everything);
+    last_commit_ = Clock::now();
+    const bool is_committed = result.status == store::CommitResult::Status::committed;
+    if (is_committed) logouts_.resize(logouts_.size() - leaving);
+    if (result.status == store::CommitResult::Status::fenced) {
+      tell(node().shard, Fenced{committer_->self().id});
+    } else if (committer_->self().id == view_->self.id) {
+      extend_lease();
+    }
+    answer_questions(is_committed ? asked : questions_.size(), is_committed);
+    for (store::Receipt& receipt : result.receipts) return_receipt(std::move(receipt));
+    orders_.insert(orders_.end(), result.orders.begin(), result.orders.end());
+    return is_committed;
+  }
+
+  void answer_questions(std::size_t count, bool is_committed) {
+    for (const Question& question : std::span(questions_).first(count))
+      question.answer(is_committed);
+    questions_.erase(questions_.begin(), questions_.begin() + count);
+  }
+
+  void return_receipt(store::Receipt receipt) {
+    const auto room = waiting_rooms_.find(receipt.room);
+    if (room == waiting_rooms_.end()) return;
+    const bool has_ended = receipt.ending == store::Receipt::Ending::done;
+    tell(room->second, Stored{std::move(receipt)});
+    if (has_ended) waiting_rooms_.erase(room);
+  }
+
+  void extend_lease() {
+    for (Loop* loop : node().game_loops) loop->ticker().extend_lease(committer_->lease_until());
+  }
+
+  void forget_generation() {
+    committer_->start_over();
+    waiting_rooms_.clear();
+    orders_.clear();
+    next_periodic_ = Clock::now();
+    tell(handle(), Alarm{});
+  }
+
+  void after_periodic_commit() {
+    if (is_leaving_) {
+      has_left_ = committer_->leave();
+      if (has_left_) node().on_left();
+      return;
+    }
+    auto survey = committer_->survey();
+    if (!survey) return;
+    if (committer_->has_chores()) commit_everything_now();
+    if (survey->content != wanted_content_) fetch_content(survey->content);
+
+    ClusterView view{committer_->self(), std::move(survey->nodes), content_, survey->now};
+    view.self.report = report();
+    view_ = std::make_shared<const ClusterView>(std::move(view));
+    tell(node().object_manager, ViewChanged{view_});
+    tell(node().shard,
+         ViewChanged{view_, survey->content == content_->hash, std::move(survey->rooms_to_open),
+                     std::exchange(orders_, {}), committer_->backlog().progress()});
+  }
+
+  void fetch_content(const std::string& hash) {
+    committer_->read([&](store::Database& db) {
+      tell(node().loader, LoadContent{read_content(db, hash).value()});
+      wanted_content_ = hash;
+    });
+  }
+
+  store::NodeReport report() {
+    const Counters& counters = node().counters;
+    if (Clock::now() - load_summed_at_ >= store::commit_interval) {
+      load_summed_at_ = Clock::now();
+      load_ = 0;
+      for (const store::RoomProgress& room : committer_->backlog().progress()) load_ += room.load;
+    }
+    return {.state = state_,
+            .content = content_->hash,
+            .sessions = counters.sessions.value(),
+            .links = counters.links.value(),
+            .load = load_,
+            .ticks = counters.ticks.value(),
+            .frames = counters.frames.value(),
+            .bytes_sent = counters.bytes_sent.value()};
+  }
+
+  std::shared_ptr<store::Committer> committer_;
+  View view_;
+  content::SharedBundle content_;
+  std::string wanted_content_;
+  store::NodeState state_ = store::NodeState::live;
+  bool is_leaving_ = false;
+  bool has_left_ = false;
+  std::int64_t load_ = 0;
+  Clock::time_point load_summed_at_;
+
+  // A session has at most one question open, so the sessions bound these.
+  std::vector<Question> questions_;
+  std::vector<store::Identity> logouts_;
+  std::unordered_map<RoomId, RoomActor> waiting_rooms_;
+  std::vector<store::Order> orders_;
+
+  AlarmClock alarm_;
+  Clock::time_point next_periodic_;
+  Clock::time_point last_commit_;
+};
+
+}  // namespace
+
+StoreActor spawn_store(Loop& loop, const Context& node, std::shared_ptr<store::Committer> committer,
+                       View view) {
+  return spawn_on<Store>(loop, node, std::move(committer), std::move(view));
+}
+
+}  // namespace troupe::actors

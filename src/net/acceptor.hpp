@@ -1,0 +1,35 @@
+#pragma once
+
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <functional>
+#include <string>
+
+namespace troupe::net {
+
+namespace asio = boost::asio;
+using ErrorCode = boost::system::error_code;
+using Socket = asio::basic_stream_socket<asio::ip::tcp, asio::io_context::executor_type>;
+
+/// A listening port.
+class Acceptor {
+ public:
+  /// Binds at once. The error that it throws names `purpose`, the address and the cause.
+  Acceptor(asio::io_context& io, const std::string& host, std::uint16_t port,
+           const std::string& purpose);
+
+  /// Each connection is opened, not blocking, on the loop that `choose_loop` gave beforehand.
+  void start(std::function<asio::io_context&()> choose_loop, std::function<void(Socket)> accepted);
+
+ private:
+  void accept();
+
+  asio::ip::tcp::acceptor acceptor_;
+  asio::steady_timer pause_;
+  std::function<asio::io_context&()> choose_loop_;
+  std::function<void(Socket)> accepted_;
+  bool is_failing_ = false;
+};
+
+}  // namespace troupe::net
