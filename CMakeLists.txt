@@ -17,7 +17,7 @@ endif()
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(layer)
 
-find_package(Boost 1.81 REQUIRED COMPONENTS program_options)
+find_package(Boost 1.81 REQUIRED COMPONENTS program_options url)
 find_package(CAF REQUIRED)
 find_package(CapnProto REQUIRED)
 find_package(fmt REQUIRED)
@@ -55,7 +55,7 @@ troupe_layer(src/net troupe_core troupe_schema spdlog::spdlog OpenSSL::SSL Threa
 troupe_layer(src/store troupe_room spdlog::spdlog SQLite::SQLite3 PostgreSQL::PostgreSQL)
 troupe_layer(actors troupe_net troupe_store CAF::openssl CAF::io CAF::core)
 troupe_layer(src/bots troupe_net troupe_world troupe_battle)
-troupe_layer(src/admin troupe_actors)
+troupe_layer(src/admin troupe_actors Boost::url)
 troupe_layer(src/cli troupe_admin troupe_bots Boost::program_options)
 include(commands)
 target_compile_definitions(troupe_cli PRIVATE

@@ -1,0 +1,93 @@
+#include "admin/client.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <boost/url/url.hpp>
+#include <set>
+
+#include "core/files.hpp"
+#include "net/secrets.hpp"
+
+namespace troupe::admin {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace std::chrono_literals;
+
+constexpr const char* listings_folder = "nodes";
+
+// A killed node leaves its file behind, but not its lock. Its port may be a stranger's by now.
+bool is_held(const fs::path& file) {
+  const int descriptor = open(file.c_str(), O_RDONLY | O_CLOEXEC);
+  const bool held = descriptor >= 0 && flock(descriptor, LOCK_SH | LOCK_NB) != 0;
+  close(descriptor);
+  return held;
+}
+
+bool answers(const std::string& url, std::chrono::milliseconds patience) {
+  try {
+    return fetch(url, {"GET", "/healthz"}, patience).status == 200;
+  } catch (const Unreachable&) {
+    return false;
+  }
+}
+
+}  // namespace
+
+Listing::Listing(const fs::path& data, const std::string& host, std::uint16_t port)
+    : file_(data / listings_folder / fmt::format("{}-{}.url", host, port)) {
+  boost::urls::url url("http://");
+  url.set_host_address(host == "0.0.0.0" ? "127.0.0.1" : host).set_port_number(port);
+  fs::create_directories(file_.parent_path());
+  write_file(file_, url.buffer());
+  descriptor_ = open(file_.c_str(), O_RDONLY | O_CLOEXEC);
+  flock(descriptor_, LOCK_EX);
+}
+
+Listing::~Listing() {
+  unlink(file_.c_str());
+  close(descriptor_);
+}
+
+Client Client::for_data_folder(const fs::path& data) {
+  std::set<std::string> urls;
+  std::error_code no_folder;
+  for (const auto& file : fs::directory_iterator(data / listings_folder, no_folder)) {
+    if (is_held(file)) urls.insert(read_file(file));
+  }
+  // A paused node takes the connection and says nothing, so each gets a short try first.
+  for (const auto patience : {200ms, 2000ms}) {
+    for (const std::string& url : urls) {
+      if (answers(url, patience)) return {url, net::read_secret(data / net::admin_token_file)};
+    }
+  }
+  throw Unreachable(fmt::format("no node with the data folder {} {}", data.string(),
+                                urls.empty() ? "is running" : "answers"));
+}
+
+std::string Client::call(const std::string& method, const Path& path, const Query& query,
+                         std::string body) const {
+  boost::urls::url target("/api");
+  for (const std::string& segment : path) target.segments().push_back(segment);
+  for (const auto& [key, value] : query) target.params().append({key, value});
+
+  HttpResponse response =
+      fetch(url_, {method, target.buffer(), token_, std::move(body)}, method == "GET" ? 15s : 90s);
+  if (response.status == 200) return std::move(response.body);
+  const auto problem = nlohmann::json::parse(response.body, nullptr, false);
+  if (problem.contains("error")) throw std::runtime_error(problem["error"].get<std::string>());
+  throw std::runtime_error(fmt::format("{} answered with status {}", url_, response.status));
+}
+
+nlohmann::ordered_json Client::get(const Path& path, const Query& query) const {
+  return nlohmann::ordered_json::parse(call("GET", path, query));
+}
+
+nlohmann::ordered_json Client::post(const Path& path, const Query& query, std::string body) const {
+  return nlohmann::ordered_json::parse(call("POST", path, query, std::move(body)));
+}
+
+}  // namespace troupe::admin

@@ -1,0 +1,164 @@
+#include "admin/http.hpp"
+
+#include <boost/asio/post.hpp>
+#include <boost/asio/thread_pool.hpp>
+#include <boost/beast/core.hpp>
+#include <boost/beast/http.hpp>
+#include <boost/url/parse.hpp>
+#include <thread>
+
+#include "net/acceptor.hpp"
+
+namespace troupe::admin {
+namespace {
+
+namespace asio = boost::asio;
+namespace beast = boost::beast;
+namespace http = beast::http;
+using net::ErrorCode;
+
+constexpr std::string_view bearer_prefix = "Bearer ";
+constexpr int most_exchanges = 256;
+constexpr std::chrono::seconds transfer_time{30};
+
+/// One request and its answer. The connection then closes.
+class Exchange : public std::enable_shared_from_this<Exchange> {
+ public:
+  Exchange(net::Socket socket, const HttpServer::Handlers& handlers, asio::thread_pool& workers,
+           std::shared_ptr<void> place)
+      : stream_(std::move(socket)),
+        handlers_(handlers),
+        workers_(workers),
+        place_(std::move(place)) {}
+
+  void read_head() {
+    stream_.expires_after(std::chrono::seconds(5));
+    parser_.body_limit(std::numeric_limits<std::uint64_t>::max());
+    http::async_read_header(stream_, buffer_, parser_,
+                            [self = shared_from_this()](ErrorCode error, std::size_t) {
+                              if (!error) self->read_body();
+                            });
+  }
+
+ private:
+  void read_body() {
+    const auto& head = parser_.get();
+    const std::string_view authorization = head[http::field::authorization];
+    request_ = {head.method_string(), head.target()};
+    if (beast::iequals(authorization.substr(0, bearer_prefix.size()), bearer_prefix)) {
+      request_.bearer = authorization.substr(bearer_prefix.size());
+    }
+    const std::size_t limit = handlers_.body_limit(request_);
+    if (parser_.content_length().value_or(0) > limit) {
+      return write({413, R"({"error":"the request is too large, or lacks its token"})"});
+    }
+    parser_.body_limit(limit);
+    stream_.expires_after(transfer_time);
+    http::async_read(stream_, buffer_, parser_,
+                     [self = shared_from_this()](ErrorCode error, std::size_t) {
+                       if (!error) asio::post(self->workers_, [self] { self->answer(); });
+                     });
+  }
+
+  void answer() {
+    request_.body = std::move(parser_.get().body());
+    asio::post(stream_.get_executor(),
+               [self = shared_from_this(), answer = handlers_.answer(request_)]() mutable {
+                 self->write(std::move(answer));
+               });
+  }
+
+  void write(HttpResponse answer) {
+    response_.result(answer.status);
+    response_.set(http::field::content_type, answer.content_type);
+    response_.set(http::field::cache_control, "no-store");
+    response_.set("X-Content-Type-Options", "nosniff");
+    response_.keep_alive(false);
+    response_.body() = std::move(answer.body);
+    response_.prepare_payload();
+    stream_.expires_after(transfer_time);
+    http::async_write(stream_, response_, [self = shared_from_this()](ErrorCode, std::size_t) {});
+  }
+
+  beast::tcp_stream stream_;
+  const HttpServer::Handlers& handlers_;
+  asio::thread_pool& workers_;
+  std::shared_ptr<void> place_;
+  beast::flat_buffer buffer_;
+  http::request_parser<http::string_body> parser_;
+  HttpRequest request_;
+  http::response<http::string_body> response_;
+};
+
+}  // namespace
+
+struct HttpServer::State {
+  State(const std::string& host, std::uint16_t port) : acceptor(io, host, port, "operators") {}
+
+  Handlers handlers;
+  std::shared_ptr<void> places = std::make_shared<int>();  ///< Each exchange holds a copy.
+  asio::io_context io;
+  net::Acceptor acceptor;
+  asio::thread_pool workers{8};
+  std::jthread thread;
+};
+
+HttpServer::HttpServer(const std::string& host, std::uint16_t port)
+    : state_(std::make_unique<State>(host, port)) {}
+
+HttpServer::~HttpServer() {
+  state_->io.stop();
+}
+
+void HttpServer::start(Handlers handlers) {
+  State& state = *state_;
+  state.handlers = std::move(handlers);
+  state.acceptor.start([&state]() -> asio::io_context& { return state.io; },
+                       [&state](net::Socket socket) {
+                         if (state.places.use_count() > most_exchanges) return;
+                         std::make_shared<Exchange>(std::move(socket), state.handlers,
+                                                    state.workers, state.places)
+                             ->read_head();
+                       });
+  state.thread = std::jthread([&state] { state.io.run(); });
+}
+
+HttpResponse fetch(const std::string& url, const HttpRequest& request,
+                   std::chrono::milliseconds patience) {
+  const auto parsed = boost::urls::parse_uri(url);
+  if (!parsed || parsed->scheme() != "http" || !parsed->has_port()) {
+    throw std::invalid_argument("'" + url + "' is not a URL like http://127.0.0.1:7702");
+  }
+  http::request<http::string_body> out(http::string_to_verb(request.method), request.target, 11);
+  out.set(http::field::host, std::string(parsed->encoded_host_and_port()));
+  out.set(http::field::authorization, std::string(bearer_prefix) + request.bearer);
+  out.body() = request.body;
+  out.prepare_payload();
+
+  asio::io_context io;
+  beast::tcp_stream stream(io);
+  beast::flat_buffer buffer;
+  http::response_parser<http::string_body> in;
+  in.body_limit(std::numeric_limits<std::uint64_t>::max());
+  ErrorCode error;
+  const auto note = [&](ErrorCode result, auto&&) { error = result; };
+  const auto finish = [&] {
+    io.run();
+    io.restart();
+    if (error) throw Unreachable("no answer from " + url + ": " + error.message());
+  };
+
+  const auto endpoints = asio::ip::tcp::resolver(io).resolve(parsed->host_address(),
+                                                             std::string(parsed->port()), error);
+  finish();
+  stream.expires_after(patience);
+  stream.async_connect(endpoints, note);
+  finish();
+  http::async_write(stream, out, note);
+  finish();
+  http::async_read(stream, buffer, in, note);
+  finish();
+  return {static_cast<int>(in.get().result_int()), std::move(in.get().body())};
+}
+
+}  // namespace troupe::admin

@@ -1,0 +1,161 @@
+#include <fmt/format.h>
+
+#include <iostream>
+
+#include "cli/admin_options.hpp"
+#include "cli/text_table.hpp"
+#include "content/load.hpp"
+
+namespace troupe::cli {
+namespace {
+
+using Answer = nlohmann::ordered_json;
+
+/// One use of an action: `words` are the operands after its name.
+struct Use {
+  const Call& call;
+  const admin::Client& api;
+  std::span<const std::string> words;
+};
+
+std::string fields_as_text(const Answer& answer) {
+  std::string text;
+  for (const auto& [key, value] : answer.items())
+    text += fmt::format("{}: {}\n", key, plain_text(value));
+  return text;
+}
+
+struct Action {
+  std::string_view name;
+  std::vector<std::string_view> operands;  ///< One in brackets may be left out.
+  std::string_view summary;
+  Answer (*run)(const Use&);
+  std::string (*as_text)(const Answer&) = fields_as_text;
+};
+
+Answer all_rooms(const Use& use) {
+  Answer rooms = Answer::array();
+  for (bool has_more = true; has_more;) {
+    const std::string after = rooms.empty() ? "0" : rooms.back()["id"].dump();
+    Answer page = use.api.get({"rooms"}, {{"after", after}, {"limit", "10000"}});
+    rooms.insert(rooms.end(), page["rooms"].begin(), page["rooms"].end());
+    has_more = page["more"];
+  }
+  return {{"rooms", std::move(rooms)}};
+}
+
+/// The first operand is a room's id, or a name that only one room has.
+std::string room_id(const Use& use) {
+  const std::string& word = use.words[0];
+  if (word.find_first_not_of("0123456789") == std::string::npos) return word;
+  std::vector<std::string> ids;
+  for (const Answer listed = all_rooms(use); const Answer& room : listed["rooms"]) {
+    if (room["name"] == word) ids.push_back(room["id"].dump());
+  }
+  if (ids.size() == 1) return ids.front();
+  throw std::runtime_error(fmt::format(
+      "{} rooms are called '{}'; `troupe admin rooms` lists the ids", ids.size(), word));
+}
+
+Answer reload(const Use& use) {
+  if (use.words.empty()) return use.api.post({"reload"});
+  const Bytes archive = content::load_folder(use.words[0], {}).archive;
+  return use.api.post({"reload"}, {}, std::string(text_of(archive)));
+}
+
+std::string status_as_text(const Answer& status) {
+  std::string text = text_table(status["nodes"], {"name", "host", "port", "pid", "role", "state",
+                                                  "sessions", "rooms", "players", "load_us"});
+  if (status["rooms_without_node"] > 0) {
+    text += fmt::format("\n{} rooms wait for a node\n", status["rooms_without_node"].dump());
+  }
+  if (!status["failed_rooms"].empty()) {
+    text += "\nFailed rooms:\n" + text_table(status["failed_rooms"], {"id", "name", "failure"});
+  }
+  return text;
+}
+
+std::string rooms_as_text(const Answer& answer) {
+  return text_table(answer["rooms"], {"id", "kind", "node", "epoch", "tick", "players", "capacity",
+                                      "load_us", "name"});
+}
+
+std::vector<Action> admin_actions() {
+  return {{"status",
+           {},
+           "list the live nodes",
+           [](const Use& use) { return use.api.get({"status"}); },
+           status_as_text},
+          {"rooms", {}, "list the rooms", all_rooms, rooms_as_text},
+          {"player",
+           {"NAME"},
+           "show a player's profile and whereabouts",
+           [](const Use& use) { return use.api.get({"players", use.words[0]}); }},
+          {"move",
+           {"ROOM", "NODE"},
+           "move a running room, by id or name, to a node",
+           [](const Use& use) {
+             return use.api.post({"rooms", room_id(use), "move"}, {{"node", use.words[1]}});
+           }},
+          {"close",
+           {"ROOM"},
+           "close a room, and tell its players",
+           [](const Use& use) { return use.api.post({"rooms", room_id(use), "close"}); }},
+          {"kick",
+           {"NAME"},
+           "end a player's login and its stay in its room",
+           [](const Use& use) { return use.api.post({"players", use.words[0], "kick"}); }},
+          {"drain",
+           {"NODE"},
+           "hand a node's rooms and clients to the others",
+           [](const Use& use) { return use.api.post({"nodes", use.words[0], "drain"}); }},
+          {"undrain",
+           {"NODE"},
+           "let a drained node take rooms and clients again",
+           [](const Use& use) { return use.api.post({"nodes", use.words[0], "undrain"}); }},
+          {"reload",
+           {"[DIR]"},
+           "check and switch to the content in DIR, or in the node's --content",
+           reload}};
+}
+
+std::string usage_of(const Action& action) {
+  return fmt::format("{} {}", action.name, fmt::join(action.operands, " "));
+}
+
+int run_admin(const Call& call) {
+  const std::vector<Action> actions = admin_actions();
+  const auto action = std::ranges::find(actions, call.operands.front(), &Action::name);
+  if (action == actions.end()) {
+    throw WrongCall(fmt::format("unknown action '{}'; `troupe admin --help` lists them",
+                                call.operands.front()));
+  }
+  const auto words = std::span(call.operands).subspan(1);
+  const auto required =
+      std::ranges::count_if(action->operands, [](auto name) { return !name.starts_with('['); });
+  if (std::ssize(words) < required || words.size() > action->operands.size()) {
+    throw WrongCall("usage: troupe admin " + usage_of(*action));
+  }
+  const Answer answer = action->run({call, connect_as_operator(call), words});
+  std::cout << (call.get<bool>("json") ? answer.dump(2) + '\n' : action->as_text(answer));
+  return EXIT_SUCCESS;
+}
+
+}  // namespace
+
+Command admin_command() {
+  std::string details = "\nactions:\n";
+  for (const Action& action : admin_actions()) {
+    details += fmt::format("  {:<18}{}\n", usage_of(action), action.summary);
+  }
+  return {.name = "admin",
+          .operands = "ACTION [OPERAND...]",
+          .summary = "Operate a running cluster",
+          .min_operands = 1,
+          .max_operands = SIZE_MAX,
+          .describe_options = describe_admin_options,
+          .run = run_admin,
+          .details = details};
+}
+
+}  // namespace troupe::cli

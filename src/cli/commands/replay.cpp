@@ -1,0 +1,88 @@
+#include <fmt/format.h>
+
+#include <iostream>
+
+#include "cli/admin_options.hpp"
+#include "core/files.hpp"
+#include "room/history.hpp"
+
+namespace troupe::cli {
+namespace {
+
+void print_line(const nlohmann::ordered_json& line) {
+  std::cout << line.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) << '\n';
+}
+
+int replay_history(const room::History& history, const Call& call) {
+  int compared = 0;
+  int differing = 0;
+  Tick reached = 0;
+  const room::ReplayObserver observer{.after_tick =
+                                          [&](room::Machine& machine) {
+                                            reached = machine.tick();
+                                            if (call.get<bool>("quiet")) return;
+                                            auto events = nlohmann::ordered_json::array();
+                                            machine.simulation().report_events(events);
+                                            std::ranges::for_each(events, print_line);
+                                          },
+                                      .compared =
+                                          [&](const room::Comparison& hashes) {
+                                            ++compared;
+                                            differing +=
+                                                hashes.stored_hash != hashes.replayed_hash ? 1 : 0;
+                                            print_line({{"tick", hashes.tick},
+                                                        {"event", "checkpoint"},
+                                                        {"stored", hashes.stored_hash},
+                                                        {"replayed", hashes.replayed_hash}});
+                                          }};
+  try {
+    const room::Machine last = replay(history, call.kinds, observer);
+    print_line({{"tick", last.tick()}, {"event", "end"}, {"replayed", hash_of(last.save())}});
+  } catch (const std::exception& error) {
+    throw std::runtime_error(
+        fmt::format("room {} fails after tick {}: {}", history.room, reached, error.what()));
+  }
+  std::cerr << fmt::format("room {}: {} of {} stored states reproduced\n", history.room,
+                           compared - differing, compared);
+  return differing == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+int run_replay(const Call& call) {
+  if (call.has("room") == !call.operands.empty())
+    throw WrongCall("give either a FILE or --room ID");
+  if (call.has("export") && !call.has("room")) throw WrongCall("--export needs --room ID");
+
+  const std::string bytes =
+      call.has("room")
+          ? connect_as_operator(call).call(
+                "GET", {"rooms", std::to_string(call.get<std::int64_t>("room")), "history"})
+          : read_file(call.operands.front());
+  if (call.has("export")) {
+    write_file(call.get<std::string>("export"), bytes);
+    return EXIT_SUCCESS;
+  }
+  return replay_history(room::decode_history(bytes_of(bytes)), call);
+}
+
+void describe_replay_options(po::options_description_easy_init add) {
+  add("room", po::value<std::int64_t>(), "take this room's history from the running cluster");
+  add("export", po::value<std::string>(), "write that history to this file, and do not replay it");
+  add("quiet", po::bool_switch(), "print only the state hashes");
+  describe_admin_options(add);
+}
+
+}  // namespace
+
+Command replay_command() {
+  return {
+      .name = "replay",
+      .operands = "[FILE]",
+      .summary = "Export a room's recent history, or play it again offline",
+      .max_operands = 1,
+      .describe_options = describe_replay_options,
+      .run = run_replay,
+      .details =
+          "Prints each event as a line of JSON. Exits 1 if a state differs from the stored one.\n"};
+}
+
+}  // namespace troupe::cli

@@ -1,0 +1,159 @@
+#include "cli/node_options.hpp"
+
+#include <fmt/format.h>
+#include <sched.h>
+#include <unistd.h>
+
+#include <array>
+#include <boost/url/authority_view.hpp>
+
+#include "core/text.hpp"
+
+namespace troupe::cli {
+namespace {
+
+using actors::Settings;
+
+constexpr const char* loopback = "127.0.0.1";
+
+struct TimeOption {
+  const char* name;
+  std::chrono::seconds Settings::* field;
+  int least;
+  const char* help;
+};
+
+constexpr std::array time_options{
+    TimeOption{"login-seconds", &Settings::login_time, 1, "time for a new connection to log in"},
+    TimeOption{"heartbeat-seconds", &Settings::heartbeat, 1, "silence that ends a connection"},
+    TimeOption{"grace-seconds", &Settings::grace, 0, "how long an avatar waits for a resume"},
+    TimeOption{"empty-room-seconds", &Settings::empty_room, 1, "how long an empty room stays open"},
+    TimeOption{"checkpoint-seconds", &Settings::checkpoint, 1, "time between a room's checkpoints"},
+    TimeOption{"history-seconds", &Settings::history, 0, "how far back rooms can be replayed"}};
+
+int usable_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+bool is_wildcard(const std::string& host) {
+  return host == "0.0.0.0" || host == "::";
+}
+
+std::string own_host_name() {
+  std::array<char, 256> name{};
+  gethostname(name.data(), name.size() - 1);
+  return name.data();
+}
+
+/// The option's HOST or HOST:PORT, with what it leaves out taken from `otherwise`.
+store::Address read_address(const Call& call, const char* option, store::Address otherwise) {
+  if (!call.has(option)) return otherwise;
+  const auto& text = call.get<std::string>(option);
+  const auto address = boost::urls::parse_authority(text);
+  if (!address || address->host_address().empty() ||
+      (address->has_port() && address->port_number() == 0)) {
+    throw WrongCall(fmt::format("--{} must be HOST or HOST:PORT, not '{}'", option, text));
+  }
+  return {address->host_address(), address->has_port() ? address->port_number() : otherwise.port};
+}
+
+void read_addresses(const Call& call, Settings& settings) {
+  const auto port = static_cast<std::uint16_t>(call.number("port", 1, 65535 - cluster_port_offset));
+  settings.listen = {call.get<std::string>("bind"), port};
+  settings.cluster_listen = {
+      call.get<std::string>(call.has("cluster-bind") ? "cluster-bind" : "bind"),
+      static_cast<std::uint16_t>(port + cluster_port_offset)};
+  const auto reachable = [](store::Address address) {
+    if (is_wildcard(address.host)) address.host = own_host_name();
+    return address;
+  };
+  settings.advertised = read_address(call, "advertise", reachable(settings.listen));
+  store::Address for_peers = settings.cluster_listen;
+  if (is_wildcard(for_peers.host)) for_peers.host = settings.advertised.host;
+  settings.cluster_advertised = read_address(call, "cluster-advertise", for_peers);
+}
+
+std::string read_node_name(const Call& call, const Settings& settings) {
+  if (!call.has("name")) {
+    const std::string& host = settings.cluster_advertised.host;
+    return fmt::format("{}-{}", host == loopback ? "node" : host, settings.listen.port);
+  }
+  const auto& name = call.get<std::string>("name");
+  if (!is_plain_line(name, max_name_bytes)) {
+    throw WrongCall(fmt::format("--name must be 1 to {} bytes of text", max_name_bytes));
+  }
+  return name;
+}
+
+std::string read_store_location(const Call& call, const Settings& settings) {
+  if (!call.has("store")) return settings.data / "troupe.db";
+  const auto& location = call.get<std::string>("store");
+  const auto scheme = location.substr(0, location.find("://"));
+  if (scheme != location && scheme != "postgresql" && scheme != "postgres") {
+    throw WrongCall(
+        fmt::format("--store must be a file or a postgresql:// URL, not {}://", scheme));
+  }
+  return location;
+}
+
+}  // namespace
+
+void describe_data_option(po::options_description_easy_init add) {
+  add("data", po::value<std::string>()->default_value("data"),
+      "the folder of the embedded store and the generated secrets");
+}
+
+void describe_node_options(po::options_description_easy_init add) {
+  const Settings defaults;
+  describe_data_option(add);
+  add("content", po::value<std::string>()->default_value(conf_folder() / "content", "the sample"),
+      "the game's content folder");
+  add("store", po::value<std::string>(), "a postgresql:// URL (default: SQLite in --data)");
+  add("port", po::value<int>()->default_value(defaults.listen.port),
+      "clients connect here, operators 2 above and other nodes 3 above");
+  add("guests", po::bool_switch(), "let anyone log in by a name, without a token");
+  add("role", po::value<std::string>()->default_value("both"), "gateway, rooms or both");
+  add("name", po::value<std::string>(), "the node's name (default: from its address)");
+  add("bind", po::value<std::string>()->default_value(loopback), "the address to listen on");
+  add("advertise", po::value<std::string>(), "HOST[:PORT] at which clients reach this node");
+  add("cluster-bind", po::value<std::string>(), "the address for other nodes (default: --bind)");
+  add("cluster-advertise", po::value<std::string>(), "HOST[:PORT] at which other nodes reach it");
+  add("admin-bind", po::value<std::string>()->default_value(loopback), "the address for operators");
+  add("loops", po::value<int>()->default_value(usable_cores(), "cores"),
+      "threads for sessions and rooms");
+  add("no-rebalance", po::bool_switch(), "never move rooms to even out the load");
+  add("stop-seconds", po::value<int>()->default_value(20), "time to drain after SIGTERM");
+  for (const TimeOption& option : time_options) {
+    add(option.name,
+        po::value<int>()->default_value(static_cast<int>((defaults.*option.field).count())),
+        option.help);
+  }
+  add("store-backlog-kib", po::value<int>()->default_value(defaults.store_backlog_bytes >> 10),
+      "journal kept while the store is away");
+}
+
+Settings read_node_settings(const Call& call) {
+  const auto& role = call.get<std::string>("role");
+  if (role != "both" && role != "gateway" && role != "rooms") {
+    throw WrongCall(fmt::format("--role must be gateway, rooms or both, not '{}'", role));
+  }
+  Settings settings{.release = TROUPE_VERSION,
+                    .is_gateway = role != "rooms",
+                    .hosts_rooms = role != "gateway",
+                    .loops = call.number("loops", 1, 1024),
+                    .data = call.get<std::string>("data"),
+                    .allows_guests = call.get<bool>("guests"),
+                    .rebalances = !call.get<bool>("no-rebalance")};
+  read_addresses(call, settings);
+  settings.name = read_node_name(call, settings);
+  settings.store = read_store_location(call, settings);
+  for (const TimeOption& option : time_options) {
+    constexpr int week = 7 * 24 * 60 * 60;
+    settings.*option.field = std::chrono::seconds(call.number(option.name, option.least, week));
+  }
+  settings.store_backlog_bytes = std::size_t{1024} * call.number("store-backlog-kib", 1, 1 << 24);
+  return settings;
+}
+
+}  // namespace troupe::cli

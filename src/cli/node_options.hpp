@@ -1,0 +1,18 @@
+#pragma once
+
+#include "actors/settings.hpp"
+#include "cli/command.hpp"
+
+/// The options of a node, which `serve` and `cluster` share.
+namespace troupe::cli {
+
+inline constexpr int admin_port_offset = 2;
+inline constexpr int cluster_port_offset = 3;
+
+void describe_node_options(po::options_description_easy_init add);
+void describe_data_option(po::options_description_easy_init add);
+
+/// All but the secrets. Throws WrongCall.
+actors::Settings read_node_settings(const Call& call);
+
+}  // namespace troupe::cli
