@@ -21,12 +21,13 @@ void walk(const Battle& battle, Enemy& enemy) {
 
 void move_enemies(Battle& battle) {
   for (Enemy& enemy : battle.enemies) walk(battle, enemy);
-  const auto walking = std::ssize(battle.enemies);
   while (battle.entered < battle.schedule.size() &&
          battle.entry_tick(battle.schedule[battle.entered]) <= battle.tick) {
     battle.enemies.push_back(battle.enemy(battle.schedule[battle.entered++]));
   }
-  std::ranges::inplace_merge(battle.enemies, battle.enemies.begin() + walking, {}, &Enemy::number);
+  if (!std::ranges::is_sorted(battle.enemies, {}, &Enemy::number)) {
+    std::ranges::sort(battle.enemies, {}, &Enemy::number);
+  }
 }
 
 bool reaches(const Operator& unit, combat::Position target) {
@@ -89,7 +90,7 @@ Battle::Battle(content::SharedBundle bundle, const content::Blueprint& plan, int
       base_hp(plan.battle.base_hp),
       schedule(plan.battle.arrivals.size()) {
   std::iota(schedule.begin(), schedule.end(), 1);
-  std::ranges::stable_sort(schedule, {}, [&](std::uint32_t number) { return entry_tick(number); });
+  std::ranges::sort(schedule, {}, [&](std::uint32_t number) { return entry_tick(number); });
 }
 
 Tick Battle::entry_tick(std::uint32_t number) const {

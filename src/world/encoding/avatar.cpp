@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "room/encoding.hpp"
 #include "room/lists.hpp"
 #include "world/rules.hpp"
 
@@ -16,7 +17,7 @@ bool left_alive(const room::Entrant& entrant) {
 std::optional<grid::Cell> entry_cell(World& world, const room::Entrant& entrant) {
   if (entrant.arrival) return world.occupancy.nearest_free(*entrant.arrival);
   if (!entrant.by_portal && left_alive(entrant) &&
-      entrant.avatar->getRoom() == world.blueprint->name.c_str()) {
+      room::as_string(entrant.avatar->getRoom()) == world.blueprint->name) {
     return world.occupancy.nearest_free({entrant.avatar->getX(), entrant.avatar->getY()});
   }
   return free_cell_for(world, world.layout().spawn);

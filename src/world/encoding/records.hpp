@@ -20,6 +20,9 @@ struct Drain {
 
 class Recorder {
  public:
+  /// Cap'n Proto's destructors are declared to throw, which an owner's may not.
+  ~Recorder() noexcept = default;
+
   /// Appends the event's records: none for an event that frames do not list, and at most two.
   void record(const World& world, const Event& event, std::vector<Record>& records);
 
