@@ -84,7 +84,7 @@ class Floor {
 
  private:
   struct Player {
-    bots::MessageSplitter splitter;
+    net::Deframer deframer;
     std::uint32_t unacknowledged = 0;
   };
 
@@ -114,7 +114,8 @@ class Floor {
       close(socket);
       return;
     }
-    players_[socket].splitter.feed(ByteSpan(buffer.data(), size), [&](ByteSpan message) {
+    const ByteSpan bytes(buffer.data(), size);
+    players_[socket].deframer.feed(bytes, bots::max_message_size, [&](ByteSpan message) {
       bots::read_plain(message, [&](capnp::AnyPointer::Reader root) {
         take(socket, root.getAs<wire::ClientMessage>());
       });

@@ -85,7 +85,7 @@ void Bot::on_message(wire::ServerMessage::Reader message) {
       on_left(room::as_string(message.getLeft().getReason()));
       break;
     case wire::ServerMessage::REFUSAL:
-      on_refusal(message.getRefusal());
+      on_refusal(message);
       break;
     case wire::ServerMessage::SETTLEMENT:
       ++tally_.outcomes.settlements;
@@ -119,11 +119,11 @@ void Bot::on_left(const std::string& why) {
   login_is_spent_ = role_.group.log_in_again && why != reason::portal;
 }
 
-void Bot::on_refusal(wire::Refusal::Reader refusal) {
-  const std::string why = room::as_string(refusal.getReason());
+void Bot::on_refusal(wire::ServerMessage::Reader message) {
+  const std::string why = room::as_string(message.getRefusal().getReason());
   ++tally_.outcomes.refusals[why];
   // A request to resync can cross the end of a stay.
-  if (stay_ || refusal.getInput() != 0 || why == reason::not_in_room) return;
+  if (stay_ || message.getRequest() == 0 || why == reason::not_in_room) return;
   last_refusal_ = why;
   if (!is_worth_retrying(why)) {
     fail(why, fmt::format("could not enter a room of the blueprint '{}'", role_.group.blueprint));

@@ -43,7 +43,7 @@ class Bot final : private Client::Listener {
   void on_end(const Ending& ending) override;
   void on_joined(wire::Joined::Reader joined);
   void on_left(const std::string& why);
-  void on_refusal(wire::Refusal::Reader refusal);
+  void on_refusal(wire::ServerMessage::Reader message);
 
   Time play(Time now);
   void enter(Time now);

@@ -111,6 +111,11 @@ bool Client::note(wire::ServerMessage::Reader message) {
     case wire::ServerMessage::WELCOME:
       on_welcome(message.getWelcome());
       return true;
+    case wire::ServerMessage::REFUSAL:
+      // One that answers nothing is about the way through a portal.
+      if (message.getRequest() == 0 && message.getRefusal().getInput() == 0)
+        joined_follows_ = false;
+      return true;
     case wire::ServerMessage::LEFT:
       on_left(message.getLeft());
       return true;

@@ -126,7 +126,7 @@ class Client : private Transport::Receiver {
   State state_ = State::waiting_to_retry;
   std::size_t gateway_ = 0;
   std::unique_ptr<Transport> transport_;
-  MessageSplitter splitter_;
+  net::Deframer deframer_;
   std::size_t failed_tries_ = 0;
   std::uint64_t bytes_received_ = 0;
 

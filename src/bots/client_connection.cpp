@@ -13,7 +13,6 @@ namespace troupe::bots {
 namespace {
 
 constexpr auto retry_pause = std::chrono::milliseconds(250);
-constexpr std::size_t max_message_size = 64 << 20;
 constexpr std::size_t max_gateways = 256;
 
 }  // namespace
@@ -44,7 +43,7 @@ void Client::update(Time now) {
 void Client::connect() {
   state_ = State::logging_in;
   state_since_ = now_;
-  splitter_ = {};
+  deframer_ = {};
   transport_ = dial(loop_, gateway(), *this);
   send(encode([&](wire::ClientMessage::Builder message) {
     message.setRequest(++last_request_);
@@ -83,11 +82,11 @@ void Client::on_bytes(ByteSpan bytes) {
   heard_at_ = now_;
   pinged_at_.reset();
   try {
-    splitter_.feed(bytes, [this](ByteSpan message) {
+    const bool fits = deframer_.feed(bytes, max_message_size, [this](ByteSpan message) {
       receive(message);
       return transport_ != nullptr;
     });
-    KJ_REQUIRE(splitter_.held() <= max_message_size, "a message is too long");
+    KJ_REQUIRE(fits, "a message is too long");
   } catch (const kj::Exception& error) {
     end({Ending::unreadable,
          fmt::format("{}: {}", to_string(gateway()), error.getDescription().cStr())});

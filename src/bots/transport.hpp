@@ -7,7 +7,7 @@
 #include "core/bytes.hpp"
 
 namespace boost::asio {
-class io_context;
+class io_context;  // NOLINT(readability-identifier-naming)
 }
 
 namespace troupe::bots {

@@ -190,18 +190,5 @@ TEST(Gateways, AreReadFromAList) {
   }
 }
 
-TEST(MessageSplitter, GivesTheSameMessagesHoweverTheStreamIsCut) {
-  const Bytes stream{2, 0, 0, 0, 'a', 'b', 0, 0, 0, 0, 1, 0, 0, 0, 'c'};
-  for (std::size_t piece = 1; piece <= stream.size(); ++piece) {
-    MessageSplitter splitter;
-    std::vector<std::string> messages;
-    for (std::size_t at = 0; at < stream.size(); at += piece) {
-      splitter.feed(ByteSpan(stream).subspan(at, std::min(piece, stream.size() - at)),
-                    [&](ByteSpan message) { return &messages.emplace_back(text_of(message)); });
-    }
-    EXPECT_THAT(messages, ElementsAre("ab", "", "c")) << piece;
-  }
-}
-
 }  // namespace
 }  // namespace troupe::bots

@@ -68,7 +68,7 @@ void MockGateway::Peer::send_casts(unsigned count) {
     auto frame = init_body<wire::world::Frame>(reply.initFrame(), ++tick, epoch);
     for (auto event : frame.initEvents(count)) {
       event.setWho(mock_handle);
-      event.initCast();
+      event.setCast(1);
     }
   });
 }
@@ -98,12 +98,12 @@ void MockGateway::read(Peer& peer) {
     read_plain(message, [&](auto root) { take(peer, root.template getAs<wire::ClientMessage>()); });
     return true;
   };
-  peer.socket.async_read_some(boost::asio::buffer(peer.buffer),
-                              [this, &peer, use](error_code error, std::size_t size) {
-                                if (error) return;
-                                peer.splitter.feed(ByteSpan(peer.buffer).first(size), use);
-                                read(peer);
-                              });
+  peer.socket.async_read_some(
+      boost::asio::buffer(peer.buffer), [this, &peer, use](error_code error, std::size_t size) {
+        if (error) return;
+        peer.deframer.feed(ByteSpan(peer.buffer).first(size), max_message_size, use);
+        read(peer);
+      });
 }
 
 void MockGateway::take(Peer& peer, Request request) {

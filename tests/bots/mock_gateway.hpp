@@ -31,7 +31,7 @@ class MockGateway {
     void send_ack(std::uint32_t number);
 
     boost::asio::ip::tcp::socket socket;
-    MessageSplitter splitter;
+    net::Deframer deframer;
     Bytes buffer = Bytes(4096);
     std::uint64_t tick = 0;
     std::uint32_t epoch = 1;
