@@ -12,7 +12,8 @@ struct RelayTest : testing::Test {
   RelayTest() { server.wait_until_ready(); }
 
   Ports ports;
-  Process server{{TROUPE_BIN_DIR "/floor", std::to_string(ports.first()), "world", "8", "10", "1"}};
+  std::string floor = TROUPE_BIN_DIR "/floor";
+  Process server{{floor, std::to_string(ports.first()), "world", "8", "10", "1"}};
   Relay relay{ports.first()};
 };
 

@@ -113,8 +113,13 @@ std::string Player::refusal_of(std::uint32_t input) {
 
 void Player::step_toward(grid::Cell goal) {
   const grid::Cell from = self().cell;
-  const auto path = grid::PathFinder().find(bots::map_of(world_.terrain()), from, goal);
-  if (!path) throw std::runtime_error("there is no way to that cell");
+  grid::Map map = bots::map_of(world_.terrain());
+  for (const auto& [handle, creature] : world_.creatures()) {
+    if (creature.is_alive() && creature.cell != from && creature.cell != goal)
+      map.set_wall(creature.cell);
+  }
+  const auto path = grid::PathFinder().find(map, from, goal);
+  if (!path || from == goal) return;
   const std::uint64_t room = client_.room();
   const std::uint32_t input = move(grid::facing_toward(from, path->first_step));
   wait_for("a step", [&] { return acknowledged_ >= input || client_.room() != room; });

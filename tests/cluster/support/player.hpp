@@ -49,7 +49,7 @@ class Player final : private bots::Client::Listener {
   std::uint32_t deploy(grid::Cell cell);
   /// Waits until the input is acknowledged or refused. Gives the refusal's reason, or "".
   std::string refusal_of(std::uint32_t input);
-  /// Takes one step toward a cell of this world, round walls, and waits for its acknowledgement.
+  /// Takes one step toward a cell, round walls and creatures, if there is a way, and waits for it.
   void step_toward(grid::Cell goal);
 
   void wait_until_online();

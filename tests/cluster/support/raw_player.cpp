@@ -82,7 +82,7 @@ void RawPlayer::fetch() {
     const ssize_t size = recv(socket_, buffer.data(), buffer.size(), MSG_DONTWAIT);
     if (size < 0 && errno == EAGAIN) return;
     closed_ = size <= 0;
-    if (!closed_) splitter_.feed(ByteSpan(buffer.data(), size), keep);
+    if (!closed_) deframer_.feed(ByteSpan(buffer.data(), size), bots::max_message_size, keep);
   }
 }
 

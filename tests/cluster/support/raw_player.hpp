@@ -38,7 +38,7 @@ class RawPlayer {
   void fetch();
 
   int socket_;
-  bots::MessageSplitter splitter_;
+  net::Deframer deframer_;
   Inbox inbox_{[this] { fetch(); }};
   std::uint32_t last_request_ = 0;
   bool plain_ = false;

@@ -10,6 +10,7 @@
 #include <system_error>
 
 #include "cluster/support/wait.hpp"
+#include "core/files.hpp"
 
 namespace troupe::harness {
 namespace {
@@ -39,6 +40,14 @@ TempFolder::TempFolder() {
 TempFolder::~TempFolder() {
   std::error_code ignored;
   remove_all(path_, ignored);
+}
+
+ContentCopy::ContentCopy() {
+  copy(TROUPE_SOURCE_DIR "/conf/content", path(), std::filesystem::copy_options::recursive);
+}
+
+void ContentCopy::add_row(const std::string& table, const std::string& row) const {
+  write_file(*this / table, read_file(*this / table) + row + "\n");
 }
 
 Ports::Ports(int tens) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <string>
 #include <vector>
 
 namespace troupe::harness {
@@ -19,6 +20,14 @@ class TempFolder {
 
  private:
   std::filesystem::path path_;
+};
+
+/// A copy of the sample content, for a test to change.
+class ContentCopy : public TempFolder {
+ public:
+  ContentCopy();
+
+  void add_row(const std::string& table, const std::string& row) const;
 };
 
 /// Consecutive free loopback ports, in tens. No other test takes them while this lives.

@@ -5,10 +5,7 @@
 #include <string>
 
 #include "bots/clock.hpp"
-
-namespace boost::asio {
-class io_context;
-}
+#include "bots/transport.hpp"
 
 /// A test has one thread. Its players and relays run whenever it waits through this file.
 namespace troupe::harness {
