@@ -24,6 +24,7 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED)
 find_package(PostgreSQL REQUIRED)
+find_package(prometheus-cpp REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(SQLite3 REQUIRED)
@@ -43,7 +44,7 @@ target_compile_options(troupe_flags INTERFACE -ffp-contract=off -Wall -Wextra
 target_compile_options(troupe_flags INTERFACE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 
 # A layer uses only the layers listed before it.
-troupe_layer(src/core troupe_flags fmt::fmt Boost::headers OpenSSL::Crypto)
+troupe_layer(src/core troupe_flags fmt::fmt Boost::headers OpenSSL::Crypto prometheus-cpp::core)
 troupe_layer(src/grid troupe_core)
 troupe_layer(src/combat troupe_core)
 troupe_layer(src/content troupe_combat troupe_grid nlohmann_json::nlohmann_json pugixml::pugixml
@@ -51,15 +52,17 @@ troupe_layer(src/content troupe_combat troupe_grid nlohmann_json::nlohmann_json 
 troupe_layer(src/room troupe_content troupe_schema)
 troupe_layer(src/world troupe_room)
 troupe_layer(src/battle troupe_room)
-troupe_layer(src/net troupe_core troupe_schema spdlog::spdlog OpenSSL::SSL Threads::Threads)
+troupe_layer(src/net troupe_core troupe_schema spdlog::spdlog OpenSSL::SSL Boost::url
+  Threads::Threads)
 troupe_layer(src/store troupe_room spdlog::spdlog SQLite::SQLite3 PostgreSQL::PostgreSQL)
 troupe_layer(actors troupe_net troupe_store CAF::openssl CAF::io CAF::core)
 troupe_layer(src/bots troupe_net troupe_world troupe_battle)
-troupe_layer(src/admin troupe_actors Boost::url)
+troupe_layer(src/admin troupe_actors)
 troupe_layer(src/cli troupe_admin troupe_bots Boost::program_options)
 include(commands)
 target_compile_definitions(troupe_cli PRIVATE
-  TROUPE_VERSION="${PROJECT_VERSION}" TROUPE_CONF_DIR="${PROJECT_SOURCE_DIR}/conf")
+  TROUPE_VERSION="${PROJECT_VERSION}" TROUPE_CONF_DIR="${PROJECT_SOURCE_DIR}/conf"
+  TROUPE_PAGES_DIR="${PROJECT_BINARY_DIR}/pages")
 
 add_executable(troupe src/cli/main.cpp)
 target_link_libraries(troupe PRIVATE troupe_cli)

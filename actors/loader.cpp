@@ -83,16 +83,10 @@ class Loader final : public LoopActor<Loader, LoaderActor> {
 
   void restore(const store::StoredRoom& stored, const content::SharedBundle& content,
                RoomReady& ready) const {
-    // A switch of content is stored with a checkpoint, so any in this journal was not taken.
-    const room::ContentSource contents = [&](const std::string& hash) {
-      return hash == content->hash ? content : std::make_shared<const content::Bundle>();
-    };
     ready.machine = std::make_shared<room::Machine>(
-        room::Machine::restore(stored.checkpoint, node().kinds, contents));
-    room::Machine& machine = *ready.machine;
-    if (machine.has_same_rules()) {
-      run_to(stored.room.tick, machine, room::decode_journal(stored.journal), contents);
-    } else {
+        room::recover(stored.checkpoint, stored.journal, stored.room.tick, node().kinds, content));
+    const room::Machine& machine = *ready.machine;
+    if (!machine.has_same_rules()) {
       if (const Tick lost = stored.room.tick - machine.tick(); lost > 0) {
         spdlog::warn("room {} loses {} ticks: other rules wrote its journal", stored.room.id, lost);
       }

@@ -9,10 +9,11 @@
 #include <deque>
 #include <future>
 
+#include "actors/doorway.hpp"
 #include "actors/runtime/loop_actor.hpp"
+#include "actors/runtime/watchdog.hpp"
 #include "actors/spawn.hpp"
 #include "net/certificates.hpp"
-#include "net/tcp_transport.hpp"
 
 namespace troupe::actors {
 namespace {
@@ -64,13 +65,13 @@ struct CafConfig : caf::actor_system_config {
 };
 
 struct Node::Parts {
-  Parts(const Settings& settings, const room::Registry& kinds, Counters& counters)
+  Parts(const Settings& settings, const room::Registry& kinds, Metrics& metrics)
       : config(net::ensure_cluster_certificates(settings.data)),
         system(config),
-        context{settings, kinds, counters} {
+        context{settings, kinds, metrics} {
     system.await_actors_before_shutdown(false);
     for (int i = 0; i < settings.loops; ++i) {
-      context.game_loops.push_back(&game_loops.emplace_back(system));
+      context.game_loops.push_back(&game_loops.emplace_back(system, metrics));
     }
     context.on_left = [this] { has_left.set_value(); };
   }
@@ -85,17 +86,6 @@ struct Node::Parts {
     }
   }
 
-  void accept_clients() {
-    clients->start(
-        [this]() -> net::asio::io_context& {
-          next_loop = (next_loop + 1) % game_loops.size();
-          return game_loops[next_loop].io();
-        },
-        [this](net::Socket socket) {
-          spawn_session(game_loops[next_loop], context, net::make_tcp_transport(std::move(socket)));
-        });
-  }
-
   void start_loops() {
     for (Loop& loop : game_loops) loop.start("game");
     control_loop.start("control");
@@ -108,24 +98,21 @@ struct Node::Parts {
   std::promise<void> has_left;
   Context context;
   std::deque<Loop> game_loops;
-  Loop control_loop{system};
-  Loop store_loop{system};
-  Loop loader_loop{system};
-  std::optional<net::Acceptor> clients;
-  std::size_t next_loop = 0;
+  Loop control_loop{system, context.metrics};
+  Loop store_loop{system, context.metrics};
+  Loop loader_loop{system, context.metrics};
+  std::optional<Doorway> doorway;
+  std::optional<Watchdog> watchdog;
 };
 
 Node::Node(const Settings& settings, const room::Registry& kinds, const content::Loaded& content,
-           Counters& counters)
-    : parts_(std::make_unique<Parts>(settings, kinds, counters)) {
+           Metrics& metrics)
+    : parts_(std::make_unique<Parts>(settings, kinds, metrics)) {
   Parts& parts = *parts_;
   Context& context = parts.context;
 
   // The ports come first: holding them shows that an earlier node at this address is gone.
-  if (settings.is_gateway) {
-    parts.clients.emplace(parts.control_loop.io(), settings.listen.host, settings.listen.port,
-                          "clients");
-  }
+  if (settings.is_gateway) parts.doorway.emplace(parts.control_loop, context);
   net::Acceptor(parts.control_loop.io(), settings.cluster_listen.host, settings.cluster_listen.port,
                 "other nodes");
 
@@ -138,7 +125,9 @@ Node::Node(const Settings& settings, const room::Registry& kinds, const content:
   context.object_manager = spawn_object_manager(parts.control_loop, context, view);
   context.shard = spawn_shard(parts.control_loop, context, view);
   parts.publish_shard();
-  if (parts.clients) parts.accept_clients();
+  if (parts.doorway) parts.doorway->open();
+  parts.watchdog.emplace(context);
+  metrics.is_store_up.Set(1);
   parts.start_loops();
 }
 
@@ -146,6 +135,10 @@ Node::~Node() {
   for (Loop* loop : {&parts_->control_loop, &parts_->store_loop, &parts_->loader_loop})
     loop->stop();
   for (Loop& loop : parts_->game_loops) loop.stop();
+}
+
+void Node::check_health() {
+  parts_->watchdog->check();
 }
 
 bool Node::stop(std::chrono::seconds patience) {

@@ -5,7 +5,7 @@
 
 #include "actors/settings.hpp"
 #include "content/load.hpp"
-#include "core/counters.hpp"
+#include "core/metrics.hpp"
 #include "room/kind.hpp"
 
 namespace troupe::actors {
@@ -15,8 +15,11 @@ class Node {
  public:
   /// Returns once the node has joined the cluster and takes clients. Throws if it cannot.
   Node(const Settings& settings, const room::Registry& kinds, const content::Loaded& content,
-       Counters& counters);
+       Metrics& metrics);
   ~Node();
+
+  /// Call it about ten times a second.
+  void check_health();
 
   /// Hands the rooms and clients to other nodes and leaves the cluster. False if time ran out.
   bool stop(std::chrono::seconds patience);

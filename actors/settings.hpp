@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <string>
+#include <vector>
 
 #include "net/rate_limit.hpp"
 #include "store/model.hpp"
@@ -26,6 +27,12 @@ struct Settings {
   store::Address cluster_listen;
   store::Address cluster_advertised;
 
+  std::filesystem::path pages;
+  std::vector<std::string> origins;
+  std::filesystem::path tls_chain;
+  std::filesystem::path tls_key;
+  bool is_behind_proxy = false;
+
   bool allows_guests = false;
   std::string login_key;
 
@@ -45,6 +52,7 @@ struct Settings {
   std::chrono::seconds checkpoint{10};
   std::chrono::seconds history{60};
   bool rebalances = true;
+  int busy_percent = 85;
 
   std::uint32_t grace_ms() const { return std::chrono::milliseconds(grace).count(); }
 };

@@ -1,3 +1,4 @@
+#include <cmath>
 #include <unordered_map>
 
 #include "actors/runtime/loop_actor.hpp"
@@ -178,9 +179,15 @@ class Store final : public LoopActor<Store, StoreActor> {
     for (const Question& question : std::span(questions_).first(asked))
       jobs.push_back(question.job);
 
+    const auto started = Clock::now();
     store::CommitResult result = committer_->commit(report(), jobs, everything);
     last_commit_ = Clock::now();
     const bool is_committed = result.status == store::CommitResult::Status::committed;
+    Metrics& metrics = node().metrics;
+    metrics.commit_time.Observe(in_seconds(last_commit_ - started));
+    metrics.is_store_up.Set(is_committed ? 1 : 0);
+    metrics.store_queue.Set(static_cast<double>(committer_->backlog().bytes()));
+    metrics.store_requests.Set(static_cast<double>(questions_.size()));
     if (is_committed) logouts_.resize(logouts_.size() - leaving);
     if (result.status == store::CommitResult::Status::fenced) {
       tell(node().shard, Fenced{committer_->self().id});
@@ -247,7 +254,7 @@ class Store final : public LoopActor<Store, StoreActor> {
   }
 
   store::NodeReport report() {
-    const Counters& counters = node().counters;
+    const Metrics& metrics = node().metrics;
     if (Clock::now() - load_summed_at_ >= store::commit_interval) {
       load_summed_at_ = Clock::now();
       load_ = 0;
@@ -255,12 +262,14 @@ class Store final : public LoopActor<Store, StoreActor> {
     }
     return {.state = state_,
             .content = content_->hash,
-            .sessions = counters.sessions.value(),
-            .links = counters.links.value(),
+            .is_busy = metrics.is_busy.Value() > 0,
+            .sessions = std::llround(metrics.players.Value()),
+            .links = std::llround(metrics.links.Value()),
             .load = load_,
-            .ticks = counters.ticks.value(),
-            .frames = counters.frames.value(),
-            .bytes_sent = counters.bytes_sent.value()};
+            .ticks = std::llround(metrics.ticks.Value()),
+            .tick_us = std::llround(metrics.tick_time.Collect().histogram.sample_sum * 1e6),
+            .frames = std::llround(metrics.frames.Value()),
+            .bytes_sent = std::llround(metrics.bytes_sent.Value())};
   }
 
   std::shared_ptr<store::Committer> committer_;

@@ -128,14 +128,15 @@ class Link final : public LoopActor<Link, LinkActor> {
     has_complained_ = false;
     sent_ = taken_by_peer_ = received_ = reported_ = 0;
     last_heard_ = Clock::now();
-    node().counters.links.add(1);
+    node().metrics.links.Increment();
     for (Route& attach : switchboard_.take_held()) queue_if(true, attach);
   }
 
   void end_conversation(const char* why) {
     if (!std::exchange(is_talking_, false)) return;
     spdlog::info("the link to node {} is down: {}", peer_.name, why);
-    node().counters.links.add(-1);
+    node().metrics.links.Decrement();
+    node().metrics.link_queue.Decrement(static_cast<double>(sent_ - taken_by_peer_));
     say(far_link_, peer::Batch::RESET);
     demonitor(far_link_.address());
     outbox_.clear();
@@ -161,11 +162,13 @@ class Link final : public LoopActor<Link, LinkActor> {
     outbox_.clear();
     reported_ = received_;
     sent_ += batch.size();
+    node().metrics.link_queue.Increment(static_cast<double>(batch.size()));
     send(far_link_, std::move(batch));
   }
 
   void take_items(const BatchHeader& header, std::vector<PeerItem>& items, std::size_t bytes) {
     last_heard_ = Clock::now();
+    node().metrics.link_queue.Decrement(static_cast<double>(header.received - taken_by_peer_));
     taken_by_peer_ = header.received;
     received_ += bytes;
     const LinkActor self = handle();

@@ -28,7 +28,8 @@ class Room final : public LoopActor<Room, RoomActor> {
 
   void start() {
     persist(std::move(*std::exchange(first_record_, nullptr)));
-    if (!machine_) return;
+    if (!machine_) return node().metrics.room_failures.Increment();
+    if (has_crashes_) node().metrics.takeovers.Increment();
     last_occupied_ = machine_->tick();
     // Checkpoints are staggered. After a crash, the first comes soon, to show that the room is
     // sound.
@@ -58,8 +59,10 @@ class Room final : public LoopActor<Room, RoomActor> {
 
   void on(TickDue) {
     if (is_frozen_ || unstored_ > most_unstored_consequences) return;
+    const auto started = Clock::now();
     meter_.measure(tick_ms(), [this] { record(machine_->tick() + 1, &Room::step); });
-    node().counters.ticks.add();
+    node().metrics.ticks.Increment();
+    node().metrics.tick_time.Observe(in_seconds(Clock::now() - started));
   }
 
   void on(const Stored& stored) {
@@ -117,6 +120,7 @@ class Room final : public LoopActor<Room, RoomActor> {
       (this->*work)(record);
     } catch (const std::exception& error) {
       spdlog::error("room {} has failed at tick {}: {}", id_, tick, error.what());
+      node().metrics.room_failures.Increment();
       record.ending = store::Closing{fmt::format("tick {}: {}", tick, error.what())};
     }
     persist(std::move(record));
@@ -129,6 +133,9 @@ class Room final : public LoopActor<Room, RoomActor> {
     inputs_.clear();
     offered_content_.reset();
 
+    node().metrics.inputs.Increment(static_cast<double>(outcome.taken.size()));
+    for (const auto& refusal : outcome.effects.refusals)
+      node().metrics.count_refusal(refusal.reason);
     record.consequences = std::move(outcome.consequences);
     audience_.see_off(record.consequences);
     audience_.show(*machine_, outcome, [this] {
@@ -179,6 +186,7 @@ class Room final : public LoopActor<Room, RoomActor> {
   }
 
   void end(NodeId moved_to) {
+    if (moved_to != 0) node().metrics.moves.Increment();
     if (slot_) loop().ticker().unsubscribe(handle(), *slot_);
     tell(node().shard, RoomEnded{owner_, id_});
     audience_.dismiss(moved_to);

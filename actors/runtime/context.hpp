@@ -6,7 +6,7 @@
 #include "actors/protocol.hpp"
 #include "actors/runtime/loop.hpp"
 #include "actors/settings.hpp"
-#include "core/counters.hpp"
+#include "core/metrics.hpp"
 
 namespace troupe::actors {
 
@@ -14,7 +14,7 @@ namespace troupe::actors {
 struct Context {
   const Settings& settings;
   const room::Registry& kinds;
-  Counters& counters;
+  Metrics& metrics;
 
   std::vector<Loop*> game_loops;  ///< Sessions, rooms and links run on these.
   StoreActor store;

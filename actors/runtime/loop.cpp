@@ -18,7 +18,8 @@ thread_local const Loop* loop_of_this_thread = nullptr;
 
 }  // namespace
 
-Loop::Loop(caf::actor_system& system) : execution_unit(&system), pool_(&system) {}
+Loop::Loop(caf::actor_system& system, Metrics& metrics)
+    : execution_unit(&system), pool_(&system), ticker_(metrics) {}
 
 Loop::~Loop() {
   stop();
@@ -63,9 +64,11 @@ void Loop::run() {
 void Loop::wait() {
   const auto tick = ticker_.next_deadline();
   std::unique_lock lock(mutex_);
-  if (!inbox_.empty() || !unfinished_.empty()) return;
+  if (turn_began_) worked_ += Clock::now() - *std::exchange(turn_began_, std::nullopt);
 
-  if (sessions_ >= many_sessions) {
+  if (!inbox_.empty() || !unfinished_.empty()) {
+    // There is work already.
+  } else if (sessions_ >= many_sessions) {
     waiting_ = Waiting::on_signal;
     signal_.wait_until(lock, tick.value_or(Clock::now() + Ticker::phase_length),
                        [this] { return !inbox_.empty(); });
@@ -76,6 +79,13 @@ void Loop::wait() {
     lock.lock();
   }
   waiting_ = Waiting::no;
+  turn_began_ = Clock::now();
+}
+
+Loop::Effort Loop::effort(Clock::time_point now) const {
+  const std::lock_guard lock(mutex_);
+  const auto this_turn = std::max(now - turn_began_.value_or(now), Clock::duration());
+  return {worked_ + this_turn, this_turn};
 }
 
 void Loop::run_actors() {

@@ -15,7 +15,7 @@ namespace troupe::actors {
 /// two of them, or a socket's bytes to its actor, then costs no lock and no wake-up.
 class Loop final : public caf::execution_unit {
  public:
-  explicit Loop(caf::actor_system& system);
+  Loop(caf::actor_system& system, Metrics& metrics);
   ~Loop() override;
 
   void start(const std::string& thread_name);
@@ -29,6 +29,14 @@ class Loop final : public caf::execution_unit {
 
   /// With many sessions, the loop reads their sockets once a phase and not for each input.
   void count_session(int change) { sessions_ += change; }
+
+  struct Effort {
+    Clock::duration total{};
+    Clock::duration this_turn{};
+  };
+
+  /// How long it has worked and not waited. Any thread may call this.
+  Effort effort(Clock::time_point now) const;
 
   /// Scratch space, for use within one handler.
   Bytes& scratch() { return scratch_; }
@@ -54,10 +62,12 @@ class Loop final : public caf::execution_unit {
   std::vector<caf::resumable*> ready_;
   std::vector<caf::resumable*> unfinished_;
 
-  std::mutex mutex_;
+  mutable std::mutex mutex_;
   std::condition_variable signal_;
   std::vector<caf::resumable*> inbox_;
   Waiting waiting_ = Waiting::no;
+  Clock::duration worked_{};
+  std::optional<Clock::time_point> turn_began_;
 
   std::thread thread_;
 };

@@ -57,7 +57,7 @@ class LoopActor<
       try {
         std::rethrow_exception(error);
       } catch (const std::exception& cause) {
-        spdlog::critical("an actor has failed: {}", cause.what());
+        fmt::print(stderr, "troupe: an actor has failed: {}\n", cause.what());
       }
       std::abort();
     });

@@ -41,6 +41,7 @@ void Ticker::run(Clock::time_point now) {
   last_run_ = now;
   if (is_held_) return;
 
+  metrics_.tick_lateness.Observe(in_seconds(now.time_since_epoch() - next_phase_ * phase_length));
   if (const auto late = (phase_at(now) - next_phase_) * phase_length; late > most_catch_up) {
     spdlog::warn("rooms are {} ms behind; they skip that time", late.count());
     next_phase_ = phase_at(now);

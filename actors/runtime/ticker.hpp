@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "actors/protocol.hpp"
+#include "core/metrics.hpp"
 
 namespace troupe::actors {
 
@@ -22,6 +23,8 @@ class Ticker {
     std::int64_t period = 0;
     std::int64_t offset = 0;
   };
+
+  explicit Ticker(Metrics& metrics) : metrics_(metrics) {}
 
   /// The first tick comes after `delay` more phases.
   Slot subscribe(RoomActor room, int tick_ms, int delay);
@@ -39,6 +42,7 @@ class Ticker {
  private:
   bool waits_for_lease(Clock::time_point now);
 
+  Metrics& metrics_;
   std::map<std::int64_t, std::vector<std::vector<RoomActor>>> rooms_by_period_;
   std::size_t rooms_ = 0;
   std::int64_t next_phase_ = 0;

@@ -51,7 +51,7 @@ void Outlet::send(std::uint32_t request, Fill fill) {
 void Outlet::flush() {
   if (is_plain_) scratch_ = unpack_messages(scratch_);
   transport_->send(scratch_);
-  counters_.bytes_sent.add(std::ssize(scratch_));
+  metrics_.bytes_sent.Increment(static_cast<double>(scratch_.size()));
   scratch_.clear();
 }
 
@@ -63,7 +63,7 @@ void Outlet::tick(const room::Frames& frames, const room::Delivery& delivery) {
     room::append_message(scratch_, 0, [&](ServerMessage out) { out.setAck(delivery.ack); });
   }
   flush();
-  counters_.frames.add();
+  metrics_.frames.Increment();
 }
 
 void Outlet::welcome(std::uint32_t request, const Admitted& admitted, const Bytes& secret,
@@ -126,6 +126,7 @@ void Outlet::rooms(std::uint32_t request, const RoomPage& page) {
 }
 
 void Outlet::refusal(std::uint32_t request, std::string_view reason, std::uint32_t input) {
+  metrics_.count_refusal(reason);
   room::append_refusal(scratch_, request, reason, input);
   flush();
 }
@@ -135,6 +136,7 @@ void Outlet::pong(std::uint32_t request) {
 }
 
 void Outlet::goodbye(const Dismiss& dismissal, const std::string& detail) {
+  metrics_.count_goodbye(dismissal.reason);
   send(0, [&](ServerMessage message) {
     auto out = message.initGoodbye();
     out.setReason(dismissal.reason);

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "actors/protocol.hpp"
-#include "core/counters.hpp"
+#include "core/metrics.hpp"
 #include "net/transport.hpp"
 
 namespace troupe::actors {
@@ -13,14 +13,14 @@ namespace troupe::actors {
 class Outlet {
  public:
   /// `scratch` is the loop's, so that an idle session holds no buffer.
-  Outlet(std::shared_ptr<net::Transport> transport, Bytes& scratch, Counters& counters)
-      : transport_(std::move(transport)), scratch_(scratch), counters_(counters) {}
+  Outlet(std::shared_ptr<net::Transport> transport, Bytes& scratch, Metrics& metrics)
+      : transport_(std::move(transport)), scratch_(scratch), metrics_(metrics) {}
 
   void unpack_from_now_on() { is_plain_ = true; }
   net::Transport& transport() { return *transport_; }
 
   /// Lets go of the transport here, on its loop: an actor may be destroyed on any thread.
-  void close() { std::exchange(transport_, nullptr)->close(); }
+  void close() { std::exchange(transport_, nullptr)->close(std::chrono::seconds(2)); }
 
   /// In one write.
   void tick(const room::Frames& frames, const room::Delivery& delivery);
@@ -42,7 +42,7 @@ class Outlet {
 
   std::shared_ptr<net::Transport> transport_;
   Bytes& scratch_;
-  Counters& counters_;
+  Metrics& metrics_;
   bool is_plain_ = false;
 };
 

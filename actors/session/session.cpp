@@ -22,12 +22,12 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
   Session(caf::actor_config& config, Loop& loop, const Context& node,
           std::shared_ptr<net::Transport> transport)
       : LoopActor(config, loop, node),
-        outlet_(std::move(transport), loop.scratch(), node.counters),
+        outlet_(std::move(transport), loop.scratch(), node.metrics),
         alarm_(loop) {}
 
   void start() {
     loop().count_session(+1);
-    node().counters.sessions.add(+1);
+    node().metrics.connections.Increment();
     outlet_.transport().start(*this);
     set_alarm();
   }
@@ -50,6 +50,7 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
     const auto greeting = std::exchange(greeting_, nullptr);
     outlet_.welcome(greeting->request, admitted, greeting->secret, settings().heartbeat);
     itinerary_.emplace(node(), handle(), outlet_, login.identity, admitted.view->self.id);
+    node().metrics.players.Increment();
     const RoomId last_known = greeting->room != 0 ? greeting->room : login.left_unseen;
     if (login.room != 0 || last_known != 0) itinerary_->resume(last_known);
     set_alarm();
@@ -82,6 +83,7 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
     }
     if (behind_since_ && outlet_.transport().backlog() == 0) {
       behind_since_.reset();
+      node().metrics.clients_behind.Decrement();
       if (itinerary_) itinerary_->start_afresh();
     }
     if (behind_since_ && now - *behind_since_ > settings().time_behind) {
@@ -99,7 +101,10 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
     RoomId room = 0;
   };
 
+  void on_address(const boost::asio::ip::address& client) override { address_ = client; }
+
   void on_bytes(ByteSpan bytes) override {
+    node().metrics.bytes_received.Increment(static_cast<double>(bytes.size()));
     const auto now = Clock::now();
     if (itinerary_) last_heard_ = now;
     const bool fits = deframer_.feed(bytes, settings().max_message_bytes, [&](ByteSpan message) {
@@ -222,6 +227,7 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
   bool keeps_up() {
     if (!behind_since_ && outlet_.transport().backlog() > settings().client_backlog_bytes) {
       behind_since_ = Clock::now();
+      node().metrics.clients_behind.Increment();
       set_alarm();
     }
     return !behind_since_;
@@ -248,16 +254,21 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
   void end() {
     is_closed_ = true;
     outlet_.close();
-    if (itinerary_) itinerary_->attachment().detach();
+    if (itinerary_) {
+      itinerary_->attachment().detach();
+      node().metrics.players.Decrement();
+    }
     itinerary_.reset();
     tell(node().object_manager, RemovePlayer{handle()});
     loop().count_session(-1);
-    node().counters.sessions.add(-1);
+    node().metrics.connections.Decrement();
+    if (behind_since_) node().metrics.clients_behind.Decrement();
     alarm_.cancel();
     tell(handle(), Alarm{});
   }
 
   Outlet outlet_;
+  boost::asio::ip::address address_;
   net::Deframer deframer_;
   net::RateLimit messages_;
   net::RateLimit chats_;

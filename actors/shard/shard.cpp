@@ -80,6 +80,8 @@ class Shard final : public LoopActor<Shard, ShardActor> {
     view_ = std::move(change.view);
     self_ = view_->self.id;
     update_links();
+    node().metrics.rooms.Set(static_cast<double>(rooms_.size()));
+    node().metrics.peers.Set(static_cast<double>(links_.size()));
     for (const RoomId room : change.rooms_to_open) {
       if (!rooms_.contains(room)) open(room);
     }
@@ -173,6 +175,7 @@ class Shard final : public LoopActor<Shard, ShardActor> {
     if (state_ == store::NodeState::stopping || state_ == state) return;
     spdlog::info("this node is {}, with {} rooms", name_of(state), rooms_.size());
     state_ = state;
+    node().metrics.is_draining.Set(state == store::NodeState::live ? 0 : 1);
     tell(node().store, SetState{state});
   }
 
@@ -187,11 +190,7 @@ class Shard final : public LoopActor<Shard, ShardActor> {
     if (is_stopping || !view_->gateways().empty()) {
       tell(node().object_manager, DismissAll{reason::draining, clients_leaving_per_view});
     }
-    // Connections that never logged in are not waited for.
-    const auto sessions = node().counters.sessions.value();
-    if (is_stopping && (sessions == 0 || sessions == std::exchange(sessions_left_, sessions))) {
-      tell(node().store, Leave{});
-    }
+    if (is_stopping && node().metrics.players.Value() == 0) tell(node().store, Leave{});
   }
 
   /// With no node to take it, a room stays on a draining node, and waits in the store if it stops.
@@ -238,7 +237,6 @@ class Shard final : public LoopActor<Shard, ShardActor> {
   Balancer balancer_;
   std::set<RoomId> leaving_;
   Clock::time_point leaving_since_;
-  std::int64_t sessions_left_ = 0;
 };
 
 }  // namespace

@@ -5,8 +5,10 @@
 #include <boost/url/parse.hpp>
 #include <charconv>
 
+#include "admin/inspection.hpp"
 #include "admin/operations.hpp"
 #include "content/load.hpp"
+#include "net/pages.hpp"
 #include "net/secrets.hpp"
 #include "store/histories.hpp"
 #include "store/nodes.hpp"
@@ -34,9 +36,17 @@ std::int64_t whole_number(const std::string& text, const char* what) {
   return number;
 }
 
+struct Api {
+  explicit Api(ApiSettings given) : settings(std::move(given)) {}
+
+  ApiSettings settings;
+  net::Pages pages{settings.pages};
+  Inspector inspector{settings.kinds};
+};
+
 /// One request to an endpoint.
 struct ApiCall {
-  const ApiSettings& settings;
+  Api& api;
   const HttpRequest& request;
   boost::urls::url_view url;
   std::string subject;  ///< What stood for * in the endpoint's path.
@@ -54,7 +64,10 @@ HttpResponse get_rooms(const ApiCall& call) {
   const store::RoomFilter filter{
       .after = whole_number(call.parameter("after", "0"), "after"),
       .limit = std::clamp<std::int64_t>(whole_number(call.parameter("limit", "100"), "limit"), 1,
-                                        largest_page)};
+                                        largest_page),
+      .search = call.parameter("search"),
+      .owner =
+          call.parameter("node").empty() ? 0 : existing_node(call.db, call.parameter("node")).id};
   return json_response(describe_rooms(call.db, filter));
 }
 
@@ -64,15 +77,20 @@ HttpResponse get_history(const ApiCall& call) {
   return {200, std::string(text_of(encode_history(*history))), "application/octet-stream"};
 }
 
+HttpResponse get_view(const ApiCall& call) {
+  return {200, std::string(text_of(call.api.inspector.view(call.db, call.room()))),
+          "application/octet-stream"};
+}
+
 HttpResponse post_reload(const ApiCall& call) {
-  const ApiSettings& settings = call.settings;
-  if (call.request.body.empty()) {
-    return json_response(
-        switch_content(call.db, content::load_folder(settings.content, settings.kinds).archive));
-  }
-  const Bytes archive = copy_of(bytes_of(call.request.body));
-  for (const auto& [name, blueprint] : content::load_archive(archive)->blueprints) {
-    if (std::ranges::count(settings.kinds, blueprint.kind) > 0) continue;
+  const ApiSettings& settings = call.api.settings;
+  const Bytes archive = call.request.body.empty()
+                            ? content::load_folder(settings.content, settings.kinds.names()).archive
+                            : copy_of(bytes_of(call.request.body));
+  const content::SharedBundle bundle = content::load_archive(archive);
+  if (bundle->blueprints.empty()) throw Refused(422, "the content lists no rooms in rooms.csv");
+  for (const auto& [name, blueprint] : bundle->blueprints) {
+    if (settings.kinds.find(blueprint.kind) != nullptr) continue;
     throw Refused(422,
                   fmt::format("this node has no room kind '{}', for {}", blueprint.kind, name));
   }
@@ -91,6 +109,7 @@ const std::vector<Endpoint>& endpoints() {
       {"GET", {"status"}, [](Call call) { return json_response(describe_cluster(call.db)); }},
       {"GET", {"rooms"}, get_rooms},
       {"GET", {"rooms", "*", "history"}, get_history},
+      {"GET", {"rooms", "*", "view"}, get_view},
       {"POST",
        {"rooms", "*", "move"},
        [](Call call) {
@@ -101,7 +120,10 @@ const std::vector<Endpoint>& endpoints() {
        [](Call call) { return json_response(close_room(call.db, call.room())); }},
       {"GET",
        {"players", "*"},
-       [](Call call) { return json_response(describe_player(call.db, call.subject)); }},
+       [](Call call) {
+         return json_response(
+             describe_player(call.db, call.subject, *call.api.inspector.current_content(call.db)));
+       }},
       {"POST",
        {"players", "*", "kick"},
        [](Call call) { return json_response(kick_player(call.db, call.subject)); }},
@@ -115,11 +137,28 @@ const std::vector<Endpoint>& endpoints() {
   return all;
 }
 
-HttpResponse dispatch(const ApiSettings& settings, const HttpRequest& request) {
+/// What needs no token: probes, metrics and the console's own files.
+std::optional<HttpResponse> open_answer(const Api& api, std::string_view path) {
+  const Metrics& metrics = api.settings.metrics;
+  if (path == "/healthz") return HttpResponse{200, "ok\n", "text/plain"};
+  if (path == "/metrics") return HttpResponse{200, metrics.text(), "text/plain; version=0.0.4"};
+  if (path == "/readyz") {
+    if (metrics.is_draining.Value() > 0) return HttpResponse{503, "draining\n", "text/plain"};
+    if (metrics.is_store_up.Value() == 0)
+      return HttpResponse{503, "the store is away\n", "text/plain"};
+    return HttpResponse{200, "ready\n", "text/plain"};
+  }
+  const net::Pages::Page* page = api.pages.find(path);
+  return page != nullptr ? std::optional(HttpResponse{200, page->body, page->content_type})
+                         : std::nullopt;
+}
+
+HttpResponse dispatch(Api& api, const HttpRequest& request) {
+  const ApiSettings& settings = api.settings;
   const auto url = boost::urls::parse_origin_form(request.target);
   if (!url) throw Refused(400, "the request's target is not a path");
   std::vector<std::string> path(url->segments().begin(), url->segments().end());
-  if (path == std::vector<std::string>{"healthz"}) return {200, "ok\n", "text/plain"};
+  if (auto response = open_answer(api, url->encoded_path())) return std::move(*response);
   if (!net::is_same_secret(request.bearer, settings.token)) {
     throw Refused(401, "this needs the cluster's admin token");
   }
@@ -134,15 +173,15 @@ HttpResponse dispatch(const ApiSettings& settings, const HttpRequest& request) {
         continue;
       if (request.method != "GET") spdlog::info("operator: {} {}", request.method, request.target);
       const auto db = store::open_database(settings.store);
-      return endpoint.answer({settings, request, *url, path.size() > 1 ? path[1] : "", *db});
+      return endpoint.answer({api, request, *url, path.size() > 1 ? path[1] : "", *db});
     }
   }
   throw Refused(404, fmt::format("there is no {} {}", request.method, request.target));
 }
 
-HttpResponse answer(const ApiSettings& settings, const HttpRequest& request) {
+HttpResponse answer(Api& api, const HttpRequest& request) {
   try {
-    return dispatch(settings, request);
+    return dispatch(api, request);
   } catch (const Refused& refusal) {
     return error_response(refusal.status, refusal.what());
   } catch (const content::Invalid& invalid) {
@@ -160,7 +199,9 @@ HttpServer::Handlers make_api(ApiSettings settings) {
   return {[token = settings.token](const HttpRequest& head) {
             return net::is_same_secret(head.bearer, token) ? largest_body : 4096;
           },
-          [settings](const HttpRequest& request) { return answer(settings, request); }};
+          [api = std::make_shared<Api>(settings)](const HttpRequest& request) {
+            return answer(*api, request);
+          }};
 }
 
 }  // namespace troupe::admin

@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "admin/http.hpp"
+#include "core/metrics.hpp"
+#include "room/kind.hpp"
 
 namespace troupe::admin {
 
@@ -12,7 +14,9 @@ struct ApiSettings {
   std::string token;
   std::string store;
   std::filesystem::path content;  ///< The folder that a reload reads.
-  std::vector<std::string> kinds;
+  std::filesystem::path pages;
+  const room::Registry& kinds;
+  const Metrics& metrics;
 };
 
 /// The operator's HTTP API. Everything under /api needs the token.

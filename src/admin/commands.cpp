@@ -32,6 +32,14 @@ void order(Database& db, const Order& order) {
   db.commit();
 }
 
+store::Room existing_room(Database& db, store::RoomId id) {
+  auto room = find_room(db, id);
+  if (!room) throw Refused(404, fmt::format("there is no room {}", id));
+  return std::move(*room);
+}
+
+}  // namespace
+
 store::Node existing_node(Database& db, const std::string& name) {
   std::vector<std::string> names;
   for (store::Node& node : list_nodes(db)) {
@@ -41,14 +49,6 @@ store::Node existing_node(Database& db, const std::string& name) {
   throw Refused(
       404, fmt::format("no live node is called '{}'; there are {}", name, fmt::join(names, ", ")));
 }
-
-store::Room existing_room(Database& db, store::RoomId id) {
-  auto room = find_room(db, id);
-  if (!room) throw Refused(404, fmt::format("there is no room {}", id));
-  return std::move(*room);
-}
-
-}  // namespace
 
 Json move_room(Database& db, store::RoomId room, const std::string& node) {
   store::Room now = existing_room(db, room);

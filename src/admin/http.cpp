@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "net/acceptor.hpp"
+#include "net/pages.hpp"
 
 namespace troupe::admin {
 namespace {
@@ -71,8 +72,7 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
   void write(HttpResponse answer) {
     response_.result(answer.status);
     response_.set(http::field::content_type, answer.content_type);
-    response_.set(http::field::cache_control, "no-store");
-    response_.set("X-Content-Type-Options", "nosniff");
+    for (const auto& [name, value] : net::protective_headers) response_.set(name, value);
     response_.keep_alive(false);
     response_.body() = std::move(answer.body);
     response_.prepare_payload();

@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "content/bundle.hpp"
 #include "store/rooms.hpp"
 
 /// What an operator can see and do. All of it goes through the store, so any node can serve it.
@@ -17,9 +18,12 @@ struct Refused : std::runtime_error {
   int status;
 };
 
+store::Node existing_node(store::Database& db, const std::string& name);
+
 Json describe_cluster(store::Database& db);
 Json describe_rooms(store::Database& db, const store::RoomFilter& filter);
-Json describe_player(store::Database& db, const std::string& account);
+Json describe_player(store::Database& db, const std::string& account,
+                     const content::Bundle& content);
 
 /// Each of these waits until it has taken effect, or throws.
 Json move_room(store::Database& db, store::RoomId room, const std::string& node);

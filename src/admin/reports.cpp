@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include "admin/operations.hpp"
-#include "content/load.hpp"
 #include "schema/avatar.capnp.h"
 #include "store/contents.hpp"
 #include "store/ledger.hpp"
@@ -16,6 +15,7 @@ Json describe_node(const store::Node& node, store::Holdings held, std::int64_t n
           {"generation", node.generation},
           {"state", name_of(node.report.state)},
           {"role", role},
+          {"busy", node.report.is_busy},
           {"host", node.address.host},
           {"port", node.address.port},
           {"pid", node.pid},
@@ -29,6 +29,7 @@ Json describe_node(const store::Node& node, store::Holdings held, std::int64_t n
           {"links", node.report.links},
           {"load_us", node.report.load},
           {"ticks", node.report.ticks},
+          {"tick_us", node.report.tick_us},
           {"frames", node.report.frames},
           {"bytes_sent", node.report.bytes_sent}};
 }
@@ -104,15 +105,15 @@ Json describe_rooms(store::Database& db, const store::RoomFilter& filter) {
   return {{"more", std::ssize(rooms) == filter.limit}, {"rooms", std::move(rooms)}};
 }
 
-Json describe_player(store::Database& db, const std::string& account) {
+Json describe_player(store::Database& db, const std::string& account,
+                     const content::Bundle& content) {
   const auto found = find_account(db, account);
   if (!found) throw Refused(404, fmt::format("no player is called '{}'", account));
   const room::Profile profile = read_profile(db, *found);
-  const auto content = content::load_archive(read_content(db, current_content(db)).value());
   Json balances = {{"exp", 0}, {"gold", 0}};
   for (const Amount& item : profile.balances) balances[item.name] = item.amount;
   return {{"name", found->name},
-          {"level", profile.level(*content)},
+          {"level", profile.level(content)},
           {"exp", balances["exp"]},
           {"gold", balances["gold"]},
           {"balances", balances},

@@ -12,6 +12,10 @@ int Call::number(const char* option, int least, int most) const {
   return value;
 }
 
+std::filesystem::path pages_folder() {
+  return TROUPE_PAGES_DIR;
+}
+
 std::filesystem::path conf_folder() {
   return TROUPE_CONF_DIR;
 }

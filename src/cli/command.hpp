@@ -54,4 +54,7 @@ std::vector<Command> all_commands();
 /// The folder of the sample content, the built-in workloads and the default settings.
 std::filesystem::path conf_folder();
 
+/// The folder of the built pages: game/ and console/.
+std::filesystem::path pages_folder();
+
 }  // namespace troupe::cli

@@ -74,6 +74,19 @@ void read_addresses(const Call& call, Settings& settings) {
   settings.cluster_advertised = read_address(call, "cluster-advertise", for_peers);
 }
 
+void read_client_ports(const Call& call, Settings& settings) {
+  settings.pages = pages_folder() / "game";
+  settings.is_behind_proxy = call.get<bool>("proxy-protocol");
+  if (call.has("allow-origin"))
+    settings.origins = call.get<std::vector<std::string>>("allow-origin");
+  if (call.has("tls-cert")) {
+    settings.tls_chain = call.get<std::string>("tls-cert");
+    settings.tls_key = call.get<std::string>(call.has("tls-key") ? "tls-key" : "tls-cert");
+  } else if (call.has("tls-key")) {
+    throw WrongCall("--tls-key needs --tls-cert");
+  }
+}
+
 std::string read_node_name(const Call& call, const Settings& settings) {
   if (!call.has("name")) {
     const std::string& host = settings.cluster_advertised.host;
@@ -111,7 +124,7 @@ void describe_node_options(po::options_description_easy_init add) {
       "the game's content folder");
   add("store", po::value<std::string>(), "a postgresql:// URL (default: SQLite in --data)");
   add("port", po::value<int>()->default_value(defaults.listen.port),
-      "clients connect here, operators 2 above and other nodes 3 above");
+      "TCP clients connect here, browsers 1 above, operators 2 and other nodes 3");
   add("guests", po::bool_switch(), "let anyone log in by a name, without a token");
   add("role", po::value<std::string>()->default_value("both"), "gateway, rooms or both");
   add("name", po::value<std::string>(), "the node's name (default: from its address)");
@@ -120,6 +133,13 @@ void describe_node_options(po::options_description_easy_init add) {
   add("cluster-bind", po::value<std::string>(), "the address for other nodes (default: --bind)");
   add("cluster-advertise", po::value<std::string>(), "HOST[:PORT] at which other nodes reach it");
   add("admin-bind", po::value<std::string>()->default_value(loopback), "the address for operators");
+  add("tls-cert", po::value<std::string>(),
+      "a PEM certificate chain; both client ports then speak TLS");
+  add("tls-key", po::value<std::string>(), "its private key (default: in the same file)");
+  add("allow-origin", po::value<std::vector<std::string>>(),
+      "a site whose pages may connect, such as https://game.example; may be repeated");
+  add("proxy-protocol", po::bool_switch(), "client connections begin with a PROXY header");
+  add("log-json", po::bool_switch(), "write each log line as JSON");
   add("loops", po::value<int>()->default_value(usable_cores(), "cores"),
       "threads for sessions and rooms");
   add("no-rebalance", po::bool_switch(), "never move rooms to even out the load");
@@ -146,6 +166,7 @@ Settings read_node_settings(const Call& call) {
                     .allows_guests = call.get<bool>("guests"),
                     .rebalances = !call.get<bool>("no-rebalance")};
   read_addresses(call, settings);
+  read_client_ports(call, settings);
   settings.name = read_node_name(call, settings);
   settings.store = read_store_location(call, settings);
   for (const TimeOption& option : time_options) {

@@ -12,6 +12,8 @@ class TcpTransport final : public Transport, public std::enable_shared_from_this
 
   void start(Listener& listener) override {
     listener_ = &listener;
+    ErrorCode already_reset;
+    listener.on_address(socket_.remote_endpoint(already_reset).address());
     read();
   }
 
@@ -27,11 +29,11 @@ class TcpTransport final : public Transport, public std::enable_shared_from_this
 
   // Closing with unread input would reset the connection and destroy the last message, so this
   // reads on until the client closes too.
-  void close() override {
+  void close(std::chrono::seconds patience) override {
     listener_ = nullptr;
     if (!socket_.is_open()) return;
     if (backlog_.empty()) stop_sending();
-    linger_ = std::make_unique<asio::steady_timer>(socket_.get_executor(), std::chrono::seconds(2));
+    linger_ = std::make_unique<asio::steady_timer>(socket_.get_executor(), patience);
     linger_->async_wait([self = shared_from_this()](ErrorCode) { self->finish(); });
   }
 

@@ -10,16 +10,30 @@ namespace {
 
 constexpr std::string_view history_signature = "troupe history\n";
 
+// A room that takes new content writes a checkpoint at once. So content that no checkpoint names
+// was offered and not taken, and an empty bundle has the same effect.
+ContentSource source_of(std::map<std::string, content::SharedBundle> bundles) {
+  return [bundles = std::move(bundles)](const std::string& hash) {
+    const auto found = bundles.find(hash);
+    return found != bundles.end() ? found->second : std::make_shared<const content::Bundle>();
+  };
+}
+
 ContentSource contents_of(const History& history) {
   std::map<std::string, content::SharedBundle> bundles;
   for (const Bytes& archive : history.contents) {
     bundles[hash_of(archive)] = content::load_archive(archive);
   }
-  // Content that no checkpoint names was offered to the room, which did not take it.
-  return [bundles = std::move(bundles)](const std::string& hash) {
-    const auto found = bundles.find(hash);
-    return found != bundles.end() ? found->second : std::make_shared<const content::Bundle>();
-  };
+  return source_of(std::move(bundles));
+}
+
+void run_to(Tick tick, Machine& machine, const Journal& journal, const ContentSource& contents,
+            const std::function<void(Machine&)>& after_tick) {
+  while (machine.tick() < tick) {
+    const auto entry = journal.find(machine.tick() + 1);
+    machine.step(entry == journal.end() ? std::span<const Input>() : entry->second, contents);
+    if (after_tick) after_tick(machine);
+  }
 }
 
 }  // namespace
@@ -70,13 +84,12 @@ History decode_history(ByteSpan bytes) {
   }
 }
 
-void run_to(Tick tick, Machine& machine, const Journal& journal, const ContentSource& contents,
-            const std::function<void(Machine&)>& after_tick) {
-  while (machine.tick() < tick) {
-    const auto entry = journal.find(machine.tick() + 1);
-    machine.step(entry == journal.end() ? std::span<const Input>() : entry->second, contents);
-    if (after_tick) after_tick(machine);
-  }
+Machine recover(ByteSpan checkpoint, ByteSpan journal, Tick tick, const Registry& kinds,
+                const content::SharedBundle& content) {
+  const ContentSource contents = source_of({{content->hash, content}});
+  Machine machine = Machine::restore(checkpoint, kinds, contents);
+  if (machine.has_same_rules()) run_to(tick, machine, decode_journal(journal), contents, {});
+  return machine;
 }
 
 Machine replay(const History& history, const Registry& kinds, const ReplayObserver& observer) {

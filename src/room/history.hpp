@@ -27,9 +27,10 @@ Bytes encode_history(const History& history);
 /// Throws an error that says why, if the bytes are not a history that this release reads.
 History decode_history(ByteSpan bytes);
 
-/// Runs the machine on to `tick`, with the journal's inputs. Its effects go nowhere.
-void run_to(Tick tick, Machine& machine, const Journal& journal, const ContentSource& contents,
-            const std::function<void(Machine&)>& after_tick = {});
+/// The room at `tick`, from its last checkpoint, that one's content and the journal. Under other
+/// rules than wrote them, it is the checkpoint alone. The effects of the replay go nowhere.
+Machine recover(ByteSpan checkpoint, ByteSpan journal, Tick tick, const Registry& kinds,
+                const content::SharedBundle& content);
 
 /// A stored checkpoint beside the state that the replay reached at its tick.
 struct Comparison {

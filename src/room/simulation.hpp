@@ -110,7 +110,7 @@ class Simulation {
   /// What does not change from tick to tick: the map, names and figures.
   virtual void write_scene(capnp::AnyPointer::Builder scene) const = 0;
 
-  /// All that the player sees now. Later frames apply to it.
+  /// All that the player sees now. Later frames apply to it. For ObjectId::none, the whole room.
   virtual void write_snapshot(ObjectId player, capnp::AnyPointer::Builder snapshot) = 0;
 
   /// The last tick's changes. A player who entered in it gets a snapshot instead. Frames may go

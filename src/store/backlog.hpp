@@ -27,6 +27,7 @@ class Backlog {
   /// Calls off the handovers that are waiting, and returns their rooms.
   std::vector<RoomId> cancel_handovers();
 
+  std::size_t bytes() const { return bytes_; }
   void clear() { *this = Backlog(limit_bytes_); }
 
  private:

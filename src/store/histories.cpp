@@ -23,6 +23,8 @@ Tick last_journalled_tick(Database& db, RoomId room) {
   return db.number("SELECT coalesce(max(last_tick), 0) FROM journal WHERE room = $1", {room});
 }
 
+}  // namespace
+
 std::optional<Tick> last_stored_tick(Database& db, RoomId id) {
   if (const auto room = find_room(db, id)) {
     for (const RoomProgress& progress : read_progress(db, room->owner)) {
@@ -33,8 +35,6 @@ std::optional<Tick> last_stored_tick(Database& db, RoomId id) {
   auto past = db.first("SELECT tick FROM past_rooms WHERE id = $1", {id});
   return past ? std::optional(past->number()) : std::nullopt;
 }
-
-}  // namespace
 
 std::optional<StoredRoom> read_room(Database& db, RoomId room, NodeId owner) {
   const auto row = find_room(db, room);

@@ -24,6 +24,9 @@ struct StoredRoom {
 
 std::optional<StoredRoom> read_room(Database& db, RoomId room, NodeId owner);
 
+/// How far a running or an ended room had come at its node's last periodic commit.
+std::optional<Tick> last_stored_tick(Database& db, RoomId room);
+
 /// The kept history of a running or an ended room.
 std::optional<room::History> read_history(Database& db, RoomId room);
 

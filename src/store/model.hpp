@@ -32,14 +32,16 @@ struct Address {
 enum class NodeState : std::uint8_t { live, draining, stopping };
 const char* name_of(NodeState state);
 
-/// What a node reports of itself with each commit. The last three count from its start.
+/// What a node reports of itself with each commit. The last four count from its start.
 struct NodeReport {
   NodeState state = NodeState::live;
   std::string content;
+  bool is_busy = false;
   std::int64_t sessions = 0;
   std::int64_t links = 0;
   std::int64_t load = 0;  ///< Microseconds of processor time that its rooms take per second.
   std::int64_t ticks = 0;
+  std::int64_t tick_us = 0;
   std::int64_t frames = 0;
   std::int64_t bytes_sent = 0;
 };

@@ -40,8 +40,9 @@ Node read_node(Row& row) {
           .release = row.text(),
           .started_at = row.number(),
           .lease_until = row.number(),
-          .report = {state_named(row.text()), row.text(), row.number(), row.number(), row.number(),
-                     row.number(), row.number(), row.number()}};
+          .report = {state_named(row.text()), row.text(), row.number<bool>(), row.number(),
+                     row.number(), row.number(), row.number(), row.number(), row.number(),
+                     row.number()}};
 }
 
 }  // namespace
@@ -56,7 +57,7 @@ std::vector<Node> list_nodes(Database& db) {
   for (Row& row : db.query(R"(
          SELECT id, name, generation, is_gateway, kinds, host, port, cluster_host, cluster_port,
                 pid, release, started_at, lease_until,
-                state, content, sessions, links, load, ticks, frames, bytes_sent
+                state, content, is_busy, sessions, links, load, ticks, tick_us, frames, bytes_sent
          FROM nodes WHERE state <> 'dead' ORDER BY name)")) {
     nodes.push_back(read_node(row));
   }
@@ -98,10 +99,12 @@ std::optional<std::int64_t> fence(Database& db, NodeId node) {
 void renew_lease(Database& db, NodeId node, const NodeReport& report) {
   db.execute(
       R"(UPDATE nodes SET lease_until = $2, state = $3, content = $4, sessions = $5,
-                  links = $6, load = $7, ticks = $8, frames = $9, bytes_sent = $10
+                  links = $6, load = $7, ticks = $8, frames = $9, bytes_sent = $10,
+                  tick_us = $11, is_busy = $12
                 WHERE id = $1)",
       {node, db.now_ms() + lease_term.count(), name_of(report.state), report.content,
-       report.sessions, report.links, report.load, report.ticks, report.frames, report.bytes_sent});
+       report.sessions, report.links, report.load, report.ticks, report.frames, report.bytes_sent,
+       report.tick_us, report.is_busy});
 }
 
 void note_commit(Database& db, NodeId node, std::int64_t number) {

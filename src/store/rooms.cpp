@@ -41,8 +41,11 @@ std::optional<Room> find_vacant_room(Database& db, const std::string& name,
 }
 
 std::vector<Room> list_rooms(Database& db, const RoomFilter& filter) {
-  return select_rooms(db, "id > $1 AND is_private <= $2 ORDER BY id LIMIT $3",
-                      {filter.after, !filter.public_only, filter.limit});
+  return select_rooms(
+      db, R"(id > $1 AND is_private <= $2 AND $4 IN (owner, 0)
+        AND ($5 IN ('', CAST(id AS TEXT)) OR replace(lower(name), lower($5), '') <> lower(name))
+        ORDER BY id LIMIT $3)",
+      {filter.after, !filter.public_only, filter.limit, filter.owner, filter.search});
 }
 
 std::vector<Room> list_orphans(Database& db) {

@@ -18,6 +18,8 @@ struct RoomFilter {
   RoomId after = 0;
   std::int64_t limit = 100;
   bool public_only = false;
+  std::string search;  ///< An id, or part of a name.
+  NodeId owner = 0;
 };
 
 /// A room that has ended and whose history is still kept.

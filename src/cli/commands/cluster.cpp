@@ -10,6 +10,7 @@
 #include "cli/node_options.hpp"
 #include "cli/signals.hpp"
 #include "cli/text_table.hpp"
+#include "net/secrets.hpp"
 
 namespace troupe::cli {
 namespace {
@@ -44,7 +45,7 @@ class ClusterWatch {
       before = node;
     }
     std::cout << '\n'
-              << text_table(nodes, {"name", "pid", "state", "sessions", "rooms", "players",
+              << text_table(nodes, {"name", "pid", "state", "sessions", "tour", "players",
                                     "ticks/s", "frames/s", "kB/s"})
               << std::flush;
   }
@@ -73,6 +74,19 @@ void wait_for_links(const std::filesystem::path& data, int first_port, int count
     if (linked >= count) return;
     usleep(25'000);
   }
+}
+
+// The token is a secret, so it is shown only to a person at a terminal.
+void show_pages(const Call& call, const actors::Settings& settings) {
+  const std::string key =
+      isatty(STDOUT_FILENO) == 1
+          ? "#token=" + net::read_secret(settings.data / net::admin_token_file)
+          : fmt::format("  (its token is in {})", (settings.data / net::admin_token_file).string());
+  std::cout << fmt::format("play:    {}://{}:{}/\nconsole: http://{}:{}/{}\n",
+                           settings.tls_chain.empty() ? "http" : "https", settings.advertised.host,
+                           settings.listen.port + 1, call.get<std::string>("admin-bind"),
+                           settings.listen.port + admin_port_offset, key)
+            << std::flush;
 }
 
 /// Says which nodes have ended since the last call. Returns whether any still runs.
@@ -104,7 +118,8 @@ int run_cluster(const Call& call) {
   }
   wait_for_links(settings.data, settings.listen.port, count);
   const std::string all = fmt::format("{}", fmt::join(addresses, ","));
-  std::cout << fmt::format("ready: {} nodes on {}\n", count, all) << std::flush;
+  std::cout << fmt::format("ready: {} nodes on {}\n", count, all);
+  show_pages(call, settings);
 
   std::optional<Child> bots;
   if (bot_count > 0) {

@@ -1,12 +1,12 @@
 #include <spdlog/spdlog.h>
 #include <sys/resource.h>
 
-#include <boost/algorithm/string/replace.hpp>
 #include <iostream>
 
 #include "actors/node.hpp"
 #include "admin/api.hpp"
 #include "admin/client.hpp"
+#include "cli/logging.hpp"
 #include "cli/node_options.hpp"
 #include "cli/signals.hpp"
 #include "net/secrets.hpp"
@@ -26,31 +26,32 @@ int serve(const Call& call) {
   const std::chrono::seconds stop_time(call.number("stop-seconds", 1, 3600));
   const auto& content_folder = call.get<std::string>("content");
   const content::Loaded content = content::load_folder(content_folder, call.kinds.names());
+  if (content.bundle->blueprints.empty())
+    throw std::runtime_error(content_folder + " lists no rooms in rooms.csv");
 
   const Signals signals{SIGINT, SIGTERM};
   std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
   allow_most_sockets();
-  spdlog::set_pattern("%Y-%m-%d %T.%e " + boost::replace_all_copy(settings.name, "%", "%%") +
-                      " %l: %v");
+  start_node_log(settings.name, call.get<bool>("log-json"));
 
   net::prepare_data_folder(settings.data);
   settings.login_key = net::ensure_secret(settings.data / net::login_key_file);
   const std::string token = net::ensure_secret(settings.data / net::admin_token_file);
   const auto& admin_host = call.get<std::string>("admin-bind");
   const std::uint16_t admin_port = settings.listen.port + admin_port_offset;
+  Metrics metrics;
   admin::HttpServer operators(admin_host, admin_port);
 
-  Counters counters;
-  actors::Node node(settings, call.kinds, content, counters);
-  operators.start(admin::make_api(
-      {token, settings.store, std::filesystem::absolute(content_folder), call.kinds.names()}));
+  actors::Node node(settings, call.kinds, content, metrics);
+  operators.start(admin::make_api({token, settings.store, std::filesystem::absolute(content_folder),
+                                   pages_folder() / "console", call.kinds, metrics}));
   std::optional<admin::Listing> listing(std::in_place, settings.data, admin_host, admin_port);
   std::cout << fmt::format("ready: {} on {}:{}\n", settings.name, settings.listen.host,
                            settings.listen.port)
             << std::flush;
 
-  while (signals.wait(std::chrono::hours(1)) < 0) {
-  }
+  while (signals.wait(std::chrono::milliseconds(100)) < 0) node.check_health();
   Signals::release(SIGINT);
   listing.reset();
   const bool has_left = node.stop(stop_time);
@@ -58,6 +59,7 @@ int serve(const Call& call) {
     spdlog::error("stopping after {} s without a full drain; rooms resume from their last commit",
                   stop_time.count());
   }
+  finish_node_log();
   // All that matters is in the store, and a thread may be stuck waiting for it.
   std::quick_exit(has_left ? EXIT_SUCCESS : EXIT_FAILURE);
 }

@@ -175,8 +175,13 @@ void Views::write_own_frame(Handle player, wire::world::Frame::Builder frame) {
 
 void Views::write_snapshot(Handle player, wire::world::Snapshot::Builder snapshot) {
   start_draft();
-  interest_.for_each_seen(homes_[creature].of(player), [&](grid::Zone zone) { draft_zone(zone); });
-  write_own(world_, world_.creatures[player], snapshot.initOwn());
+  if (player == 0) {
+    for (grid::Zone zone = 1; zone < news_.size(); ++zone) draft_zone(zone);
+  } else {
+    interest_.for_each_seen(homes_[creature].of(player),
+                            [&](grid::Zone zone) { draft_zone(zone); });
+    write_own(world_, world_.creatures[player], snapshot.initOwn());
+  }
   write_objects(snapshot);
 }
 

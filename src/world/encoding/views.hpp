@@ -25,6 +25,8 @@ class Views {
   room::Sight sight_of(Handle player) const;
   bool write_frame(grid::Zone view, wire::world::Frame::Builder frame);
   void write_own_frame(Handle player, wire::world::Frame::Builder frame);
+
+  /// For no player, the whole world.
   void write_snapshot(Handle player, wire::world::Snapshot::Builder snapshot);
 
  private:

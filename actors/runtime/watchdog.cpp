@@ -1,0 +1,57 @@
+#include "actors/runtime/watchdog.hpp"
+
+#include <spdlog/spdlog.h>
+
+namespace troupe::actors {
+namespace {
+
+constexpr std::chrono::seconds stuck_after{1};
+constexpr std::chrono::milliseconds utilization_memory{300};
+
+/// Warns at a quarter of the limit, and again at each doubling.
+void watch_queue(const char* queue, double bytes, std::size_t limit, double& warned_at) {
+  if (bytes < static_cast<double>(limit) / 4) {
+    warned_at = 0;
+  } else if (bytes >= warned_at * 2) {
+    spdlog::warn("the queue to {} has grown to {} bytes; its limit is {}", queue, bytes, limit);
+    warned_at = bytes;
+  }
+}
+
+}  // namespace
+
+void Watchdog::check() {
+  const auto now = Clock::now();
+  double busiest = 0;
+  for (std::size_t i = 0; i < loops_.size(); ++i) {
+    busiest = std::max(busiest, measure(*node_.game_loops[i], loops_[i], now));
+  }
+  checked_at_ = now;
+
+  Metrics& metrics = node_.metrics;
+  const Settings& settings = node_.settings;
+  metrics.loop_utilization.Set(busiest);
+  metrics.is_busy.Set(busiest * 100 > settings.busy_percent ? 1 : 0);
+  watch_queue("the store", metrics.store_queue.Value(), settings.store_backlog_bytes,
+              store_queue_warned_at_);
+  watch_queue("other nodes", metrics.link_queue.Value(), settings.peer_backlog_bytes,
+              link_queue_warned_at_);
+}
+
+double Watchdog::measure(const Loop& loop, Watched& watched, Clock::time_point now) const {
+  const Loop::Effort effort = loop.effort(now);
+  const bool is_stuck = effort.this_turn > stuck_after;
+  if (is_stuck && !watched.is_stuck) {
+    spdlog::warn("a tick is stuck: its loop has been in one turn for {:.1f} s",
+                 in_seconds(effort.this_turn));
+  }
+  watched.is_stuck = is_stuck;
+
+  const double elapsed = in_seconds(now - checked_at_);
+  const double share =
+      in_seconds(effort.total - std::exchange(watched.worked, effort.total)) / elapsed;
+  const double weight = std::min(1.0, elapsed / in_seconds(utilization_memory));
+  return watched.utilization += (std::min(share, 1.0) - watched.utilization) * weight;
+}
+
+}  // namespace troupe::actors

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+
+#include "room/kind.hpp"
+#include "store/histories.hpp"
+
+namespace troupe::admin {
+
+/// Looks into content and rooms from what the store has. Any thread may use it.
+class Inspector {
+ public:
+  explicit Inspector(const room::Registry& kinds) : kinds_(kinds) {}
+
+  content::SharedBundle content(store::Database& db, const std::string& hash);
+  content::SharedBundle current_content(store::Database& db);
+
+  /// The whole room at its last stored tick: a scene and a snapshot, as a client gets them.
+  Bytes view(store::Database& db, store::RoomId room);
+
+ private:
+  const room::Registry& kinds_;
+  std::mutex mutex_;
+  std::map<std::string, content::SharedBundle> recent_;
+};
+
+}  // namespace troupe::admin

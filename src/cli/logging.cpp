@@ -1,0 +1,62 @@
+#include "cli/logging.hpp"
+
+#include <fmt/chrono.h>
+#include <spdlog/async.h>
+#include <spdlog/sinks/stdout_sinks.h>
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+namespace troupe::cli {
+namespace {
+
+class NodeFormatter final : public spdlog::formatter {
+ public:
+  NodeFormatter(std::string node, bool as_json) : node_(std::move(node)), as_json_(as_json) {}
+
+  void format(const spdlog::details::log_msg& entry, spdlog::memory_buf_t& out) override {
+    const auto milliseconds = entry.time.time_since_epoch() / std::chrono::milliseconds(1) % 1000;
+    const std::string time = fmt::format(
+        "{:%FT%T}.{:03}Z", fmt::gmtime(spdlog::log_clock::to_time_t(entry.time)), milliseconds);
+    const char* level = spdlog::level::to_string_view(entry.level).data();
+    std::string message(entry.payload.begin(), entry.payload.end());
+    if (as_json_) {
+      const nlohmann::ordered_json line{
+          {"time", time}, {"node", node_}, {"level", level}, {"message", message}};
+      out.append(line.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');
+    } else {
+      std::ranges::replace_if(
+          message, [](unsigned char byte) { return std::iscntrl(byte) != 0; }, ' ');
+      out.append(fmt::format("{} {} {}: {}\n", time, node_, level, message));
+    }
+  }
+
+  std::unique_ptr<spdlog::formatter> clone() const override {
+    return std::make_unique<NodeFormatter>(node_, as_json_);
+  }
+
+ private:
+  std::string node_;
+  bool as_json_;
+};
+
+}  // namespace
+
+void start_node_log(const std::string& node, bool as_json) {
+  constexpr std::size_t queued_lines = 1024;
+  spdlog::init_thread_pool(queued_lines, 1);
+  const auto logger = spdlog::create_async_nb<spdlog::sinks::stderr_sink_mt>("node");
+  logger->set_formatter(std::make_unique<NodeFormatter>(node, as_json));
+  spdlog::set_default_logger(logger);
+}
+
+void finish_node_log() {
+  // The flush is queued last, so an empty queue means that every line is out.
+  spdlog::default_logger()->flush();
+  for (int wait = 0; wait < 100 && spdlog::thread_pool()->queue_size() > 0; ++wait) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+}
+
+}  // namespace troupe::cli

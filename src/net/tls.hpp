@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+
+#include "net/transport.hpp"
+
+struct ssl_ctx_st;
+
+namespace troupe::net {
+
+/// The certificate that clients see. New files take effect within a second, without a restart.
+class TlsServer {
+ public:
+  /// Both are PEM files. Throws an error that names the cause if they cannot be used.
+  TlsServer(std::filesystem::path chain, std::filesystem::path key);
+
+  /// Call it from one thread only.
+  std::shared_ptr<Transport> secure(std::shared_ptr<Transport> below);
+
+ private:
+  void reload_if_changed();
+
+  std::filesystem::path chain_;
+  std::filesystem::path key_;
+  std::string loaded_text_;
+  std::chrono::steady_clock::time_point checked_at_;
+  std::shared_ptr<ssl_ctx_st> context_;
+};
+
+}  // namespace troupe::net
