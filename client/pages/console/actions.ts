@@ -1,0 +1,127 @@
+// Each function is the button for one thing that an operator can do.
+import { h } from "../shared/dom.js";
+import type { Api, NodeStatus, PlayerRow, RoomRow } from "./api.js";
+import { ask, type Question } from "./ask.js";
+import type { Cluster } from "./cluster.js";
+
+function button(label: string, question: () => Question, isHarsh = false): HTMLElement {
+  const onclick = () => ask(question());
+  return h(isHarsh ? "button.small.danger" : "button.small", { onclick, "data-key": label }, label);
+}
+
+export function drainButton(api: Api, { name, state }: NodeStatus): HTMLElement {
+  if (state === "live") {
+    return button("Drain", () => ({
+      title: `Drain ${name}?`,
+      explanation: "Its rooms and connections move to the other nodes. Players play on.",
+      verb: "Drain",
+      act: () => api.post(["nodes", name, "drain"]).then(() => `${name} is drained`),
+    }));
+  }
+  return button("Undrain", () => ({
+    title: `Undrain ${name}?`,
+    explanation: "It takes rooms and connections again.",
+    verb: "Undrain",
+    act: () => api.post(["nodes", name, "undrain"]).then(() => `${name} is live`),
+  }));
+}
+
+export function moveButton({ api, status }: Cluster, room: RoomRow): HTMLElement {
+  return button("Move", () => {
+    const hosts = status.nodes.filter(
+      ({ name, state, role }) => name !== room.node && state === "live" && role !== "gateway",
+    );
+    const options = hosts.map(({ name }) => h("option", { value: name }, name));
+    const node = h("select", { required: true }, options);
+    return {
+      title: `Move ${room.name}?`,
+      explanation: hosts.length > 0 ? "Its players play on." : "No other node can take it.",
+      fields: h("label", {}, "To node", node),
+      verb: "Move",
+      act: () =>
+        api
+          .post(["rooms", room.id, "move"], { node: node.value })
+          .then(() => `${room.name} runs on ${node.value}`),
+    };
+  });
+}
+
+export function closeButton(api: Api, { id, name }: RoomRow): HTMLElement {
+  const question = () => ({
+    title: `Close ${name}?`,
+    explanation: "Its players are put out of it, and stay logged in. This cannot be undone.",
+    verb: "Close room",
+    act: () => api.post(["rooms", id, "close"]).then(() => `${name} is closed`),
+  });
+  return button("Close", question, true);
+}
+
+export function kickButton(api: Api, { name }: PlayerRow): HTMLElement {
+  return button("Kick", () => ({
+    title: `Kick ${name}?`,
+    explanation: "The player is logged out, and may log in again.",
+    verb: "Kick",
+    act: () => api.post(["players", name, "kick"]).then(() => `${name} is kicked`),
+  }));
+}
+
+const sanctions = {
+  ban: { verb: "Ban", state: "banned", effect: "The player is logged out and cannot log in." },
+  mute: { verb: "Mute", state: "muted", effect: "The player plays on, but cannot chat." },
+} as const;
+
+/** Imposes the sanction, or lifts it if the player has it. */
+export function sanctionButton(api: Api, player: PlayerRow, kind: "ban" | "mute"): HTMLElement {
+  const { name } = player;
+  const { verb, state, effect } = sanctions[kind];
+  if (player[state]) {
+    return button(`Un${kind}`, () => ({
+      title: `Un${kind} ${name}?`,
+      explanation: "This takes effect at once.",
+      verb: `Un${kind}`,
+      act: () => api.post(["players", name, `un${kind}`]).then(() => `${name} is un${state}`),
+    }));
+  }
+  const question = () => {
+    const minutes = h("input", { type: "number", min: 1, placeholder: "For good" });
+    const reason = h("input", { maxlength: 200 });
+    const impose = () =>
+      api.post(["players", name, kind], { minutes: minutes.value, reason: reason.value });
+    return {
+      title: `${verb} ${name}?`,
+      explanation: effect,
+      fields: [
+        h("label", {}, "Minutes", minutes),
+        kind === "ban" && h("label", {}, "Reason", reason),
+      ],
+      verb,
+      act: () => impose().then(() => `${name} is ${state}`),
+    };
+  };
+  return button(verb, question, kind === "ban");
+}
+
+export function announceButton(api: Api): HTMLElement {
+  return button("Announce", () => {
+    const text = h("input", { required: true, maxlength: 200 });
+    return {
+      title: "Announce",
+      explanation: "Every connected player gets this line.",
+      fields: h("label", {}, "Text", text),
+      verb: "Send",
+      act: () => api.post(["announce"], {}, text.value).then(() => "Announced"),
+    };
+  });
+}
+
+export function reloadButton(api: Api): HTMLElement {
+  return button("Reload content", () => ({
+    title: "Reload the content?",
+    explanation: "This node reads its content folder. If that is valid, every room switches to it.",
+    verb: "Reload",
+    act: async () => {
+      const { changed } = (await api.post(["reload"])) as { changed: boolean };
+      return changed ? "The new content is live" : "The content has not changed";
+    },
+  }));
+}

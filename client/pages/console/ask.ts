@@ -1,0 +1,44 @@
+import { type Child, h, submitting } from "../shared/dom.js";
+import { toast } from "../shared/widgets.js";
+import { messageOf } from "./api.js";
+
+export interface Question {
+  title: string;
+  explanation: string;
+  fields?: Child;
+  /** The button that says yes. */
+  verb: string;
+  /** Resolves to what to tell the operator. */
+  act: () => Promise<string>;
+}
+
+/** Asks before an action, and stays open with the server's reason if that fails. */
+export function ask({ title, explanation, fields, verb, act }: Question): void {
+  const error = h("p.error", { role: "alert" });
+  const yes = h("button.primary", {}, verb);
+  const no = h("button", { type: "button", onclick: () => dialog.close() }, "Cancel");
+
+  const onsubmit = submitting(() => {
+    yes.disabled = true;
+    no.textContent = "Hide";
+    error.textContent = "";
+    act().then(
+      (result) => {
+        dialog.close();
+        toast(result, "good");
+      },
+      (cause: unknown) => {
+        yes.disabled = false;
+        no.textContent = "Cancel";
+        error.textContent = messageOf(cause);
+        if (!dialog.open) toast(messageOf(cause), "bad");
+      },
+    );
+  });
+
+  const buttons = h("div.line", {}, h("span.grow"), no, yes);
+  const text = [h("h2", {}, title), h("p.muted", {}, explanation)];
+  const dialog = h("dialog.panel", {}, h("form.stack", { onsubmit }, text, fields, error, buttons));
+  dialog.onclose = () => dialog.remove();
+  document.body.appendChild(dialog).showModal();
+}

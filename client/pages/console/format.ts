@@ -1,0 +1,33 @@
+import { h } from "../shared/dom.js";
+import type { Cluster } from "./cluster.js";
+
+const short = (number: number) => number.toLocaleString("en", { maximumSignificantDigits: 3 });
+
+export const milliseconds = (ms: number): string =>
+  ms > 0 && ms < 1 ? `${short(Math.round(ms * 1000))} µs` : `${short(ms)} ms`;
+
+export const traffic = (bytes: number): string =>
+  bytes >= 1e6 ? `${short(bytes / 1e6)} MB/s` : `${short(bytes / 1e3)} kB/s`;
+
+/** Of one core. */
+export const load = (microsecondsPerSecond: number): string =>
+  `${(microsecondsPerSecond / 1e4).toFixed(2)}%`;
+
+export function age(ms: number): string {
+  const units = [
+    ["d", 86_400_000],
+    ["h", 3_600_000],
+    ["min", 60_000],
+  ] as const;
+  const [unit, size] = units.find(([, least]) => ms >= least) ?? ["s", 1000];
+  return `${Math.floor(ms / size)} ${unit}`;
+}
+
+export function nodeName(cluster: Cluster, node: string | null): HTMLElement {
+  if (node === null) return h("span.muted", {}, "none");
+  return h("span.node-name", { "--tone": cluster.colorOf(node) }, node);
+}
+
+export function roomLink(id: number, label: string): HTMLElement {
+  return h("a.clip", { href: `#rooms/${id}` }, label);
+}

@@ -1,0 +1,89 @@
+import type { Client, RoomInfo, RoomList } from "troupe-client";
+import { h, patch } from "../shared/dom.js";
+import { Pager } from "../shared/pager.js";
+import { count, logo, plural, row, table } from "../shared/widgets.js";
+import { wallet } from "./hud.js";
+import { vignette } from "./pictures.js";
+import { poll, type Screen } from "../shared/screen.js";
+import { attempt, explain } from "./words.js";
+
+const refreshMs = 2000;
+
+/** The sample content's rooms for `troupe bench`. They can be played, but are not much of a game. */
+const isForBench = (room: RoomInfo) => room.blueprint.startsWith("bench-");
+
+export function lobbyScreen(client: Client): Screen {
+  return (closed) => {
+    const [cards, others, open, purse] = [h("div.cards"), h("div.line.others"), h("div"), h("div")];
+    const pictures = new Map<string, HTMLElement>();
+    const pager = new Pager();
+
+    const start = ({ name, capacity }: RoomInfo) =>
+      attempt(capacity > 1 ? client.join(name) : client.create(name));
+
+    const card = (blueprint: RoomInfo, index: number) => {
+      const { name, kind, capacity } = blueprint;
+      const picture = pictures.get(name) ?? vignette(kind, index + 1, 7, 4);
+      pictures.set(name, picture);
+      const company = capacity > 1 ? `Shared by up to ${count(capacity)} players` : "For you alone";
+      const tag = h(kind === "battle" ? "span.tag.warn" : "span.tag.good", {}, kind);
+      return h(
+        "button.card",
+        { onclick: () => start(blueprint), "aria-label": `Play ${name}`, "data-key": name },
+        picture,
+        h(
+          "div",
+          {},
+          h("div.line", {}, h("h2.grow.clip", {}, name), tag),
+          h("p.muted", {}, company),
+        ),
+      );
+    };
+
+    const roomRow = ({ id, name, blueprint, players, capacity }: RoomInfo) => {
+      const join = { onclick: () => attempt(client.join(id)), disabled: players >= capacity };
+      const button = h("div.line", {}, h("button.small", join, "Join"));
+      return row(
+        id,
+        h("b", {}, name),
+        blueprint,
+        `${players} of ${plural(capacity, "seat")}`,
+        button,
+      );
+    };
+
+    const showList = (list: RoomList) => {
+      const { rooms, blueprints } = list;
+      const games = blueprints.filter((blueprint) => !isForBench(blueprint));
+      games.sort((a, b) => b.capacity - a.capacity);
+      const benches = blueprints
+        .filter(isForBench)
+        .map((blueprint) => h("button.small", { onclick: () => start(blueprint) }, blueprint.name));
+      patch(purse, wallet(client.profile));
+      patch(cards, games.map(card));
+      patch(others, benches.length > 0 && h("span.muted", {}, "Benchmark rooms"), benches);
+      patch(
+        open,
+        table(["Room", "Blueprint", "Players", ""], rooms.map(roomRow), "Nobody is playing yet."),
+        pager.buttons(list, reload),
+      );
+    };
+    const reload = poll(closed, refreshMs, {
+      load: () => client.listRooms(pager.after),
+      show: showList,
+      fail: (error) => patch(open, h("p.error", {}, explain(error))),
+    });
+
+    const logOut = h("button.small", { onclick: () => client.close() }, "Log out");
+    const account = h("b.clip", {}, client.account);
+    return h(
+      "div.lobby.stack",
+      {},
+      h("header.line", {}, logo(), h("span.grow"), purse, account, logOut),
+      h("h1", {}, "Where to?"),
+      cards,
+      others,
+      h("section.panel.stack", {}, h("h2", {}, "Open rooms"), open),
+    );
+  };
+}

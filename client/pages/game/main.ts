@@ -1,0 +1,35 @@
+import { Client, type Credentials } from "troupe-client";
+import { takeToken } from "../shared/dom.js";
+import { loginScreen } from "./login.js";
+import { show } from "../shared/screen.js";
+import { play } from "./session.js";
+import { explain } from "./words.js";
+
+declare global {
+  interface Window {
+    /** The page's client, to try the SDK from the browser's console. */
+    troupe?: Client;
+  }
+}
+
+async function logIn(credentials: Credentials): Promise<void> {
+  const url = new URL(".", location.href).href.replace(/^http/, "ws");
+  const client = await Client.connect({ url, ...credentials });
+  window.troupe = client;
+  sessionStorage.clear();
+  for (const [kind, text] of Object.entries<string>(credentials))
+    sessionStorage.setItem(kind, text);
+  client.on("end", (cause) => askForLogin(cause.reason === "closed" ? "" : explain(cause)));
+  play(client);
+}
+
+function askForLogin(problem: string): void {
+  sessionStorage.clear();
+  show(loginScreen(logIn, problem));
+}
+
+// A reload carries on where the tab was.
+const [token, guest] = [takeToken(), sessionStorage.getItem("guest")];
+const remembered = token ? { token } : guest ? { guest } : undefined;
+if (remembered) logIn(remembered).catch((error: unknown) => askForLogin(explain(error)));
+else askForLogin("");

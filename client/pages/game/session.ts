@@ -1,0 +1,57 @@
+import type { Client, Room } from "troupe-client";
+import { toast } from "../shared/widgets.js";
+import { battleScreen } from "./battle.js";
+import { ChatBox } from "./chat.js";
+import { lobbyScreen } from "./lobby.js";
+import { show } from "../shared/screen.js";
+import { showSettlement } from "./settlement.js";
+import { attempt, gain, phrase } from "./words.js";
+import { worldScreen } from "./world.js";
+
+/** How long the last room stays on the screen while the next may still come. */
+const passageMs = 5000;
+
+/** Leads a login from screen to screen. */
+export function play(client: Client): void {
+  const chat = new ChatBox(client);
+  let passage: ReturnType<typeof setTimeout> | undefined;
+  const showLobby = () => show(lobbyScreen(client));
+
+  const enter = (room: Room) => {
+    clearTimeout(passage);
+    if (room.kind === "world") show(worldScreen(client, room, chat));
+    else if (room.kind === "battle") show(battleScreen(client, room));
+    else {
+      toast("This page cannot show that kind of room", "bad");
+      attempt(client.leave());
+    }
+  };
+
+  client.on("room", enter);
+  client.on("left", (room, reason) => {
+    if (client.state === "ended" || (reason === "finished" && room.kind === "battle")) return;
+    if (reason !== "asked" && reason !== "portal") toast(phrase(reason), "bad");
+    passage = setTimeout(showLobby, reason === "portal" ? passageMs : 100);
+  });
+  client.on("settlement", (settlement) => {
+    const blueprint = client.room?.blueprint;
+    showSettlement(settlement, (again) => {
+      if (client.state === "ended") return;
+      showLobby();
+      if (again && blueprint) attempt(client.create(blueprint));
+    });
+  });
+  client.on("reward", ({ items }) => {
+    if (client.room?.kind === "world") chat.note(items.map(gain).join(", "), "reward");
+  });
+  client.on("announcement", (text) => {
+    toast(text);
+    chat.note(text, "announcement");
+  });
+  client.on("moved", (room) => toast(`The room moved to ${room.node}`, "good"));
+  client.on("resume", () => toast(`Resumed on ${client.gateway}`, "good"));
+  client.on("end", () => clearTimeout(passage));
+
+  if (client.room) enter(client.room);
+  else showLobby();
+}

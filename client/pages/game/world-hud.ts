@@ -1,0 +1,85 @@
+import type { Buff, Client, Creature, Skill, World } from "troupe-client";
+import { buffColor, skillColor, skillIcon } from "../shared/art/skills.js";
+import { lookOf } from "../shared/art/world-painter.js";
+import { type Child, h } from "../shared/dom.js";
+import { meter, plural } from "../shared/widgets.js";
+import type { Controls } from "./controls.js";
+import { slotKeys } from "./keys.js";
+import { wallet } from "./hud.js";
+import { icon, portrait } from "./pictures.js";
+
+const listedPlayers = 6;
+
+export function ownCard(client: Client, world: World, self: Creature): HTMLElement {
+  const maxMana = world.own?.maxMana ?? 0;
+  const mana = Math.floor(world.mana);
+  const manaMeter = maxMana > 0 && meter("mana", mana, maxMana, `${mana} / ${maxMana}`);
+  return creatureCard("You", world, self, manaMeter, wallet(client.profile));
+}
+
+export function creatureCard(label: string, world: World, creature: Creature, ...more: Child[]) {
+  const { name, level, hp, maxHp, monster, buffs } = creature;
+  const buffTag = ({ kind, stacks, expiry }: Buff) => {
+    const seconds = Math.max(0, Math.ceil(((expiry - world.now) * world.tickMs) / 1000));
+    const text = `${kind.name}${stacks > 1 ? ` ×${stacks}` : ""} ${seconds} s`;
+    return h("span.tag", { "--tone": buffColor(kind) }, text);
+  };
+  return h(
+    "section.glass.creature",
+    { "aria-label": label },
+    portrait(lookOf(creature)),
+    h(
+      "div.stack",
+      {},
+      h("div.line", {}, h("b.grow.clip", {}, name), h("span.muted", {}, `Level ${level}`)),
+      meter(monster ? "foe" : "health", hp, maxHp, `${hp} / ${maxHp}`),
+      more,
+      h("div.line.buffs", {}, buffs.map(buffTag)),
+    ),
+  );
+}
+
+export function playerList(world: World): Child {
+  const others = world.creatures.filter((other) => !other.monster && other !== world.self);
+  const entry = ({ name, hp, maxHp }: Creature) =>
+    h("div.entry", {}, h("span.clip", {}, name), meter("health", hp, maxHp));
+  return (
+    others.length > 0 &&
+    h(
+      "section.glass.players",
+      { "aria-label": "Players in view" },
+      h("p.muted", {}, `${plural(others.length, "other player")} in view`),
+      others.slice(0, listedPlayers).map(entry),
+    )
+  );
+}
+
+export function skillBar(world: World, controls: Controls): HTMLElement {
+  const slot = (skill: Skill, index: number) => {
+    const waitMs = world.cooldownMs(skill);
+    const ownMs = ((world.own?.readyAt.get(skill.id) ?? 0) - world.now) * world.tickMs;
+    const ticks = ownMs > waitMs - world.tickMs ? skill.cooldownTicks : skill.gcdTicks;
+    const attributes = {
+      "--wait": Math.min(1, waitMs / Math.max(1, ticks * world.tickMs)).toFixed(3),
+      "aria-label": skill.name,
+      "aria-disabled": waitMs > 0 || world.mana < skill.mana,
+      title: describe(skill),
+      onclick: () => controls.cast(skill),
+    };
+    const key = `skill ${skill.id} ${skill.kind} ${skillColor(world, skill)}`;
+    const wait = waitMs > 0 && h("b", {}, (waitMs / 1000).toFixed(1));
+    return h(
+      "button.slot",
+      attributes,
+      h("span.face", {}, icon(key, skillIcon(world, skill)), wait),
+      h("span.clip", {}, skill.name),
+      index < slotKeys.length && h("kbd", {}, slotKeys[index]),
+    );
+  };
+  return h("div.glass.bar", {}, world.skills.map(slot));
+}
+
+function describe({ name, damage, heal, range, mana }: Skill): string {
+  const figures = Object.entries({ damage, heal, range, mana }).filter(([, value]) => value > 0);
+  return [name, ...figures.map(([what, value]) => `${what} ${value}`)].join(" · ");
+}

@@ -1,0 +1,54 @@
+/** Builds a part of the page. It must stop its work when `closed` aborts. */
+export type Screen = (closed: AbortSignal) => HTMLElement;
+
+/** Returns a function that shows one screen at a time in `host`, until `outer` aborts. */
+export function screensIn(host: HTMLElement, outer?: AbortSignal): (screen: Screen) => void {
+  let current = new AbortController();
+  if (outer) until(outer, () => current.abort());
+  return (screen) => {
+    current.abort();
+    current = new AbortController();
+    host.replaceChildren(screen(current.signal));
+  };
+}
+
+/** Fills the whole page. */
+export const show = screensIn(document.body.appendChild(document.createElement("main")));
+
+export function until(closed: AbortSignal, stop: () => void): void {
+  closed.addEventListener("abort", stop);
+}
+
+/** Now, and then again and again. */
+export function repeat(closed: AbortSignal, intervalMs: number, act: () => void): void {
+  const timer = setInterval(act, intervalMs);
+  until(closed, () => clearInterval(timer));
+  act();
+}
+
+/**
+ * Loads and shows, again after each pause. Returns a function that starts over at once. An answer
+ * that a later request has overtaken is dropped.
+ */
+export function poll<Data>(
+  closed: AbortSignal,
+  pauseMs: number,
+  job: { load: () => Promise<Data>; show: (data: Data) => void; fail: (error: unknown) => void },
+): () => void {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  let rounds = 0;
+  const run = () => {
+    const round = ++rounds;
+    const ending =
+      <Value>(act: (value: Value) => void) =>
+      (value: Value) => {
+        if (closed.aborted || round !== rounds) return;
+        timer = setTimeout(run, pauseMs);
+        act(value);
+      };
+    clearTimeout(timer);
+    if (!closed.aborted) job.load().then(ending(job.show), ending(job.fail));
+  };
+  run();
+  return run;
+}

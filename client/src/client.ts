@@ -1,0 +1,244 @@
+import { Connection, type ConnectionOptions, type Credentials } from "./connection.js";
+import { Emitter } from "./emitter.js";
+import type * as wire from "./generated/protocol.js";
+import { ServerMessage } from "./generated/protocol.js";
+import { makeRoom, type Room } from "./kinds.js";
+import type { Chat, Profile, Reward, RoomList, Settlement, Welcome } from "./messages.js";
+import { Outbox, refusedAtOnce } from "./outbox.js";
+import { Outcome, Refusal } from "./refusal.js";
+import { Requests } from "./requests.js";
+import { type RoomEvents, roomParts } from "./room.js";
+import { plain } from "./wire.js";
+
+export type ClientOptions = ConnectionOptions & Credentials;
+
+export interface JoinOptions {
+  /** A row of the content's room list. By default, the one with the room's name. */
+  blueprint?: string;
+  /** For a room that needs one from the game's backend. */
+  ticket?: string;
+}
+
+export interface ClientEvents {
+  /** The player is in a new room, whose mirror is ready: after a join, a portal or a login. */
+  room: [room: Room];
+  left: [room: Room, reason: string];
+  /** The room now runs on another node. */
+  moved: [room: Room];
+  chat: [line: Chat];
+  reward: [reward: Reward];
+  settlement: [settlement: Settlement];
+  announcement: [text: string];
+  /** An input was refused, or a portal was. */
+  refused: [refusal: Refusal];
+  /** The connection is lost. `resume` or `end` follows. */
+  disconnect: [cause: Refusal];
+  resume: [];
+  end: [cause: Refusal];
+}
+
+/** One player's login to a cluster. It outlives connections, gateways and the nodes of its rooms. */
+export class Client extends Emitter<ClientEvents> {
+  account = "";
+  /** The player's object id. */
+  player = 0;
+  profile: Profile = { level: 1, balances: [], lastRoom: "" };
+  /** The node that the client is connected to. */
+  gateway = "";
+
+  readonly #connection: Connection;
+  readonly #loggedIn = new Outcome<Client>();
+  readonly #requests = new Requests();
+  readonly #outbox = new Outbox();
+  #room?: Room;
+  #isRoomReady = false;
+  /** The join or resync to answer once the room's snapshot has come. */
+  #snapshotRequest = 0;
+
+  /** Logs in. If the account is in a room already, a `room` event follows. */
+  static async connect(options: ClientOptions): Promise<Client> {
+    const Socket = "WebSocket" in globalThis ? WebSocket : (await import("ws")).WebSocket;
+    return new Client(Socket as typeof WebSocket, options).#loggedIn.promise;
+  }
+
+  private constructor(Socket: typeof WebSocket, options: ClientOptions) {
+    super();
+    this.#connection = new Connection(Socket, options, {
+      roomId: () => this.#room?.id ?? 0,
+      onWelcome: (welcome) => this.#onWelcome(welcome),
+      onMessage: (message) => this.#onMessage(message),
+      onRead: () => this.#room?.receipts?.onRead(),
+      onDisconnect: (cause) => this.#onDisconnect(cause),
+      onEnd: (cause) => this.#onEnd(cause),
+    });
+  }
+
+  /** It stays while the client resumes. */
+  get room(): Room | undefined {
+    return this.#isRoomReady ? this.#room : undefined;
+  }
+
+  get state(): Connection["state"] {
+    return this.#connection.state;
+  }
+
+  /** The round trip to the gateway, measured every second. */
+  get latencyMs(): number {
+    return this.#connection.latencyMs;
+  }
+
+  /** A page of the public rooms with ids above `after`, and what can be opened. */
+  listRooms(after = 0): Promise<RoomList> {
+    return this.#requests.add((message) => (message._initListRooms().after = BigInt(after)));
+  }
+
+  /** Enters the room with this id, or a public one of this name, which is opened if need be. */
+  join(room: string | number, options: JoinOptions = {}): Promise<Room> {
+    const id = typeof room === "number" ? BigInt(room) : 0n;
+    return this.#enter(options, (message) => {
+      if (typeof room === "number") message.joinById = id;
+      else writeName(message._initJoinByName(), room, options);
+    });
+  }
+
+  /** Opens a new room and enters it. */
+  create(name: string, options: JoinOptions = {}): Promise<Room> {
+    return this.#enter(options, (message) => writeName(message._initCreate(), name, options));
+  }
+
+  leave(): Promise<void> {
+    return this.#requests.add((message) => (message.leave = true));
+  }
+
+  /** Replaces the room's mirror with a fresh snapshot. Play never needs this; a check may. */
+  resync(): Promise<Room> {
+    return this.#requests.add((message) => {
+      message.resync = true;
+      this.#snapshotRequest = message.request;
+    });
+  }
+
+  /** Ends the login. Without `leave()` first, the avatar stays for the server's grace time. */
+  close(): void {
+    this.#connection.end(new Refusal("closed"));
+  }
+
+  #enter({ ticket }: JoinOptions, compose: (message: wire.ClientMessage) => void): Promise<Room> {
+    return this.#requests.add((message) => {
+      if (ticket) message.ticket = ticket;
+      compose(message);
+    });
+  }
+
+  #onWelcome(welcome: Welcome): void {
+    const isResume = this.account !== "";
+    this.account = welcome.account;
+    this.player = welcome.player;
+    this.profile = welcome.profile;
+    this.gateway = welcome.node;
+    this.#requests.open(this.#connection);
+    if (isResume) this.emit("resume");
+    else this.#loggedIn.resolve(this);
+  }
+
+  #onDisconnect(cause: Refusal): void {
+    this.#outbox.rewind();
+    this.#requests.suspend(new Refusal("connectionLost", cause.detail));
+    this.emit("disconnect", cause);
+  }
+
+  #onEnd(cause: Refusal): void {
+    this.#requests.end(cause);
+    this.#dropRoom(cause);
+    this.#loggedIn.reject(cause);
+    this.emit("end", cause);
+  }
+
+  #onMessage(message: ServerMessage): void {
+    const which = message.which();
+    const part = roomParts[which];
+    if (part) this.#onRoomData(part, message[part]);
+    else if (which === ServerMessage.ACK) this.#onAck(message.ack);
+    else if (which === ServerMessage.REFUSAL) this.#onRefusal(message.request, message.refusal);
+    else if (which === ServerMessage.JOINED) this.#onJoined(message.request, message.joined);
+    else if (which === ServerMessage.LEFT) this.#onLeft(message.request, message.left.reason);
+    else if (which === ServerMessage.REWARD) this.#onReward(plain(message.reward));
+    else if (which === ServerMessage.CHAT) this.emit("chat", plain(message.chat));
+    else if (which === ServerMessage.SETTLEMENT) this.emit("settlement", plain(message.settlement));
+    else if (which === ServerMessage.ANNOUNCEMENT) this.emit("announcement", message.announcement);
+    else if (which === ServerMessage.ROOMS) {
+      this.#requests.resolve(message.request, plain(message.rooms));
+    }
+  }
+
+  #onRoomData(part: keyof RoomEvents, data: wire.RoomData): void {
+    const room = this.#room;
+    if (room?.id !== Number(data.room) || data.epoch < room.epoch) return;
+    room.receive(part, Number(data.tick), data.body);
+    if (part !== "snapshot" || room !== this.#room) return;
+    this.#requests.resolve(this.#snapshotRequest, room);
+    if (this.#isRoomReady) return;
+    this.#isRoomReady = true;
+    this.emit("room", room);
+  }
+
+  #onAck(number: number): void {
+    this.#outbox.acknowledge(number);
+    this.#room?.receipts?.onAck(number);
+  }
+
+  #onRefusal(request: number, { reason, input }: wire.Refusal): void {
+    const refusal = new Refusal(reason);
+    if (request !== 0) {
+      this.#requests.reject(request, refusal);
+      return;
+    }
+    this.#outbox.refuse(input, refusal);
+    this.#room?.receipts?.onRefusal(input, refusal);
+    this.emit("refused", refusal);
+  }
+
+  #onJoined(request: number, joined: wire.Joined): void {
+    const info = plain(joined.room);
+    if (this.#room?.id !== info.id) this.#dropRoom(new Refusal("seatLost"));
+    const room: Room = (this.#room ??= makeRoom(info, {
+      submit: (fill) =>
+        room === this.#room ? this.#outbox.add(room.id, fill) : refusedAtOnce("notInRoom"),
+      latencyMs: () => this.latencyMs,
+    }));
+    if (joined.epoch < room.epoch) return;
+    const hasMoved = this.#isRoomReady && joined.epoch > room.epoch;
+    room.epoch = joined.epoch;
+    room.node = joined.node;
+    room.tickMs = joined.tickMs;
+    room.seed = joined.seed;
+    if (request !== 0) this.#snapshotRequest = request;
+    this.#outbox.open((message) => this.#connection.send(message));
+    if (hasMoved) this.emit("moved", room);
+  }
+
+  #onLeft(request: number, reason: string): void {
+    this.#dropRoom(new Refusal(reason));
+    this.#requests.resolve(request);
+  }
+
+  #onReward(reward: Reward): void {
+    this.profile = reward.profile;
+    this.emit("reward", reward);
+  }
+
+  #dropRoom(cause: Refusal): void {
+    const [room, wasReady] = [this.#room, this.#isRoomReady];
+    this.#room = undefined;
+    this.#isRoomReady = false;
+    this.#outbox.clear(cause);
+    this.#requests.reject(this.#snapshotRequest, cause);
+    room?.receipts?.onLeft(cause);
+    if (room && wasReady) this.emit("left", room, cause.reason);
+  }
+}
+
+function writeName(out: wire.RoomName, name: string, { blueprint }: JoinOptions): void {
+  out.name = name;
+  if (blueprint) out.blueprint = blueprint;
+}

@@ -1,0 +1,28 @@
+export { Client, type ClientEvents, type ClientOptions, type JoinOptions } from "./client.js";
+export type { Credentials } from "./connection.js";
+export type { Room } from "./kinds.js";
+export type * from "./messages.js";
+export { Refusal } from "./refusal.js";
+export { type Direction, directions, neighbour, offsets, type Point, Terrain } from "./grid.js";
+
+export { World } from "./world/world.js";
+export type { WorldEvents } from "./world/mirror.js";
+export type {
+  Buff,
+  BuffKind,
+  Creature,
+  MonsterKind,
+  Own,
+  Portal,
+  Projectile,
+  Skill,
+} from "./world/objects.js";
+export type { Stance } from "./world/walker.js";
+export { Scene_Skill_Kind as SkillKind } from "./generated/world.js";
+
+export * from "./battle/battle.js";
+export { Scene_Shape as RangeShape } from "./generated/battle.js";
+
+export { CustomRoom } from "./custom-room.js";
+export { Spectator } from "./spectator.js";
+export { initAs, readAs } from "./wire.js";

@@ -1,0 +1,13 @@
+import { Battle } from "./battle/battle.js";
+import { CustomRoom } from "./custom-room.js";
+import type { RoomInfo } from "./messages.js";
+import type { Seat } from "./room.js";
+import { World } from "./world/world.js";
+
+/** Tell them apart by `kind`. */
+export type Room = World | Battle | CustomRoom;
+
+export function makeRoom(info: RoomInfo, seat: Seat): Room {
+  if (info.kind === "world") return new World(info, seat);
+  return info.kind === "battle" ? new Battle(info, seat) : new CustomRoom(info, seat);
+}

@@ -1,0 +1,25 @@
+import { makeRoom, type Room } from "./kinds.js";
+import type { RoomInfo } from "./messages.js";
+import { refusedAtOnce } from "./outbox.js";
+import { roomParts } from "./room.js";
+import { Decoder } from "./wire.js";
+
+/** Mirrors a room without a seat in it, from the admin API's view or a recorded stream. */
+export class Spectator {
+  readonly room: Room;
+  readonly #decoder = new Decoder();
+
+  constructor(info: RoomInfo) {
+    this.room = makeRoom(info, { submit: () => refusedAtOnce("notInRoom"), latencyMs: () => 0 });
+  }
+
+  /** Applies the scenes, snapshots and frames among these framed messages. */
+  feed(bytes: Uint8Array): void {
+    for (const message of this.#decoder.feed(bytes)) {
+      const part = roomParts[message.which()];
+      if (!part) continue;
+      const data = message[part];
+      this.room.receive(part, Number(data.tick), data.body);
+    }
+  }
+}

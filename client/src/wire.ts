@@ -1,0 +1,99 @@
+import { Data, List, Message, type Pointer, Struct, type StructCtor, utils } from "capnp-es";
+import { ClientMessage, ServerMessage } from "./generated/protocol.js";
+
+const headerBytes = 4;
+const maxMessageBytes = 64 << 20;
+
+/** A client's message behind its length. */
+export function encode(compose: (message: ClientMessage) => void): Uint8Array {
+  const message = new Message();
+  compose(message.initRoot(ClientMessage));
+  const body = new Uint8Array(message.toArrayBuffer());
+  const framed = new Uint8Array(headerBytes + body.length);
+  new DataView(framed.buffer).setUint32(0, body.length, true);
+  framed.set(body, headerBytes);
+  return framed;
+}
+
+/** Turns a node's byte stream into messages, wherever the stream was cut. */
+export class Decoder {
+  #held: Uint8Array[] = [];
+  #heldBytes = 0;
+  #wantedBytes = headerBytes;
+
+  *feed(chunk: Uint8Array): Generator<ServerMessage> {
+    this.#held.push(chunk);
+    this.#heldBytes += chunk.length;
+    if (this.#heldBytes < this.#wantedBytes) return;
+
+    const bytes = this.#held.length === 1 ? chunk : join(this.#held, this.#heldBytes);
+    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    const sizeAt = (at: number) =>
+      headerBytes + (at + headerBytes <= bytes.length ? view.getUint32(at, true) : 0);
+    let start = 0;
+    for (let end = sizeAt(0); end <= bytes.length; start = end, end += sizeAt(end)) {
+      yield new Message(bytes.subarray(start + headerBytes, end)).getRoot(ServerMessage);
+    }
+
+    this.#wantedBytes = sizeAt(start);
+    if (this.#wantedBytes > maxMessageBytes) throw new RangeError("a message is too long");
+    this.#heldBytes = bytes.length - start;
+    this.#held = this.#heldBytes > 0 ? [bytes.subarray(start)] : [];
+  }
+}
+
+function join(chunks: Uint8Array[], length: number): Uint8Array {
+  const joined = new Uint8Array(length);
+  let at = 0;
+  for (const chunk of chunks) {
+    joined.set(chunk, at);
+    at += chunk.length;
+  }
+  return joined;
+}
+
+/** The struct that a pointer of any type holds. */
+export function readAs<Body extends Struct>(type: StructCtor<Body>, pointer: Pointer): Body {
+  const body = new type(pointer.segment, pointer.byteOffset);
+  // A struct from an older node lacks the newer fields, which then read as zero.
+  const [has, needs] = [utils.getTargetStructSize(body), type._capnp.size];
+  if (has.dataByteLength < needs.dataByteLength || has.pointerLength < needs.pointerLength) {
+    utils.resize(needs, body);
+  }
+  return body;
+}
+
+/** Makes a pointer of any type hold a new struct. */
+export function initAs<Body extends Struct>(type: StructCtor<Body>, pointer: Pointer): Body {
+  const body = new type(pointer.segment, pointer.byteOffset);
+  utils.initStruct(type._capnp.size, body);
+  return body;
+}
+
+type FieldOf<Wire> = Exclude<keyof Wire, keyof Struct | `_${string}` | "toString">;
+
+/** A schema's type as ordinary objects, arrays and numbers. */
+export type Plain<Wire> = Wire extends Data
+  ? Uint8Array
+  : Wire extends List<infer Item>
+    ? readonly Plain<Item>[]
+    : Wire extends Struct
+      ? { readonly [Field in FieldOf<Wire>]: Plain<Wire[Field]> }
+      : Wire extends bigint
+        ? number
+        : Wire;
+
+/** Copies a value without unions out of its message. Too slow for what comes every tick. */
+export function plain<Wire>(value: Wire): Plain<Wire> {
+  return copy(value) as Plain<Wire>;
+}
+
+function copy(value: unknown): unknown {
+  if (typeof value === "bigint") return Number(value);
+  if (value instanceof Data) return new Uint8Array(value.toArrayBuffer());
+  if (value instanceof List) return value.map(copy);
+  if (!(value instanceof Struct)) return value;
+  const members = Object.entries(Object.getOwnPropertyDescriptors(Object.getPrototypeOf(value)));
+  const fields = members.filter(([, member]) => member.get !== undefined);
+  return Object.fromEntries(fields.map(([name]) => [name, copy(Reflect.get(value, name))]));
+}

@@ -1,0 +1,282 @@
+import type { Pointer } from "capnp-es";
+import * as wire from "../generated/world.js";
+import { directionOf, offsets, Terrain } from "../grid.js";
+import { RoomBase, type RoomEvents } from "../room.js";
+import { plain, readAs } from "../wire.js";
+import {
+  type BuffKind,
+  type Creature,
+  Figures,
+  type Own,
+  type Portal,
+  type Projectile,
+  readCreature,
+  readOwn,
+  readProjectile,
+  type Skill,
+  stateOf,
+} from "./objects.js";
+import { forEachHandle, Records } from "./records.js";
+
+/** Each comes after the mirror has changed. Other creatures that one names may be out of view. */
+export interface WorldEvents extends RoomEvents {
+  /** Came into view. */
+  enter: [creature: Creature];
+  /** Left the view or the room. */
+  leave: [creature: Creature];
+  step: [creature: Creature];
+  damage: [creature: Creature, amount: number, by: Creature | undefined];
+  /** Lost hp to its buffs. */
+  drain: [creature: Creature, amount: number];
+  heal: [creature: Creature, amount: number];
+  /** Its shields took so much. */
+  absorb: [creature: Creature, amount: number];
+  /** It lands `skill.castTicks` later. */
+  cast: [caster: Creature, skill: Skill, target: Creature | undefined];
+  miss: [caster: Creature, skill: Skill];
+  buff: [creature: Creature, kind: BuffKind];
+  buffEnd: [creature: Creature, kind: BuffKind];
+  die: [creature: Creature, killer: Creature | undefined];
+  respawn: [creature: Creature];
+  level: [creature: Creature];
+  launch: [projectile: Projectile, owner: Creature];
+  /** Ended or left the view. */
+  vanish: [projectile: Projectile];
+}
+
+const Which = wire.Event_Which;
+
+/** A copy of what the player sees of a world, kept as docs/frames.md says. */
+export class WorldMirror extends RoomBase<WorldEvents> {
+  terrain = new Terrain();
+  figures = new Figures();
+  portals: readonly Portal[] = [];
+  /** Whether players can hurt each other. */
+  pvp = false;
+  /** Undefined for a spectator. */
+  own?: Own;
+
+  readonly #creatures = new Map<number, Creature>();
+  readonly #projectiles = new Map<number, Projectile>();
+
+  /** The player's own creature, as the server last told it. */
+  get self(): Creature | undefined {
+    return this.own && this.#creatures.get(this.own.handle);
+  }
+
+  /** All in view, the dead too. */
+  get creatures(): Creature[] {
+    return [...this.#creatures.values()];
+  }
+
+  get projectiles(): Projectile[] {
+    return [...this.#projectiles.values()];
+  }
+
+  protected applyScene(body: Pointer): void {
+    const scene = plain(readAs(wire.Scene, body));
+    this.terrain = new Terrain(scene.terrain);
+    this.figures = new Figures(scene);
+    this.portals = scene.portals;
+    this.pvp = scene.pvp;
+  }
+
+  protected applySnapshot(body: Pointer): void {
+    const snapshot = readAs(wire.Snapshot, body);
+    const gone = new Map(this.creatures.map((creature) => [creature.id, creature]));
+    const entered: Creature[] = [];
+    this.#creatures.clear();
+    this.#projectiles.clear();
+    for (const from of snapshot.creatures) {
+      const fresh = readCreature(from, this.figures, this.tick);
+      const known = gone.get(fresh.id);
+      this.#creatures.set(from.handle, known ? Object.assign(known, fresh) : fresh);
+      if (!gone.delete(fresh.id)) entered.push(fresh);
+    }
+    this.#addProjectiles(snapshot.projectiles);
+    this.own = snapshot._hasOwn() ? readOwn(plain(snapshot.own)) : undefined;
+    for (const creature of gone.values()) this.emit("leave", creature);
+    for (const creature of entered) this.emit("enter", creature);
+  }
+
+  protected applyFrame(body: Pointer): void {
+    const frame = readAs(wire.Frame, body);
+    if (frame._hasDrains()) for (const drain of frame.drains) this.#applyDrain(drain);
+    if (frame._hasEvents()) {
+      for (const records = new Records(frame.events); records.next();) this.#applyEvent(records);
+    }
+    if (frame._hasCreatures()) for (const from of frame.creatures) this.#addCreature(from);
+    if (frame._hasProjectiles()) this.#addProjectiles(frame.projectiles);
+    if (frame._hasOwn()) this.own = readOwn(plain(frame.own));
+  }
+
+  #addCreature(from: wire.Creature): void {
+    const { handle } = from;
+    const fresh = readCreature(from, this.figures, this.tick);
+    const known = this.#creatures.get(handle);
+    if (known?.id === fresh.id) {
+      const hasRisen = fresh.level > known.level;
+      Object.assign(known, fresh);
+      if (hasRisen) this.emit("level", known);
+      return;
+    }
+    this.#creatures.set(handle, fresh);
+    if (known) this.emit("leave", known);
+    this.emit("enter", fresh);
+  }
+
+  #addProjectiles(projectiles: Iterable<wire.Projectile>): void {
+    for (const from of projectiles) {
+      this.#projectiles.set(from.handle, readProjectile(from, this.figures));
+    }
+  }
+
+  #applyDrain({ amount, who }: wire.Drain): void {
+    forEachHandle(who, (handle) => {
+      const creature = this.#creatures.get(handle);
+      if (!creature) return;
+      creature.hp = Math.max(0, creature.hp - amount);
+      this.emit("drain", creature, amount);
+    });
+  }
+
+  #applyEvent(event: Records): void {
+    const { which, who } = event;
+    if (which === Which.FLY || which === Which.VANISH || which === Which.CARRY) {
+      const projectile = this.#projectiles.get(who);
+      if (projectile) this.#applyToProjectile(event, projectile);
+    } else {
+      const creature = this.#creatures.get(who);
+      if (creature) this.#applyToCreature(event, creature);
+    }
+  }
+
+  #applyToProjectile(event: Records, projectile: Projectile): void {
+    if (event.which === Which.FLY) {
+      advance(projectile);
+    } else if (event.which === Which.CARRY) {
+      projectile.skill = this.figures.skills.get(event.value);
+    } else {
+      this.#projectiles.delete(event.who);
+      this.emit("vanish", projectile);
+    }
+  }
+
+  #applyToCreature(event: Records, creature: Creature): void {
+    switch (event.which) {
+      case Which.STEP_UP:
+      case Which.STEP_DOWN:
+      case Which.STEP_LEFT:
+      case Which.STEP_RIGHT:
+        creature.facing = directionOf(event.which - Which.STEP_UP);
+        advance(creature);
+        this.emit("step", creature);
+        break;
+      case Which.TURN:
+        creature.facing = directionOf(event.first);
+        break;
+      case Which.STATE:
+        creature.state = stateOf(event.first);
+        break;
+      case Which.HIT:
+        this.#hurt(creature, event.second, this.#creatures.get(event.first));
+        break;
+      case Which.DAMAGE:
+        this.#hurt(creature, event.value, undefined);
+        break;
+      case Which.HEAL:
+        creature.hp += event.value;
+        this.emit("heal", creature, event.value);
+        break;
+      case Which.ABSORB:
+        this.emit("absorb", creature, event.value);
+        break;
+      case Which.CAST:
+      case Which.MISS:
+        this.#applySkill(event, creature);
+        break;
+      case Which.BUFF:
+      case Which.BUFF_END:
+        this.#applyBuff(event, creature);
+        break;
+      case Which.DIE:
+        creature.state = "dead";
+        creature.buffs = [];
+        this.emit("die", creature, this.#creatures.get(event.first));
+        break;
+      case Which.RESPAWN:
+        this.#respawn(creature, event.first, event.second);
+        break;
+      case Which.LEAVE:
+        if (creature === this.self) break;
+        this.#creatures.delete(event.who);
+        this.emit("leave", creature);
+        break;
+      case Which.LAUNCH:
+        this.#launch(event, creature);
+        break;
+    }
+  }
+
+  #hurt(creature: Creature, amount: number, by: Creature | undefined): void {
+    creature.hp = Math.max(0, creature.hp - amount);
+    this.emit("damage", creature, amount, by);
+  }
+
+  #applySkill(event: Records, caster: Creature): void {
+    const skill = this.figures.skills.get(event.value);
+    if (!skill) return;
+    if (event.which === Which.MISS) {
+      this.emit("miss", caster, skill);
+      return;
+    }
+    if (this.own?.handle === event.who) {
+      if (skill.cooldownTicks > 0) this.own.readyAt.set(skill.id, this.tick + skill.cooldownTicks);
+      if (skill.gcdTicks > 0) this.own.gcdUntil = this.tick + skill.gcdTicks;
+    }
+    const target = event.nextIf(Which.AIM) ? this.#creatures.get(event.first) : undefined;
+    this.emit("cast", caster, skill, target);
+  }
+
+  #applyBuff(event: Records, creature: Creature): void {
+    const kind = this.figures.buffs.get(event.value);
+    if (!kind) return;
+    if (event.which === Which.BUFF_END) {
+      creature.buffs = creature.buffs.filter((buff) => buff.kind.id !== kind.id);
+      this.emit("buffEnd", creature, kind);
+      return;
+    }
+    let buff = creature.buffs.find((held) => held.kind.id === kind.id);
+    if (!buff) creature.buffs.push((buff = { kind, stacks: 0, expiry: 0 }));
+    buff.stacks = Math.min(buff.stacks + 1, kind.maxStacks);
+    buff.expiry = this.tick + kind.durationTicks;
+    this.emit("buff", creature, kind);
+  }
+
+  #respawn(creature: Creature, column: number, row: number): void {
+    creature.x = this.terrain.minX + column;
+    creature.y = this.terrain.minY + row;
+    creature.hp = creature.maxHp;
+    creature.state = "idle";
+    creature.facing = "down";
+    this.emit("respawn", creature);
+  }
+
+  #launch(event: Records, owner: Creature): void {
+    const projectile: Projectile = {
+      skill: undefined,
+      x: owner.x,
+      y: owner.y,
+      facing: owner.facing,
+    };
+    this.#projectiles.set(event.first, projectile);
+    if (event.nextIf(Which.CARRY)) this.#applyToProjectile(event, projectile);
+    this.emit("launch", projectile, owner);
+  }
+}
+
+function advance(mover: Creature | Projectile): void {
+  const { x, y } = offsets[mover.facing];
+  mover.x += x;
+  mover.y += y;
+}

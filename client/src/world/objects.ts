@@ -1,0 +1,97 @@
+// What a world holds, and how each is read from the wire.
+import type * as wire from "../generated/world.js";
+import { type Direction, directionOf } from "../grid.js";
+import type { Plain } from "../wire.js";
+
+export type WorldScene = Plain<wire.Scene>;
+export type Skill = Plain<wire.Scene_Skill>;
+export type BuffKind = Plain<wire.Scene_Buff>;
+export type MonsterKind = Plain<wire.Scene_Monster>;
+export type Portal = Plain<wire.Scene_Portal>;
+
+const states = ["idle", "moving", "skill", "dead"] as const;
+
+export interface Buff {
+  readonly kind: BuffKind;
+  stacks: number;
+  /** The tick at which it ends. */
+  expiry: number;
+}
+
+/** A player or a monster. It is the same object for as long as it stays in view. */
+export interface Creature {
+  readonly id: number;
+  name: string;
+  /** Undefined for a player. */
+  monster: MonsterKind | undefined;
+  x: number;
+  y: number;
+  facing: Direction;
+  state: (typeof states)[number];
+  level: number;
+  hp: number;
+  maxHp: number;
+  /** Oldest first. */
+  buffs: Buff[];
+}
+
+export interface Projectile {
+  skill: Skill | undefined;
+  x: number;
+  y: number;
+  readonly facing: Direction;
+}
+
+/** What only the player itself is told. Times are ticks. */
+export interface Own extends Omit<Plain<wire.Own>, "skills" | "gcdUntil"> {
+  /** By skill id. Has every skill that the player knows. */
+  readonly readyAt: Map<number, number>;
+  gcdUntil: number;
+}
+
+/** A scene's tables, by id. */
+export class Figures {
+  readonly skills: ReadonlyMap<number, Skill>;
+  readonly buffs: ReadonlyMap<number, BuffKind>;
+  readonly monsters: ReadonlyMap<number, MonsterKind>;
+
+  constructor(scene?: WorldScene) {
+    this.skills = new Map(scene?.skills.map((row) => [row.id, row]));
+    this.buffs = new Map(scene?.buffs.map((row) => [row.id, row]));
+    this.monsters = new Map(scene?.monsters.map((row) => [row.id, row]));
+  }
+}
+
+export function stateOf(number: number): Creature["state"] {
+  return states[number] ?? "idle";
+}
+
+export function readCreature(from: wire.Creature, figures: Figures, tick: number): Creature {
+  const monster = figures.monsters.get(from.monster);
+  const readBuff = ({ buff, stacks, ticksLeft }: wire.Creature_Buff): Buff[] => {
+    const kind = figures.buffs.get(buff);
+    return kind ? [{ kind, stacks, expiry: tick + ticksLeft }] : [];
+  };
+  return {
+    id: from.id,
+    name: monster?.name ?? from.name,
+    monster,
+    x: from.x,
+    y: from.y,
+    facing: directionOf(from.facing),
+    state: stateOf(from.state),
+    level: from.level,
+    hp: from.hp,
+    maxHp: from.maxHp,
+    buffs: from._hasBuffs() ? from.buffs.flatMap(readBuff) : [],
+  };
+}
+
+export function readProjectile(from: wire.Projectile, figures: Figures): Projectile {
+  const skill = figures.skills.get(from.skill);
+  return { skill, x: from.x, y: from.y, facing: directionOf(from.facing) };
+}
+
+export function readOwn({ skills, ...own }: Plain<wire.Own>): Own {
+  return { ...own, readyAt: new Map(skills.map((known) => [known.skill, known.readyAt])) };
+}

@@ -1,0 +1,64 @@
+// A crowd's frame is mostly one-word events and lists of handles. capnp-es allocates for every field
+// that it reads, so these are read in place. tests/records.test.ts holds the offsets to the schema.
+import { type List, utils } from "capnp-es";
+import type * as wire from "../generated/world.js";
+
+function contentOf(list: List<unknown>, bytes: number): DataView {
+  const content = utils.getContent(list);
+  return new DataView(content.segment.buffer, content.byteOffset, bytes);
+}
+
+export function forEachHandle(list: List<number>, visit: (handle: number) => void): void {
+  const view = contentOf(list, list.length * 2);
+  for (let at = 0; at < view.byteLength; at += 2) visit(view.getUint16(at, true));
+}
+
+/** A cursor over a frame's events. */
+export class Records {
+  readonly #view: DataView;
+  readonly #stride: number;
+  #at: number;
+
+  constructor(events: List<wire.Event>) {
+    const size = utils.getTargetCompositeListSize(events);
+    this.#stride = size.dataByteLength + size.pointerLength * 8;
+    this.#view = contentOf(events, events.length * this.#stride);
+    this.#at = -this.#stride;
+  }
+
+  /** Moves to the next event. False at the end. */
+  next(): boolean {
+    this.#at += this.#stride;
+    return this.#at < this.#view.byteLength;
+  }
+
+  /** Moves to the next event only if it is of this kind. */
+  nextIf(which: wire.Event_Which): boolean {
+    if (this.next() && this.which === which) return true;
+    this.#at -= this.#stride;
+    return false;
+  }
+
+  get who(): number {
+    return this.#view.getUint16(this.#at, true);
+  }
+
+  get which(): number {
+    return this.#view.getUint16(this.#at + 2, true);
+  }
+
+  /** A member of 32 bits. */
+  get value(): number {
+    return this.#view.getUint32(this.#at + 4, true);
+  }
+
+  /** A member of 16 bits, or a group's first field. */
+  get first(): number {
+    return this.#view.getUint16(this.#at + 4, true);
+  }
+
+  /** A group's second field. */
+  get second(): number {
+    return this.#view.getUint16(this.#at + 6, true);
+  }
+}

@@ -1,0 +1,28 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vite";
+
+const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
+
+/** `--mode game` and `--mode console` each build that page. The tests share the rest. */
+export default defineConfig(({ mode }) => ({
+  resolve: { alias: { "troupe-client": here("src/index.ts") } },
+  ...(["game", "console"].includes(mode) && {
+    root: here(`pages/${mode}`),
+    base: "./",
+    logLevel: "warn",
+    build: {
+      outDir: here(`../build/pages/${mode}`),
+      emptyOutDir: true,
+      assetsDir: ".",
+      target: "es2022",
+      modulePreload: false,
+    },
+  }),
+  test: {
+    include: ["tests/**/*.test.ts"],
+    fileParallelism: false,
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+    expect: { poll: { timeout: 20_000, interval: 25 } },
+  },
+}));
