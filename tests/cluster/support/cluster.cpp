@@ -6,16 +6,18 @@
 
 namespace troupe::harness {
 
-Node::Node(std::string name, Words options) : name_(std::move(name)), options_(std::move(options)) {
+Node::Node(std::string name, Words options, Words program)
+    : name_(std::move(name)), options_(std::move(options)), program_(std::move(program)) {
   start();
 }
 
 void Node::start(const Words& more_options) {
   const Words own{"serve", "--name", name_, "--port", std::to_string(port())};
-  runs_.emplace_back(troupe_with(own + options_ + more_options)).wait_until_ready();
+  runs_.emplace_back(program_ + own + options_ + more_options).wait_until_ready();
 }
 
-Cluster::Cluster(ClusterOptions options) : options_(std::move(options.options)) {
+Cluster::Cluster(ClusterOptions options)
+    : options_(std::move(options.options)), program_(std::move(options.program)) {
   if (options.store == Store::postgresql) postgres_.emplace();
   for (int i = 0; i < options.nodes; ++i) add_node();
 }
@@ -25,7 +27,7 @@ Node& Cluster::add_node(const Words& options) {
   if (postgres_ && std::ranges::count(all, "--store") == 0) {
     all = all + Words{"--store", postgres_->url()};
   }
-  return nodes_.emplace_back(fmt::format("n{}", nodes_.size()), all);
+  return nodes_.emplace_back(fmt::format("n{}", nodes_.size()), all, program_);
 }
 
 Node& Cluster::node_named(const std::string& name) {

@@ -21,7 +21,7 @@ inline bots::Gateway on_loopback(int port, bots::Scheme scheme = bots::Scheme::t
 /// One `troupe serve`, which keeps its name and ports when it is started again.
 class Node {
  public:
-  Node(std::string name, Words options);
+  Node(std::string name, Words options, Words program = troupe_with({}));
 
   const std::string& name() const { return name_; }
   std::uint16_t port() const { return ports_.first(); }
@@ -38,6 +38,7 @@ class Node {
  private:
   std::string name_;
   Words options_;
+  Words program_;
   Ports ports_;
   std::deque<Process> runs_;  // Ended ones are kept for their logs.
 };
@@ -45,7 +46,8 @@ class Node {
 struct ClusterOptions {
   int nodes = 1;
   Store store = Store::sqlite;
-  Words options = {"--guests"};  ///< For every node.
+  Words options = {"--guests"};     ///< For every node.
+  Words program = troupe_with({});  ///< What the nodes run.
 };
 
 /// Nodes n0, n1, ... on one new store.
@@ -78,8 +80,12 @@ class Cluster {
   /// Runs it to its end.
   Finished bench(const Words& arguments) { return Process(bench_command(arguments)).wait(); }
 
+ protected:
+  const Words& program() const { return program_; }
+
  private:
   Words options_;
+  Words program_;
   TempFolder folder_;
   std::optional<Postgres> postgres_;
   std::deque<Node> nodes_;

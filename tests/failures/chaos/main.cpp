@@ -1,0 +1,104 @@
+// The program behind `./dev chaos`: it mistreats a cluster under load, and then audits it.
+#include <fmt/format.h>
+
+#include <boost/program_options.hpp>
+#include <iostream>
+#include <random>
+
+#include "failures/chaos/mischief.hpp"
+#include "failures/support/audit.hpp"
+
+namespace troupe::harness {
+namespace {
+
+namespace po = boost::program_options;
+
+struct Plan {
+  std::uint64_t seed = std::random_device()();
+  int seconds = 60;
+  int bots = 100;
+  std::string store = "sqlite";
+};
+
+/// Gives nothing if only the help was asked for.
+std::optional<Plan> read_plan(int argc, char** argv) {
+  Plan plan;
+  po::options_description options("usage: ./dev chaos [OPTION...]");
+  auto add = options.add_options();
+  add("seed", po::value(&plan.seed), "chooses the faults and their order (default: at random)");
+  add("seconds", po::value(&plan.seconds)->default_value(plan.seconds), "how long faults go on");
+  add("bots", po::value(&plan.bots)->default_value(plan.bots), "how many play meanwhile");
+  add("store", po::value(&plan.store)->default_value(plan.store), "sqlite or postgresql");
+  add("help", "show this");
+  po::variables_map given;
+  po::store(po::command_line_parser(argc, argv).options(options).positional({}).run(), given);
+  po::notify(given);
+  if (given.contains("help")) {
+    std::cout << options;
+    return std::nullopt;
+  }
+  if (plan.store != "sqlite" && plan.store != "postgresql") {
+    throw po::error("--store must be sqlite or postgresql");
+  }
+  if (plan.seconds < 1 || plan.bots < 4) throw po::error("it takes at least 1 second and 4 bots");
+  return plan;
+}
+
+void wait_until_recovered(Testbed& bed, int bots) {
+  bed.wait_until_linked();
+  const auto rooms_before = bed.number("SELECT last_room FROM cluster");
+  wait_for("every room to run and every bot to be back", [&] {
+    return bed.count("rooms WHERE is_running = 0 AND epoch > 1") == 0 &&
+           bed.count("accounts WHERE gateway <> 0") == bots;
+  });
+  wait_for("new battles", [&] {
+    return bed.count(fmt::format("ledger WHERE item = 'medal' AND room > {}", rooms_before)) > 0;
+  });
+}
+
+void run_chaos(const Plan& plan) {
+  Testbed bed({.nodes = 3,
+               .store = plan.store == "sqlite" ? Store::sqlite : Store::postgresql,
+               .options = {"--history-seconds", std::to_string(plan.seconds + 600)},
+               .rebalances = true});
+  Crowd crowd(bed, "mixed", plan.bots);
+  Mischief mischief(bed, plan.seed);
+  for (const auto end = Clock::now() + plan.seconds * 1s; Clock::now() < end;) mischief.strike();
+
+  wait_until_recovered(bed, plan.bots);
+  const Faults suffered = crowd.stop(Loss::last_inputs);
+  const Faults faults = suffered + audit(bed) + audit_kills(bed);
+  mischief.expect_no_other_deaths();
+  if (!faults.empty()) throw std::runtime_error(fmt::format("{}", fmt::join(faults, "\n")));
+  fmt::print(
+      "passed: {} faults, {} resumes, {} battles, {} ledger entries; crashes undid {} inputs\n",
+      mischief.strikes(), crowd.report().at("resumes").dump(),
+      bed.count("ledger WHERE item = 'medal'"), bed.count("ledger"),
+      crowd.report().at("lost_inputs").dump());
+}
+
+int run_and_report(const Plan& plan) {
+  const std::string call = fmt::format("./dev chaos --seed {} --seconds {} --bots {} --store {}",
+                                       plan.seed, plan.seconds, plan.bots, plan.store);
+  fmt::print(stderr, "{}\n", call);
+  try {
+    run_chaos(plan);
+    return 0;
+  } catch (const std::exception& error) {
+    fmt::print("{}\nfailed: {}\n", error.what(), call);
+    return 1;
+  }
+}
+
+}  // namespace
+}  // namespace troupe::harness
+
+int main(int argc, char** argv) {
+  try {
+    const auto plan = troupe::harness::read_plan(argc, argv);
+    return plan ? troupe::harness::run_and_report(*plan) : 0;
+  } catch (const std::exception& error) {
+    std::cerr << "chaos: " << error.what() << '\n';
+    return 2;
+  }
+}

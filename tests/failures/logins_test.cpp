@@ -1,0 +1,133 @@
+#include "failures/support/all.hpp"
+
+#include <set>
+
+namespace troupe::harness {
+namespace {
+
+TEST(TimedLogins, ANewLoginWinsOverAStalledOneWithinTwoSecondsAndStays) {
+  Testbed bed;
+  Player bob(bed.node(0).gateway(), "bob");
+  const auto yard = bob.join("yard").getRoom().getId();
+
+  for (Node& node : bed.nodes()) {
+    SCOPED_TRACE("the new login is on " + node.name());
+    Relay relay(bed.node(0).port());
+    RawPlayer old(on_loopback(relay.port()));
+    old.log_in("ann");
+    old.join("yard");
+    relay.stall();
+
+    const auto start = Clock::now();
+    Player ann(node.gateway(), "ann");
+    ann.wait_until_in_room();
+    EXPECT_LT(ms_of(Clock::now() - start), 2000);
+
+    relay.cut();
+    wait_for("the old session to go",
+             [&] { return bed.number("SELECT CAST(sum(sessions) AS BIGINT) FROM nodes") == 2; });
+    use(ann, skill::prick);
+    EXPECT_EQ(ann.client().room(), yard);
+    EXPECT_EQ(ann.disconnects(), 0);
+    EXPECT_EQ(bed.player("ann").at("node"), node.name());
+    EXPECT_TRUE(bob.mirror_is_true());
+    EXPECT_EQ(players_in_view(bob), 2);
+    ann.leave();
+  }
+}
+
+using Logins = OnEachStore;
+TROUPE_ON_EACH_STORE(Logins);
+
+TEST_P(Logins, TheOlderLoginIsToldThatItWasReplaced) {
+  Testbed bed({.store = GetParam()});
+  Player old(bed.node(0).gateway(), "ann");
+  const Player ann(bed.node(1).gateway(), "ann");
+  EXPECT_EQ(old.wait_until_ended().reason, "replaced");
+}
+
+TEST_P(Logins, ThoseThatCloseAtOnceLeaveNothingBehind) {
+  Testbed bed({.store = GetParam()});
+  for (int i = 0; i < sized(1000, 10'000); ++i) {
+    RawPlayer ann(bed.node(i % 2).gateway());
+    // Most close before their welcome. The others keep the test from running ahead of the nodes.
+    if (i % 25 != 24) {
+      ann.send_bytes(guest_login("ann"));
+    } else {
+      ann.log_in("bob");
+    }
+  }
+  bed.wait_until_empty();
+  Player ann(bed.node(0).gateway(), "ann");
+  ann.join("yard");
+  EXPECT_EQ(players_in_view(ann), 1);
+}
+
+TEST_P(Logins, AResumeOnAnyNodeKeepsTheAvatarAndWatchersSeeNoLeave) {
+  Testbed bed({.nodes = 3, .store = GetParam()});
+  Player ann(bed.node(0).gateway(), "ann");
+  Player bob(bed.node(0).gateway(), "bob");
+  ann.join("yard");
+  bob.join("yard");
+  use(ann, skill::prick);
+  use(ann, skill::vow);
+  const auto before = ann.self();
+
+  std::set<std::string> gateways;
+  for (int i = 0; i < 3; ++i) {
+    ann.client().reconnect();
+    ann.wait_until_in_room();
+    gateways.insert(ann.welcome().getNode());
+    EXPECT_EQ(ann.self(), before);
+  }
+  EXPECT_EQ(gateways.size(), 3);
+  EXPECT_TRUE(bob.mirror_is_true());
+  EXPECT_EQ(bob.world().counts().leaves, 0);
+}
+
+TEST_P(Logins, ASettlementThatWasMissedArrivesAfterTheResume) {
+  Testbed bed({.store = GetParam()});
+  Relay relay(bed.node(0).port());
+  Player ann(on_loopback(relay.port()), "ann");
+  const auto battle = ann.create("skirmish").getRoom().getId();
+  relay.stall();
+  wait_for("the battle's end", [&] { return bed.count("past_rooms") == 1; });
+  relay.cut();
+
+  EXPECT_EQ(ann.inbox().next(Message::SETTLEMENT).getSettlement().getRoom(), battle);
+  EXPECT_EQ(reason_of(ann.inbox().next(Message::LEFT)), "finished");
+  EXPECT_EQ(ann.inbox().count(Message::SETTLEMENT), 1);
+  EXPECT_EQ(bed.balance("ann", "gold"), gold_of_a_battle);
+}
+
+TEST(SilentPlayer, LosesItsSeatAndRoomAfterTheHeartbeatAndTheGrace) {
+  Testbed bed({.options = {"--heartbeat-seconds", "1", "--grace-seconds", "1",
+                           "--empty-room-seconds", "1"}});
+  RawPlayer ann(bed.node(0).gateway());
+  ann.log_in("ann");
+  const auto last_word = Clock::now();
+  ASSERT_TRUE(ann.join("yard").isJoined());
+
+  EXPECT_EQ(ann.wait_until_closed(), "silent");
+  wait_for("the seat", [&] { return bed.count("accounts WHERE room <> 0") == 0; });
+  EXPECT_GE(ms_of(Clock::now() - last_word), 1900);
+  bed.wait_until_empty();
+}
+
+TEST_P(Logins, AKickEndsTheLoginAndTheStay) {
+  Testbed bed({.store = GetParam()});
+  Player ann(bed.node(0).gateway(), "ann");
+  Player bob(bed.node(1).gateway(), "bob");
+  ann.join("yard");
+  bob.join("yard");
+
+  bed.admin_json({"kick", "ann"});
+  EXPECT_EQ(ann.wait_until_ended().reason, "kicked");
+  EXPECT_TRUE(eventually([&] { return players_in_view(bob) == 1; }));
+  EXPECT_EQ(bed.player("ann").at("online"), false);
+  EXPECT_EQ(bed.player("ann").at("room"), nullptr);
+  EXPECT_EQ(bed.admin({"kick", "nobody"}).exit_code, 1);
+}
+
+}  // namespace
+}  // namespace troupe::harness

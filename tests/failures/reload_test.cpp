@@ -1,0 +1,144 @@
+#include "failures/support/all.hpp"
+
+#include <regex>
+
+namespace troupe::harness {
+namespace {
+
+/// A copy of some content, to edit.
+class Draft {
+ public:
+  explicit Draft(const std::string& content) {
+    std::filesystem::copy(content, folder_.path(), std::filesystem::copy_options::recursive);
+  }
+
+  std::string path() const { return folder_.path(); }
+
+  void replace(const std::string& file, const std::string& old, const std::string& with) const {
+    std::string text = read_file(folder_ / file);
+    write_file(folder_ / file, text.replace(text.find(old), old.size(), with));
+  }
+
+ private:
+  TempFolder folder_;
+};
+
+void make_pricks_take_seven_hp(const Draft& draft) {
+  draft.replace("skills.csv", "Prick,target,0,,1,", "Stab,target,0,,7,");
+}
+
+void wait_for_stab(Player& player) {
+  wait_for("new figures", [&] { return player.world().skills().at(skill::prick).name == "Stab"; });
+}
+
+using Reloads = OnEachStore;
+TROUPE_ON_EACH_STORE(Reloads);
+
+TEST(Reload, OfBrokenContentIsReportedAndChangesNothing) {
+  const Draft draft(test_content);
+  Testbed bed({.content = draft.path()});
+  Player ann(bed.node(0).gateway(), "ann");
+  ann.join("yard");
+  const Json before = bed.admin_json({"status"}).at("content");
+  make_pricks_take_seven_hp(draft);
+  draft.replace("spawns.csv", "yard,1,", "yard,77,");
+
+  for (const Words& command : {Words{"reload"}, Words{"reload", draft.path()}}) {
+    const Finished reload = bed.admin(command);
+    EXPECT_EQ(reload.exit_code, 1);
+    EXPECT_THAT(reload.err, HasSubstr("spawns.csv:2"));
+  }
+  EXPECT_EQ(bed.admin_json({"status"}).at("content"), before);
+  use(ann, skill::prick);
+  EXPECT_EQ(ann.self().hp, full_hp - 1);
+}
+
+TEST_P(Reloads, GiveThePlayersOfEveryNodeTheNewFigures) {
+  const Draft draft(test_content);
+  Testbed bed({.store = GetParam(), .content = draft.path()});
+  std::deque<Player> players;
+  for (Node& node : bed.nodes()) {
+    Player& player = players.emplace_back(node.gateway(), "guest of " + node.name());
+    bed.move(player.create("yard").getRoom().getId(), bed.other_than(node));
+  }
+  make_pricks_take_seven_hp(draft);
+  EXPECT_EQ(bed.admin_json({"reload"}).at("changed"), true);
+
+  for (Player& player : players) {
+    wait_for_stab(player);
+    use(player, skill::prick);
+    EXPECT_EQ(player.self().hp, full_hp - 7);
+    EXPECT_TRUE(player.mirror_is_true());
+    EXPECT_EQ(player.disconnects(), 0);
+  }
+  EXPECT_EQ(bed.admin_json({"reload"}).at("changed"), false);
+}
+
+TEST_P(Reloads, ABattleEndsOnItsOwnContentEvenOnANodeThatNeverHadIt) {
+  const Draft draft(test_content);
+  Testbed bed({.nodes = 1, .store = GetParam(), .content = draft.path()});
+  Player ann(bed.node(0).gateway(), "ann");
+  ann.create("siege");
+  draft.replace("battles.csv", "siege,0 1 > 4 1,0,1,2,10,10,gold:100",
+                "siege,0 1 > 1 1,0,1,2,10,10,gold:7");
+  bed.admin_json({"reload"});
+  restart(bed.node(0));
+
+  ann.inbox().next(Message::LEFT);
+  EXPECT_EQ(bed.balance("ann", "gold"), gold_of_a_battle);
+  ann.create("siege");
+  ann.inbox().next(Message::LEFT);
+  EXPECT_EQ(bed.balance("ann", "gold"), gold_of_a_battle + 7);
+}
+
+TEST_P(Reloads, ARoomMovesRecoversAndReplaysAcrossOne) {
+  const Draft draft(test_content);
+  Testbed bed({.store = GetParam()});
+  Player ann(bed.node(0).gateway(), "ann");
+  const auto yard = ann.join("yard").getRoom().getId();
+  use(ann, skill::prick);
+  make_pricks_take_seven_hp(draft);
+  bed.admin_json({"reload", draft.path()});
+  wait_for_stab(ann);
+  use(ann, skill::prick);
+  bed.wait_until_stored(yard, ann.tick());
+
+  // It comes back with the old content in its folder.
+  Node& first_owner = bed.owner_of(yard);
+  first_owner.process().kill();
+  first_owner.start();
+  use(ann, skill::prick);
+  bed.move(yard, bed.other_than(bed.owner_of(yard)));
+  use(ann, skill::prick);
+  EXPECT_EQ(ann.self().hp, full_hp - 1 - 3 * 7);
+  EXPECT_GE(states_reproduced(bed.replay(yard)), 2);
+  EXPECT_THAT(audit(bed), IsEmpty());
+}
+
+TEST(DesigningPage, LeadsToThreeLiveBatsInANewCave) {
+  const Draft draft(sample_content);
+  Testbed bed({.nodes = 3, .content = draft.path()});
+  Player ann(bed.node(0).gateway(), "ann");
+  ann.join("town");
+
+  const std::string page = read_file(TROUPE_SOURCE_DIR "/docs/designing.md");
+  const std::regex step("(Add to|Save as) `my-game/([^`]+)`:\n\n```\\w+\n([^`]+)```");
+  for (std::sregex_iterator found(page.begin(), page.end(), step), end; found != end; ++found) {
+    const std::string file = draft.path() + "/" + found->str(2);
+    write_file(file, (found->str(1) == "Add to" ? read_file(file) : "") + found->str(3));
+  }
+  const std::string drawing = run_troupe({"map", draft.path() + "/maps/cave.tmx"}).out;
+  EXPECT_THAT(page, HasSubstr("```text\n" + drawing + "```"));
+  EXPECT_EQ(run_troupe({"check", draft.path()}).exit_code, 0);
+  bed.admin_json({"reload", draft.path()});
+
+  wait_for("the town's new scene", [&] { return ann.inbox().count(Message::SCENE) == 2; });
+  ann.move(grid::Direction::up);
+  ann.move(grid::Direction::up);
+  wait_until_in(ann, "cave");
+  const auto is_bat = [](const auto& entry) { return entry.second.name == "Bat"; };
+  EXPECT_EQ(std::ranges::count_if(ann.world().creatures(), is_bat), 3);
+}
+
+}  // namespace
+}  // namespace troupe::harness

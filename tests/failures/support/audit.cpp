@@ -1,0 +1,104 @@
+#include "failures/support/audit.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <sstream>
+
+#include "store/nodes.hpp"
+
+namespace troupe::harness {
+namespace {
+
+struct Rule {
+  const char* fault;
+  const char* offenders;
+};
+
+constexpr std::array store_rules{
+    Rule{"rooms have failed", "past_rooms WHERE has_failed = 1"},
+    Rule{"rooms have no live owner",
+         "rooms WHERE owner NOT IN (SELECT id FROM nodes WHERE state <> 'dead')"},
+    Rule{"rooms count other seats than their players hold",
+         R"(rooms WHERE seats <> (SELECT count(*) FROM accounts WHERE room = rooms.id)
+                               + (SELECT count(*) FROM accounts WHERE other_room = rooms.id))"},
+    Rule{"players are in a room that is gone",
+         "accounts WHERE room <> 0 AND room NOT IN (SELECT id FROM rooms)"},
+    Rule{"owners have a reward missing from the ledger",
+         R"((SELECT 1 FROM ledger GROUP BY room, epoch
+             HAVING count(DISTINCT counter) <= max(counter) - min(counter)) AS gaps)"},
+    Rule{"battles were settled twice",
+         "(SELECT 1 FROM ledger WHERE item = 'medal' GROUP BY room HAVING count(*) > 1) AS twice"},
+    Rule{"balances differ from the ledger",
+         R"((SELECT 1 FROM (SELECT account, item, amount FROM ledger UNION ALL
+                            SELECT account, item, -amount FROM balances) AS sides
+             GROUP BY account, item HAVING sum(amount) <> 0) AS differences)"}};
+
+/// Each room must be among those that its owner says it runs, and among no other node's.
+Faults ownership_faults(Testbed& bed) {
+  const auto db = bed.connect();
+  db->begin_reading();
+  std::map<store::RoomId, std::vector<store::NodeId>> runners;
+  for (const store::Node& node : store::list_nodes(*db)) {
+    for (const auto& room : store::read_progress(*db, node.id))
+      runners[room.room].push_back(node.id);
+  }
+  Faults faults;
+  for (store::Row& row : db->query("SELECT id, owner FROM rooms WHERE is_running = 1")) {
+    const store::RoomId room = row.number();
+    if (runners[room] == std::vector{row.number()}) continue;
+    faults.push_back(fmt::format("room {} runs on {} nodes, and not on its owner alone", room,
+                                 runners[room].size()));
+  }
+  return faults;
+}
+
+std::vector<Json> events_of(const Finished& replay, const std::string& kind) {
+  const std::string mark = fmt::format(R"("event":"{}")", kind);
+  std::vector<Json> events;
+  std::istringstream lines(replay.out);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.find(mark) != std::string::npos) events.push_back(Json::parse(line));
+  }
+  return events;
+}
+
+}  // namespace
+
+Faults audit(Testbed& bed) {
+  Faults faults;
+  // A node's list of rooms lags by a commit.
+  std::ignore = eventually([&] { return (faults = ownership_faults(bed)).empty(); });
+  for (const auto& [fault, offenders] : store_rules) {
+    if (const auto found = bed.count(offenders))
+      faults.push_back(fmt::format("{} {}", found, fault));
+  }
+  for (store::Row& row : bed.query("SELECT id FROM rooms WHERE is_running = 1")) {
+    const Finished replay = bed.replay(row.number());
+    if (replay.exit_code != 0) faults.push_back("a replay fails: " + replay.err);
+  }
+  return faults;
+}
+
+Faults audit_kills(Testbed& bed) {
+  Faults faults;
+  for (store::Row& row :
+       bed.query("SELECT room, count(*) FROM ledger WHERE item = 'exp' GROUP BY room")) {
+    const store::RoomId room = row.number();
+    const std::int64_t paid = row.number();
+    const Finished replay = bed.replay(room, {});
+    const auto earned = std::ssize(events_of(replay, "reward"));
+    if (replay.exit_code == 0 && earned == paid) continue;
+    faults.push_back(fmt::format("room {} paid for {} kills, and its replay has {}: {}", room, paid,
+                                 earned, replay.err));
+  }
+  return faults;
+}
+
+std::ptrdiff_t states_reproduced(const Finished& replay) {
+  return std::ranges::count_if(events_of(replay, "checkpoint"), [](const Json& hashes) {
+    return hashes.at("stored") == hashes.at("replayed");
+  });
+}
+
+}  // namespace troupe::harness

@@ -1,0 +1,160 @@
+#include "failures/support/testbed.hpp"
+
+#include <fmt/format.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+
+#include "store/nodes.hpp"
+
+namespace troupe::harness {
+namespace {
+
+ClusterOptions cluster_options(const TestbedOptions& options) {
+  Words words = Words{"--guests", "--content", options.content} + options.options;
+  if (!options.rebalances) words.emplace_back("--no-rebalance");
+  return {options.nodes, options.store, words, options.program};
+}
+
+bool can_write(store::Database& db) {
+  try {
+    db.begin();
+    db.commit();
+    return true;
+  } catch (const store::DatabaseError&) {
+    return false;
+  }
+}
+
+}  // namespace
+
+Testbed::Testbed(const TestbedOptions& options)
+    : Cluster(cluster_options(options)), is_on_sqlite_(options.store == Store::sqlite) {
+  if (options.nodes > 0) wait_until_linked();
+}
+
+std::unique_ptr<store::Database> Testbed::connect() {
+  return store::open_database(is_on_sqlite_ ? data() + "/troupe.db" : postgres().url());
+}
+
+// A connection that a test has broken is opened anew.
+std::vector<store::Row> Testbed::query(const std::string& sql, store::Arguments arguments) {
+  try {
+    if (db_) return db_->query(sql, arguments);
+  } catch (const store::DatabaseError&) {
+    db_.reset();
+  }
+  db_ = connect();
+  return db_->query(sql, arguments);
+}
+
+std::int64_t Testbed::number(const std::string& sql, store::Arguments arguments) {
+  auto rows = query(sql, arguments);
+  if (rows.empty()) throw std::runtime_error("no row for " + sql);
+  return rows.front().number();
+}
+
+std::int64_t Testbed::epoch_of(std::uint64_t room) {
+  return number("SELECT epoch FROM rooms WHERE id = $1", {room});
+}
+
+std::int64_t Testbed::generation_of(const Node& node) {
+  return number("SELECT generation FROM nodes WHERE name = $1", {node.name()});
+}
+
+std::int64_t Testbed::balance(const std::string& account, const std::string& item) {
+  return number("SELECT coalesce(max(amount), 0) FROM balances WHERE account = $1 AND item = $2",
+                {account, item});
+}
+
+Node& Testbed::owner_of(std::uint64_t room) {
+  Node* owner = nullptr;
+  wait_for(fmt::format("room {} to run", room), [&] {
+    auto rows = query(R"(SELECT nodes.name FROM rooms JOIN nodes ON nodes.id = owner
+                         WHERE rooms.id = $1 AND is_running = 1)",
+                      {room});
+    owner = rows.empty() ? nullptr : &node_named(rows.front().text());
+    return owner != nullptr && owner->process().running();
+  });
+  return *owner;
+}
+
+void Testbed::move(std::uint64_t room, const Node& to) {
+  admin_json({"move", std::to_string(room), to.name()});
+}
+
+Finished Testbed::replay(std::uint64_t room, const Words& options) {
+  const Words command{"replay", "--data", data(), "--room", std::to_string(room)};
+  return Process(program() + command + options).wait();
+}
+
+void Testbed::wait_until_linked() {
+  const auto running =
+      std::ranges::count_if(nodes(), [](Node& n) { return n.process().running(); });
+  wait_for("the nodes to link up", [&] {
+    return count("nodes WHERE state <> 'dead'") == running &&
+           count(fmt::format("nodes WHERE state <> 'dead' AND links = {}", running - 1)) == running;
+  });
+}
+
+void Testbed::wait_until_marked_dead(const Node& node) {
+  wait_for(node.name() + " to be marked dead", [&] {
+    return query("SELECT 1 FROM nodes WHERE name = $1 AND state <> 'dead'", {node.name()}).empty();
+  });
+}
+
+void Testbed::wait_until_stored(std::uint64_t room, std::uint64_t tick) {
+  const auto has_come = [&](const store::RoomProgress& progress) {
+    return std::cmp_equal(progress.room, room) && std::cmp_greater_equal(progress.tick, tick);
+  };
+  wait_for("a commit", [&] {
+    const store::NodeId owner = number("SELECT owner FROM rooms WHERE id = $1", {room});
+    return std::ranges::any_of(store::read_progress(*db_, owner), has_come);
+  });
+}
+
+void Testbed::wait_until_empty() {
+  for (const char* rows :
+       {"nodes WHERE state <> 'dead' AND sessions <> 0", "rooms",
+        "accounts WHERE gateway <> 0 OR player <> 0 OR room <> 0 OR other_room <> 0"}) {
+    wait_for(fmt::format("no {}", rows), [&] { return count(rows) == 0; });
+  }
+}
+
+void Testbed::pause_outside_a_write(Node& node) {
+  if (is_on_sqlite_) return pause_until(node, false);
+  node.process().pause();
+}
+
+void Testbed::pause_inside_a_write(Node& node) {
+  pause_until(node, true);
+}
+
+void Testbed::pause_until(Node& node, bool holds_write_lock) {
+  const auto db = connect();
+  const auto is_caught = [&] {
+    node.process().pause();
+    wait_until_paused(node);
+    if (can_write(*db) != holds_write_lock) return true;
+    node.process().resume();
+    return false;
+  };
+  wait_for("the moment to pause " + node.name(), is_caught, 120s);
+}
+
+void restart(Node& node, const Words& more_options) {
+  if (const int code = node.process().terminate().exit_code; code != 0) {
+    throw std::runtime_error(fmt::format("{} exited with {} after SIGTERM", node.name(), code));
+  }
+  node.start(more_options);
+}
+
+void wait_until_paused(Node& node) {
+  wait_for(node.name() + " to pause", [&] {
+    siginfo_t change{};
+    waitid(P_PID, node.process().pid(), &change, WSTOPPED | WNOHANG | WNOWAIT);
+    return change.si_pid != 0;
+  });
+}
+
+}  // namespace troupe::harness
