@@ -15,12 +15,12 @@ constexpr int most_crashes = 5;
 /// The store says who is in the room. Only a checkpoint without its journal can disagree.
 void reconcile_guests(const std::vector<store::StoredRoom::Guest>& guests, RoomReady& ready) {
   std::set<ObjectId> present;
-  for (const auto& [who, exp] : guests) {
+  for (const auto& [who, standing] : guests) {
     const room::Seat* seat = ready.machine->seat_of(who.player);
     if (seat != nullptr && seat->account == who.account && seat->stay == who.stay) {
       present.insert(who.player);
       // The last owner may have stored a reward without living to hear of it.
-      ready.first_inputs.push_back({who.player, room::SetExperience{exp}});
+      ready.first_inputs.push_back({who.player, standing});
     } else {
       ready.first_record.consequences.emplace_back(room::Readmission{who});
     }

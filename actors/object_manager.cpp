@@ -3,7 +3,10 @@
 #include "actors/player_table.hpp"
 #include "actors/runtime/loop_actor.hpp"
 #include "actors/spawn.hpp"
+#include "actors/waiting_room.hpp"
 #include "core/reason.hpp"
+#include "core/text.hpp"
+#include "net/login_token.hpp"
 
 namespace troupe::actors {
 namespace {
@@ -17,13 +20,18 @@ class ObjectManager final : public LoopActor<ObjectManager, ObjectManagerActor> 
         view_(std::move(view)),
         ids_{static_cast<std::uint32_t>(view_->self.id % max_serial)} {}
 
+  void on(const Connected& arrival) {
+    const auto oldest =
+        waiting_.add(arrival.session, arrival.address, settings().waiting_per_address);
+    if (oldest) tell(*oldest, Dismiss{reason::too_many_connections});
+  }
+
   void on(AddPlayer& request) {
-    const auto gateways = view_->gateways();
-    const store::NodeState state = view_->self.report.state;
-    if (state == store::NodeState::stopping ||
-        (state == store::NodeState::draining && !gateways.empty())) {
-      return tell(request.session, Dismiss{reason::draining, true, gateways});
-    }
+    waiting_.remove(request.session);
+    auto refusal = turn_away(request.credentials);
+    if (!refusal) refusal = authenticate(request.credentials);
+    if (refusal) return tell(request.session, std::move(*refusal));
+
     sessions_[request.session] = {};
     tell(node().store, LogIn{request.session, std::move(request.credentials), ids_});
     ids_.allocate(ObjectType::player, [&](ObjectId id) { return players_.find(id) != nullptr; });
@@ -39,13 +47,14 @@ class ObjectManager final : public LoopActor<ObjectManager, ObjectManagerActor> 
     }
     if (is_admitted) {
       session->second = identity;
-      on(DismissPlayer{identity.player, identity.connection, reason::replaced});
+      dismiss(identity.player, identity.connection, reason::replaced);
       players_.add(identity.player, {answer.session, identity.connection});
     }
     tell(answer.session, Admitted{std::move(answer.login), view_});
   }
 
   void on(const RemovePlayer& request) {
+    waiting_.remove(request.session);
     const auto session = sessions_.extract(request.session);
     if (!session || session.mapped().player == ObjectId::none) return;
     const store::Identity& identity = session.mapped();
@@ -54,10 +63,19 @@ class ObjectManager final : public LoopActor<ObjectManager, ObjectManagerActor> 
     tell(node().store, LogOut{identity});
   }
 
-  void on(const DismissPlayer& order) {
-    const Player* player = players_.find(order.player);
-    if (player == nullptr || player->connection > order.connection) return;
-    tell(player->session, Dismiss{order.reason});
+  void on(Obey& message) {
+    using Kind = store::Order::Kind;
+    store::Order& order = message.order;
+    if (order.kind == Kind::dismiss_player)
+      return dismiss(order.player, order.number, order.reason);
+    const Notify notice{std::make_shared<const Bytes>(std::move(order.messages))};
+    if (order.player == ObjectId::none) {
+      for (const auto& [session, identity] : sessions_) tell(session, notice);
+    } else if (const Player* player = players_.find(order.player)) {
+      order.kind == Kind::mute_player
+          ? tell(player->session, Mute{std::chrono::milliseconds(order.number)})
+          : tell(player->session, notice);
+    }
   }
 
   void on(const DismissAll& order) {
@@ -77,7 +95,49 @@ class ObjectManager final : public LoopActor<ObjectManager, ObjectManagerActor> 
     std::int64_t connection = 0;
   };
 
+  /// A player who resumes is still in a room, so a busy node takes it back.
+  std::optional<Dismiss> turn_away(const store::Credentials& credentials) const {
+    const store::NodeState state = view_->self.report.state;
+    if (state == store::NodeState::stopping ||
+        (state == store::NodeState::draining && !view_->gateways().empty())) {
+      return Dismiss{reason::draining, true, view_->gateways()};
+    }
+    const bool is_new = credentials.kind != store::Credentials::Kind::resume;
+    if (sessions_.size() >= settings().max_players ||
+        (is_new && node().metrics.is_busy.Value() > 0)) {
+      return Dismiss{reason::busy, true, view_->gateways()};
+    }
+    return std::nullopt;
+  }
+
+  /// Checking a signature takes too long for a game loop, so it happens here.
+  std::optional<Dismiss> authenticate(store::Credentials& credentials) const {
+    using Kind = store::Credentials::Kind;
+    if (credentials.kind == Kind::guest && !settings().allows_guests) {
+      return Dismiss{.reason = reason::guests_not_allowed,
+                     .detail = "the server was started without --guests"};
+    }
+    if (credentials.kind == Kind::token) {
+      const auto account = net::account_of_token(credentials.account, settings().login_keys);
+      if (!account)
+        return Dismiss{.reason = reason::bad_token,
+                       .detail = "the token is expired or wrongly signed"};
+      credentials.account = *account;
+    }
+    if (is_plain_line(credentials.account, max_name_bytes)) return std::nullopt;
+    return Dismiss{.reason = reason::bad_name,
+                   .detail = fmt::format("a name is 1 to {} bytes of text", max_name_bytes)};
+  }
+
+  /// Only if the player's connection is this one or an older one.
+  void dismiss(ObjectId id, std::int64_t connection, const std::string& reason) const {
+    const Player* player = players_.find(id);
+    if (player != nullptr && player->connection <= connection)
+      tell(player->session, Dismiss{reason});
+  }
+
   View view_;
+  WaitingRoom<SessionActor> waiting_;
   IdAllocator ids_;
   PlayerTable<Player> players_;
   std::unordered_map<SessionActor, store::Identity> sessions_;  ///< Also those still logging in.

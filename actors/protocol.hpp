@@ -41,14 +41,14 @@ using PeerBatch = Bytes;
 using SessionActor = Accepting<
     struct Deliver, struct Seated, struct AtPortal, struct Unseated,
     struct Admitted, struct Reserved, struct Located, struct RoomPage, struct Dismiss,
-    struct Alarm>;
+    struct Notify, struct Mute, struct Alarm>;
 
 using RoomActor = Accepting<
     struct Submit, struct TickDue, struct Resync, struct Route,
-    struct Stored, struct UseContent, struct HandOver, struct Close, struct Evict, struct Abandon>;
+    struct Stored, struct UseContent, struct HandOver, struct Close, struct Amend, struct Abandon>;
 
 using ObjectManagerActor = Accepting<
-    struct AddPlayer, struct RemovePlayer, struct LoggedIn, struct DismissPlayer,
+    struct Connected, struct AddPlayer, struct RemovePlayer, struct LoggedIn, struct Obey,
     struct DismissAll, struct ViewChanged>;
 
 using ShardActor = Accepting<
@@ -148,9 +148,14 @@ struct Unseated {
 
 // Logins.
 
+struct Connected {
+  SessionActor session;
+  std::string address;
+};
+
 struct AddPlayer {
   SessionActor session;
-  store::Credentials credentials;
+  store::Credentials credentials;  ///< For a token login, the token stands in for the account.
 };
 
 struct LogIn {
@@ -182,13 +187,21 @@ struct Dismiss {
   std::string reason;
   bool is_resumable = false;
   std::vector<store::Address> gateways;
+  std::string detail;
 };
 
-/// Dismisses the player's session, if its connection is this one or older.
-struct DismissPlayer {
-  ObjectId player{};
-  std::int64_t connection = 0;
-  std::string reason;
+/// An order that concerns this node's sessions.
+struct Obey {
+  store::Order order;
+};
+
+/// Framed messages to pass on to the client.
+struct Notify {
+  std::shared_ptr<const Bytes> messages;
+};
+
+struct Mute {
+  std::chrono::milliseconds length{};
 };
 
 /// Sends up to `limit` clients off to resume elsewhere.
@@ -279,9 +292,9 @@ struct HandOver {
 
 struct Close {};
 
-struct Evict {
-  ObjectId player{};
-  std::string reason;
+/// An input that comes from an operator or the backend.
+struct Amend {
+  room::Input input;
 };
 
 /// The node has lost its lease, so the room is another's now.

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/text.hpp"
 #include "net/rate_limit.hpp"
 #include "store/model.hpp"
 
@@ -34,7 +35,7 @@ struct Settings {
   bool is_behind_proxy = false;
 
   bool allows_guests = false;
-  std::string login_key;
+  std::vector<std::string> login_keys;
 
   std::chrono::seconds login_time{10};
   std::chrono::seconds heartbeat{15};
@@ -42,6 +43,10 @@ struct Settings {
   net::Rate messages{100, 300};
   net::Rate chats{2, 10};
   std::size_t max_message_bytes = 4096;
+  std::size_t max_chat_bytes = troupe::max_chat_bytes;
+  std::size_t max_players = 50'000;
+  std::size_t waiting_per_address = 2000;
+  int rooms_per_account = 8;
   std::size_t max_unacknowledged_inputs = 256;
   std::size_t client_backlog_bytes = 256 << 10;
   std::chrono::seconds time_behind{10};

@@ -24,20 +24,6 @@ bool is_urgent(const store::Record& record) {
   return record.ending.index() != 0 || std::ranges::any_of(record.consequences, moves_a_player);
 }
 
-/// Says what to create if the destination has no room with a free seat.
-void plan_new_room(store::Destination& destination, const content::Bundle& content) {
-  const auto found = content.blueprints.find(destination.blueprint.empty() ? destination.name
-                                                                           : destination.blueprint);
-  if (found == content.blueprints.end()) return;
-  const content::Blueprint& blueprint = found->second;
-  destination.to_open = {.name = destination.name,
-                         .blueprint = blueprint.name,
-                         .kind = blueprint.kind,
-                         .content = content.hash,
-                         .is_private = blueprint.is_private,
-                         .capacity = blueprint.capacity};
-}
-
 class Store final : public LoopActor<Store, StoreActor> {
  public:
   Store(caf::actor_config& config, Loop& loop, const Context& node,
@@ -71,10 +57,10 @@ class Store final : public LoopActor<Store, StoreActor> {
   void on(LogOut& request) { logouts_.push_back(std::move(request.identity)); }
 
   void on(Reserve& request) {
-    plan_new_room(request.destination, *content_);
     ask<store::Reservation>(
-        [request](store::Transaction& tx) {
-          return reserve_seat(tx, request.identity, request.destination);
+        [this, request](store::Transaction& tx) {
+          return reserve_seat(tx, request.identity, request.destination,
+                              {content_, settings().rooms_per_account});
         },
         [this, session = request.session](store::Reservation reservation) {
           tell(session, Reserved{std::move(reservation), view_});

@@ -12,6 +12,12 @@ struct Battle {
   endedAt @4 :Int64;   # 0 while it lasts.
   operators @5 :List(Operator);
   enemies @6 :List(Enemy);
+  rosters @7 :List(Roster);
+}
+
+struct Roster {
+  player @0 :UInt32;
+  loadout @1 :import "protocol.capnp".Loadout;
 }
 
 struct Operator {

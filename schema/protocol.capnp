@@ -117,6 +117,14 @@ struct Profile {
   level @0 :UInt32;
   balances @1 :List(Amount);  # "exp", "gold" and whatever else the content pays.
   lastRoom @2 :Text;          # The blueprint of the last world that the player left.
+  loadout @3 :Loadout;
+}
+
+struct Loadout {
+  # What the game's backend lets the player use. Where a list is absent, the content decides.
+
+  skills @0 :List(UInt32);
+  operators @1 :List(UInt32);
 }
 
 struct Amount {
@@ -161,6 +169,8 @@ struct Chat {
 }
 
 struct Reward {
+  # Also comes when the backend changes the profile. A debit has negative amounts.
+
   items @0 :List(Amount);
   profile @1 :Profile;  # With the items added.
 }

@@ -4,6 +4,8 @@
 using Cxx = import "/capnp/c++.capnp";
 $Cxx.namespace("troupe::stored");
 
+using Protocol = import "protocol.capnp";
+
 const formatVersion :UInt16 = 1;
 
 struct Checkpoint {
@@ -48,7 +50,7 @@ struct Input {
     attach @5 :Attach;
     detach @6 :UInt32;       # The grace, in milliseconds.
     remove @7 :Remove;
-    experience @8 :Int64;
+    standing @8 :Standing;
     restart @9 :UInt32;      # The grace, in milliseconds.
     switchContent @10 :Text;
   }
@@ -59,10 +61,15 @@ struct Attach {
   stay @1 :Int64;
   login @2 :Int64;
   entered @3 :Bool;
-  exp @4 :Int64;
+  standing @4 :Standing;
   avatar @5 :Data;
   awayMs @6 :Int64;
   way @7 :Way;
+}
+
+struct Standing {
+  exp @0 :Int64;
+  loadout @1 :Protocol.Loadout;
 }
 
 struct Remove {

@@ -40,6 +40,7 @@ struct Creature {
   cooldowns @18 :List(Cooldown);
   waiting @19 :List(Move);
   mind @20 :Mind;  # A monster's.
+  loadout @21 :import "protocol.capnp".Loadout;
 }
 
 struct Buff {

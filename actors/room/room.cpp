@@ -70,11 +70,12 @@ class Room final : public LoopActor<Room, RoomActor> {
     unstored_ -= receipt.consequences;
     for (const store::Receipt::Paid& paid : receipt.paid) {
       audience_.announce(paid, *machine_->origin().content);
-      inputs_.push_back({paid.player, room::SetExperience{paid.profile.exp()}});
+      inputs_.push_back({paid.player, paid.profile.standing()});
     }
     for (const room::Guest& guest : receipt.unseated) {
       const room::Seat* seat = machine_->seat_of(guest.player);
-      if (seat != nullptr && seat->stay == guest.stay) on(Evict{guest.player, reason::seat_lost});
+      if (seat == nullptr || seat->stay != guest.stay) continue;
+      inputs_.push_back({guest.player, room::Remove{reason::seat_lost}});
     }
     for (const room::Guest& guest : receipt.departed) audience_.let_go(guest);
     if (receipt.ending == store::Receipt::Ending::refused) is_frozen_ = false;
@@ -101,7 +102,7 @@ class Room final : public LoopActor<Room, RoomActor> {
 
   void on(Close) { is_closing_ = true; }
 
-  void on(const Evict& order) { inputs_.push_back({order.player, room::Remove{order.reason}}); }
+  void on(Amend& order) { inputs_.push_back(std::move(order.input)); }
 
   void on(Abandon) { end(0); }
 

@@ -154,10 +154,7 @@ std::optional<Dismiss> Itinerary::on(Located& located) {
 void Itinerary::follow(store::Whereabouts& whereabouts, const content::Bundle& content) {
   const RoomId room = whereabouts.room ? whereabouts.room->id : 0;
   if (shown_room_ != 0 && room != shown_room_) end_stay(whereabouts, content);
-  if (errand_ && room == room_.id && whereabouts.attach.stay != attachment_.stay()) {
-    // It went out and was sent back in.
-    if (errand_->must_exit && errand_->destination) refuse_errand(whereabouts.left_reason);
-  }
+  if (room != 0 && was_sent_back(whereabouts)) refuse_errand(whereabouts.left_reason);
   if (room != 0) {
     if (room != room_.id) searching_since_ = Clock::now();
     begin_search();
@@ -175,6 +172,13 @@ void Itinerary::follow(store::Whereabouts& whereabouts, const content::Bundle& c
   if (!errand_->destination) return refuse_errand(reason::not_in_room);
   const bool is_worth_retrying = !errand_->exit.way.by_portal && errand_->attempts < 2;
   is_worth_retrying ? reserve() : refuse_errand(whereabouts.left_reason);
+}
+
+// The avatar set out for the reserved seat, and has a new stay somewhere else.
+bool Itinerary::was_sent_back(const store::Whereabouts& whereabouts) const {
+  if (!errand_ || errand_->reserved == 0 || whereabouts.room->id == errand_->reserved) return false;
+  return room_.id == errand_->reserved ||
+         (room_.id == whereabouts.room->id && whereabouts.attach.stay != attachment_.stay());
 }
 
 void Itinerary::end_stay(const store::Whereabouts& whereabouts, const content::Bundle& content) {

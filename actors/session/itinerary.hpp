@@ -58,6 +58,7 @@ class Itinerary {
   void reserve();
   void locate();
   void follow(store::Whereabouts& whereabouts, const content::Bundle& content);
+  bool was_sent_back(const store::Whereabouts& whereabouts) const;
   void end_stay(const store::Whereabouts& whereabouts, const content::Bundle& content);
   void refuse_errand(const std::string& reason);
   void begin_search();

@@ -135,12 +135,17 @@ void Outlet::pong(std::uint32_t request) {
   send(request, [](ServerMessage out) { out.setPong(); });
 }
 
-void Outlet::goodbye(const Dismiss& dismissal, const std::string& detail) {
+void Outlet::pass_on(ByteSpan messages) {
+  append(scratch_, messages);
+  flush();
+}
+
+void Outlet::goodbye(const Dismiss& dismissal) {
   metrics_.count_goodbye(dismissal.reason);
   send(0, [&](ServerMessage message) {
     auto out = message.initGoodbye();
     out.setReason(dismissal.reason);
-    out.setDetail(detail);
+    out.setDetail(dismissal.detail);
     out.setResumable(dismissal.is_resumable);
     write_addresses(dismissal.gateways, out.initGateways(dismissal.gateways.size()));
   });

@@ -33,7 +33,8 @@ class Outlet {
   void rooms(std::uint32_t request, const RoomPage& page);
   void refusal(std::uint32_t request, std::string_view reason, std::uint32_t input = 0);
   void pong(std::uint32_t request);
-  void goodbye(const Dismiss& dismissal, const std::string& detail);
+  void pass_on(ByteSpan messages);
+  void goodbye(const Dismiss& dismissal);
 
  private:
   template <class Fill>

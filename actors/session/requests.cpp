@@ -87,7 +87,13 @@ Request decode(ByteSpan message) {
     capnp::FlatArrayMessageReader reader(
         kj::arrayPtr(reinterpret_cast<const capnp::word*>(aligned.data()), aligned.size()),
         {.traversalLimitInWords = aligned.size() * 8, .nestingLimit = deepest_nesting});
-    return read_request(reader.getRoot<wire::ClientMessage>());
+    const auto root = reader.getRoot<wire::ClientMessage>();
+    Request request = read_request(root);
+    if (auto* destination = std::get_if<store::Destination>(&request.what);
+        destination != nullptr && root.hasTicket()) {
+      destination->ticket_hash = hash_of(room::as_bytes(root.getTicket().asBytes()));
+    }
+    return request;
   } catch (const kj::Exception& error) {
     throw std::invalid_argument(error.getDescription().cStr());
   }

@@ -5,7 +5,6 @@
 #include "core/reason.hpp"
 #include "core/text.hpp"
 #include "net/deframer.hpp"
-#include "net/login_token.hpp"
 
 namespace troupe::actors {
 namespace {
@@ -35,7 +34,7 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
   void on(const Deliver& tick) {
     const room::Delivery& delivery = tick.frames->deliveries[tick.delivery];
     if (!itinerary_ || !itinerary_->attachment().is_current(delivery.ticket)) return;
-    if (delivery.is_malformed) return close({reason::malformed}, "the room cannot read an input");
+    if (delivery.is_malformed) return close(reason::malformed, "the room cannot read an input");
     if (delivery.has_ack) itinerary_->attachment().acknowledge(delivery.ack);
     if (keeps_up()) outlet_.tick(*tick.frames, delivery);
   }
@@ -44,13 +43,14 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
     const store::Login& login = admitted.login;
     if (is_closed_) return;
     if (!login.refusal.empty()) {
-      return close(
-          {login.refusal, login.refusal == reason::store_unavailable, admitted.view->gateways()});
+      return close({login.refusal, login.refusal == reason::store_unavailable,
+                    admitted.view->gateways(), login.detail});
     }
     const auto greeting = std::exchange(greeting_, nullptr);
     outlet_.welcome(greeting->request, admitted, greeting->secret, settings().heartbeat);
     itinerary_.emplace(node(), handle(), outlet_, login.identity, admitted.view->self.id);
     node().metrics.players.Increment();
+    on(Mute{std::chrono::milliseconds(login.muted_ms)});
     const RoomId last_known = greeting->room != 0 ? greeting->room : login.left_unseen;
     if (login.room != 0 || last_known != 0) itinerary_->resume(last_known);
     set_alarm();
@@ -74,6 +74,11 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
   }
 
   void on(const Dismiss& dismissal) { close(dismissal); }
+  void on(Mute mute) { muted_until_ = Clock::now() + mute.length; }
+
+  void on(const Notify& notice) {
+    if (itinerary_) outlet_.pass_on(*notice.messages);
+  }
 
   void on(Alarm) {
     if (is_closed_) return quit();
@@ -101,7 +106,10 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
     RoomId room = 0;
   };
 
-  void on_address(const boost::asio::ip::address& client) override { address_ = client; }
+  void on_address(const boost::asio::ip::address& client) override {
+    address_ = client;
+    tell(node().object_manager, Connected{handle(), client.to_string()});
+  }
 
   void on_bytes(ByteSpan bytes) override {
     node().metrics.bytes_received.Increment(static_cast<double>(bytes.size()));
@@ -112,7 +120,7 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
       return !is_closed_;
     });
     if (!fits) {
-      close({reason::too_large},
+      close(reason::too_large,
             fmt::format("a message may have {} bytes", settings().max_message_bytes));
     }
   }
@@ -124,16 +132,16 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
     try {
       request = request::decode(message);
     } catch (const std::invalid_argument& error) {
-      return close({reason::malformed}, error.what());
+      return close(reason::malformed, error.what());
     }
     const bool is_costly = std::holds_alternative<request::ListRooms>(request.what) ||
                            std::holds_alternative<request::Resync>(request.what);
     if (!messages_.allow(settings().messages, now, is_costly ? cost_of_a_large_answer : 1)) {
-      return close({reason::flooding}, fmt::format("a client may send {} messages a second",
-                                                   settings().messages.per_second));
+      return close(reason::flooding, fmt::format("a client may send {} messages a second",
+                                                 settings().messages.per_second));
     }
     if (!itinerary_ && !std::holds_alternative<request::Login>(request.what)) {
-      return close({reason::login_required}, "log in first, and wait for the welcome");
+      return close(reason::login_required, "log in first, and wait for the welcome");
     }
     keeps_up();
     std::visit([&](auto& what) { serve(request.id, what); }, request.what);
@@ -141,33 +149,23 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
 
   void serve(std::uint32_t id, request::Login& login) {
     using Kind = store::Credentials::Kind;
-    if (itinerary_ || greeting_) return close({reason::malformed}, "a connection logs in once");
+    if (itinerary_ || greeting_) return close(reason::malformed, "a connection logs in once");
     if (login.wants_plain) outlet_.unpack_from_now_on();
     if (login.version != wire::PROTOCOL_VERSION) {
-      return close({reason::wrong_version},
+      return close(reason::wrong_version,
                    fmt::format("this server speaks version {}", wire::PROTOCOL_VERSION));
     }
-    if (login.kind == Kind::guest && !settings().allows_guests) {
-      return close({reason::guests_not_allowed}, "the server was started without --guests");
-    }
-    const auto account = login.kind == Kind::token
-                             ? net::account_of_token(login.text, settings().login_key)
-                             : login.text;
-    if (!account) return close({reason::bad_token}, "the token is expired or wrongly signed");
-    if (!is_plain_line(*account, max_name_bytes)) {
-      return close({reason::bad_name},
-                   fmt::format("a name is 1 to {} bytes of text", max_name_bytes));
-    }
     if (login.kind != Kind::resume) login.secret = secret_bytes(resume_secret_bytes);
-    tell(node().object_manager, AddPlayer{handle(), {login.kind, *account, hash_of(login.secret)}});
+    tell(node().object_manager,
+         AddPlayer{handle(), {login.kind, login.text, hash_of(login.secret)}});
     greeting_ = std::make_unique<Greeting>(Greeting{id, std::move(login.secret), login.room});
   }
 
   void serve(std::uint32_t, request::Input& input) {
     Attachment& attachment = itinerary_->attachment();
     if (attachment.unacknowledged() >= settings().max_unacknowledged_inputs) {
-      return close({reason::flooding}, fmt::format("at most {} inputs may be unacknowledged",
-                                                   settings().max_unacknowledged_inputs));
+      return close(reason::flooding, fmt::format("at most {} inputs may be unacknowledged",
+                                                 settings().max_unacknowledged_inputs));
     }
     std::visit(
         [&](auto& what) {
@@ -186,9 +184,15 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
 
   // A refused line still goes to the room, empty, to be acknowledged in its turn.
   void screen(room::Say& say) {
-    const bool is_text = is_plain_line(say.text, max_chat_bytes);
-    if (is_text && chats_.allow(settings().chats, Clock::now())) return;
-    outlet_.refusal(0, is_text ? reason::too_many_chats : reason::bad_chat, say.number);
+    const auto now = Clock::now();
+    const char* refusal = reason::muted;
+    if (!is_plain_line(say.text, settings().max_chat_bytes)) {
+      refusal = reason::bad_chat;
+    } else if (now >= muted_until_) {
+      if (chats_.allow(settings().chats, now)) return;
+      refusal = reason::too_many_chats;
+    }
+    outlet_.refusal(0, refusal, say.number);
     say.text.clear();
   }
 
@@ -199,6 +203,8 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
     if (destination.kind != store::Destination::Kind::by_id && !is_named) {
       return outlet_.refusal(id, reason::bad_name);
     }
+    if (itinerary_->room() == 0 && node().metrics.is_busy.Value() > 0)
+      return outlet_.refusal(id, reason::busy);
     itinerary_->join(id, std::move(destination));
   }
 
@@ -244,9 +250,18 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
     alarm_.ring_by(time, handle());
   }
 
-  void close(const Dismiss& dismissal, const std::string& detail = {}) {
+  void close(const char* reason, std::string detail) {
+    close({.reason = reason, .detail = std::move(detail)});
+  }
+
+  void close(const Dismiss& dismissal) {
     if (is_closed_) return;
-    outlet_.goodbye(dismissal, detail);
+    if (!dismissal.is_resumable || dismissal.reason == reason::too_slow) {
+      spdlog::info("disconnecting {} at {}: {}",
+                   itinerary_ ? itinerary_->identity().account : "a client", address_.to_string(),
+                   dismissal.reason);
+    }
+    outlet_.goodbye(dismissal);
     end();
   }
 
@@ -274,6 +289,7 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
   net::RateLimit chats_;
   AlarmClock alarm_;
   Clock::time_point last_heard_ = Clock::now();
+  Clock::time_point muted_until_;
   std::optional<Clock::time_point> behind_since_;
   std::optional<std::uint32_t> listing_;
   bool is_closed_ = false;

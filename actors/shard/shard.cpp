@@ -161,9 +161,13 @@ class Shard final : public LoopActor<Shard, ShardActor> {
       case Kind::close_room:
         return tell(room, Close{});
       case Kind::remove_player:
-        return tell(room, Evict{order.player, order.reason});
+        return tell(room, Amend{{order.player, room::Remove{order.reason}}});
+      case Kind::refresh_player:
+        return tell(room, Amend{{order.player, order.standing}});
       case Kind::dismiss_player:
-        return tell(node().object_manager, DismissPlayer{order.player, order.number, order.reason});
+      case Kind::tell_players:
+      case Kind::mute_player:
+        return tell(node().object_manager, Obey{order});
       case Kind::drain:
         return set_state(store::NodeState::draining);
       case Kind::undrain:

@@ -2,7 +2,6 @@
 
 #include <filesystem>
 #include <string>
-#include <vector>
 
 #include "admin/http.hpp"
 #include "core/metrics.hpp"
@@ -11,7 +10,8 @@
 namespace troupe::admin {
 
 struct ApiSettings {
-  std::string token;
+  std::string admin_token;
+  std::string backend_token;
   std::string store;
   std::filesystem::path content;  ///< The folder that a reload reads.
   std::filesystem::path pages;
@@ -19,7 +19,7 @@ struct ApiSettings {
   const Metrics& metrics;
 };
 
-/// The operator's HTTP API. Everything under /api needs the token.
+/// All that the admin port serves. /api needs the admin token and /backend the backend's.
 HttpServer::Handlers make_api(ApiSettings settings);
 
 }  // namespace troupe::admin

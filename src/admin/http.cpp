@@ -46,6 +46,8 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
     const auto& head = parser_.get();
     const std::string_view authorization = head[http::field::authorization];
     request_ = {head.method_string(), head.target()};
+    ErrorCode already_reset;
+    request_.from = stream_.socket().remote_endpoint(already_reset).address().to_string();
     if (beast::iequals(authorization.substr(0, bearer_prefix.size()), bearer_prefix)) {
       request_.bearer = authorization.substr(bearer_prefix.size());
     }

@@ -16,6 +16,7 @@ struct HttpRequest {
   std::string target;  ///< The path and the query, still encoded.
   std::string bearer;  ///< The token of the Authorization header.
   std::string body;
+  std::string from;  ///< The sender's address.
 };
 
 struct HttpResponse {

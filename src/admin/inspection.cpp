@@ -1,11 +1,9 @@
 #include "admin/inspection.hpp"
 
-#include <fmt/format.h>
-
-#include "admin/operations.hpp"
 #include "content/load.hpp"
 #include "room/presenter.hpp"
 #include "store/contents.hpp"
+#include "store/rooms.hpp"
 
 namespace troupe::admin {
 
@@ -22,13 +20,11 @@ content::SharedBundle Inspector::current_content(store::Database& db) {
   return content(db, store::current_content(db));
 }
 
-Bytes Inspector::view(store::Database& db, store::RoomId room) {
+std::optional<Bytes> Inspector::view(store::Database& db, store::RoomId room) {
   db.begin_reading();
   const auto row = find_room(db, room);
   const auto stored = row ? read_room(db, room, row->owner) : std::nullopt;
-  if (!stored || stored->checkpoint.empty()) {
-    throw Refused(404, fmt::format("room {} is not running", room));
-  }
+  if (!stored || stored->checkpoint.empty()) return std::nullopt;
   const Tick tick = std::max(stored->room.tick, last_stored_tick(db, room).value());
   const auto bundle = content(db, stored->content);
   db.commit();

@@ -17,7 +17,8 @@ class Inspector {
   content::SharedBundle current_content(store::Database& db);
 
   /// The whole room at its last stored tick: a scene and a snapshot, as a client gets them.
-  Bytes view(store::Database& db, store::RoomId room);
+  /// None if it has not run.
+  std::optional<Bytes> view(store::Database& db, store::RoomId room);
 
  private:
   const room::Registry& kinds_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <vector>
 
 #include "battle/route.hpp"
@@ -65,6 +66,8 @@ struct Battle {
   std::vector<Enemy> enemies;           ///< By rising number.
   std::vector<std::uint32_t> schedule;  ///< Every enemy's number, by the tick when it enters.
   std::uint32_t entered = 0;
+  std::map<ObjectId, std::vector<content::OperatorId>>
+      rosters;                ///< Players who may field only these.
   std::vector<Event> events;  ///< This tick's.
 
   const content::BattleLayout& layout() const { return blueprint->battle; }
@@ -79,7 +82,8 @@ struct Battle {
 struct Deployment {
   grid::Cell cell;
   grid::Direction facing{};
-  content::OperatorId kind = 0;  ///< 0 for the first on offer.
+  content::OperatorId kind = 0;  ///< 0 for the first on offer that the player may field.
+  ObjectId player{};
 };
 
 struct Outcome {

@@ -1,5 +1,6 @@
 #include "battle/encoding.hpp"
 #include "room/lists.hpp"
+#include "room/loadout.hpp"
 
 namespace troupe::battle {
 namespace {
@@ -30,6 +31,11 @@ void save(const Battle& battle, stored::battle::Battle::Builder out) {
   out.setEndedAt(battle.ended_at);
   room::write_each(out.initOperators(battle.operators.size()), battle.operators, save_operator);
   room::write_each(out.initEnemies(battle.enemies.size()), battle.enemies, save_enemy);
+  room::write_each(out.initRosters(battle.rosters.size()), battle.rosters,
+                   [](const auto& roster, auto entry) {
+                     entry.setPlayer(bits_of(roster.first));
+                     room::write_loadout({.operators = roster.second}, entry.initLoadout());
+                   });
 }
 
 void restore(Battle& battle, stored::battle::Battle::Reader in) {
@@ -45,6 +51,10 @@ void restore(Battle& battle, stored::battle::Battle::Reader in) {
                                 .facing = grid::Direction{unit.getFacing()},
                                 .hp = unit.getHp(),
                                 .ready_at = unit.getReadyAt()});
+  }
+  for (const auto roster : in.getRosters()) {
+    battle.rosters[ObjectId{roster.getPlayer()}] =
+        room::read_loadout(roster.getLoadout()).operators.value();
   }
   for (const auto saved : in.getEnemies()) {
     Enemy& enemy = battle.enemies.emplace_back(battle.enemy(saved.getNumber()));

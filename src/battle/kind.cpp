@@ -27,13 +27,24 @@ class BattleSimulation final : public room::Simulation {
                           std::move(outcome.rewards)};
   }
 
-  bool enter(const room::Entrant& /*entrant*/) override { return true; }
-  bool leave(ObjectId /*player*/, wire::Avatar::Builder /*avatar*/) override { return false; }
-  void set_experience(ObjectId /*player*/, std::int64_t /*exp*/) override {}
+  bool enter(const room::Entrant& entrant) override {
+    set_loadout(entrant.player, entrant.loadout);
+    return true;
+  }
+
+  bool leave(ObjectId player, wire::Avatar::Builder /*avatar*/) override {
+    battle_.rosters.erase(player);
+    return false;
+  }
+
+  void set_loadout(ObjectId player, const room::Loadout& loadout) override {
+    battle_.rosters.erase(player);
+    if (loadout.operators) battle_.rosters[player] = *loadout.operators;
+  }
 
   void play(ObjectId player, room::InputNumber number, capnp::AnyPointer::Reader input,
             room::Effects& effects) override {
-    if (const char* reason = obey(input.getAs<wire::battle::Input>())) {
+    if (const char* reason = obey(player, input.getAs<wire::battle::Input>())) {
       effects.refusals.push_back({player, number, reason});
     }
   }
@@ -70,13 +81,13 @@ class BattleSimulation final : public room::Simulation {
 
  private:
   // Gives the reason for a refusal, or null.
-  const char* obey(wire::battle::Input::Reader input) {
+  const char* obey(ObjectId player, wire::battle::Input::Reader input) {
     if (input.isRetreat()) return retreat(battle_, ObjectId{input.getRetreat()});
     if (!input.isDeploy()) return reason::malformed;
     const auto order = input.getDeploy();
     const auto facing = room::direction_of(order.getFacing());
     if (!facing) return reason::malformed;
-    return deploy(battle_, {{order.getX(), order.getY()}, *facing, order.getKind()});
+    return deploy(battle_, {{order.getX(), order.getY()}, *facing, order.getKind(), player});
   }
 
   Battle battle_;

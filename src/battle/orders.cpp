@@ -5,9 +5,13 @@
 namespace troupe::battle {
 namespace {
 
-const content::Operator* on_offer(const Battle& battle, content::OperatorId kind) {
+const content::Operator* on_offer(const Battle& battle, const Deployment& deployment) {
   const auto& offered = battle.layout().operators;
-  const auto found = kind == 0 ? offered.begin() : std::ranges::find(offered, kind);
+  const auto roster = battle.rosters.find(deployment.player);
+  const auto found = std::ranges::find_if(offered, [&](content::OperatorId kind) {
+    return (deployment.kind == 0 || deployment.kind == kind) &&
+           (roster == battle.rosters.end() || std::ranges::count(roster->second, kind) > 0);
+  });
   return found == offered.end() ? nullptr : &battle.content->operators.at(*found);
 }
 
@@ -32,7 +36,7 @@ const char* refuse(Battle& battle, const char* reason) {
 }  // namespace
 
 const char* deploy(Battle& battle, const Deployment& deployment) {
-  const content::Operator* row = on_offer(battle, deployment.kind);
+  const content::Operator* row = on_offer(battle, deployment);
   if (const char* reason = check_deployment(battle, deployment.cell, row)) {
     return refuse(battle, reason);
   }

@@ -7,6 +7,7 @@
 #include <array>
 #include <boost/url/authority_view.hpp>
 
+#include "cli/limit_options.hpp"
 #include "core/text.hpp"
 
 namespace troupe::cli {
@@ -15,21 +16,6 @@ namespace {
 using actors::Settings;
 
 constexpr const char* loopback = "127.0.0.1";
-
-struct TimeOption {
-  const char* name;
-  std::chrono::seconds Settings::* field;
-  int least;
-  const char* help;
-};
-
-constexpr std::array time_options{
-    TimeOption{"login-seconds", &Settings::login_time, 1, "time for a new connection to log in"},
-    TimeOption{"heartbeat-seconds", &Settings::heartbeat, 1, "silence that ends a connection"},
-    TimeOption{"grace-seconds", &Settings::grace, 0, "how long an avatar waits for a resume"},
-    TimeOption{"empty-room-seconds", &Settings::empty_room, 1, "how long an empty room stays open"},
-    TimeOption{"checkpoint-seconds", &Settings::checkpoint, 1, "time between a room's checkpoints"},
-    TimeOption{"history-seconds", &Settings::history, 0, "how far back rooms can be replayed"}};
 
 int usable_cores() {
   cpu_set_t cores;
@@ -126,6 +112,9 @@ void describe_node_options(po::options_description_easy_init add) {
   add("port", po::value<int>()->default_value(defaults.listen.port),
       "TCP clients connect here, browsers 1 above, operators 2 and other nodes 3");
   add("guests", po::bool_switch(), "let anyone log in by a name, without a token");
+  add("login-key", po::value<std::vector<std::string>>(),
+      "a file with a secret or a public key that verifies login tokens; may be repeated (default: "
+      "login.key in --data)");
   add("role", po::value<std::string>()->default_value("both"), "gateway, rooms or both");
   add("name", po::value<std::string>(), "the node's name (default: from its address)");
   add("bind", po::value<std::string>()->default_value(loopback), "the address to listen on");
@@ -144,13 +133,7 @@ void describe_node_options(po::options_description_easy_init add) {
       "threads for sessions and rooms");
   add("no-rebalance", po::bool_switch(), "never move rooms to even out the load");
   add("stop-seconds", po::value<int>()->default_value(20), "time to drain after SIGTERM");
-  for (const TimeOption& option : time_options) {
-    add(option.name,
-        po::value<int>()->default_value(static_cast<int>((defaults.*option.field).count())),
-        option.help);
-  }
-  add("store-backlog-kib", po::value<int>()->default_value(defaults.store_backlog_bytes >> 10),
-      "journal kept while the store is away");
+  describe_limit_options(add);
 }
 
 Settings read_node_settings(const Call& call) {
@@ -169,11 +152,7 @@ Settings read_node_settings(const Call& call) {
   read_client_ports(call, settings);
   settings.name = read_node_name(call, settings);
   settings.store = read_store_location(call, settings);
-  for (const TimeOption& option : time_options) {
-    constexpr int week = 7 * 24 * 60 * 60;
-    settings.*option.field = std::chrono::seconds(call.number(option.name, option.least, week));
-  }
-  settings.store_backlog_bytes = std::size_t{1024} * call.number("store-backlog-kib", 1, 1 << 24);
+  read_limits(call, settings);
   return settings;
 }
 

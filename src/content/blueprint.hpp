@@ -83,7 +83,8 @@ struct Blueprint {
   std::string kind;
   int tick_ms = 50;
   int capacity = 1;
-  bool is_private = false;  ///< Unlisted, and open only to the player who created it.
+  bool is_private = false;    ///< Unlisted, and open only to the player who created it.
+  bool needs_ticket = false;  ///< From the game's backend, for each entry.
   std::shared_ptr<const grid::Map> map;
   WorldLayout world;
   BattleLayout battle;

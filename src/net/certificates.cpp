@@ -75,9 +75,19 @@ KeyPair read_pem(const std::filesystem::path& file, bool needs_key) {
 }  // namespace
 
 ClusterCertificates ensure_cluster_certificates(const std::filesystem::path& data) {
-  const ClusterCertificates files{data / "cluster-ca.crt", data / "cluster-node.pem"};
+  return issue_cluster_certificates(data, data);
+}
+
+ClusterCertificates issue_cluster_certificates(const std::filesystem::path& data,
+                                               const std::filesystem::path& folder) {
+  constexpr const char* authority_certificate = "cluster-ca.crt";
+  ClusterCertificates files{folder / authority_certificate, folder / "cluster-node.pem"};
   const auto authority = [&] {
     const auto file = data / "cluster-ca.pem";
+    if (exists(data / authority_certificate) && !exists(file)) {
+      throw std::runtime_error(data.string() +
+                               " lacks cluster-ca.pem, the key that signs certificates");
+    }
     ensure_secret_file(file, [] { return to_pem(issue("Troupe cluster authority", nullptr)); });
     return read_pem(file, true);
   };

@@ -14,4 +14,8 @@ struct ClusterCertificates {
 /// given both files needs no authority key. Throws an error that names the file.
 ClusterCertificates ensure_cluster_certificates(const std::filesystem::path& data);
 
+/// Gives `folder` the two files that it lacks, from the authority of the data folder `data`.
+ClusterCertificates issue_cluster_certificates(const std::filesystem::path& data,
+                                               const std::filesystem::path& folder);
+
 }  // namespace troupe::net

@@ -1,25 +1,62 @@
 #include "net/login_token.hpp"
 
+#include <openssl/err.h>
+#include <openssl/pem.h>
+
 #include <jwt/jwt.hpp>
 
+#include "net/secrets.hpp"
+
 namespace troupe::net {
+namespace {
+
+bool is_pem(const std::string& key) {
+  return key.find("-----BEGIN") != std::string::npos;
+}
+
+// The key decides the algorithm, and never the token: a public key must not pass for a secret.
+const char* algorithm_for(const std::string& key) {
+  return is_pem(key) ? "ES256" : "HS256";
+}
+
+}  // namespace
 
 std::string make_login_token(const std::string& account, std::chrono::seconds life,
                              const std::string& key) {
-  jwt::jwt_object token{jwt::params::algorithm("HS256"), jwt::params::secret(key)};
+  jwt::jwt_object token{jwt::params::algorithm(algorithm_for(key)), jwt::params::secret(key)};
   token.add_claim("sub", account).add_claim("exp", std::chrono::system_clock::now() + life);
-  return token.signature();
+  std::error_code error;
+  std::string signed_token = token.signature(error);
+  if (error) throw std::runtime_error("that key cannot sign: ES256 needs a private P-256 key");
+  return signed_token;
 }
 
-std::optional<std::string> account_of_token(const std::string& token, const std::string& key) {
-  try {
-    const auto claims =
-        jwt::decode(token, jwt::params::algorithms({"HS256"}), jwt::params::secret(key));
-    if (!claims.has_claim("exp") || !claims.has_claim("sub")) return std::nullopt;
-    return claims.payload().get_claim_value<std::string>("sub");
-  } catch (const std::exception&) {
-    return std::nullopt;
+std::string read_login_key(const std::filesystem::path& file) {
+  std::string key = read_secret(file);
+  if (!is_pem(key)) return key;
+  const std::shared_ptr<BIO> text(BIO_new_mem_buf(key.c_str(), -1), BIO_free);
+  const std::shared_ptr<EVP_PKEY> parsed(PEM_read_bio_PUBKEY(text.get(), nullptr, nullptr, nullptr),
+                                         EVP_PKEY_free);
+  if (!parsed || EVP_PKEY_is_a(parsed.get(), "EC") != 1 || EVP_PKEY_get_bits(parsed.get()) != 256) {
+    throw std::runtime_error(file.string() + " is not the public half of a P-256 key");
   }
+  return key;
+}
+
+std::optional<std::string> account_of_token(const std::string& token,
+                                            std::span<const std::string> keys) {
+  for (const std::string& key : keys) {
+    try {
+      const auto claims = jwt::decode(token, jwt::params::algorithms({algorithm_for(key)}),
+                                      jwt::params::secret(key));
+      if (claims.has_claim("exp") && claims.has_claim("sub")) {
+        return claims.payload().get_claim_value<std::string>("sub");
+      }
+    } catch (const std::exception&) {
+      ERR_clear_error();
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace troupe::net

@@ -25,6 +25,7 @@ std::string ensure_secret(const std::filesystem::path& file);
 bool is_same_secret(std::string_view offered, std::string_view secret);
 
 inline constexpr const char* admin_token_file = "admin.token";
+inline constexpr const char* backend_token_file = "backend.token";
 inline constexpr const char* login_key_file = "login.key";
 
 }  // namespace troupe::net

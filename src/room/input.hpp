@@ -9,6 +9,7 @@
 #include "core/bytes.hpp"
 #include "core/object_id.hpp"
 #include "grid/cell.hpp"
+#include "room/loadout.hpp"
 
 namespace troupe::room {
 
@@ -27,6 +28,12 @@ struct Way {
   std::optional<grid::Cell> arrival;
 };
 
+/// What of a player's stored profile the rules go by. As an input, it says that this has changed.
+struct Standing {
+  std::int64_t exp = 0;
+  Loadout loadout;
+};
+
 /// Three numbers of an account only ever rise: `connection` with each login or resume, `login`
 /// with each login, and `stay` with each seat that it is given. The newest always wins.
 struct Attach {
@@ -35,7 +42,7 @@ struct Attach {
   std::int64_t login = 0;
   std::int64_t connection = 0;
   bool entered = false;  ///< The avatar is in the room already, so the fields below are unused.
-  std::int64_t exp = 0;
+  Standing standing;
   Bytes avatar;
   std::int64_t away_ms = 0;
   Way way;
@@ -66,10 +73,6 @@ struct Remove {
   Way way;
 };
 
-struct SetExperience {
-  std::int64_t exp = 0;
-};
-
 /// The room runs on a new node, so every connection is gone.
 struct Restart {
   std::uint32_t grace_ms = 0;
@@ -82,7 +85,7 @@ struct SwitchContent {
 /// Everything that can change a room, other than time.
 struct Input {
   ObjectId player{};
-  std::variant<Play, Say, Attach, Detach, Remove, SetExperience, Restart, SwitchContent> what;
+  std::variant<Play, Say, Attach, Detach, Remove, Standing, Restart, SwitchContent> what;
 };
 
 }  // namespace troupe::room

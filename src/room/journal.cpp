@@ -8,12 +8,21 @@
 namespace troupe::room {
 namespace {
 
+void write_standing(const Standing& standing, stored::Standing::Builder out) {
+  out.setExp(standing.exp);
+  write_loadout(standing.loadout, out.initLoadout());
+}
+
+Standing read_standing(stored::Standing::Reader in) {
+  return {in.getExp(), read_loadout(in.getLoadout())};
+}
+
 void write_attach(const Attach& attach, stored::Attach::Builder out) {
   out.setAccount(attach.account);
   out.setStay(attach.stay);
   out.setLogin(attach.login);
   out.setEntered(attach.entered);
-  out.setExp(attach.exp);
+  write_standing(attach.standing, out.initStanding());
   out.setAvatar(as_data(attach.avatar));
   out.setAwayMs(attach.away_ms);
   write_way(attach.way, out.initWay());
@@ -25,7 +34,7 @@ Attach read_attach(stored::Attach::Reader in, std::int64_t connection) {
           .login = in.getLogin(),
           .connection = connection,
           .entered = in.getEntered(),
-          .exp = in.getExp(),
+          .standing = read_standing(in.getStanding()),
           .avatar = copy_of(as_bytes(in.getAvatar())),
           .away_ms = in.getAwayMs(),
           .way = read_way(in.getWay())};
@@ -55,33 +64,34 @@ Way read_way(stored::Way::Reader in) {
 
 void write_input(const Input& input, stored::Input::Builder out) {
   out.setPlayer(bits_of(input.player));
-  const Overloaded write{[&](const Play& play) {
-                           out.setSerial(play.login);
-                           out.setNumber(play.number);
-                           out.setPlay(kj::arrayPtr(play.body.data(), play.body.size()).asBytes());
-                         },
-                         [&](const Say& say) {
-                           out.setSerial(say.login);
-                           out.setNumber(say.number);
-                           out.setChat(say.text);
-                         },
-                         [&](const Attach& attach) {
-                           out.setSerial(attach.connection);
-                           write_attach(attach, out.initAttach());
-                         },
-                         [&](const Detach& detach) {
-                           out.setSerial(detach.connection);
-                           out.setDetach(detach.grace_ms);
-                         },
-                         [&](const Remove& remove) {
-                           auto entry = out.initRemove();
-                           entry.setReason(remove.reason);
-                           entry.setDestination(remove.destination);
-                           write_way(remove.way, entry.initWay());
-                         },
-                         [&](const SetExperience& set) { out.setExperience(set.exp); },
-                         [&](const Restart& restart) { out.setRestart(restart.grace_ms); },
-                         [&](const SwitchContent& content) { out.setSwitchContent(content.hash); }};
+  const Overloaded write{
+      [&](const Play& play) {
+        out.setSerial(play.login);
+        out.setNumber(play.number);
+        out.setPlay(kj::arrayPtr(play.body.data(), play.body.size()).asBytes());
+      },
+      [&](const Say& say) {
+        out.setSerial(say.login);
+        out.setNumber(say.number);
+        out.setChat(say.text);
+      },
+      [&](const Attach& attach) {
+        out.setSerial(attach.connection);
+        write_attach(attach, out.initAttach());
+      },
+      [&](const Detach& detach) {
+        out.setSerial(detach.connection);
+        out.setDetach(detach.grace_ms);
+      },
+      [&](const Remove& remove) {
+        auto entry = out.initRemove();
+        entry.setReason(remove.reason);
+        entry.setDestination(remove.destination);
+        write_way(remove.way, entry.initWay());
+      },
+      [&](const Standing& standing) { write_standing(standing, out.initStanding()); },
+      [&](const Restart& restart) { out.setRestart(restart.grace_ms); },
+      [&](const SwitchContent& content) { out.setSwitchContent(content.hash); }};
   std::visit(write, input.what);
 }
 
@@ -99,8 +109,8 @@ Input read_input(stored::Input::Reader in) {
     case stored::Input::REMOVE:
       return {player, Remove{as_string(in.getRemove().getReason()), in.getRemove().getDestination(),
                              read_way(in.getRemove().getWay())}};
-    case stored::Input::EXPERIENCE:
-      return {player, SetExperience{in.getExperience()}};
+    case stored::Input::STANDING:
+      return {player, read_standing(in.getStanding())};
     case stored::Input::RESTART:
       return {player, Restart{in.getRestart()}};
     case stored::Input::SWITCH_CONTENT:

@@ -108,8 +108,10 @@ void Machine::apply(const Input& input) {
                           [&](const Remove& why) {
                             if (seat != nullptr) remove(player, why);
                           },
-                          [&](const SetExperience& set) {
-                            if (seat != nullptr) simulation_->set_experience(player, set.exp);
+                          [&](const Standing& standing) {
+                            if (seat == nullptr) return;
+                            simulation_->set_experience(player, standing.exp);
+                            simulation_->set_loadout(player, standing.loadout);
                           },
                           [&](const Restart& restart) {
                             for (auto& entry : seats_) detach(entry.second, restart.grace_ms);
@@ -138,7 +140,8 @@ void Machine::attach(ObjectId player, const Attach& attach) {
 void Machine::enter(ObjectId player, const Attach& attach) {
   Entrant entrant{.player = player,
                   .name = attach.account,
-                  .exp = attach.exp,
+                  .exp = attach.standing.exp,
+                  .loadout = attach.standing.loadout,
                   .away_ms = attach.away_ms,
                   .by_portal = attach.way.by_portal,
                   .arrival = attach.way.arrival};

@@ -37,6 +37,7 @@ void write_profile(const Profile& profile, const content::Bundle& content,
   out.setLevel(profile.level(content));
   write_amounts(profile.balances, out.initBalances(profile.balances.size()));
   out.setLastRoom(profile.last_room);
+  write_loadout(profile.loadout, out.initLoadout());
 }
 
 }  // namespace troupe::room

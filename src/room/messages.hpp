@@ -4,6 +4,7 @@
 
 #include "content/bundle.hpp"
 #include "room/encoding.hpp"
+#include "room/input.hpp"
 
 /// The messages to a client that both rooms and sessions write.
 namespace troupe::room {
@@ -12,8 +13,10 @@ namespace troupe::room {
 struct Profile {
   Amounts balances;
   std::string last_room;
+  Loadout loadout;
 
   std::int64_t exp() const;
+  Standing standing() const { return {exp(), loadout}; }
   int level(const content::Bundle& content) const;
 };
 

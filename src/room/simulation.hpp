@@ -13,6 +13,7 @@
 #include "core/amount.hpp"
 #include "core/object_id.hpp"
 #include "core/time.hpp"
+#include "room/loadout.hpp"
 #include "schema/avatar.capnp.h"
 
 namespace troupe::room {
@@ -25,6 +26,7 @@ struct Entrant {
   ObjectId player{};
   std::string_view name;
   std::int64_t exp = 0;
+  Loadout loadout;
   std::optional<wire::Avatar::Reader> avatar;  ///< What it carried out of its last room.
   std::int64_t away_ms = 0;                    ///< Since it left that room.
   bool by_portal = false;
@@ -93,8 +95,9 @@ class Simulation {
   virtual void play(ObjectId player, InputNumber number, capnp::AnyPointer::Reader input,
                     Effects& effects) = 0;
 
-  /// The player's stored experience is now `exp`.
-  virtual void set_experience(ObjectId player, std::int64_t exp) = 0;
+  /// What the store now has for the player. Either may repeat what the room knows.
+  virtual void set_experience(ObjectId /*player*/, std::int64_t /*exp*/) {}
+  virtual void set_loadout(ObjectId /*player*/, const Loadout& /*loadout*/) {}
 
   /// Called before begin_tick. `blueprint` lives in `content` and may have another tick length;
   /// the room keeps its own. Returns false to stay on the old content. After true, every player

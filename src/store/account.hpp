@@ -31,15 +31,30 @@ struct Account {
   std::string left_reason;
   bool left_unseen = false;  ///< It was offline then.
   Bytes settlement;
+
+  Bytes loadout;
+  std::int64_t banned_until = 0;
+  std::string ban_reason;
+  std::int64_t muted_until = 0;
 };
 
 std::optional<Account> find_account(Database& db, const std::string& name);
+std::optional<Account> find_player(Database& db, ObjectId player);
 
 /// Those in the room or on their way to it.
 std::vector<Account> accounts_in_room(Database& db, RoomId room);
 std::vector<Account> accounts_past_deadline(Database& db, std::int64_t now);
 
+/// Those with the text in their names, by name. With no text, those who are online.
+std::vector<Account> search_accounts(Database& db, const std::string& text, std::int64_t limit);
+
 /// Adds or replaces the row. An account that is offline and has no room gives up its player id.
 void save_account(Transaction& tx, const Account& account);
+
+/// For an account that is offline and in no room. Its ledger entries stay, without its name.
+void erase_account(Transaction& tx, const std::string& name);
+
+Bytes encode_loadout(const room::Loadout& loadout);
+room::Loadout decode_loadout(const Bytes& bytes);
 
 }  // namespace troupe::store

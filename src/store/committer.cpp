@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "store/admissions.hpp"
 #include "store/contents.hpp"
 #include "store/histories.hpp"
 #include "store/migrations.hpp"
@@ -134,6 +135,8 @@ std::vector<Order> Committer::do_chores(Transaction& tx) {
   }
   // After an outage, rooms need a moment to report who entered meanwhile.
   if (may_judge_others()) expire_reservations(tx);
+  expire_admissions(tx);
+  end_unwanted_rooms(tx);
   for (const RoomId room : histories_to_forget(tx.db, tx.now - options_.history.count())) {
     forget_history(tx, room);
   }

@@ -51,6 +51,11 @@ class Row {
   std::size_t next_ = 0;
 };
 
+template <class Item>
+std::optional<Item> first_of(std::vector<Item> items) {
+  return items.empty() ? std::nullopt : std::optional(std::move(items.front()));
+}
+
 /// A connection to SQLite or PostgreSQL, which take the same SQL with parameters $1 to $n.
 /// Statements are prepared once. Calls block, for a bounded time, and throw DatabaseError.
 class Database {
@@ -79,8 +84,7 @@ class Database {
   void commit() { query("COMMIT"); }
 
   std::optional<Row> first(std::string_view sql, Arguments arguments = {}) {
-    auto rows = query(sql, arguments);
-    return rows.empty() ? std::nullopt : std::optional(std::move(rows.front()));
+    return first_of(query(sql, arguments));
   }
 
   /// For a query that always gives one number.

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "store/account.hpp"
 #include "store/contents.hpp"
 #include "store/nodes.hpp"
 #include "store/rooms.hpp"
@@ -49,12 +50,13 @@ std::optional<StoredRoom> read_room(Database& db, RoomId room, NodeId owner) {
   stored.content = checkpoint->text();
   stored.checkpoint = checkpoint->bytes();
   stored.room.tick = std::max(stored.room.tick, last_journalled_tick(db, room));
-  for (Row& guest : db.query(R"(SELECT player, name, stay, coalesce(amount, 0) FROM accounts
+  for (Row& guest :
+       db.query(R"(SELECT player, name, stay, coalesce(amount, 0), loadout FROM accounts
                                 LEFT JOIN balances ON account = name AND item = $2
                                 WHERE room = $1 AND room <> 0 AND has_entered = 1)",
-                             {room, experience})) {
-    stored.guests.push_back(
-        {{guest.number<ObjectId>(), guest.text(), guest.number()}, guest.number()});
+                {room, experience})) {
+    stored.guests.push_back({{guest.number<ObjectId>(), guest.text(), guest.number()},
+                             {guest.number(), decode_loadout(guest.bytes())}});
   }
   return stored;
 }

@@ -12,7 +12,7 @@ namespace troupe::store {
 struct StoredRoom {
   struct Guest {
     room::Guest who;
-    std::int64_t exp = 0;
+    room::Standing standing;
   };
 
   Room room;

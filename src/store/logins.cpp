@@ -38,6 +38,7 @@ Login log_in(Transaction& tx, NodeId gateway, const Credentials& credentials, Id
   Account account = find_account(tx.db, credentials.account)
                         .value_or(Account{.name = credentials.account, .is_guest = true});
   if (const char* refusal = refusal_of(credentials, account, tx.now)) return {refusal};
+  if (account.banned_until > tx.now) return {reason::banned, account.ban_reason};
 
   dismiss_connection(tx, account, reason::replaced);
   account.gateway = gateway;
@@ -48,15 +49,14 @@ Login log_in(Transaction& tx, NodeId gateway, const Credentials& credentials, Id
     account.is_guest = credentials.kind == Credentials::Kind::guest;
   }
   if (account.player == ObjectId::none) {
-    account.player = ids.allocate(ObjectType::player, [&](ObjectId id) {
-      return tx.db.first("SELECT 1 FROM accounts WHERE player = $1 AND player <> 0", {bits_of(id)})
-          .has_value();
-    });
+    account.player = ids.allocate(ObjectType::player,
+                                  [&](ObjectId id) { return find_player(tx.db, id).has_value(); });
   }
   const bool missed_settlement =
       std::exchange(account.left_unseen, false) && !account.settlement.empty();
   save_account(tx, account);
   return {.identity = {account.name, account.player, account.login, account.connection},
+          .muted_ms = std::max<std::int64_t>(0, account.muted_until - tx.now),
           .room = account.room,
           .left_unseen = missed_settlement ? account.left_room : 0,
           .profile = read_profile(tx.db, account)};
@@ -81,13 +81,13 @@ std::int64_t count_logins(Database& db, NodeId gateway) {
   return db.number("SELECT count(*) FROM accounts WHERE gateway = $1 AND gateway <> 0", {gateway});
 }
 
-void kick(Transaction& tx, Account account) {
-  dismiss_connection(tx, account, reason::kicked);
+void kick(Transaction& tx, Account account, const char* reason) {
+  dismiss_connection(tx, account, reason);
   if (account.room != 0) {
     give_order(tx, {.kind = Order::Kind::remove_player,
                     .room = account.room,
                     .player = account.player,
-                    .reason = reason::kicked});
+                    .reason = reason});
   }
   ++account.connection;
   account.secret_hash.clear();

@@ -26,7 +26,9 @@ struct Identity {
 
 struct Login {
   std::string refusal;  ///< Empty on success.
+  std::string detail;
   Identity identity;
+  std::int64_t muted_ms = 0;
   RoomId room = 0;
   RoomId left_unseen = 0;  ///< A room whose end the player missed while offline.
   room::Profile profile;
@@ -42,6 +44,6 @@ void log_out_gateway(Transaction& tx, NodeId gateway);
 std::int64_t count_logins(Database& db, NodeId gateway);
 
 /// Ends the account's login and its stay in any room.
-void kick(Transaction& tx, Account account);
+void kick(Transaction& tx, Account account, const char* reason);
 
 }  // namespace troupe::store

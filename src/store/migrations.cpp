@@ -63,6 +63,8 @@ std::vector<Migration> all_migrations() {
                  content TEXT NOT NULL,
                  seed BIGINT NOT NULL,
                  is_private BIGINT NOT NULL,
+                 needs_ticket BIGINT NOT NULL,
+                 creator TEXT NOT NULL,
                  capacity BIGINT NOT NULL,
                  owner BIGINT NOT NULL,
                  epoch BIGINT NOT NULL DEFAULT 1,
@@ -73,6 +75,8 @@ std::vector<Migration> all_migrations() {
                  crashes BIGINT NOT NULL DEFAULT 0))",
             "CREATE INDEX rooms_by_owner ON rooms (owner, is_running)",
             "CREATE INDEX rooms_by_name ON rooms (name) WHERE is_private = 0",
+            "CREATE INDEX rooms_by_creator ON rooms (creator) WHERE creator <> ''",
+            "CREATE INDEX rooms_never_run ON rooms (id) WHERE state_version = 0",
 
             R"(CREATE TABLE past_rooms (
                  id BIGINT PRIMARY KEY,
@@ -117,7 +121,11 @@ std::vector<Migration> all_migrations() {
                  left_room BIGINT NOT NULL DEFAULT 0,
                  left_reason TEXT NOT NULL DEFAULT '',
                  left_unseen BIGINT NOT NULL DEFAULT 0,
-                 settlement bytea NOT NULL DEFAULT ''))",
+                 settlement bytea NOT NULL DEFAULT '',
+                 loadout bytea NOT NULL DEFAULT '',
+                 banned_until BIGINT NOT NULL DEFAULT 0,
+                 ban_reason TEXT NOT NULL DEFAULT '',
+                 muted_until BIGINT NOT NULL DEFAULT 0))",
             "CREATE UNIQUE INDEX accounts_by_player ON accounts (player) WHERE player <> 0",
             "CREATE INDEX accounts_by_room ON accounts (room) WHERE room <> 0",
             "CREATE INDEX accounts_by_gateway ON accounts (gateway) WHERE gateway <> 0",
@@ -134,11 +142,36 @@ std::vector<Migration> all_migrations() {
                  room BIGINT NOT NULL,
                  epoch BIGINT NOT NULL,
                  counter BIGINT NOT NULL,
+                 reference TEXT NOT NULL,
                  account TEXT NOT NULL,
                  item TEXT NOT NULL,
                  amount BIGINT NOT NULL,
                  paid_at BIGINT NOT NULL,
-                 UNIQUE (room, epoch, counter, item)))",
+                 UNIQUE (room, epoch, counter, reference, item)))",
+            "CREATE INDEX ledger_by_account ON ledger (account, entry)",
+
+            R"(CREATE TABLE tickets (
+                 hash TEXT PRIMARY KEY,
+                 account TEXT NOT NULL,
+                 blueprint TEXT NOT NULL,
+                 expires BIGINT NOT NULL,
+                 room BIGINT NOT NULL DEFAULT 0))",
+            "CREATE INDEX tickets_by_account ON tickets (account)",
+            "CREATE INDEX tickets_by_expiry ON tickets (expires)",
+
+            R"(CREATE TABLE invitations (
+                 room BIGINT NOT NULL,
+                 account TEXT NOT NULL,
+                 expires BIGINT NOT NULL,
+                 PRIMARY KEY (room, account)))",
+            "CREATE INDEX invitations_by_expiry ON invitations (expires)",
+
+            R"(CREATE TABLE actions (
+                 id BIGINT PRIMARY KEY,
+                 done_at BIGINT NOT NULL,
+                 source TEXT NOT NULL,
+                 what TEXT NOT NULL,
+                 status BIGINT NOT NULL))",
 
             R"(CREATE TABLE orders (
                  id BIGINT PRIMARY KEY,
@@ -148,7 +181,9 @@ std::vector<Migration> all_migrations() {
                  room BIGINT NOT NULL,
                  player BIGINT NOT NULL,
                  number BIGINT NOT NULL,
-                 reason TEXT NOT NULL))"}}};
+                 reason TEXT NOT NULL,
+                 messages bytea NOT NULL))",
+            "CREATE INDEX orders_by_age ON orders (given_at)"}}};
 }
 
 /// The tables' version, if this release may use them.
@@ -169,7 +204,8 @@ std::int64_t usable_version(Database& database, std::int64_t own_version) {
 void migrate(Database& database) {
   const std::vector<Migration> migrations = all_migrations();
   const auto own_version = std::ssize(migrations);
-  if (usable_version(database, own_version) >= own_version) return;
+  // Checked before the lock too, since taking that may already write to a SQLite file.
+  usable_version(database, own_version);
 
   database.begin_migration();
   for (auto version = usable_version(database, own_version); version < own_version; ++version) {

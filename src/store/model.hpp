@@ -76,6 +76,8 @@ struct Room {
   std::string content;  ///< The hash of the content that it was created from.
   std::uint64_t seed = 0;
   bool is_private = false;
+  bool needs_ticket = false;
+  std::string creator;  ///< The account that it counts against, if any.
   int capacity = 0;
   NodeId owner = 0;  ///< 0 while no node can take it.
   Epoch epoch = 1;
@@ -84,6 +86,8 @@ struct Room {
   int state_version = 0;
   Tick tick = 0;    ///< Where its last owner left it.
   int crashes = 0;  ///< Of its owners, since it last ran for a while.
+
+  bool has_run() const { return state_version != 0; }
 };
 
 struct RoomProgress {
@@ -102,6 +106,9 @@ struct Order {
     dismiss_player = 4,  ///< Disconnects it, if its connection is `number` or older.
     drain = 5,
     undrain = 6,
+    tell_players = 7,    ///< Sends `messages` to the player, or without one, to all.
+    mute_player = 8,     ///< For `number` milliseconds.
+    refresh_player = 9,  ///< Its standing has changed.
   };
 
   Kind kind{};
@@ -110,6 +117,8 @@ struct Order {
   ObjectId player{};
   std::int64_t number = 0;
   std::string reason;
+  Bytes messages;
+  room::Standing standing;  ///< Read when the order is taken.
 };
 
 }  // namespace troupe::store

@@ -1,6 +1,7 @@
 #include "store/record.hpp"
 
 #include "core/overloaded.hpp"
+#include "store/admissions.hpp"
 #include "store/ledger.hpp"
 #include "store/rooms.hpp"
 #include "store/seats.hpp"
@@ -39,9 +40,10 @@ void write_consequences(Transaction& tx, const Record& record, Receipt& receipt)
       },
       [&](const room::Readmission& readmission) { record_readmission(tx, room, readmission); },
       [&](const room::Payment& payment) {
+        const auto account = find_account(tx.db, payment.who.account);
+        if (!account) return;
         pay(tx, room, record.epoch, payment);
-        const Account account = find_account(tx.db, payment.who.account).value_or(Account{});
-        receipt.paid.push_back({payment.who.player, payment.items, read_profile(tx.db, account)});
+        receipt.paid.push_back({payment.who.player, payment.items, read_profile(tx.db, *account)});
       }};
   for (const auto& consequence : record.consequences) std::visit(write, consequence);
   receipt.consequences = record.consequences.size();
@@ -49,9 +51,11 @@ void write_consequences(Transaction& tx, const Record& record, Receipt& receipt)
 
 void write_ending(Transaction& tx, NodeId owner, const Record& record, Receipt& receipt) {
   if (record.ending.index() == 0) return;
-  const Room room = find_room(tx.db, record.progress.room).value();
+  // A room to which nobody came in time may have been ended while its node was opening it.
+  const Room room = find_room(tx.db, record.progress.room).value_or(Room{});
   const Tick tick = record.progress.tick;
-  const bool is_wanted = std::holds_alternative<Retirement>(record.ending) && room.seats > 0;
+  const bool is_wanted = std::holds_alternative<Retirement>(record.ending) &&
+                         (room.seats > 0 || has_invitations(tx, room.id));
   receipt.ending = is_wanted ? Receipt::Ending::refused : Receipt::Ending::done;
   if (is_wanted) return;
 

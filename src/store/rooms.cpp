@@ -10,34 +10,34 @@ namespace {
 
 std::vector<Room> select_rooms(Database& db, const std::string& condition, Arguments arguments) {
   std::vector<Room> rooms;
-  for (Row& row : db.query(R"(SELECT id, name, blueprint, kind, content, seed, is_private, capacity,
+  for (Row& row : db.query(R"(SELECT id, name, blueprint, kind, content, seed, is_private,
+                                     needs_ticket, creator, capacity,
                                      owner, epoch, is_running, seats, state_version, tick, crashes
                               FROM rooms WHERE )" +
                                condition,
                            arguments)) {
     rooms.push_back({row.number(), row.text(), row.text(), row.text(), row.text(),
-                     row.number<std::uint64_t>(), row.number<bool>(), row.number<int>(),
-                     row.number(), row.number<Epoch>(), row.number<bool>(), row.number<int>(),
-                     row.number<int>(), row.number(), row.number<int>()});
+                     row.number<std::uint64_t>(), row.number<bool>(), row.number<bool>(),
+                     row.text(), row.number<int>(), row.number(), row.number<Epoch>(),
+                     row.number<bool>(), row.number<int>(), row.number<int>(), row.number(),
+                     row.number<int>()});
   }
   return rooms;
-}
-
-std::optional<Room> first_room(std::vector<Room> rooms) {
-  return rooms.empty() ? std::nullopt : std::optional(std::move(rooms.front()));
 }
 
 }  // namespace
 
 std::optional<Room> find_room(Database& db, RoomId room) {
-  return first_room(select_rooms(db, "id = $1", {room}));
+  return first_of(select_rooms(db, "id = $1", {room}));
 }
 
 std::optional<Room> find_vacant_room(Database& db, const std::string& name,
                                      const std::string& blueprint) {
-  return first_room(select_rooms(db, R"(is_private = 0 AND name = $1 AND $2 IN (blueprint, '')
-                                        AND seats < capacity ORDER BY id LIMIT 1)",
-                                 {name, blueprint}));
+  return first_of(select_rooms(db, R"(is_private = 0 AND name = $1 AND $2 IN (blueprint, '')
+                                        AND seats < capacity
+                                        AND owner NOT IN (SELECT id FROM nodes WHERE is_busy = 1)
+                                        ORDER BY id LIMIT 1)",
+                               {name, blueprint}));
 }
 
 std::vector<Room> list_rooms(Database& db, const RoomFilter& filter) {
@@ -54,7 +54,9 @@ std::vector<Room> list_orphans(Database& db) {
 
 std::vector<RoomId> rooms_to_open(Database& db, NodeId owner) {
   std::vector<RoomId> rooms;
-  for (Row& row : db.query("SELECT id FROM rooms WHERE owner = $1 AND is_running = 0", {owner})) {
+  for (Row& row : db.query(R"(SELECT id FROM rooms WHERE owner = $1 AND is_running = 0
+                              AND state_version <> 0)",
+                           {owner})) {
     rooms.push_back(row.number());
   }
   return rooms;
@@ -79,17 +81,23 @@ std::vector<PastRoom> list_failed_rooms(Database& db) {
   return rooms;
 }
 
-std::optional<Room> create_room(Transaction& tx, Room room) {
+std::int64_t count_rooms_created_by(Database& db, const std::string& account) {
+  return db.number("SELECT count(*) FROM rooms WHERE creator = $1 AND creator <> ''", {account});
+}
+
+const char* create_room(Transaction& tx, Room& room) {
   room.owner = tx.choose_owner(room);
-  if (room.owner == 0) return std::nullopt;
+  if (room.owner == 0) return reason::no_room_host;
+  if (tx.is_busy(room.owner)) return reason::busy;
   room.id = tx.db.number("UPDATE cluster SET last_room = last_room + 1 RETURNING last_room");
   room.seed = boost::endian::load_little_u48(secret_bytes(6).data());
   tx.db.execute(R"(
-    INSERT INTO rooms (id, name, blueprint, kind, content, seed, is_private, capacity, owner)
-    VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9))",
+    INSERT INTO rooms (id, name, blueprint, kind, content, seed, is_private, capacity, owner,
+                       needs_ticket, creator)
+    VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11))",
                 {room.id, room.name, room.blueprint, room.kind, room.content, room.seed,
-                 room.is_private, room.capacity, room.owner});
-  return room;
+                 room.is_private, room.capacity, room.owner, room.needs_ticket, room.creator});
+  return nullptr;
 }
 
 void assign_room(Transaction& tx, RoomId room, NodeId owner, Tick tick) {
@@ -126,6 +134,14 @@ void end_room(Transaction& tx, RoomId room, Tick tick, const std::string& failur
                    SELECT id, name, $2, $3, $4, $5 FROM rooms WHERE id = $1)",
                 {room, tick, tx.now, !failure.empty(), failure});
   tx.db.execute("DELETE FROM rooms WHERE id = $1", {room});
+}
+
+void end_unwanted_rooms(Transaction& tx) {
+  for (const Room& room : select_rooms(
+           tx.db, "state_version = 0 AND seats = 0 AND id NOT IN (SELECT room FROM invitations)",
+           {})) {
+    end_room(tx, room.id, 0, "");
+  }
 }
 
 }  // namespace troupe::store

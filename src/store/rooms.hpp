@@ -33,7 +33,7 @@ struct PastRoom {
 
 std::optional<Room> find_room(Database& db, RoomId room);
 
-/// The oldest public room of that name with a free seat.
+/// The oldest public room of that name with a free seat, on a node that is not busy.
 std::optional<Room> find_vacant_room(Database& db, const std::string& name,
                                      const std::string& blueprint);
 
@@ -43,8 +43,11 @@ std::vector<RoomId> rooms_to_open(Database& db, NodeId owner);
 std::map<NodeId, Holdings> holdings_by_node(Database& db);
 std::vector<PastRoom> list_failed_rooms(Database& db);
 
-/// Gives the room an id, a seed and an owner. None if no node can run it.
-std::optional<Room> create_room(Transaction& tx, Room room);
+std::int64_t count_rooms_created_by(Database& db, const std::string& account);
+
+/// Gives the room an id, a seed and an owner, or returns why no node can take it. It starts to run
+/// when its first player attaches.
+const char* create_room(Transaction& tx, Room& room);
 
 /// Starts the room's next epoch, on `owner`.
 void assign_room(Transaction& tx, RoomId room, NodeId owner, Tick tick);
@@ -56,5 +59,8 @@ int adopt_orphans(Transaction& tx);
 
 /// Takes the room out of the directory and frees every seat in it. Its history stays a while.
 void end_room(Transaction& tx, RoomId room, Tick tick, const std::string& failure);
+
+/// Ends the rooms to which nobody came.
+void end_unwanted_rooms(Transaction& tx);
 
 }  // namespace troupe::store

@@ -4,6 +4,7 @@
 
 #include "core/reason.hpp"
 #include "room/journal.hpp"
+#include "store/admissions.hpp"
 #include "store/ledger.hpp"
 #include "store/rooms.hpp"
 
@@ -69,7 +70,7 @@ Whereabouts whereabouts_of(Database& db, const Account& account, std::int64_t no
   found.attach = {account.name, account.stay, account.login, account.connection,
                   account.has_entered};
   if (found.room && !account.has_entered) {
-    found.attach.exp = found.profile.exp();
+    found.attach.standing = found.profile.standing();
     found.attach.avatar = account.avatar;
     found.attach.away_ms = std::max<std::int64_t>(0, now - account.avatar_saved_at);
     found.attach.way = room::read_way(room::Unpacked(account.way).root<stored::Way>());
@@ -77,34 +78,15 @@ Whereabouts whereabouts_of(Database& db, const Account& account, std::int64_t no
   return found;
 }
 
-std::variant<Room, const char*> choose_room(Transaction& tx, const Account& account,
-                                            const Destination& destination) {
-  if (destination.kind == Destination::Kind::by_id) {
-    const auto room = find_room(tx.db, destination.id);
-    if (!room) return reason::no_such_room;
-    if (room->id == account.room) return reason::already_in_room;
-    if (room->is_private) return reason::private_room;
-    if (room->seats >= room->capacity) return reason::room_full;
-    return *room;
-  }
-  if (destination.kind == Destination::Kind::by_name) {
-    const auto current = find_room(tx.db, account.room);
-    if (current && current->name == destination.name) return reason::already_in_room;
-    if (auto room = find_vacant_room(tx.db, destination.name, destination.blueprint)) return *room;
-  }
-  if (!destination.to_open) return reason::no_such_room;
-  if (auto room = create_room(tx, *destination.to_open)) return *room;
-  return reason::no_room_host;
-}
-
 }  // namespace
 
-Reservation reserve_seat(Transaction& tx, const Identity& who, const Destination& destination) {
+Reservation reserve_seat(Transaction& tx, const Identity& who, const Destination& destination,
+                         const Policy& policy) {
   auto account = find_account(tx.db, who.account);
   if (!account || account->connection != who.connection) return {reason::replaced};
   if (account->room != 0 && !account->has_entered) return {reason::request_pending};
 
-  const auto choice = choose_room(tx, *account, destination);
+  const auto choice = choose_room(tx, *account, destination, policy);
   if (const auto* refusal = std::get_if<const char*>(&choice)) return {*refusal};
   Reservation reservation{.room = std::get<Room>(choice).id};
   count_seat(tx, reservation.room, +1);
@@ -122,6 +104,7 @@ Reservation reserve_seat(Transaction& tx, const Identity& who, const Destination
 
 Whereabouts locate(Database& db, const Identity& who, std::int64_t now) {
   const auto account = find_account(db, who.account);
+  if (account && account->banned_until > now) return {.dismissal = reason::banned};
   if (!account || account->secret_hash.empty()) return {.dismissal = reason::kicked};
   if (account->connection != who.connection) return {.dismissal = reason::replaced};
   return whereabouts_of(db, *account, now);
@@ -130,6 +113,7 @@ Whereabouts locate(Database& db, const Identity& who, std::int64_t now) {
 bool record_arrival(Transaction& tx, RoomId room, const room::Arrival& arrival) {
   auto account = find_stay(tx, room, arrival.who);
   if (!account) return false;
+  spend_tickets(tx, account->name, room);
   account->has_entered = true;
   release_other_room(tx, *account);
   save_account(tx, *account);

@@ -2,23 +2,12 @@
 
 #include <optional>
 
+#include "store/destination.hpp"
 #include "store/logins.hpp"
 
 /// Which room holds each account. A seat is reserved here first, then entered by the room's
 /// journal.
 namespace troupe::store {
-
-/// The room that a player asks for.
-struct Destination {
-  enum class Kind : std::uint8_t { by_id, by_name, create };
-
-  Kind kind{};
-  RoomId id = 0;
-  std::string name;
-  std::string blueprint;  ///< If set, a room found by name must have it.
-  std::optional<Room>
-      to_open;  ///< What to create if need be. None if the content has no such room.
-};
 
 /// Where an account belongs now.
 struct Whereabouts {
@@ -38,7 +27,8 @@ struct Reservation {
   std::optional<Whereabouts> whereabouts;  ///< None if it must first leave the room that it is in.
 };
 
-Reservation reserve_seat(Transaction& tx, const Identity& who, const Destination& destination);
+Reservation reserve_seat(Transaction& tx, const Identity& who, const Destination& destination,
+                         const Policy& policy);
 Whereabouts locate(Database& db, const Identity& who, std::int64_t now);
 
 /// Returns false if the seat was given up meanwhile: the room must then remove the player.

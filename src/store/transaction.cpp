@@ -22,7 +22,8 @@ NodeId Transaction::choose_owner(const Room& room, NodeId preferred, NodeId excl
   // A node that has missed several commits may be about to be marked dead.
   const auto rank = [&](const Candidate& candidate) {
     const bool is_late = candidate.node.lease_until - now < lease.count() * 2 / 3;
-    return std::tuple(candidate.node.id != preferred, is_late, candidate.weight);
+    return std::tuple(candidate.node.id != preferred, is_late, candidate.node.report.is_busy,
+                      candidate.weight);
   };
   Candidate* best = nullptr;
   for (Candidate& candidate : candidates()) {
@@ -33,6 +34,10 @@ NodeId Transaction::choose_owner(const Room& room, NodeId preferred, NodeId excl
   if (best == nullptr) return 0;
   best->weight += 1 + room.seats;
   return best->node.id;
+}
+
+bool Transaction::is_busy(NodeId node) {
+  return db.first("SELECT 1 FROM nodes WHERE id = $1 AND is_busy = 1", {node}).has_value();
 }
 
 std::vector<Transaction::Candidate>& Transaction::candidates() {

@@ -19,6 +19,8 @@ class Transaction {
   /// `preferred` if that can. Returns 0 if there is none.
   NodeId choose_owner(const Room& room, NodeId preferred = 0, NodeId excluded = 0);
 
+  bool is_busy(NodeId node);
+
   Database& db;
   const std::int64_t now;
 

@@ -65,6 +65,10 @@ class WorldSimulation final : public room::Simulation {
     if (Creature* player = world_.find(id)) world::set_experience(world_, *player, exp);
   }
 
+  void set_loadout(ObjectId id, const room::Loadout& loadout) override {
+    if (Creature* player = world_.find(id)) choose_skills(world_, *player, loadout.skills);
+  }
+
   bool switch_content(const content::SharedBundle& content,
                       const content::Blueprint& blueprint) override {
     if (blueprint.kind != world_.blueprint->kind) return false;

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <boost/container/static_vector.hpp>
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "combat/buffs.hpp"
 #include "combat/cooldowns.hpp"
@@ -45,6 +47,9 @@ struct Mind {
 /// Level, maximum hp and mana, attack, speed and skills.
 using Figures = content::Level;
 
+/// A player's skills, if the game's backend has chosen them.
+using ChosenSkills = std::optional<std::vector<combat::SkillId>>;
+
 struct Creature {
   ObjectId id{};
   Handle handle = 0;
@@ -61,6 +66,7 @@ struct Creature {
   int casts_pending = 0;
   int projectiles_flying = 0;
   std::int64_t exp = 0;
+  ChosenSkills chosen_skills;
   Figures figures;
   Mind mind;
   std::string name;

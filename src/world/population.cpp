@@ -101,12 +101,16 @@ Figures figures_of(const content::Monster& row) {
           .skills = {row.skill}};
 }
 
-Figures figures_for(const World& world, std::int64_t exp) {
+Figures figures_for(const World& world, std::int64_t exp, const ChosenSkills& chosen) {
   const content::Level* level = world.content->level_for(exp);
   Figures figures = level != nullptr ? *level : Figures{};
   const content::WorldLayout& layout = world.layout();
   figures.hp = layout.player_hp.value_or(figures.hp);
   figures.attack = layout.player_attack.value_or(figures.attack);
+  if (chosen) {
+    figures.skills = *chosen;
+    std::erase_if(figures.skills, [&](auto id) { return !world.content->skills.contains(id); });
+  }
   if (!layout.skills.empty()) figures.skills = layout.skills;
   return figures;
 }
@@ -122,8 +126,16 @@ void set_experience(World& world, Creature& player, std::int64_t exp) {
   player.exp = exp;
   const content::Level* level = world.content->level_for(exp);
   if (level == nullptr || level->level == player.figures.level) return;
-  set_figures(world, player, figures_for(world, exp));
+  set_figures(world, player, figures_for(world, exp, player.chosen_skills));
   world.announce({.kind = Event::Kind::level, .who = player.handle, .amount = level->level});
+}
+
+void choose_skills(World& world, Creature& player, const ChosenSkills& chosen) {
+  if (chosen == player.chosen_skills) return;
+  player.chosen_skills = chosen;
+  player.figures.skills = figures_for(world, player.exp, chosen).skills;
+  // What tells a client of its mana also lists its skills.
+  world.announce({.kind = Event::Kind::mana, .who = player.handle});
 }
 
 }  // namespace troupe::world

@@ -43,7 +43,7 @@ std::vector<int> regroup_monsters(World& world, const Groups& groups) {
 
 void rebind_creature(World& world, Creature& creature) {
   if (creature.is_player()) {
-    set_figures(world, creature, figures_for(world, creature.exp));
+    set_figures(world, creature, figures_for(world, creature.exp, creature.chosen_skills));
   } else {
     creature.mind.row = &world.content->monsters.at(creature.mind.row->id);
     if (!creature.mind.row->walks_home) creature.mind.strayed = 0;

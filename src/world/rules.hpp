@@ -42,11 +42,12 @@ void populate(World& world);
 void remove(World& world, Creature& creature);
 
 Figures figures_of(const content::Monster& row);
-Figures figures_for(const World& world, std::int64_t exp);
+Figures figures_for(const World& world, std::int64_t exp, const ChosenSkills& chosen);
 
 /// A living creature keeps the hp that it is missing, and stays alive.
 void set_figures(World& world, Creature& creature, Figures figures);
 void set_experience(World& world, Creature& player, std::int64_t exp);
+void choose_skills(World& world, Creature& player, const ChosenSkills& chosen);
 
 // movement.cpp
 

@@ -98,7 +98,7 @@ class Roster {
   Creature* add_as_player(const Field& field) {
     field.allow_only(
         {"name", "at", "facing", "level", "hp", "attack", "speed", "skills", "mana", "mana_regen"});
-    Figures figures = figures_for(world_, 0);
+    Figures figures = figures_for(world_, 0, {});
     field.read("level", figures.level, 1);
     field.read("hp", figures.hp, 1);
     field.read("attack", figures.attack);

@@ -152,7 +152,7 @@ TEST(Players, CastsInFlightAreBounded) {
 TEST(Projectiles, SkipLiveIdsWhenTheSerialWraps) {
   const auto content = std::make_shared<const content::Bundle>(arena());
   world::World state(content, content->blueprints.at("arena"), 50, 1);
-  world::Creature& archer = *add_player(state, ann, "ann", figures_for(state, 0), {});
+  world::Creature& archer = *add_player(state, ann, "ann", figures_for(state, 0, {}), {});
   const world::Blow blow{ann, &content->skills.at(arrow)};
   launch(state, archer, blow);
   sweep_projectiles(state);

@@ -1,3 +1,4 @@
+#include <fmt/chrono.h>
 #include <fmt/format.h>
 
 #include <iostream>
@@ -63,6 +64,22 @@ Answer reload(const Use& use) {
   return use.api.post({"reload"}, {}, std::string(text_of(archive)));
 }
 
+Answer sanction(const Use& use) {
+  admin::Client::Query terms;
+  if (use.call.has("minutes"))
+    terms.emplace_back("minutes", std::to_string(use.call.number("minutes", 1, INT_MAX)));
+  if (use.call.has("reason")) terms.emplace_back("reason", use.call.get<std::string>("reason"));
+  return use.api.post({"players", use.words[0], use.call.operands.front()}, terms);
+}
+
+std::string log_as_text(const Answer& answer) {
+  Answer actions = answer["actions"];
+  for (Answer& action : actions) {
+    action["at"] = fmt::format("{:%FT%TZ}", fmt::gmtime(action["at"].get<std::time_t>() / 1000));
+  }
+  return text_table(actions, {"at", "from", "status", "action"});
+}
+
 std::string status_as_text(const Answer& status) {
   std::string text = text_table(status["nodes"], {"name", "host", "port", "pid", "role", "state",
                                                   "sessions", "rooms", "players", "load_us"});
@@ -81,46 +98,66 @@ std::string rooms_as_text(const Answer& answer) {
 }
 
 std::vector<Action> admin_actions() {
-  return {{"status",
-           {},
-           "list the live nodes",
-           [](const Use& use) { return use.api.get({"status"}); },
-           status_as_text},
-          {"rooms", {}, "list the rooms", all_rooms, rooms_as_text},
-          {"player",
-           {"NAME"},
-           "show a player's profile and whereabouts",
-           [](const Use& use) { return use.api.get({"players", use.words[0]}); }},
-          {"move",
-           {"ROOM", "NODE"},
-           "move a running room, by id or name, to a node",
-           [](const Use& use) {
-             return use.api.post({"rooms", room_id(use), "move"}, {{"node", use.words[1]}});
-           }},
-          {"close",
-           {"ROOM"},
-           "close a room, and tell its players",
-           [](const Use& use) { return use.api.post({"rooms", room_id(use), "close"}); }},
-          {"kick",
-           {"NAME"},
-           "end a player's login and its stay in its room",
-           [](const Use& use) { return use.api.post({"players", use.words[0], "kick"}); }},
-          {"drain",
-           {"NODE"},
-           "hand a node's rooms and clients to the others",
-           [](const Use& use) { return use.api.post({"nodes", use.words[0], "drain"}); }},
-          {"undrain",
-           {"NODE"},
-           "let a drained node take rooms and clients again",
-           [](const Use& use) { return use.api.post({"nodes", use.words[0], "undrain"}); }},
-          {"reload",
-           {"[DIR]"},
-           "check and switch to the content in DIR, or in the node's --content",
-           reload}};
+  return {
+      {"status",
+       {},
+       "list the live nodes",
+       [](const Use& use) { return use.api.get({"status"}); },
+       status_as_text},
+      {"rooms", {}, "list the rooms", all_rooms, rooms_as_text},
+      {"player",
+       {"NAME"},
+       "show a player's profile and whereabouts",
+       [](const Use& use) { return use.api.get({"players", use.words[0]}); }},
+      {"move",
+       {"ROOM", "NODE"},
+       "move a running room, by id or name, to a node",
+       [](const Use& use) {
+         return use.api.post({"rooms", room_id(use), "move"}, {{"node", use.words[1]}});
+       }},
+      {"close",
+       {"ROOM"},
+       "close a room, and tell its players",
+       [](const Use& use) { return use.api.post({"rooms", room_id(use), "close"}); }},
+      {"kick",
+       {"NAME"},
+       "end a player's login and its stay in its room",
+       [](const Use& use) { return use.api.post({"players", use.words[0], "kick"}); }},
+      {"ban", {"NAME"}, "kick a player and refuse its logins, for --minutes or for good", sanction},
+      {"unban", {"NAME"}, "end a ban", sanction},
+      {"mute", {"NAME"}, "refuse a player's chat, for --minutes or for good", sanction},
+      {"unmute", {"NAME"}, "end a mute", sanction},
+      {"announce",
+       {"TEXT"},
+       "send a line to every player",
+       [](const Use& use) { return use.api.post({"announce"}, {}, use.words[0]); }},
+      {"log",
+       {},
+       "list what operators have done lately",
+       [](const Use& use) { return use.api.get({"log"}); },
+       log_as_text},
+      {"drain",
+       {"NODE"},
+       "hand a node's rooms and clients to the others",
+       [](const Use& use) { return use.api.post({"nodes", use.words[0], "drain"}); }},
+      {"undrain",
+       {"NODE"},
+       "let a drained node take rooms and clients again",
+       [](const Use& use) { return use.api.post({"nodes", use.words[0], "undrain"}); }},
+      {"reload",
+       {"[DIR]"},
+       "check and switch to the content in DIR, or in the node's --content",
+       reload}};
 }
 
 std::string usage_of(const Action& action) {
   return fmt::format("{} {}", action.name, fmt::join(action.operands, " "));
+}
+
+void describe_action_options(po::options_description_easy_init add) {
+  describe_admin_options(add);
+  add("minutes", po::value<int>(), "how long a ban or a mute lasts");
+  add("reason", po::value<std::string>(), "what a banned player is told");
 }
 
 int run_admin(const Call& call) {
@@ -153,7 +190,7 @@ Command admin_command() {
           .summary = "Operate a running cluster",
           .min_operands = 1,
           .max_operands = SIZE_MAX,
-          .describe_options = describe_admin_options,
+          .describe_options = describe_action_options,
           .run = run_admin,
           .details = details};
 }

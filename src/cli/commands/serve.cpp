@@ -9,6 +9,7 @@
 #include "cli/logging.hpp"
 #include "cli/node_options.hpp"
 #include "cli/signals.hpp"
+#include "net/login_token.hpp"
 #include "net/secrets.hpp"
 
 namespace troupe::cli {
@@ -19,6 +20,14 @@ void allow_most_sockets() {
   getrlimit(RLIMIT_NOFILE, &files);
   files.rlim_cur = files.rlim_max;
   setrlimit(RLIMIT_NOFILE, &files);
+}
+
+std::vector<std::string> read_login_keys(const Call& call, const std::filesystem::path& data) {
+  if (!call.has("login-key")) return {net::ensure_secret(data / net::login_key_file)};
+  std::vector<std::string> keys;
+  for (const auto& file : call.get<std::vector<std::string>>("login-key"))
+    keys.push_back(net::read_login_key(file));
+  return keys;
 }
 
 int serve(const Call& call) {
@@ -36,7 +45,7 @@ int serve(const Call& call) {
   start_node_log(settings.name, call.get<bool>("log-json"));
 
   net::prepare_data_folder(settings.data);
-  settings.login_key = net::ensure_secret(settings.data / net::login_key_file);
+  settings.login_keys = read_login_keys(call, settings.data);
   const std::string token = net::ensure_secret(settings.data / net::admin_token_file);
   const auto& admin_host = call.get<std::string>("admin-bind");
   const std::uint16_t admin_port = settings.listen.port + admin_port_offset;
@@ -44,8 +53,10 @@ int serve(const Call& call) {
   admin::HttpServer operators(admin_host, admin_port);
 
   actors::Node node(settings, call.kinds, content, metrics);
-  operators.start(admin::make_api({token, settings.store, std::filesystem::absolute(content_folder),
-                                   pages_folder() / "console", call.kinds, metrics}));
+  operators.start(
+      admin::make_api({token, net::ensure_secret(settings.data / net::backend_token_file),
+                       settings.store, std::filesystem::absolute(content_folder),
+                       pages_folder() / "console", call.kinds, metrics}));
   std::optional<admin::Listing> listing(std::in_place, settings.data, admin_host, admin_port);
   std::cout << fmt::format("ready: {} on {}:{}\n", settings.name, settings.listen.host,
                            settings.listen.port)

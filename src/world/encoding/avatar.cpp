@@ -62,9 +62,10 @@ bool admit(World& world, const room::Entrant& entrant) {
   const auto cell = entry_cell(world, entrant);
   if (!cell || world.handles.contains(entrant.player)) return false;
   Creature* player = add_player(world, entrant.player, std::string(entrant.name),
-                                figures_for(world, entrant.exp), *cell);
+                                figures_for(world, entrant.exp, entrant.loadout.skills), *cell);
   if (player == nullptr) return false;
   player->exp = entrant.exp;
+  player->chosen_skills = entrant.loadout.skills;
   if (entrant.avatar) {
     carry_cooldowns(world, *player, *entrant.avatar, std::max<std::int64_t>(0, entrant.away_ms));
   }

@@ -1,4 +1,5 @@
 #include "room/encoding.hpp"
+#include "room/loadout.hpp"
 #include "world/encoding/checkpoint.hpp"
 #include "world/rules.hpp"
 
@@ -32,23 +33,24 @@ void restore_lists(const World& world, Creature& creature, stored::world::Creatu
 }
 
 void restore_creature(World& world, stored::world::Creature::Reader in) {
-  Creature& creature =
-      world.creatures.put(in.getHandle(), {.id = ObjectId{in.getId()},
-                                           .facing = grid::Direction{in.getFacing()},
-                                           .state = State{in.getState()},
-                                           .cell = {in.getX(), in.getY()},
-                                           .hp = in.getHp(),
-                                           .life = in.getLife(),
-                                           .pace = {in.getPaceDue(), in.getPaceRemainder()},
-                                           .cooldowns = {.gcd_until = in.getGcdUntil()},
-                                           .mana = {in.getMana(), in.getManaAt()},
-                                           .casts_pending = in.getCastsPending(),
-                                           .projectiles_flying = in.getProjectilesFlying(),
-                                           .exp = in.getExp(),
-                                           .name = room::as_string(in.getName())});
+  Creature& creature = world.creatures.put(
+      in.getHandle(), {.id = ObjectId{in.getId()},
+                       .facing = grid::Direction{in.getFacing()},
+                       .state = State{in.getState()},
+                       .cell = {in.getX(), in.getY()},
+                       .hp = in.getHp(),
+                       .life = in.getLife(),
+                       .pace = {in.getPaceDue(), in.getPaceRemainder()},
+                       .cooldowns = {.gcd_until = in.getGcdUntil()},
+                       .mana = {in.getMana(), in.getManaAt()},
+                       .casts_pending = in.getCastsPending(),
+                       .projectiles_flying = in.getProjectilesFlying(),
+                       .exp = in.getExp(),
+                       .chosen_skills = room::read_loadout(in.getLoadout()).skills,
+                       .name = room::as_string(in.getName())});
   if (!creature.is_player()) creature.mind = restored_mind(world, in.getMind());
-  creature.figures =
-      creature.is_player() ? figures_for(world, creature.exp) : figures_of(*creature.mind.row);
+  creature.figures = creature.is_player() ? figures_for(world, creature.exp, creature.chosen_skills)
+                                          : figures_of(*creature.mind.row);
   restore_lists(world, creature, in);
   enlist(world, creature);
   if (creature.is_alive()) world.occupancy.occupy(creature.cell, creature.handle);

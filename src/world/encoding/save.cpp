@@ -1,4 +1,5 @@
 #include "room/lists.hpp"
+#include "room/loadout.hpp"
 #include "world/encoding/checkpoint.hpp"
 
 namespace troupe::world {
@@ -58,6 +59,7 @@ void save_creature(const Creature& creature, stored::world::Creature::Builder ou
   save_lists(creature, out);
   if (!creature.is_player()) return save_mind(creature.mind, out.initMind());
   out.setExp(creature.exp);
+  if (creature.chosen_skills) room::write_loadout({creature.chosen_skills}, out.initLoadout());
   out.setName(creature.name);
 }
 

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <boost/url/url_view.hpp>
+#include <nlohmann/json.hpp>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "admin/api.hpp"
+#include "admin/inspection.hpp"
+#include "store/account.hpp"
+
+/// What the endpoints share. All that they see and do goes through the store, so any node can
+/// serve any request. One that changes something answers once the change has taken effect.
+namespace troupe::admin {
+
+using Json = nlohmann::ordered_json;
+
+/// A request that cannot be done, with the HTTP status that says how.
+struct Refused : std::runtime_error {
+  Refused(int http_status, const std::string& why) : std::runtime_error(why), status(http_status) {}
+  int status;
+};
+
+/// One request to an endpoint. Its functions throw Refused for what is missing or wrong.
+struct ApiCall {
+  const ApiSettings& settings;
+  Inspector& inspector;
+  const HttpRequest& request;
+  boost::urls::url_view url;
+  std::string subject;  ///< What stood for * in the endpoint's path.
+  store::Database& db;
+
+  /// Empty if it is not given.
+  std::string parameter(const char* name) const;
+  std::int64_t number(const char* name, std::int64_t otherwise) const;
+  std::int64_t page_size() const;
+
+  store::RoomId room_id() const;
+  store::Room room() const;
+  store::Account account() const;
+  store::Node node(const std::string& name) const;
+
+  void give_order(const store::Order& order) const;
+};
+
+struct Endpoint {
+  std::string_view method;
+  std::vector<std::string_view> path;
+  std::variant<Json (*)(const ApiCall&), Bytes (*)(const ApiCall&)> answer;
+};
+
+/// Under /api.
+std::vector<Endpoint> node_endpoints();
+std::vector<Endpoint> room_endpoints();
+std::vector<Endpoint> player_endpoints();
+
+/// Under /backend.
+std::vector<Endpoint> backend_endpoints();
+
+Json describe_player(const ApiCall& call);
+
+/// Ends the login of the call's account, and returns once it is in no room.
+void turn_out(const ApiCall& call, const char* reason);
+
+/// Null if there is no such live node.
+Json name_of_node(const std::vector<store::Node>& nodes, store::NodeId id);
+
+/// Returns the text if it is one line of at most so many bytes.
+std::string plain_line(const std::string& text, std::size_t max_bytes, const char* what);
+
+void wait_until(const std::string& what, std::chrono::seconds patience,
+                const std::function<bool()>& holds);
+
+}  // namespace troupe::admin

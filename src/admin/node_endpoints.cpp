@@ -1,0 +1,143 @@
+#include <fmt/format.h>
+
+#include "admin/endpoint.hpp"
+#include "content/load.hpp"
+#include "store/actions.hpp"
+#include "store/contents.hpp"
+#include "store/logins.hpp"
+#include "store/nodes.hpp"
+#include "store/rooms.hpp"
+
+namespace troupe::admin {
+namespace {
+
+using namespace std::chrono_literals;
+
+Json describe_node(const store::Node& node, store::Holdings held, std::int64_t now) {
+  const char* role = node.kinds.empty() ? "gateway" : node.is_gateway ? "both" : "rooms";
+  return {{"name", node.name},
+          {"generation", node.generation},
+          {"state", name_of(node.report.state)},
+          {"role", role},
+          {"busy", node.report.is_busy},
+          {"host", node.address.host},
+          {"port", node.address.port},
+          {"pid", node.pid},
+          {"release", node.release},
+          {"content", node.report.content},
+          {"uptime_ms", now - node.started_at},
+          {"lease_ms", node.lease_until - now},
+          {"rooms", held.rooms},
+          {"players", held.seats},
+          {"sessions", node.report.sessions},
+          {"links", node.report.links},
+          {"load_us", node.report.load},
+          {"ticks", node.report.ticks},
+          {"tick_us", node.report.tick_us},
+          {"frames", node.report.frames},
+          {"bytes_sent", node.report.bytes_sent}};
+}
+
+Json get_status(const ApiCall& call) {
+  store::Database& db = call.db;
+  db.begin_reading();
+  auto holdings = holdings_by_node(db);
+  Json status{{"nodes", Json::array()},
+              {"content", current_content(db)},
+              {"rooms_without_node", holdings[0].rooms},
+              {"failed_rooms", Json::array()}};
+  const std::int64_t now = db.now_ms();
+  for (const store::Node& node : list_nodes(db)) {
+    status["nodes"].push_back(describe_node(node, holdings[node.id], now));
+  }
+  for (const store::PastRoom& room : list_failed_rooms(db)) {
+    status["failed_rooms"].push_back(
+        {{"id", room.id}, {"name", room.name}, {"failure", room.failure}});
+  }
+  db.commit();
+  return status;
+}
+
+Json post_drain(const ApiCall& call) {
+  const store::Node source = call.node(call.subject);
+  const auto nodes = list_nodes(call.db);
+  const auto another = [&](bool (store::Node::*takes)() const) {
+    return std::ranges::any_of(
+        nodes, [&](const store::Node& other) { return other.id != source.id && (other.*takes)(); });
+  };
+  if (!source.kinds.empty() && !another(&store::Node::takes_rooms)) {
+    throw Refused(409, fmt::format("no other node can take the rooms of {}", source.name));
+  }
+  if (source.is_gateway && !another(&store::Node::takes_clients)) {
+    throw Refused(409, fmt::format("no other node can take the clients of {}", source.name));
+  }
+  call.give_order({.kind = store::Order::Kind::drain, .node = source.id});
+  wait_until(source.name + " to be empty", 60s, [&] {
+    return call.node(source.name).report.state != store::NodeState::live &&
+           holdings_by_node(call.db)[source.id].rooms == 0 && count_logins(call.db, source.id) == 0;
+  });
+  return {{"node", source.name}, {"state", "draining"}};
+}
+
+Json post_undrain(const ApiCall& call) {
+  call.give_order({.kind = store::Order::Kind::undrain, .node = call.node(call.subject).id});
+  wait_until(call.subject + " to be live", 10s,
+             [&] { return call.node(call.subject).report.state == store::NodeState::live; });
+  return {{"node", call.subject}, {"state", "live"}};
+}
+
+/// The request's own archive, or else this node's content folder.
+Bytes checked_archive(const ApiCall& call) {
+  const ApiSettings& settings = call.settings;
+  content::Loaded loaded{.archive = copy_of(bytes_of(call.request.body))};
+  if (loaded.archive.empty()) {
+    loaded = content::load_folder(settings.content, settings.kinds.names());
+  } else {
+    loaded.bundle = content::load_archive(loaded.archive);
+  }
+  if (loaded.bundle->blueprints.empty())
+    throw Refused(422, "the content lists no rooms in rooms.csv");
+  for (const auto& [name, blueprint] : loaded.bundle->blueprints) {
+    if (settings.kinds.find(blueprint.kind) != nullptr) continue;
+    throw Refused(422,
+                  fmt::format("this node has no room kind '{}', for {}", blueprint.kind, name));
+  }
+  return std::move(loaded.archive);
+}
+
+Json post_reload(const ApiCall& call) {
+  const Bytes archive = checked_archive(call);
+  const std::string hash = hash_of(archive);
+  store::Transaction tx(call.db);
+  const bool is_new = current_content(call.db) != hash;
+  publish_content(tx, archive);
+  call.db.commit();
+  wait_until("every node to load the new content", 60s, [&] {
+    const auto has_it = [&](const store::Node& node) { return node.report.content == hash; };
+    return current_content(call.db) != hash || std::ranges::all_of(list_nodes(call.db), has_it);
+  });
+  return {{"content", hash}, {"changed", is_new}};
+}
+
+Json get_log(const ApiCall& call) {
+  Json actions = Json::array();
+  for (const store::Action& action : recent_actions(call.db, call.page_size())) {
+    actions.push_back({{"at", action.at},
+                       {"from", action.from},
+                       {"action", action.what},
+                       {"status", action.status}});
+  }
+  return {{"actions", std::move(actions)}};
+}
+
+}  // namespace
+
+std::vector<Endpoint> node_endpoints() {
+  return {{"GET", {"status"}, get_status},
+          {"GET", {"log"}, get_log},
+          {"POST", {"nodes", "*", "drain"}, post_drain},
+          {"POST", {"nodes", "*", "undrain"}, post_undrain},
+          {"POST", {"reload"}, post_reload}};
+}
+
+}  // namespace troupe::admin

@@ -1,0 +1,157 @@
+#include <fmt/format.h>
+
+#include "admin/endpoint.hpp"
+#include "core/reason.hpp"
+#include "core/text.hpp"
+#include "schema/avatar.capnp.h"
+#include "store/ledger.hpp"
+#include "store/logins.hpp"
+#include "store/nodes.hpp"
+#include "store/orders.hpp"
+
+namespace troupe::admin {
+namespace {
+
+constexpr std::int64_t century_minutes = 100LL * 365 * 24 * 60;
+
+/// As it was when the player last left a world, with the cooldowns run down to now.
+Json describe_avatar(const store::Account& account, std::int64_t now) {
+  if (account.avatar.empty()) return {};
+  room::Unpacked message(account.avatar);
+  const auto avatar = message.root<wire::Avatar>();
+  Json cooldowns = Json::array();
+  for (const auto cooldown : avatar.getCooldowns()) {
+    const auto remaining = cooldown.getRemainingMs() - (now - account.avatar_saved_at);
+    if (remaining > 0) cooldowns.push_back({{"skill", cooldown.getSkill()}, {"ms", remaining}});
+  }
+  return {{"room", room::as_string(avatar.getRoom())},
+          {"cell", {avatar.getX(), avatar.getY()}},
+          {"hp", avatar.getHp()},
+          {"cooldowns", cooldowns}};
+}
+
+Json summarize(const store::Account& account, const std::vector<store::Node>& nodes,
+               std::int64_t now) {
+  return {{"name", account.name},
+          {"online", account.gateway != 0},
+          {"node", name_of_node(nodes, account.gateway)},
+          {"room", account.room == 0 ? Json() : Json(account.room)},
+          {"banned", account.banned_until > now},
+          {"muted", account.muted_until > now}};
+}
+
+Json get_players(const ApiCall& call) {
+  const auto nodes = list_nodes(call.db);
+  const std::int64_t now = call.db.now_ms();
+  Json players = Json::array();
+  for (const auto& account : search_accounts(call.db, call.parameter("search"), call.page_size())) {
+    players.push_back(summarize(account, nodes, now));
+  }
+  return {{"players", std::move(players)}};
+}
+
+Json post_kick(const ApiCall& call) {
+  turn_out(call, reason::kicked);
+  return {{"player", call.subject}, {"kicked", true}};
+}
+
+/// Without `minutes`, for good.
+std::int64_t sanction_ms(const ApiCall& call) {
+  return std::min(call.number("minutes", century_minutes), century_minutes) * 60'000;
+}
+
+Json set_ban(const ApiCall& call, std::int64_t length_ms) {
+  store::Transaction tx(call.db);
+  store::Account account = call.account();
+  account.banned_until = length_ms > 0 ? tx.now + length_ms : 0;
+  account.ban_reason = call.parameter("reason");
+  save_account(tx, account);
+  call.db.commit();
+  if (length_ms > 0) turn_out(call, reason::banned);
+  return {{"player", account.name}, {"banned", length_ms > 0}};
+}
+
+Json set_mute(const ApiCall& call, std::int64_t length_ms) {
+  store::Transaction tx(call.db);
+  store::Account account = call.account();
+  account.muted_until = length_ms > 0 ? tx.now + length_ms : 0;
+  save_account(tx, account);
+  if (account.gateway != 0) {
+    give_order(tx, {.kind = store::Order::Kind::mute_player,
+                    .node = account.gateway,
+                    .player = account.player,
+                    .number = length_ms});
+  }
+  call.db.commit();
+  wait_until("the player's node to hear of it", std::chrono::seconds(10),
+             [&] { return account.gateway == 0 || !has_orders(call.db, account.gateway); });
+  return {{"player", account.name}, {"muted", length_ms > 0}};
+}
+
+Json post_announcement(const ApiCall& call) {
+  const std::string text = plain_line(call.request.body, max_chat_bytes, "an announcement");
+  Bytes message;
+  room::append_message(message, 0, [&](auto out) { out.setAnnouncement(text); });
+  store::Transaction tx(call.db);
+  for (const store::Node& node : list_nodes(call.db)) {
+    give_order(tx,
+               {.kind = store::Order::Kind::tell_players, .node = node.id, .messages = message});
+  }
+  call.db.commit();
+  return {{"announced", text}};
+}
+
+}  // namespace
+
+Json describe_player(const ApiCall& call) {
+  const store::Account account = call.account();
+  const room::Profile profile = read_profile(call.db, account);
+  const std::int64_t now = call.db.now_ms();
+  const auto list_or_null = [](const room::Loadout::Ids& ids) { return ids ? Json(*ids) : Json(); };
+  Json balances = {{"exp", 0}, {"gold", 0}};
+  for (const Amount& item : profile.balances) balances[item.name] = item.amount;
+
+  Json player = summarize(account, list_nodes(call.db), now);
+  player.update({{"id", account.player == ObjectId::none ? Json() : Json(bits_of(account.player))},
+                 {"level", profile.level(*call.inspector.current_content(call.db))},
+                 {"exp", balances["exp"]},
+                 {"gold", balances["gold"]},
+                 {"balances", balances},
+                 {"skills", list_or_null(profile.loadout.skills)},
+                 {"operators", list_or_null(profile.loadout.operators)},
+                 {"avatar", describe_avatar(account, now)}});
+  return player;
+}
+
+void turn_out(const ApiCall& call, const char* reason) {
+  // A player who was in a portal at that moment arrives in another room, and is sent out again.
+  std::optional<std::int64_t> ordered_out_of;
+  wait_until(call.subject + " to leave the room", std::chrono::seconds(15), [&] {
+    const store::Account seen = call.account();
+    if (ordered_out_of && (seen.room == 0 || seen.gateway != 0)) return true;
+    if (ordered_out_of == seen.stay) return false;
+    store::Transaction tx(call.db);
+    const store::Account account = call.account();
+    kick(tx, account, reason);
+    call.db.commit();
+    ordered_out_of = account.stay;
+    return false;
+  });
+}
+
+std::vector<Endpoint> player_endpoints() {
+  using Call = const ApiCall&;
+  return {
+      {"GET", {"players"}, get_players},
+      {"GET", {"players", "*"}, describe_player},
+      {"POST", {"players", "*", "kick"}, post_kick},
+      {"POST", {"players", "*", "ban"}, [](Call call) { return set_ban(call, sanction_ms(call)); }},
+      {"POST", {"players", "*", "unban"}, [](Call call) { return set_ban(call, 0); }},
+      {"POST",
+       {"players", "*", "mute"},
+       [](Call call) { return set_mute(call, sanction_ms(call)); }},
+      {"POST", {"players", "*", "unmute"}, [](Call call) { return set_mute(call, 0); }},
+      {"POST", {"announce"}, post_announcement}};
+}
+
+}  // namespace troupe::admin

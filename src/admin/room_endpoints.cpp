@@ -1,0 +1,104 @@
+#include <fmt/format.h>
+
+#include "admin/endpoint.hpp"
+#include "store/nodes.hpp"
+#include "store/orders.hpp"
+#include "store/rooms.hpp"
+
+namespace troupe::admin {
+namespace {
+
+constexpr std::chrono::seconds room_order_patience{10};
+
+Json get_rooms(const ApiCall& call) {
+  const std::string node = call.parameter("node");
+  const std::int64_t page_size = call.page_size();
+  const store::RoomFilter filter{.after = call.number("after", 0),
+                                 .limit = page_size + 1,
+                                 .search = call.parameter("search"),
+                                 .owner = node.empty() ? 0 : call.node(node).id};
+  call.db.begin_reading();
+  const auto nodes = list_nodes(call.db);
+  std::map<std::pair<store::NodeId, store::RoomId>, store::RoomProgress> running;
+  for (const store::Node& owner : nodes) {
+    for (const auto& room : read_progress(call.db, owner.id)) running[{owner.id, room.room}] = room;
+  }
+  auto found = list_rooms(call.db, filter);
+  call.db.commit();
+
+  const bool has_more = std::ssize(found) > page_size;
+  if (has_more) found.pop_back();
+  Json rooms = Json::array();
+  for (const store::Room& room : found) {
+    const store::RoomProgress progress = running[{room.owner, room.id}];
+    rooms.push_back({{"id", room.id},
+                     {"name", room.name},
+                     {"blueprint", room.blueprint},
+                     {"kind", room.kind},
+                     {"private", room.is_private},
+                     {"node", name_of_node(nodes, room.owner)},
+                     {"epoch", room.epoch},
+                     {"running", room.is_running},
+                     {"tick", std::max(room.tick, progress.tick)},
+                     {"players", room.seats},
+                     {"capacity", room.capacity},
+                     {"load_us", progress.load}});
+  }
+  return {{"more", has_more}, {"rooms", std::move(rooms)}};
+}
+
+Bytes get_history(const ApiCall& call) {
+  const auto history = read_history(call.db, call.room_id());
+  if (!history) throw Refused(404, fmt::format("no history of room {} is kept", call.subject));
+  return encode_history(*history);
+}
+
+Bytes get_view(const ApiCall& call) {
+  auto view = call.inspector.view(call.db, call.room_id());
+  if (!view) throw Refused(404, fmt::format("room {} is not running", call.subject));
+  return std::move(*view);
+}
+
+Json post_move(const ApiCall& call) {
+  store::Room room = call.room();
+  const store::Node target = call.node(call.parameter("node"));
+  if (!target.takes_rooms() || !target.reads(room.kind, room.state_version)) {
+    throw Refused(409, fmt::format("{} is draining, a gateway, or too old for room {}", target.name,
+                                   room.id));
+  }
+  if (!room.has_run()) throw Refused(409, fmt::format("room {} has not started yet", room.id));
+  if (room.owner != target.id) {
+    call.give_order({.kind = store::Order::Kind::move_room, .room = room.id, .number = target.id});
+  }
+  wait_until(fmt::format("room {} to run on {}", room.id, target.name), room_order_patience, [&] {
+    room = call.room();
+    return room.owner == target.id && room.is_running;
+  });
+  return {{"room", room.id}, {"node", target.name}, {"epoch", room.epoch}};
+}
+
+Json post_close(const ApiCall& call) {
+  store::Transaction tx(call.db);
+  const store::Room room = call.room();
+  if (room.owner == 0 || (!room.has_run() && room.seats == 0)) {
+    end_room(tx, room.id, room.tick, "");
+  } else {
+    give_order(tx, {.kind = store::Order::Kind::close_room, .room = room.id});
+  }
+  call.db.commit();
+  wait_until(fmt::format("room {} to close", room.id), room_order_patience,
+             [&] { return !find_room(call.db, room.id); });
+  return {{"room", room.id}, {"closed", true}};
+}
+
+}  // namespace
+
+std::vector<Endpoint> room_endpoints() {
+  return {{"GET", {"rooms"}, get_rooms},
+          {"GET", {"rooms", "*", "history"}, get_history},
+          {"GET", {"rooms", "*", "view"}, get_view},
+          {"POST", {"rooms", "*", "move"}, post_move},
+          {"POST", {"rooms", "*", "close"}, post_close}};
+}
+
+}  // namespace troupe::admin
