@@ -10,7 +10,7 @@ namespace troupe::actors {
 namespace {
 
 // So many owners in a row died before the room had run for long: it may be what kills them.
-constexpr int most_crashes = 5;
+constexpr int most_crashes = 6;
 
 /// The store says who is in the room. Only a checkpoint without its journal can disagree.
 void reconcile_guests(const std::vector<store::StoredRoom::Guest>& guests, RoomReady& ready) {

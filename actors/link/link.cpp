@@ -12,6 +12,7 @@ namespace {
 constexpr std::chrono::milliseconds redial_interval{100};
 constexpr std::chrono::seconds keepalive_interval{1};
 constexpr std::chrono::seconds longest_silence{5};
+constexpr int failed_dials_to_complain = 10;
 constexpr std::uint64_t acknowledge_every_bytes = 1 << 20;
 
 /// Carries all messages between this node and one peer, in batches. CAF's queues have no bound,
@@ -108,7 +109,7 @@ class Link final : public LoopActor<Link, LinkActor> {
             },
             [this](const caf::error& error) {
               is_probing_ = false;
-              if (std::exchange(has_complained_, true)) return;
+              if (++failed_dials_ != failed_dials_to_complain) return;
               spdlog::warn("cannot talk to node {}; does it have this cluster's certificates? ({})",
                            peer_.name, system().render(error));
             });
@@ -125,7 +126,7 @@ class Link final : public LoopActor<Link, LinkActor> {
     far_link_ = caf::actor_cast<PeerPort>(current_sender());
     monitor(far_link_);
     is_talking_ = true;
-    has_complained_ = false;
+    failed_dials_ = 0;
     sent_ = taken_by_peer_ = received_ = reported_ = 0;
     last_heard_ = Clock::now();
     node().metrics.links.Increment();
@@ -189,7 +190,7 @@ class Link final : public LoopActor<Link, LinkActor> {
   std::uint64_t conversation_ = 1;
   bool is_talking_ = false;
   bool is_probing_ = false;
-  bool has_complained_ = false;
+  int failed_dials_ = 0;
   Clock::time_point last_heard_;
   AlarmClock alarm_;
 

@@ -69,6 +69,8 @@ class Room final : public LoopActor<Room, RoomActor> {
     const store::Receipt& receipt = stored.receipt;
     unstored_ -= receipt.consequences;
     for (const store::Receipt::Paid& paid : receipt.paid) {
+      // A settlement's reward is announced with the settlement, once the seat is gone.
+      if (machine_->seat_of(paid.player) == nullptr) continue;
       audience_.announce(paid, *machine_->origin().content);
       inputs_.push_back({paid.player, paid.profile.standing()});
     }

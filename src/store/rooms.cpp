@@ -25,6 +25,13 @@ std::vector<Room> select_rooms(Database& db, const std::string& condition, Argum
   return rooms;
 }
 
+// One of the rooms that keep losing their node may be what kills it. They come back at different
+// times, so that the others get to run and are not closed along with it.
+bool must_wait(const Room& room) {
+  constexpr int suspicious_crashes = 3;
+  return room.crashes >= suspicious_crashes && secret_bytes(1).front() % 5 != 0;
+}
+
 }  // namespace
 
 std::optional<Room> find_room(Database& db, RoomId room) {
@@ -120,6 +127,7 @@ void orphan_rooms(Transaction& tx, NodeId owner, std::span<const RoomProgress> p
 int adopt_orphans(Transaction& tx) {
   int adopted = 0;
   for (const Room& room : list_orphans(tx.db)) {
+    if (must_wait(room)) continue;
     if (const NodeId owner = tx.choose_owner(room); owner != 0) {
       assign_room(tx, room.id, owner, room.tick);
       ++adopted;
