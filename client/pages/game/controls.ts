@@ -9,12 +9,15 @@ import {
 import { directionKeys, onKey, slotOf } from "./keys.js";
 import { attempt } from "./words.js";
 
+const maxTapsUnderWay = 2;
+
 const distance = (a: Point, b: Point) => Math.hypot(a.x - b.x, a.y - b.y);
 
 /** Turns keys into steps and casts, and keeps the player's target. */
 export class Controls {
   #target?: Creature;
   #held: Direction[] = [];
+  #tapsUnderWay = 0;
 
   constructor(
     private readonly world: World,
@@ -54,12 +57,22 @@ export class Controls {
     const direction = directionKeys[event.code];
     const skill = this.world.skills[slotOf(event)];
     if (direction) {
-      if (!event.repeat) this.#hold([...this.#held, direction]);
+      if (!event.repeat) this.#startWalking(direction);
     } else if (skill) this.cast(skill);
     else if (event.code === "KeyQ") this.#targetNext();
     else if (event.code === "Escape") this.#target = undefined;
     else return;
     event.preventDefault();
+  }
+
+  /** A tap is a step, even if the key is up again before one is due. */
+  #startWalking(direction: Direction): void {
+    if (this.#tapsUnderWay < maxTapsUnderWay) {
+      const done = () => --this.#tapsUnderWay;
+      ++this.#tapsUnderWay;
+      this.world.move(direction).then(done, done);
+    }
+    this.#hold([...this.#held, direction]);
   }
 
   #hold(directions: Direction[]): void {

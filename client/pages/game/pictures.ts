@@ -29,7 +29,7 @@ export function portrait(look: Look): HTMLElement {
 export function vignette(kind: string, seed: number, width: number, height: number): HTMLElement {
   const [minX, minY] = [seed * 40, 0];
   const terrain = new Terrain({ minX, minY, width: width + 4, height, walls: new Uint8Array() });
-  const middle = { x: minX + 2 + (width - 1) / 2, y: height / 2 };
+  const middle = { x: minX + 2 + (width - 1) / 2, y: height / 2 + 0.4 };
   const road = [minX, minX + width + 4].map((x) => ({ x, y: middle.y - 0.5 }));
   const scenery = new Scenery(terrain, [{ width: 0.9, points: road }]);
 

@@ -83,7 +83,7 @@ export function reaches({ x, y, facing, kind }: Placement, point: Point): boolea
 }
 
 function drawRange(pen: Pen, { shape, range }: OperatorKind, facing: Direction): void {
-  const tint = "#ffffff38";
+  const tint = "#ffffff26";
   pen.at(0, 0, 1, () => {
     pen.context.rotate(angles[facing]);
     if (shape === RangeShape.CIRCLE) pen.oval(tint, 0, 0, range);

@@ -20,7 +20,7 @@ const cloaks = [
   ["#f0a63f", "#c27c22"],
   ["#35b5ad", "#23867f"],
   ["#ea7fb4", "#bb5689"],
-  ["#e6e9f0", "#aab2c4"],
+  ["#b9784a", "#8d5631"],
   ["#5a6785", "#3e4860"],
 ] as const;
 
@@ -34,7 +34,7 @@ function hooded(pen: Pen, facing: Direction, [light, dark]: Shades): void {
   pen.box(ink, -0.16, 0.22, 0.13, 0.16, 0.05).box(ink, 0.03, 0.22, 0.13, 0.16, 0.05);
   pen.box(dark, -0.26, -0.1, 0.52, 0.4, [0.22, 0.22, 0.08, 0.08]);
   if (facing !== "up") pen.box("#00000040", -0.25, 0.14, 0.5, 0.06).oval("#f5c05a", 0, 0.17, 0.04);
-  pen.shape(light, -0.22, -0.36, -0.12, -0.66, 0.16, -0.46).oval(light, 0, -0.24, 0.28, 0.27);
+  pen.oval(light, 0, -0.24, 0.29, 0.27).oval("#fff3d6", 0, -0.53, 0.07);
   if (facing !== "up") pen.oval(skin, facing === "down" ? 0 : 0.07, -0.2, 0.19, 0.17);
   eyes(pen, facing, -0.2);
 }
@@ -141,7 +141,7 @@ function goblin(pen: Pen, facing: Direction, hide: string): void {
 
 function hash(text: string): number {
   let sum = 0;
-  for (let i = 0; i < text.length; ++i) sum = (sum * 31 + text.charCodeAt(i)) >>> 0;
+  for (let i = 0; i < text.length; ++i) sum = (sum * 31 + text.charCodeAt(i)) % 1009;
   return sum;
 }
 

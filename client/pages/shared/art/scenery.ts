@@ -62,21 +62,25 @@ export class Scenery {
         }
       }
     };
+    const isWooded = (cell: Point) => this.landmarks.coverAt(cell) === "tree";
+    const isWater = (cell: Point) => this.landmarks.coverAt(cell) === "water";
+    const isOutside = (cell: Point) => !this.terrain.contains(cell);
     const [width, height] = [area.maxX - area.minX + 1, area.maxY - area.minY + 1];
     pen.box(coverColors.grass, area.minX - 1, -area.maxY - 1, width + 1, height + 1);
     eachCell("grass", (cell) => drawGrass(pen, cell));
     for (const road of this.roads) drawRoad(pen, road);
-    eachCell("tree", () => pen.box("#5d9a55", -0.62, -0.62, 1.24, 1.24, 0.4));
-    eachCell(
-      "tree",
-      (cell) => this.#depthOf(cell) > 0 && pen.box("#234d3a", -0.6, -0.6, 1.2, 1.2, 0.3),
-    );
-    eachCell("water", () => pen.box("#e3d5a4", -0.68, -0.68, 1.36, 1.36, 0.5));
-    eachCell("water", () => pen.box("#8fd2ee", -0.56, -0.56, 1.12, 1.12, 0.36));
-    eachCell("water", (cell) => this.#drawDeepWater(pen, cell));
+    eachCell("tree", (cell) => drawPatch(pen, cell, isWooded, "#74ad5c", 0.04));
+    eachCell("tree", (cell) => drawPatch(pen, cell, isOutside, "#234d3a", 0.01));
+    eachCell("water", (cell) => drawPatch(pen, cell, isWater, "#e3d5a4", 0.17));
+    eachCell("water", (cell) => drawPatch(pen, cell, isWater, "#8fd2ee", 0.04));
+    eachCell("water", (cell) => drawDeepWater(pen, cell, isWater));
     eachCell("stone", (cell) => drawStone(pen, cell));
     for (const house of this.landmarks.houses) drawHouse(pen, house);
-    eachCell("tree", (cell) => drawTree(pen, cell, this.#depthOf(cell)));
+    eachCell("tree", (cell) => {
+      // The forest below the map steps back, so that its crowns hide no floor.
+      if (cell.y < this.terrain.minY) pen.context.translate(0, 0.5);
+      drawTree(pen, cell, this.#depthOf(cell));
+    });
   }
 
   #renderChunk(area: Area, pixels: number): HTMLCanvasElement {
@@ -102,15 +106,28 @@ export class Scenery {
     const { minX, minY, width, height } = this.terrain;
     return Math.max(0, minX - x, minY - y, x - minX - width + 1, y - minY - height + 1);
   }
+}
 
-  #drawDeepWater(pen: Pen, { x, y }: Point): void {
-    const isWater = (dx: number, dy: number) =>
-      this.landmarks.coverAt({ x: x + dx, y: y - dy }) === "water";
-    if (isWater(-1, 0) && isWater(0, -1) && isWater(-1, -1)) {
-      pen.box(coverColors.water, -1.3, -1.3, 1.6, 1.6, 0.4);
-      if (noise(x, y) < 0.4) pen.line("#ffffff70", 0.05, -0.8, -0.6, -0.45, -0.6);
-    }
-  }
+type Region = (cell: Point) => boolean;
+
+/** A cell's part of a region with round corners, which reaches `margin` beyond its cells. */
+function drawPatch(pen: Pen, { x, y }: Point, has: Region, color: string, margin: number): void {
+  if (!has({ x, y })) return;
+  const corner = (dx: number, dy: number) =>
+    has({ x: x + dx, y }) || has({ x, y: y + dy }) ? margin : 0.46 + margin;
+  const radii = [corner(-1, 1), corner(1, 1), corner(1, -1), corner(-1, -1)];
+  pen.box(color, -0.5 - margin, -0.5 - margin, 1 + 2 * margin, 1 + 2 * margin, radii);
+}
+
+function drawDeepWater(pen: Pen, { x, y }: Point, isWater: Region): void {
+  const others = [
+    { x: x - 1, y },
+    { x, y: y + 1 },
+    { x: x - 1, y: y + 1 },
+  ];
+  if (!others.every(isWater)) return;
+  pen.box(coverColors.water, -1.3, -1.3, 1.6, 1.6, 0.3);
+  if (noise(x, y) < 0.4) pen.line("#ffffff70", 0.05, -1, -0.9, -0.75, -0.9);
 }
 
 function drawGrass(pen: Pen, { x, y }: Point): void {

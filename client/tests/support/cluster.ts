@@ -1,0 +1,125 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { randomInt } from "node:crypto";
+import { once } from "node:events";
+import { mkdtemp, readFile, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { Client, type Room, Spectator, type World } from "troupe-client";
+
+export const troupe = fileURLToPath(new URL("../../../build/bin/troupe", import.meta.url));
+
+export interface ServerNode {
+  readonly name: string;
+  readonly port: number;
+  readonly process: ChildProcess;
+  readonly url: string;
+  readonly gamePage: string;
+  readonly consolePage: string;
+}
+
+/** Real nodes on loopback, with a store of their own. */
+export class Cluster {
+  readonly #nodes: ServerNode[] = [];
+  readonly #processes: ChildProcess[] = [];
+  readonly #clients: Client[] = [];
+  token = "";
+
+  private constructor(readonly data: string) {}
+
+  static async start(size: number): Promise<Cluster> {
+    const cluster = new Cluster(await mkdtemp(join(tmpdir(), "troupe-client-")));
+    for (let i = 0; i < size; ++i) cluster.#nodes.push(await cluster.#serve(`node-${i}`));
+    cluster.token = (await readFile(join(cluster.data, "admin.token"), "utf8")).trim();
+    while (!(await cluster.#isLinked())) await sleep(25);
+    return cluster;
+  }
+
+  async stop(): Promise<void> {
+    for (const client of this.#clients) client.close();
+    await Promise.all(this.#processes.map(kill));
+    await rm(this.data, { recursive: true });
+  }
+
+  node(index: number): ServerNode {
+    const node = this.#nodes[index];
+    if (!node) throw new RangeError(`there is no node ${index}`);
+    return node;
+  }
+
+  async connect(guest: string, url = this.node(0).url, discover = true): Promise<Client> {
+    const client = await Client.connect({ url, guest, discover });
+    this.#clients.push(client);
+    return client;
+  }
+
+  /** Simulated players, until the cluster stops. */
+  addBots(workload: string, sessions: number): void {
+    const gateways = this.#nodes.map(({ port }) => `127.0.0.1:${port}`).join();
+    const options = ["--workload", workload, "--sessions", `${sessions}`, "--seconds", "300"];
+    this.#run("bench", "--connect", gateways, ...options, "--quiet");
+  }
+
+  /** Calls the admin API of a node that lives. */
+  async api(method: "GET" | "POST", path: string): Promise<Response> {
+    const node = this.#nodes.find(({ process }) => !process.killed) ?? this.node(0);
+    const headers = { Authorization: `Bearer ${this.token}` };
+    const response = await fetch(`${node.consolePage}api/${path}`, { method, headers });
+    if (!response.ok) throw new Error(`${method} ${path}: ${await response.text()}`);
+    return response;
+  }
+
+  async move(room: number, node: ServerNode): Promise<void> {
+    await this.api("POST", `rooms/${room}/move?node=${node.name}`);
+  }
+
+  /** The room as the server has it, by a way that shares no state with any client. */
+  async view(world: World): Promise<World> {
+    const { id, name, blueprint, kind, capacity } = world;
+    const spectator = new Spectator({ id, name, blueprint, kind, capacity, players: 0 });
+    spectator.feed(new Uint8Array(await (await this.api("GET", `rooms/${id}/view`)).arrayBuffer()));
+    return as("world", spectator.room);
+  }
+
+  #run(...words: string[]) {
+    const child = spawn(troupe, words, { stdio: ["ignore", "pipe", "pipe"] });
+    this.#processes.push(child);
+    const log: Buffer[] = [];
+    child.stderr.on("data", (text: Buffer) => log.push(text));
+    return { child, log };
+  }
+
+  // The ports lie below those that the system hands out. A node that finds one taken exits.
+  async #serve(name: string, tries = 5): Promise<ServerNode> {
+    const port = randomInt(1000, 3200) * 10;
+    const options = ["--data", this.data, "--port", `${port}`, "--name", name, "--loops", "1"];
+    const { child, log } = this.#run("serve", ...options, "--guests", "--no-rebalance");
+    await Promise.race([once(child.stdout, "data"), once(child, "close")]);
+    if (child.exitCode === null && child.signalCode === null) {
+      const at = (scheme: string, offset: number) => `${scheme}://127.0.0.1:${port + offset}/`;
+      const [url, gamePage, consolePage] = [at("ws", 1), at("http", 1), at("http", 2)];
+      return { name, port, process: child, url, gamePage, consolePage };
+    }
+    if (tries === 1) throw new Error(`${name} does not start: ${log.join("")}`);
+    return this.#serve(name, tries - 1);
+  }
+
+  async #isLinked(): Promise<boolean> {
+    const status = (await (await this.api("GET", "status")).json()) as {
+      nodes: { links: number }[];
+    };
+    return status.nodes.every(({ links }) => links === this.#nodes.length - 1);
+  }
+}
+
+export async function kill(child: ChildProcess): Promise<void> {
+  if (child.exitCode !== null || child.signalCode !== null) return;
+  child.kill("SIGKILL");
+  await once(child, "exit");
+}
+
+export function as<Kind extends Room["kind"]>(kind: Kind, room: Room | undefined) {
+  if (room?.kind !== kind) throw new Error(`expected a ${kind}, not ${String(room?.kind)}`);
+  return room as Extract<Room, { kind: Kind }>;
+}
