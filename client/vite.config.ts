@@ -20,7 +20,8 @@ export default defineConfig(({ mode }) => ({
   }),
   test: {
     include: ["tests/**/*.test.ts"],
-    fileParallelism: false,
+    minWorkers: 2,
+    maxWorkers: 2,
     testTimeout: 60_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 20_000, interval: 25 } },

@@ -3,7 +3,14 @@ import { Emitter } from "./emitter.js";
 import type * as wire from "./generated/protocol.js";
 import { ServerMessage } from "./generated/protocol.js";
 import { makeRoom, type Room } from "./kinds.js";
-import type { Chat, Profile, Reward, RoomList, Settlement, Welcome } from "./messages.js";
+import {
+  type Chat,
+  type Profile,
+  readProfile,
+  type Reward,
+  type RoomList,
+  type Settlement,
+} from "./messages.js";
 import { Outbox, refusedAtOnce } from "./outbox.js";
 import { Outcome, Refusal } from "./refusal.js";
 import { Requests } from "./requests.js";
@@ -42,7 +49,7 @@ export class Client extends Emitter<ClientEvents> {
   account = "";
   /** The player's object id. */
   player = 0;
-  profile: Profile = { level: 1, balances: [], lastRoom: "" };
+  profile: Profile = { level: 1, balances: [], lastRoom: "", loadout: {} };
   /** The node that the client is connected to. */
   gateway = "";
 
@@ -54,6 +61,7 @@ export class Client extends Emitter<ClientEvents> {
   #isRoomReady = false;
   /** The join or resync to answer once the room's snapshot has come. */
   #snapshotRequest = 0;
+  #lastSettled = 0;
 
   /** Logs in. If the account is in a room already, a `room` event follows. */
   static async connect(options: ClientOptions): Promise<Client> {
@@ -130,11 +138,11 @@ export class Client extends Emitter<ClientEvents> {
     });
   }
 
-  #onWelcome(welcome: Welcome): void {
+  #onWelcome(welcome: wire.Welcome): void {
     const isResume = this.account !== "";
     this.account = welcome.account;
     this.player = welcome.player;
-    this.profile = welcome.profile;
+    this.profile = readProfile(welcome.profile);
     this.gateway = welcome.node;
     this.#requests.open(this.#connection);
     if (isResume) this.emit("resume");
@@ -162,9 +170,9 @@ export class Client extends Emitter<ClientEvents> {
     else if (which === ServerMessage.REFUSAL) this.#onRefusal(message.request, message.refusal);
     else if (which === ServerMessage.JOINED) this.#onJoined(message.request, message.joined);
     else if (which === ServerMessage.LEFT) this.#onLeft(message.request, message.left.reason);
-    else if (which === ServerMessage.REWARD) this.#onReward(plain(message.reward));
+    else if (which === ServerMessage.REWARD) this.#onReward(message.reward);
     else if (which === ServerMessage.CHAT) this.emit("chat", plain(message.chat));
-    else if (which === ServerMessage.SETTLEMENT) this.emit("settlement", plain(message.settlement));
+    else if (which === ServerMessage.SETTLEMENT) this.#onSettlement(plain(message.settlement));
     else if (which === ServerMessage.ANNOUNCEMENT) this.emit("announcement", message.announcement);
     else if (which === ServerMessage.ROOMS) {
       this.#requests.resolve(message.request, plain(message.rooms));
@@ -222,9 +230,16 @@ export class Client extends Emitter<ClientEvents> {
     this.#requests.resolve(request);
   }
 
-  #onReward(reward: Reward): void {
-    this.profile = reward.profile;
-    this.emit("reward", reward);
+  #onReward(reward: wire.Reward): void {
+    this.profile = readProfile(reward.profile);
+    this.emit("reward", { items: plain(reward.items), profile: this.profile });
+  }
+
+  /** A resume between a settlement and its `left` brings the settlement again. */
+  #onSettlement(settlement: Settlement): void {
+    if (settlement.room === this.#lastSettled) return;
+    this.#lastSettled = settlement.room;
+    this.emit("settlement", settlement);
   }
 
   #dropRoom(cause: Refusal): void {

@@ -1,7 +1,12 @@
 import { Gateways } from "./gateways.js";
-import { type ClientMessage, type Goodbye, ServerMessage } from "./generated/protocol.js";
+import {
+  type ClientMessage,
+  type Goodbye,
+  ServerMessage,
+  type Welcome,
+} from "./generated/protocol.js";
 import { protocolVersion } from "./generated/version.js";
-import type { Welcome } from "./messages.js";
+import type { Address } from "./messages.js";
 import { Refusal } from "./refusal.js";
 import { Decoder, encode, plain } from "./wire.js";
 
@@ -44,7 +49,7 @@ export class Connection {
   readonly #gateways: Gateways;
   readonly #pulse: ReturnType<typeof setInterval>;
   #socket?: WebSocket;
-  #welcome?: Welcome;
+  #login?: { account: string; secret: Uint8Array };
   #failedTries = 0;
   #lastRequest = 0;
   #triedAt = 0;
@@ -111,11 +116,11 @@ export class Connection {
     this.ask((message) => {
       const login = message._initLogin();
       login.version = protocolVersion;
-      if (this.#welcome) {
-        const { account, resumeSecret } = this.#welcome;
+      if (this.#login) {
+        const { account, secret } = this.#login;
         const resume = login._initResume();
         resume.account = account;
-        resume._initSecret(resumeSecret.length).copyBuffer(resumeSecret);
+        resume._initSecret(secret.length).copyBuffer(secret);
         resume.room = BigInt(this.listener.roomId());
       } else if ("token" in this.options) {
         login.token = this.options.token;
@@ -148,7 +153,7 @@ export class Connection {
       this.#awaitsPong = false;
       this.latencyMs = performance.now() - this.#pingedAt;
     } else if (which === ServerMessage.WELCOME) {
-      this.#onWelcome(plain(message.welcome));
+      this.#onWelcome(message.welcome);
     } else if (which === ServerMessage.GOODBYE) {
       this.#onGoodbye(message.goodbye);
     } else {
@@ -158,10 +163,10 @@ export class Connection {
 
   #onWelcome(welcome: Welcome): void {
     this.state = "online";
-    this.#welcome = welcome;
+    this.#login = { account: welcome.account, secret: plain(welcome.resumeSecret) };
     this.#failedTries = 0;
     this.#awaitsPong = false;
-    this.#learn(welcome.gateways);
+    this.#learn(plain(welcome.gateways));
     this.listener.onWelcome(welcome);
   }
 
@@ -172,7 +177,7 @@ export class Connection {
     else this.end(cause);
   }
 
-  #learn(addresses: Welcome["gateways"]): void {
+  #learn(addresses: readonly Address[]): void {
     if (this.options.discover ?? true) this.#gateways.learn(addresses);
   }
 
@@ -193,7 +198,7 @@ export class Connection {
 
   #giveUpSocket(why: string): void {
     const detail = `${this.#gateways.current}: ${why}`;
-    const noneAnswers = !this.#welcome && this.#failedTries + 1 >= this.#gateways.count;
+    const noneAnswers = !this.#login && this.#failedTries + 1 >= this.#gateways.count;
     if (noneAnswers) this.end(new Refusal("unreachable", detail));
     else this.#tryElsewhere(new Refusal("connectionLost", detail));
   }

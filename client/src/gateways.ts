@@ -1,4 +1,4 @@
-import type { Welcome } from "./messages.js";
+import type { Address } from "./messages.js";
 
 const maxGateways = 256;
 
@@ -27,10 +27,14 @@ export class Gateways {
     this.#index = (this.#index + 1) % this.count;
   }
 
-  /** A node names TCP ports. WebSocket is on the next. */
-  learn(addresses: Welcome["gateways"]): void {
+  /**
+   * A node names TCP ports, and WebSocket is on the next. Each client has its own order, so that
+   * those of a drained node spread over the rest.
+   */
+  learn(addresses: readonly Address[]): void {
     const { protocol } = new URL(this.current);
-    for (const { host, port } of addresses) {
+    const drawn = addresses.map((address) => ({ ...address, lot: Math.random() }));
+    for (const { host, port } of drawn.sort((a, b) => a.lot - b.lot)) {
       const url = new URL(`${protocol}//${host.includes(":") ? `[${host}]` : host}:${port + 1}`);
       if (this.count < maxGateways && !this.#urls.includes(url.href)) this.#urls.push(url.href);
     }

@@ -1,7 +1,7 @@
 export { Client, type ClientEvents, type ClientOptions, type JoinOptions } from "./client.js";
 export type { Credentials } from "./connection.js";
 export type { Room } from "./kinds.js";
-export type * from "./messages.js";
+export type { Amount, Chat, Profile, Reward, RoomInfo, RoomList, Settlement } from "./messages.js";
 export { Refusal } from "./refusal.js";
 export { type Direction, directions, neighbour, offsets, type Point, Terrain } from "./grid.js";
 

@@ -25,7 +25,8 @@ test("the manual's first example compiles and runs on the packed SDK, in another
   );
   await writeFile(join(project, "package.json"), JSON.stringify({ type: "module" }));
 
-  const tarball = (await run("npm", "pack", "--silent", "--ignore-scripts", client)).split("\n").at(-1) ?? "";
+  const tarball =
+    (await run("npm", "pack", "--silent", "--ignore-scripts", client)).split("\n").at(-1) ?? "";
   await run("npm", "install", "--prefer-offline", "--no-audit", `./${tarball}`);
   await run(join(client, "node_modules/.bin/tsc"), "--strict", "--module", "nodenext", "game.ts");
 

@@ -60,7 +60,7 @@ test("two players on different nodes see each other, and play on while the conso
       .toMatch(/runs onnode-0Connected tonode-0/);
   }
   await expectStepSeen(bob, "Bob", "s", ada);
-  await expectStepSeen(ada, "Ada", "w", bob);
+  await expectStepSeen(ada, "Ada", "a", bob);
   await say(bob, "Still here");
   await ada.getByRole("log").getByText("Still here").waitFor();
 });
@@ -73,6 +73,7 @@ test("a player takes the portal and kills a monster, while another watches", asy
   await region(ada, "Room").getByText("field").waitFor();
   await ada.keyboard.up("d");
   await enter(bob, "field");
+  await expectStepSeen(bob, "Bob", "w", ada);
   const witnessed = await bob.evaluateHandle(() => {
     const deaths: string[] = [];
     const room = window.troupe?.room;
@@ -81,12 +82,10 @@ test("a player takes the portal and kills a monster, while another watches", asy
     return deaths;
   });
 
-  // Along the road towards the slimes, casting Fireball and Poison at the nearest.
+  // Along the road towards the slimes, casting Fireball at the nearest.
   const fight = async () => {
     const [x = 0] = (await cellOf(ada, "Ada")) ?? [];
-    for (const key of x < 15 ? ["s", "d", "d", "w", "d"] : ["Escape", "3", "4"]) {
-      await ada.keyboard.press(key, { delay: 110 });
-    }
+    for (const key of [...(x < 16 ? ["d"] : []), "Escape", "3"]) await ada.keyboard.press(key);
     return witnessed.jsonValue();
   };
   await expect.poll(fight, { timeout: 40_000 }).toContain("Ada killed Slime");

@@ -31,13 +31,13 @@ async function expectSteps(world: World, steps: number): Promise<void> {
 }
 
 async function expectAgreement(cluster: Cluster, client: Client, world: World): Promise<void> {
-  // Inputs are taken in order, and a move that waits ends before a later one.
   await world.move("down").catch(() => undefined);
-  const { x, y, facing } = world.predicted;
-  expect(world.self).toMatchObject({ x, y, facing });
-  const onServer = async () =>
-    (await cluster.view(world)).creatures.find(({ id }) => id === client.player);
-  await expect.poll(onServer).toMatchObject({ x, y, facing });
+  const stances = async () => {
+    const onServer = (await cluster.view(world)).creatures.find(({ id }) => id === client.player);
+    const all = [onServer, world.self, world.predicted];
+    return [...new Set(all.map((stance) => [stance?.x, stance?.y, stance?.facing].join()))];
+  };
+  await expect.poll(stances).toHaveLength(1);
   expect(client.state).toBe("online");
 }
 

@@ -26,13 +26,14 @@ test("a step shows at once, and the server confirms it", async () => {
 test("queued steps go at the room's pace, until a wall refuses one", async () => {
   const world = as("world", (await alone("Waller", "town")).room);
   const { x, y } = world.predicted;
-  let free = 0;
-  while (world.terrain.isFloor({ x, y: y + free + 1 })) ++free;
+  const steps = [world.move("up"), world.move("up"), world.move("up")];
+  expect(world.predicted.y).toBe(y + 1);
+  await Promise.all(steps);
+  expect(world.self).toMatchObject({ x, y: y + 3 });
 
-  await Promise.allSettled(Array.from({ length: free }, () => world.move("up")));
-  while (world.predicted.y < y + free) await world.move("up");
+  await world.move("up");
   await expect(world.move("up")).rejects.toMatchObject({ reason: "blocked" });
-  expect(world.predicted).toMatchObject({ x, y: y + free });
+  expect(world.predicted).toMatchObject({ x, y: y + 4 });
 });
 
 test("of two who step into one cell, the loser's prediction is corrected", async () => {
@@ -43,8 +44,7 @@ test("of two who step into one cell, the loser's prediction is corrected", async
   await second.move("left");
   await expect.poll(() => first.creatures.some((one) => one.x === x - 1)).toBe(true);
 
-  // Both moves leave at once only after the pause that follows a step.
-  await first.cast(1);
+  // A move leaves at once only after the pause that follows a step.
   await expect.poll(() => second.now - second.tick).toBeGreaterThan(3);
   const moves = [first.move("left"), second.move("up")];
   for (const world of [first, second]) expect(world.predicted).toMatchObject({ x: x - 1, y });

@@ -4,6 +4,8 @@ export interface NodeStatus {
   name: string;
   generation: number;
   state: "live" | "draining" | "stopping";
+  /** It refuses new players. */
+  busy: boolean;
   role: string;
   host: string;
   port: number;

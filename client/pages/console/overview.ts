@@ -101,6 +101,7 @@ function nodeCard(cluster: Cluster, node: NodeStatus, rooms: RoomRow[]): HTMLEle
       {},
       h("h2.clip", {}, nodeName(cluster, name)),
       h(state === "live" ? "span.tag.good" : "span.tag.warn", {}, state),
+      node.busy && h("span.tag.bad", {}, "busy"),
       h("span.grow"),
       state !== "stopping" && drainButton(cluster.api, node),
     ),

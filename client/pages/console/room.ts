@@ -7,6 +7,7 @@ import { poll, type Screen, until } from "../shared/screen.js";
 import { count, figure, meter } from "../shared/widgets.js";
 import { closeButton, moveButton } from "./actions.js";
 import { messageOf, type RoomRow } from "./api.js";
+import { Camera } from "./camera.js";
 import type { Cluster } from "./cluster.js";
 import { load, nodeName } from "./format.js";
 
@@ -59,23 +60,25 @@ export function roomScreen(cluster: Cluster, id: number): Screen {
       },
     });
 
+    const hint = h("p.hint", {}, "Scroll to zoom, drag to move");
     const side = h("aside.panel.stack", {}, facts, inside);
-    const view = h("div.view", { "aria-label": "Live view" }, stage.canvas, notice);
+    const view = h("div.view", { "aria-label": "Live view" }, stage.canvas, hint, notice);
     return h("div.stack.page", {}, heading, h("div.room", {}, view, side));
   };
 }
 
 function animate(stage: Stage, room: Room): void {
+  const camera = new Camera(stage);
   if (room.kind === "world") {
     const painter = new WorldPainter(room);
     stage.animate((seconds) => {
-      stage.fit(room.terrain, 0.5);
+      camera.aim(room.terrain);
       painter.draw(stage, painter.advance(seconds));
     });
   } else if (room.kind === "battle") {
     const painter = new BattlePainter(room);
     stage.animate((seconds) => {
-      stage.fit(room.terrain, 0.5);
+      camera.aim(room.terrain);
       painter.draw(stage, seconds);
     });
   }

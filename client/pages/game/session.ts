@@ -15,6 +15,7 @@ const passageMs = 5000;
 export function play(client: Client): void {
   const chat = new ChatBox(client);
   let passage: ReturnType<typeof setTimeout> | undefined;
+  let settledRoom = 0;
   const showLobby = () => show(lobbyScreen(client));
 
   const enter = (room: Room) => {
@@ -29,11 +30,12 @@ export function play(client: Client): void {
 
   client.on("room", enter);
   client.on("left", (room, reason) => {
-    if (client.state === "ended" || (reason === "finished" && room.kind === "battle")) return;
+    if (client.state === "ended" || room.id === settledRoom) return;
     if (reason !== "asked" && reason !== "portal") toast(phrase(reason), "bad");
     passage = setTimeout(showLobby, reason === "portal" ? passageMs : 100);
   });
   client.on("settlement", (settlement) => {
+    settledRoom = settlement.room;
     const blueprint = client.room?.blueprint;
     showSettlement(settlement, (again) => {
       if (client.state === "ended") return;
@@ -42,7 +44,8 @@ export function play(client: Client): void {
     });
   });
   client.on("reward", ({ items }) => {
-    if (client.room?.kind === "world") chat.note(items.map(gain).join(", "), "reward");
+    if (items.length > 0 && client.room?.kind === "world")
+      chat.note(items.map(gain).join(", "), "reward");
   });
   client.on("announcement", (text) => {
     toast(text);

@@ -4,6 +4,8 @@ import { count, toast } from "../shared/widgets.js";
 const sentences: Partial<Record<string, string>> = {
   badName: "A name is one line of up to 64 bytes",
   badToken: "That token is expired or wrongly signed",
+  busy: "The server is too busy. Try again in a moment",
+  muted: "An operator has muted you",
   dead: "You are dead",
   guestsNotAllowed: "This server takes no guests: log in with a token",
   kicked: "An operator removed you",
@@ -35,5 +37,5 @@ export function attempt(action: Promise<unknown>): void {
 }
 
 export function gain({ name, amount }: Amount): string {
-  return `+${count(amount)} ${name}`;
+  return `${amount < 0 ? "" : "+"}${count(amount)} ${name}`;
 }

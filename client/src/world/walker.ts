@@ -4,8 +4,8 @@ import { Outcome, Refusal } from "../refusal.js";
 import type { Receipts } from "../room.js";
 import type { WorldMirror } from "./mirror.js";
 
-/** A room takes one move and lets two wait, so a stall can bunch this many without a refusal. */
-const movesThatMayBunch = 3;
+/** A room takes one move and lets so many wait. It refuses more. */
+const movesThatMayWait = 2;
 const maxQueuedMoves = 256;
 
 export interface Stance extends Point {
@@ -122,9 +122,7 @@ export class Walker implements Receipts {
     const stepMs = this.speed > 0 ? 1000 / this.speed : tickMs;
     const now = performance.now();
 
-    // Walking on through a stall or a takeover would only earn refusals, and a long way back.
-    const mayBeUnderWay = movesThatMayBunch + Math.ceil((this.latencyMs() + tickMs) / stepMs);
-    const move = now >= this.#dueAt && this.#sent.length < mayBeUnderWay && this.#nextMove();
+    const move = now >= this.#dueAt && this.#hasHeadroom(stepMs) && this.#nextMove();
     if (move) {
       // A timer that is a little late must not slow the walk, but standing still saves nothing up.
       this.#dueAt = (now - this.#dueAt < stepMs / 2 ? this.#dueAt : now) + stepMs;
@@ -134,6 +132,13 @@ export class Walker implements Receipts {
     }
     const waitMs = now < this.#dueAt ? this.#dueAt - now : tickMs;
     this.#timer = setTimeout(() => this.#sendDueMove(), waitMs);
+  }
+
+  /** Walking on through a stall or a takeover would only earn refusals, and a long way back. */
+  #hasHeadroom(stepMs: number): boolean {
+    const waiting = this.#sent.filter(({ number }) => number <= this.#acknowledged).length;
+    const inARoundTrip = Math.floor(this.latencyMs() / stepMs);
+    return waiting < movesThatMayWait && this.#sent.length <= movesThatMayWait + inARoundTrip;
   }
 
   #nextMove(): Move | undefined {

@@ -10,6 +10,9 @@ import { Client, type Room, Spectator, type World } from "troupe-client";
 
 export const troupe = fileURLToPath(new URL("../../../build/bin/troupe", import.meta.url));
 
+// Rooms stay where a test puts them, and a crowded test machine turns nobody away.
+const calmly = ["--guests", "--no-rebalance", "--busy-percent", "100"];
+
 export interface ServerNode {
   readonly name: string;
   readonly port: number;
@@ -94,7 +97,7 @@ export class Cluster {
   async #serve(name: string, tries = 5): Promise<ServerNode> {
     const port = randomInt(1000, 3200) * 10;
     const options = ["--data", this.data, "--port", `${port}`, "--name", name, "--loops", "1"];
-    const { child, log } = this.#run("serve", ...options, "--guests", "--no-rebalance");
+    const { child, log } = this.#run("serve", ...options, ...calmly);
     await Promise.race([once(child.stdout, "data"), once(child, "close")]);
     if (child.exitCode === null && child.signalCode === null) {
       const at = (scheme: string, offset: number) => `${scheme}://127.0.0.1:${port + offset}/`;

@@ -5,7 +5,7 @@ import type { Stage } from "./stage.js";
 
 export const coverColors: Readonly<Record<Cover, string>> = {
   grass: "#8cc269",
-  tree: "#2f6b47",
+  tree: "#5c9a55",
   stone: "#9aa3b5",
   water: "#58aee0",
   house: "#c8604c",
@@ -20,7 +20,9 @@ export interface Road {
 const chunkPixels = 512;
 const maxChunks = 96;
 /** Below this many pixels a cell, detail is noise. */
-const leastDetailedCell = 9;
+const leastDetailedCell = 12;
+const forestDepth = 8;
+const forestFloor = "#234d3a";
 
 /** All of a room that stands still. It is drawn in chunks, each once. */
 export class Scenery {
@@ -68,9 +70,10 @@ export class Scenery {
     const [width, height] = [area.maxX - area.minX + 1, area.maxY - area.minY + 1];
     pen.box(coverColors.grass, area.minX - 1, -area.maxY - 1, width + 1, height + 1);
     eachCell("grass", (cell) => drawGrass(pen, cell));
+    for (const road of this.roads) pen.line("#b9b877", road.width + 0.14, ...traceOf(road));
     for (const road of this.roads) drawRoad(pen, road);
     eachCell("tree", (cell) => drawPatch(pen, cell, isWooded, "#74ad5c", 0.04));
-    eachCell("tree", (cell) => drawPatch(pen, cell, isOutside, "#234d3a", 0.01));
+    eachCell("tree", (cell) => drawPatch(pen, cell, isOutside, forestFloor, 0.01));
     eachCell("water", (cell) => drawPatch(pen, cell, isWater, "#e3d5a4", 0.17));
     eachCell("water", (cell) => drawPatch(pen, cell, isWater, "#8fd2ee", 0.04));
     eachCell("water", (cell) => drawDeepWater(pen, cell, isWater));
@@ -79,7 +82,7 @@ export class Scenery {
     eachCell("tree", (cell) => {
       // The forest below the map steps back, so that its crowns hide no floor.
       if (cell.y < this.terrain.minY) pen.context.translate(0, 0.5);
-      drawTree(pen, cell, this.#depthOf(cell));
+      if (this.#depthOf(cell) <= forestDepth) drawTree(pen, cell, this.#depthOf(cell));
     });
   }
 
@@ -95,7 +98,8 @@ export class Scenery {
   #paintPlainly({ context }: Pen, area: Area): void {
     for (let y = area.minY; y <= area.maxY; ++y) {
       for (let x = area.minX; x <= area.maxX; ++x) {
-        context.fillStyle = coverColors[this.landmarks.coverAt({ x, y })];
+        const color = coverColors[this.landmarks.coverAt({ x, y })];
+        context.fillStyle = this.terrain.contains({ x, y }) ? color : forestFloor;
         context.fillRect(x - 0.5, -y - 0.5, 1, 1);
       }
     }
@@ -155,9 +159,13 @@ function drawGrass(pen: Pen, { x, y }: Point): void {
   }
 }
 
-function drawRoad(pen: Pen, { width, points }: Road): void {
-  const trace = points.flatMap(({ x, y }) => [x, -y]);
-  pen.line("#b9b877", width + 0.14, ...trace).line("#dcc690", width - 0.06, ...trace);
+function traceOf({ points }: Road): number[] {
+  return points.flatMap(({ x, y }) => [x, -y]);
+}
+
+function drawRoad(pen: Pen, road: Road): void {
+  const { width, points } = road;
+  pen.line("#dcc690", width - 0.06, ...traceOf(road));
   points.reduce((from, to) => {
     const steps = Math.hypot(to.x - from.x, to.y - from.y) * width * 1.5;
     for (let i = 0; i < steps; ++i) {

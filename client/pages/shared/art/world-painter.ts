@@ -18,7 +18,7 @@ import type { Stage } from "./stage.js";
 /** Others' speeds are not told, except for monsters'. */
 const usualSpeed = 10;
 const leastCellSizeForBars = 12;
-const leastCellSizeForNames = 16;
+const leastCellSizeForNames = 24;
 const longestName = 18;
 
 export function lookOf(creature: Creature): Look {
