@@ -5,7 +5,7 @@ target_compile_options(rigged_troupe PRIVATE -O0)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(troupe_failure_support STATIC ${support_sources})
-target_link_libraries(troupe_failure_support PUBLIC troupe_cluster_support troupe_store)
+target_link_libraries(troupe_failure_support PUBLIC troupe_cluster_support troupe_admin)
 
 file(GLOB test_sources CONFIGURE_DEPENDS *.cpp)
 add_executable(failure_tests ${test_sources})

@@ -22,6 +22,8 @@ TEST_P(TimedTakeover, AKilledNodesRoomTicksElsewhereWithinFiveSecondsAndLittleBe
     bed.move(yard, victim);
     const auto epoch = bed.epoch_of(yard);
     wait_for_epoch(ann, epoch);
+    // A room whose nodes keep dying as soon as it starts would be given up as their cause.
+    wait_for("the room to prove sound", [&] { return bed.count("rooms WHERE crashes > 0") == 0; });
     pass_time(500ms + round * 37ms);
 
     const auto killed_at = Clock::now();

@@ -100,6 +100,27 @@ TEST_P(Logins, ASettlementThatWasMissedArrivesAfterTheResume) {
   EXPECT_EQ(bed.balance("ann", "gold"), gold_of_a_battle);
 }
 
+TEST(Resume, WhileASettlementIsBeingStoredIsToldOfItOnce) {
+  Testbed bed({.nodes = 0, .store = Store::postgresql});
+  Relay relay(bed.postgres().port());
+  bed.add_node({"--role", "rooms", "--store", Postgres::url_at(relay.port())});
+  Player ann(bed.add_node({"--role", "gateway"}).gateway(), "ann");
+  bed.wait_until_linked();
+  ann.create("skirmish");
+
+  // The battle ends meanwhile, and its room stands still until the store answers.
+  relay.stall();
+  pass_time(700ms);
+  ann.client().reconnect();
+  ann.wait_until_online();
+  pass_time(200ms);
+  relay.heal();
+
+  ann.inbox().next(Message::LEFT);
+  EXPECT_EQ(ann.inbox().count(Message::SETTLEMENT), 1);
+  EXPECT_EQ(gold_told(ann), gold_of_a_battle);
+}
+
 TEST(SilentPlayer, LosesItsSeatAndRoomAfterTheHeartbeatAndTheGrace) {
   Testbed bed({.options = {"--heartbeat-seconds", "1", "--grace-seconds", "1",
                            "--empty-room-seconds", "1"}});

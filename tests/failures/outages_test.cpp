@@ -50,11 +50,13 @@ void expect_play_to_go_on(Testbed& bed, const std::function<void()>& take_store_
     wait_for_ticks(ann, 20);
   }
   EXPECT_EQ(gold_told(ann), 0);
+  EXPECT_TRUE(std::ranges::none_of(bed.nodes(), is_ready));
 
   bring_it_back();
   ann.inbox().next(Message::REWARD);
   // Longer than a lease, after which the nodes may judge each other again.
   wait_for_ticks(ann, 70);
+  EXPECT_TRUE(std::ranges::all_of(bed.nodes(), is_ready));
   EXPECT_EQ(gold_told(ann), gold_of_a_dummy);
   EXPECT_EQ(bed.balance("ann", "gold"), gold_of_a_dummy);
   EXPECT_EQ(bed.epoch_of(yard), epoch);
@@ -69,10 +71,8 @@ TEST_P(Outages, RoomsPlayOnAndRewardsArriveAfterwardsOnce) {
   expect_play_to_go_on(bed, [&] { outage.emplace(bed); }, [&] { outage->end(); });
 }
 
-// Past the limit on a file's size a write fails, as on a full disk. The nodes inherit that the
-// signal which comes with it is ignored, since a full disk sends none.
+// Past the limit on a file's size a write fails, as on a full disk.
 TEST(FullDisk, RoomsPlayOnAndRewardsArriveAfterwardsOnce) {
-  std::signal(SIGXFSZ, SIG_IGN);
   Testbed bed;
   const auto limit_files_to = [&](rlim_t bytes) {
     const rlimit limit{bytes, RLIM_INFINITY};

@@ -40,6 +40,24 @@ TEST_P(Portals, CarryHpBuffsAndCooldownsToAnotherNodeAndTickLength) {
   EXPECT_THAT(audit(bed), IsEmpty());
 }
 
+TEST_P(Portals, AFullDestinationLeavesThePlayerWhereItWas) {
+  Testbed bed({.store = GetParam()});
+  Player ann(bed.node(0).gateway(), "ann");
+  Player bob(bed.node(1).gateway(), "bob");
+  bob.join("closet");
+  const auto yard = ann.join("yard").getRoom().getId();
+  use(ann, skill::prick);
+
+  ann.move(to_closet);
+  EXPECT_EQ(reason_of(ann.inbox().next(Message::REFUSAL)), "roomFull");
+  wait_until_in(ann, "yard");
+  use(ann, skill::prick);
+  EXPECT_EQ(ann.client().room(), yard);
+  EXPECT_EQ(ann.self().cell, (grid::Cell{3, 2}));
+  EXPECT_EQ(ann.self().hp, full_hp - 2);
+  EXPECT_THAT(audit(bed), IsEmpty());
+}
+
 // A room whose own row is gone keeps its content, and so its portals.
 TEST(Portal, AMissingDestinationLeavesThePlayerWhereItWas) {
   Testbed bed;

@@ -125,16 +125,17 @@ TEST_P(Rooms, OneWhoseCodeThrowsEndsAloneAndIsNotRestored) {
   EXPECT_THAT(failed[0].at("failure").get<std::string>(), HasSubstr("it is cursed"));
 }
 
-TEST(DeadlyRoom, IsGivenUpAfterItHasKilledFiveNodes) {
+TEST(DeadlyRoom, IsGivenUpAfterItHasKilledSixNodes) {
   const Rig rig;
   Testbed bed({.nodes = 1, .program = rig.program()});
   Player ann(bed.node(0).gateway(), "ann");
   ann.join("deadly");
-  for (int deaths = 0; deaths < 5; ++deaths) {
-    EXPECT_EQ(bed.node(0).process().wait(20s).exit_code, 128 + SIGKILL);
+  // After its third crash it is restored only at random times.
+  for (int deaths = 0; deaths < 6; ++deaths) {
+    EXPECT_EQ(bed.node(0).process().wait(90s).exit_code, 128 + SIGKILL);
     bed.node(0).start();
   }
-  EXPECT_EQ(reason_of(ann.inbox().next(Message::LEFT)), "roomFailed");
+  EXPECT_EQ(reason_of(ann.inbox().next(Message::LEFT, 90s)), "roomFailed");
   ann.join("yard");
 }
 

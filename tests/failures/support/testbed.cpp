@@ -5,15 +5,22 @@
 
 #include <algorithm>
 
+#include "admin/http.hpp"
 #include "store/nodes.hpp"
 
 namespace troupe::harness {
 namespace {
 
+// Tests share the machine, and a node must not take that for a load of its own.
 ClusterOptions cluster_options(const TestbedOptions& options) {
-  Words words = Words{"--guests", "--content", options.content} + options.options;
+  Words words =
+      Words{"--guests", "--busy-percent", "100", "--content", options.content} + options.options;
   if (!options.rebalances) words.emplace_back("--no-rebalance");
   return {options.nodes, options.store, words, options.program};
+}
+
+admin::HttpResponse ask_admin_port(const Node& node, const std::string& path) {
+  return admin::fetch(fmt::format("http://127.0.0.1:{}", node.port() + 2), {"GET", path}, 10s);
 }
 
 bool can_write(store::Database& db) {
@@ -119,6 +126,12 @@ void Testbed::wait_until_empty() {
         "accounts WHERE gateway <> 0 OR player <> 0 OR room <> 0 OR other_room <> 0"}) {
     wait_for(fmt::format("no {}", rows), [&] { return count(rows) == 0; });
   }
+  for (const Node& node : nodes()) {
+    for (const char* name : {"connections", "players", "rooms"}) {
+      wait_for(fmt::format("no {} on {}", name, node.name()),
+               [&] { return gauge_of(node, name) == 0; });
+    }
+  }
 }
 
 void Testbed::pause_outside_a_write(Node& node) {
@@ -155,6 +168,18 @@ void wait_until_paused(Node& node) {
     waitid(P_PID, node.process().pid(), &change, WSTOPPED | WNOHANG | WNOWAIT);
     return change.si_pid != 0;
   });
+}
+
+bool is_ready(const Node& node) {
+  return ask_admin_port(node, "/readyz").status == 200;
+}
+
+double gauge_of(const Node& node, const std::string& name) {
+  const std::string metrics = ask_admin_port(node, "/metrics").body;
+  const std::string label = fmt::format("\ntroupe_{} ", name);
+  const std::size_t found = metrics.find(label);
+  if (found == std::string::npos) throw std::runtime_error("there is no gauge of " + name);
+  return std::stod(metrics.substr(found + label.size()));
 }
 
 }  // namespace troupe::harness

@@ -73,4 +73,8 @@ void restart(Node& node, const Words& more_options = {});
 
 void wait_until_paused(Node& node);
 
+/// What the node's probe and metrics say.
+bool is_ready(const Node& node);
+double gauge_of(const Node& node, const std::string& name);
+
 }  // namespace troupe::harness
