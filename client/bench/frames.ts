@@ -8,8 +8,8 @@ const recordSeconds = 5;
 const replays = 40;
 const cases = [
   { workload: "rooms", bots: 49 },
-  { workload: "crowd", bots: 2000 },
-  { workload: "crowd", bots: 8000 },
+  { workload: "crowd", bots: 1999 },
+  { workload: "crowd", bots: 5999 },
 ];
 
 let received: Uint8Array[] = [];
@@ -29,7 +29,7 @@ async function record(workload: string, bots: number) {
     const client = await cluster.connect("Recorder");
     let room;
     for (let tries = 0; (room?.players ?? 0) < bots; ++tries) {
-      if (tries === 120) throw new Error(`${bots} bots did not get into one room`);
+      if (tries === 60) throw new Error(`${bots} bots did not get into one room`);
       await sleep(500);
       [room] = (await client.listRooms()).rooms;
     }

@@ -90,6 +90,9 @@ test("a player takes the portal and kills a monster, while another watches", asy
   };
   await expect.poll(fight, { timeout: 40_000 }).toContain("Ada killed Slime");
   await ada.getByRole("log").getByText("+10 exp, +5 gold").first().waitFor();
+  await region(ada, "You")
+    .getByText(/^\d+ gold$/)
+    .waitFor();
 });
 
 test("a click wins the training battle, and the reward is kept through a reload", async () => {

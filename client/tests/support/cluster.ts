@@ -61,7 +61,7 @@ export class Cluster {
   addBots(workload: string, sessions: number): void {
     const gateways = this.#nodes.map(({ port }) => `127.0.0.1:${port}`).join();
     const options = ["--workload", workload, "--sessions", `${sessions}`, "--seconds", "300"];
-    this.#run("bench", "--connect", gateways, ...options, "--quiet");
+    this.#run("bench", "--connect", gateways, ...options, "--ramp", `${sessions / 500}`, "--quiet");
   }
 
   /** Calls the admin API of a node that lives. */
