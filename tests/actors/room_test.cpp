@@ -1,0 +1,141 @@
+#include <gtest/gtest.h>
+
+#include <caf/actor_system.hpp>
+#include <caf/actor_system_config.hpp>
+#include <caf/scoped_actor.hpp>
+
+#include "actors/runtime/loop_actor.hpp"
+#include "actors/spawn.hpp"
+#include "net/deframer.hpp"
+#include "room/inputs.hpp"
+#include "world/world_stage.hpp"
+
+namespace troupe::test {
+namespace {
+
+using namespace actors;
+
+/// A real room actor on a real loop. The test stands in for its sessions, its store and its shard.
+class RoomActorTest : public testing::Test {
+ protected:
+  RoomActorTest() {
+    content::Bundle game = arena();
+    game.skills.at(arrow).damage = 100;
+    layout_of(game).respawn = Duration::of_ticks(3);
+    const auto content = std::make_shared<const content::Bundle>(std::move(game));
+    const room::Origin origin{content, &content->blueprints.at("arena"), 10, 1};
+
+    node_.store = caf::actor_cast<StoreActor>(store_);
+    room_ =
+        spawn_room(loop_, node_,
+                   {.row = {.id = 1}, .machine = std::make_shared<room::Machine>(kind_, origin)});
+    loop_.start("test");
+  }
+
+  ~RoomActorTest() override {
+    tell(room_, Abandon{});
+    session_->wait_for(room_);
+  }
+
+  static Ticket ticket_of(ObjectId player) { return {1, serial_of(player)}; }
+
+  void enter(ObjectId player, grid::Cell cell) {
+    room::Input input = attach(player, 1);
+    std::get<room::Attach>(input.what).way.arrival = cell;
+    tell(room_, Route{0, 1, ticket_of(player), input, caf::actor_cast<SessionActor>(session_)});
+    receive_until([&] { return mirrors_[ticket_of(player).serial].creatures().size() > 0; });
+  }
+
+  void submit(room::Input input) { tell(room_, Submit{ticket_of(input.player), input}); }
+  const world::Mirror& seen_by(ObjectId player) { return mirrors_[ticket_of(player).serial]; }
+
+  void receive_until(const std::function<bool()>& holds) {
+    while (!holds()) {
+      session_->receive(
+          [&](const Deliver& tick) { show(*tick.frames, tick.frames->deliveries[tick.delivery]); },
+          [](const Seated&) {},
+          caf::after(std::chrono::seconds(10)) >>
+              [] { throw std::runtime_error("the room is silent"); });
+    }
+  }
+
+  /// The next record that the store would answer.
+  store::Record next_shared_record() {
+    store::Record record;
+    while (!record.is_shared())
+      store_->receive([&](const Persist& persist) { record = persist.record; });
+    return record;
+  }
+
+  room::InputNumber acknowledged_ = 0;
+
+ private:
+  void show(const room::Frames& frames, const room::Delivery& delivery) {
+    world::Mirror& mirror = mirrors_[delivery.ticket.serial];
+    acknowledged_ = std::max(acknowledged_, delivery.ack);
+    for (const room::Slice slice : {delivery.scene, delivery.view, delivery.own}) {
+      net::Deframer().feed(frames[slice], slice.size, [&](ByteSpan packed) {
+        apply(room::Unpacked(packed).root<wire::ServerMessage>(), mirror);
+        return true;
+      });
+    }
+  }
+
+  static void apply(wire::ServerMessage::Reader message, world::Mirror& mirror) {
+    if (message.isScene())
+      mirror.apply_scene(message.getScene().getBody().getAs<wire::world::Scene>());
+    if (message.isSnapshot()) {
+      const auto data = message.getSnapshot();
+      mirror.apply_snapshot(data.getTick(), data.getBody().getAs<wire::world::Snapshot>());
+    }
+    if (message.isFrame()) {
+      const auto data = message.getFrame();
+      mirror.apply_frame(data.getTick(), data.getBody().getAs<wire::world::Frame>());
+    }
+  }
+
+  caf::actor_system_config config_;
+  caf::actor_system system_{config_.set("scheduler.policy", caf::atom("sharing"))};
+  caf::scoped_actor session_{system_};
+  caf::scoped_actor store_{system_};
+  Settings settings_;
+  room::Registry kinds_;
+  room::Kind kind_ = world::kind();
+  Metrics metrics_;
+  Context node_{settings_, kinds_, metrics_};
+  Loop loop_{system_, metrics_};
+  RoomActor room_;
+  std::map<std::uint64_t, world::Mirror> mirrors_;
+};
+
+TEST_F(RoomActorTest, ACastComesBackAsFlightDamageDeathAndRespawn) {
+  enter(ann, {0, 0});
+  enter(bob, {6, 0});
+  submit(move(ann, 1));
+  submit(cast(ann, 2, arrow));
+
+  const world::Mirror::Counts& seen = seen_by(bob).counts();
+  receive_until([&] { return seen.flights > 0; });
+  EXPECT_EQ(seen_by(bob).projectiles().size(), 1U);
+  EXPECT_EQ(seen.damage, 0U);
+
+  receive_until([&] { return seen.damage > 0; });
+  EXPECT_EQ(seen.flights, 4U);
+  EXPECT_EQ(seen.deaths, 1U);
+  EXPECT_EQ(seen.respawns, 0U);
+  EXPECT_EQ(acknowledged_, 2U);
+
+  receive_until([&] { return seen.respawns > 0; });
+  EXPECT_EQ(seen_by(bob).find(bob)->hp, 100);
+  EXPECT_EQ(seen_by(bob).find(bob)->cell, (grid::Cell{0, 0}));
+}
+
+TEST_F(RoomActorTest, AnArrivalIsStoredWithTheJournalOfItsTick) {
+  enter(ann, {0, 0});
+  const store::Record record = next_shared_record();
+  EXPECT_EQ(std::get<room::Arrival>(record.consequences.at(0)).who.player, ann);
+  EXPECT_TRUE(room::decode_journal(record.journal).contains(record.progress.tick));
+}
+
+}  // namespace
+}  // namespace troupe::test
