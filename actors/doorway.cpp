@@ -28,7 +28,7 @@ void Doorway::accept(net::Acceptor& acceptor, bool is_websocket) {
   };
   acceptor.start([loop]() -> net::asio::io_context& { return loop().io(); },
                  [=, this](net::Socket socket) {
-                   auto transport = net::make_tcp_transport(std::move(socket));
+                   auto transport = net::make_tcp_transport(std::move(socket), loop().sends());
                    if (node_.settings.is_behind_proxy) transport = net::behind_proxy(transport);
                    if (tls_) transport = tls_->secure(transport);
                    if (is_websocket) transport = net::over_websocket(transport, loop().io(), site_);

@@ -33,7 +33,18 @@ class Store final : public LoopActor<Store, StoreActor> {
         view_(std::move(view)),
         content_(view_->content),
         wanted_content_(content_->hash),
-        alarm_(loop) {}
+        alarm_(loop) {
+    loop.wake_only_on_request();
+  }
+
+  /// Every tick of every room sends a record. Most can wait unread for the periodic commit.
+  void enqueue(caf::mailbox_element_ptr message, caf::execution_unit* sender) override {
+    const auto& content = message->content();
+    const bool can_wait =
+        content.match_elements<Persist>() && !is_urgent(content.get_as<Persist>(0).record);
+    LoopActor::enqueue(std::move(message), sender);
+    if (!can_wait) loop().wake();
+  }
 
   void start() { tell(handle(), Alarm{}); }
 

@@ -50,14 +50,19 @@ void Audience::show(room::Machine& machine, const room::Outcome& outcome,
   if (watchers_.empty()) return;
 
   room::Frames frames;
-  frames.bytes.reserve(usual_bytes_);
+
   frames.deliveries.reserve(watchers_.size());
+  // Encoding needs several times the room that its result takes, so it borrows a buffer.
+  thread_local Bytes workspace;
+  workspace.clear();
+  frames.bytes = std::move(workspace);
   room::Presenter presenter(room_, epoch_, machine, outcome, frames);
   receivers_.clear();
   for (auto& [player, watcher] : watchers_) {
     if (presenter.present(player, watcher.viewer)) receivers_.push_back(&watcher.sender);
   }
-  usual_bytes_ = frames.bytes.size() * 3;
+
+  workspace = std::exchange(frames.bytes, Bytes(frames.bytes));
   send(std::move(frames), receivers_);
 }
 

@@ -56,7 +56,6 @@ class Audience {
   std::vector<ObjectId> newcomers_;
   std::vector<std::pair<ObjectId, Watcher>> leaving_;
   std::vector<const Sender*> receivers_;
-  std::size_t usual_bytes_ = 0;
 };
 
 }  // namespace troupe::actors

@@ -40,7 +40,9 @@ class Room final : public LoopActor<Room, RoomActor> {
   }
 
   void on(Submit& submit) {
-    if (audience_.find(submit.input.player, submit.ticket) == nullptr) return;
+    // A play or a line carries its login and number, by which the machine knows a stale one.
+    const bool is_leaving = std::holds_alternative<room::Remove>(submit.input.what);
+    if (is_leaving && audience_.find(submit.input.player, submit.ticket) == nullptr) return;
     inputs_.push_back(std::move(submit.input));
   }
 
@@ -164,11 +166,10 @@ class Room final : public LoopActor<Room, RoomActor> {
     } else if (tick - last_occupied_ > ticks_in(patience)) {
       record.ending = store::Retirement{};
       last_occupied_ = tick;
-    } else if (tick >= next_checkpoint_) {
-      record.is_proven = std::exchange(has_crashes_, false);
-    } else {
+    } else if (tick < next_checkpoint_) {
       return;
     }
+    record.is_proven = std::exchange(has_crashes_, false);
     next_checkpoint_ = tick + ticks_in(settings().checkpoint);
     record.checkpoints.push_back({tick, machine_->origin().content->hash, machine_->save(),
                                   tick - ticks_in(settings().history)});

@@ -5,7 +5,7 @@
 #include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/post.hpp>
 #include <caf/actor_system.hpp>
-#include <caf/resumable.hpp>
+#include <caf/scheduled_actor.hpp>
 #include <caf/scheduler/abstract_coordinator.hpp>
 
 namespace troupe::actors {
@@ -39,10 +39,26 @@ void Loop::Pool::exec_later(caf::resumable* actor) {
   system().scheduler().enqueue(actor);
 }
 
+bool Loop::is_current() const {
+  return loop_of_this_thread == this;
+}
+
 void Loop::exec_later(caf::resumable* actor) {
-  if (loop_of_this_thread == this) return ready_.push_back(actor);
+  if (is_current()) return ready_.push_back({static_cast<caf::scheduled_actor*>(actor)});
+  {
+    const std::lock_guard lock(mutex_);
+    inbox_.push_back(actor);
+  }
+  if (wakes_for_actors_) wake();
+}
+
+void Loop::hand_over(caf::scheduled_actor& actor, caf::mailbox_element_ptr message) {
+  intrusive_ptr_add_ref(actor.ctrl());
+  ready_.push_back({&actor, std::move(message)});
+}
+
+void Loop::wake() {
   std::unique_lock lock(mutex_);
-  inbox_.push_back(actor);
   const Waiting waiting = std::exchange(waiting_, Waiting::no);
   lock.unlock();
   if (waiting == Waiting::on_signal) signal_.notify_one();
@@ -89,23 +105,28 @@ Loop::Effort Loop::effort(Clock::time_point now) const {
 }
 
 void Loop::run_actors() {
-  ready_.insert(ready_.end(), unfinished_.begin(), unfinished_.end());
-  unfinished_.clear();
   {
     const std::lock_guard lock(mutex_);
-    ready_.insert(ready_.end(), inbox_.begin(), inbox_.end());
+    unfinished_.insert(unfinished_.end(), inbox_.begin(), inbox_.end());
     inbox_.clear();
   }
+  for (caf::resumable* actor : unfinished_) exec_later(actor);
+  unfinished_.clear();
+
   // The list grows as actors message each other.
-  for (std::size_t i = 0; i < ready_.size(); ++i) {  // NOLINT(modernize-loop-convert)
-    caf::resumable* const actor = ready_[i];
-    if (actor->resume(&pool_, messages_per_turn) == caf::resumable::resume_later) {
-      unfinished_.push_back(actor);
-    } else {
-      intrusive_ptr_release(actor);
-    }
-  }
+  for (std::size_t next = 0; next < ready_.size();) run_task(std::move(ready_[next++]));
   ready_.clear();
+  sends_.flush();
+}
+
+void Loop::run_task(Task task) {
+  caf::scheduled_actor& actor = *task.actor;
+  if (task.message) {
+    if (!actor.getf(caf::abstract_actor::is_terminated_flag)) actor.activate(&pool_, *task.message);
+  } else if (actor.resume(&pool_, messages_per_turn) == caf::resumable::resume_later) {
+    return unfinished_.push_back(&actor);
+  }
+  intrusive_ptr_release(actor.ctrl());
 }
 
 }  // namespace troupe::actors

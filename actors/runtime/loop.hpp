@@ -2,12 +2,14 @@
 
 #include <boost/asio/io_context.hpp>
 #include <caf/execution_unit.hpp>
+#include <caf/mailbox_element.hpp>
 #include <condition_variable>
 #include <mutex>
 #include <thread>
 #include <vector>
 
 #include "actors/runtime/ticker.hpp"
+#include "net/tcp_transport.hpp"
 
 namespace troupe::actors {
 
@@ -24,6 +26,18 @@ class Loop final : public caf::execution_unit {
   /// Any thread may call this.
   void exec_later(caf::resumable* actor) override;
 
+  /// For a message from this loop's thread to one of its actors whose mailbox is empty. It keeps
+  /// its place in the loop's order, and is handled without the mailbox's atomic queues.
+  void hand_over(caf::scheduled_actor& actor, caf::mailbox_element_ptr message);
+
+  bool is_current() const;
+
+  /// From now on, an actor that another thread makes ready waits for the loop's next turn, or
+  /// for wake(). Call it before start().
+  void wake_only_on_request() { wakes_for_actors_ = false; }
+  void wake();
+
+  net::SendBatch& sends() { return sends_; }
   boost::asio::io_context& io() { return io_; }
   Ticker& ticker() { return ticker_; }
 
@@ -50,16 +64,25 @@ class Loop final : public caf::execution_unit {
 
   enum class Waiting : std::uint8_t { no, on_sockets, on_signal };
 
+  /// An actor to resume, or if there is a message, to give just that. It holds a reference.
+  struct Task {
+    caf::scheduled_actor* actor = nullptr;
+    caf::mailbox_element_ptr message;
+  };
+
   void run();
   void wait();
   void run_actors();
+  void run_task(Task task);
 
   boost::asio::io_context io_{1};
   Pool pool_;
   Ticker ticker_;
   Bytes scratch_;
   int sessions_ = 0;
-  std::vector<caf::resumable*> ready_;
+  bool wakes_for_actors_ = true;
+  net::SendBatch sends_;
+  std::vector<Task> ready_;
   std::vector<caf::resumable*> unfinished_;
 
   mutable std::mutex mutex_;

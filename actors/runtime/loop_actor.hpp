@@ -36,7 +36,11 @@ class LoopActor<
       : Base(config), loop_(loop), node_(node) {}
 
   void enqueue(caf::mailbox_element_ptr message, caf::execution_unit*) override {
-    Base::enqueue(std::move(message), &loop_);
+    if (loop_.is_current() && this->mailbox().blocked()) {
+      loop_.hand_over(*this, std::move(message));
+    } else {
+      Base::enqueue(std::move(message), &loop_);
+    }
   }
 
   void launch(caf::execution_unit*, bool lazy, bool hide) override {

@@ -56,7 +56,8 @@ void Attachment::submit(room::Input input, room::InputNumber number) {
 
 void Attachment::acknowledge(room::InputNumber number) {
   last_number_ = std::max(last_number_, number);
-  std::erase_if(kept_, [&](const Kept& kept) { return kept.number <= number; });
+  const auto is_newer = [&](const Kept& kept) { return kept.number > number; };
+  kept_.erase(kept_.begin(), std::find_if(kept_.begin(), kept_.end(), is_newer));
 }
 
 void Attachment::remove(const room::Remove& remove) const {

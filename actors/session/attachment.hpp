@@ -1,6 +1,6 @@
 #pragma once
 
-#include <vector>
+#include <boost/container/small_vector.hpp>
 
 #include "actors/runtime/context.hpp"
 
@@ -51,7 +51,7 @@ class Attachment {
   room::Attach attach_;
   RoomPort port_;
   room::InputNumber last_number_ = 0;
-  std::vector<Kept> kept_;
+  boost::container::small_vector<Kept, 1> kept_;
 };
 
 }  // namespace troupe::actors

@@ -4,11 +4,10 @@
 #include <boost/asio/steady_timer.hpp>
 
 namespace troupe::net {
-namespace {
 
 class TcpTransport final : public Transport, public std::enable_shared_from_this<TcpTransport> {
  public:
-  explicit TcpTransport(Socket socket) : socket_(std::move(socket)) {}
+  TcpTransport(Socket socket, SendBatch& batch) : batch_(batch), socket_(std::move(socket)) {}
 
   void start(Listener& listener) override {
     listener_ = &listener;
@@ -17,7 +16,9 @@ class TcpTransport final : public Transport, public std::enable_shared_from_this
     read();
   }
 
-  void send(ByteSpan bytes) override {
+  void send(ByteSpan bytes) override { batch_.add(*this, bytes); }
+
+  void send_now(ByteSpan bytes) {
     const bool is_waiting = !backlog_.empty();
     if (!is_waiting) bytes = bytes.subspan(write(bytes));
     if (bytes.empty()) return;
@@ -30,6 +31,7 @@ class TcpTransport final : public Transport, public std::enable_shared_from_this
   // Closing with unread input would reset the connection and destroy the last message, so this
   // reads on until the client closes too.
   void close(std::chrono::seconds patience) override {
+    batch_.flush();
     listener_ = nullptr;
     if (!socket_.is_open()) return;
     if (backlog_.empty()) stop_sending();
@@ -80,18 +82,36 @@ class TcpTransport final : public Transport, public std::enable_shared_from_this
     if (listener_ != nullptr) std::exchange(listener_, nullptr)->on_closed();
   }
 
-  Socket socket_;
-  Listener* listener_ = nullptr;
+  SendBatch& batch_;
   Bytes backlog_;
+  Listener* listener_ = nullptr;
+  Socket socket_;
   std::unique_ptr<asio::steady_timer> linger_;
   int reads_after_close_ = 256;
   std::array<std::uint8_t, 512> input_{};
 };
 
-}  // namespace
+void SendBatch::add(TcpTransport& transport, ByteSpan bytes) {
+  constexpr std::size_t most_bytes = 128 << 10;
+  if (bytes_.size() > most_bytes) flush();
+  if (writes_.empty() || writes_.back().transport != &transport) writes_.push_back({&transport});
+  writes_.back().size += bytes.size();
+  append(bytes_, bytes);
+}
 
-std::shared_ptr<Transport> make_tcp_transport(Socket socket) {
-  return std::make_shared<TcpTransport>(std::move(socket));
+// A transport lives until it is closed, and closing it flushes.
+void SendBatch::flush() {
+  ByteSpan rest = bytes_;
+  for (const auto [transport, size] : writes_) {
+    transport->send_now(rest.first(size));
+    rest = rest.subspan(size);
+  }
+  writes_.clear();
+  bytes_.clear();
+}
+
+std::shared_ptr<Transport> make_tcp_transport(Socket socket, SendBatch& batch) {
+  return std::make_shared<TcpTransport>(std::move(socket), batch);
 }
 
 }  // namespace troupe::net

@@ -38,7 +38,9 @@ Presenter::Presenter(RoomId room, Epoch epoch, Machine& machine, const Outcome& 
 template <class Write>
 Slice Presenter::add(wire::RoomData::Builder (Message::*init)(), Write write) {
   const std::size_t start = frames_.bytes.size();
-  capnp::MallocMessageBuilder message(scratch_);
+  // The builder zeroes what it has used, so this stays clean from room to room.
+  thread_local capnp::word scratch[2048] = {};
+  capnp::MallocMessageBuilder message(scratch);
   auto data = (message.initRoot<wire::ServerMessage>().*init)();
   data.setRoom(room_);
   data.setEpoch(epoch_);

@@ -43,7 +43,6 @@ class Presenter {
   Frames& frames_;
   std::optional<Slice> scene_;
   boost::container::small_vector<std::optional<Slice>, 1> views_;
-  capnp::word scratch_[512] = {};
 };
 
 }  // namespace troupe::room
