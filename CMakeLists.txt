@@ -16,30 +16,19 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(layer)
-
-find_package(Boost 1.81 REQUIRED COMPONENTS program_options url)
-find_package(CAF REQUIRED)
-find_package(CapnProto REQUIRED)
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(OpenSSL REQUIRED)
-find_package(PostgreSQL REQUIRED)
-find_package(prometheus-cpp REQUIRED)
-find_package(pugixml REQUIRED)
-find_package(spdlog REQUIRED)
-find_package(SQLite3 REQUIRED)
-find_package(Threads REQUIRED)
-find_package(ZLIB REQUIRED)
-find_library(CSV_LIBRARY csv REQUIRED)
-find_library(ZSTD_LIBRARY zstd REQUIRED)
+include(share)
+include(dependencies)
 
 add_subdirectory(schema)
 
 add_library(troupe_flags INTERFACE)
-target_include_directories(troupe_flags INTERFACE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
+target_include_directories(troupe_flags INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 # Without fused multiply-add, a room computes the same on every processor.
-target_compile_options(troupe_flags INTERFACE -ffp-contract=off -Wall -Wextra
-  -Wno-missing-field-initializers $<$<BOOL:${TROUPE_STRICT}>:-Werror>)
+target_compile_options(troupe_flags INTERFACE -ffp-contract=off)
+target_compile_options(troupe_flags INTERFACE
+  "$<BUILD_INTERFACE:-Wall;-Wextra;-Wno-missing-field-initializers>"
+  $<BUILD_INTERFACE:$<$<BOOL:${TROUPE_STRICT}>:-Werror>>)
 # GCC 12 reports impossible overlaps inside std::string (its bug 105329).
 target_compile_options(troupe_flags INTERFACE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 
@@ -50,8 +39,10 @@ troupe_layer(src/combat troupe_core)
 troupe_layer(src/content troupe_combat troupe_grid nlohmann_json::nlohmann_json pugixml::pugixml
   ZLIB::ZLIB ${CSV_LIBRARY} ${ZSTD_LIBRARY})
 troupe_layer(src/room troupe_content troupe_schema)
-troupe_layer(src/world troupe_room)
-troupe_layer(src/battle troupe_room)
+troupe_layer(src/rehearsal troupe_room)
+troupe_layer(src/extension troupe_room)
+troupe_layer(src/world troupe_extension)
+troupe_layer(src/battle troupe_extension)
 troupe_layer(src/net troupe_core troupe_schema spdlog::spdlog OpenSSL::SSL Boost::url
   Threads::Threads)
 troupe_layer(src/store troupe_room spdlog::spdlog SQLite::SQLite3 PostgreSQL::PostgreSQL)
@@ -60,12 +51,19 @@ troupe_layer(src/bots troupe_net troupe_world troupe_battle)
 troupe_layer(src/admin troupe_actors)
 troupe_layer(src/cli troupe_admin troupe_bots Boost::program_options)
 include(commands)
-target_compile_definitions(troupe_cli PRIVATE
-  TROUPE_VERSION="${PROJECT_VERSION}" TROUPE_CONF_DIR="${PROJECT_SOURCE_DIR}/conf"
-  TROUPE_PAGES_DIR="${PROJECT_BINARY_DIR}/pages")
+target_compile_definitions(troupe_cli PRIVATE TROUPE_VERSION="${PROJECT_VERSION}")
+
+# The build tree has an installation's layout, so a program finds its files in one way.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/troupe)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/conf ${PROJECT_BINARY_DIR}/share/troupe/conf SYMBOLIC)
+file(CREATE_LINK ../../pages ${PROJECT_BINARY_DIR}/share/troupe/pages SYMBOLIC)
+troupe_link_share_folder(troupe_cli ${PROJECT_BINARY_DIR}/share/troupe)
 
 add_executable(troupe src/cli/main.cpp)
 target_link_libraries(troupe PRIVATE troupe_cli)
+
+include(install)
+include(package)
 
 add_subdirectory(bench)
 

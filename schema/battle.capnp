@@ -1,5 +1,7 @@
 @0x88325ca8bc8f21ff;
 # What a client and a battle say to each other. docs/frames.md explains how to read it.
+#
+# Each field `extension` holds a struct of the game's own, if it extends its battles.
 
 using Cxx = import "/capnp/c++.capnp";
 $Cxx.namespace("troupe::wire::battle");
@@ -15,6 +17,7 @@ struct Input {
       kind @3 :UInt32;   # One of the scene's operators, or 0 for the first.
     }
     retreat @4 :UInt32;  # An operator's object id.
+    extension @5 :AnyPointer;
   }
 }
 
@@ -28,6 +31,7 @@ struct Scene {
   maxOperators @6 :Int32;
   costPerSecond @7 :Float64;
   maxCost @8 :Int32;
+  extension @9 :AnyPointer;
 
   struct Path {
     points @0 :List(Point);
@@ -73,6 +77,7 @@ struct Snapshot {
   enemiesToCome @2 :UInt32;
   operators @3 :List(Operator);
   enemies @4 :List(Enemy);
+  extension @5 :AnyPointer;
 }
 
 struct Operator {
@@ -95,6 +100,7 @@ struct Enemy {
 struct Frame {
   state @0 :Snapshot;  # Replaces the last.
   events @1 :List(Event);
+  extension @2 :AnyPointer;
 }
 
 struct Event {

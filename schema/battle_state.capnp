@@ -13,6 +13,7 @@ struct Battle {
   operators @5 :List(Operator);
   enemies @6 :List(Enemy);
   rosters @7 :List(Roster);
+  extension @8 :AnyPointer;
 }
 
 struct Roster {

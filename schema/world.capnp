@@ -3,6 +3,8 @@
 #
 # Frames name a creature by its handle, a small number from 1 that is its own while it is in the
 # room. Projectiles have handles of their own. A snapshot may renumber both.
+#
+# Each field `extension` holds a struct of the game's own, if it extends its worlds.
 
 using Cxx = import "/capnp/c++.capnp";
 $Cxx.namespace("troupe::wire::world");
@@ -16,6 +18,7 @@ struct Input {
       skill @1 :UInt32;
       target @2 :UInt32;  # An object id, or 0.
     }
+    extension @3 :AnyPointer;
   }
 }
 
@@ -27,6 +30,7 @@ struct Scene {
   monsters @4 :List(Monster);
   pvp @5 :Bool;
   view @6 :UInt32;  # The side of an interest cell, of which a player sees 3 x 3. 0 shows all.
+  extension @7 :AnyPointer;
 
   struct Portal {
     minX @0 :Int32;
@@ -147,6 +151,7 @@ struct Snapshot {
   own @0 :Own;
   creatures @1 :List(Creature);
   projectiles @2 :List(Projectile);
+  extension @3 :AnyPointer;
 }
 
 struct Frame {
@@ -157,6 +162,7 @@ struct Frame {
   creatures @2 :List(Creature);  # Came into view, or replace the one with the same handle.
   projectiles @3 :List(Projectile);
   own @4 :Own;                   # If present, it replaces the last.
+  extension @5 :AnyPointer;
 }
 
 struct Drain {

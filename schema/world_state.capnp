@@ -14,6 +14,7 @@ struct World {
   casts @6 :List(Cast);
   projectiles @7 :List(Projectile);
   resumeAt @8 :UInt32;
+  extension @9 :AnyPointer;
 }
 
 struct Creature {

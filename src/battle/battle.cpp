@@ -5,6 +5,8 @@
 #include <numeric>
 #include <utility>
 
+#include "battle/extension.hpp"
+
 namespace troupe::battle {
 namespace {
 
@@ -42,11 +44,21 @@ bool reaches(const Operator& unit, combat::Position target) {
          (unit.row->shape == content::RangeShape::front || aside <= 0.5 + combat::tolerance);
 }
 
+int damage_of(const Battle& battle, const Operator& by, const Enemy& victim) {
+  if (battle.extension == nullptr) return by.row->damage;
+  return std::max(0, battle.extension->on_enemy_damage(battle, victim, by, by.row->damage));
+}
+
+int damage_of(const Battle& battle, const Enemy& by, const Operator& victim) {
+  if (battle.extension == nullptr) return by.row->damage;
+  return std::max(0, battle.extension->on_operator_damage(battle, victim, by, by.row->damage));
+}
+
 void attack_enemies(Battle& battle, Operator& unit) {
   if (battle.tick < unit.ready_at) return;
   for (Enemy& enemy : battle.enemies) {
     if (enemy.hp == 0 || !reaches(unit, enemy.route.position())) continue;
-    enemy.hp = std::max(0, enemy.hp - unit.row->damage);
+    enemy.hp = std::max(0, enemy.hp - damage_of(battle, unit, enemy));
     unit.ready_at = battle.tick + unit.row->interval.in_ticks(battle.tick_ms);
   }
 }
@@ -60,7 +72,7 @@ void fight_back(Battle& battle, Enemy& enemy) {
   if (nearest == battle.operators.end()) return;
   if (!combat::within(enemy.row->range, at, position_of(*nearest))) return;
   enemy.ready_at = battle.tick + enemy.row->interval.in_ticks(battle.tick_ms);
-  nearest->hp -= enemy.row->damage;
+  nearest->hp -= damage_of(battle, enemy, *nearest);
   if (nearest->hp > 0) return;
   battle.events.push_back({Event::Kind::fall, bits_of(nearest->id), nearest->cell});
   battle.operators.erase(nearest);
@@ -78,6 +90,16 @@ void remove_enemies(Battle& battle) {
   }
   std::erase_if(battle.enemies,
                 [](const Enemy& enemy) { return enemy.hp == 0 || enemy.route.is_at_end(); });
+}
+
+// The hook may add events.
+void report_deaths(Battle& battle) {
+  for (std::size_t heard = 0; heard < battle.events.size();) {
+    const Event event = battle.events[heard++];
+    if (event.kind == Event::Kind::kill || event.kind == Event::Kind::fall) {
+      battle.extension->on_death(battle, event);
+    }
+  }
 }
 
 }  // namespace
@@ -114,6 +136,7 @@ void begin_tick(Battle& battle, Tick tick) {
   battle.tick = tick;
   if (battle.is_over()) return;
   gain_cost(battle, std::llround(battle.layout().cost_regen * battle.tick_ms * 1000));
+  if (battle.extension != nullptr) battle.extension->begin_tick(battle);
 }
 
 void end_tick(Battle& battle) {
@@ -121,7 +144,9 @@ void end_tick(Battle& battle) {
   move_enemies(battle);
   for (Operator& unit : battle.operators) attack_enemies(battle, unit);
   for (Enemy& enemy : battle.enemies) fight_back(battle, enemy);
+  if (battle.extension != nullptr) battle.extension->end_tick(battle);
   remove_enemies(battle);
+  if (battle.extension != nullptr) report_deaths(battle);
   if (battle.base_hp > 0 && (!battle.enemies.empty() || battle.entered < battle.schedule.size())) {
     return;
   }
@@ -131,8 +156,11 @@ void end_tick(Battle& battle) {
 
 Outcome outcome_of(const Battle& battle) {
   const auto seconds = static_cast<std::uint32_t>(battle.ended_at * battle.tick_ms / 1000);
-  if (battle.base_hp == 0) return {.result = "lose", .seconds = seconds};
-  return {"win", battle.layout().score, seconds, battle.layout().rewards};
+  Outcome outcome{.result = "lose", .seconds = seconds};
+  if (battle.base_hp > 0)
+    outcome = {"win", battle.layout().score, seconds, battle.layout().rewards};
+  if (battle.extension != nullptr) battle.extension->on_settlement(battle, outcome);
+  return outcome;
 }
 
 }  // namespace troupe::battle

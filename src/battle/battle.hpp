@@ -48,6 +48,8 @@ struct Event {
   const char* reason = nullptr;
 };
 
+class Extension;
+
 /// The whole state of a battle.
 struct Battle {
   static constexpr std::int64_t million = 1'000'000;
@@ -67,8 +69,9 @@ struct Battle {
   std::vector<std::uint32_t> schedule;  ///< Every enemy's number, by the tick when it enters.
   std::uint32_t entered = 0;
   std::map<ObjectId, std::vector<content::OperatorId>>
-      rosters;                ///< Players who may field only these.
-  std::vector<Event> events;  ///< This tick's.
+      rosters;                     ///< Players who may field only these.
+  std::vector<Event> events;       ///< This tick's.
+  Extension* extension = nullptr;  ///< The game's own rules, if it has any here.
 
   const content::BattleLayout& layout() const { return blueprint->battle; }
   int cost() const { return static_cast<int>(cost_millionths / million); }

@@ -5,14 +5,23 @@
 #include "battle/encoding.hpp"
 #include "battle/scenario.hpp"
 #include "core/reason.hpp"
+#include "extension/extended.hpp"
 #include "room/terrain.hpp"
 
 namespace troupe::battle {
 namespace {
 
 /// Its player has no body in it, and sees all of it.
-class BattleSimulation final : public room::Simulation {
+class BattleSimulation : public room::Simulation {
  public:
+  using State = Battle;
+  using Hooks = Extension;
+  using Input = wire::battle::Input;
+  using Scene = wire::battle::Scene;
+  using Snapshot = wire::battle::Snapshot;
+  using Frame = wire::battle::Frame;
+  using Saved = stored::battle::Battle;
+
   explicit BattleSimulation(Battle battle) : battle_(std::move(battle)) {}
 
   void begin_tick(Tick tick, room::Effects& /*effects*/) override {
@@ -44,7 +53,7 @@ class BattleSimulation final : public room::Simulation {
 
   void play(ObjectId player, room::InputNumber number, capnp::AnyPointer::Reader input,
             room::Effects& effects) override {
-    if (const char* reason = obey(player, input.getAs<wire::battle::Input>())) {
+    if (const char* reason = obey(player, input.getAs<Input>())) {
       effects.refusals.push_back({player, number, reason});
     }
   }
@@ -55,29 +64,37 @@ class BattleSimulation final : public room::Simulation {
   }
 
   void save(capnp::AnyPointer::Builder state) const override {
-    battle::save(battle_, state.initAs<stored::battle::Battle>());
+    battle::save(battle_, state.initAs<Saved>());
   }
 
   void write_scene(capnp::AnyPointer::Builder scene) const override {
-    battle::write_scene(battle_, scene.initAs<wire::battle::Scene>());
+    battle::write_scene(battle_, scene.initAs<Scene>());
   }
 
   void write_snapshot(ObjectId /*player*/, capnp::AnyPointer::Builder snapshot) override {
-    battle::write_snapshot(battle_, snapshot.initAs<wire::battle::Snapshot>());
+    battle::write_snapshot(battle_, snapshot.initAs<Snapshot>());
   }
 
   room::Sight sight_of(ObjectId /*player*/) const override { return {}; }
-  void write_own_frame(ObjectId /*player*/, capnp::AnyPointer::Builder /*frame*/) override {}
+
+  // Only an extension asks for one. Like every frame, it has the state.
+  void write_own_frame(ObjectId /*player*/, capnp::AnyPointer::Builder frame) override {
+    battle::write_snapshot(battle_, frame.initAs<Frame>().initState());
+  }
 
   bool write_frame(std::uint32_t /*view*/, capnp::AnyPointer::Builder frame) override {
     if (battle_.is_over() && battle_.tick > battle_.ended_at) return false;
-    battle::write_frame(battle_, frame.initAs<wire::battle::Frame>());
+    battle::write_frame(battle_, frame.initAs<Frame>());
     return true;
   }
 
   void report_events(nlohmann::ordered_json& events) const override {
     battle::report_events(battle_, events);
   }
+
+ protected:
+  Battle& state() { return battle_; }
+  const Battle& state() const { return battle_; }
 
  private:
   // Gives the reason for a refusal, or null.
@@ -93,24 +110,31 @@ class BattleSimulation final : public room::Simulation {
   Battle battle_;
 };
 
-std::unique_ptr<room::Simulation> create_battle(const room::Origin& origin) {
-  return std::make_unique<BattleSimulation>(
-      Battle(origin.content, *origin.blueprint, origin.tick_ms));
-}
-
-std::unique_ptr<room::Simulation> restore_battle(const room::Origin& origin, Tick tick,
-                                                 capnp::AnyPointer::Reader state) {
-  Battle battle(origin.content, *origin.blueprint, origin.tick_ms);
-  battle.tick = tick;
-  restore(battle, state.getAs<stored::battle::Battle>());
-  return std::make_unique<BattleSimulation>(std::move(battle));
-}
-
 }  // namespace
 
+room::Kind kind(const ExtensionPlan& plan) {
+  const auto create = [plan](const room::Origin& origin) {
+    return extension::simulation_of<BattleSimulation>(
+        Battle(origin.content, *origin.blueprint, origin.tick_ms),
+        plan.make_for(*origin.blueprint));
+  };
+  const auto resume = [plan](const room::Origin& origin, Tick tick,
+                             capnp::AnyPointer::Reader state) {
+    const auto saved = state.getAs<stored::battle::Battle>();
+    Battle battle(origin.content, *origin.blueprint, origin.tick_ms);
+    battle.tick = tick;
+    restore(battle, saved);
+    return extension::simulation_of<BattleSimulation>(std::move(battle),
+                                                      plan.make_for(*origin.blueprint), saved);
+  };
+  return plan.versioned({.name = "battle",
+                         .create = create,
+                         .restore = resume,
+                         .simulate = [plan](const auto& scenario) { simulate(scenario, plan); }});
+}
+
 room::Kind kind() {
-  return {
-      .name = "battle", .create = create_battle, .restore = restore_battle, .simulate = simulate};
+  return kind({});
 }
 
 }  // namespace troupe::battle

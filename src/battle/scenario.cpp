@@ -136,12 +136,14 @@ const char* play_order(Battle& battle, const ScriptedOrder& order) {
 
 }  // namespace
 
-void simulate(const room::Scenario& scenario) {
+void simulate(const room::Scenario& scenario, const ExtensionPlan& plan) {
   room::Script script(scenario, {"deploy", "retreat", "refused", "fall", "kill", "leak", "settle"},
                       200);
   const auto content = std::make_shared<content::Bundle>(*scenario.content);
   read_battle_layout(script.room, script.blueprint.battle, *content);
   Battle battle(content, script.blueprint, script.blueprint.tick_ms);
+  const auto extension = plan.make_for(script.blueprint);
+  battle.extension = extension.get();
 
   script.run([&](const Field& input) { return read_order(input, battle.layout()); },
              [&](Tick tick, const auto& orders, nlohmann::ordered_json& events) {
@@ -149,6 +151,7 @@ void simulate(const room::Scenario& scenario) {
                for (const ScriptedOrder& order : orders) play_order(battle, order);
                end_tick(battle);
                report_events(battle, events);
+               if (extension) extension->report_events(battle, events);
              });
 }
 

@@ -57,4 +57,10 @@ std::filesystem::path conf_folder();
 /// The folder of the built pages: game/ and console/.
 std::filesystem::path pages_folder();
 
+/// share/troupe of the build or package that the program was linked with. CMake writes it.
+const char* linked_share_folder();
+
+/// `data`, unless there is none here and this user cannot make it: then ~/.local/state/troupe.
+std::string default_data_folder();
+
 }  // namespace troupe::cli

@@ -7,10 +7,13 @@
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
 #include <iostream>
+#include <set>
 #include <sstream>
 
+#include "battle/kind.hpp"
 #include "cli/command.hpp"
 #include "core/files.hpp"
+#include "world/kind.hpp"
 
 namespace troupe::cli {
 namespace {
@@ -49,17 +52,25 @@ void store_environment(const po::options_description& options, po::variables_map
   po::store(po::parse_environment(options, option_for), values);
 }
 
+// A path in a settings file starts from that file's folder.
+void anchor_path(po::option& setting, const std::filesystem::path& file) {
+  static const std::set<std::string> paths{"content", "data", "login-key", "tls-cert", "tls-key"};
+  if (!paths.contains(setting.string_key)) return;
+  for (std::string& value : setting.value) value = file.parent_path() / value;
+}
+
 // One file serves every command, so a key is wrong only if no command has it.
 void store_settings_file(const std::filesystem::path& file, const po::options_description& options,
                          po::variables_map& values) {
   std::istringstream text(boost::erase_first_copy(read_file(file), "\xef\xbb\xbf"));
   try {
-    const po::parsed_options parsed = po::parse_config_file(text, options, true);
-    for (const po::option& setting : parsed.options) {
+    po::parsed_options parsed = po::parse_config_file(text, options, true);
+    for (po::option& setting : parsed.options) {
       const bool known = std::ranges::any_of(all_commands(), [&](const Command& command) {
         return options_of(command).find_nothrow(setting.string_key, false) != nullptr;
       });
       if (!known) throw po::error(fmt::format("unknown setting '{}'", setting.string_key));
+      anchor_path(setting, file);
     }
     po::store(parsed, values);
   } catch (const po::error& error) {
@@ -123,6 +134,13 @@ int report(const std::exception& error, int exit_code) {
 }
 
 }  // namespace
+
+room::Registry built_in_kinds() {
+  room::Registry kinds;
+  kinds.add(world::kind());
+  kinds.add(battle::kind());
+  return kinds;
+}
 
 int run(int argc, const char* const* argv, const room::Registry& kinds) {
   spdlog::set_default_logger(std::make_shared<spdlog::logger>(

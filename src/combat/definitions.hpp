@@ -36,6 +36,7 @@ struct Skill {
   int mana = 0;
   Hits hits;
   bool line_of_sight = false;  ///< Walls between the caster and the target block it.
+  std::string effect;          ///< Names what a game's extension does on each hit.
 };
 
 enum class BuffPolicy : std::uint8_t { refresh, stack };

@@ -26,6 +26,7 @@ struct Monster {
   Amounts rewards;          ///< Paid to the player who kills it.
   bool retaliates = false;  ///< Turns on whoever hits it.
   bool walks_home = false;  ///< Returns to where it entered when it gives up.
+  std::string behaviour;    ///< Names what a game's extension makes it do.
 };
 
 /// The figures of a player who has at least `exp`.

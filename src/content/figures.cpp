@@ -95,6 +95,7 @@ void read_skills(Draft& draft) {
                   whole("mana", skill.mana),
                   hits_column(skill.hits),
                   flag("line_of_sight", skill.line_of_sight),
+                  text("effect", skill.effect),
               },
               accept});
 }
@@ -122,6 +123,7 @@ void read_monsters(Draft& draft) {
                   rewards(monster.rewards),
                   flag("retaliates", monster.retaliates),
                   flag("walks_home", monster.walks_home),
+                  text("behaviour", monster.behaviour),
               },
               accept});
 }

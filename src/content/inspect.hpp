@@ -6,12 +6,14 @@
 #include <string>
 #include <vector>
 
+#include "content/bundle.hpp"
 #include "content/maps/map_file.hpp"
 
 /// What designers' tools need beyond what a server does.
 namespace troupe::content {
 
 struct Inspection {
+  Bundle bundle;
   std::vector<std::string> files;  ///< All that were read.
   /// If asked for: each table as a list of objects keyed by column, with the defaults filled in.
   nlohmann::ordered_json tables;

@@ -43,7 +43,7 @@ Inspection inspect_folder(const std::filesystem::path& folder,
   Source source(folder);
   Inspection inspection;
   if (with_tables) inspection.tables = nlohmann::ordered_json::object();
-  read_folder(folder, source, kinds, &inspection);
+  inspection.bundle = read_folder(folder, source, kinds, &inspection);
   inspection.files = source.names_read();
   return inspection;
 }

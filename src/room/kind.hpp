@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "content/load.hpp"
 #include "room/simulation.hpp"
 
 namespace troupe::room {
@@ -47,6 +48,9 @@ struct Kind {
 
   /// Throws an error that names the cause if the file is wrong. May be empty.
   std::function<void(const Scenario&)> simulate;
+
+  /// Lists what is wrong with content that has loaded, for this kind's rules. May be empty.
+  std::function<std::vector<std::string>(const content::Bundle&)> check;
 };
 
 /// The kinds that a program knows. It is filled in main() and constant afterwards.
@@ -64,6 +68,16 @@ class Registry {
     names.reserve(kinds_.size());
     for (const auto& [name, kind] : kinds_) names.push_back(name);
     return names;
+  }
+
+  /// Throws content::Invalid with all that the kinds find wrong.
+  void check(const content::Bundle& content) const {
+    std::vector<std::string> problems;
+    for (const auto& [name, kind] : kinds_) {
+      if (!kind.check) continue;
+      for (std::string& problem : kind.check(content)) problems.push_back(std::move(problem));
+    }
+    if (!problems.empty()) throw content::Invalid(std::move(problems));
   }
 
  private:

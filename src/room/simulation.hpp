@@ -66,6 +66,14 @@ struct Effects {
   std::vector<Reward> rewards;
   std::vector<Passage> passages;
   std::optional<Settlement> settlement;
+
+  /// Adds the other's to these. Its settlement, if it has one, replaces this one.
+  void take(Effects other) {
+    for (const auto& refusal : other.refusals) refusals.push_back(refusal);
+    for (auto& reward : other.rewards) rewards.push_back(std::move(reward));
+    for (auto& passage : other.passages) passages.push_back(std::move(passage));
+    if (other.settlement) settlement = std::move(other.settlement);
+  }
 };
 
 /// What one player is shown of the last tick.

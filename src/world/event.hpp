@@ -33,6 +33,7 @@ struct Event {
     level,     ///< amount is the new level
     reward,    ///< row is the monster that it killed
     passage,   ///< amount is an index into the blueprint's portals
+    effect,    ///< row is a skill with an effect; other cast it
   };
 
   Kind kind{};

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "world/rules.hpp"
+#include "world/extension.hpp"
 
 namespace troupe::world {
 namespace {
@@ -23,7 +23,12 @@ void die(World& world, Creature& creature, ObjectId killer) {
   }
 }
 
-void hurt(World& world, Creature& creature, std::int64_t damage, ObjectId by, Event::Kind kind) {
+void take_damage(World& world, Creature& creature, std::int64_t damage, ObjectId by,
+                 Event::Kind kind) {
+  if (world.extension != nullptr && damage > 0) {
+    damage = std::clamp<std::int64_t>(
+        world.extension->on_damage(world, world.random, creature, by, damage), 0, UINT32_MAX);
+  }
   if (const std::int64_t absorbed = creature.buffs.absorb(damage); absorbed > 0) {
     world.announce({.kind = Event::Kind::absorb, .who = creature.handle, .amount = absorbed});
     damage -= absorbed;
@@ -35,17 +40,9 @@ void hurt(World& world, Creature& creature, std::int64_t damage, ObjectId by, Ev
   if (creature.hp == 0) die(world, creature, by);
 }
 
-void heal(World& world, Creature& creature, std::int64_t healing) {
-  if (healing == 0 || creature.hp == creature.figures.hp) return;
-  const std::int64_t gained = std::min<std::int64_t>(healing, creature.figures.hp - creature.hp);
-  creature.hp += static_cast<int>(gained);
-  world.announce(
-      {.kind = Event::Kind::heal, .who = creature.handle, .hp = creature.hp, .amount = gained});
-}
-
 void pay_buffs_of(World& world, Creature& creature) {
   const combat::Payment payment = creature.buffs.due(world.tick - 1, world.tick, world.tick_ms);
-  hurt(world, creature, payment.damage, payment.credit, Event::Kind::drain);
+  take_damage(world, creature, payment.damage, payment.credit, Event::Kind::drain);
   if (!creature.is_alive()) return;
   heal(world, creature, payment.healing);
   creature.buffs.expire(world.tick, [&](combat::BuffId id) {
@@ -84,9 +81,26 @@ bool may_hit(const World& world, ObjectId by, const combat::Skill& skill, const 
   return world.layout().pvp ? skill.hits.enemies : skill.hits.allies && !does_harm(world, skill);
 }
 
+void hurt(World& world, Creature& creature, std::int64_t damage, ObjectId by) {
+  if (creature.is_alive() && damage > 0)
+    take_damage(world, creature, damage, by, Event::Kind::damage);
+}
+
+void heal(World& world, Creature& creature, std::int64_t healing) {
+  if (healing <= 0 || !creature.is_alive() || creature.hp == creature.figures.hp) return;
+  const std::int64_t gained = std::min<std::int64_t>(healing, creature.figures.hp - creature.hp);
+  creature.hp += static_cast<int>(gained);
+  world.announce(
+      {.kind = Event::Kind::heal, .who = creature.handle, .hp = creature.hp, .amount = gained});
+}
+
 void strike(World& world, const Blow& blow, Creature& victim) {
   const combat::Skill& skill = *blow.skill;
-  hurt(world, victim, blow.damage, blow.by, Event::Kind::damage);
+  if (world.extension != nullptr && !skill.effect.empty()) {
+    world.announce(
+        {.kind = Event::Kind::effect, .who = victim.handle, .other = blow.by, .row = skill.id});
+  }
+  hurt(world, victim, blow.damage, blow.by);
   if (!victim.is_alive()) return;
   heal(world, victim, skill.heal);
   if (const combat::Buff* buff = row_of(world.content->buffs, skill.buff)) {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/reason.hpp"
+#include "extension/extended.hpp"
 #include "room/terrain.hpp"
 #include "world/encoding/avatar.hpp"
 #include "world/encoding/checkpoint.hpp"
@@ -18,8 +19,16 @@
 namespace troupe::world {
 namespace {
 
-class WorldSimulation final : public room::Simulation {
+class WorldSimulation : public room::Simulation {
  public:
+  using State = World;
+  using Hooks = Extension;
+  using Input = wire::world::Input;
+  using Scene = wire::world::Scene;
+  using Snapshot = wire::world::Snapshot;
+  using Frame = wire::world::Frame;
+  using Saved = stored::world::World;
+
   explicit WorldSimulation(World world) : world_(std::move(world)), views_(world_) {}
 
   void begin_tick(Tick tick, room::Effects& effects) override {
@@ -46,7 +55,7 @@ class WorldSimulation final : public room::Simulation {
 
   void play(ObjectId id, room::InputNumber number, capnp::AnyPointer::Reader pointer,
             room::Effects& effects) override {
-    const auto input = pointer.getAs<wire::world::Input>();
+    const auto input = pointer.getAs<Input>();
     Creature* player = world_.find(id);
     if (player == nullptr) return effects.refusals.push_back({id, number, reason::not_in_room});
     if (input.isCast()) {
@@ -78,15 +87,15 @@ class WorldSimulation final : public room::Simulation {
   }
 
   void save(capnp::AnyPointer::Builder state) const override {
-    world::save(world_, state.initAs<stored::world::World>());
+    world::save(world_, state.initAs<Saved>());
   }
 
   void write_scene(capnp::AnyPointer::Builder scene) const override {
-    world::write_scene(world_, scene.initAs<wire::world::Scene>());
+    world::write_scene(world_, scene.initAs<Scene>());
   }
 
   void write_snapshot(ObjectId player, capnp::AnyPointer::Builder snapshot) override {
-    views_->write_snapshot(world_.handle_of(player), snapshot.initAs<wire::world::Snapshot>());
+    views_->write_snapshot(world_.handle_of(player), snapshot.initAs<Snapshot>());
   }
 
   room::Sight sight_of(ObjectId player) const override {
@@ -94,16 +103,20 @@ class WorldSimulation final : public room::Simulation {
   }
 
   bool write_frame(std::uint32_t view, capnp::AnyPointer::Builder frame) override {
-    return views_->write_frame(view, frame.initAs<wire::world::Frame>());
+    return views_->write_frame(view, frame.initAs<Frame>());
   }
 
   void write_own_frame(ObjectId player, capnp::AnyPointer::Builder frame) override {
-    views_->write_own_frame(world_.handle_of(player), frame.initAs<wire::world::Frame>());
+    views_->write_own_frame(world_.handle_of(player), frame.initAs<Frame>());
   }
 
   void report_events(nlohmann::ordered_json& events) const override {
     world::report_events(world_, [&](ObjectId id) { return name_of(id); }, events);
   }
+
+ protected:
+  World& state() { return world_; }
+  const World& state() const { return world_; }
 
  private:
   // Turns the events since the last call into effects.
@@ -141,24 +154,52 @@ World empty_world(const room::Origin& origin) {
   return {origin.content, *origin.blueprint, origin.tick_ms, origin.seed};
 }
 
-std::unique_ptr<room::Simulation> create_world(const room::Origin& origin) {
-  World world = empty_world(origin);
-  populate(world);
-  return std::make_unique<WorldSimulation>(std::move(world));
-}
-
-std::unique_ptr<room::Simulation> restore_world(const room::Origin& origin, Tick tick,
-                                                capnp::AnyPointer::Reader state) {
-  World world = empty_world(origin);
-  world.tick = tick;
-  restore(world, state.getAs<stored::world::World>());
-  return std::make_unique<WorldSimulation>(std::move(world));
+template <class Row>
+void check_names(const std::map<std::uint32_t, Row>& rows, std::string Row::* column,
+                 const std::set<std::string>& known, const char* table, const char* heading,
+                 std::vector<std::string>& problems) {
+  for (const auto& [id, row] : rows) {
+    if ((row.*column).empty() || known.contains(row.*column)) continue;
+    problems.push_back(fmt::format("{}: id {}: {}: this program has no '{}'; it has [{}]", table,
+                                   id, heading, row.*column, fmt::join(known, ", ")));
+  }
 }
 
 }  // namespace
 
+room::Kind kind(const ExtensionPlan& plan, const Vocabulary& vocabulary) {
+  const auto create = [plan](const room::Origin& origin) {
+    World world = empty_world(origin);
+    populate(world);
+    return extension::simulation_of<WorldSimulation>(std::move(world),
+                                                     plan.make_for(*origin.blueprint));
+  };
+  const auto resume = [plan](const room::Origin& origin, Tick tick,
+                             capnp::AnyPointer::Reader state) {
+    const auto saved = state.getAs<stored::world::World>();
+    World world = empty_world(origin);
+    world.tick = tick;
+    restore(world, saved);
+    return extension::simulation_of<WorldSimulation>(std::move(world),
+                                                     plan.make_for(*origin.blueprint), saved);
+  };
+  const auto check = [vocabulary](const content::Bundle& content) {
+    std::vector<std::string> problems;
+    check_names(content.skills, &combat::Skill::effect, vocabulary.effects, "skills", "effect",
+                problems);
+    check_names(content.monsters, &content::Monster::behaviour, vocabulary.behaviours, "monsters",
+                "behaviour", problems);
+    return problems;
+  };
+  return plan.versioned({.name = "world",
+                         .create = create,
+                         .restore = resume,
+                         .simulate = [plan](const auto& scenario) { simulate(scenario, plan); },
+                         .check = check});
+}
+
 room::Kind kind() {
-  return {.name = "world", .create = create_world, .restore = restore_world, .simulate = simulate};
+  return kind({});
 }
 
 }  // namespace troupe::world

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "grid/line_of_sight.hpp"
-#include "world/rules.hpp"
+#include "world/extension.hpp"
 
 namespace troupe::world {
 namespace {
@@ -163,18 +163,30 @@ void take_turn(World& world, Creature& monster) {
   }
 }
 
+// Returns true if the monster has nothing more to do in this tick.
+bool follow_behaviour(World& world, Handle handle) {
+  Creature& monster = world.creatures[handle];
+  const std::string& behaviour = monster.mind.row->behaviour;
+  if (behaviour.empty() || !monster.is_alive() || monster.buffs.stuns()) return false;
+  return world.extension->behave(world, behaviour, monster);
+}
+
 }  // namespace
 
 void run_monsters(World& world) {
   const ObjectId first = std::exchange(world.effort, {}).resume_at;
-  for (const Handle handle : world.monsters) {
-    Creature& monster = world.creatures[handle];
-    if (monster.id < first) continue;
+  // A behaviour may add and remove monsters, so it needs a list that stays as it is.
+  const bool is_extended = world.extension != nullptr;
+  if (is_extended) world.turns = world.monsters;
+  for (const Handle handle : is_extended ? world.turns : world.monsters) {
+    const ObjectId id = world.creatures[handle].id;
+    if (id < first) continue;
     if (world.effort.is_used_up()) {
-      world.effort.resume_at = monster.id;
+      world.effort.resume_at = id;
       return;
     }
-    take_turn(world, monster);
+    if (is_extended && follow_behaviour(world, handle)) continue;
+    take_turn(world, world.creatures[handle]);
   }
 }
 

@@ -87,6 +87,7 @@ void remove(World& world, Creature& creature) {
     std::erase_if(world.corpses, [&](Corpse corpse) { return corpse.handle == creature.handle; });
   }
   creature.life = 0;
+  creature.state = State::dead;
   roster_of(world, creature).erase(place_in_roster(world, creature));
   world.handles.erase(creature.id);
   world.creatures.release(creature.handle);

@@ -20,7 +20,8 @@ std::vector<int> identity_of(const content::MonsterGroup& group) {
 }
 
 // Moves monsters to the new groups and removes those left over. Returns how many each group lacks.
-std::vector<int> regroup_monsters(World& world, const Groups& groups) {
+std::vector<int> regroup_monsters(World& world, const content::Bundle& content,
+                                  const Groups& groups) {
   std::vector<int> lacking;
   std::multimap<std::vector<int>, std::uint32_t> open;
   for (const content::MonsterGroup& group : groups) {
@@ -29,6 +30,10 @@ std::vector<int> regroup_monsters(World& world, const Groups& groups) {
   }
   for (const Handle handle : std::vector(world.monsters)) {
     Creature& monster = world.creatures[handle];
+    if (monster.mind.group >= world.layout().monsters.size()) {  // An extension added it.
+      if (!content.monsters.contains(monster.mind.row->id)) remove(world, monster);
+      continue;
+    }
     const std::vector<int> identity = identity_of(world.layout().monsters.at(monster.mind.group));
     const auto group = open.lower_bound(identity);
     if (group == open.end() || group->first != identity) {
@@ -96,7 +101,7 @@ void stand_on_new_map(World& world) {
 
 void switch_content(World& world, content::SharedBundle content,
                     const content::Blueprint& blueprint) {
-  const std::vector<int> lacking = regroup_monsters(world, blueprint.world.monsters);
+  const std::vector<int> lacking = regroup_monsters(world, *content, blueprint.world.monsters);
   // The old rows are read until each pointer to them is replaced.
   const content::SharedBundle old = std::exchange(world.content, std::move(content));
   world.blueprint = &blueprint;

@@ -87,6 +87,10 @@ void sweep_projectiles(World& world);
 
 bool may_hit(const World& world, ObjectId by, const combat::Skill& skill, const Creature& victim);
 void strike(World& world, const Blow& blow, Creature& victim);
+
+/// Both leave the dead alone. `by` gets the credit.
+void hurt(World& world, Creature& creature, std::int64_t damage, ObjectId by);
+void heal(World& world, Creature& creature, std::int64_t healing);
 void pay_buffs(World& world);
 void respawn_due(World& world);
 

@@ -75,7 +75,9 @@ class Roster {
   std::string name_of(ObjectId id) const {
     const auto found = names_.find(id);
     if (found != names_.end()) return found->second;
-    return fmt::format("{}#{}", world_.find(id)->mind.row->name, serial_of(id));
+    const Creature* monster = world_.find(id);
+    return fmt::format("{}#{}", monster != nullptr ? monster->mind.row->name : "monster",
+                       serial_of(id));
   }
 
  private:
@@ -156,21 +158,28 @@ void play_input(World& world, const ScriptedInput& input) {
   if (player == nullptr) return;
   if (input.move) return request_move(world, *player, {*input.move});
   if (input.cast) return request_cast(world, *player, *input.cast);
-  remove(world, *player);
+  if (world.extension != nullptr) world.extension->on_leave(world, input.who);
+  remove(world, *world.find(input.who));
 }
 
 }  // namespace
 
-void simulate(const room::Scenario& scenario) {
+void simulate(const room::Scenario& scenario, const ExtensionPlan& plan) {
   room::Script script(scenario,
                       {"move", "refused", "cast", "miss", "damage", "absorb", "heal", "buff",
                        "buffEnd", "fly", "die", "respawn", "reward", "portal", "leave"},
                       50);
   read_world_layout(script.room, script.blueprint);
   World world(scenario.content, script.blueprint, script.blueprint.tick_ms, script.seed);
+  const auto extension = plan.make_for(script.blueprint);
+  world.extension = extension.get();
   Roster roster(world);
   for (const Field& creature : script.file.items("creatures")) roster.add(creature);
   populate(world);
+  if (extension) {
+    for (const Handle handle : world.players)
+      extension->on_enter(world, world.creatures[handle].id);
+  }
 
   script.run([&](const Field& input) { return read_input(input, roster); },
              [&](Tick tick, const auto& inputs, nlohmann::ordered_json& events) {
@@ -178,6 +187,7 @@ void simulate(const room::Scenario& scenario) {
                for (const ScriptedInput& input : inputs) play_input(world, input);
                end_tick(world);
                report_events(world, [&](ObjectId id) { return roster.name_of(id); }, events);
+               if (extension) extension->report_events(world, events);
              });
 }
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "room/kind.hpp"
+#include "world/extension.hpp"
 
 namespace troupe::world {
 
 /// Runs a scenario file of a world. Throws an error that names the key if the file is wrong.
-void simulate(const room::Scenario& scenario);
+void simulate(const room::Scenario& scenario, const ExtensionPlan& plan);
 
 }  // namespace troupe::world

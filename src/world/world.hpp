@@ -14,6 +14,8 @@
 
 namespace troupe::world {
 
+class Extension;
+
 /// The whole state of a world. The functions of rules.hpp change it.
 struct World {
   World(content::SharedBundle bundle, const content::Blueprint& plan, int tick_length_ms,
@@ -33,6 +35,7 @@ struct World {
   IdAllocator projectile_ids;
   std::uint64_t lives = 0;
   Effort effort;
+  Extension* extension = nullptr;  ///< The game's own rules, if it has any here.
 
   Pool<Creature> creatures;
   std::vector<Handle> players;     ///< By rising id.
@@ -49,7 +52,9 @@ struct World {
 
   // These last a tick at most.
   std::vector<Event> events;
+  std::size_t events_heard = 0;  ///< By the extension.
   std::vector<Handle> victims;
+  std::vector<Handle> turns;
   grid::PathFinder path_finder;
 
   const grid::Map& map() const { return *blueprint->map; }

@@ -47,8 +47,8 @@ class WorldStage : public Stage<world::Mirror, wire::world::Input, wire::world::
                                 wire::world::Snapshot, wire::world::Frame> {
  public:
   explicit WorldStage(const content::Bundle& content, const std::string& name = "arena",
-                      std::uint64_t seed = 1)
-      : Stage(world::kind(), content, name, seed) {}
+                      std::uint64_t seed = 1, room::Kind kind = world::kind())
+      : Stage(std::move(kind), content, name, seed) {}
 
   /// Takes a tick.
   void place(ObjectId player, int x) {
