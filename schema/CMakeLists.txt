@@ -1,4 +1,5 @@
 file(GLOB schemas CONFIGURE_DEPENDS *.capnp)
+list(FILTER schemas EXCLUDE REGEX "/tool\\.capnp$")
 capnp_generate_cpp(sources headers ${schemas})
 add_library(troupe_schema STATIC ${sources} ${headers})
 set_target_properties(troupe_schema PROPERTIES UNITY_BUILD OFF)
