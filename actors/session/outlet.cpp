@@ -48,11 +48,19 @@ void Outlet::send(std::uint32_t request, Fill fill) {
   flush();
 }
 
-void Outlet::flush() {
+std::size_t Outlet::flush() {
   if (is_plain_) scratch_ = unpack_messages(scratch_);
   transport_->send(scratch_);
   metrics_.bytes_sent.Increment(static_cast<double>(scratch_.size()));
+  const std::size_t size = scratch_.size();
   scratch_.clear();
+  return size;
+}
+
+std::size_t Outlet::arrears() const {
+  const std::size_t backlog = transport_->backlog();
+
+  return backlog - std::min(backlog, allowance_);
 }
 
 void Outlet::tick(const room::Frames& frames, const room::Delivery& delivery) {
@@ -62,7 +70,8 @@ void Outlet::tick(const room::Frames& frames, const room::Delivery& delivery) {
   if (delivery.has_ack) {
     room::append_message(scratch_, 0, [&](ServerMessage out) { out.setAck(delivery.ack); });
   }
-  flush();
+  const std::size_t size = flush();
+  if (delivery.scene.size > 0) allowance_ = size;
   metrics_.frames.Increment();
 }
 

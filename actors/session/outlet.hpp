@@ -22,6 +22,10 @@ class Outlet {
   /// Lets go of the transport here, on its loop: an actor may be destroyed on any thread.
   void close() { std::exchange(transport_, nullptr)->close(std::chrono::seconds(2)); }
 
+  /// What waits to be sent, apart from the last scene and snapshot. Those can be of any size, and
+  /// a client that is still reading them is not behind.
+  std::size_t arrears() const;
+
   /// In one write.
   void tick(const room::Frames& frames, const room::Delivery& delivery);
 
@@ -39,11 +43,12 @@ class Outlet {
  private:
   template <class Fill>
   void send(std::uint32_t request, Fill fill);
-  void flush();
+  std::size_t flush();
 
   std::shared_ptr<net::Transport> transport_;
   Bytes& scratch_;
   Metrics& metrics_;
+  std::size_t allowance_ = 0;
   bool is_plain_ = false;
 };
 

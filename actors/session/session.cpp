@@ -46,6 +46,7 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
       return close({login.refusal, login.refusal == reason::store_unavailable,
                     admitted.view->gateways(), login.detail});
     }
+    last_heard_ = Clock::now();
     const auto greeting = std::exchange(greeting_, nullptr);
     outlet_.welcome(greeting->request, admitted, greeting->secret, settings().heartbeat);
     itinerary_.emplace(node(), handle(), outlet_, login.identity, admitted.view->self.id);
@@ -231,7 +232,7 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
 
   /// A client with too much unsent gets no frames until it has read it all, and then a snapshot.
   bool keeps_up() {
-    if (!behind_since_ && outlet_.transport().backlog() > settings().client_backlog_bytes) {
+    if (!behind_since_ && outlet_.arrears() > settings().client_backlog_bytes) {
       behind_since_ = Clock::now();
       node().metrics.clients_behind.Increment();
       set_alarm();

@@ -95,6 +95,7 @@ Bytes checked_archive(const ApiCall& call) {
   } else {
     loaded.bundle = content::load_archive(loaded.archive);
   }
+  settings.kinds.check(*loaded.bundle);
   if (loaded.bundle->blueprints.empty())
     throw Refused(422, "the content lists no rooms in rooms.csv");
   for (const auto& [name, blueprint] : loaded.bundle->blueprints) {

@@ -99,7 +99,7 @@ std::string read_store_location(const Call& call, const Settings& settings) {
 }  // namespace
 
 void describe_data_option(po::options_description_easy_init add) {
-  add("data", po::value<std::string>()->default_value("data"),
+  add("data", po::value<std::string>()->default_value(default_data_folder()),
       "the folder of the embedded store and the generated secrets");
 }
 

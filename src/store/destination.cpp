@@ -68,8 +68,10 @@ Choice choose_room(Transaction& tx, const Account& account, const Destination& d
   Room* const room = std::get_if<Room>(&choice);
   if (room == nullptr) return choice;
 
-  // An invitation is the backend's word too.
-  const bool needs_ticket = room->needs_ticket && !(is_by_id && room->is_private);
+  // New content can ask for tickets in a room that is open already. An invitation stands for one.
+  const auto now = plan_room(room->blueprint, {}, *policy.content);
+  const bool needs_ticket =
+      (now ? now->needs_ticket : room->needs_ticket) && !(is_by_id && room->is_private);
   if (needs_ticket && !is_valid(tx, {destination.ticket_hash, account.name, room->blueprint})) {
     return reason::ticket_required;
   }

@@ -28,6 +28,7 @@ int check_content(const Call& call) {
   const bool as_json = call.get<bool>("json");
   try {
     const auto found = content::inspect_folder(call.operands.front(), call.kinds.names(), as_json);
+    call.kinds.check(found.bundle);
     for (const std::string& note : found.notes) std::cerr << "note: " << note << '\n';
     if (as_json) {
       print_lists(found.tables);

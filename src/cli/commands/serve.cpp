@@ -35,6 +35,7 @@ int serve(const Call& call) {
   const std::chrono::seconds stop_time(call.number("stop-seconds", 1, 3600));
   const auto& content_folder = call.get<std::string>("content");
   const content::Loaded content = content::load_folder(content_folder, call.kinds.names());
+  call.kinds.check(*content.bundle);
   if (content.bundle->blueprints.empty())
     throw std::runtime_error(content_folder + " lists no rooms in rooms.csv");
 

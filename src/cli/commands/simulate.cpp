@@ -73,6 +73,7 @@ void run_scenario(const Call& call, const std::string& path, const nlohmann::jso
   const room::Kind& kind = scenario_kind(file["room"]["kind"], call.kinds);
   Expectation expectation(file);
   const auto base = content::load_folder(call.get<std::string>("content"), call.kinds.names());
+  call.kinds.check(*base.bundle);
   kind.simulate({.file = json,
                  .path = path,
                  .content = std::make_shared<const content::Bundle>(
