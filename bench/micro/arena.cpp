@@ -1,0 +1,103 @@
+#include "bench/micro/arena.hpp"
+
+#include <cstring>
+
+#include "battle/kind.hpp"
+#include "bots/radar.hpp"
+#include "content/load.hpp"
+#include "room/encoding.hpp"
+#include "world/kind.hpp"
+
+namespace troupe::bench {
+namespace {
+
+constexpr std::uint32_t arrow = 101;
+constexpr std::uint32_t spell = 102;
+constexpr int spell_range = 8;
+// Long enough for monsters to find targets, and for arrows and poison to reach a steady number.
+constexpr int warm_up_ticks = 100;
+
+room::Origin origin_of(content::Bundle content, const std::string& name) {
+  const auto shared = std::make_shared<const content::Bundle>(std::move(content));
+  const content::Blueprint& blueprint = shared->blueprints.at(name);
+  return {shared, &blueprint, blueprint.tick_ms, 1};
+}
+
+}  // namespace
+
+content::Bundle sample_content() {
+  static const content::SharedBundle sample =
+      content::load_folder(TROUPE_CONTENT_DIR, {"world", "battle"}).bundle;
+  return *sample;
+}
+
+Arena::Arena(content::Bundle content, const std::string& blueprint, int players, Habit habit)
+    : kind_(content.blueprints.at(blueprint).kind == "world" ? world::kind() : battle::kind()),
+      machine_(kind_, origin_of(std::move(content), blueprint)),
+      habit_(habit),
+      viewers_(players) {
+  for (int player = 0; player < players; ++player) {
+    const std::string account = "bot-" + std::to_string(player);
+    inputs_.push_back({id_of(player), room::Attach{account, 1, 1, 1}});
+  }
+  run_rules();
+  if (std::ssize(machine_.seats()) != players) throw std::runtime_error("not all could enter");
+  for (int tick = 0; tick < warm_up_ticks; ++tick) {
+    encode();
+    choose_inputs();
+    run_rules();
+  }
+  encode();
+}
+
+void Arena::add_input(int player, auto write) {
+  room::StackBuilder<8> builder;
+  write(builder.init<wire::world::Input>());
+  const auto segment = builder.message().getSegmentsForOutput()[0];
+  room::Payload body(segment.size());
+  std::memcpy(body.data(), segment.begin(), segment.asBytes().size());
+  inputs_.push_back({id_of(player), room::Play{1, ++last_number_, std::move(body)}});
+}
+
+void Arena::choose_inputs() {
+  using Input = wire::world::Input::Builder;
+  inputs_.clear();
+  if (habit_ == Habit::stand) return;
+  for (int player = 0; player < players(); ++player) {
+    const Tick turn = machine_.tick() + player;
+    if (habit_ == Habit::play && turn % 4 == 1) {
+      const auto way = static_cast<wire::Direction>(random_.below(4));
+      add_input(player, [&](Input input) { input.setMove(way); });
+    }
+    if (turn % 20 != 0) continue;
+    add_input(player, [&](Input input) {
+      const bool is_spell = habit_ == Habit::play && turn % 40 == 0;
+      input.initCast().setSkill(is_spell ? spell : arrow);
+      if (is_spell) input.getCast().setTarget(nearest_to(player));
+    });
+  }
+}
+
+std::uint32_t Arena::nearest_to(int player) {
+  capnp::MallocMessageBuilder snapshot;
+  machine_.simulation().write_snapshot(id_of(player), snapshot.getRoot<capnp::AnyPointer>());
+  bots::Radar radar;
+  radar.apply_snapshot(snapshot.getRoot<wire::world::Snapshot>());
+  return radar.nearest(spell_range);
+}
+
+void Arena::run_rules() {
+  outcome_ = &machine_.step(inputs_, {});
+}
+
+std::size_t Arena::encode() {
+  frames_.bytes.clear();
+  frames_.deliveries.clear();
+  room::Presenter presenter(1, 1, machine_, *outcome_, frames_);
+  for (int player = 0; player < players(); ++player) {
+    presenter.present(id_of(player), viewers_[player]);
+  }
+  return frames_.bytes.size();
+}
+
+}  // namespace troupe::bench

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/random.hpp"
+#include "room/machine.hpp"
+#include "room/presenter.hpp"
+
+namespace troupe::bench {
+
+/// A copy of the sample content, for a case to change.
+content::Bundle sample_content();
+
+/// One room and its players, run as a node runs it but with no actors, sockets or store.
+class Arena {
+ public:
+  enum class Habit : std::uint8_t {
+    stand,
+    play,   ///< As in the `rooms` workload.
+    shoot,  ///< An arrow a second.
+  };
+
+  Arena(content::Bundle content, const std::string& blueprint, int players, Habit habit);
+
+  /// The players' part of a tick: they decide on their inputs.
+  void choose_inputs();
+  void run_rules();
+  /// Encodes what each player is owed for the last tick, and returns the size of it all.
+  std::size_t encode();
+
+  room::Machine& machine() { return machine_; }
+  int players() const { return static_cast<int>(viewers_.size()); }
+
+  static ObjectId id_of(int player) { return make_id(ObjectType::player, player + 1); }
+
+ private:
+  void add_input(int player, auto write);
+  std::uint32_t nearest_to(int player);
+
+  room::Kind kind_;
+  room::Machine machine_;
+  Habit habit_;
+  Random random_;
+  room::InputNumber last_number_ = 0;
+  std::vector<room::Input> inputs_;
+  const room::Outcome* outcome_ = nullptr;
+  std::vector<room::Viewer> viewers_;
+  room::Frames frames_;
+};
+
+}  // namespace troupe::bench

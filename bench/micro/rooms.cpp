@@ -1,0 +1,139 @@
+// A room's own work: ticks, frames, snapshots and checkpoints.
+
+#include <benchmark/benchmark.h>
+
+#include "bench/micro/arena.hpp"
+#include "room/encoding.hpp"
+
+namespace troupe::bench {
+namespace {
+
+using Habit = Arena::Habit;
+using Scene = Arena (*)(int size);
+
+Arena rooms(int players) {
+  return {sample_content(), "bench-rooms", players, Habit::play};
+}
+
+Arena crowd(int players) {
+  return {sample_content(), "bench-crowd", players, Habit::play};
+}
+
+Arena battle(int players) {
+  return {sample_content(), "bench-solo", players, Habit::stand};
+}
+
+/// The crowd enters and respawns within 50 x 50 cells.
+Arena corner(int players) {
+  content::Bundle content = sample_content();
+  content.blueprints.at("bench-crowd").world.spawn.areas = {{{0, 0}, {49, 49}}};
+  return {std::move(content), "bench-crowd", players, Habit::play};
+}
+
+/// Open ground, with the players on `stand` and the monsters on `lair`.
+content::Bundle ground(grid::Map map, grid::Area stand, grid::Area lair, int monsters) {
+  content::Bundle content = sample_content();
+  content::Blueprint& blueprint = content.blueprints.at("bench-crowd");
+  blueprint.map = std::make_shared<const grid::Map>(std::move(map));
+  blueprint.world.spawn.areas = {stand};
+  blueprint.world.monsters.front().spawn.areas = {lair};
+  blueprint.world.monsters.front().count = monsters;
+  return content;
+}
+
+/// One player, too far away for any monster to notice.
+Arena idle_monsters(int monsters) {
+  const grid::Map map({{0, 0}, {255, 255}});
+  return {ground(map, {{0, 0}, {0, 0}}, {{30, 30}, {255, 255}}, monsters), "bench-crowd", 1,
+          Habit::stand};
+}
+
+/// Every monster notices a player across a wall that has no gap.
+Arena walled_off(int monsters) {
+  const int length = monsters / 2;
+  grid::Map map({{0, -20}, {length, 20}});
+  for (int x = 0; x <= length; ++x) map.set_wall({x, 1});
+  return {ground(map, {{0, 0}, {length, 0}}, {{0, 2}, {length, 7}}, monsters), "bench-crowd",
+          length / 2, Habit::stand};
+}
+
+/// Players in rows shoot down across open ground. An arrow flies for five seconds.
+Arena arrows(int in_flight) {
+  const int players = in_flight / 5;
+  const grid::Map map({{0, 0}, {2 * players, 63}});
+  content::Bundle content = ground(map, {{0, 63}, {2 * players, 63}}, {}, 0);
+  content.skills.at(101).range = 50;
+  return {std::move(content), "bench-crowd", players, Habit::shoot};
+}
+
+/// Times one part of each tick, or both.
+void run_ticks(benchmark::State& state, Scene scene, bool times_rules) {
+  Arena arena = scene(state.range());
+  double bytes = 0;
+  for ([[maybe_unused]] auto _ : state) {
+    state.PauseTiming();
+    arena.choose_inputs();
+    if (!times_rules) arena.run_rules();
+    state.ResumeTiming();
+    if (times_rules) arena.run_rules();
+    bytes += arena.encode();
+  }
+  state.counters["bytes"] = {bytes, benchmark::Counter::kAvgIterations};
+}
+
+void tick(benchmark::State& state, Scene scene) {
+  run_ticks(state, scene, true);
+}
+
+void frames(benchmark::State& state, Scene scene) {
+  run_ticks(state, scene, false);
+}
+
+void snapshot(benchmark::State& state, Scene scene) {
+  Arena arena = scene(state.range());
+  int turn = 0;
+  for ([[maybe_unused]] auto _ : state) {
+    capnp::MallocMessageBuilder message;
+    arena.machine().simulation().write_snapshot(Arena::id_of(turn++ % arena.players()),
+                                                message.getRoot<capnp::AnyPointer>());
+    benchmark::DoNotOptimize(room::pack(message));
+  }
+}
+
+void checkpoint(benchmark::State& state, Scene scene) {
+  Arena arena = scene(state.range());
+  for ([[maybe_unused]] auto _ : state) benchmark::DoNotOptimize(arena.machine().save());
+  state.counters["bytes"] = arena.machine().save().size();
+}
+
+void restore(benchmark::State& state, Scene scene) {
+  Arena arena = scene(state.range());
+  const Bytes saved = arena.machine().save();
+  room::Registry kinds;
+  kinds.add(arena.machine().kind());
+  const room::ContentSource contents = [&](auto&) { return arena.machine().origin().content; };
+  for ([[maybe_unused]] auto _ : state) {
+    benchmark::DoNotOptimize(room::Machine::restore(saved, kinds, contents));
+  }
+}
+
+// A fixed number of ticks, since most of a case's time is outside what is measured.
+constexpr int ticks = 200;
+
+BENCHMARK_CAPTURE(tick, rooms, rooms)->Arg(50)->Iterations(10 * ticks);
+BENCHMARK_CAPTURE(tick, crowd, crowd)->Arg(1000)->Arg(10'000)->Iterations(ticks);
+BENCHMARK_CAPTURE(tick, corner, corner)->Arg(150)->Arg(1500)->Iterations(ticks);
+BENCHMARK_CAPTURE(tick, idle_monsters, idle_monsters)->Arg(1000)->Arg(10'000)->Iterations(ticks);
+BENCHMARK_CAPTURE(tick, walled_off, walled_off)->Arg(500)->Arg(5000)->Iterations(ticks);
+BENCHMARK_CAPTURE(tick, arrows, arrows)->Arg(1000)->Arg(10'000)->Iterations(ticks);
+BENCHMARK_CAPTURE(frames, rooms, rooms)->Arg(50)->Iterations(10 * ticks);
+BENCHMARK_CAPTURE(frames, crowd, crowd)->Arg(1000)->Arg(10'000)->Iterations(ticks);
+BENCHMARK_CAPTURE(snapshot, rooms, rooms)->Arg(50);
+BENCHMARK_CAPTURE(snapshot, crowd, crowd)->Arg(1000)->Arg(10'000)->Iterations(50 * ticks);
+BENCHMARK_CAPTURE(checkpoint, battle, battle)->Arg(1);
+BENCHMARK_CAPTURE(checkpoint, rooms, rooms)->Arg(50);
+BENCHMARK_CAPTURE(checkpoint, crowd, crowd)->Arg(1000)->Arg(10'000)->Iterations(ticks / 10);
+BENCHMARK_CAPTURE(restore, crowd, crowd)->Arg(1000)->Arg(10'000)->Iterations(ticks / 10);
+
+}  // namespace
+}  // namespace troupe::bench
