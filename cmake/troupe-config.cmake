@@ -4,6 +4,8 @@ if(TARGET troupe::troupe)
   return()
 endif()
 
+# Cap'n Proto's package runs a check that is written in C.
+enable_language(C)
 list(APPEND CMAKE_MODULE_PATH ${CMAKE_CURRENT_LIST_DIR})
 include(${CMAKE_CURRENT_LIST_DIR}/dependencies.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/troupe-targets.cmake)

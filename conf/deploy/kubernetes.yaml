@@ -1,0 +1,112 @@
+# Three nodes behind one Service. docs/deployment.md makes the two Secrets.
+# Set the image, and --advertise to the name at which players reach the Service.
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: troupe
+spec:
+  replicas: 3
+  # A new node is ready before an old one hands over its rooms.
+  strategy:
+    rollingUpdate: { maxSurge: 1, maxUnavailable: 0 }
+  selector:
+    matchLabels: { app: troupe }
+  template:
+    metadata:
+      labels: { app: troupe }
+    spec:
+      # SIGTERM drains the node for up to --stop-seconds.
+      terminationGracePeriodSeconds: 30
+      # The Service would otherwise set TROUPE_PORT, which the node reads as --port.
+      enableServiceLinks: false
+      automountServiceAccountToken: false
+      securityContext:
+        runAsNonRoot: true
+        fsGroup: 10001
+        seccompProfile: { type: RuntimeDefault }
+      topologySpreadConstraints:
+        - maxSkew: 1
+          topologyKey: kubernetes.io/hostname
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels: { app: troupe }
+      volumes:
+        - name: secrets
+          secret: { secretName: troupe-data, defaultMode: 0440 }
+        - name: data
+          emptyDir: { medium: Memory }
+      initContainers:
+        # The node writes in its data folder, and a Secret is read-only.
+        - name: copy-secrets
+          image: &image troupe:0.1.0
+          command: [sh, -c, "install -m 600 /secrets/* /var/lib/troupe/"]
+          securityContext: &confined
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: { drop: [ALL] }
+          volumeMounts:
+            - { name: secrets, mountPath: /secrets }
+            - { name: data, mountPath: /var/lib/troupe }
+      containers:
+        - name: node
+          image: *image
+          args:
+            - serve
+            - --name=$(POD_NAME)
+            - --cluster-advertise=$(POD_IP)
+            - --advertise=game.example:7700
+            - --loops=2
+            - --stop-seconds=20
+            - --log-json
+          env:
+            - name: POD_NAME
+              valueFrom: { fieldRef: { fieldPath: metadata.name } }
+            - name: POD_IP
+              valueFrom: { fieldRef: { fieldPath: status.podIP } }
+            - name: TROUPE_STORE
+              valueFrom: { secretKeyRef: { name: troupe-store, key: url } }
+          ports:
+            - { name: tcp, containerPort: 7700 }
+            - { name: web, containerPort: 7701 }
+            - { name: admin, containerPort: 7702 }
+            - { name: cluster, containerPort: 7703 }
+          startupProbe:
+            httpGet: { path: /healthz, port: admin }
+            periodSeconds: 1
+            failureThreshold: 60
+          livenessProbe:
+            httpGet: { path: /healthz, port: admin }
+            timeoutSeconds: 3
+          readinessProbe:
+            httpGet: { path: /readyz, port: admin }
+            periodSeconds: 1
+            failureThreshold: 2
+          # No CPU limit: throttling would make ticks late.
+          resources:
+            requests: { cpu: "2", memory: 512Mi }
+            limits: { memory: 2Gi }
+          securityContext: *confined
+          volumeMounts:
+            - { name: data, mountPath: /var/lib/troupe }
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: troupe
+spec:
+  type: LoadBalancer
+  # Keeps the players' addresses, which the nodes' limits count by.
+  externalTrafficPolicy: Local
+  selector: { app: troupe }
+  ports:
+    - { name: tcp, port: 7700, targetPort: tcp }
+    - { name: web, port: 7701, targetPort: web }
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: troupe
+spec:
+  maxUnavailable: 1
+  selector:
+    matchLabels: { app: troupe }
