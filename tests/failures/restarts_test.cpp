@@ -70,6 +70,19 @@ TEST_P(Restarts, OfEachNodeInTurnLoseNoSessionAndNoInput) {
   EXPECT_THAT(audit(bed), IsEmpty());
 }
 
+TEST_P(Restarts, OfAllNodesAtOnceLoseNoSessionInputOrReward) {
+  Testbed bed({.nodes = 3, .store = GetParam()});
+  Crowd crowd(bed, "mixed", 40);
+  wait_for("rewards", [&] { return bed.count("ledger") > 0; });
+  for (Node& node : bed.nodes()) node.process().signal(SIGTERM);
+  for (Node& node : bed.nodes()) EXPECT_EQ(node.process().wait().exit_code, 0);
+  for (Node& node : bed.nodes()) node.start();
+  wait_for("settlements", [&] { return bed.count("ledger WHERE item = 'medal'") >= 10; });
+
+  EXPECT_THAT(crowd.stop(Loss::nothing), IsEmpty());
+  EXPECT_THAT(audit(bed) + audit_kills(bed), IsEmpty());
+}
+
 TEST_P(Restarts, OntoOtherRulesLoseNoRoomPlayerOrReward) {
   const Rig rig;
   Testbed bed({.nodes = 3, .store = GetParam(), .program = rig.program()});

@@ -44,16 +44,21 @@ std::optional<Plan> read_plan(int argc, char** argv) {
   return plan;
 }
 
-void wait_until_recovered(Testbed& bed, int bots) {
+Faults wait_until_recovered(Testbed& bed, int bots) {
+  Faults faults;
+  const auto expect = [&](const char* fault, const std::function<bool()>& has_recovered) {
+    if (!eventually(has_recovered, 60s)) faults.emplace_back(fault);
+  };
   bed.wait_until_linked();
   const auto rooms_before = bed.number("SELECT last_room FROM cluster");
-  wait_for("every room to run and every bot to be back", [&] {
-    return bed.count("rooms WHERE is_running = 0 AND epoch > 1") == 0 &&
-           bed.count("accounts WHERE gateway <> 0") == bots;
-  });
-  wait_for("new battles", [&] {
+  expect("some rooms did not run again",
+         [&] { return bed.count("rooms WHERE is_running = 0 AND epoch > 1") == 0; });
+  expect("some bots did not come back",
+         [&] { return bed.count("accounts WHERE gateway <> 0") == bots; });
+  expect("no new battle was settled", [&] {
     return bed.count(fmt::format("ledger WHERE item = 'medal' AND room > {}", rooms_before)) > 0;
   });
+  return faults;
 }
 
 void run_chaos(const Plan& plan) {
@@ -65,9 +70,9 @@ void run_chaos(const Plan& plan) {
   Mischief mischief(bed, plan.seed);
   for (const auto end = Clock::now() + plan.seconds * 1s; Clock::now() < end;) mischief.strike();
 
-  wait_until_recovered(bed, plan.bots);
-  const Faults suffered = crowd.stop(Loss::last_inputs);
-  const Faults faults = suffered + audit(bed) + audit_kills(bed);
+  Faults faults = wait_until_recovered(bed, plan.bots);
+  faults = faults + crowd.stop(Loss::last_inputs);
+  faults = faults + audit(bed) + audit_kills(bed);
   mischief.expect_no_other_deaths();
   if (!faults.empty()) throw std::runtime_error(fmt::format("{}", fmt::join(faults, "\n")));
   fmt::print(
