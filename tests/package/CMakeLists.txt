@@ -1,3 +1,16 @@
 # These two test the shipped helper too.
 target_link_libraries(world_tests PRIVATE troupe_rehearsal)
 target_link_libraries(battle_tests PRIVATE troupe_rehearsal)
+
+# Tests of the .deb. Each script runs in namespaces of its own: see sandbox.sh.
+add_test(NAME Package.Build COMMAND cpack -D CPACK_DEBIAN_FILE_NAME=tested.deb
+  WORKING_DIRECTORY ${PROJECT_BINARY_DIR})
+set_tests_properties(Package.Build PROPERTIES FIXTURES_SETUP package TIMEOUT 240 LABELS package)
+
+foreach(name Program Examples Hosts Deployment)
+  string(TOLOWER ${name} script)
+  add_test(NAME Package.${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/sandbox.sh
+    ${PROJECT_BINARY_DIR} ${script}.sh)
+  set_tests_properties(Package.${name} PROPERTIES FIXTURES_REQUIRED package TIMEOUT 400 LABELS package)
+endforeach()
+set_tests_properties(Package.Examples PROPERTIES PROCESSORS 2)
