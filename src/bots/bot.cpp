@@ -37,11 +37,14 @@ Time Bot::wake(Time now) {
   }
   if (done_) return Time::max();
 
-  if (!client_) client_.emplace(loop_, role_.login, static_cast<Listener&>(*this), now);
+  if (!client_) {
+    client_.emplace(loop_, role_.login, static_cast<Listener&>(*this), now);
+    client_->hold_ticket(role_.ticket);
+  }
   client_->update(now);
   if (stay_ && !done_) return std::min(play(now), now + pace_in_a_room);
   enter(now);
-  return now + pace_outside;
+  return now + (is_turned_away_ ? pace_in_a_room : pace_outside);
 }
 
 void Bot::count_bytes() {
@@ -87,6 +90,9 @@ void Bot::on_message(wire::ServerMessage::Reader message) {
     case wire::ServerMessage::REFUSAL:
       on_refusal(message);
       break;
+    case wire::ServerMessage::GOODBYE:
+      if (message.getGoodbye().getReason() == reason::busy) on_busy();
+      break;
     case wire::ServerMessage::SETTLEMENT:
       ++tally_.outcomes.settlements;
       break;
@@ -105,6 +111,8 @@ void Bot::on_joined(wire::Joined::Reader joined) {
   if (!std::exchange(has_played_, true)) ++tally_.outcomes.sessions;
   outside_since_.reset();
   last_refusal_.clear();
+  is_turned_away_ = false;
+  backoff_ = {};
   if (stay_ && stay_->room() == joined.getRoom().getId()) return;
   stay_ = std::make_unique<Stay>(Tactics::Means{*client_, tally_, random_, role_.verify},
                                  role_.group, joined);
@@ -117,10 +125,15 @@ void Bot::on_left(const std::string& why) {
   }
   stay_.reset();
   login_is_spent_ = role_.group.log_in_again && why != reason::portal;
+  if (!role_.ticket.empty() && why != reason::portal) retire();
 }
 
 void Bot::on_refusal(wire::ServerMessage::Reader message) {
   const std::string why = room::as_string(message.getRefusal().getReason());
+  if (why == reason::busy && !stay_) {
+    next_request_at_ = Clock::now() + backoff_.next();
+    return on_busy();
+  }
   ++tally_.outcomes.refusals[why];
   // A request to resync can cross the end of a stay.
   if (stay_ || message.getRequest() == 0 || why == reason::not_in_room) return;
@@ -130,12 +143,22 @@ void Bot::on_refusal(wire::ServerMessage::Reader message) {
   }
 }
 
+void Bot::on_busy() {
+  ++tally_.outcomes.refusals[reason::busy];
+  is_turned_away_ = !stay_;
+  outside_since_.reset();
+}
+
 void Bot::on_disconnect(const Ending& /*ending*/) {
   ++tally_.outcomes.disconnects;
   resuming_ = true;
 }
 
 void Bot::on_end(const Ending& ending) {
+  if (ending.reason == reason::busy && !stay_) {
+    login_is_spent_ = true;
+    return;
+  }
   if (has_played_ && !resuming_) ++tally_.outcomes.disconnects;
   fail(ending.reason, ending.detail);
 }

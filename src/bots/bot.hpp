@@ -18,6 +18,7 @@ class Bot final : private Client::Listener {
     std::string room;  ///< The name to join or create.
     std::uint64_t seed;
     bool verify;
+    std::string ticket;  ///< If any, it has one stay.
   };
 
   Bot(boost::asio::io_context& loop, Role role, Tally& tally);
@@ -33,6 +34,8 @@ class Bot final : private Client::Listener {
 
   bool has_played() const { return has_played_; }
   bool is_playing() const { return stay_ != nullptr; }
+  /// The last word that it had on getting in was `busy`. It keeps trying.
+  bool is_turned_away() const { return is_turned_away_; }
   bool is_done() const { return done_; }
   /// For people. Empty unless it failed.
   const std::string& failure() const { return failure_; }
@@ -44,6 +47,7 @@ class Bot final : private Client::Listener {
   void on_joined(wire::Joined::Reader joined);
   void on_left(const std::string& why);
   void on_refusal(wire::ServerMessage::Reader message);
+  void on_busy();
 
   Time play(Time now);
   void enter(Time now);
@@ -58,11 +62,13 @@ class Bot final : private Client::Listener {
   std::uint64_t counted_bytes_ = 0;
   std::optional<Time> outside_since_;
   Time next_request_at_;
+  Backoff backoff_;
   std::string last_refusal_;
   std::string failure_;
   bool resuming_ = false;
   bool login_is_spent_ = false;
   bool has_played_ = false;
+  bool is_turned_away_ = false;
   bool retiring_ = false;
   bool done_ = false;
 };

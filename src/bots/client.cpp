@@ -20,15 +20,15 @@ std::uint32_t Client::list_rooms(std::uint64_t after) {
 }
 
 std::uint32_t Client::create(const std::string& name, const std::string& blueprint) {
-  return ask_alone([&](auto message) { write_name(message.initCreate(), name, blueprint); });
+  return ask_to_enter([&](auto message) { write_name(message.initCreate(), name, blueprint); });
 }
 
 std::uint32_t Client::join(const std::string& name, const std::string& blueprint) {
-  return ask_alone([&](auto message) { write_name(message.initJoinByName(), name, blueprint); });
+  return ask_to_enter([&](auto message) { write_name(message.initJoinByName(), name, blueprint); });
 }
 
 std::uint32_t Client::join(std::uint64_t room) {
-  return ask_alone([&](auto message) { message.setJoinById(room); });
+  return ask_to_enter([&](auto message) { message.setJoinById(room); });
 }
 
 std::uint32_t Client::leave() {
@@ -64,6 +64,13 @@ std::uint32_t Client::ask_alone(const Compose& compose) {
   const std::uint32_t request = ask(compose);
   if (pending_request_ == 0) pending_request_ = request;
   return request;
+}
+
+std::uint32_t Client::ask_to_enter(const Compose& compose) {
+  return ask_alone([&](wire::ClientMessage::Builder message) {
+    compose(message);
+    if (!ticket_.empty()) message.setTicket(ticket_);
+  });
 }
 
 std::uint32_t Client::add_input(const std::function<void(wire::Input::Builder)>& fill) {
@@ -103,6 +110,7 @@ bool Client::note(wire::ServerMessage::Reader message) {
     case wire::ServerMessage::SNAPSHOT:
       return is_current(message.getSnapshot());
     case wire::ServerMessage::JOINED:
+      if (message.getRequest() != 0) ticket_.clear();
       return on_joined(message.getJoined());
     case wire::ServerMessage::ACK:
       outbox_.acknowledge(message.getAck());

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "bots/backoff.hpp"
 #include "bots/clock.hpp"
 #include "bots/messages.hpp"
 #include "bots/outbox.hpp"
@@ -68,6 +69,9 @@ class Client : private Transport::Receiver {
   std::uint32_t join(const std::string& name, const std::string& blueprint = {});
   std::uint32_t join(std::uint64_t room);
   std::uint32_t leave();
+  /// The backend's ticket, for a room that needs one. It goes with each create and join until one
+  /// succeeds.
+  void hold_ticket(std::string ticket) { ticket_ = std::move(ticket); }
   /// These two may be sent at any time.
   std::uint32_t ping();
   std::uint32_t resync();
@@ -116,6 +120,7 @@ class Client : private Transport::Receiver {
   bool is_current(wire::RoomData::Reader data) const;
   std::uint32_t ask(const Compose& compose);
   std::uint32_t ask_alone(const Compose& compose);
+  std::uint32_t ask_to_enter(const Compose& compose);
   std::uint32_t add_input(const std::function<void(wire::Input::Builder)>& fill);
   void release_inputs();
 
@@ -128,10 +133,12 @@ class Client : private Transport::Receiver {
   std::unique_ptr<Transport> transport_;
   net::Deframer deframer_;
   std::size_t failed_tries_ = 0;
+  Backoff backoff_;
   std::uint64_t bytes_received_ = 0;
 
   Time now_;
   Time state_since_;
+  Time retry_at_;
   Time offline_since_;
   Time heard_at_;
   Time spoke_at_;
@@ -140,6 +147,7 @@ class Client : private Transport::Receiver {
 
   std::string account_;
   Bytes resume_secret_;
+  std::string ticket_;
   std::uint32_t player_ = 0;
   std::uint32_t last_request_ = 0;
   std::uint32_t pending_request_ = 0;

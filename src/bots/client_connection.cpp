@@ -34,8 +34,7 @@ void Client::update(Time now) {
     keep_alive();
   } else if (state_ == State::logging_in && now - state_since_ >= options_.login_timeout) {
     on_closed("no answer to the login");
-  } else if (state_ == State::waiting_to_retry &&
-             (failed_tries_ == 0 || now - state_since_ >= retry_pause)) {
+  } else if (state_ == State::waiting_to_retry && now >= retry_at_) {
     connect();
   }
 }
@@ -103,6 +102,7 @@ void Client::on_closed(const std::string& cause) {
 void Client::on_welcome(wire::Welcome::Reader welcome) {
   state_ = State::online;
   failed_tries_ = 0;
+  backoff_ = {};
   account_ = room::as_string(welcome.getAccount());
   player_ = welcome.getPlayer();
   resume_secret_ = copy_of(room::as_bytes(welcome.getResumeSecret()));
@@ -119,11 +119,11 @@ void Client::on_goodbye(wire::Goodbye::Reader goodbye) {
 }
 
 void Client::learn(capnp::List<wire::Address>::Reader addresses) {
-  const Scheme scheme = gateway().scheme;
   auto& known = options_.gateways;
   for (const auto address : addresses) {
-    const auto port = static_cast<std::uint16_t>(address.getPort() + (scheme == Scheme::websocket));
-    Gateway named{room::as_string(address.getHost()), port, scheme};
+    Gateway named = gateway();
+    named.host = room::as_string(address.getHost());
+    named.port = address.getPort() + (named.scheme == Scheme::websocket ? 1 : 0);
     if (known.size() < max_gateways && std::ranges::find(known, named) == known.end()) {
       known.push_back(std::move(named));
     }
@@ -138,9 +138,15 @@ void Client::lose_connection(const Ending& ending) {
 
   transport_.reset();
   state_ = State::waiting_to_retry;
-  state_since_ = now_;
   failed_tries_ += was_online ? 0 : 1;
-  gateway_ = (gateway_ + 1) % options_.gateways.size();
+  retry_at_ = was_online ? now_ : now_ + retry_pause;
+  if (ending.reason == reason::busy && failed_tries_ >= options_.gateways.size()) {
+    retry_at_ = now_ + backoff_.next();
+  }
+  // Those who lose one gateway together spread over the others.
+  const std::size_t others = std::max<std::size_t>(1, options_.gateways.size() - 1);
+  const std::size_t skipped = was_online ? std::hash<std::string>()(account_) % others : 0;
+  gateway_ = (gateway_ + 1 + skipped) % options_.gateways.size();
   pinged_at_.reset();
   pending_request_ = 0;
   attached_ = false;

@@ -149,6 +149,9 @@ std::vector<std::pair<std::string, std::string>> summary_of(const Report& report
   row("workload", "{}, measured for {:.1f} s", report.workload, report.seconds);
   row("sessions", "{}, in after {:.1f} s; {} logins, {} settlements", outcomes.sessions,
       report.join_seconds, outcomes.logins, outcomes.settlements);
+  if (outcomes.turned_away > 0) {
+    row("turned away", "{} players, because the server was busy", outcomes.turned_away);
+  }
   row("each second", "{:.2f} frames, {:.0f} bytes and {:.2f} inputs per session",
       report.per_session_second(traffic.frames), report.per_session_second(traffic.bytes),
       report.per_session_second(traffic.inputs));

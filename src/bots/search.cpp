@@ -10,6 +10,7 @@ constexpr const char* bound_met = "met";
 
 const char* verdict_on(const Report& report, double max_p99_ms) {
   if (report.failed()) return "errors";
+  if (report.outcomes.turned_away > 0) return "a busy server";
   if (report.traffic.latency.count() == 0) {
     throw std::runtime_error("the workload sent no input while measured, so it has no latency");
   }

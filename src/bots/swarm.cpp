@@ -23,6 +23,10 @@ constexpr int max_handlers_per_beat = 2000;
 constexpr std::size_t max_joining = 256;
 constexpr std::size_t max_samples = 24 * 3600;
 
+bool has_its_answer(const Bot* bot) {
+  return bot->has_played() || bot->is_turned_away() || bot->is_done();
+}
+
 class Swarm {
  public:
   explicit Swarm(const RunOptions& options) : options_(options) {}
@@ -33,6 +37,7 @@ class Swarm {
     report_.join_seconds = seconds_of(now_ - started_at_);
     play_until("warming up", now_ + options_.warm_up);
     measure(before);
+    tally_.outcomes.turned_away = std::ranges::count_if(bots_, &Bot::is_turned_away);
     leave();
     report_.workload = options_.workload.name;
     report_.outcomes = tally_.outcomes;
@@ -45,7 +50,7 @@ class Swarm {
   // One bot goes first, so that a wrong address or workload is one error and not thousands.
   void join() {
     Bot& scout = add_bot();
-    while (!scout.has_played() && !scout.is_done() && !options_.interrupted()) step("joining");
+    while (!has_its_answer(&scout) && !options_.interrupted()) step("joining");
     if (scout.is_done()) throw std::runtime_error("cannot play: " + scout.failure());
 
     const Time ramp_start = now_;
@@ -56,7 +61,7 @@ class Swarm {
         joining.push_back(&add_bot());
       }
       step("joining");
-      std::erase_if(joining, [](const Bot* bot) { return bot->has_played() || bot->is_done(); });
+      std::erase_if(joining, has_its_answer);
     } while (goes_on() && (!joining.empty() || std::ssize(bots_) < options_.sessions));
   }
 
@@ -146,8 +151,9 @@ class Swarm {
         group.players_per_room == 0
             ? group.blueprint
             : fmt::format("{}-{}-{}", options_.prefix, group_index, rank / group.players_per_room);
-    Bot& bot = bots_.emplace_back(
-        loop_, Bot::Role{std::move(login), group, room, seeds_.next(), options_.verify}, tally_);
+    Bot::Role role{std::move(login), group, room, seeds_.next(), options_.verify};
+    if (!options_.tickets.empty()) role.ticket = options_.tickets.at(index);
+    Bot& bot = bots_.emplace_back(loop_, std::move(role), tally_);
     wakes_.emplace(now_, &bot);
     return bot;
   }

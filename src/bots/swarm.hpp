@@ -19,8 +19,9 @@ struct RunOptions {
   Span length{};   ///< Of the measuring. With 0, until it is interrupted.
   Span time_to_leave = std::chrono::seconds(10);
   bool verify = false;
-  std::string prefix;               ///< Begins the names of guests and rooms.
-  std::vector<std::string> tokens;  ///< One for each session, or none for guests.
+  std::string prefix;                ///< Begins the names of guests and rooms.
+  std::vector<std::string> tokens;   ///< One for each session, or none for guests.
+  std::vector<std::string> tickets;  ///< One for each session, or none.
   std::vector<int> server_pids;
 
   std::function<bool()> interrupted = [] { return false; };

@@ -44,7 +44,8 @@ inline constexpr std::array<Counter<Traffic>, 4> event_counters{{{"casts", &Traf
 
 /// What happened in the whole of a run, with its joining and leaving.
 struct Outcomes {
-  std::uint64_t sessions = 0;  ///< Bots that got into a room.
+  std::uint64_t sessions = 0;     ///< Bots that got into a room.
+  std::uint64_t turned_away = 0;  ///< Bots that a busy server still kept out at the end.
   std::uint64_t logins = 0;
   std::uint64_t settlements = 0;
   std::uint64_t disconnects = 0;
@@ -61,8 +62,9 @@ struct Outcomes {
   Outcomes& operator+=(const Outcomes& other);
 };
 
-inline constexpr std::array<Counter<Outcomes>, 10> outcome_counters{
+inline constexpr std::array<Counter<Outcomes>, 11> outcome_counters{
     {{"sessions", &Outcomes::sessions},
+     {"turned_away", &Outcomes::turned_away},
      {"logins", &Outcomes::logins},
      {"settlements", &Outcomes::settlements},
      {"disconnects", &Outcomes::disconnects},

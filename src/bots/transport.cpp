@@ -4,7 +4,9 @@
 #include <boost/asio/connect.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/ssl/stream.hpp>
 #include <boost/asio/write.hpp>
+#include <boost/beast/websocket/ssl.hpp>
 #include <boost/beast/websocket/stream.hpp>
 #include <functional>
 #include <utility>
@@ -16,24 +18,40 @@ namespace asio = boost::asio;
 using asio::ip::tcp;
 using boost::system::error_code;
 using Socket = asio::basic_stream_socket<tcp, asio::io_context::executor_type>;
-using WebSocket = boost::beast::websocket::stream<Socket, false>;
+using TlsSocket = asio::ssl::stream<Socket>;
+template <class Below>
+using WebSocket = boost::beast::websocket::stream<Below, false>;
+using Shaken = std::function<void(error_code)>;
 
 // What differs between the kinds of stream.
 
-void shake_hands(Socket& /*stream*/, const std::string& /*host*/, auto done) {
+void shake_hands(Socket& /*stream*/, const std::string& /*host*/, const Shaken& done) {
   done(error_code{});
 }
 
-void shake_hands(WebSocket& stream, const std::string& host, auto done) {
-  stream.binary(true);
-  stream.async_handshake(host, "/", std::move(done));
+void shake_hands(TlsSocket& stream, const std::string& host, const Shaken& done) {
+  error_code is_a_name;
+  asio::ip::make_address(host, is_a_name);
+  if (is_a_name) SSL_set_tlsext_host_name(stream.native_handle(), host.c_str());
+  if (SSL_set1_host(stream.native_handle(), host.c_str()) != 1)
+    return done(asio::error::invalid_argument);
+  stream.async_handshake(TlsSocket::client, done);
 }
 
-void write_all(Socket& stream, const Bytes& bytes, auto done) {
+template <class Below>
+void shake_hands(WebSocket<Below>& stream, const std::string& host, const Shaken& done) {
+  stream.binary(true);
+  shake_hands(stream.next_layer(), host, [&stream, host, done](error_code error) {
+    error ? done(error) : stream.async_handshake(host, "/", done);
+  });
+}
+
+void write_all(auto& stream, const Bytes& bytes, auto done) {
   asio::async_write(stream, asio::buffer(bytes), std::move(done));
 }
 
-void write_all(WebSocket& stream, const Bytes& bytes, auto done) {
+template <class Below>
+void write_all(WebSocket<Below>& stream, const Bytes& bytes, auto done) {
   stream.async_write(asio::buffer(bytes), std::move(done));
 }
 
@@ -41,8 +59,8 @@ void write_all(WebSocket& stream, const Bytes& bytes, auto done) {
 template <class Stream>
 class Connection : public std::enable_shared_from_this<Connection<Stream>> {
  public:
-  Connection(asio::io_context& loop, Transport::Receiver& receiver)
-      : resolver_(loop), stream_(loop.get_executor()), receiver_(&receiver) {}
+  Connection(asio::io_context& loop, Transport::Receiver& receiver, auto&... trust)
+      : resolver_(loop), stream_(loop.get_executor(), trust...), receiver_(&receiver) {}
 
   void open(const Gateway& gateway) {
     host_ = gateway.host;
@@ -118,8 +136,9 @@ class Connection : public std::enable_shared_from_this<Connection<Stream>> {
 template <class Stream>
 class StreamTransport final : public Transport {
  public:
-  StreamTransport(asio::io_context& loop, const Gateway& gateway, Receiver& receiver)
-      : connection_(std::make_shared<Connection<Stream>>(loop, receiver)) {
+  StreamTransport(asio::io_context& loop, const Gateway& gateway, Receiver& receiver,
+                  auto&... trust)
+      : connection_(std::make_shared<Connection<Stream>>(loop, receiver, trust...)) {
     connection_->open(gateway);
   }
   ~StreamTransport() override { connection_->close(); }
@@ -130,14 +149,21 @@ class StreamTransport final : public Transport {
   std::shared_ptr<Connection<Stream>> connection_;
 };
 
+template <class Below>
+std::unique_ptr<Transport> dial_over(asio::io_context& loop, const Gateway& gateway,
+                                     Transport::Receiver& receiver, auto&... trust) {
+  if (gateway.scheme == Scheme::websocket) {
+    return std::make_unique<StreamTransport<WebSocket<Below>>>(loop, gateway, receiver, trust...);
+  }
+  return std::make_unique<StreamTransport<Below>>(loop, gateway, receiver, trust...);
+}
+
 }  // namespace
 
 std::unique_ptr<Transport> dial(asio::io_context& loop, const Gateway& gateway,
                                 Transport::Receiver& receiver) {
-  if (gateway.scheme == Scheme::websocket) {
-    return std::make_unique<StreamTransport<WebSocket>>(loop, gateway, receiver);
-  }
-  return std::make_unique<StreamTransport<Socket>>(loop, gateway, receiver);
+  return gateway.tls ? dial_over<TlsSocket>(loop, gateway, receiver, *gateway.tls)
+                     : dial_over<Socket>(loop, gateway, receiver);
 }
 
 }  // namespace troupe::bots

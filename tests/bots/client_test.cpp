@@ -185,6 +185,10 @@ TEST_F(ClientTest, EndsOnAMessageThatItCannotRead) {
 TEST(Gateways, AreReadFromAList) {
   EXPECT_THAT(parse_gateways("a:1, ws://[::1]:7701/"),
               ElementsAre(Gateway{"a", 1}, Gateway{"::1", 7701, Scheme::websocket}));
+  for (const char* secure : {"tls://a:1", "wss://[::1]:2"}) {
+    EXPECT_EQ(to_string(parse_gateways(secure).at(0)), secure);
+  }
+  EXPECT_THROW(parse_gateways("tls://a:1", "no such file"), std::invalid_argument);
   for (const char* wrong : {"", "a", "a:", ":1", "a:0", "a:70000", "a:1x", "http://a:1", "a:1,"}) {
     EXPECT_THROW(parse_gateways(wrong), std::invalid_argument) << wrong;
   }

@@ -22,7 +22,9 @@ volatile std::sig_atomic_t bench_interrupted = 0;
 
 void describe_bench(po::options_description_easy_init add) {
   add("connect", po::value<std::string>()->default_value("127.0.0.1:7700"),
-      "gateways, as HOST:PORT or ws://HOST:PORT, separated by commas");
+      "gateways, separated by commas: HOST:PORT, bare or after tls://, ws:// or wss://");
+  add("ca", po::value<std::string>()->default_value("", "the system's"),
+      "a PEM file of the authorities that TLS trusts");
   add("workload", po::value<std::string>()->default_value("rooms"),
       "a file, or rooms, crowd, solo, churn or tour");
   add("sessions", po::value<int>()->default_value(100), "how many players");
@@ -35,6 +37,7 @@ void describe_bench(po::options_description_easy_init add) {
       "search for the most players, up to --sessions, whose p99 latency is within this");
   add("prefix", po::value<std::string>(), "begins the players' names (default: new for each run)");
   add("tokens", po::value<std::string>(), "a file with a login token for each player, one a line");
+  add("tickets", po::value<std::string>(), "the same with entry tickets; each player has one stay");
   add("server-pid", po::value<std::vector<int>>(),
       "measure the CPU and memory of this local process; may be repeated");
   add("merge", po::bool_switch(), "play nothing, and merge the JSON reports given as operands");
@@ -57,12 +60,13 @@ std::string bench_prefix(const Call& call) {
   throw WrongCall(fmt::format("--prefix can have {} bytes at most", max_prefix_size));
 }
 
-std::vector<std::string> bench_tokens(const Call& call, int sessions) {
-  if (!call.has("tokens")) return {};
-  std::istringstream lines(read_file(call.get<std::string>("tokens")));
-  std::vector<std::string> tokens(std::istream_iterator<std::string>(lines), {});
-  if (std::ssize(tokens) >= sessions) return tokens;
-  throw WrongCall(fmt::format("--tokens has {} tokens for {} sessions", tokens.size(), sessions));
+std::vector<std::string> one_for_each(const Call& call, const char* option, int sessions) {
+  if (!call.has(option)) return {};
+  std::istringstream lines(read_file(call.get<std::string>(option)));
+  std::vector<std::string> words(std::istream_iterator<std::string>(lines), {});
+  if (std::ssize(words) >= sessions) return words;
+  throw WrongCall(
+      fmt::format("--{0} has {1} {0} for {2} sessions", option, words.size(), sessions));
 }
 
 void show_progress(const char* phase, const bots::Sample& sample) {
@@ -74,7 +78,8 @@ void show_progress(const char* phase, const bots::Sample& sample) {
 bots::RunOptions bench_options(const Call& call) {
   bots::RunOptions options;
   try {
-    options.gateways = bots::parse_gateways(call.get<std::string>("connect"));
+    options.gateways =
+        bots::parse_gateways(call.get<std::string>("connect"), call.get<std::string>("ca"));
     options.workload =
         bots::load_workload(call.get<std::string>("workload"), conf_folder() / "workloads");
   } catch (const std::invalid_argument& error) {
@@ -87,7 +92,8 @@ bots::RunOptions bench_options(const Call& call) {
                                        : bots::span_of(options.workload.seconds);
   options.verify = call.get<bool>("verify");
   options.prefix = bench_prefix(call);
-  options.tokens = bench_tokens(call, options.sessions);
+  options.tokens = one_for_each(call, "tokens", options.sessions);
+  options.tickets = one_for_each(call, "tickets", options.sessions);
   if (call.has("server-pid")) options.server_pids = call.get<std::vector<int>>("server-pid");
   options.interrupted = [] { return bench_interrupted != 0; };
   if (!call.get<bool>("quiet")) options.progress = show_progress;
@@ -96,7 +102,9 @@ bots::RunOptions bench_options(const Call& call) {
 
 bots::Report search_bench(const Call& call, bots::RunOptions options) {
   if (options.length == bots::Span{}) throw WrongCall("--max-p99-ms needs --seconds above 0");
-  if (call.has("rewards")) throw WrongCall("--rewards is for one run, not for a search");
+  if (call.has("rewards") || call.has("tickets")) {
+    throw WrongCall("--rewards and --tickets are for one run, not for a search");
+  }
   const auto run = [&](int sessions) -> std::optional<bots::Report> {
     if (!call.get<bool>("quiet")) fmt::print(stderr, "trying {} players\n", sessions);
     options.sessions = sessions;
@@ -149,7 +157,9 @@ int run_bench(const Call& call) {
     for (const auto& [label, value] : summary_of(report)) fmt::print("{:<15}{}\n", label, value);
   }
   if (call.has("report")) write_file(call.get<std::string>("report"), page_of(report));
-  return report.failed() || (report.search && report.search->most_sessions == 0) ? 1 : 0;
+  const bool served_none =
+      report.search ? report.search->most_sessions == 0 : report.outcomes.sessions == 0;
+  return report.failed() || served_none ? 1 : 0;
 }
 
 }  // namespace

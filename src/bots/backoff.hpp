@@ -1,0 +1,24 @@
+#pragma once
+
+#include <algorithm>
+
+#include "bots/clock.hpp"
+#include "core/bytes.hpp"
+
+namespace troupe::bots {
+
+/// The pauses of a client that finds a server busy. They double from 0.5 s to 8 s, and each is cut
+/// by up to half at random, so that those who were refused together do not return together.
+class Backoff {
+ public:
+  Span next() {
+    const Span pause = longest_;
+    longest_ = std::min<Span>(2 * longest_, std::chrono::seconds(8));
+    return pause - pause * secret_bytes(1)[0] / 512;
+  }
+
+ private:
+  Span longest_ = std::chrono::milliseconds(500);
+};
+
+}  // namespace troupe::bots
