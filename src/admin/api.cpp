@@ -29,15 +29,15 @@ HttpResponse text_response(int status, std::string text) {
 
 class Api {
  public:
-  explicit Api(ApiSettings settings) : settings_(std::move(settings)) {
-    for (const auto& group : {node_endpoints(), room_endpoints(), player_endpoints()}) {
-      for_operators_.insert(for_operators_.end(), group.begin(), group.end());
-    }
-  }
+  explicit Api(ApiSettings settings) : settings_(std::move(settings)) {}
 
   std::size_t body_limit(const HttpRequest& head) const {
     if (is_operator(head)) return 256 << 20;
-    return net::is_same_secret(head.bearer, settings_.backend_token) ? 256 << 10 : 4 << 10;
+    return is_backend(head) ? 256 << 10 : 4 << 10;
+  }
+
+  bool has_a_token(const HttpRequest& request) const {
+    return is_operator(request) || is_backend(request);
   }
 
   HttpResponse answer(const HttpRequest& request) {
@@ -49,6 +49,10 @@ class Api {
  private:
   bool is_operator(const HttpRequest& request) const {
     return net::is_same_secret(request.bearer, settings_.admin_token);
+  }
+
+  bool is_backend(const HttpRequest& request) const {
+    return net::is_same_secret(request.bearer, settings_.backend_token);
   }
 
   HttpResponse answer_or_explain(const HttpRequest& request) {
@@ -74,9 +78,7 @@ class Api {
       return call(for_operators_, request, *url);
     }
     if (path.starts_with("/backend/")) {
-      if (!net::is_same_secret(request.bearer, settings_.backend_token)) {
-        throw Refused(401, "this needs the cluster's backend token");
-      }
+      if (!is_backend(request)) throw Refused(401, "this needs the cluster's backend token");
       return call(for_backend_, request, *url);
     }
     if (path == "/healthz") return text_response(200, "ok\n");
@@ -133,15 +135,24 @@ class Api {
   ApiSettings settings_;
   net::Pages pages_{settings_.pages};
   Inspector inspector_{settings_.kinds};
-  std::vector<Endpoint> for_operators_;
+  std::vector<Endpoint> for_operators_ = operator_endpoints();
   std::vector<Endpoint> for_backend_ = backend_endpoints();
 };
 
 }  // namespace
 
+std::vector<Endpoint> operator_endpoints() {
+  std::vector<Endpoint> all;
+  for (const auto& group : {node_endpoints(), room_endpoints(), player_endpoints()}) {
+    all.insert(all.end(), group.begin(), group.end());
+  }
+  return all;
+}
+
 HttpServer::Handlers make_api(ApiSettings settings) {
   const auto api = std::make_shared<Api>(std::move(settings));
   return {[api](const HttpRequest& head) { return api->body_limit(head); },
+          [api](const HttpRequest& head) { return api->has_a_token(head); },
           [api](const HttpRequest& request) { return api->answer(request); }};
 }
 

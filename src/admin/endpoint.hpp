@@ -50,7 +50,8 @@ struct Endpoint {
   std::variant<Json (*)(const ApiCall&), Bytes (*)(const ApiCall&)> answer;
 };
 
-/// Under /api.
+/// Under /api: the first is the other three together.
+std::vector<Endpoint> operator_endpoints();
 std::vector<Endpoint> node_endpoints();
 std::vector<Endpoint> room_endpoints();
 std::vector<Endpoint> player_endpoints();

@@ -59,7 +59,9 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
     stream_.expires_after(transfer_time);
     http::async_read(stream_, buffer_, parser_,
                      [self = shared_from_this()](ErrorCode error, std::size_t) {
-                       if (!error) asio::post(self->workers_, [self] { self->answer(); });
+                       if (error) return;
+                       if (!self->handlers_.may_block(self->request_)) return self->answer();
+                       asio::post(self->workers_, [self] { self->answer(); });
                      });
   }
 

@@ -25,12 +25,14 @@ struct HttpResponse {
   std::string content_type = "application/json";
 };
 
-/// Serves requests on threads of its own, so a handler may block.
+/// Serves requests on threads of its own, so a handler can block.
 class HttpServer {
  public:
   struct Handlers {
     /// The most body that a request with this head may have.
     std::function<std::size_t(const HttpRequest& head)> body_limit;
+    /// Such a request waits for a worker. Any other, such as a probe, is answered at once.
+    std::function<bool(const HttpRequest& head)> may_block;
     std::function<HttpResponse(const HttpRequest&)> answer;
   };
 

@@ -57,7 +57,9 @@ Json post_kick(const ApiCall& call) {
 
 /// Without `minutes`, for good.
 std::int64_t sanction_ms(const ApiCall& call) {
-  return std::min(call.number("minutes", century_minutes), century_minutes) * 60'000;
+  const std::int64_t minutes = call.number("minutes", century_minutes);
+  if (minutes == 0) throw Refused(400, "minutes must be 1 or more, or left out to mean for good");
+  return std::min(minutes, century_minutes) * 60'000;
 }
 
 Json set_ban(const ApiCall& call, std::int64_t length_ms) {

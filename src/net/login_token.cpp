@@ -3,6 +3,7 @@
 #include <openssl/err.h>
 #include <openssl/pem.h>
 
+#include <algorithm>
 #include <jwt/jwt.hpp>
 
 #include "net/secrets.hpp"
@@ -17,6 +18,24 @@ bool is_pem(const std::string& key) {
 // The key decides the algorithm, and never the token: a public key must not pass for a secret.
 const char* algorithm_for(const std::string& key) {
   return is_pem(key) ? "ES256" : "HS256";
+}
+
+// The library reads out of bounds on anything but three parts in URL-safe Base64.
+bool has_a_tokens_shape(const std::string& token) {
+  const auto fits = [](unsigned char byte) {
+    return std::isalnum(byte) != 0 || byte == '.' || byte == '-' || byte == '_';
+  };
+  const bool has_empty_part = ('.' + token + '.').find("..") != std::string::npos;
+  return std::ranges::count(token, '.') == 2 && !has_empty_part && std::ranges::all_of(token, fits);
+}
+
+// The library's own comparison takes longer the more of a forged signature is right.
+bool is_signed_with_secret(const std::string& token, const std::string& secret) {
+  const std::size_t dot = token.rfind('.');
+  const std::string mac = jwt::HMACSign<jwt::algo::HS256>::sign(secret, token.substr(0, dot)).first;
+  std::string signature = jwt::base64_encode(mac.data(), mac.size());
+  signature.resize(jwt::base64_uri_encode(signature.data(), signature.size()));
+  return is_same_secret(token.substr(dot + 1), signature);
 }
 
 }  // namespace
@@ -45,13 +64,14 @@ std::string read_login_key(const std::filesystem::path& file) {
 
 std::optional<std::string> account_of_token(const std::string& token,
                                             std::span<const std::string> keys) {
+  if (!has_a_tokens_shape(token)) return std::nullopt;
   for (const std::string& key : keys) {
+    if (!is_pem(key) && !is_signed_with_secret(token, key)) continue;
     try {
       const auto claims = jwt::decode(token, jwt::params::algorithms({algorithm_for(key)}),
                                       jwt::params::secret(key));
-      if (claims.has_claim("exp") && claims.has_claim("sub")) {
-        return claims.payload().get_claim_value<std::string>("sub");
-      }
+      const auto& payload = claims.payload().create_json_obj();
+      if (payload.at("exp") > 0) return payload.at("sub").get<std::string>();
     } catch (const std::exception&) {
       ERR_clear_error();
     }

@@ -20,8 +20,9 @@ namespace websocket = beast::websocket;
 constexpr std::size_t most_unread_bytes = 256 << 10;
 constexpr std::chrono::seconds time_to_load_a_page{30};
 
-// Pings and empty frames never reach the session's limits, so they have one here.
+// Pings and empty frames never reach the session's limits, so they have these.
 constexpr Rate idle_reads{100, 1000};
+constexpr Rate control_frames{10, 100};
 
 /// A server's frames are not masked, so a header is all that a message needs.
 void frame_message(ByteSpan payload, Bytes& frame) {
@@ -47,6 +48,9 @@ class WebSocketLayer final : public Layer {
       : Layer(std::move(transport)), site_(site), stream_(below(), loop.get_executor()) {}
 
   void start(Transport::Listener& listener) override {
+    stream_.control_callback([this](websocket::frame_type, beast::string_view) {
+      if (!control_frames_.allow(control_frames, RateLimit::Clock::now())) give_up();
+    });
     http::async_read(stream_.next_layer(), opening_->buffer, opening_->request,
                      then(&WebSocketLayer::answer));
     Layer::start(listener);
@@ -134,6 +138,7 @@ class WebSocketLayer final : public Layer {
   websocket::stream<FedStream, false> stream_;
   std::unique_ptr<Opening> opening_ = std::make_unique<Opening>();
   RateLimit idle_reads_;
+  RateLimit control_frames_;
   bool has_passed_up_ = false;
   bool is_sending_page_ = false;
   std::array<std::uint8_t, 256> input_{};
