@@ -1,9 +1,12 @@
 #include "battle/encoding.hpp"
+#include "room/checked.hpp"
 #include "room/lists.hpp"
 #include "room/loadout.hpp"
 
 namespace troupe::battle {
 namespace {
+
+namespace checked = room::checked;
 
 void save_operator(const Operator& unit, stored::battle::Operator::Builder out) {
   out.setId(bits_of(unit.id));
@@ -39,17 +42,17 @@ void save(const Battle& battle, stored::battle::Battle::Builder out) {
 }
 
 void restore(Battle& battle, stored::battle::Battle::Reader in) {
-  battle.cost_millionths = in.getCostMillionths();
-  battle.base_hp = in.getBaseHp();
+  battle.cost_millionths = checked::size(in.getCostMillionths());
+  battle.base_hp = checked::hp(in.getBaseHp());
   battle.entered = in.getEntered();
   battle.operator_ids = {in.getLastOperatorSerial()};
-  battle.ended_at = in.getEndedAt();
+  battle.ended_at = checked::size(in.getEndedAt());
   for (const auto unit : in.getOperators()) {
     battle.operators.push_back({.id = ObjectId{unit.getId()},
                                 .row = &battle.content->operators.at(unit.getKind()),
-                                .cell = {unit.getX(), unit.getY()},
-                                .facing = grid::Direction{unit.getFacing()},
-                                .hp = unit.getHp(),
+                                .cell = checked::cell(unit.getX(), unit.getY()),
+                                .facing = checked::direction(unit.getFacing()),
+                                .hp = checked::hp(unit.getHp()),
                                 .ready_at = unit.getReadyAt()});
   }
   for (const auto roster : in.getRosters()) {
@@ -58,7 +61,7 @@ void restore(Battle& battle, stored::battle::Battle::Reader in) {
   }
   for (const auto saved : in.getEnemies()) {
     Enemy& enemy = battle.enemies.emplace_back(battle.enemy(saved.getNumber()));
-    enemy.hp = saved.getHp();
+    enemy.hp = checked::hp(saved.getHp());
     enemy.ready_at = saved.getReadyAt();
   }
 }

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "room/checked.hpp"
 #include "room/encoding.hpp"
 #include "room/machine.hpp"
 #include "schema/stored.capnp.h"
@@ -57,11 +58,12 @@ Machine Machine::restore(ByteSpan checkpoint, const Registry& kinds,
   const Kind& kind = kind_that_reads(in, kinds);
 
   Origin origin{.content = contents(as_string(in.getContent())),
-                .tick_ms = static_cast<int>(in.getTickMs()),
+                .tick_ms = static_cast<int>(checked::within(in.getTickMs(), 1, 1000)),
                 .seed = in.getSeed()};
   origin.blueprint = &origin.content->blueprints.at(as_string(in.getBlueprint()));
+  checked::require(origin.blueprint->kind == kind.name);
 
-  Machine machine(kind, origin, kind.restore(origin, in.getTick(), in.getState()));
+  Machine machine(kind, origin, kind.restore(origin, checked::size(in.getTick()), in.getState()));
   machine.tick_ = in.getTick();
   machine.has_same_rules_ = std::cmp_equal(in.getRulesVersion(), kind.rules_version);
   for (const auto seat : in.getSeats()) {

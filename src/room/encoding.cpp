@@ -45,6 +45,9 @@ void append_framed(Bytes& out, capnp::MessageBuilder& message) {
 }
 
 Unpacked::Unpacked(ByteSpan packed)
-    : stream_(as_data(packed)), reader_(stream_, stored_data_limits) {}
+    : stream_(as_data(packed)), reader_(stream_, stored_data_limits) {
+  // Segments left unread would be skipped by the destructor, which would throw if they are damaged.
+  for (unsigned id = 0; reader_.getSegment(id).begin() != nullptr;) ++id;
+}
 
 }  // namespace troupe::room

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "core/overloaded.hpp"
+#include "room/checked.hpp"
 #include "room/encoding.hpp"
 
 namespace troupe::room {
@@ -58,7 +59,7 @@ void write_way(const Way& way, stored::Way::Builder out) {
 
 Way read_way(stored::Way::Reader in) {
   Way way{.by_portal = in.getByPortal()};
-  if (in.getHasArrival()) way.arrival = {in.getX(), in.getY()};
+  if (in.getHasArrival()) way.arrival = checked::cell(in.getX(), in.getY());
   return way;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "room/checked.hpp"
 #include "room/encoding.hpp"
 #include "room/lists.hpp"
 #include "world/rules.hpp"
@@ -10,6 +11,8 @@ namespace troupe::world {
 namespace {
 
 // One who left dead comes back as if it had respawned.
+namespace checked = room::checked;
+
 bool left_alive(const room::Entrant& entrant) {
   return entrant.avatar && entrant.avatar->getHp() > 0;
 }
@@ -18,7 +21,8 @@ std::optional<grid::Cell> entry_cell(World& world, const room::Entrant& entrant)
   if (entrant.arrival) return world.occupancy.nearest_free(*entrant.arrival);
   if (!entrant.by_portal && left_alive(entrant) &&
       room::as_string(entrant.avatar->getRoom()) == world.blueprint->name) {
-    return world.occupancy.nearest_free({entrant.avatar->getX(), entrant.avatar->getY()});
+    return world.occupancy.nearest_free(
+        checked::cell(entrant.avatar->getX(), entrant.avatar->getY()));
   }
   return free_cell_for(world, world.layout().spawn);
 }
@@ -29,11 +33,11 @@ Tick tick_after(const World& world, std::int64_t ms) {
 
 void carry_cooldowns(const World& world, Creature& player, wire::Avatar::Reader avatar,
                      std::int64_t away_ms) {
-  if (const std::int64_t left = avatar.getGlobalCooldownMs() - away_ms; left > 0) {
+  if (const std::int64_t left = checked::size(avatar.getGlobalCooldownMs()) - away_ms; left > 0) {
     player.cooldowns.gcd_until = tick_after(world, left);
   }
   for (const auto cooldown : avatar.getCooldowns()) {
-    if (const std::int64_t left = cooldown.getRemainingMs() - away_ms; left > 0) {
+    if (const std::int64_t left = checked::size(cooldown.getRemainingMs()) - away_ms; left > 0) {
       player.cooldowns.entries.push_back({cooldown.getSkill(), tick_after(world, left)});
     }
   }
@@ -41,17 +45,19 @@ void carry_cooldowns(const World& world, Creature& player, wire::Avatar::Reader 
 
 void carry_condition(const World& world, Creature& player, wire::Avatar::Reader avatar) {
   player.hp = std::min(avatar.getHp(), player.figures.hp);
-  player.mana = {std::min<double>(avatar.getMana(), player.figures.mana), world.tick};
+  player.mana = {std::min<double>(checked::within(avatar.getMana(), 0, content::most::integer),
+                                  player.figures.mana),
+                 world.tick};
   player.facing = static_cast<grid::Direction>(avatar.getFacing() % 4);
   for (const auto carried : avatar.getBuffs()) {
     const combat::Buff* row = row_of(world.content->buffs, carried.getBuff());
     if (row == nullptr) continue;
-    combat::ActiveBuff& buff = player.buffs.active.emplace_back(
-        combat::ActiveBuff{.stacks = static_cast<int>(carried.getStacks()),
-                           .source = ObjectId{carried.getSource()},
-                           .since = world.tick,
-                           .expiry = tick_after(world, carried.getRemainingMs()),
-                           .shield = carried.getShield()});
+    combat::ActiveBuff& buff = player.buffs.active.emplace_back(combat::ActiveBuff{
+        .stacks = static_cast<int>(checked::within(carried.getStacks(), 0, content::most::stacks)),
+        .source = ObjectId{carried.getSource()},
+        .since = world.tick,
+        .expiry = tick_after(world, checked::size(carried.getRemainingMs())),
+        .shield = checked::size(carried.getShield())});
     buff.bind(*row);
   }
 }
@@ -59,6 +65,7 @@ void carry_condition(const World& world, Creature& player, wire::Avatar::Reader 
 }  // namespace
 
 bool admit(World& world, const room::Entrant& entrant) {
+  checked::require(type_of(entrant.player) == ObjectType::player);
   const auto cell = entry_cell(world, entrant);
   if (!cell || world.handles.contains(entrant.player)) return false;
   Creature* player = add_player(world, entrant.player, std::string(entrant.name),
