@@ -15,6 +15,7 @@ namespace troupe::content {
 class Source {
  public:
   explicit Source(std::filesystem::path folder) : folder_(std::move(folder)) {}
+  explicit Source(std::map<std::string, std::string> files) : files_(std::move(files)) {}
 
   /// Throws Invalid if this release cannot read the archive.
   explicit Source(ByteSpan archive);

@@ -1,0 +1,18 @@
+# The few files from higher layers are named here, so that a fuzzer's build needs neither CAF nor Beast.
+add_library(troupe_fuzz_targets STATIC client_target.cpp content_targets.cpp rooms.cpp
+  stored_target.cpp token_target.cpp ${PROJECT_SOURCE_DIR}/actors/session/requests.cpp
+  ${PROJECT_SOURCE_DIR}/src/net/proxy_protocol.cpp ${PROJECT_SOURCE_DIR}/src/net/login_token.cpp
+  ${PROJECT_SOURCE_DIR}/src/net/secrets.cpp)
+target_include_directories(troupe_fuzz_targets PUBLIC ..)
+target_compile_definitions(troupe_fuzz_targets PRIVATE TROUPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(troupe_fuzz_targets PUBLIC troupe_world troupe_battle OpenSSL::SSL)
+
+if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
+  add_executable(fuzzer libfuzzer.cpp)
+  target_link_libraries(fuzzer PRIVATE troupe_fuzz_targets -fsanitize=fuzzer)
+else()
+  target_compile_options(troupe_fuzz_targets PRIVATE -O0)
+  add_executable(fuzz_tests seeded_test.cpp)
+  target_link_libraries(fuzz_tests PRIVATE troupe_testing troupe_fuzz_targets)
+  gtest_discover_tests(fuzz_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 240)
+endif()

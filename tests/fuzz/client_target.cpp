@@ -1,0 +1,131 @@
+#include <capnp/serialize.h>
+
+#include "actors/session/requests.hpp"
+#include "fuzz/rooms.hpp"
+#include "fuzz/targets.hpp"
+#include "net/deframer.hpp"
+#include "net/proxy_protocol.hpp"
+#include "room/encoding.hpp"
+
+namespace troupe::fuzz {
+namespace {
+
+using namespace std::string_view_literals;
+
+struct Socket final : net::Transport {
+  void start(Listener& above) override { listener = &above; }
+  void send(ByteSpan /*bytes*/) override {}
+  std::size_t backlog() const override { return 0; }
+  void close(std::chrono::seconds /*patience*/) override {}
+
+  Listener* listener = nullptr;
+};
+
+/// Keeps what a session would pass on to its room.
+struct Session final : net::Transport::Listener {
+  void on_address(const boost::asio::ip::address& /*client*/) override {}
+  void on_closed() override { is_open = false; }
+
+  void on_bytes(ByteSpan bytes) override {
+    const bool fits = deframer.feed(bytes, 4096, [this](ByteSpan message) {
+      take(message);
+      return is_open;
+    });
+    is_open = is_open && fits;
+  }
+
+  void take(ByteSpan message) {
+    try {
+      auto request = actors::request::decode(message);
+      auto* input = std::get_if<actors::request::Input>(&request.what);
+      if (auto* play = input != nullptr ? std::get_if<room::Play>(&input->what) : nullptr) {
+        inputs.push_back({first_player, room::Play{1, play->number, play->body}});
+      }
+    } catch (const std::invalid_argument&) {
+      is_open = false;
+    }
+  }
+
+  net::Deframer deframer;
+  std::vector<room::Input> inputs;
+  bool is_open = true;
+};
+
+// No input may make a room throw, or leave it in a state that a checkpoint does not hold.
+void play_in_each_kind(std::span<const room::Input> inputs) {
+  for (const room::History& history : sample_histories()) {
+    room::Machine machine = restore_room(history.checkpoints[1].checkpoint);
+    step_and_show(machine, inputs);
+    step_and_show(machine, {});
+    const Bytes saved = machine.save();
+    if (restore_room(saved).save() != saved) throw std::logic_error("a restored room differs");
+  }
+}
+
+// The first byte's low bit puts the connection behind a proxy. The others size its reads.
+void run_connection(ByteSpan input) {
+  if (input.empty()) return;
+  const auto socket = std::make_shared<Socket>();
+  const auto transport = input[0] % 2 == 1 ? net::behind_proxy(socket) : socket;
+  Session session;
+  transport->start(session);
+  const std::size_t step = 1 + input[0] / 2;
+  for (std::size_t at = 1; at < input.size() && session.is_open; at += step) {
+    socket->listener->on_bytes(input.subspan(at, std::min(step, input.size() - at)));
+  }
+  if (!session.inputs.empty()) play_in_each_kind(session.inputs);
+}
+
+Bytes framed_request(const std::function<void(wire::ClientMessage::Builder)>& write) {
+  capnp::MallocMessageBuilder message;
+  write(message.initRoot<wire::ClientMessage>());
+  const auto words = capnp::messageToFlatArray(message);
+  Bytes bytes(net::Deframer::header_bytes);
+  boost::endian::store_little_u32(bytes.data(), words.asBytes().size());
+  append(bytes, room::as_bytes(words.asBytes()));
+  return bytes;
+}
+
+std::vector<Bytes> sample_requests() {
+  std::vector<Bytes> requests{
+      framed_request([](auto out) { out.initLogin().setGuest("ann"); }),
+      framed_request([](auto out) { out.initLogin().initResume().setAccount("ann"); }),
+      framed_request([](auto out) { out.initListRooms().setAfter(7); }),
+      framed_request([](auto out) {
+        out.initJoinByName().setName("town");
+        out.setTicket("admit one");
+      }),
+      framed_request([](auto out) {
+        out.initInput().setNumber(1);
+        out.getInput().setChat("hello");
+      })};
+  for (const char* kind : {"world", "battle"}) {
+    Bytes& plays = requests.emplace_back();
+    for (std::uint32_t n = 108; n < 112; ++n) {
+      append(plays, framed_request([&](wire::ClientMessage::Builder out) {
+               out.initInput().setNumber(n);
+               write_play(kind, n, out.getInput().initPlay());
+             }));
+    }
+  }
+  return requests;
+}
+
+std::vector<Bytes> connection_seeds() {
+  std::vector<Bytes> seeds;
+  for (const Bytes& request : sample_requests()) {
+    for (const auto header : {""sv, "PROXY TCP4 192.0.2.1 192.0.2.2 5000 7700\r\n"sv,
+                              "\r\n\r\n\0\r\nQUIT\n\x21\x11\0\x0csrc.dst.pppp"sv}) {
+      append(seeds.emplace_back(seed_of(header.empty() ? 254 : 9, bytes_of(header))), request);
+    }
+  }
+  return seeds;
+}
+
+}  // namespace
+
+Target client_target() {
+  return {"client", connection_seeds, run_connection};
+}
+
+}  // namespace troupe::fuzz

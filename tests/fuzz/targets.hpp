@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/bytes.hpp"
+
+namespace troupe::fuzz {
+
+/// Code that must survive any bytes. `run` lets no exception out unless it has found a fault.
+struct Target {
+  std::string name;
+  std::vector<Bytes> (*seeds)();
+  void (*run)(ByteSpan input);
+};
+
+/// A connection's bytes: PROXY header, framing, requests, and the inputs of each kind of room.
+Target client_target();
+/// Login tokens that no key of the server has signed.
+Target token_target();
+/// Checkpoints, journals and histories, and the ticks that follow them.
+Target stored_target();
+/// A content folder's tables, and the rooms that they open.
+Target tables_target();
+/// Maps in each format, with their tilesets and templates.
+Target maps_target();
+
+inline std::vector<Target> all_targets() {
+  return {client_target(), token_target(), stored_target(), tables_target(), maps_target()};
+}
+
+/// An input's first byte tells its target how to use the rest.
+inline Bytes seed_of(std::size_t choice, ByteSpan rest) {
+  Bytes seed = copy_of(rest);
+  seed.insert(seed.begin(), static_cast<std::uint8_t>(choice));
+  return seed;
+}
+
+}  // namespace troupe::fuzz
