@@ -1,11 +1,15 @@
 #include "room/encoding.hpp"
 
+#include <algorithm>
 #include <boost/endian/conversion.hpp>
 
 namespace troupe::room {
 namespace {
 
-constexpr capnp::ReaderOptions stored_data_limits{.traversalLimitInWords = 1U << 27};
+// A byte unpacks to 128 words at most, so a damaged length cannot claim a gigabyte.
+capnp::ReaderOptions limits_for(ByteSpan packed) {
+  return {.traversalLimitInWords = std::min<std::uint64_t>(1U << 27, packed.size() * 1024)};
+}
 
 }  // namespace
 
@@ -45,7 +49,7 @@ void append_framed(Bytes& out, capnp::MessageBuilder& message) {
 }
 
 Unpacked::Unpacked(ByteSpan packed)
-    : stream_(as_data(packed)), reader_(stream_, stored_data_limits) {
+    : stream_(as_data(packed)), reader_(stream_, limits_for(packed)) {
   // Segments left unread would be skipped by the destructor, which would throw if they are damaged.
   for (unsigned id = 0; reader_.getSegment(id).begin() != nullptr;) ++id;
 }
