@@ -117,7 +117,7 @@ TEST(Monitoring, PromtoolAcceptsTheMetricsAndTheyCountPlay) {
         "received_bytes_total", "tick_seconds_count", "tick_lateness_seconds_count",
         "store_commit_seconds_count", R"(refusals_total{reason="unknownSkill"})",
         R"(goodbyes_total{reason="badName"})"}) {
-    EXPECT_GT(metric(site.node(0), series), 0) << series;
+    EXPECT_TRUE(eventually([&] { return metric(site.node(0), series) > 0; })) << series;
   }
 }
 
