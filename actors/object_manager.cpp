@@ -56,7 +56,9 @@ class ObjectManager final : public LoopActor<ObjectManager, ObjectManagerActor> 
   void on(const RemovePlayer& request) {
     waiting_.remove(request.session);
     const auto session = sessions_.extract(request.session);
-    if (!session || session.mapped().player == ObjectId::none) return;
+    if (!session) return;
+    if (session.mapped().player == ObjectId::none)
+      return tell(node().store, Withdraw{request.session});
     const store::Identity& identity = session.mapped();
     const Player* player = players_.find(identity.player);
     if (player != nullptr && player->session == request.session) players_.remove(identity.player);

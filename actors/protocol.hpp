@@ -60,8 +60,9 @@ using LinkActor = Accepting<
     struct Unlink, Alarm>;
 
 using StoreActor = Accepting<
-    struct Persist, struct LogIn, struct LogOut, struct Reserve, struct Locate, struct ListRooms,
-    struct OpenRoom, struct ContentLoaded, struct SetState, struct StartOver, struct Leave, Alarm>;
+    struct Persist, struct LogIn, struct Withdraw, struct LogOut, struct Reserve, struct Locate,
+    struct ListRooms, struct OpenRoom, struct ContentLoaded, struct SetState, struct StartOver,
+    struct Leave, Alarm>;
 
 /// Does the slow work that must stay off the loops: loading content and replaying journals.
 using LoaderActor = Accepting<struct Restore, struct LoadContent>;
@@ -175,6 +176,11 @@ struct Admitted {
 };
 
 struct RemovePlayer {
+  SessionActor session;
+};
+
+/// The session has ended, so its login is not to be stored if it still waits.
+struct Withdraw {
   SessionActor session;
 };
 

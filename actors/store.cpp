@@ -57,6 +57,7 @@ class Store final : public LoopActor<Store, StoreActor> {
 
   void on(LogIn& request) {
     ask<store::Login>(
+        request.session,
         [this, request](store::Transaction& tx) {
           return log_in(tx, committer_->self().id, request.credentials, request.ids);
         },
@@ -65,10 +66,15 @@ class Store final : public LoopActor<Store, StoreActor> {
         });
   }
 
+  void on(const Withdraw& request) {
+    std::erase_if(questions_, [&](const Question& each) { return each.asker == request.session; });
+  }
+
   void on(LogOut& request) { logouts_.push_back(std::move(request.identity)); }
 
   void on(Reserve& request) {
     ask<store::Reservation>(
+        request.session,
         [this, request](store::Transaction& tx) {
           return reserve_seat(tx, request.identity, request.destination,
                               {content_, settings().rooms_per_account});
@@ -141,16 +147,17 @@ class Store final : public LoopActor<Store, StoreActor> {
 
  private:
   struct Question {
+    SessionActor asker;
     store::Job job;
     std::function<void(bool is_committed)> answer;
   };
 
   /// Runs `work` in the next commit. `reply` gets its result once that is stored, or a refusal.
   template <class Result, class Work, class Reply>
-  void ask(Work work, Reply reply) {
+  void ask(SessionActor asker, Work work, Reply reply) {
     if (!committer_->is_connected()) return reply({reason::store_unavailable});
     auto result = std::make_shared<Result>();
-    questions_.push_back({[=](store::Transaction& tx) { *result = work(tx); },
+    questions_.push_back({std::move(asker), [=](store::Transaction& tx) { *result = work(tx); },
                           [=](bool is_committed) {
                             reply(is_committed ? *result : Result{reason::store_unavailable});
                           }});

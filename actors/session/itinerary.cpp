@@ -153,6 +153,11 @@ std::optional<Dismiss> Itinerary::on(Located& located) {
 
 void Itinerary::follow(store::Whereabouts& whereabouts, const content::Bundle& content) {
   const RoomId room = whereabouts.room ? whereabouts.room->id : 0;
+  // A battle can be over before its player has been shown it.
+  const bool was_settled_unseen = shown_room_ == 0 && room_.id != 0 && room != room_.id &&
+                                  whereabouts.left_room == room_.id &&
+                                  !whereabouts.settlement.empty();
+  if (was_settled_unseen) shown_room_ = room_.id;
   if (shown_room_ != 0 && room != shown_room_) end_stay(whereabouts, content);
   if (room != 0 && was_sent_back(whereabouts)) refuse_errand(whereabouts.left_reason);
   if (room != 0) {

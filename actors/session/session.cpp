@@ -83,6 +83,10 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
 
   void on(Alarm) {
     if (is_closed_) return quit();
+    if (greeting_ && greeting_->unsent) {
+      tell(node().object_manager, AddPlayer{handle(), std::move(*greeting_->unsent)});
+ greeting_->unsent.reset();
+    }
     const auto now = Clock::now();
     if (now >= silence_deadline()) {
       return close({itinerary_ ? reason::silent : reason::login_required, itinerary_.has_value()});
@@ -105,6 +109,7 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
     std::uint32_t request = 0;
     Bytes secret;
     RoomId room = 0;
+    std::optional<store::Credentials> unsent;
   };
 
   void on_address(const boost::asio::ip::address& client) override {
@@ -157,9 +162,12 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
                    fmt::format("this server speaks version {}", wire::PROTOCOL_VERSION));
     }
     if (login.kind != Kind::resume) login.secret = secret_bytes(resume_secret_bytes);
-    tell(node().object_manager,
-         AddPlayer{handle(), {login.kind, login.text, hash_of(login.secret)}});
-    greeting_ = std::make_unique<Greeting>(Greeting{id, std::move(login.secret), login.room});
+    const store::Credentials credentials{login.kind, login.text, hash_of(login.secret)};
+    greeting_ =
+        std::make_unique<Greeting>(Greeting{id, std::move(login.secret), login.room, credentials});
+    // After a stall, the client may have closed and logged in elsewhere. This login would throw it
+    // out there, so it waits until all that has arrived is read.
+    tell(handle(), Alarm{});
   }
 
   void serve(std::uint32_t, request::Input& input) {

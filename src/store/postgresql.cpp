@@ -81,6 +81,9 @@ class Postgresql final : public Database {
     // A node that stops inside a transaction must let go of its locks before others' leases end.
     execute("SET idle_in_transaction_session_timeout = 1000", {});
     execute("SET lock_timeout = 1500", {});
+    // A plan made while a table was small would go on scanning it as it grows.
+    execute("SET enable_seqscan = off", {});
+    execute("SET jit = off", {});
     query("SET client_min_messages = error");
   }
 

@@ -35,7 +35,7 @@ bool must_wait(const Room& room) {
 }  // namespace
 
 std::optional<Room> find_room(Database& db, RoomId room) {
-  return first_of(select_rooms(db, "id = $1", {room}));
+  return room == 0 ? std::nullopt : first_of(select_rooms(db, "id = $1", {room}));
 }
 
 std::optional<Room> find_vacant_room(Database& db, const std::string& name,
@@ -114,7 +114,8 @@ void assign_room(Transaction& tx, RoomId room, NodeId owner, Tick tick) {
 }
 
 void orphan_rooms(Transaction& tx, NodeId owner, std::span<const RoomProgress> progress) {
-  for (const RoomProgress& room : progress) {
+  hold_reservations(tx, owner);
+ for (const RoomProgress& room : progress) {
     tx.db.execute(R"(UPDATE rooms SET tick = $3
                      WHERE id = $1 AND owner = $2 AND is_running = 1 AND tick < $3)",
                   {room.room, owner, room.tick});

@@ -14,10 +14,8 @@ namespace {
 constexpr std::int64_t reservation_ms = 5000;
 constexpr std::int64_t readmission_ms = 30'000;
 
-/// Returns false if there is no such room any more.
-bool count_seat(Transaction& tx, RoomId room, int change) {
-  return room != 0 && tx.db.first("UPDATE rooms SET seats = seats + $2 WHERE id = $1 RETURNING id",
-                                  {room, change});
+void count_seat(Transaction& tx, RoomId room, int change) {
+  if (room != 0) tx.db.execute("UPDATE rooms SET seats = seats + $2 WHERE id = $1", {room, change});
 }
 
 void release_other_room(Transaction& tx, Account& account) {
@@ -162,6 +160,12 @@ void expire_reservations(Transaction& tx) {
     }
     save_account(tx, account);
   }
+}
+
+void hold_reservations(Transaction& tx, NodeId owner) {
+  tx.db.execute(R"(UPDATE accounts SET deadline = $2 WHERE deadline <> 0 AND has_entered = 0
+                   AND room IN (SELECT id FROM rooms WHERE owner = $1))",
+                {owner, tx.now + readmission_ms});
 }
 
 void free_seats(Transaction& tx, RoomId room, const char* reason) {

@@ -39,6 +39,9 @@ void record_readmission(Transaction& tx, RoomId room, const room::Readmission& r
 /// Gives up seats that were not entered in time. An avatar in transit goes back.
 void expire_reservations(Transaction& tx);
 
+/// Those on their way into a dead node's rooms may have entered, unrecorded. They get more time.
+void hold_reservations(Transaction& tx, NodeId owner);
+
 /// For a room that has ended.
 void free_seats(Transaction& tx, RoomId room, const char* reason);
 

@@ -1,5 +1,6 @@
 #include "store/transaction.hpp"
 
+#include <algorithm>
 #include <tuple>
 
 #include "store/nodes.hpp"
@@ -37,7 +38,9 @@ NodeId Transaction::choose_owner(const Room& room, NodeId preferred, NodeId excl
 }
 
 bool Transaction::is_busy(NodeId node) {
-  return db.first("SELECT 1 FROM nodes WHERE id = $1 AND is_busy = 1", {node}).has_value();
+  return std::ranges::any_of(candidates(), [&](const Candidate& each) {
+    return each.node.id == node && each.node.report.is_busy;
+  });
 }
 
 std::vector<Transaction::Candidate>& Transaction::candidates() {

@@ -109,7 +109,8 @@ TEST_P(Crashes, EveryAnnouncedSettlementIsStoredAndNoneTwice) {
   wait_for_settlements(static_cast<int>(bed.count("ledger WHERE item = 'medal'")) + 100);
 
   EXPECT_THAT(crowd.stop(Loss::last_inputs), IsEmpty());
-  EXPECT_EQ(crowd.report().at("settlements"), bed.count("ledger WHERE item = 'medal'"));
+  // A player whose gateway dies before it is shown a battle is paid for it, but not told.
+  EXPECT_LE(crowd.report().at("settlements"), bed.count("ledger WHERE item = 'medal'"));
   EXPECT_THAT(audit(bed), IsEmpty());
 }
 
