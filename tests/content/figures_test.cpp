@@ -16,7 +16,7 @@ TEST(Figures, HaveTheRulesDefaults) {
       bundle_of({{"skills.csv", one_skill}, {"buffs.csv", "id\n1\n"}, {"monsters.csv", "id\n1\n"}});
   const Duration none;
   EXPECT_THAT(bundle->monsters.at(1),
-              FieldsAre(1, "", 1, 100, 0, 5, 1, 10, 20, 1, none, Amounts{}, false, false));
+              FieldsAre(1, "", 1, 100, 0, 5, 1, 10, 20, 1, none, Amounts{}, false, false, ""));
   EXPECT_THAT(bundle->buffs.at(1),
               FieldsAre(1, "", none, combat::BuffPolicy::refresh, 1, 0, 0, none, false, 0, 0, 0));
   EXPECT_THAT(bundle->skills.at(1).hits, FieldsAre(true, true, true));
@@ -43,9 +43,9 @@ TEST(Figures, ReadEachColumnIntoItsField) {
                                              ticks(5), true, 6, 8, -9));
   EXPECT_THAT(bundle->skills.at(101),
               FieldsAre(101, "s", combat::SkillKind::area, 1, ticks(2), ticks(3), ticks(4), 5, 6, 7,
-                        8, 9, 10, FieldsAre(false, true, true), true));
+                        8, 9, 10, FieldsAre(false, true, true), true, ""));
   EXPECT_THAT(bundle->monsters.at(1), FieldsAre(1, "m", 2, 3, 4, 5, 101, 6, 7, 8, ticks(9),
-                                                Amounts{{"exp", 1}, {"gold", 2}}, true, false));
+                                                Amounts{{"exp", 1}, {"gold", 2}}, true, false, ""));
   EXPECT_THAT(bundle->operators.at(1),
               FieldsAre(1, "o", 2, 3, 4, 5, RangeShape::line, ticks(6), 7));
   EXPECT_THAT(bundle->enemies.at(1), FieldsAre(1, "e", 2, 3, 4, 5, ticks(6)));
