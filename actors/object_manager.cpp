@@ -98,18 +98,29 @@ class ObjectManager final : public LoopActor<ObjectManager, ObjectManagerActor> 
   };
 
   /// A player who resumes is still in a room, so a busy node takes it back.
-  std::optional<Dismiss> turn_away(const store::Credentials& credentials) const {
+  std::optional<Dismiss> turn_away(const store::Credentials& credentials) {
     const store::NodeState state = view_->self.report.state;
     if (state == store::NodeState::stopping ||
         (state == store::NodeState::draining && !view_->gateways().empty())) {
       return Dismiss{reason::draining, true, view_->gateways()};
     }
     const bool is_new = credentials.kind != store::Credentials::Kind::resume;
-    if (sessions_.size() >= settings().max_players ||
-        (is_new && node().metrics.is_busy.Value() > 0)) {
+    if (sessions_.size() >= settings().max_players || (is_new && !has_headroom())) {
       return Dismiss{reason::busy, true, view_->gateways()};
     }
     return std::nullopt;
+  }
+
+  /// A player's load shows only some time after its login. So as the node fills, it lets players in
+  /// no faster than would use up what is left in that time.
+  bool has_headroom() {
+    if (node().metrics.is_busy.Value() > 0) return false;
+    const double used = node().metrics.loop_utilization.Value();
+    const double limit = settings().busy_percent / 100.0;
+    if (used < limit / 2 || limit >= 1) return true;
+    const double seats_left = node().metrics.players.Value() * (limit - used) / used;
+    const int per_second = std::max(100, static_cast<int>(seats_left));
+    return admissions_.allow({per_second, per_second / 5}, Clock::now());
   }
 
   /// Checking a signature takes too long for a game loop, so it happens here.
@@ -140,6 +151,7 @@ class ObjectManager final : public LoopActor<ObjectManager, ObjectManagerActor> 
 
   View view_;
   WaitingRoom<SessionActor> waiting_;
+  net::RateLimit admissions_;
   IdAllocator ids_;
   PlayerTable<Player> players_;
   std::unordered_map<SessionActor, store::Identity> sessions_;  ///< Also those still logging in.

@@ -57,7 +57,7 @@ struct Settings {
   std::chrono::seconds checkpoint{10};
   std::chrono::seconds history{60};
   bool rebalances = true;
-  int busy_percent = 85;
+  int busy_percent = 80;
 
   std::uint32_t grace_ms() const { return std::chrono::milliseconds(grace).count(); }
 };

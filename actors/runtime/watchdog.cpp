@@ -2,6 +2,8 @@
 
 #include <spdlog/spdlog.h>
 
+#include <caf/actor_system.hpp>
+
 namespace troupe::actors {
 namespace {
 
@@ -30,6 +32,7 @@ void Watchdog::check() {
 
   Metrics& metrics = node_.metrics;
   const Settings& settings = node_.settings;
+  metrics.actors.Set(static_cast<double>(node_.game_loops.front()->system().registry().running()));
   metrics.loop_utilization.Set(busiest);
   metrics.is_busy.Set(busiest * 100 > settings.busy_percent ? 1 : 0);
   watch_queue("the store", metrics.store_queue.Value(), settings.store_backlog_bytes,

@@ -85,7 +85,7 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
     if (is_closed_) return quit();
     if (greeting_ && greeting_->unsent) {
       tell(node().object_manager, AddPlayer{handle(), std::move(*greeting_->unsent)});
- greeting_->unsent.reset();
+      greeting_->unsent.reset();
     }
     const auto now = Clock::now();
     if (now >= silence_deadline()) {

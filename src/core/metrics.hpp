@@ -29,6 +29,7 @@ class Metrics {
   Gauge& connections = gauge("connections", "Open client connections.");
   Gauge& players = gauge("players", "Connections that have logged in.");
   Gauge& rooms = gauge("rooms", "Rooms that run on this node.");
+  Gauge& actors = gauge("actors", "Actors that run on this node.");
   Gauge& links = gauge("links", "Other nodes that this one can talk to.");
   Gauge& peers = gauge("peers", "Other nodes in the cluster.");
   Gauge& is_store_up = gauge("store_up", "1 if the last commit succeeded.");

@@ -115,7 +115,7 @@ void assign_room(Transaction& tx, RoomId room, NodeId owner, Tick tick) {
 
 void orphan_rooms(Transaction& tx, NodeId owner, std::span<const RoomProgress> progress) {
   hold_reservations(tx, owner);
- for (const RoomProgress& room : progress) {
+  for (const RoomProgress& room : progress) {
     tx.db.execute(R"(UPDATE rooms SET tick = $3
                      WHERE id = $1 AND owner = $2 AND is_running = 1 AND tick < $3)",
                   {room.room, owner, room.tick});

@@ -178,6 +178,12 @@ TEST_P(Rooms, OpeningAndClosingManyLeavesTheNodesAndTheStoreFlat) {
   for (const char* table : {"past_rooms", "checkpoints", "journal", "orders"}) {
     EXPECT_TRUE(eventually([&] { return bed.count(table) == 0; })) << table;
   }
+  const int own_actors_and_two_links = 6;
+  for (const Node& node : bed.nodes()) {
+    EXPECT_TRUE(eventually([&] {
+      return gauge_of(node, "actors") == own_actors_and_two_links;
+    })) << gauge_of(node, "actors");
+  }
 }
 
 }  // namespace
