@@ -116,7 +116,7 @@ TEST(TimedPressure, AnOverloadedNodeRefusesNewPlayersAndKeepsItsTickRate) {
   const std::uint64_t first_tick = ann.tick();
   pass_time(3s);
   ASSERT_TRUE(ann.mirror_is_true());
-  EXPECT_NEAR(ann.tick() - first_tick, ms_of(Clock::now() - start) / 50, 4);
+  EXPECT_NEAR(ann.tick() - first_tick, bots::seconds_of(Clock::now() - start) * 20, 4);
   EXPECT_EQ(ann.disconnects(), 0);
 
   const Json report = bench.terminate().json();
