@@ -131,10 +131,14 @@ Bytes encode_tick(Tick tick, std::span<const Input> inputs) {
 
 Journal decode_journal(ByteSpan bytes) {
   Journal journal;
+  std::size_t input_count = 0;
   kj::ArrayInputStream stream(as_data(bytes));
   while (stream.tryGetReadBuffer().size() > 0) {
     capnp::PackedMessageReader message(stream);
     const auto entry = message.getRoot<stored::TickInputs>();
+    // A damaged list can claim any number of inputs that take no space.
+    input_count += entry.getInputs().size();
+    checked::require(input_count <= bytes.size());
     auto& inputs = journal[entry.getTick()];
     for (const auto input : entry.getInputs()) inputs.push_back(read_input(input));
   }
