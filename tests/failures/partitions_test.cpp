@@ -6,9 +6,11 @@ namespace {
 /// Two nodes that reach each other only through relays, at the addresses that they advertise.
 struct Partition : testing::Test {
   Partition() {
+    // Both stop first. One that still knew the other's old address would dial past the relay.
+    for (Node& node : bed.nodes()) node.process().terminate();
     for (Node& node : bed.nodes()) {
       const Relay& relay = relays.emplace_back(node.port() + 3);
-      restart(node, {"--cluster-advertise", fmt::format("127.0.0.1:{}", relay.port())});
+      node.start({"--cluster-advertise", fmt::format("127.0.0.1:{}", relay.port())});
     }
     bed.wait_until_linked();
   }
