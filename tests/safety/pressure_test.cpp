@@ -103,7 +103,7 @@ TEST(Pressure, FiveHundredDeathsInATickDropNobody) {
 
 // The short run lowers the threshold, so that a small load is already too much.
 TEST(TimedPressure, AnOverloadedNodeRefusesNewPlayersAndKeepsItsTickRate) {
-  Cluster cluster({.options = {"--guests", "--loops", "1", "--busy-percent", sized("5", "85")}});
+  Cluster cluster({.options = {"--guests", "--loops", "1", "--busy-percent", sized("5", "80")}});
   Player ann(cluster.node(0).gateway(), "ann");
   ann.join("bench-rooms");
   Process bench(cluster.bench_command({"--sessions", sized("2000", "15000"), "--ramp",
