@@ -100,7 +100,10 @@ class Shard final : public LoopActor<Shard, ShardActor> {
 
   void on(Fenced fenced) {
     if (fenced.node != self_) return;
-    spdlog::error("the cluster has marked this node dead; dropping its {} rooms", rooms_.size());
+    // A node that leaves marks itself dead, and its peers may tell it so before it has exited.
+    if (state_ != store::NodeState::stopping || !rooms_.empty()) {
+      spdlog::error("the cluster has marked this node dead; dropping its {} rooms", rooms_.size());
+    }
     dead_self_ = std::exchange(self_, no_node);
     tell(node().object_manager, DismissAll{reason::node_lost, SIZE_MAX});
     for (const auto& [id, room] : std::exchange(rooms_, {})) tell(room.actor, Abandon{});
