@@ -76,6 +76,12 @@ struct Node::Parts {
     context.on_left = [this] { has_left.set_value(); };
   }
 
+  /// CAF can open it only once there is a shard, which is after the node has joined.
+  void check_cluster_port() {
+    const store::Address& at = context.settings.cluster_listen;
+    const net::Acceptor trial(control_loop.io(), at.host, at.port, "other nodes");
+  }
+
   void publish_shard() {
     const store::Address& at = context.settings.cluster_listen;
     const auto port =
@@ -113,8 +119,7 @@ Node::Node(const Settings& settings, const room::Registry& kinds, const content:
 
   // The ports come first: holding them shows that an earlier node at this address is gone.
   if (settings.is_gateway) parts.doorway.emplace(parts.control_loop, context);
-  net::Acceptor(parts.control_loop.io(), settings.cluster_listen.host, settings.cluster_listen.port,
-                "other nodes");
+  parts.check_cluster_port();
 
   const auto committer = std::make_shared<store::Committer>(
       store::Committer::Options{settings.store, settings.store_backlog_bytes, settings.history},

@@ -43,7 +43,7 @@ class RoomActorTest : public testing::Test {
     room::Input input = attach(player, 1);
     std::get<room::Attach>(input.what).way.arrival = cell;
     tell(room_, Route{0, 1, ticket_of(player), input, caf::actor_cast<SessionActor>(session_)});
-    receive_until([&] { return mirrors_[ticket_of(player).serial].creatures().size() > 0; });
+    receive_until([&] { return !seen_by(player).creatures().empty(); });
   }
 
   void submit(room::Input input) { tell(room_, Submit{ticket_of(input.player), input}); }
