@@ -1,5 +1,5 @@
 // Each function is the button for one thing that an operator can do.
-import { h } from "../shared/dom.js";
+import { h } from "../common/dom.js";
 import type { Api, NodeStatus, PlayerRow, RoomRow } from "./api.js";
 import { ask, type Question } from "./ask.js";
 import type { Cluster } from "./cluster.js";

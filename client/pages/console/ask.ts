@@ -1,5 +1,5 @@
-import { type Child, h, submitting } from "../shared/dom.js";
-import { toast } from "../shared/widgets.js";
+import { type Child, h, submitting } from "../common/dom.js";
+import { toast } from "../common/widgets.js";
 import { messageOf } from "./api.js";
 
 export interface Question {

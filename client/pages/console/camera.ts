@@ -1,5 +1,5 @@
 import type { Point, Terrain } from "troupe-client";
-import type { Stage } from "../shared/art/stage.js";
+import type { Stage } from "../common/art/stage.js";
 
 const largestCell = 96;
 

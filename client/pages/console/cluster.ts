@@ -1,4 +1,4 @@
-import { poll } from "../shared/screen.js";
+import { poll } from "../common/screen.js";
 import type { Api, NodeStatus, Status } from "./api.js";
 
 const sampleMs = 1000;

@@ -1,4 +1,4 @@
-import { h } from "../shared/dom.js";
+import { h } from "../common/dom.js";
 import type { Cluster } from "./cluster.js";
 
 const short = (number: number) => number.toLocaleString("en", { maximumSignificantDigits: 3 });

@@ -1,5 +1,5 @@
-import { type Child, h, patch } from "../shared/dom.js";
-import { poll } from "../shared/screen.js";
+import { type Child, h, patch } from "../common/dom.js";
+import { poll } from "../common/screen.js";
 import { messageOf } from "./api.js";
 
 const refreshMs = 1000;

@@ -1,6 +1,6 @@
-import { h, submitting, takeToken } from "../shared/dom.js";
-import { show } from "../shared/screen.js";
-import { logo } from "../shared/widgets.js";
+import { h, submitting, takeToken } from "../common/dom.js";
+import { show } from "../common/screen.js";
+import { logo } from "../common/widgets.js";
 import { Api, ApiError, messageOf } from "./api.js";
 import { shellScreen } from "./shell.js";
 

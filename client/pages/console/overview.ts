@@ -1,6 +1,6 @@
-import { type Child, h, patch } from "../shared/dom.js";
-import { poll, type Screen } from "../shared/screen.js";
-import { count, figure, plural } from "../shared/widgets.js";
+import { type Child, h, patch } from "../common/dom.js";
+import { poll, type Screen } from "../common/screen.js";
+import { count, figure, plural } from "../common/widgets.js";
 import { drainButton } from "./actions.js";
 import type { NodeStatus, RoomRow, Status } from "./api.js";
 import type { Cluster, Rates } from "./cluster.js";

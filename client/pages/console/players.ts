@@ -1,6 +1,6 @@
-import { h } from "../shared/dom.js";
-import type { Screen } from "../shared/screen.js";
-import { row, table } from "../shared/widgets.js";
+import { h } from "../common/dom.js";
+import type { Screen } from "../common/screen.js";
+import { row, table } from "../common/widgets.js";
 import { kickButton, sanctionButton } from "./actions.js";
 import type { PlayerRow } from "./api.js";
 import type { Cluster } from "./cluster.js";

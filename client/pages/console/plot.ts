@@ -1,7 +1,7 @@
 import uPlot from "uplot";
 import "uplot/dist/uPlot.min.css";
-import { h } from "../shared/dom.js";
-import { until } from "../shared/screen.js";
+import { h } from "../common/dom.js";
+import { until } from "../common/screen.js";
 import { type Cluster, historySeconds, type Rates } from "./cluster.js";
 
 const height = 150;

@@ -1,10 +1,10 @@
 import { type Room, Spectator } from "troupe-client";
-import { BattlePainter } from "../shared/art/battle-painter.js";
-import { Stage } from "../shared/art/stage.js";
-import { WorldPainter } from "../shared/art/world-painter.js";
-import { type Child, h, patch } from "../shared/dom.js";
-import { poll, type Screen, until } from "../shared/screen.js";
-import { count, figure, meter } from "../shared/widgets.js";
+import { BattlePainter } from "../common/art/battle-painter.js";
+import { Stage } from "../common/art/stage.js";
+import { WorldPainter } from "../common/art/world-painter.js";
+import { type Child, h, patch } from "../common/dom.js";
+import { poll, type Screen, until } from "../common/screen.js";
+import { count, figure, meter } from "../common/widgets.js";
 import { closeButton, moveButton } from "./actions.js";
 import { messageOf, type RoomRow } from "./api.js";
 import { Camera } from "./camera.js";

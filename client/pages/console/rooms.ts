@@ -1,7 +1,7 @@
-import { h, patch } from "../shared/dom.js";
-import { Pager } from "../shared/pager.js";
-import type { Screen } from "../shared/screen.js";
-import { count, meter, row, table } from "../shared/widgets.js";
+import { h, patch } from "../common/dom.js";
+import { Pager } from "../common/pager.js";
+import type { Screen } from "../common/screen.js";
+import { count, meter, row, table } from "../common/widgets.js";
 import { closeButton, moveButton } from "./actions.js";
 import type { RoomRow } from "./api.js";
 import type { Cluster } from "./cluster.js";

@@ -1,6 +1,6 @@
-import { h, patch } from "../shared/dom.js";
-import { type Screen, screensIn } from "../shared/screen.js";
-import { logo } from "../shared/widgets.js";
+import { h, patch } from "../common/dom.js";
+import { type Screen, screensIn } from "../common/screen.js";
+import { logo } from "../common/widgets.js";
 import { announceButton, reloadButton } from "./actions.js";
 import { type Api, messageOf, type Status } from "./api.js";
 import { Cluster } from "./cluster.js";

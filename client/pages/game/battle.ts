@@ -6,15 +6,15 @@ import {
   type OperatorKind,
   type Point,
 } from "troupe-client";
-import { BattlePainter, type Placement, reaches } from "../shared/art/battle-painter.js";
-import { operatorLook } from "../shared/art/figures.js";
-import { Stage } from "../shared/art/stage.js";
-import { h, patch } from "../shared/dom.js";
-import { figure } from "../shared/widgets.js";
+import { BattlePainter, type Placement, reaches } from "../common/art/battle-painter.js";
+import { operatorLook } from "../common/art/figures.js";
+import { Stage } from "../common/art/stage.js";
+import { h, patch } from "../common/dom.js";
+import { figure } from "../common/widgets.js";
 import { directionKeys, onKey, slotKeys, slotOf } from "./keys.js";
 import { hints, hudRefreshMs, roomPanel } from "./hud.js";
 import { portrait } from "./pictures.js";
-import { repeat, type Screen, until } from "../shared/screen.js";
+import { repeat, type Screen, until } from "../common/screen.js";
 import { attempt } from "./words.js";
 
 /** What the player is about to deploy, and where. */

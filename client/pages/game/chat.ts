@@ -1,5 +1,5 @@
 import type { Client } from "troupe-client";
-import { h, submitting } from "../shared/dom.js";
+import { h, submitting } from "../common/dom.js";
 import { attempt } from "./words.js";
 
 const keptLines = 100;

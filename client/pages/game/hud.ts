@@ -1,7 +1,7 @@
 // Parts of the display that worlds and battles share.
 import type { Client, Profile, Room } from "troupe-client";
-import { type Child, h } from "../shared/dom.js";
-import { count, figure } from "../shared/widgets.js";
+import { type Child, h } from "../common/dom.js";
+import { count, figure } from "../common/widgets.js";
 import { attempt } from "./words.js";
 
 export const hudRefreshMs = 50;

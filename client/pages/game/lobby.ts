@@ -1,10 +1,10 @@
 import type { Client, RoomInfo, RoomList } from "troupe-client";
-import { h, patch } from "../shared/dom.js";
-import { Pager } from "../shared/pager.js";
-import { count, logo, plural, row, table } from "../shared/widgets.js";
+import { h, patch } from "../common/dom.js";
+import { Pager } from "../common/pager.js";
+import { count, logo, plural, row, table } from "../common/widgets.js";
 import { wallet } from "./hud.js";
 import { vignette } from "./pictures.js";
-import { poll, type Screen } from "../shared/screen.js";
+import { poll, type Screen } from "../common/screen.js";
 import { attempt, explain } from "./words.js";
 
 const refreshMs = 2000;

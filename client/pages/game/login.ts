@@ -1,8 +1,8 @@
 import type { Credentials } from "troupe-client";
-import { h, submitting } from "../shared/dom.js";
-import { logo } from "../shared/widgets.js";
+import { h, submitting } from "../common/dom.js";
+import { logo } from "../common/widgets.js";
 import { vignette } from "./pictures.js";
-import type { Screen } from "../shared/screen.js";
+import type { Screen } from "../common/screen.js";
 import { explain } from "./words.js";
 
 export function loginScreen(logIn: (given: Credentials) => Promise<void>, problem: string): Screen {

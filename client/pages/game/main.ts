@@ -1,7 +1,7 @@
 import { Client, type Credentials } from "troupe-client";
-import { takeToken } from "../shared/dom.js";
+import { takeToken } from "../common/dom.js";
 import { loginScreen } from "./login.js";
-import { show } from "../shared/screen.js";
+import { show } from "../common/screen.js";
 import { play } from "./session.js";
 import { explain } from "./words.js";
 

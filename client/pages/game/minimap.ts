@@ -1,7 +1,7 @@
 import type { World } from "troupe-client";
-import type { Scenery } from "../shared/art/scenery.js";
-import { Stage } from "../shared/art/stage.js";
-import { until } from "../shared/screen.js";
+import type { Scenery } from "../common/art/scenery.js";
+import { Stage } from "../common/art/stage.js";
+import { until } from "../common/screen.js";
 
 /** The whole map, with a dot for all that the player is told of. */
 export function minimap(world: World, scenery: () => Scenery, closed: AbortSignal): HTMLElement {

@@ -1,5 +1,5 @@
 import { type Direction, Terrain } from "troupe-client";
-import { drawBase } from "../shared/art/battle-painter.js";
+import { drawBase } from "../common/art/battle-painter.js";
 import {
   drawFigure,
   enemyLook,
@@ -7,10 +7,10 @@ import {
   monsterLook,
   operatorLook,
   playerLook,
-} from "../shared/art/figures.js";
-import { noise, type Pen, type Picture, render } from "../shared/art/pen.js";
-import { Scenery } from "../shared/art/scenery.js";
-import { h } from "../shared/dom.js";
+} from "../common/art/figures.js";
+import { noise, type Pen, type Picture, render } from "../common/art/pen.js";
+import { Scenery } from "../common/art/scenery.js";
+import { h } from "../common/dom.js";
 
 const icons = new Map<string, string>();
 

@@ -1,9 +1,9 @@
 import type { Client, Room } from "troupe-client";
-import { toast } from "../shared/widgets.js";
+import { toast } from "../common/widgets.js";
 import { battleScreen } from "./battle.js";
 import { ChatBox } from "./chat.js";
 import { lobbyScreen } from "./lobby.js";
-import { show } from "../shared/screen.js";
+import { show } from "../common/screen.js";
 import { showSettlement } from "./settlement.js";
 import { attempt, gain, phrase } from "./words.js";
 import { worldScreen } from "./world.js";

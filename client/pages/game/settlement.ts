@@ -1,6 +1,6 @@
 import type { Settlement } from "troupe-client";
-import { h } from "../shared/dom.js";
-import { count, figure } from "../shared/widgets.js";
+import { h } from "../common/dom.js";
+import { count, figure } from "../common/widgets.js";
 import { gain } from "./words.js";
 
 /** `then` is told whether the player wants to play again. */

@@ -1,5 +1,5 @@
 import { type Amount, Refusal } from "troupe-client";
-import { count, toast } from "../shared/widgets.js";
+import { count, toast } from "../common/widgets.js";
 
 const sentences: Partial<Record<string, string>> = {
   badName: "A name is one line of up to 64 bytes",

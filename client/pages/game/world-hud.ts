@@ -1,8 +1,8 @@
 import type { Buff, Client, Creature, Skill, World } from "troupe-client";
-import { buffColor, skillColor, skillIcon } from "../shared/art/skills.js";
-import { lookOf } from "../shared/art/world-painter.js";
-import { type Child, h } from "../shared/dom.js";
-import { meter, plural } from "../shared/widgets.js";
+import { buffColor, skillColor, skillIcon } from "../common/art/skills.js";
+import { lookOf } from "../common/art/world-painter.js";
+import { type Child, h } from "../common/dom.js";
+import { meter, plural } from "../common/widgets.js";
 import type { Controls } from "./controls.js";
 import { slotKeys } from "./keys.js";
 import { wallet } from "./hud.js";

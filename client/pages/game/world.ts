@@ -1,13 +1,13 @@
 import type { Client, Point, World } from "troupe-client";
-import { Stage } from "../shared/art/stage.js";
-import { WorldPainter } from "../shared/art/world-painter.js";
-import { h, patch } from "../shared/dom.js";
+import { Stage } from "../common/art/stage.js";
+import { WorldPainter } from "../common/art/world-painter.js";
+import { h, patch } from "../common/dom.js";
 import type { ChatBox } from "./chat.js";
 import { Controls } from "./controls.js";
 import { hints, hudRefreshMs, roomPanel } from "./hud.js";
 import { minimap } from "./minimap.js";
 import { onKey } from "./keys.js";
-import { repeat, type Screen, until } from "../shared/screen.js";
+import { repeat, type Screen, until } from "../common/screen.js";
 import { creatureCard, ownCard, playerList, skillBar } from "./world-hud.js";
 
 /** About so many cells show, whatever the window's size. */
