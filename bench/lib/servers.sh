@@ -113,6 +113,7 @@ load() {
 
 # Takes load's arguments and prints its report, in which any errors are counted.
 report_of_load() {
-  (load "$@") >"$scratch/report" || [[ -s $scratch/report ]] || fail "the load on $1 failed"
+  (load "$@") >"$scratch/report" || [[ -s $scratch/report ]] ||
+    fail "the load on $1 failed; the servers said: $(tail -n 5 "$scratch/log")"
   cat "$scratch/report"
 }
