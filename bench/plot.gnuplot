@@ -13,12 +13,10 @@ set linetype 3 linecolor "#d55e00" linewidth 2.5 pointtype 9 pointsize 0.7
 
 set title "Server CPU, % of one core"
 set yrange [0:105]
-set key bottom right
+set key top left reverse Left
 plot for [i = 0:*] ARG1 index i using 1:2 with linespoints linetype i + 1 title columnhead(1)
 
 set title "From an input to its acknowledgement, p99 in ms"
-set logscale y
-set yrange [40:*]
-set ytics (50, 100, 200, 500, 1000, 2000, 5000, 10000)
+set yrange [0:*]
 unset key
 plot for [i = 0:*] ARG1 index i using 1:3 with linespoints linetype i + 1 title columnhead(1)

@@ -12,7 +12,9 @@ def steady: {
   }
 };
 
-def capacity: {
+# From the reports of the largest crowd that was held and the smallest that was not.
+def capacity: .[1] as $lost | .[0] | {
+  generator_overloaded: $lost.generator_overloaded,
   figures: {
     "players at 19.5 frames/s": .sessions,
     "% of the core then": (.sessions * .server.cpu_us_per_player_second / 1e4)

@@ -136,16 +136,16 @@ find_capacity() {
       mv "$scratch/played" "$scratch/held"
     else
       lost=$players
+      mv "$scratch/played" "$scratch/lost"
       ((lost > 50)) || fail "$1 holds no crowd; is the machine busy?"
     fi
     players=$((lost == 0 ? held * percent / 100 : held == 0 ? lost * 100 / percent : (held + lost) / 2))
   done
   last_capacity[$1]=$held
-  record "$1" capacity <"$scratch/held"
+  record "$1" --slurp capacity < <(cat "$scratch"/{held,lost})
 }
 
 case_capacity() {
   find_capacity troupe "$1"
-  find_capacity floor "$1"
   if $peers; then find_capacity colyseus $(($1 / 5)); fi
 }
