@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <regex>
+
 #include "cluster/support/cluster.hpp"
 #include "cluster/support/player.hpp"
 
@@ -59,6 +61,16 @@ TEST_F(Startup, AClusterServesOnEveryNodeAndStopsCleanly) {
   for (const Json& node : nodes) {
     EXPECT_FALSE(std::filesystem::exists("/proc/" + node.at("pid").dump())) << node;
   }
+}
+
+TEST_F(Startup, AWatchedClusterShowsItsBotsUntilItIsInterrupted) {
+  Process cluster(
+      troupe_with(command("cluster", {"--nodes", "1", "--guests", "--bots", "7", "--watch"})));
+  const std::regex seven_sessions_in_rooms(R"(live +7 +[1-9])");
+  wait_for("the bots in the table",
+           [&] { return std::regex_search(cluster.out(), seven_sessions_in_rooms); });
+  cluster.signal(SIGINT);
+  EXPECT_EQ(cluster.wait().exit_code, 0);
 }
 
 }  // namespace

@@ -45,7 +45,7 @@ class ClusterWatch {
       before = node;
     }
     std::cout << '\n'
-              << text_table(nodes, {"name", "pid", "state", "sessions", "tour", "players",
+              << text_table(nodes, {"name", "pid", "state", "sessions", "rooms", "players",
                                     "ticks/s", "frames/s", "kB/s"})
               << std::flush;
   }
@@ -123,7 +123,7 @@ int run_cluster(const Call& call) {
 
   std::optional<Child> bots;
   if (bot_count > 0) {
-    bots.emplace(std::vector<std::string>{"bench", "--connect", all, "--workload", "rooms",
+    bots.emplace(std::vector<std::string>{"bench", "--connect", all, "--workload", "tour",
                                           "--sessions", std::to_string(bot_count), "--seconds", "0",
                                           "--quiet"});
   }
