@@ -174,6 +174,8 @@ test("the console finds, moves and closes a room, and mutes and bans a player", 
   await operator.getByText("The content has not changed").waitFor();
 
   await operator.getByRole("link", { name: "Players" }).click();
+  // The rooms' screen has a search box too, and is there until the players' has replaced it.
+  await operator.getByRole("heading", { name: "Players" }).waitFor();
   await operator.getByRole("searchbox").fill("Mall");
   await expectRows(1);
   await act("Mute");
