@@ -73,7 +73,8 @@ Json post_drain(const ApiCall& call) {
   }
   call.give_order({.kind = store::Order::Kind::drain, .node = source.id});
   wait_until(source.name + " to be empty", 60s, [&] {
-    return call.node(source.name).report.state != store::NodeState::live &&
+    const store::NodeReport report = call.node(source.name).report;
+    return report.state != store::NodeState::live && report.sessions == 0 &&
            holdings_by_node(call.db)[source.id].rooms == 0 && count_logins(call.db, source.id) == 0;
   });
   return {{"node", source.name}, {"state", "draining"}};
