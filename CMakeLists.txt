@@ -46,7 +46,7 @@ troupe_layer(src/battle troupe_extension)
 troupe_layer(src/net troupe_core troupe_schema spdlog::spdlog OpenSSL::SSL Boost::url
   Threads::Threads)
 troupe_layer(src/store troupe_room spdlog::spdlog SQLite::SQLite3 PostgreSQL::PostgreSQL)
-troupe_layer(actors troupe_net troupe_store CAF::openssl CAF::io CAF::core)
+troupe_layer(actors troupe_net troupe_store CAF::core)
 troupe_layer(src/bots troupe_net troupe_world troupe_battle)
 troupe_layer(src/admin troupe_actors)
 troupe_layer(src/cli troupe_admin troupe_bots Boost::program_options)

@@ -9,7 +9,8 @@
 
 namespace troupe::actors {
 
-/// The two ports for clients. Each connection becomes a session on one of the game loops.
+/// The ports for clients and for other nodes. Each connection becomes a session or a link, on the
+/// game loops in turn.
 class Doorway {
  public:
   /// Binds at once, or throws.
@@ -18,13 +19,17 @@ class Doorway {
   void open();
 
  private:
-  void accept(net::Acceptor& acceptor, bool is_websocket);
+  void admit_client(net::Socket socket, bool is_websocket);
+  Loop& next_loop(std::size_t& turn) const;
 
   const Context& node_;
   net::WebSite site_;
   std::optional<net::TlsServer> tls_;
-  net::Acceptor tcp_;
-  net::Acceptor web_;
+  std::optional<net::Acceptor> tcp_;
+  std::optional<net::Acceptor> web_;
+  std::optional<net::Acceptor> cluster_;
+  std::size_t clients_ = 0;
+  std::size_t peers_ = 0;
 };
 
 }  // namespace troupe::actors

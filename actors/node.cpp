@@ -3,9 +3,6 @@
 #include <unistd.h>
 
 #include <caf/actor_system_config.hpp>
-#include <caf/io/middleman.hpp>
-#include <caf/openssl/manager.hpp>
-#include <caf/openssl/publish.hpp>
 #include <deque>
 #include <future>
 
@@ -48,48 +45,22 @@ View join_cluster(store::Committer& committer, const content::Loaded& own) {
 }  // namespace
 
 struct CafConfig : caf::actor_system_config {
-  explicit CafConfig(const net::ClusterCertificates& certificates) {
-    load<caf::io::middleman>();
-    load<caf::openssl::manager>();
-    add_message_type<PeerBatch>("troupe::PeerBatch");
-    // Without these files CAF would accept any peer.
-    openssl_cafile = certificates.authority;
-    openssl_certificate = openssl_key = certificates.node;
-    // Only CAF's own actors run on its threads, which by default would spin.
+  // The actors run on the loops. CAF's own threads have next to nothing to do, and by default spin.
+  CafConfig() {
     set("scheduler.policy", caf::atom("sharing"));
     set("scheduler.max-threads", 1);
-    set("middleman.workers", 0);
-    set("middleman.heartbeat-interval", caf::timespan(std::chrono::seconds(2)));
-    set("middleman.connection-timeout", caf::timespan(std::chrono::seconds(6)));
   }
 };
 
 struct Node::Parts {
   Parts(const Settings& settings, const room::Registry& kinds, Metrics& metrics)
-      : config(net::ensure_cluster_certificates(settings.data)),
-        system(config),
-        context{settings, kinds, metrics} {
+      : system(config), context{settings, kinds, metrics} {
+    context.cluster_tls.emplace(net::ensure_cluster_certificates(settings.data));
     system.await_actors_before_shutdown(false);
     for (int i = 0; i < settings.loops; ++i) {
       context.game_loops.push_back(&game_loops.emplace_back(system, metrics));
     }
     context.on_left = [this] { has_left.set_value(); };
-  }
-
-  /// CAF can open it only once there is a shard, which is after the node has joined.
-  void check_cluster_port() {
-    const store::Address& at = context.settings.cluster_listen;
-    const net::Acceptor trial(control_loop.io(), at.host, at.port, "other nodes");
-  }
-
-  void publish_shard() {
-    const store::Address& at = context.settings.cluster_listen;
-    const auto port =
-        caf::openssl::publish(PeerPort(context.shard), at.port, at.host.c_str(), true);
-    if (!port) {
-      throw std::runtime_error(fmt::format("cannot listen for other nodes on {}:{}: {}", at.host,
-                                           at.port, system.render(port.error())));
-    }
   }
 
   void start_loops() {
@@ -118,8 +89,7 @@ Node::Node(const Settings& settings, const room::Registry& kinds, const content:
   Context& context = parts.context;
 
   // The ports come first: holding them shows that an earlier node at this address is gone.
-  if (settings.is_gateway) parts.doorway.emplace(parts.control_loop, context);
-  parts.check_cluster_port();
+  parts.doorway.emplace(parts.control_loop, context);
 
   const auto committer = std::make_shared<store::Committer>(
       store::Committer::Options{settings.store, settings.store_backlog_bytes, settings.history},
@@ -129,8 +99,7 @@ Node::Node(const Settings& settings, const room::Registry& kinds, const content:
   context.loader = spawn_loader(parts.loader_loop, context);
   context.object_manager = spawn_object_manager(parts.control_loop, context, view);
   context.shard = spawn_shard(parts.control_loop, context, view);
-  parts.publish_shard();
-  if (parts.doorway) parts.doorway->open();
+  parts.doorway->open();
   parts.watchdog.emplace(context);
   metrics.is_store_up.Set(1);
   parts.start_loops();

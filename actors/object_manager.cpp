@@ -33,7 +33,8 @@ class ObjectManager final : public LoopActor<ObjectManager, ObjectManagerActor> 
     if (refusal) return tell(request.session, std::move(*refusal));
 
     sessions_[request.session] = {};
-    tell(node().store, LogIn{request.session, std::move(request.credentials), ids_});
+    tell(node().store,
+         LogIn{request.session, std::move(request.credentials), request.read_at, ids_});
     ids_.allocate(ObjectType::player, [&](ObjectId id) { return players_.find(id) != nullptr; });
   }
 

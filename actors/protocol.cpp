@@ -1,5 +1,7 @@
 #include "actors/protocol.hpp"
 
+#include <caf/send.hpp>
+
 namespace troupe::actors {
 
 std::vector<store::Address> ClusterView::gateways(NodeId first) const {
@@ -9,6 +11,10 @@ std::vector<store::Address> ClusterView::gateways(NodeId first) const {
     addresses.insert(node.id == first ? addresses.begin() : addresses.end(), node.address);
   }
   return addresses;
+}
+
+void Route::turn_back() const {
+  std::visit([&](const auto& handle) { caf::anon_send(handle, Unseated{ticket}); }, sender);
 }
 
 }  // namespace troupe::actors

@@ -12,11 +12,15 @@
 // A restore: shard -OpenRoom-> store -Restore-> loader -RoomReady-> shard, which spawns the room
 //
 // Between a session and a room on different nodes stand the two nodes' links, each taking the
-// messages of the actor on the far side. Only PeerBatch crosses the network.
+// messages of the actor on the far side. They exchange those in batches (link/batch.hpp).
+//
+// A link:    shard spawns one to dial, or the doorway for a call -Linked-> shard -Greet-> link
+//            -LinkLost-> shard -Unlink-> link
 
 #include <caf/allowed_unsafe_message_type.hpp>
 #include <caf/replies_to.hpp>
 #include <caf/typed_actor.hpp>
+#include <chrono>
 #include <memory>
 
 #include "room/frames.hpp"
@@ -27,6 +31,7 @@
 
 namespace troupe::actors {
 
+using Clock = std::chrono::steady_clock;
 using room::RoomId;
 using room::Ticket;
 using store::NodeId;
@@ -34,9 +39,6 @@ using store::NodeId;
 // clang-format off
 template <class... Messages>
 using Accepting = caf::typed_actor<caf::reacts_to<Messages>...>;
-
-/// A Cap'n Proto peer::Batch.
-using PeerBatch = Bytes;
 
 using SessionActor = Accepting<
     struct Deliver, struct Seated, struct AtPortal, struct Unseated,
@@ -53,11 +55,11 @@ using ObjectManagerActor = Accepting<
 
 using ShardActor = Accepting<
     Route, ViewChanged, struct RoomReady, struct RoomMissing, struct RoomEnded,
-    struct Fenced, struct Stop, PeerBatch>;
+    struct Linked, struct LinkLost, struct Fenced, struct Stop>;
 
 using LinkActor = Accepting<
-    Submit, struct Relay, PeerBatch, struct Flush, Resync, Route, Seated, AtPortal, Unseated,
-    struct Unlink, Alarm>;
+    Submit, struct Relay, struct Flush, Resync, Route, Seated, AtPortal, Unseated,
+    struct Greet, struct Unlink, Alarm>;
 
 using StoreActor = Accepting<
     struct Persist, struct LogIn, struct Withdraw, struct LogOut, struct Reserve, struct Locate,
@@ -73,9 +75,6 @@ using RoomPort = Accepting<Submit, Resync>;
 
 /// A session, or the link toward its node.
 using SessionPort = Accepting<Seated, AtPortal, Unseated>;
-
-/// The part of a shard that other nodes can reach, until they know its links.
-using PeerPort = Accepting<PeerBatch>;
 
 /// The cluster as this node last read it.
 struct ClusterView {
@@ -110,6 +109,11 @@ struct Route {
   Ticket ticket;
   room::Input input;
   std::variant<SessionActor, LinkActor> sender;
+
+  bool is_attach() const { return std::holds_alternative<room::Attach>(input.what); }
+
+  /// Tells the sender that it leads nowhere.
+  void turn_back() const;
 };
 
 // From a room to its sessions.
@@ -157,11 +161,13 @@ struct Connected {
 struct AddPlayer {
   SessionActor session;
   store::Credentials credentials;  ///< For a token login, the token stands in for the account.
+  Clock::time_point read_at;
 };
 
 struct LogIn {
   SessionActor session;
   store::Credentials credentials;
+  Clock::time_point read_at;
   IdAllocator ids;
 };
 
@@ -348,12 +354,31 @@ struct StartOver {
 struct Stop {};
 struct Leave {};
 
-/// The peer, or this node, is dead.
+// A link's life.
+
+/// The peer has proved its certificate and said who it is, and whom it means to reach.
+struct Linked {
+  LinkActor link;
+  NodeId peer = 0;
+  NodeId self = 0;
+};
+
+/// The shard takes the link as its way to the peer.
+struct Greet {
+  std::string peer_name;
+};
+
+struct LinkLost {
+  LinkActor link;
+  NodeId peer = 0;           ///< 0 if the caller never said.
+  bool was_refused = false;  ///< The peer's port was open, but no hello came.
+};
+
 struct Unlink {
   bool peer_is_dead = false;
 };
 
-// From an actor to itself.
+// From an actor, or its loop, to itself.
 
 struct Alarm {};
 struct Flush {};

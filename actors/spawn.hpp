@@ -16,8 +16,12 @@ SessionActor spawn_session(Loop& loop, const Context& node,
 RoomActor spawn_room(Loop& loop, const Context& node, RoomReady ready);
 ObjectManagerActor spawn_object_manager(Loop& loop, const Context& node, View view);
 ShardActor spawn_shard(Loop& loop, const Context& node, View view);
-LinkActor spawn_link(Loop& loop, const Context& node, NodeId self, const store::Node& peer);
 LoaderActor spawn_loader(Loop& loop, const Context& node);
+
+/// One for a call that has come in, and one that calls `peer` after a pause.
+LinkActor spawn_link(Loop& loop, const Context& node, net::Socket call);
+LinkActor spawn_link(Loop& loop, const Context& node, NodeId self, const store::Node& peer,
+                     std::chrono::milliseconds pause);
 
 /// Blocks on the database, so it needs a loop of its own.
 StoreActor spawn_store(Loop& loop, const Context& node, std::shared_ptr<store::Committer> committer,

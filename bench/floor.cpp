@@ -116,7 +116,7 @@ class Floor {
     }
     const ByteSpan bytes(buffer.data(), size);
     players_[socket].deframer.feed(bytes, bots::max_message_size, [&](ByteSpan message) {
-      bots::read_plain(message, [&](capnp::AnyPointer::Reader root) {
+      room::read_plain(message, [&](capnp::AnyPointer::Reader root) {
         take(socket, root.getAs<wire::ClientMessage>());
       });
       return true;

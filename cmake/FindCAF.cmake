@@ -1,15 +1,13 @@
-# CAF 0.17 ships no CMake package. Defines CAF::core, CAF::io and CAF::openssl.
+# CAF 0.17 ships no CMake package. Defines CAF::core.
 find_path(CAF_INCLUDE_DIR caf/all.hpp)
-foreach(part core io openssl)
-  find_library(CAF_${part}_LIBRARY caf_${part})
-  if(CAF_INCLUDE_DIR AND CAF_${part}_LIBRARY AND NOT TARGET CAF::${part})
-    add_library(CAF::${part} UNKNOWN IMPORTED)
-    set_target_properties(CAF::${part} PROPERTIES
-      IMPORTED_LOCATION ${CAF_${part}_LIBRARY}
-      INTERFACE_INCLUDE_DIRECTORIES ${CAF_INCLUDE_DIR})
-  endif()
-endforeach()
+find_library(CAF_LIBRARY caf_core)
 
 include(FindPackageHandleStandardArgs)
-find_package_handle_standard_args(CAF
-  REQUIRED_VARS CAF_INCLUDE_DIR CAF_core_LIBRARY CAF_io_LIBRARY CAF_openssl_LIBRARY)
+find_package_handle_standard_args(CAF REQUIRED_VARS CAF_INCLUDE_DIR CAF_LIBRARY)
+
+if(CAF_FOUND AND NOT TARGET CAF::core)
+  add_library(CAF::core UNKNOWN IMPORTED)
+  set_target_properties(CAF::core PROPERTIES
+    IMPORTED_LOCATION ${CAF_LIBRARY}
+    INTERFACE_INCLUDE_DIRECTORIES ${CAF_INCLUDE_DIR})
+endif()

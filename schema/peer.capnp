@@ -1,5 +1,6 @@
 @0xd56c97d2becedda9;
-# What the links of two nodes say to each other.
+# What the links of two nodes say to each other, over TLS. Each Batch is plain, and follows its
+# length in bytes, a little-endian UInt32.
 
 using Cxx = import "/capnp/c++.capnp";
 $Cxx.namespace("troupe::peer");
@@ -7,20 +8,15 @@ $Cxx.namespace("troupe::peer");
 using Stored = import "stored.capnp";
 
 struct Batch {
-  from @0 :Int64;
-  to @1 :Int64;
-
-  conversation @2 :UInt64;
-  # Within a conversation nothing is lost. When one ends, sessions attach to their rooms anew.
-
-  received @3 :UInt64;  # Bytes that the sender has taken in this conversation.
+  # A connection loses nothing. When it ends, sessions attach to their rooms anew.
 
   union {
-    items @4 :List(Item);
-    hello @5 :Void;     # From the node with the higher id: starts a conversation.
-    welcome @6 :Void;
-    reset @7 :Void;     # Ends it.
-    farewell @8 :Void;  # The store has the receiver as dead.
+    items @0 :List(Item);  # Sent each second at least, if only as a sign of life.
+    hello :group {         # The first word of each side. The node with the higher id dials.
+      from @1 :Int64;
+      to @2 :Int64;
+    }
+    farewell @3 :Void;     # The store has the receiver as dead.
   }
 }
 

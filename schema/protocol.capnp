@@ -37,6 +37,7 @@ struct Login {
       account @4 :Text;
       secret @5 :Data;  # From `welcome`.
       room @6 :UInt64;  # The room that the client was in, or 0.
+      lastLeft @7 :UInt64;  # The room of the last `left` in this login, or 0.
     }
   }
 }

@@ -5,6 +5,7 @@
 #include "core/overloaded.hpp"
 #include "room/encoding.hpp"
 #include "room/journal.hpp"
+#include "room/lists.hpp"
 
 namespace troupe::actors {
 namespace {
@@ -97,19 +98,18 @@ void write_item(const PeerItem& item, NodeId to, peer::Item::Builder out) {
       item);
 }
 
-std::optional<PeerItem> read_item(peer::Item::Reader in, const BatchHeader& header) {
-  const Ticket theirs{header.from, in.getTicket()};
-  const Ticket ours{header.to, in.getTicket()};
+std::optional<PeerItem> read_item(peer::Item::Reader in, NodeId from, NodeId to) {
+  const Ticket theirs{from, in.getTicket()};
+  const Ticket ours{to, in.getTicket()};
   switch (in.which()) {
     case peer::Item::INPUT:
       return Submit{theirs, room::read_input(in.getInput())};
     case peer::Item::ROUTE:
-      return Route{header.to, in.getRoute().getRoom(), theirs,
-                   room::read_input(in.getRoute().getInput())};
+      return Route{to, in.getRoute().getRoom(), theirs, room::read_input(in.getRoute().getInput())};
     case peer::Item::RESYNC:
       return Resync{theirs, ObjectId{in.getResync()}};
     case peer::Item::FRAMES:
-      return read_frames(in.getFrames(), header.to);
+      return read_frames(in.getFrames(), to);
     case peer::Item::SEATED:
       return Seated{.ticket = ours,
                     .epoch = in.getSeated().getEpoch(),
@@ -125,62 +125,40 @@ std::optional<PeerItem> read_item(peer::Item::Reader in, const BatchHeader& head
   return std::nullopt;
 }
 
-// A vector's storage is aligned for words.
-capnp::FlatArrayMessageReader reader_of(const PeerBatch& batch) {
-  const auto* words = reinterpret_cast<const capnp::word*>(batch.data());
-  return {kj::arrayPtr(words, batch.size() / sizeof(capnp::word)),
-          {.traversalLimitInWords = batch.size()}};
+template <class Fill>
+void append_batch(Bytes& out, Fill fill) {
+  // The builder zeroes what it has used, so this stays clean from batch to batch.
+  thread_local capnp::word first_segment[4096] = {};
+  capnp::MallocMessageBuilder message(first_segment);
+  fill(message.initRoot<peer::Batch>());
+  room::append_plain(out, message);
 }
 
 }  // namespace
 
-PeerBatch encode_batch(const BatchHeader& header, std::span<const PeerItem> items) {
-  room::StackBuilder<1024> builder;
-  auto out = builder.init<peer::Batch>();
-  out.setFrom(header.from);
-  out.setTo(header.to);
-  out.setConversation(header.conversation);
-  out.setReceived(header.received);
-  switch (header.kind) {
-    case peer::Batch::HELLO:
-      out.setHello();
-      break;
-    case peer::Batch::WELCOME:
-      out.setWelcome();
-      break;
-    case peer::Batch::RESET:
-      out.setReset();
-      break;
-    case peer::Batch::FAREWELL:
-      out.setFarewell();
-      break;
-    case peer::Batch::ITEMS:
-      auto list = out.initItems(items.size());
-      for (unsigned i = 0; i < items.size(); ++i) write_item(items[i], header.to, list[i]);
-  }
-  PeerBatch batch(capnp::computeSerializedSizeInWords(builder.message()) * sizeof(capnp::word));
-  kj::ArrayOutputStream stream(kj::arrayPtr(batch.data(), batch.size()));
-  capnp::writeMessage(stream, builder.message());
-  return batch;
+void append_hello(Bytes& out, NodeId from, NodeId to) {
+  append_batch(out, [&](peer::Batch::Builder batch) {
+    batch.initHello().setFrom(from);
+    batch.getHello().setTo(to);
+  });
 }
 
-std::pair<BatchHeader, std::vector<PeerItem>> decode_batch(const PeerBatch& batch) {
-  auto reader = reader_of(batch);
-  const auto in = reader.getRoot<peer::Batch>();
-  const BatchHeader header{in.getFrom(), in.getTo(), in.getConversation(), in.getReceived(),
-                           in.which()};
-  std::vector<PeerItem> items;
-  if (in.isItems()) {
-    items.reserve(in.getItems().size());
-    for (const auto entry : in.getItems()) {
-      if (auto item = read_item(entry, header)) items.push_back(std::move(*item));
-    }
-  }
-  return {header, std::move(items)};
+void append_farewell(Bytes& out) {
+  append_batch(out, [](peer::Batch::Builder batch) { batch.setFarewell(); });
 }
 
-NodeId sender_of(const PeerBatch& batch) {
-  return reader_of(batch).getRoot<peer::Batch>().getFrom();
+void append_items(Bytes& out, std::span<const PeerItem> items, NodeId to) {
+  append_batch(out, [&](peer::Batch::Builder batch) {
+    room::write_each(batch.initItems(items.size()), items,
+                     [&](const PeerItem& item, auto entry) { write_item(item, to, entry); });
+  });
+}
+
+void read_items(capnp::List<peer::Item>::Reader items, NodeId from, NodeId to,
+                const std::function<void(PeerItem&)>& take) {
+  for (const auto entry : items) {
+    if (auto item = read_item(entry, from, to)) take(*item);
+  }
 }
 
 }  // namespace troupe::actors

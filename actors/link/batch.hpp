@@ -1,9 +1,8 @@
 #pragma once
 
-#include <capnp/serialize.h>
-
+#include <functional>
+#include <span>
 #include <variant>
-#include <vector>
 
 #include "actors/protocol.hpp"
 #include "schema/peer.capnp.h"
@@ -13,20 +12,15 @@ namespace troupe::actors {
 
 using PeerItem = std::variant<Submit, Relay, Route, Resync, Seated, AtPortal, Unseated>;
 
-struct BatchHeader {
-  NodeId from = 0;
-  NodeId to = 0;
-  std::uint64_t conversation = 0;
-  std::uint64_t received = 0;
-  peer::Batch::Which kind = peer::Batch::ITEMS;
-};
+/// Each of these appends one peer::Batch, after its length.
+void append_hello(Bytes& out, NodeId from, NodeId to);
+void append_farewell(Bytes& out);
 
-/// Of each Relay, only what the sessions on `header.to` need is sent, and each view once.
-PeerBatch encode_batch(const BatchHeader& header, std::span<const PeerItem> items = {});
+/// Of each Relay, only what the sessions on `to` need is sent, and each view once.
+void append_items(Bytes& out, std::span<const PeerItem> items, NodeId to);
 
 /// Handles are left empty, and items of a newer release are left out.
-std::pair<BatchHeader, std::vector<PeerItem>> decode_batch(const PeerBatch& batch);
-
-NodeId sender_of(const PeerBatch& batch);
+void read_items(capnp::List<peer::Item>::Reader items, NodeId from, NodeId to,
+                const std::function<void(PeerItem&)>& take);
 
 }  // namespace troupe::actors

@@ -1,210 +1,211 @@
-#include <caf/io/middleman_actor.hpp>
-#include <caf/openssl/manager.hpp>
-
 #include "actors/link/switchboard.hpp"
 #include "actors/runtime/loop_actor.hpp"
 #include "actors/spawn.hpp"
-#include "net/probe.hpp"
+#include "net/deframer.hpp"
+#include "net/dial.hpp"
 
 namespace troupe::actors {
 namespace {
 
-constexpr std::chrono::milliseconds redial_interval{100};
+constexpr std::chrono::seconds dial_patience{2};
 constexpr std::chrono::seconds keepalive_interval{1};
 constexpr std::chrono::seconds longest_silence{5};
-constexpr int failed_dials_to_complain = 10;
-constexpr std::uint64_t acknowledge_every_bytes = 1 << 20;
+constexpr std::size_t longest_batch = 1 << 30;
 
-/// Carries all messages between this node and one peer, in batches. CAF's queues have no bound,
-/// so the link counts what the peer has not taken, and gives up the conversation past a limit.
-class Link final : public LoopActor<Link, LinkActor> {
+/// One connection to another node. It carries all messages between their sessions and rooms, in a
+/// batch for each turn of the loop, and ends if the peer is silent or does not keep up.
+class Link final : public LoopActor<Link, LinkActor>, private net::Transport::Listener {
  public:
+  Link(caf::actor_config& config, Loop& loop, const Context& node, net::Socket call)
+      : LoopActor(config, loop, node),
+        transport_(secure(std::move(call), net::TlsSide::accepting)),
+        alarm_(loop) {}
+
   Link(caf::actor_config& config, Loop& loop, const Context& node, NodeId self,
-       const store::Node& peer)
+       const store::Node& peer, std::chrono::milliseconds pause)
       : LoopActor(config, loop, node),
         self_(self),
-        peer_(peer),
-        switchboard_(node, self, peer.id),
+        peer_(peer.id),
+        to_dial_(peer.cluster_address),
+        first_alarm_(Clock::now() + pause),
         alarm_(loop) {}
 
   void start() {
-    set_down_handler([this](const caf::down_msg& down) {
-      if (down.source == far_link_.address()) end_conversation("the connection is lost");
-    });
-    on(Alarm{});
+    if (transport_) transport_->start(*this);
+    alarm_.ring_by(first_alarm_, handle());
   }
 
-  void on(Submit& message) { queue_if(switchboard_.is_ours(message.ticket), message); }
-  void on(Resync& message) { queue_if(switchboard_.is_ours(message.ticket), message); }
-  void on(Route& message) { queue_if(switchboard_.note(message, is_talking_), message); }
-  void on(Seated& message) { queue_if(switchboard_.note(message), message); }
-  void on(Unseated& message) { queue_if(switchboard_.note(message), message); }
-  void on(AtPortal& message) { queue_if(true, message); }
-  void on(Relay& message) { queue_if(true, message); }
+  void on(Submit& message) {
+    queue_if(switchboard_ && switchboard_->is_ours(message.ticket), message);
+  }
+  void on(Resync& message) {
+    queue_if(switchboard_ && switchboard_->is_ours(message.ticket), message);
+  }
+  void on(Seated& message) { queue_if(switchboard_ && switchboard_->note(message), message); }
+  void on(Unseated& message) { queue_if(switchboard_ && switchboard_->note(message), message); }
+  void on(AtPortal& message) { queue_if(switchboard_.has_value(), message); }
+  void on(Relay& message) { queue_if(switchboard_.has_value(), message); }
+
+  void on(Route& route) {
+    if (!switchboard_) return route.turn_back();
+    queue_if(switchboard_->note(route), route);
+  }
 
   void on(Flush) {
     if (!outbox_.empty()) send_items();
   }
 
-  void on(const PeerBatch& batch) {
-    auto [header, items] = decode_batch(batch);
-    if (header.to != self_ || header.from != peer_.id) return;
-    const bool is_current = header.conversation == conversation_;
-    switch (header.kind) {
-      case peer::Batch::ITEMS:
-        if (is_current && is_talking_) take_items(header, items, batch.size());
-        return;
-      case peer::Batch::HELLO:
-        return answer_hello(header.conversation);
-      case peer::Batch::WELCOME:
-        if (is_current && !is_talking_) begin_conversation();
-        return;
-      case peer::Batch::RESET:
-        if (is_current) end_conversation("it has started over");
-        return;
-      case peer::Batch::FAREWELL:
-        return tell(node().shard, Fenced{self_});
-    }
+  void on(Greet& greeting) {
+    if (!switchboard_) return;
+    peer_name_ = std::move(greeting.peer_name);
+    node().metrics.links.Increment();
+    if (!to_dial_) say_hello();
   }
 
   void on(Unlink order) {
-    if (order.peer_is_dead) say(far_link_, peer::Batch::FAREWELL);
-    end_conversation(order.peer_is_dead ? "it has left the cluster" : "this node has");
-    switchboard_.disconnect_all();
-    alarm_.cancel();
+    if (order.peer_is_dead && is_greeted()) say(append_farewell);
+    end(order.peer_is_dead ? "it has left the cluster" : "this node has let go of it");
     quit();
   }
 
   void on(Alarm) {
-    if (is_talking_ && Clock::now() - last_heard_ > longest_silence)
-      end_conversation("it is silent");
-    if (is_talking_) send_items();
-    if (!is_talking_ && is_dialler()) dial();
-    const bool is_dialling = !is_talking_ && is_dialler();
-    alarm_.ring_by(Clock::now() + (is_dialling ? redial_interval : keepalive_interval), handle());
+    if (has_ended_) return;
+    if (!transport_) return dial();
+    if (Clock::now() - last_heard_ > longest_silence) return lose("it is silent");
+    if (is_greeted()) send_items();
+    if (!has_ended_) alarm_.ring_by(Clock::now() + keepalive_interval, handle());
   }
 
  private:
-  // If both dialled at once, CAF would close both connections as duplicates.
-  bool is_dialler() const { return self_ > peer_.id; }
+  bool is_greeted() const { return !peer_name_.empty(); }
 
-  // The middleman dials one address at a time and blocks meanwhile, so it gets only open ones.
+  std::shared_ptr<net::Transport> secure(net::Socket socket, net::TlsSide side) const {
+    return node().cluster_tls->secure(loop().peers().adopt(std::move(socket)), side);
+  }
+
   void dial() {
-    if (std::exchange(is_probing_, true)) return;
-    const store::Address& address = peer_.cluster_address;
-    net::probe(loop().io(), address.host, address.port, [this, alive = handle()](bool is_open) {
-      is_probing_ = is_open && !getf(is_terminated_flag);
-      if (is_probing_) connect();
-    });
+    net::dial(loop().io(), to_dial_->host, to_dial_->port, dial_patience,
+              [this, alive = handle()](std::optional<net::Socket> socket) {
+                if (has_ended_) return;
+                if (!socket) return lose("it does not answer");
+                transport_ = secure(std::move(*socket), net::TlsSide::dialling);
+                transport_->start(*this);
+                say_hello();
+                last_heard_ = Clock::now();
+                on(Alarm{});
+              });
   }
 
-  void connect() {
-    request(system().openssl_manager().actor_handle(), longest_silence, caf::connect_atom::value,
-            peer_.cluster_address.host, peer_.cluster_address.port)
-        .then(
-            [this](const caf::node_id&, const caf::strong_actor_ptr& shard,
-                   const std::set<std::string>&) {
-              is_probing_ = false;
-              if (!is_talking_) say(caf::actor_cast<PeerPort>(shard), peer::Batch::HELLO);
-            },
-            [this](const caf::error& error) {
-              is_probing_ = false;
-              if (++failed_dials_ != failed_dials_to_complain) return;
-              spdlog::warn("cannot talk to node {}; does it have this cluster's certificates? ({})",
-                           peer_.name, system().render(error));
-            });
-  }
+  void on_address(const boost::asio::ip::address& /*peer*/) override {}
+  void on_closed() override { lose("the connection is lost"); }
 
-  void answer_hello(std::uint64_t conversation) {
-    if (conversation != conversation_) end_conversation("it has started over");
-    conversation_ = conversation;
-    say(caf::actor_cast<PeerPort>(current_sender()), peer::Batch::WELCOME);
-    if (!is_talking_) begin_conversation();
-  }
-
-  void begin_conversation() {
-    far_link_ = caf::actor_cast<PeerPort>(current_sender());
-    monitor(far_link_);
-    is_talking_ = true;
-    failed_dials_ = 0;
-    sent_ = taken_by_peer_ = received_ = reported_ = 0;
+  void on_bytes(ByteSpan bytes) override {
     last_heard_ = Clock::now();
-    node().metrics.links.Increment();
-    for (Route& attach : switchboard_.take_held()) queue_if(true, attach);
+    try {
+      const bool fits = deframer_.feed(bytes, longest_batch, [this](ByteSpan batch) {
+        room::read_plain(batch, [this](auto root) { take(root.template getAs<peer::Batch>()); });
+        return !has_ended_;
+      });
+      if (!fits) lose("it sent too large a batch");
+    } catch (const std::exception& error) {
+      lose(fmt::format("it sent what this node cannot read: {}", error.what()));
+    }
   }
 
-  void end_conversation(const char* why) {
-    if (!std::exchange(is_talking_, false)) return;
-    spdlog::info("the link to node {} is down: {}", peer_.name, why);
-    node().metrics.links.Decrement();
-    node().metrics.link_queue.Decrement(static_cast<double>(sent_ - taken_by_peer_));
-    say(far_link_, peer::Batch::RESET);
-    demonitor(far_link_.address());
-    outbox_.clear();
-    switchboard_.disconnect_all();
-    if (!is_dialler()) return;
-    ++conversation_;
-    alarm_.ring_by(Clock::now() + redial_interval, handle());
+  void take(peer::Batch::Reader batch) {
+    if (batch.isHello() && !switchboard_) {
+      peer_ = to_dial_ ? peer_ : batch.getHello().getFrom();
+      self_ = to_dial_ ? self_ : batch.getHello().getTo();
+      switchboard_.emplace(node(), self_, peer_);
+      tell(node().shard, Linked{handle(), peer_, self_});
+    } else if (batch.isItems() && switchboard_) {
+      const LinkActor self = handle();
+      read_items(batch.getItems(), peer_, self_,
+                 [&](PeerItem& item) { switchboard_->deliver(item, self); });
+    } else if (batch.isFarewell()) {
+      tell(node().shard, Fenced{self_});
+    }
   }
 
-  // The flush waits behind all that the loop has to do now, and so gathers a batch.
   template <class Message>
   void queue_if(bool is_wanted, Message& message) {
-    if (!is_wanted || !is_talking_) return;
-    if (outbox_.empty()) tell(handle(), Flush{});
+    if (!is_wanted) return;
+    if (outbox_.empty()) loop().flush_later(handle());
     outbox_.emplace_back(std::move(message));
   }
 
   void send_items() {
-    if (sent_ - taken_by_peer_ > settings().peer_backlog_bytes) {
-      return end_conversation("it does not keep up");
-    }
-    PeerBatch batch = encode_batch({self_, peer_.id, conversation_, received_}, outbox_);
+    const std::size_t backlog = transport_->backlog();
+    if (backlog > settings().peer_backlog_bytes) return lose("it does not keep up");
+    report_backlog(backlog);
+    say([this](Bytes& out) { append_items(out, outbox_, peer_); });
     outbox_.clear();
-    reported_ = received_;
-    sent_ += batch.size();
-    node().metrics.link_queue.Increment(static_cast<double>(batch.size()));
-    send(far_link_, std::move(batch));
   }
 
-  void take_items(const BatchHeader& header, std::vector<PeerItem>& items, std::size_t bytes) {
-    last_heard_ = Clock::now();
-    node().metrics.link_queue.Decrement(static_cast<double>(header.received - taken_by_peer_));
-    taken_by_peer_ = header.received;
-    received_ += bytes;
-    const LinkActor self = handle();
-    for (PeerItem& item : items) switchboard_.deliver(item, self);
-    if (received_ - reported_ > acknowledge_every_bytes) send_items();
+  void say_hello() {
+    say([this](Bytes& out) { append_hello(out, self_, peer_); });
   }
 
-  void say(const PeerPort& listener, peer::Batch::Which word) {
-    if (listener) send(listener, encode_batch({self_, peer_.id, conversation_, 0, word}));
+  template <class Append>
+  void say(Append append_batch) {
+    Bytes& bytes = loop().scratch();
+    append_batch(bytes);
+    transport_->send(bytes);
+    bytes.clear();
   }
 
-  NodeId self_;
-  store::Node peer_;
-  Switchboard switchboard_;
+  void report_backlog(std::size_t bytes) {
+    const auto now = static_cast<double>(bytes);
+    const double change = now - std::exchange(reported_backlog_, now);
+    change < 0 ? node().metrics.link_queue.Decrement(-change)
+               : node().metrics.link_queue.Increment(change);
+  }
+
+  // This may run in a socket's callback, where an actor cannot quit. The shard's answer does that.
+  void lose(std::string_view why) {
+    tell(node().shard, LinkLost{handle(), peer_, transport_ && !switchboard_});
+    end(why);
+  }
+
+  void end(std::string_view why) {
+    has_ended_ = true;
+    alarm_.cancel();
+    outbox_.clear();
+    report_backlog(0);
+    if (transport_) std::exchange(transport_, nullptr)->close(std::chrono::seconds(2));
+    if (switchboard_) switchboard_->disconnect_all();
+    switchboard_.reset();
+    if (!is_greeted()) return;
+    spdlog::info("the link to node {} is down: {}", std::exchange(peer_name_, ""), why);
+    node().metrics.links.Decrement();
+  }
+
+  NodeId self_ = 0;
+  NodeId peer_ = 0;
+  std::optional<store::Address> to_dial_;
+  std::string peer_name_;  ///< From the shard's greeting until the end.
+
+  std::shared_ptr<net::Transport> transport_;
+  net::Deframer deframer_;
+  std::optional<Switchboard> switchboard_;  ///< From the peer's hello until the end.
   std::vector<PeerItem> outbox_;
+  double reported_backlog_ = 0;
+  bool has_ended_ = false;
 
-  PeerPort far_link_;
-  std::uint64_t conversation_ = 1;
-  bool is_talking_ = false;
-  bool is_probing_ = false;
-  int failed_dials_ = 0;
-  Clock::time_point last_heard_;
+  Clock::time_point last_heard_ = Clock::now();
+  Clock::time_point first_alarm_ = Clock::now();
   AlarmClock alarm_;
-
-  // Bytes of this conversation.
-  std::uint64_t sent_ = 0;
-  std::uint64_t taken_by_peer_ = 0;
-  std::uint64_t received_ = 0;
-  std::uint64_t reported_ = 0;
 };
 
 }  // namespace
 
-LinkActor spawn_link(Loop& loop, const Context& node, NodeId self, const store::Node& peer) {
-  return spawn_on<Link>(loop, node, self, peer);
+LinkActor spawn_link(Loop& loop, const Context& node, net::Socket call) {
+  return spawn_on<Link>(loop, node, std::move(call));
+}
+
+LinkActor spawn_link(Loop& loop, const Context& node, NodeId self, const store::Node& peer,
+                     std::chrono::milliseconds pause) {
+  return spawn_on<Link>(loop, node, self, peer, pause);
 }
 
 }  // namespace troupe::actors

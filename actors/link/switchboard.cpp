@@ -5,13 +5,10 @@
 
 namespace troupe::actors {
 
-bool Switchboard::note(const Route& route, bool is_connected) {
-  if (!std::holds_alternative<room::Attach>(route.input.what)) {
-    return our_sessions_.erase(route.ticket.serial) > 0 && is_connected;
-  }
-  our_sessions_[route.ticket.serial] = {std::get<SessionActor>(route.sender),
-                                        is_connected ? nullptr : std::make_shared<Route>(route)};
-  return is_connected;
+bool Switchboard::note(const Route& route) {
+  if (!route.is_attach()) return our_sessions_.erase(route.ticket.serial) > 0;
+  our_sessions_[route.ticket.serial] = std::get<SessionActor>(route.sender);
+  return true;
 }
 
 bool Switchboard::note(const Seated& seated) {
@@ -24,7 +21,7 @@ bool Switchboard::note(const Seated& seated) {
 template <class Message>
 void Switchboard::to_session(Message& message) {
   const auto found = our_sessions_.find(message.ticket.serial);
-  if (found != our_sessions_.end()) tell(found->second.session, message);
+  if (found != our_sessions_.end()) tell(found->second, message);
 }
 
 template <class Message>
@@ -37,14 +34,7 @@ void Switchboard::deliver(PeerItem& item, const LinkActor& link) {
   const Overloaded pass_on{[&](Submit& submit) { to_room(submit); },
                            [&](Resync& resync) { to_room(resync); },
                            [&](Route& route) { deliver_route(route, link); },
-                           [&](Relay& relay) {
-                             for (std::size_t i = 0; i < relay.frames->deliveries.size(); ++i) {
-                               const auto found =
-                                   our_sessions_.find(relay.frames->deliveries[i].ticket.serial);
-                               if (found != our_sessions_.end())
-                                 tell(found->second.session, Deliver{relay.frames, i});
-                             }
-                           },
+                           [&](Relay& relay) { deliver_frames(relay); },
                            [&](Seated& seated) {
                              seated.room = link;
                              to_session(seated);
@@ -57,6 +47,13 @@ void Switchboard::deliver(PeerItem& item, const LinkActor& link) {
   std::visit(pass_on, item);
 }
 
+void Switchboard::deliver_frames(const Relay& relay) {
+  for (std::size_t i = 0; i < relay.frames->deliveries.size(); ++i) {
+    const auto found = our_sessions_.find(relay.frames->deliveries[i].ticket.serial);
+    if (found != our_sessions_.end()) tell(found->second, Deliver{relay.frames, i});
+  }
+}
+
 void Switchboard::deliver_route(Route& route, const LinkActor& link) {
   if (const auto* attach = std::get_if<room::Attach>(&route.input.what)) {
     their_sessions_[route.ticket.serial] = {{}, route.room, route.input.player, attach->connection};
@@ -67,17 +64,9 @@ void Switchboard::deliver_route(Route& route, const LinkActor& link) {
   tell(node_.shard, std::move(route));
 }
 
-std::vector<Route> Switchboard::take_held() {
-  std::vector<Route> held;
-  for (auto& [serial, entry] : our_sessions_) {
-    if (entry.held) held.push_back(std::move(*std::exchange(entry.held, nullptr)));
-  }
-  return held;
-}
-
 void Switchboard::disconnect_all() {
-  for (const auto& [serial, entry] : std::exchange(our_sessions_, {})) {
-    tell(entry.session, Unseated{{self_, serial}});
+  for (const auto& [serial, session] : std::exchange(our_sessions_, {})) {
+    tell(session, Unseated{{self_, serial}});
   }
   for (const auto& [serial, entry] : std::exchange(their_sessions_, {})) {
     const room::Detach detach{entry.connection, node_.settings.grace_ms()};

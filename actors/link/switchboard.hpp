@@ -1,7 +1,6 @@
 #pragma once
 
 #include <boost/unordered/unordered_flat_map.hpp>
-#include <vector>
 
 #include "actors/link/batch.hpp"
 #include "actors/runtime/context.hpp"
@@ -15,7 +14,7 @@ class Switchboard {
       : node_(node), self_(self), peer_(peer) {}
 
   /// Each takes note of a message on its way to the peer, and returns whether it is to be sent.
-  bool note(const Route& route, bool is_connected);
+  bool note(const Route& route);
   bool note(const Seated& seated);
   bool note(const Unseated& unseated) { return their_sessions_.erase(unseated.ticket.serial) > 0; }
   bool is_ours(Ticket ticket) const { return our_sessions_.contains(ticket.serial); }
@@ -23,18 +22,10 @@ class Switchboard {
   /// Passes on an item from the peer. `link` stands in for the far session or room.
   void deliver(PeerItem& item, const LinkActor& link);
 
-  /// The attaches that came while there was no conversation.
-  std::vector<Route> take_held();
-
   /// Voids every ticket, on both sides.
   void disconnect_all();
 
  private:
-  struct OurSession {
-    SessionActor session;
-    std::shared_ptr<Route> held;
-  };
-
   struct TheirSession {
     RoomPort room;  ///< Empty until it is seated.
     RoomId room_id = 0;
@@ -46,12 +37,13 @@ class Switchboard {
   void to_session(Message& message);
   template <class Message>
   void to_room(Message& message);
+  void deliver_frames(const Relay& relay);
   void deliver_route(Route& route, const LinkActor& link);
 
   const Context& node_;
   NodeId self_;
   NodeId peer_;
-  boost::unordered_flat_map<std::uint64_t, OurSession> our_sessions_;
+  boost::unordered_flat_map<std::uint64_t, SessionActor> our_sessions_;
   boost::unordered_flat_map<std::uint64_t, TheirSession> their_sessions_;
 };
 

@@ -7,6 +7,7 @@
 #include "actors/runtime/loop.hpp"
 #include "actors/settings.hpp"
 #include "core/metrics.hpp"
+#include "net/tls.hpp"
 
 namespace troupe::actors {
 
@@ -17,6 +18,7 @@ struct Context {
   Metrics& metrics;
 
   std::vector<Loop*> game_loops;  ///< Sessions, rooms and links run on these.
+  std::optional<net::ClusterTls> cluster_tls;
   StoreActor store;
   ShardActor shard;
   ObjectManagerActor object_manager;

@@ -20,6 +20,7 @@ void tell(const Handle& receiver, Message message) {
 
 /// The base of a typed actor that runs on a Loop. `Self` has an `on` for each message of its
 /// interface, and may have a `start`, which runs on the loop before the first of them.
+/// An interface lists its most frequent message first, and the `on` for that one never quits.
 template <class Self, class Interface>
 class LoopActor;
 
@@ -37,7 +38,7 @@ class LoopActor<
 
   void enqueue(caf::mailbox_element_ptr message, caf::execution_unit*) override {
     if (loop_.is_current() && this->mailbox().blocked()) {
-      loop_.hand_over(*this, std::move(message));
+      loop_.hand_over(*this, std::move(message), take_handed_over);
     } else {
       Base::enqueue(std::move(message), &loop_);
     }
@@ -65,12 +66,33 @@ class LoopActor<
       }
       std::abort();
     });
-    auto* const self = static_cast<Self*>(this);
-    self->start();
-    return {[self](Messages& message) { self->on(message); }...};
+    static_cast<Self*>(this)->start();
+    // A behaviour takes half a kilobyte, so all actors of a class share one.
+    static const typename Handle::behavior_type shared{
+        [](Messages& message) { consumer->on(message); }...};
+    return shared;
+  }
+
+  caf::invoke_message_result consume(caf::mailbox_element& message) override {
+    consumer = static_cast<Self*>(this);
+    return Base::consume(message);
   }
 
  private:
+  // CAF's dispatch reads much of the actor, which by each tick has left the cache.
+  static void take_handed_over(caf::scheduled_actor& actor, caf::mailbox_element& message,
+                               caf::execution_unit* context) {
+    using Frequent = std::tuple_element_t<0, std::tuple<Messages...>>;
+    auto& content = message.content();
+    if (content.match_element<Frequent>(0)) {
+      static_cast<Self&>(actor).on(content.get_mutable_as<Frequent>(0));
+    } else {
+      actor.activate(context, message);
+    }
+  }
+
+  static inline thread_local Self* consumer = nullptr;
+
   Loop& loop_;
   const Context& node_;
 };

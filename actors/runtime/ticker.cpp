@@ -16,6 +16,10 @@ std::int64_t phase_at(Clock::time_point time) {
 
 }  // namespace
 
+Clock::time_point Ticker::end_of_phase(Clock::time_point time) {
+  return Clock::time_point((phase_at(time) + 1) * phase_length);
+}
+
 Ticker::Slot Ticker::subscribe(RoomActor room, int tick_ms, int delay) {
   if (rooms_++ == 0) next_phase_ = phase_at(Clock::now()) + 1;
   const std::int64_t period = std::max<std::int64_t>(1, tick_ms / phase_length.count());

@@ -11,8 +11,6 @@
 
 namespace troupe::actors {
 
-using Clock = std::chrono::steady_clock;
-
 /// Sends one loop's rooms their ticks, on shared phases with absolute deadlines.
 class Ticker {
  public:
@@ -23,6 +21,8 @@ class Ticker {
     std::int64_t period = 0;
     std::int64_t offset = 0;
   };
+
+  static Clock::time_point end_of_phase(Clock::time_point time);
 
   explicit Ticker(Metrics& metrics) : metrics_(metrics) {}
 

@@ -15,7 +15,7 @@ class Itinerary {
   Itinerary(const Context& node, SessionActor session, Outlet& outlet, store::Identity identity,
             NodeId gateway);
 
-  /// After a login. The client last knew itself in `room`, if that is not 0.
+  /// After a login. The client is told if its stay in `room` is over.
   void resume(RoomId room);
 
   void join(std::uint32_t request, store::Destination destination,

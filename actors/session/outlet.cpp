@@ -1,6 +1,7 @@
 #include "actors/session/outlet.hpp"
 
 #include "net/deframer.hpp"
+#include "room/lists.hpp"
 #include "room/messages.hpp"
 
 namespace troupe::actors {
@@ -10,10 +11,10 @@ using ServerMessage = wire::ServerMessage::Builder;
 
 void write_addresses(const std::vector<store::Address>& addresses,
                      capnp::List<wire::Address>::Builder list) {
-  for (unsigned i = 0; i < list.size(); ++i) {
-    list[i].setHost(addresses[i].host);
-    list[i].setPort(addresses[i].port);
-  }
+  room::write_each(list, addresses, [](const store::Address& address, auto out) {
+    out.setHost(address.host);
+    out.setPort(address.port);
+  });
 }
 
 void write_room_info(const store::Room& room, wire::RoomInfo::Builder out) {
@@ -51,7 +52,7 @@ void Outlet::send(std::uint32_t request, Fill fill) {
 std::size_t Outlet::flush() {
   if (is_plain_) scratch_ = unpack_messages(scratch_);
   transport_->send(scratch_);
-  metrics_.bytes_sent.Increment(static_cast<double>(scratch_.size()));
+  traffic_.bytes_sent += scratch_.size();
   const std::size_t size = scratch_.size();
   scratch_.clear();
   return size;
@@ -59,7 +60,6 @@ std::size_t Outlet::flush() {
 
 std::size_t Outlet::arrears() const {
   const std::size_t backlog = transport_->backlog();
-
   return backlog - std::min(backlog, allowance_);
 }
 
@@ -72,7 +72,7 @@ void Outlet::tick(const room::Frames& frames, const room::Delivery& delivery) {
   }
   const std::size_t size = flush();
   if (delivery.scene.size > 0) allowance_ = size;
-  metrics_.frames.Increment();
+  ++traffic_.frames;
 }
 
 void Outlet::welcome(std::uint32_t request, const Admitted& admitted, const Bytes& secret,
@@ -124,8 +124,7 @@ void Outlet::rooms(std::uint32_t request, const RoomPage& page) {
   send(request, [&](ServerMessage message) {
     auto out = message.initRooms();
     out.setMore(page.has_more);
-    auto rooms = out.initRooms(page.rooms->size());
-    for (unsigned i = 0; i < rooms.size(); ++i) write_room_info((*page.rooms)[i], rooms[i]);
+    room::write_each(out.initRooms(page.rooms->size()), *page.rooms, write_room_info);
     auto blueprints = out.initBlueprints(page.view->content->blueprints.size());
     for (unsigned i = 0; const auto& [name, row] : page.view->content->blueprints) {
       write_room_info({.name = name, .blueprint = name, .kind = row.kind, .capacity = row.capacity},

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "actors/protocol.hpp"
-#include "core/metrics.hpp"
+#include "actors/runtime/loop.hpp"
 #include "net/transport.hpp"
 
 namespace troupe::actors {
@@ -12,9 +12,11 @@ namespace troupe::actors {
 /// Writes a session's messages to its client.
 class Outlet {
  public:
-  /// `scratch` is the loop's, so that an idle session holds no buffer.
-  Outlet(std::shared_ptr<net::Transport> transport, Bytes& scratch, Metrics& metrics)
-      : transport_(std::move(transport)), scratch_(scratch), metrics_(metrics) {}
+  Outlet(std::shared_ptr<net::Transport> transport, Loop& loop, Metrics& metrics)
+      : transport_(std::move(transport)),
+        scratch_(loop.scratch()),
+        traffic_(loop.traffic()),
+        metrics_(metrics) {}
 
   void unpack_from_now_on() { is_plain_ = true; }
   net::Transport& transport() { return *transport_; }
@@ -46,7 +48,8 @@ class Outlet {
   std::size_t flush();
 
   std::shared_ptr<net::Transport> transport_;
-  Bytes& scratch_;
+  Bytes& scratch_;  ///< The loop's, so that an idle session holds no buffer.
+  Loop::Traffic& traffic_;
   Metrics& metrics_;
   std::size_t allowance_ = 0;
   bool is_plain_ = false;

@@ -23,6 +23,7 @@ Login read_login(wire::Login::Reader in) {
     login.text = room::as_string(in.getResume().getAccount());
     login.secret = copy_of(room::as_bytes(in.getResume().getSecret()));
     login.room = static_cast<room::RoomId>(in.getResume().getRoom());
+    login.last_left = static_cast<room::RoomId>(in.getResume().getLastLeft());
   }
   return login;
 }

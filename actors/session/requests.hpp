@@ -15,6 +15,7 @@ struct Login {
   std::string text;  ///< The account's name, or the token.
   Bytes secret;
   room::RoomId room = 0;
+  room::RoomId last_left = 0;
 };
 
 /// Its login is left for the session to fill in.

@@ -1,6 +1,6 @@
 #include "actors/runtime/loop_actor.hpp"
 #include "actors/session/itinerary.hpp"
-#include "actors/session/requests.hpp"
+#include "actors/session/limits.hpp"
 #include "actors/spawn.hpp"
 #include "core/reason.hpp"
 #include "core/text.hpp"
@@ -12,20 +12,17 @@ namespace {
 constexpr std::size_t resume_secret_bytes = 24;
 constexpr std::chrono::milliseconds backlog_check_interval{250};
 
-// A request for a list or a snapshot costs the node as much as this many inputs.
-constexpr int cost_of_a_large_answer = 10;
-
 /// One client's connection: its login, its limits, and its requests.
 class Session final : public LoopActor<Session, SessionActor>, private net::Transport::Listener {
  public:
   Session(caf::actor_config& config, Loop& loop, const Context& node,
           std::shared_ptr<net::Transport> transport)
       : LoopActor(config, loop, node),
-        outlet_(std::move(transport), loop.scratch(), node.metrics),
+        outlet_(std::move(transport), loop, node.metrics),
+        limits_(node.settings),
         alarm_(loop) {}
 
   void start() {
-    loop().count_session(+1);
     node().metrics.connections.Increment();
     outlet_.transport().start(*this);
     set_alarm();
@@ -52,8 +49,9 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
     itinerary_.emplace(node(), handle(), outlet_, login.identity, admitted.view->self.id);
     node().metrics.players.Increment();
     on(Mute{std::chrono::milliseconds(login.muted_ms)});
-    const RoomId last_known = greeting->room != 0 ? greeting->room : login.left_unseen;
-    if (login.room != 0 || last_known != 0) itinerary_->resume(last_known);
+    const RoomId missed_or_held = login.left_unseen != 0 ? login.left_unseen : login.room;
+    const RoomId last_known = greeting->room != 0 ? greeting->room : missed_or_held;
+    if (last_known != 0) itinerary_->resume(last_known);
     set_alarm();
   }
 
@@ -75,7 +73,7 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
   }
 
   void on(const Dismiss& dismissal) { close(dismissal); }
-  void on(Mute mute) { muted_until_ = Clock::now() + mute.length; }
+  void on(Mute mute) { limits_.mute_until(Clock::now() + mute.length); }
 
   void on(const Notify& notice) {
     if (itinerary_) outlet_.pass_on(*notice.messages);
@@ -84,7 +82,8 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
   void on(Alarm) {
     if (is_closed_) return quit();
     if (greeting_ && greeting_->unsent) {
-      tell(node().object_manager, AddPlayer{handle(), std::move(*greeting_->unsent)});
+      tell(node().object_manager,
+           AddPlayer{handle(), std::move(*greeting_->unsent), greeting_->read_at});
       greeting_->unsent.reset();
     }
     const auto now = Clock::now();
@@ -110,6 +109,7 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
     Bytes secret;
     RoomId room = 0;
     std::optional<store::Credentials> unsent;
+    Clock::time_point read_at = Clock::now();
   };
 
   void on_address(const boost::asio::ip::address& client) override {
@@ -118,7 +118,7 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
   }
 
   void on_bytes(ByteSpan bytes) override {
-    node().metrics.bytes_received.Increment(static_cast<double>(bytes.size()));
+    loop().traffic().bytes_received += bytes.size();
     const auto now = Clock::now();
     if (itinerary_) last_heard_ = now;
     const bool fits = deframer_.feed(bytes, settings().max_message_bytes, [&](ByteSpan message) {
@@ -140,9 +140,7 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
     } catch (const std::invalid_argument& error) {
       return close(reason::malformed, error.what());
     }
-    const bool is_costly = std::holds_alternative<request::ListRooms>(request.what) ||
-                           std::holds_alternative<request::Resync>(request.what);
-    if (!messages_.allow(settings().messages, now, is_costly ? cost_of_a_large_answer : 1)) {
+    if (!limits_.allow(request, now)) {
       return close(reason::flooding, fmt::format("a client may send {} messages a second",
                                                  settings().messages.per_second));
     }
@@ -162,7 +160,8 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
                    fmt::format("this server speaks version {}", wire::PROTOCOL_VERSION));
     }
     if (login.kind != Kind::resume) login.secret = secret_bytes(resume_secret_bytes);
-    const store::Credentials credentials{login.kind, login.text, hash_of(login.secret)};
+    const store::Credentials credentials{login.kind, login.text, hash_of(login.secret),
+                                         login.last_left};
     greeting_ =
         std::make_unique<Greeting>(Greeting{id, std::move(login.secret), login.room, credentials});
     // After a stall, the client may have closed and logged in elsewhere. This login would throw it
@@ -193,14 +192,8 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
 
   // A refused line still goes to the room, empty, to be acknowledged in its turn.
   void screen(room::Say& say) {
-    const auto now = Clock::now();
-    const char* refusal = reason::muted;
-    if (!is_plain_line(say.text, settings().max_chat_bytes)) {
-      refusal = reason::bad_chat;
-    } else if (now >= muted_until_) {
-      if (chats_.allow(settings().chats, now)) return;
-      refusal = reason::too_many_chats;
-    }
+    const char* refusal = limits_.refusal_of(say.text, Clock::now());
+    if (refusal == nullptr) return;
     outlet_.refusal(0, refusal, say.number);
     say.text.clear();
   }
@@ -284,7 +277,6 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
     }
     itinerary_.reset();
     tell(node().object_manager, RemovePlayer{handle()});
-    loop().count_session(-1);
     node().metrics.connections.Decrement();
     if (behind_since_) node().metrics.clients_behind.Decrement();
     alarm_.cancel();
@@ -294,11 +286,9 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
   Outlet outlet_;
   boost::asio::ip::address address_;
   net::Deframer deframer_;
-  net::RateLimit messages_;
-  net::RateLimit chats_;
+  Limits limits_;
   AlarmClock alarm_;
   Clock::time_point last_heard_ = Clock::now();
-  Clock::time_point muted_until_;
   std::optional<Clock::time_point> behind_since_;
   std::optional<std::uint32_t> listing_;
   bool is_closed_ = false;

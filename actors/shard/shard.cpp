@@ -1,10 +1,9 @@
-#include <map>
 #include <set>
 #include <unordered_map>
 
-#include "actors/link/batch.hpp"
 #include "actors/runtime/loop_actor.hpp"
 #include "actors/shard/balancer.hpp"
+#include "actors/shard/peers.hpp"
 #include "actors/spawn.hpp"
 #include "core/reason.hpp"
 
@@ -16,10 +15,6 @@ constexpr std::size_t clients_leaving_per_view = 400;
 constexpr std::chrono::seconds handover_patience{2};
 constexpr std::chrono::seconds rest_after_move{60};
 
-void turn_back(const Route& route) {
-  std::visit([&](const auto& sender) { tell(sender, Unseated{route.ticket}); }, route.sender);
-}
-
 /// Runs the rooms that the store gives this node, knows the way to all others, and carries out
 /// drains and the operator's orders.
 class Shard final : public LoopActor<Shard, ShardActor> {
@@ -28,18 +23,16 @@ class Shard final : public LoopActor<Shard, ShardActor> {
       : LoopActor(config, loop, node),
         view_(std::move(view)),
         self_(view_->self.id),
-        rooms_per_loop_(node.game_loops.size()) {}
+        rooms_per_loop_(node.game_loops.size()),
+        peers_(node) {}
 
   void on(Route& route) {
-    if (route.owner != self_) {
-      const auto link = links_.find(route.owner);
-      return link == links_.end() ? turn_back(route) : tell(link->second, std::move(route));
-    }
+    if (route.owner != self_) return peers_.forward(route);
     if (const auto room = rooms_.find(route.room); room != rooms_.end()) {
       return tell(room->second.actor, std::move(route));
     }
     // An attach is how a room's new owner usually hears of it first.
-    if (std::holds_alternative<room::Attach>(route.input.what)) {
+    if (route.is_attach()) {
       open(route.room).push_back(std::move(route));
     } else if (const auto opening = opening_.find(route.room); opening != opening_.end()) {
       std::erase_if(opening->second,
@@ -63,7 +56,7 @@ class Shard final : public LoopActor<Shard, ShardActor> {
 
   void on(RoomMissing missing) {
     if (missing.owner != self_) return;
-    std::ranges::for_each(opening_[missing.room], turn_back);
+    std::ranges::for_each(opening_[missing.room], &Route::turn_back);
     opening_.erase(missing.room);
   }
 
@@ -79,9 +72,9 @@ class Shard final : public LoopActor<Shard, ShardActor> {
     if (change.view->self.id == dead_self_) return;
     view_ = std::move(change.view);
     self_ = view_->self.id;
-    update_links();
+    peers_.follow(*view_);
     node().metrics.rooms.Set(static_cast<double>(rooms_.size()));
-    node().metrics.peers.Set(static_cast<double>(links_.size()));
+    node().metrics.peers.Set(static_cast<double>(peers_.size()));
     for (const RoomId room : change.rooms_to_open) {
       if (!rooms_.contains(room)) open(room);
     }
@@ -91,12 +84,8 @@ class Shard final : public LoopActor<Shard, ShardActor> {
     if (settings().rebalances) rebalance(std::move(change.rooms));
   }
 
-  /// The first word from a peer, which does not know our link yet.
-  void on(PeerBatch& batch) {
-    if (const auto link = links_.find(sender_of(batch)); link != links_.end()) {
-      delegate(link->second, std::move(batch));
-    }
-  }
+  void on(const Linked& linked) { peers_.on(linked); }
+  void on(const LinkLost& lost) { peers_.on(lost); }
 
   void on(Fenced fenced) {
     if (fenced.node != self_) return;
@@ -107,9 +96,9 @@ class Shard final : public LoopActor<Shard, ShardActor> {
     dead_self_ = std::exchange(self_, no_node);
     tell(node().object_manager, DismissAll{reason::node_lost, SIZE_MAX});
     for (const auto& [id, room] : std::exchange(rooms_, {})) tell(room.actor, Abandon{});
-    for (const auto& [id, link] : std::exchange(links_, {})) tell(link, Unlink{});
+    peers_.drop_all();
     for (const auto& [id, held] : std::exchange(opening_, {}))
-      std::ranges::for_each(held, turn_back);
+      std::ranges::for_each(held, &Route::turn_back);
     leaving_.clear();
     std::ranges::fill(rooms_per_loop_, 0);
     tell(node().store, StartOver{dead_self_});
@@ -133,17 +122,6 @@ class Shard final : public LoopActor<Shard, ShardActor> {
     const auto [held, is_new] = opening_.try_emplace(room);
     if (is_new) tell(node().store, OpenRoom{self_, room});
     return held->second;
-  }
-
-  void update_links() {
-    std::map<NodeId, LinkActor> gone = std::exchange(links_, {});
-    for (const store::Node& peer : view_->nodes) {
-      if (peer.id == self_) continue;
-      auto known = gone.extract(peer.id);
-      Loop& loop = *node().game_loops[links_.size() % node().game_loops.size()];
-      links_[peer.id] = known ? known.mapped() : spawn_link(loop, node(), self_, peer);
-    }
-    for (const auto& [id, link] : gone) tell(link, Unlink{.peer_is_dead = true});
   }
 
   void offer_content() {
@@ -239,7 +217,7 @@ class Shard final : public LoopActor<Shard, ShardActor> {
   std::unordered_map<RoomId, Hosted> rooms_;
   std::unordered_map<RoomId, std::vector<Route>> opening_;
   std::vector<int> rooms_per_loop_;
-  std::map<NodeId, LinkActor> links_;
+  Peers peers_;
 
   Balancer balancer_;
   std::set<RoomId> leaving_;

@@ -50,6 +50,7 @@ export class Connection {
   readonly #pulse: ReturnType<typeof setInterval>;
   #socket?: WebSocket;
   #login?: { account: string; secret: Uint8Array };
+  #lastLeft = 0n;
   #failedTries = 0;
   #lastRequest = 0;
   #triedAt = 0;
@@ -122,6 +123,7 @@ export class Connection {
         resume.account = account;
         resume._initSecret(secret.length).copyBuffer(secret);
         resume.room = BigInt(this.listener.roomId());
+        resume.lastLeft = this.#lastLeft;
       } else if ("token" in this.options) {
         login.token = this.options.token;
       } else {
@@ -157,6 +159,7 @@ export class Connection {
     } else if (which === ServerMessage.GOODBYE) {
       this.#onGoodbye(message.goodbye);
     } else {
+      if (which === ServerMessage.LEFT) this.#lastLeft = message.left.room;
       this.listener.onMessage(message);
     }
   }

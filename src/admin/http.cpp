@@ -117,13 +117,11 @@ HttpServer::~HttpServer() {
 void HttpServer::start(Handlers handlers) {
   State& state = *state_;
   state.handlers = std::move(handlers);
-  state.acceptor.start([&state]() -> asio::io_context& { return state.io; },
-                       [&state](net::Socket socket) {
-                         if (state.places.use_count() > most_exchanges) return;
-                         std::make_shared<Exchange>(std::move(socket), state.handlers,
-                                                    state.workers, state.places)
-                             ->read_head();
-                       });
+  state.acceptor.start([&state](net::Socket socket) {
+    if (state.places.use_count() > most_exchanges) return;
+    std::make_shared<Exchange>(std::move(socket), state.handlers, state.workers, state.places)
+        ->read_head();
+  });
   state.thread = std::jthread([&state] { state.io.run(); });
 }
 

@@ -150,6 +150,7 @@ bool Client::on_joined(wire::Joined::Reader joined) {
 
 void Client::on_left(wire::Left::Reader left) {
   joined_follows_ = left.getReason() == reason::portal;
+  last_left_ = left.getRoom();
   room_ = 0;
   attached_ = false;
   outbox_.clear();

@@ -153,6 +153,7 @@ class Client : private Transport::Receiver {
   std::uint32_t pending_request_ = 0;
 
   std::uint64_t room_ = 0;
+  std::uint64_t last_left_ = 0;
   std::uint32_t epoch_ = 0;
   bool joined_follows_ = false;
   bool attached_ = false;  // This connection has had the room's `joined`.

@@ -53,6 +53,7 @@ void Client::connect() {
       resume.setAccount(account_);
       resume.setSecret(room::as_data(resume_secret_));
       resume.setRoom(room_);
+      resume.setLastLeft(last_left_);
     } else if (!options_.token.empty()) {
       login.setToken(options_.token);
     } else {

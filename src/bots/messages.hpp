@@ -17,7 +17,4 @@ using Compose = std::function<void(wire::ClientMessage::Builder)>;
 /// A message as a client sends it: its length, then itself, plain.
 Bytes encode(const Compose& compose);
 
-/// Calls `use` with a plain message, which need not be aligned. Throws if it is malformed.
-void read_plain(ByteSpan message, const std::function<void(capnp::AnyPointer::Reader)>& use);
-
 }  // namespace troupe::bots

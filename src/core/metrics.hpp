@@ -40,7 +40,7 @@ class Metrics {
 
   Gauge& store_queue = gauge("store_queue_bytes", "Journals and checkpoints not yet stored.");
   Gauge& store_requests = gauge("store_queue_requests", "Logins and joins in the last commit.");
-  Gauge& link_queue = gauge("link_queue_bytes", "Sent to other nodes and not yet confirmed.");
+  Gauge& link_queue = gauge("link_queue_bytes", "Waiting to be sent to other nodes.");
   Gauge& clients_behind = gauge("clients_behind", "Clients whose send queue is over its limit.");
 
   Counter& ticks = counter("ticks_total", "Room ticks.");

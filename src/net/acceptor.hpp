@@ -19,15 +19,14 @@ class Acceptor {
   Acceptor(asio::io_context& io, const std::string& host, std::uint16_t port,
            const std::string& purpose);
 
-  /// Each connection is opened, not blocking, on the loop that `choose_loop` gave beforehand.
-  void start(std::function<asio::io_context&()> choose_loop, std::function<void(Socket)> accepted);
+  void start(std::function<void(Socket)> accepted);
 
  private:
   void accept();
 
+  asio::io_context& io_;
   asio::ip::tcp::acceptor acceptor_;
   asio::steady_timer pause_;
-  std::function<asio::io_context&()> choose_loop_;
   std::function<void(Socket)> accepted_;
   bool is_failing_ = false;
 };

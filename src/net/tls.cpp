@@ -14,17 +14,24 @@ namespace {
 /// OpenSSL works on memory here, so that the layer below keeps the only send queue.
 class TlsLayer final : public Layer {
  public:
-  TlsLayer(std::shared_ptr<Transport> below, SSL_CTX* context)
+  TlsLayer(std::shared_ptr<Transport> below, SSL_CTX* context, TlsSide side)
       : Layer(std::move(below)), ssl_(SSL_new(context), SSL_free) {
     BIO* const wire = BIO_new(wire_method());
     BIO_set_data(wire, this);
     BIO_set_init(wire, 1);
     SSL_set_bio(ssl_.get(), wire, wire);
-    SSL_set_accept_state(ssl_.get());
+    side == TlsSide::accepting ? SSL_set_accept_state(ssl_.get())
+                               : SSL_set_connect_state(ssl_.get());
+  }
+
+  // The side that dialled speaks first.
+  void start(Transport::Listener& listener) override {
+    Layer::start(listener);
+    if (SSL_is_server(ssl_.get()) == 0) SSL_do_handshake(ssl_.get());
   }
 
   void send(ByteSpan bytes) override {
-    if (SSL_is_init_finished(ssl_.get()) != 1) return;
+    if (SSL_is_init_finished(ssl_.get()) != 1) return append(early_, bytes);
     if (SSL_write(ssl_.get(), bytes.data(), static_cast<int>(bytes.size())) <= 0) ERR_clear_error();
   }
 
@@ -37,17 +44,17 @@ class TlsLayer final : public Layer {
  private:
   void receive(ByteSpan bytes) override {
     unread_ = bytes;
-    std::array<std::uint8_t, 4096> plain;
+    std::array<std::uint8_t, SSL3_RT_MAX_PLAIN_LENGTH> plain;
     while (is_open()) {
       const int size = SSL_read(ssl_.get(), plain.data(), plain.size());
-      if (size > 0) {
-        pass_up(ByteSpan(plain).first(size));
-      } else if (SSL_get_error(ssl_.get(), size) == SSL_ERROR_WANT_READ) {
-        return;
-      } else {
+      if (size <= 0 && SSL_get_error(ssl_.get(), size) != SSL_ERROR_WANT_READ) {
         ERR_clear_error();
-        give_up();
+        return give_up();
       }
+      if (!early_.empty()) send(std::exchange(early_, {}));
+      if (size <= 0) return;
+      pass_up(ByteSpan(plain).first(size));
+      if (unread_.empty() && SSL_has_pending(ssl_.get()) == 0) return;
     }
   }
 
@@ -82,14 +89,16 @@ class TlsLayer final : public Layer {
 
   std::unique_ptr<SSL, decltype(&SSL_free)> ssl_;
   ByteSpan unread_;
+  Bytes early_;  ///< Sent before the handshake was over.
 };
 
 std::shared_ptr<SSL_CTX> load_tls_context(const std::filesystem::path& chain,
                                           const std::filesystem::path& key) {
-  std::shared_ptr<SSL_CTX> context(SSL_CTX_new(TLS_server_method()), SSL_CTX_free);
+  std::shared_ptr<SSL_CTX> context(SSL_CTX_new(TLS_method()), SSL_CTX_free);
   SSL_CTX_set_min_proto_version(context.get(), TLS1_2_VERSION);
   SSL_CTX_set_options(context.get(), SSL_OP_NO_RENEGOTIATION);
   SSL_CTX_set_mode(context.get(), SSL_MODE_RELEASE_BUFFERS);
+  SSL_CTX_set_read_ahead(context.get(), 1);
   SSL_CTX_set_session_cache_mode(context.get(), SSL_SESS_CACHE_OFF);
   SSL_CTX_set_num_tickets(context.get(), 0);
   SSL_CTX_set_default_passwd_cb(context.get(), [](char*, int, int, void*) { return 0; });
@@ -128,7 +137,22 @@ std::shared_ptr<Transport> TlsServer::secure(std::shared_ptr<Transport> below) {
   } catch (const std::exception& error) {
     spdlog::error("keeping the old certificate: {}", error.what());
   }
-  return std::make_shared<TlsLayer>(std::move(below), context_.get());
+  return std::make_shared<TlsLayer>(std::move(below), context_.get(), TlsSide::accepting);
+}
+
+ClusterTls::ClusterTls(const ClusterCertificates& files)
+    : context_(load_tls_context(files.node, files.node)) {
+  SSL_CTX_set_min_proto_version(context_.get(), TLS1_3_VERSION);
+  SSL_CTX_set_verify(context_.get(), SSL_VERIFY_PEER | SSL_VERIFY_FAIL_IF_NO_PEER_CERT, nullptr);
+  SSL_CTX_clear_mode(context_.get(), SSL_MODE_RELEASE_BUFFERS);
+  if (SSL_CTX_load_verify_file(context_.get(), files.authority.c_str()) != 1) {
+    throw std::runtime_error("cannot use the authority in " + files.authority.string());
+  }
+}
+
+std::shared_ptr<Transport> ClusterTls::secure(std::shared_ptr<Transport> below,
+                                              TlsSide side) const {
+  return std::make_shared<TlsLayer>(std::move(below), context_.get(), side);
 }
 
 }  // namespace troupe::net

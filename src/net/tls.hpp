@@ -2,11 +2,14 @@
 
 #include <filesystem>
 
+#include "net/certificates.hpp"
 #include "net/transport.hpp"
 
 struct ssl_ctx_st;
 
 namespace troupe::net {
+
+enum class TlsSide : std::uint8_t { accepting, dialling };
 
 /// The certificate that clients see. New files take effect within a second, without a restart.
 class TlsServer {
@@ -24,6 +27,18 @@ class TlsServer {
   std::filesystem::path key_;
   std::string loaded_text_;
   std::chrono::steady_clock::time_point checked_at_;
+  std::shared_ptr<ssl_ctx_st> context_;
+};
+
+/// Between nodes, each side shows a certificate of the cluster's authority, and trusts no other.
+class ClusterTls {
+ public:
+  explicit ClusterTls(const ClusterCertificates& files);
+
+  /// Any thread may call this.
+  std::shared_ptr<Transport> secure(std::shared_ptr<Transport> below, TlsSide side) const;
+
+ private:
   std::shared_ptr<ssl_ctx_st> context_;
 };
 

@@ -10,7 +10,7 @@
 
 namespace troupe::net {
 
-/// A client's connection as a stream of bytes. Use it only on the thread of its socket's loop.
+/// A connection as a stream of bytes. Use it only on the thread of its socket's loop.
 class Transport {
  public:
   class Listener {

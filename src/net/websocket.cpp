@@ -1,154 +1,146 @@
 #include "net/websocket.hpp"
 
-#include <boost/beast/core/flat_buffer.hpp>
+#include <openssl/evp.h>
+#include <openssl/sha.h>
+
 #include <boost/beast/http.hpp>
-#include <boost/beast/websocket.hpp>
-#include <boost/endian/conversion.hpp>
+#include <boost/beast/websocket/rfc6455.hpp>
 #include <sstream>
 
-#include "net/fed_stream.hpp"
 #include "net/origin.hpp"
 #include "net/rate_limit.hpp"
+#include "net/websocket_frames.hpp"
 
 namespace troupe::net {
 namespace {
 
-namespace beast = boost::beast;
-namespace http = beast::http;
-namespace websocket = beast::websocket;
+namespace http = boost::beast::http;
+using Request = http::request<http::empty_body>;
+using Head = http::response<http::empty_body>;
+using websocket::Opcode;
 
-constexpr std::size_t most_unread_bytes = 256 << 10;
 constexpr std::chrono::seconds time_to_load_a_page{30};
 
-// Pings and empty frames never reach the session's limits, so they have these.
-constexpr Rate idle_reads{100, 1000};
-constexpr Rate control_frames{10, 100};
+// Pings and empty frames never reach the session's limits, so they have this.
+constexpr Rate asides{10, 100};
 
-/// A server's frames are not masked, so a header is all that a message needs.
-void frame_message(ByteSpan payload, Bytes& frame) {
-  constexpr std::uint8_t final_binary = 0x82;
-  frame.assign({final_binary, static_cast<std::uint8_t>(payload.size())});
-  if (payload.size() > UINT16_MAX) {
-    frame.resize(10);
-    frame[1] = 127;
-    boost::endian::store_big_u64(&frame[2], payload.size());
-  } else if (payload.size() > 125) {
-    frame.resize(4);
-    frame[1] = 126;
-    boost::endian::store_big_u16(&frame[2], payload.size());
-  }
-  append(frame, payload);
+std::string proof_of_upgrade(std::string_view key) {
+  const std::string salted = std::string(key) + "258EAFA5-E914-47DA-95CA-C5AB0DC85B11";
+  std::array<std::uint8_t, SHA_DIGEST_LENGTH> digest{};
+  SHA1(bytes_of(salted).data(), salted.size(), digest.data());
+  std::array<std::uint8_t, 32> base64{};
+  const int size = EVP_EncodeBlock(base64.data(), digest.data(), digest.size());
+  return {base64.begin(), base64.begin() + size};
 }
 
-/// Beast does the handshake and all reading. Writing through it would cost a third more.
 class WebSocketLayer final : public Layer {
  public:
-  WebSocketLayer(std::shared_ptr<Transport> transport, boost::asio::io_context& loop,
-                 const WebSite& site)
-      : Layer(std::move(transport)), site_(site), stream_(below(), loop.get_executor()) {}
-
-  void start(Transport::Listener& listener) override {
-    stream_.control_callback([this](websocket::frame_type, beast::string_view) {
-      if (!control_frames_.allow(control_frames, RateLimit::Clock::now())) give_up();
-    });
-    http::async_read(stream_.next_layer(), opening_->buffer, opening_->request,
-                     then(&WebSocketLayer::answer));
-    Layer::start(listener);
-  }
+  WebSocketLayer(std::shared_ptr<Transport> transport, const WebSite& site)
+      : Layer(std::move(transport)), site_(site) {}
 
   void send(ByteSpan bytes) override {
-    if (!stream_.is_open()) return;
-    thread_local Bytes frame;
-    frame_message(bytes, frame);
-    below().send(frame);
+    if (!opening_) send_frame(Opcode::binary, bytes);
   }
 
   void close(std::chrono::seconds patience) override {
-    constexpr std::array<std::uint8_t, 4> normal_closure{0x88, 2, 0x03, 0xe8};
-    if (stream_.is_open()) below().send(normal_closure);
-    stream_.next_layer().end();
+    constexpr std::array<std::uint8_t, 2> normal_closure{0x03, 0xe8};
+    if (!opening_) send_frame(Opcode::close, normal_closure);
     Layer::close(is_sending_page_ ? time_to_load_a_page : patience);
   }
 
  private:
   struct Opening {
-    beast::flat_buffer buffer;
-    http::request<http::empty_body> request;
+    Bytes unread;
+    http::request_parser<http::empty_body> parser;
   };
 
-  /// A completion handler that goes on with `next`, or gives up after an error.
-  struct Then {
-    std::shared_ptr<WebSocketLayer> layer;
-    void (WebSocketLayer::*next)(std::size_t);
+  void receive(ByteSpan bytes) override { opening_ ? read_request(bytes) : read_frames(bytes); }
 
-    void operator()(boost::system::error_code error, std::size_t size = 0) const {
-      if (layer->is_open()) error ? layer->give_up() : (*layer.*next)(size);
-    }
-  };
-
-  Then then(void (WebSocketLayer::*next)(std::size_t)) {
-    return {std::static_pointer_cast<WebSocketLayer>(shared_from_this()), next};
+  void read_request(ByteSpan bytes) {
+    auto& [unread, parser] = *opening_;
+    append(unread, bytes);
+    boost::system::error_code error;
+    unread.erase(unread.begin(), unread.begin() + parser.put(boost::asio::buffer(unread), error));
+    if (error == http::error::need_more) return;
+    if (error) return give_up();
+    if (!answer(parser.get())) return give_up();
+    read_frames(std::exchange(opening_, nullptr)->unread);
   }
 
-  void receive(ByteSpan bytes) override {
-    has_passed_up_ = false;
-    stream_.next_layer().feed(bytes);
-    const bool is_flooding =
-        !has_passed_up_ && !idle_reads_.allow(idle_reads, RateLimit::Clock::now());
-    if (is_flooding || stream_.next_layer().unread() > most_unread_bytes) give_up();
-  }
-
-  void answer(std::size_t) {
-    const auto& request = opening_->request;
-    if (!websocket::is_upgrade(request)) {
+  /// Returns whether the connection is a WebSocket from now on.
+  bool answer(const Request& request) {
+    if (!boost::beast::websocket::is_upgrade(request)) {
       const Pages::Page* page =
           request.method() == http::verb::get ? site_.pages.find(request.target()) : nullptr;
-      return page != nullptr ? send_page(http::status::ok, *page)
-                             : send_page(http::status::not_found, {"text/plain", "no such page\n"});
+      page != nullptr ? send_page(http::status::ok, *page)
+                      : send_page(http::status::not_found, {"text/plain", "no such page\n"});
+    } else if (!is_allowed_origin(request[http::field::origin], request[http::field::host],
+                                  site_.origins)) {
+      send_page(http::status::forbidden, {"text/plain", "this origin is not in --allow-origin\n"});
+    } else if (request[http::field::sec_websocket_version] != "13" ||
+               request[http::field::sec_websocket_key].empty()) {
+      send_page(http::status::bad_request, {"text/plain", "this is not WebSocket version 13\n"});
+    } else {
+      Head head(http::status::switching_protocols, 11);
+      head.set(http::field::upgrade, "websocket");
+      head.set(http::field::connection, "Upgrade");
+      head.set(http::field::sec_websocket_accept,
+               proof_of_upgrade(request[http::field::sec_websocket_key]));
+      send_answer(head, "");
     }
-    if (!is_allowed_origin(request[http::field::origin], request[http::field::host],
-                           site_.origins)) {
-      return send_page(http::status::forbidden,
-                       {"text/plain", "this origin is not in --allow-origin\n"});
-    }
-    stream_.async_accept(request, then(&WebSocketLayer::read));
+    return !is_sending_page_;
   }
 
   void send_page(http::status status, const Pages::Page& page) {
-    http::response<http::empty_body> head(status, 11);
+    Head head(status, 11);
     for (const auto& [name, value] : protective_headers) head.set(name, value);
     head.set(http::field::content_type, page.content_type);
     head.content_length(page.body.size());
     head.keep_alive(false);
-    below().send(bytes_of((std::ostringstream() << head.base() << page.body).str()));
+    send_answer(head, page.body);
     is_sending_page_ = true;
-    give_up();
   }
 
-  /// `size` bytes of `input_` are from the read before.
-  void read(std::size_t size) {
-    opening_.reset();
-    has_passed_up_ = size > 0;
-    pass_up(ByteSpan(input_).first(size));
-    if (is_open())
-      stream_.async_read_some(boost::asio::buffer(input_), then(&WebSocketLayer::read));
+  void send_answer(const Head& head, std::string_view body) {
+    below().send(bytes_of((std::ostringstream() << head.base() << body).str()));
   }
 
+  void read_frames(ByteSpan bytes) {
+    thread_local Bytes stream;
+    while (is_open() && !bytes.empty()) {
+      stream.clear();
+      const auto aside = reader_.read(bytes, stream);
+      pass_up(stream);
+      if (aside && is_open()) take(*aside);
+    }
+  }
+
+  void take(const websocket::FrameReader::Aside& aside) {
+    if (aside.opcode == Opcode::close || !asides_.allow(asides, RateLimit::Clock::now())) {
+      give_up();
+    } else if (aside.opcode == Opcode::ping) {
+      send_frame(Opcode::pong, aside.payload);
+    }
+  }
+
+  void send_frame(Opcode opcode, ByteSpan payload) {
+    thread_local Bytes frame;
+    frame.clear();
+    websocket::append_frame(frame, opcode, payload);
+    below().send(frame);
+  }
+
+  std::unique_ptr<Opening> opening_ = std::make_unique<Opening>();  ///< Until the upgrade.
+  websocket::FrameReader reader_;
   const WebSite& site_;
-  websocket::stream<FedStream, false> stream_;
-  std::unique_ptr<Opening> opening_ = std::make_unique<Opening>();
-  RateLimit idle_reads_;
-  RateLimit control_frames_;
-  bool has_passed_up_ = false;
+  RateLimit asides_;
   bool is_sending_page_ = false;
-  std::array<std::uint8_t, 256> input_{};
 };
 
 }  // namespace
 
-std::shared_ptr<Transport> over_websocket(std::shared_ptr<Transport> below,
-                                          boost::asio::io_context& loop, const WebSite& site) {
-  return std::make_shared<WebSocketLayer>(std::move(below), loop, site);
+std::shared_ptr<Transport> over_websocket(std::shared_ptr<Transport> below, const WebSite& site) {
+  return std::make_shared<WebSocketLayer>(std::move(below), site);
 }
 
 }  // namespace troupe::net

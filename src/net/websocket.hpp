@@ -1,6 +1,5 @@
 #pragma once
 
-#include <boost/asio/io_context.hpp>
 #include <string>
 #include <vector>
 
@@ -16,7 +15,6 @@ struct WebSite {
 
 /// Carries the stream in binary WebSocket messages. A request that is no upgrade gets one of the
 /// site's pages, and the connection closes. The site must outlive the transport.
-std::shared_ptr<Transport> over_websocket(std::shared_ptr<Transport> below,
-                                          boost::asio::io_context& loop, const WebSite& site);
+std::shared_ptr<Transport> over_websocket(std::shared_ptr<Transport> below, const WebSite& site);
 
 }  // namespace troupe::net

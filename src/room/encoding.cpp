@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <boost/endian/conversion.hpp>
 
+#include "room/lists.hpp"
+
 namespace troupe::room {
 namespace {
 
@@ -14,10 +16,10 @@ capnp::ReaderOptions limits_for(ByteSpan packed) {
 }  // namespace
 
 void write_amounts(const Amounts& amounts, capnp::List<wire::Amount>::Builder list) {
-  for (unsigned i = 0; i < amounts.size(); ++i) {
-    list[i].setName(amounts[i].name);
-    list[i].setAmount(amounts[i].amount);
-  }
+  write_each(list, amounts, [](const Amount& item, auto out) {
+    out.setName(item.name);
+    out.setAmount(item.amount);
+  });
 }
 
 Amounts read_amounts(capnp::List<wire::Amount>::Reader list) {
@@ -46,6 +48,22 @@ void append_framed(Bytes& out, capnp::MessageBuilder& message) {
   out.resize(start + sizeof(std::uint32_t));
   append_packed(out, message);
   boost::endian::store_little_u32(&out[start], out.size() - start - sizeof(std::uint32_t));
+}
+
+void append_plain(Bytes& out, capnp::MessageBuilder& message) {
+  const std::size_t size = capnp::computeSerializedSizeInWords(message) * sizeof(capnp::word);
+  const std::size_t start = out.size();
+  out.resize(start + sizeof(std::uint32_t) + size);
+  boost::endian::store_little_u32(&out[start], size);
+  kj::ArrayOutputStream stream(kj::arrayPtr(&out[start + sizeof(std::uint32_t)], size));
+  capnp::writeMessage(stream, message);
+}
+
+void read_plain(ByteSpan message, const std::function<void(capnp::AnyPointer::Reader)>& use) {
+  capnp::word scratch[512];
+  kj::ArrayInputStream stream(as_data(message));
+  capnp::InputStreamMessageReader reader(stream, limits_for(message), scratch);
+  use(reader.getRoot<capnp::AnyPointer>());
 }
 
 Unpacked::Unpacked(ByteSpan packed)

@@ -4,6 +4,7 @@
 #include <capnp/serialize-packed.h>
 #include <capnp/serialize.h>
 
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -35,6 +36,12 @@ Bytes pack(capnp::MessageBuilder& message);
 
 /// Appends the message as a client receives it: its length, then itself, packed.
 void append_framed(Bytes& out, capnp::MessageBuilder& message);
+
+/// Appends the message's length, then itself, plain: as clients and links send.
+void append_plain(Bytes& out, capnp::MessageBuilder& message);
+
+/// Calls `use` with a plain message, which need not be aligned. Throws if it is malformed.
+void read_plain(ByteSpan message, const std::function<void(capnp::AnyPointer::Reader)>& use);
 
 /// Reads a packed message that a node wrote. The bytes must outlive it.
 class Unpacked {

@@ -43,7 +43,8 @@ Login log_in(Transaction& tx, NodeId gateway, const Credentials& credentials, Id
   dismiss_connection(tx, account, reason::replaced);
   account.gateway = gateway;
   ++account.connection;
-  if (credentials.kind != Credentials::Kind::resume) {
+  const bool is_resume = credentials.kind == Credentials::Kind::resume;
+  if (!is_resume) {
     account.login = account.connection;
     account.secret_hash = credentials.secret_hash;
     account.is_guest = credentials.kind == Credentials::Kind::guest;
@@ -52,13 +53,14 @@ Login log_in(Transaction& tx, NodeId gateway, const Credentials& credentials, Id
     account.player = ids.allocate(ObjectType::player,
                                   [&](ObjectId id) { return find_player(tx.db, id).has_value(); });
   }
-  const bool missed_settlement =
-      std::exchange(account.left_unseen, false) && !account.settlement.empty();
+  const bool was_offline = std::exchange(account.left_unseen, false);
+  const bool was_told = is_resume ? credentials.last_left == account.left_room : !was_offline;
+  if (was_told) account.settlement.clear();
   save_account(tx, account);
   return {.identity = {account.name, account.player, account.login, account.connection},
           .muted_ms = std::max<std::int64_t>(0, account.muted_until - tx.now),
           .room = account.room,
-          .left_unseen = missed_settlement ? account.left_room : 0,
+          .left_unseen = account.settlement.empty() ? 0 : account.left_room,
           .profile = read_profile(tx.db, account)};
 }
 

@@ -14,6 +14,7 @@ struct Credentials {
   Kind kind{};
   std::string account;
   std::string secret_hash;  ///< Of the new login's resume secret, or of the one offered.
+  RoomId last_left = 0;     ///< In a resume: the last room whose end the client was told.
 };
 
 /// One connection's hold on an account. A later login or resume ends it.
@@ -30,7 +31,7 @@ struct Login {
   Identity identity;
   std::int64_t muted_ms = 0;
   RoomId room = 0;
-  RoomId left_unseen = 0;  ///< A room whose end the player missed while offline.
+  RoomId left_unseen = 0;  ///< A room whose settlement the player has missed.
   room::Profile profile;
 };
 

@@ -95,7 +95,8 @@ void MockGateway::accept() {
 
 void MockGateway::read(Peer& peer) {
   const auto use = [this, &peer](ByteSpan message) {
-    read_plain(message, [&](auto root) { take(peer, root.template getAs<wire::ClientMessage>()); });
+    room::read_plain(message,
+                     [&](auto root) { take(peer, root.template getAs<wire::ClientMessage>()); });
     return true;
   };
   peer.socket.async_read_some(

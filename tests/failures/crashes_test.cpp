@@ -109,8 +109,7 @@ TEST_P(Crashes, EveryAnnouncedSettlementIsStoredAndNoneTwice) {
   wait_for_settlements(static_cast<int>(bed.count("ledger WHERE item = 'medal'")) + 100);
 
   EXPECT_THAT(crowd.stop(Loss::last_inputs), IsEmpty());
-  // A player whose gateway dies before it is shown a battle is paid for it, but not told.
-  EXPECT_LE(crowd.report().at("settlements"), bed.count("ledger WHERE item = 'medal'"));
+  EXPECT_EQ(crowd.report().at("settlements"), bed.count("ledger WHERE item = 'medal'"));
   EXPECT_THAT(audit(bed), IsEmpty());
 }
 

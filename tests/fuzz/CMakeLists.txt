@@ -1,11 +1,9 @@
-# The few files from higher layers are named here, so that a fuzzer's build needs neither CAF nor Beast.
+# One file of actors/ is named here, so that a fuzzer's build does not need CAF.
 add_library(troupe_fuzz_targets STATIC client_target.cpp content_targets.cpp rooms.cpp
-  stored_target.cpp token_target.cpp ${PROJECT_SOURCE_DIR}/actors/session/requests.cpp
-  ${PROJECT_SOURCE_DIR}/src/net/proxy_protocol.cpp ${PROJECT_SOURCE_DIR}/src/net/login_token.cpp
-  ${PROJECT_SOURCE_DIR}/src/net/secrets.cpp)
+  stored_target.cpp token_target.cpp ${PROJECT_SOURCE_DIR}/actors/session/requests.cpp)
 target_include_directories(troupe_fuzz_targets PUBLIC ..)
 target_compile_definitions(troupe_fuzz_targets PRIVATE TROUPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(troupe_fuzz_targets PUBLIC troupe_world troupe_battle OpenSSL::SSL)
+target_link_libraries(troupe_fuzz_targets PUBLIC troupe_world troupe_battle troupe_net)
 
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
   add_executable(fuzzer libfuzzer.cpp)

@@ -1,10 +1,9 @@
-#include <capnp/serialize.h>
-
 #include "actors/session/requests.hpp"
 #include "fuzz/rooms.hpp"
 #include "fuzz/targets.hpp"
 #include "net/deframer.hpp"
 #include "net/proxy_protocol.hpp"
+#include "net/websocket.hpp"
 #include "room/encoding.hpp"
 
 namespace troupe::fuzz {
@@ -62,14 +61,17 @@ void play_in_each_kind(std::span<const room::Input> inputs) {
   }
 }
 
-// The first byte's low bit puts the connection behind a proxy. The others size its reads.
+// The first byte's two low bits add a proxy and WebSocket. The others size the reads.
 void run_connection(ByteSpan input) {
   if (input.empty()) return;
   const auto socket = std::make_shared<Socket>();
-  const auto transport = input[0] % 2 == 1 ? net::behind_proxy(socket) : socket;
+  static const net::WebSite site{net::Pages("")};
+  std::shared_ptr<net::Transport> transport = socket;
+  if ((input[0] & 1) != 0) transport = net::behind_proxy(transport);
+  if ((input[0] & 2) != 0) transport = net::over_websocket(transport, site);
   Session session;
   transport->start(session);
-  const std::size_t step = 1 + input[0] / 2;
+  const std::size_t step = 1 + input[0] / 4;
   for (std::size_t at = 1; at < input.size() && session.is_open; at += step) {
     socket->listener->on_bytes(input.subspan(at, std::min(step, input.size() - at)));
   }
@@ -79,10 +81,8 @@ void run_connection(ByteSpan input) {
 Bytes framed_request(const std::function<void(wire::ClientMessage::Builder)>& write) {
   capnp::MallocMessageBuilder message;
   write(message.initRoot<wire::ClientMessage>());
-  const auto words = capnp::messageToFlatArray(message);
-  Bytes bytes(net::Deframer::header_bytes);
-  boost::endian::store_little_u32(bytes.data(), words.asBytes().size());
-  append(bytes, room::as_bytes(words.asBytes()));
+  Bytes bytes;
+  room::append_plain(bytes, message);
   return bytes;
 }
 
@@ -111,13 +111,25 @@ std::vector<Bytes> sample_requests() {
   return requests;
 }
 
+// An upgrade, a ping, and the request under a mask of zeros.
+Bytes in_a_websocket(ByteSpan request) {
+  Bytes bytes = copy_of(bytes_of(
+      "GET / HTTP/1.1\r\nHost: a\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nOrigin: "
+      "http://a\r\n"
+      "Sec-WebSocket-Key: k\r\nSec-WebSocket-Version: 13\r\n\r\n\x89\x81mask?\x82\xfe..\0\0\0\0"sv));
+  boost::endian::store_big_u16(&bytes[bytes.size() - 6], request.size());
+  append(bytes, request);
+  return bytes;
+}
+
 std::vector<Bytes> connection_seeds() {
   std::vector<Bytes> seeds;
   for (const Bytes& request : sample_requests()) {
     for (const auto header : {""sv, "PROXY TCP4 192.0.2.1 192.0.2.2 5000 7700\r\n"sv,
                               "\r\n\r\n\0\r\nQUIT\n\x21\x11\0\x0csrc.dst.pppp"sv}) {
-      append(seeds.emplace_back(seed_of(header.empty() ? 254 : 9, bytes_of(header))), request);
+      append(seeds.emplace_back(seed_of(header.empty() ? 252 : 9, bytes_of(header))), request);
     }
+    seeds.push_back(seed_of(254, in_a_websocket(request)));
   }
   return seeds;
 }

@@ -71,7 +71,7 @@ std::string RawPlayer::wait_until_closed(Span timeout) {
 void RawPlayer::fetch() {
   const auto keep = [&](ByteSpan message) {
     if (plain_) {
-      bots::read_plain(message, [&](auto root) { inbox_.add(root.template getAs<Message>()); });
+      room::read_plain(message, [&](auto root) { inbox_.add(root.template getAs<Message>()); });
     } else {
       inbox_.add(room::Unpacked(message).root<Message>());
     }

@@ -1,30 +1,28 @@
-#include "net/probe.hpp"
+#include "net/dial.hpp"
 
 #include <boost/asio/connect.hpp>
 #include <memory>
 
-#include "net/acceptor.hpp"
-
 namespace troupe::net {
 
-void probe(asio::io_context& io, const std::string& host, std::uint16_t port,
-           std::function<void(bool is_open)> done) {
+void dial(asio::io_context& io, const std::string& host, std::uint16_t port,
+          std::chrono::seconds patience, std::function<void(std::optional<Socket>)> done) {
   using asio::ip::tcp;
   struct Attempt {
     tcp::resolver resolver;
-    tcp::socket socket;
+    Socket socket;
     asio::steady_timer deadline;
-    std::function<void(bool)> done;
+    std::function<void(std::optional<Socket>)> done;
 
     void finish(bool is_open) {
+      if (!done) return;
       deadline.cancel();
-      socket.close();
-      if (done) std::exchange(done, nullptr)(is_open);
+      if (!is_open) socket.close();
+      std::exchange(done, nullptr)(is_open ? std::optional(std::move(socket)) : std::nullopt);
     }
   };
   const auto attempt = std::make_shared<Attempt>(
-      Attempt{tcp::resolver(io), tcp::socket(io), asio::steady_timer(io), std::move(done)});
-  attempt->deadline.expires_after(std::chrono::seconds(1));
+      Attempt{tcp::resolver(io), Socket(io), asio::steady_timer(io, patience), std::move(done)});
   attempt->deadline.async_wait([attempt](ErrorCode) { attempt->finish(false); });
   attempt->resolver.async_resolve(
       host, std::to_string(port),

@@ -3,7 +3,7 @@
 
 #include "actors/runtime/loop_actor.hpp"
 #include "actors/spawn.hpp"
-#include "core/reason.hpp"
+#include "actors/store/questions.hpp"
 #include "store/contents.hpp"
 #include "store/rooms.hpp"
 
@@ -12,6 +12,9 @@ namespace {
 
 constexpr std::size_t most_jobs_per_commit = 500;
 constexpr std::int64_t rooms_per_page = 200;
+
+// A client soon gives up on a login and makes another, which the older one must not replace.
+constexpr std::chrono::seconds longest_login{4};
 
 // Lets other nodes at the lock, and lets a group gather.
 constexpr std::chrono::milliseconds rest_between_commits{1};
@@ -56,9 +59,11 @@ class Store final : public LoopActor<Store, StoreActor> {
   }
 
   void on(LogIn& request) {
-    ask<store::Login>(
+    ask(
         request.session,
         [this, request](store::Transaction& tx) {
+          if (Clock::now() - request.read_at > longest_login)
+            return store::Login{reason::store_unavailable};
           return log_in(tx, committer_->self().id, request.credentials, request.ids);
         },
         [this, session = request.session](store::Login login) {
@@ -66,14 +71,12 @@ class Store final : public LoopActor<Store, StoreActor> {
         });
   }
 
-  void on(const Withdraw& request) {
-    std::erase_if(questions_, [&](const Question& each) { return each.asker == request.session; });
-  }
+  void on(const Withdraw& request) { questions_.withdraw(request.session); }
 
   void on(LogOut& request) { logouts_.push_back(std::move(request.identity)); }
 
   void on(Reserve& request) {
-    ask<store::Reservation>(
+    ask(
         request.session,
         [this, request](store::Transaction& tx) {
           return reserve_seat(tx, request.identity, request.destination,
@@ -141,27 +144,15 @@ class Store final : public LoopActor<Store, StoreActor> {
     const bool is_periodic = Clock::now() >= next_periodic_;
     if (is_periodic) next_periodic_ = Clock::now() + store::commit_interval;
     if (commit(is_periodic) && is_periodic) after_periodic_commit();
-    if (!questions_.empty()) commit_soon();
+    if (questions_.size() > 0) commit_soon();
     alarm_.ring_by(std::max(next_periodic_, Clock::now() + rest_between_commits), handle());
   }
 
  private:
-  struct Question {
-    SessionActor asker;
-    store::Job job;
-    std::function<void(bool is_committed)> answer;
-  };
-
-  /// Runs `work` in the next commit. `reply` gets its result once that is stored, or a refusal.
-  template <class Result, class Work, class Reply>
+  template <class Work, class Reply>
   void ask(SessionActor asker, Work work, Reply reply) {
-    if (!committer_->is_connected()) return reply({reason::store_unavailable});
-    auto result = std::make_shared<Result>();
-    questions_.push_back({std::move(asker), [=](store::Transaction& tx) { *result = work(tx); },
-                          [=](bool is_committed) {
-                            reply(is_committed ? *result : Result{reason::store_unavailable});
-                          }});
-    commit_soon();
+    questions_.add(std::move(asker), std::move(work), std::move(reply));
+    committer_->is_connected() ? commit_soon() : questions_.refuse_all();
   }
 
   void commit_soon() {
@@ -174,14 +165,12 @@ class Store final : public LoopActor<Store, StoreActor> {
   }
 
   bool commit(bool everything) {
-    const std::size_t asked = std::min(questions_.size(), most_jobs_per_commit);
     const std::size_t leaving = std::min(logouts_.size(), most_jobs_per_commit);
     std::vector<store::Job> jobs;
     for (const store::Identity& identity : std::span(logouts_).last(leaving)) {
       jobs.emplace_back([&](store::Transaction& tx) { log_out(tx, identity); });
     }
-    for (const Question& question : std::span(questions_).first(asked))
-      jobs.push_back(question.job);
+    const std::size_t asked = questions_.offer(jobs, most_jobs_per_commit);
 
     const auto started = Clock::now();
     store::CommitResult result = committer_->commit(report(), jobs, everything);
@@ -198,16 +187,10 @@ class Store final : public LoopActor<Store, StoreActor> {
     } else if (committer_->self().id == view_->self.id) {
       extend_lease();
     }
-    answer_questions(is_committed ? asked : questions_.size(), is_committed);
+    is_committed ? questions_.answer_oldest(asked) : questions_.refuse_all();
     for (store::Receipt& receipt : result.receipts) return_receipt(std::move(receipt));
     orders_.insert(orders_.end(), result.orders.begin(), result.orders.end());
     return is_committed;
-  }
-
-  void answer_questions(std::size_t count, bool is_committed) {
-    for (const Question& question : std::span(questions_).first(count))
-      question.answer(is_committed);
-    questions_.erase(questions_.begin(), questions_.begin() + count);
   }
 
   void return_receipt(store::Receipt receipt) {
@@ -241,13 +224,16 @@ class Store final : public LoopActor<Store, StoreActor> {
     if (committer_->has_chores()) commit_everything_now();
     if (survey->content != wanted_content_) fetch_content(survey->content);
 
+    auto rooms = committer_->backlog().progress();
+    load_ = 0;
+    for (const store::RoomProgress& room : rooms) load_ += room.load;
     ClusterView view{committer_->self(), std::move(survey->nodes), content_, survey->now};
     view.self.report = report();
     view_ = std::make_shared<const ClusterView>(std::move(view));
     tell(node().object_manager, ViewChanged{view_});
     tell(node().shard,
          ViewChanged{view_, survey->content == content_->hash, std::move(survey->rooms_to_open),
-                     std::exchange(orders_, {}), committer_->backlog().progress()});
+                     std::exchange(orders_, {}), std::move(rooms)});
   }
 
   void fetch_content(const std::string& hash) {
@@ -257,13 +243,8 @@ class Store final : public LoopActor<Store, StoreActor> {
     });
   }
 
-  store::NodeReport report() {
+  store::NodeReport report() const {
     const Metrics& metrics = node().metrics;
-    if (Clock::now() - load_summed_at_ >= store::commit_interval) {
-      load_summed_at_ = Clock::now();
-      load_ = 0;
-      for (const store::RoomProgress& room : committer_->backlog().progress()) load_ += room.load;
-    }
     return {.state = state_,
             .content = content_->hash,
             .is_busy = metrics.is_busy.Value() > 0,
@@ -284,11 +265,9 @@ class Store final : public LoopActor<Store, StoreActor> {
   bool is_leaving_ = false;
   bool has_left_ = false;
   std::int64_t load_ = 0;
-  Clock::time_point load_summed_at_;
 
-  // A session has at most one question open, so the sessions bound these.
-  std::vector<Question> questions_;
-  std::vector<store::Identity> logouts_;
+  Questions questions_;
+  std::vector<store::Identity> logouts_;  ///< One for each login that was stored.
   std::unordered_map<RoomId, RoomActor> waiting_rooms_;
   std::vector<store::Order> orders_;
 

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "actors/session/requests.hpp"
+#include "actors/settings.hpp"
+
+namespace troupe::actors {
+
+/// How much one client may ask and say.
+class Limits {
+ public:
+  using Clock = net::RateLimit::Clock;
+
+  explicit Limits(const Settings& settings) : settings_(settings) {}
+
+  /// Counts the request. False if the client floods.
+  bool allow(const request::Request& request, Clock::time_point now);
+
+  /// Counts the line. Returns why it is refused, or null.
+  const char* refusal_of(const std::string& line, Clock::time_point now);
+
+  void mute_until(Clock::time_point time) { muted_until_ = time; }
+
+ private:
+  const Settings& settings_;
+  net::RateLimit messages_;
+  net::RateLimit chats_;
+  Clock::time_point muted_until_;
+};
+
+}  // namespace troupe::actors

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <map>
+
+#include "actors/runtime/context.hpp"
+
+namespace troupe::actors {
+
+/// A shard's links: one to each other node in its view. Of each pair, the higher id dials.
+class Peers {
+ public:
+  explicit Peers(const Context& node) : node_(node) {}
+
+  /// Calls the nodes that are new, and bids farewell to those that are gone.
+  void follow(const ClusterView& view);
+
+  /// For when this node is dead.
+  void drop_all();
+
+  /// An attach waits while the link to its owner is down.
+  void forward(Route& route);
+
+  void on(const Linked& linked);
+  void on(const LinkLost& lost);
+
+  std::size_t size() const { return peers_.size(); }
+
+ private:
+  struct Peer {
+    store::Node node;
+    LinkActor link;
+    bool is_up = false;
+    int refusals = 0;
+    std::map<std::uint64_t, Route> held;  ///< By ticket, so one for each session at most.
+  };
+
+  void dial_if_ours(Peer& peer, std::chrono::milliseconds pause);
+  static void drop(const Peer& peer, Unlink order);
+
+  const Context& node_;
+  NodeId self_ = 0;
+  std::map<NodeId, Peer> peers_;
+};
+
+}  // namespace troupe::actors

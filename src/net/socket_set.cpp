@@ -1,0 +1,165 @@
+#include "net/socket_set.hpp"
+
+#include <netinet/tcp.h>
+#include <sys/epoll.h>
+
+#include <array>
+#include <boost/asio/steady_timer.hpp>
+
+namespace troupe::net {
+
+class SocketSet::Member final : public Transport, public std::enable_shared_from_this<Member> {
+ public:
+  Member(SocketSet& set, int descriptor, const asio::ip::address& address)
+      : set_(set), descriptor_(descriptor), address_(address) {}
+
+  ~Member() override {
+    if (descriptor_ >= 0) ::close(descriptor_);
+  }
+
+  void start(Listener& listener) override {
+    auto& members = set_.by_descriptor_;
+    members.resize(std::max<std::size_t>(members.size(), descriptor_ + 1));
+    members[descriptor_] = shared_from_this();
+    ++set_.members_;
+    listener_ = &listener;
+    // If the kernel has no room for this, the listener's deadline for a first message ends it.
+    watch(EPOLL_CTL_ADD);
+    listener.on_address(address_);
+  }
+
+  void send(ByteSpan bytes) override { set_.hold(*this, bytes); }
+  std::size_t backlog() const override { return backlog_.size(); }
+
+  // Closing with unread input would reset the connection and destroy the last message, so this
+  // reads on until the other side closes too.
+  void close(std::chrono::seconds patience) override {
+    set_.flush();
+    listener_ = nullptr;
+    if (descriptor_ < 0) return;
+    if (backlog_.empty()) shutdown(descriptor_, SHUT_WR);
+    linger_ = std::make_unique<asio::steady_timer>(set_.epoll_.get_executor(), patience);
+    linger_->async_wait([self = shared_from_this()](ErrorCode) { self->finish(); });
+  }
+
+  void send_now(ByteSpan bytes) {
+    const bool is_waiting = !backlog_.empty();
+    if (!is_waiting) bytes = bytes.subspan(write(bytes));
+    if (bytes.empty()) return;
+    append(backlog_, bytes);
+    if (!is_waiting) watch(EPOLL_CTL_MOD);
+  }
+
+  void on_ready(std::uint32_t events) {
+    if ((events & EPOLLOUT) != 0) send_backlog();
+    if (events != EPOLLOUT) read((events & (EPOLLRDHUP | EPOLLHUP | EPOLLERR)) != 0);
+  }
+
+ private:
+  /// Events come once for each change. Asking anew also brings those that still hold.
+  void watch(int operation) const {
+    epoll_event event{EPOLLET | EPOLLIN | EPOLLRDHUP, {.fd = descriptor_}};
+    if (!backlog_.empty()) event.events |= EPOLLOUT;
+    epoll_ctl(set_.epoll_.native_handle(), operation, descriptor_, &event);
+  }
+
+  void read(bool has_hung_up) {
+    if (listener_ == nullptr && --reads_after_close_ < 0) return;
+    const ssize_t size = recv(descriptor_, set_.input_.get(), set_.sizes_.read, MSG_DONTWAIT);
+    if (size < 0 && errno == EAGAIN) return;
+    if (size <= 0) return finish();
+    if (listener_ != nullptr) listener_->on_bytes(ByteSpan(set_.input_.get(), size));
+    if (std::cmp_equal(size, set_.sizes_.read)) return watch(EPOLL_CTL_MOD);
+    if (has_hung_up) finish();
+  }
+
+  /// Returns how much is done with. A broken socket takes everything; its read reports the break.
+  std::size_t write(ByteSpan bytes) const {
+    const ssize_t sent =
+        ::send(descriptor_, bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
+    if (sent >= 0) return sent;
+    return errno == EAGAIN ? 0 : bytes.size();
+  }
+
+  void send_backlog() {
+    backlog_.erase(backlog_.begin(), backlog_.begin() + write(backlog_));
+    if (!backlog_.empty()) return;
+    backlog_.shrink_to_fit();
+    watch(EPOLL_CTL_MOD);
+    if (listener_ == nullptr) shutdown(descriptor_, SHUT_WR);
+  }
+
+  void finish() {
+    if (descriptor_ < 0) return;
+    // What the last bytes were answered with may still be held.
+    set_.flush();
+    const auto alive = std::move(set_.by_descriptor_[descriptor_]);
+    --set_.members_;
+    ::close(std::exchange(descriptor_, -1));
+    if (linger_) linger_->cancel();
+    if (listener_ != nullptr) std::exchange(listener_, nullptr)->on_closed();
+  }
+
+  SocketSet& set_;
+  Bytes backlog_;
+  Listener* listener_ = nullptr;
+  int descriptor_;
+  int reads_after_close_ = 256;
+  asio::ip::address address_;
+  std::unique_ptr<asio::steady_timer> linger_;
+};
+
+SocketSet::SocketSet(asio::io_context& io, Sizes sizes)
+    : epoll_(io, epoll_create1(EPOLL_CLOEXEC)),
+      sizes_(sizes),
+      input_(std::make_unique_for_overwrite<std::uint8_t[]>(sizes.read)) {}
+
+std::shared_ptr<Transport> SocketSet::adopt(Socket socket) {
+  ErrorCode already_reset;
+  const auto address = socket.remote_endpoint(already_reset).address();
+  std::ignore = socket.set_option(asio::ip::tcp::no_delay(true), already_reset);
+  setsockopt(socket.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &sizes_.unsent_in_kernel,
+             sizeof sizes_.unsent_in_kernel);
+  return std::make_shared<Member>(*this, socket.release(), address);
+}
+
+void SocketSet::poll() {
+  std::array<epoll_event, 512> events;
+  // A socket with more to read is ready again at once, so this takes no more than one for each.
+  for (std::size_t left = members_; left > 0; left -= std::min(left, events.size())) {
+    const int wanted = static_cast<int>(std::min(left, events.size()));
+    const int count = epoll_wait(epoll_.native_handle(), events.data(), wanted, 0);
+    for (int i = 0; i < count; ++i) {
+      if (const auto& member = by_descriptor_[events[i].data.fd])
+        member->on_ready(events[i].events);
+    }
+    if (count < wanted) return;
+  }
+}
+
+void SocketSet::wake_when_ready() {
+  if (std::exchange(will_wake_, true)) return;
+  epoll_.async_wait(asio::posix::stream_descriptor::wait_read,
+                    [this](ErrorCode) { will_wake_ = false; });
+}
+
+void SocketSet::hold(Member& member, ByteSpan bytes) {
+  constexpr std::size_t most_bytes = 128 << 10;
+  if (output_.size() > most_bytes) flush();
+  if (writes_.empty() || writes_.back().member != &member) writes_.push_back({&member});
+  writes_.back().size += bytes.size();
+  append(output_, bytes);
+}
+
+// A member lives until it is closed, and closing it flushes.
+void SocketSet::flush() {
+  ByteSpan rest = output_;
+  for (const auto [member, size] : writes_) {
+    member->send_now(rest.first(size));
+    rest = rest.subspan(size);
+  }
+  writes_.clear();
+  output_.clear();
+}
+
+}  // namespace troupe::net

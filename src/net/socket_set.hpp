@@ -1,0 +1,60 @@
+#pragma once
+
+#include <boost/asio/posix/stream_descriptor.hpp>
+#include <memory>
+#include <vector>
+
+#include "net/acceptor.hpp"
+#include "net/transport.hpp"
+
+namespace troupe::net {
+
+/// TCP connections of one loop, which decides when they are read and written. Reads and writes
+/// each happen in a row, so the kernel's code and ours run from a warm cache.
+///
+/// Asio would keep a buffer and an operation for each socket, and follow each read with one that
+/// finds nothing. So these sockets are in an epoll set of their own, and share one buffer.
+class SocketSet {
+ public:
+  struct Sizes {
+    std::size_t read = 0;      ///< From one socket, in one poll().
+    int unsent_in_kernel = 0;  ///< The rest waits in the transport's backlog.
+  };
+
+  SocketSet(asio::io_context& io, Sizes sizes);
+
+  /// Any thread may call this. The transport joins the set when it is started.
+  std::shared_ptr<Transport> adopt(Socket socket);
+
+  /// Hands listeners what has arrived, and sends backlogs on. It never waits.
+  void poll();
+
+  /// Writes what was sent since the last flush.
+  void flush();
+
+  /// Makes the Asio context run a handler once poll() has something to do.
+  void wake_when_ready();
+
+  std::size_t size() const { return members_; }
+
+ private:
+  class Member;
+
+  struct Write {
+    Member* member = nullptr;
+    std::size_t size = 0;
+  };
+
+  void hold(Member& member, ByteSpan bytes);
+
+  asio::posix::stream_descriptor epoll_;
+  Sizes sizes_;
+  std::unique_ptr<std::uint8_t[]> input_;
+  std::vector<std::shared_ptr<Member>> by_descriptor_;
+  std::size_t members_ = 0;
+  bool will_wake_ = false;
+  std::vector<Write> writes_;
+  Bytes output_;
+};
+
+}  // namespace troupe::net
