@@ -62,9 +62,9 @@ using LinkActor = Accepting<
     struct Greet, struct Unlink, Alarm>;
 
 using StoreActor = Accepting<
-    struct Persist, struct LogIn, struct Withdraw, struct LogOut, struct Reserve, struct Locate,
-    struct ListRooms, struct OpenRoom, struct ContentLoaded, struct SetState, struct StartOver,
-    struct Leave, Alarm>;
+    struct Persist, struct Progress, struct LogIn, struct Withdraw, struct LogOut, struct Reserve,
+    struct Locate, struct ListRooms, struct OpenRoom, struct ContentLoaded, struct SetState,
+    struct StartOver, struct Leave, Alarm>;
 
 /// Does the slow work that must stay off the loops: loading content and replaying journals.
 using LoaderActor = Accepting<struct Restore, struct LoadContent>;
@@ -288,6 +288,12 @@ struct Persist {
   NodeId owner = 0;
   store::Record record;
   RoomActor room;  ///< Set if the record is shared: it gets the receipt.
+};
+
+/// Stands in for the Persist of rooms whose tick had no inputs and no consequences.
+struct Progress {
+  NodeId owner = 0;
+  std::vector<store::RoomProgress> rooms;
 };
 
 struct Stored {

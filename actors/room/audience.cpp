@@ -50,7 +50,6 @@ void Audience::show(room::Machine& machine, const room::Outcome& outcome,
   if (watchers_.empty()) return;
 
   room::Frames frames;
-
   frames.deliveries.reserve(watchers_.size());
   // Encoding needs several times the room that its result takes, so it borrows a buffer.
   thread_local Bytes workspace;

@@ -183,6 +183,8 @@ class Room final : public LoopActor<Room, RoomActor> {
   }
 
   void persist(store::Record record) {
+    if (record.is_only_progress())
+      return loop().progress().add(node().store, owner_, record.progress);
     unstored_ += record.consequences.size();
     is_frozen_ = record.ending.index() != 0;
     RoomActor waiting = record.is_shared() ? handle() : RoomActor();

@@ -86,9 +86,7 @@ void Loop::run() {
     if (!is_for_peers_only) clients_.poll();
     take_inbox();
     run_actors();
-    ticker_.run(Clock::now());
-    take_inbox();
-    run_actors();
+    ticker_.run(Clock::now(), [this] { run_actors(); });
     end_turn();
   }
 }
@@ -171,6 +169,7 @@ void Loop::end_turn() {
     for (const auto& actor : std::exchange(to_flush_, {})) caf::anon_send(actor, Flush{});
     run_actors();
   }
+  progress_.send();
   peers_.flush();
   clients_.flush();
   const Traffic traffic = std::exchange(traffic_, {});

@@ -8,6 +8,7 @@
 #include <thread>
 #include <vector>
 
+#include "actors/runtime/progress_batch.hpp"
 #include "actors/runtime/ticker.hpp"
 #include "net/socket_set.hpp"
 
@@ -60,6 +61,7 @@ class Loop final : public caf::execution_unit {
   net::SocketSet& clients() { return clients_; }
   net::SocketSet& peers() { return peers_; }
   Ticker& ticker() { return ticker_; }
+  ProgressBatch& progress() { return progress_; }
   Traffic& traffic() { return traffic_; }
 
   /// Scratch space, for use within one handler.
@@ -96,6 +98,7 @@ class Loop final : public caf::execution_unit {
   net::SocketSet peers_;
   Pool pool_;
   Ticker ticker_;
+  ProgressBatch progress_;
   Traffic traffic_;
   Bytes scratch_;
   bool wakes_for_actors_ = true;

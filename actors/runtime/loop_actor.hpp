@@ -20,7 +20,7 @@ void tell(const Handle& receiver, Message message) {
 
 /// The base of a typed actor that runs on a Loop. `Self` has an `on` for each message of its
 /// interface, and may have a `start`, which runs on the loop before the first of them.
-/// An interface lists its most frequent message first, and the `on` for that one never quits.
+/// An interface lists its two most frequent messages first, and handling those never quits.
 template <class Self, class Interface>
 class LoopActor;
 
@@ -82,13 +82,17 @@ class LoopActor<
   // CAF's dispatch reads much of the actor, which by each tick has left the cache.
   static void take_handed_over(caf::scheduled_actor& actor, caf::mailbox_element& message,
                                caf::execution_unit* context) {
-    using Frequent = std::tuple_element_t<0, std::tuple<Messages...>>;
-    auto& content = message.content();
-    if (content.match_element<Frequent>(0)) {
-      static_cast<Self&>(actor).on(content.get_mutable_as<Frequent>(0));
-    } else {
+    auto& self = static_cast<Self&>(actor);
+    if (!take_if<0>(self, message.content()) && !take_if<1>(self, message.content()))
       actor.activate(context, message);
-    }
+  }
+
+  template <std::size_t Index>
+  static bool take_if(Self& self, caf::type_erased_tuple& content) {
+    using Message = std::tuple_element_t<Index, std::tuple<Messages...>>;
+    if (!content.match_element<Message>(0)) return false;
+    self.on(content.get_mutable_as<Message>(0));
+    return true;
   }
 
   static inline thread_local Self* consumer = nullptr;

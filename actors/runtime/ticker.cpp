@@ -39,7 +39,7 @@ std::optional<Clock::time_point> Ticker::next_deadline() const {
   return is_held_ ? last_run_ + phase_length : Clock::time_point(next_phase_ * phase_length);
 }
 
-void Ticker::run(Clock::time_point now) {
+void Ticker::run(Clock::time_point now, const std::function<void()>& run_actors) {
   if (rooms_ == 0 || phase_at(now) < next_phase_) return;
   is_held_ = waits_for_lease(now);
   last_run_ = now;
@@ -51,7 +51,12 @@ void Ticker::run(Clock::time_point now) {
     next_phase_ = phase_at(now);
   }
   for (const auto& [period, slots] : rooms_by_period_) {
-    for (const RoomActor& room : slots[next_phase_ % period]) caf::anon_send(room, TickDue{});
+    // By index, as a room that runs may unsubscribe.
+    const std::vector<RoomActor>& due = slots[next_phase_ % period];
+    for (std::size_t next = 0; next < due.size();) {
+      caf::anon_send(due[next++], TickDue{});
+      run_actors();
+    }
   }
   ++next_phase_;
 }

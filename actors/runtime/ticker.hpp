@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <functional>
 #include <map>
 #include <optional>
 #include <vector>
@@ -33,8 +34,9 @@ class Ticker {
   /// When run() next has something to do. None if there are no rooms.
   std::optional<Clock::time_point> next_deadline() const;
 
-  /// Runs at most one phase, so that sockets are served while it catches up.
-  void run(Clock::time_point now);
+  /// Runs at most one phase, so that sockets are served while it catches up. After each TickDue it
+  /// calls `run_actors`, so that what a tick makes is sent on while it is still in the cache.
+  void run(Clock::time_point now, const std::function<void()>& run_actors);
 
   /// Any thread may call this.
   void extend_lease(Clock::time_point until) { lease_until_ = until; }

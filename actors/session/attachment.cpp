@@ -4,6 +4,8 @@
 
 namespace troupe::actors {
 
+using request::number_of;
+
 // An actor's id is unique on its node, and leaves room for 16 million attempts.
 Attachment::Attachment(const Context& node, SessionActor session, NodeId gateway, ObjectId player)
     : node_(node),
@@ -36,7 +38,7 @@ void Attachment::on_seated(RoomPort room) {
   port_ = std::move(room);
   attach_.entered = true;
   attach_.avatar = Bytes();
-  for (const Kept& kept : kept_) tell(port_, Submit{ticket_, kept.input});
+  for (const request::Deed& deed : kept_) send(deed);
 }
 
 void Attachment::forget() {
@@ -46,17 +48,16 @@ void Attachment::forget() {
   last_number_ = 0;
 }
 
-void Attachment::submit(room::Input input, room::InputNumber number) {
-  if (number <= last_number_) return;
-  last_number_ = number;
-  input.player = player_;
-  tell(port_, Submit{ticket_, input});
-  kept_.push_back({number, std::move(input)});
+void Attachment::submit(request::Deed deed) {
+  if (number_of(deed) <= last_number_) return;
+  last_number_ = number_of(deed);
+  send(deed);
+  kept_.push_back(std::move(deed));
 }
 
 void Attachment::acknowledge(room::InputNumber number) {
   last_number_ = std::max(last_number_, number);
-  const auto is_newer = [&](const Kept& kept) { return kept.number > number; };
+  const auto is_newer = [&](const request::Deed& deed) { return number_of(deed) > number; };
   kept_.erase(kept_.begin(), std::find_if(kept_.begin(), kept_.end(), is_newer));
 }
 
@@ -66,6 +67,10 @@ void Attachment::remove(const room::Remove& remove) const {
 
 void Attachment::resync() const {
   tell(port_, Resync{ticket_, player_});
+}
+
+void Attachment::send(const request::Deed& deed) const {
+  std::visit([this](const auto& what) { tell(port_, Submit{ticket_, {player_, what}}); }, deed);
 }
 
 void Attachment::route(room::Input input) const {

@@ -3,6 +3,7 @@
 #include <boost/container/small_vector.hpp>
 
 #include "actors/runtime/context.hpp"
+#include "actors/session/requests.hpp"
 
 namespace troupe::actors {
 
@@ -22,7 +23,7 @@ class Attachment {
   /// The stay is over, and its inputs are void.
   void forget();
 
-  void submit(room::Input input, room::InputNumber number);
+  void submit(request::Deed deed);
   void acknowledge(room::InputNumber number);
   void remove(const room::Remove& remove) const;
   void resync() const;
@@ -34,11 +35,7 @@ class Attachment {
   std::int64_t stay() const { return attach_.stay; }
 
  private:
-  struct Kept {
-    room::InputNumber number = 0;
-    room::Input input;
-  };
-
+  void send(const request::Deed& deed) const;
   void route(room::Input input) const;
 
   const Context& node_;
@@ -51,7 +48,7 @@ class Attachment {
   room::Attach attach_;
   RoomPort port_;
   room::InputNumber last_number_ = 0;
-  boost::container::small_vector<Kept, 1> kept_;
+  boost::container::small_vector<request::Deed, 1> kept_;
 };
 
 }  // namespace troupe::actors

@@ -19,9 +19,15 @@ struct Login {
 };
 
 /// Its login is left for the session to fill in.
+using Deed = std::variant<room::Play, room::Say>;
+
+inline room::InputNumber number_of(const Deed& deed) {
+  return std::visit([](const auto& what) { return what.number; }, deed);
+}
+
 struct Input {
   room::RoomId room = 0;
-  std::variant<room::Play, room::Say> what;
+  Deed what;
 };
 
 struct ListRooms {

@@ -175,20 +175,12 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
       return close(reason::flooding, fmt::format("at most {} inputs may be unacknowledged",
                                                  settings().max_unacknowledged_inputs));
     }
-    std::visit(
-        [&](auto& what) {
-          const room::InputNumber number = what.number;
-          if (input.room == 0 || input.room != itinerary_->room()) {
-            return outlet_.refusal(0, reason::not_in_room, number);
-          }
-          screen(what);
-          what.login = itinerary_->identity().login;
-          attachment.submit({{}, std::move(what)}, number);
-        },
-        input.what);
+    if (input.room == 0 || input.room != itinerary_->room())
+      return outlet_.refusal(0, reason::not_in_room, request::number_of(input.what));
+    if (auto* say = std::get_if<room::Say>(&input.what)) screen(*say);
+    std::visit([this](auto& what) { what.login = itinerary_->identity().login; }, input.what);
+    attachment.submit(std::move(input.what));
   }
-
-  void screen(room::Play&) {}
 
   // A refused line still goes to the room, empty, to be acknowledged in its turn.
   void screen(room::Say& say) {

@@ -43,6 +43,9 @@ class Shard final : public LoopActor<Shard, ShardActor> {
   void on(RoomReady& ready) {
     const store::Room row = ready.row;
     if (row.owner != self_) return;
+    // It may have been opened with other content than the rest were offered.
+    if (ready.machine && ready.machine->origin().content != offered_content_)
+      offered_content_.reset();
     const auto loop = std::ranges::min_element(rooms_per_loop_);
     ++*loop;
     Hosted& room = rooms_[row.id] = {
@@ -114,7 +117,6 @@ class Shard final : public LoopActor<Shard, ShardActor> {
     std::size_t loop = 0;
     std::string kind;
     Clock::time_point rests_until;
-    content::SharedBundle offered_content;
   };
 
   /// Returns the attaches that wait for the room, one for each session at most.
@@ -125,11 +127,8 @@ class Shard final : public LoopActor<Shard, ShardActor> {
   }
 
   void offer_content() {
-    for (auto& [id, room] : rooms_) {
-      if (room.offered_content == view_->content) continue;
-      room.offered_content = view_->content;
-      tell(room.actor, UseContent{view_->content});
-    }
+    if (std::exchange(offered_content_, view_->content) == view_->content) return;
+    for (const auto& [id, room] : rooms_) tell(room.actor, UseContent{offered_content_});
   }
 
   void obey(const store::Order& order) {
@@ -210,6 +209,7 @@ class Shard final : public LoopActor<Shard, ShardActor> {
   }
 
   View view_;
+  content::SharedBundle offered_content_;  ///< To every room.
   NodeId self_;
   NodeId dead_self_ = 0;
   store::NodeState state_ = store::NodeState::live;

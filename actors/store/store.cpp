@@ -40,11 +40,12 @@ class Store final : public LoopActor<Store, StoreActor> {
     loop.wake_only_on_request();
   }
 
-  /// Every tick of every room sends a record. Most can wait unread for the periodic commit.
+  /// Every tick of every room is reported. Most reports can wait unread for the periodic commit.
   void enqueue(caf::mailbox_element_ptr message, caf::execution_unit* sender) override {
     const auto& content = message->content();
     const bool can_wait =
-        content.match_elements<Persist>() && !is_urgent(content.get_as<Persist>(0).record);
+        content.match_elements<Progress>() ||
+        (content.match_elements<Persist>() && !is_urgent(content.get_as<Persist>(0).record));
     LoopActor::enqueue(std::move(message), sender);
     if (!can_wait) loop().wake();
   }
@@ -56,6 +57,11 @@ class Store final : public LoopActor<Store, StoreActor> {
     if (persist.room) waiting_rooms_[persist.record.progress.room] = std::move(persist.room);
     if (is_urgent(persist.record)) commit_soon();
     committer_->backlog().add(std::move(persist.record));
+  }
+
+  void on(const Progress& progress) {
+    if (progress.owner != committer_->self().id) return;
+    for (const store::RoomProgress& room : progress.rooms) committer_->backlog().advance(room);
   }
 
   void on(LogIn& request) {

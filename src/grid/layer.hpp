@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -28,6 +29,9 @@ class Layer {
     std::uint32_t& start = page_starts_[page_of(cell)];
     if (start == 0) {
       start = numbers_.size();
+      // Doubling would overshoot the whole area.
+      const std::size_t whole = (page_starts_.size() + 1) * page_size;
+      if (start == numbers_.capacity()) numbers_.reserve(std::min<std::size_t>(start * 2, whole));
       numbers_.resize(start + page_size);
     }
     numbers_[start + offset_of(cell)] = number;

@@ -144,7 +144,7 @@ void SocketSet::wake_when_ready() {
 }
 
 void SocketSet::hold(Member& member, ByteSpan bytes) {
-  constexpr std::size_t most_bytes = 128 << 10;
+  constexpr std::size_t most_bytes = 48 << 10;
   if (output_.size() > most_bytes) flush();
   if (writes_.empty() || writes_.back().member != &member) writes_.push_back({&member});
   writes_.back().size += bytes.size();

@@ -38,9 +38,11 @@ void append_packed(Bytes& out, capnp::MessageBuilder& message) {
 }
 
 Bytes pack(capnp::MessageBuilder& message) {
-  Bytes packed;
-  append_packed(packed, message);
-  return packed;
+  // Packing needs several times the room that its result takes, and the result may be kept long.
+  thread_local Bytes workspace;
+  workspace.clear();
+  append_packed(workspace, message);
+  return workspace;
 }
 
 void append_framed(Bytes& out, capnp::MessageBuilder& message) {

@@ -44,6 +44,13 @@ void Backlog::add(Record&& record) {
   if (bytes_ > limit_bytes_) drop_journals();
 }
 
+void Backlog::advance(const RoomProgress& progress) {
+  const auto found = rooms_.find(progress.room);
+  if (found == rooms_.end()) return;
+  RoomProgress& known = found->second.waiting.progress;
+  if (progress.tick > known.tick) known = progress;
+}
+
 std::vector<Record> Backlog::take_all() {
   std::vector<RoomId> rooms;
   rooms.reserve(rooms_.size());

@@ -17,6 +17,9 @@ class Backlog {
 
   void add(Record&& record);
 
+  /// For a tick with nothing to store. It may come late, after the room's last record.
+  void advance(const RoomProgress& progress);
+
   /// Removes and returns the records that can be stored: all, or those that someone waits for.
   std::vector<Record> take_all();
   std::vector<Record> take_shared();

@@ -47,6 +47,8 @@ struct Record {
            ending.index() != 0;
   }
 
+  bool is_only_progress() const { return journal.empty() && checkpoints.empty() && !is_shared(); }
+
   /// Returns whether there was one.
   bool cancel_handover() {
     if (!std::holds_alternative<Handover>(ending)) return false;

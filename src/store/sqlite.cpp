@@ -36,6 +36,8 @@ class Sqlite final : public Database {
     }
     sqlite3_busy_handler(handle, wait_for_lock, nullptr);
     query("PRAGMA synchronous = FULL");
+    // The kernel caches the file too, and each commit of another node empties this cache anyway.
+    query("PRAGMA cache_size = -256");
     query("PRAGMA journal_size_limit = 16777216");
   }
 

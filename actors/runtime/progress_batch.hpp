@@ -1,0 +1,32 @@
+#pragma once
+
+#include <caf/send.hpp>
+#include <utility>
+
+#include "actors/protocol.hpp"
+
+namespace troupe::actors {
+
+/// Gathers the ticks of one loop's turn that have nothing to store but their number. With many
+/// small rooms that is most of them, and a message for each would cost as much as the tick.
+class ProgressBatch {
+ public:
+  void add(const StoreActor& store, NodeId owner, const store::RoomProgress& room) {
+    if (owner != batch_.owner) send();
+    if (batch_.rooms.empty()) store_ = store;
+    batch_.owner = owner;
+    batch_.rooms.push_back(room);
+  }
+
+  void send() {
+    if (batch_.rooms.empty()) return;
+    caf::anon_send(std::exchange(store_, nullptr), batch_);
+    batch_.rooms.clear();
+  }
+
+ private:
+  StoreActor store_;
+  Progress batch_;
+};
+
+}  // namespace troupe::actors
