@@ -135,6 +135,8 @@ class Room final : public LoopActor<Room, RoomActor> {
     if (!inputs_.empty()) record.journal = room::encode_tick(record.progress.tick, inputs_);
     room::Outcome& outcome =
         machine_->step(inputs_, [this](const std::string&) { return offered_content_; });
+    // A rush of joins must not leave the room holding the space for one.
+    if (inputs_.capacity() > 4 * (inputs_.size() + 4)) inputs_ = std::vector<room::Input>();
     inputs_.clear();
     offered_content_.reset();
 

@@ -7,16 +7,18 @@ namespace troupe::actors {
 using request::number_of;
 
 // An actor's id is unique on its node, and leaves room for 16 million attempts.
-Attachment::Attachment(const Context& node, SessionActor session, NodeId gateway, ObjectId player)
+Attachment::Attachment(const Context& node, SessionActor session, NodeId gateway,
+                       const store::Identity& identity)
     : node_(node),
       session_(std::move(session)),
-      player_(player),
+      identity_(identity),
       ticket_{gateway, session_.id() << 24} {}
 
 void Attachment::attach(NodeId owner, RoomId room, room::Attach attach) {
   detach();
   room_ = room;
-  attach_ = std::move(attach);
+  stay_ = attach.stay;
+  entry_ = attach.entered ? nullptr : std::make_unique<room::Attach>(std::move(attach));
   attach_again(owner);
 }
 
@@ -25,25 +27,26 @@ void Attachment::attach_again(NodeId owner) {
   if (owner != 0) owner_ = owner;
   ++ticket_.serial;
   is_open_ = true;
-  route({player_, attach_});
+  const auto& [account, player, login, connection] = identity_;
+  route({player, entry_ ? *entry_ : room::Attach{account, stay_, login, connection, true}});
 }
 
 void Attachment::detach() {
   port_ = nullptr;
   if (!std::exchange(is_open_, false)) return;
-  route({player_, room::Detach{attach_.connection, node_.settings.grace_ms()}});
+  route({identity_.player, room::Detach{identity_.connection, node_.settings.grace_ms()}});
 }
 
 void Attachment::on_seated(RoomPort room) {
   port_ = std::move(room);
-  attach_.entered = true;
-  attach_.avatar = Bytes();
+  entry_.reset();
   for (const request::Deed& deed : kept_) send(deed);
 }
 
 void Attachment::forget() {
   detach();
-  attach_ = {};
+  stay_ = 0;
+  entry_.reset();
   kept_.clear();
   last_number_ = 0;
 }
@@ -62,15 +65,16 @@ void Attachment::acknowledge(room::InputNumber number) {
 }
 
 void Attachment::remove(const room::Remove& remove) const {
-  tell(port_, Submit{ticket_, {player_, remove}});
+  tell(port_, Submit{ticket_, {identity_.player, remove}});
 }
 
 void Attachment::resync() const {
-  tell(port_, Resync{ticket_, player_});
+  tell(port_, Resync{ticket_, identity_.player});
 }
 
 void Attachment::send(const request::Deed& deed) const {
-  std::visit([this](const auto& what) { tell(port_, Submit{ticket_, {player_, what}}); }, deed);
+  std::visit([this](const auto& what) { tell(port_, Submit{ticket_, {identity_.player, what}}); },
+             deed);
 }
 
 void Attachment::route(room::Input input) const {

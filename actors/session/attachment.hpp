@@ -11,7 +11,9 @@ namespace troupe::actors {
 /// again after each new attach, so a room's move or a broken link loses none.
 class Attachment {
  public:
-  Attachment(const Context& node, SessionActor session, NodeId gateway, ObjectId player);
+  /// `identity` must outlive it.
+  Attachment(const Context& node, SessionActor session, NodeId gateway,
+             const store::Identity& identity);
 
   /// Each starts a new attempt, and gives up the one before.
   void attach(NodeId owner, RoomId room, room::Attach attach);
@@ -30,9 +32,9 @@ class Attachment {
 
   bool is_current(Ticket ticket) const { return is_open_ && ticket == ticket_; }
   bool is_seated() const { return static_cast<bool>(port_); }
-  bool can_attach_again() const { return attach_.entered; }
+  bool can_attach_again() const { return stay_ != 0 && !entry_; }
   std::size_t unacknowledged() const { return kept_.size(); }
-  std::int64_t stay() const { return attach_.stay; }
+  std::int64_t stay() const { return stay_; }
 
  private:
   void send(const request::Deed& deed) const;
@@ -40,12 +42,13 @@ class Attachment {
 
   const Context& node_;
   SessionActor session_;
-  ObjectId player_;
+  const store::Identity& identity_;
   Ticket ticket_;
   bool is_open_ = false;
   NodeId owner_ = 0;
   RoomId room_ = 0;
-  room::Attach attach_;
+  std::int64_t stay_ = 0;
+  std::unique_ptr<room::Attach> entry_;  ///< Until the avatar is in the room.
   RoomPort port_;
   room::InputNumber last_number_ = 0;
   boost::container::small_vector<request::Deed, 1> kept_;

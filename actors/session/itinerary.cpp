@@ -21,7 +21,7 @@ Itinerary::Itinerary(const Context& node, SessionActor session, Outlet& outlet,
       session_(std::move(session)),
       outlet_(outlet),
       identity_(std::move(identity)),
-      attachment_(node, session_, gateway, identity_.player) {}
+      attachment_(node, session_, gateway, identity_) {}
 
 void Itinerary::resume(RoomId room) {
   shown_room_ = room;
@@ -164,6 +164,7 @@ void Itinerary::follow(store::Whereabouts& whereabouts, const content::Bundle& c
     if (room != room_.id) searching_since_ = Clock::now();
     begin_search();
     room_ = std::move(*whereabouts.room);
+    std::string().swap(room_.content);  // A hash, of no use to a session.
     if (room_.owner == 0) return wake_in(retry_pause * 5);
     attachment_.attach(room_.owner, room_.id, std::move(whereabouts.attach));
     return wake_in(attach_patience);

@@ -3,6 +3,7 @@
 #include <string>
 #include <variant>
 
+#include "room/simulation.hpp"
 #include "store/seats.hpp"
 
 /// A client's messages, read out of Cap'n Proto and checked for shape.

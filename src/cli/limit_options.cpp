@@ -42,7 +42,7 @@ std::vector<Limit> limits_of(actors::Settings& node) {
        "unsent to a client before it skips frames"},
       {"behind-seconds", &node.time_behind, "how long a client may stay that far behind"},
       {"peer-backlog-kib", Kibibytes{&node.peer_backlog_bytes},
-       "unconfirmed by another node before the link starts over", 2048},
+       "unsent to another node before the link starts over", 2048},
       {"store-backlog-kib", Kibibytes{&node.store_backlog_bytes},
        "journal kept while the store is away"}};
 }

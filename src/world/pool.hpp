@@ -19,6 +19,8 @@ class Pool {
   Object& operator[](Handle handle) { return slots_[handle]; }
   const Object& operator[](Handle handle) const { return slots_[handle]; }
 
+  void reserve(std::size_t objects) { slots_.reserve(objects + 1); }
+
   bool is_full() const {
     return free_.empty() && slots_.size() > std::numeric_limits<Handle>::max();
   }

@@ -75,6 +75,12 @@ void add_monsters(World& world, std::uint32_t group, int count) {
 
 void populate(World& world) {
   const auto& groups = world.layout().monsters;
+  // A small room's pool then never grows, which would leave up to half of it unused.
+  constexpr int small_room = 256;
+  std::int64_t expected = world.blueprint->capacity;
+  for (const content::MonsterGroup& group : groups) expected += group.count;
+  world.creatures.reserve(std::min<std::int64_t>(expected, small_room));
+
   for (std::uint32_t group = 0; group < groups.size(); ++group) {
     add_monsters(world, group, groups[group].count);
   }

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "cli/content_command.hpp"
+#include "cli/in_process.hpp"
 #include "content/folder.hpp"
 
 namespace troupe::cli {
@@ -11,7 +11,7 @@ namespace {
 using testing::HasSubstr;
 
 TEST(Check, PassesTheSampleContent) {
-  const Printed printed = run_content_command({"check", content::sample_folder});
+  const Printed printed = run_in_process({"check", content::sample_folder});
   EXPECT_EQ(printed.exit_code, 0);
   EXPECT_THAT(printed.out, HasSubstr("maps/town.tmx"));
   EXPECT_EQ(printed.err, "");
@@ -20,7 +20,7 @@ TEST(Check, PassesTheSampleContent) {
 TEST(Check, PrintsAPartialFolderKeyedByColumn) {
   const content::Folder folder(
       {{"skills.csv", "ID;Kind;Cooldown s;Buff\n3;Melee;0,5;9\n"}, {"bufs.csv", ""}});
-  const Printed printed = run_content_command({"check", "--json", folder.path()});
+  const Printed printed = run_in_process({"check", "--json", folder.path()});
   ASSERT_EQ(printed.exit_code, 0);
   const auto tables = nlohmann::json::parse(printed.out);
   EXPECT_EQ(tables.at("skills"), R"([{"id": 3, "name": "", "kind": "melee", "range": 0,
@@ -34,7 +34,7 @@ TEST(Check, PrintsAPartialFolderKeyedByColumn) {
 
 TEST(Check, ListsEveryProblemAndFails) {
   const content::Folder folder({{"buffs.csv", "id,dot\n1,-1\n"}, {"enemies.csv", "id,hp\n1,0\n"}});
-  const Printed printed = run_content_command({"check", "--json", folder.path()});
+  const Printed printed = run_in_process({"check", "--json", folder.path()});
   EXPECT_EQ(printed.exit_code, 1);
   EXPECT_EQ(printed.err,
             "buffs.csv:2: dot: \"-1\" is out of range: 0 to 1000000000\n"

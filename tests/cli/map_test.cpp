@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "cli/content_command.hpp"
+#include "cli/in_process.hpp"
 #include "content/folder.hpp"
 
 namespace troupe::cli {
@@ -16,28 +16,27 @@ class MapCommand : public testing::Test {
 };
 
 TEST_F(MapCommand, DrawsTheMapAndNamesTheRule) {
-  EXPECT_EQ(run_content_command({"map", folder / "a.txt"}).out,
+  EXPECT_EQ(run_in_process({"map", folder / "a.txt"}).out,
             ".#.#.\n...#.\n\nx 0 to 4, y -1 to 0, 3 walls\n  3 from cells marked 1\n");
 }
 
 TEST_F(MapCommand, GivesBoundsAndWallsAsJson) {
-  EXPECT_EQ(nlohmann::json::parse(run_content_command({"map", "--json", folder / "a.txt"}).out),
+  EXPECT_EQ(nlohmann::json::parse(run_in_process({"map", "--json", folder / "a.txt"}).out),
             R"({"min": [0, -1], "max": [4, 0], "walls": 3, "wall_rules": {"cells marked 1": 3},
                 "objects": []})"_json);
 }
 
 TEST_F(MapCommand, PrintsTheStepsOfEachRoute) {
-  EXPECT_EQ(run_content_command({"map", folder / "a.txt", "--routes", folder / "routes"}).out,
+  EXPECT_EQ(run_in_process({"map", folder / "a.txt", "--routes", folder / "routes"}).out,
             "4\n0\n-1\n-1\n-1\n");
 }
 
 TEST_F(MapCommand, FailsOnABadRouteOrAMissingMap) {
-  const Printed printed =
-      run_content_command({"map", folder / "a.txt", "--routes", folder / "bad"});
+  const Printed printed = run_in_process({"map", folder / "a.txt", "--routes", folder / "bad"});
   EXPECT_EQ(printed.exit_code, 1);
   EXPECT_EQ(printed.out, "");
   EXPECT_THAT(printed.err, testing::HasSubstr(R"(bad:2: "0 0 2" is not x y x y)"));
-  EXPECT_EQ(run_content_command({"map", folder / "none.tmx"}).exit_code, 1);
+  EXPECT_EQ(run_in_process({"map", folder / "none.tmx"}).exit_code, 1);
 }
 
 }  // namespace

@@ -7,10 +7,8 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
-#include "battle/kind.hpp"
-#include "cli/content_command.hpp"
+#include "cli/in_process.hpp"
 #include "core/files.hpp"
-#include "world/kind.hpp"
 
 namespace troupe::cli {
 namespace {
@@ -20,15 +18,7 @@ using testing::HasSubstr;
 constexpr const char* scenario_folder = TROUPE_SOURCE_DIR "/tests/scenarios";
 
 Printed simulate_file(const std::filesystem::path& file) {
-  room::Registry kinds;
-  kinds.add(world::kind());
-  kinds.add(battle::kind());
-  const std::vector<const char*> arguments{"troupe", "simulate", file.c_str()};
-  testing::internal::CaptureStdout();
-  testing::internal::CaptureStderr();
-  const int exit_code = run(static_cast<int>(arguments.size()), arguments.data(), kinds);
-  return {exit_code, testing::internal::GetCapturedStdout(),
-          testing::internal::GetCapturedStderr()};
+  return run_in_process({"simulate", file}, built_in_kinds());
 }
 
 std::vector<std::string> scenario_names() {

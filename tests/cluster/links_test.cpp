@@ -22,5 +22,18 @@ TEST(Links, OutlastAStrangerAtTheClusterPortAndAThirdNodesDeath) {
   EXPECT_THAT(cluster.node(1).process().err(), testing::Not(testing::HasSubstr("node n0 is down")));
 }
 
+TEST(Links, JoinEveryPairOfSixNodesAndStayUpUnderLoad) {
+  Cluster cluster({.nodes = 6});
+  wait_for("the links", [&] {
+    return std::ranges::all_of(cluster.status(),
+                               [](const Json& node) { return node["links"] == 5; });
+  });
+  const Finished bench =
+      Process(cluster.bench_command({"--sessions", "480", "--seconds", "2", "--verify"})).wait();
+  EXPECT_EQ(bench.exit_code, 0) << bench.out;
+  for (Node& node : cluster.nodes())
+    EXPECT_THAT(node.process().err(), testing::Not(testing::HasSubstr("is down")));
+}
+
 }  // namespace
 }  // namespace troupe::harness

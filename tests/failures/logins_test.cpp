@@ -100,6 +100,51 @@ TEST_P(Logins, ASettlementThatWasMissedArrivesAfterTheResume) {
   EXPECT_EQ(bed.balance("ann", "gold"), gold_of_a_battle);
 }
 
+TEST(Resume, IsToldOfABattleThatItWasNeverShownAndOnlyOnce) {
+  Testbed bed;
+  RawPlayer first(bed.node(0).gateway());
+  const Bytes secret = copy_of(room::as_bytes(first.log_in("ann").getResumeSecret()));
+  first.send([](auto out) { out.initCreate().setName("skirmish"); });
+  const auto battle = first.inbox().next(Message::LEFT).getLeft().getRoom();
+  const auto resume = [&](RawPlayer& player, std::uint64_t last_left) {
+    player.send([&](wire::ClientMessage::Builder out) {
+      out.initLogin().setVersion(wire::PROTOCOL_VERSION);
+      auto fields = out.getLogin().initResume();
+      fields.setAccount("ann");
+      fields.setSecret(room::as_data(secret));
+      fields.setLastLeft(last_left);
+    });
+    player.inbox().next(Message::WELCOME);
+  };
+
+  // As if all that the first connection was sent after its welcome had been lost.
+  RawPlayer second(bed.node(1).gateway());
+  resume(second, 0);
+  EXPECT_EQ(second.inbox().next(Message::SETTLEMENT).getSettlement().getRoom(), battle);
+
+  RawPlayer third(bed.node(0).gateway());
+  resume(third, battle);
+  ASSERT_TRUE(third.join("yard").isJoined());
+  EXPECT_EQ(third.inbox().count(Message::SETTLEMENT), 0);
+}
+
+TEST(TimedLogins, OneThatAPausedNodeHeldForLongIsNotStored) {
+  Testbed bed({.nodes = 1});
+  Node& node = bed.node(0);
+  const auto lock = bed.connect();
+  lock->begin();
+  RawPlayer ann(node.gateway());
+  ann.send_bytes(guest_login("ann"));
+  wait_for("the login to be read", [&] { return metric(node, "received_bytes_total") > 0; });
+  node.process().pause();
+  lock->commit();
+  pass_time(4200ms);
+  node.process().resume();
+
+  EXPECT_EQ(ann.wait_until_closed(), "storeUnavailable");
+  EXPECT_EQ(bed.count("accounts"), 0);
+}
+
 TEST(Resume, WhileASettlementIsBeingStoredIsToldOfItOnce) {
   Testbed bed({.nodes = 0, .store = Store::postgresql});
   Relay relay(bed.postgres().port());

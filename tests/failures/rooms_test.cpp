@@ -180,8 +180,8 @@ TEST_P(Rooms, OpeningAndClosingManyLeavesTheNodesAndTheStoreFlat) {
   }
   const int own_actors_and_two_links = 6;
   for (const Node& node : bed.nodes()) {
-    EXPECT_TRUE(eventually([&] { return gauge_of(node, "actors") == own_actors_and_two_links; }))
-        << gauge_of(node, "actors");
+    EXPECT_TRUE(eventually([&] { return metric(node, "actors") == own_actors_and_two_links; }))
+        << metric(node, "actors");
   }
 }
 

@@ -4,7 +4,7 @@ set -euo pipefail
 shopt -s nullglob
 share=${root:?}/usr/share/troupe
 export share
-trap '(($? == 0)) || { echo "failed: $BASH_COMMAND"; tail -n 60 /dev/null /run/work/*.log; }' EXIT
+trap '(($? == 0)) || { echo "failed: $BASH_COMMAND"; tail -n 60 /dev/null /run/scratch/*.log; }' EXIT
 
 # Repeats a command until it succeeds, for 40 seconds at most.
 wait_for() {

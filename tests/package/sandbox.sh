@@ -12,10 +12,10 @@ build=$1
 here=$(dirname "$(realpath "$0")")
 mount -t tmpfs -o mode=755 sandbox /run
 export root=/run/root HOME=/run/home TMPDIR=/run/tmp tests=/run/tests
-mkdir $HOME $TMPDIR /run/work
+mkdir $HOME $TMPDIR /run/scratch
 dpkg-deb --extract "$build/tested.deb" $root
 cp -r "$here" $tests
-cd /run/work
+cd /run/scratch
 mount -t tmpfs hidden "$build"
 mount -t tmpfs hidden "$here/../.."
 ip link set lo up

@@ -3,7 +3,9 @@
 
 #include "net/login_token.hpp"
 #include "net/secrets.hpp"
+#include "room/encoding.hpp"
 #include "safety/site.hpp"
+#include "schema/peer.capnp.h"
 
 namespace troupe::harness {
 namespace {
@@ -126,19 +128,46 @@ bots::Gateway cluster_port_of(const Node& node, const std::string& certificate) 
   return gateway;
 }
 
-TEST(ClusterPort, SpeaksOnlyToACertificateOfItsOwnAuthority) {
-  Site site;
-  const Node& node = site.node(0);
-  run_tool(troupe_with({"certs", "--data", site.file("foreign"), site.file("stranger")}));
-  EXPECT_EQ(Wire(cluster_port_of(node, "")).wait_until_closed(), "");
-  EXPECT_EQ(Wire(cluster_port_of(node, site.file("stranger/cluster-node.pem"))).wait_until_closed(),
-            "");
-  Wire in_the_clear(on_loopback(node.port() + 3));
-  in_the_clear.send("hello, is this the cluster?\n");
-  EXPECT_THAT(in_the_clear.wait_until_closed(), Not(HasSubstr("caf")));
+std::string hello_between(std::int64_t from, std::int64_t to) {
+  room::StackBuilder<8> builder;
+  auto hello = builder.init<peer::Batch>().initHello();
+  hello.setFrom(from);
+  hello.setTo(to);
+  Bytes bytes;
+  room::append_plain(bytes, builder.message());
+  return std::string(text_of(bytes));
+}
 
-  Wire(cluster_port_of(node, site.data() + "/cluster-node.pem")).wait_for_text("caf");
+TEST(ClusterPort, SpeaksOnlyToACertificateOfItsOwnAuthority) {
+  Site site({}, 2);
+  Node& node = site.node(0);
+  const std::int64_t n0 = site.number("SELECT id FROM nodes WHERE name = 'n0'");
+  const std::int64_t n1 = site.number("SELECT id FROM nodes WHERE name = 'n1'");
+  const auto answer_over = [&](const bots::Gateway& way) {
+    Wire wire(way);
+    wire.send(hello_between(n1, n0));
+    return wire.wait_until_closed();
+  };
+  run_tool(troupe_with({"certs", "--data", site.file("foreign"), site.file("stranger")}));
+  EXPECT_EQ(answer_over(cluster_port_of(node, "")), "");
+  EXPECT_EQ(answer_over(cluster_port_of(node, site.file("stranger/cluster-node.pem"))), "");
+  EXPECT_THAT(answer_over(on_loopback(node.port() + 3)), Not(HasSubstr(hello_between(n0, n1))));
+  EXPECT_THAT(node.process().err(), Not(HasSubstr("is down")));
+
+  EXPECT_THAT(answer_over(cluster_port_of(node, site.data() + "/cluster-node.pem")),
+              StartsWith(hello_between(n0, n1)));
   EXPECT_EQ(login_outcome({{node.gateway()}, "ann"}), "welcome");
+}
+
+TEST(ClusterPort, ClosesOnACallerThatIsSilentOrUnreadable) {
+  Site site;
+  Wire silent(on_loopback(site.node(0).port() + 3));
+  Wire garbled(cluster_port_of(site.node(0), site.data() + "/cluster-node.pem"));
+  garbled.send(text_of(framed(Bytes(16, 0xff))));
+  EXPECT_EQ(garbled.wait_until_closed(), "");
+  EXPECT_FALSE(silent.is_closed());
+  EXPECT_EQ(silent.wait_until_closed(), "");
+  EXPECT_EQ(login_outcome({{site.gateway()}, "ann"}), "welcome");
 }
 
 TEST(Certs, MakeAFolderWithWhichANodeElsewhereJoinsTheCluster) {

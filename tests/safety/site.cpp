@@ -12,17 +12,6 @@ Reply reply_of(const admin::HttpResponse& response) {
 
 }  // namespace
 
-admin::HttpResponse fetch(const Node& node, const admin::HttpRequest& request) {
-  return admin::fetch(fmt::format("http://127.0.0.1:{}", node.port() + 2), request, 60s);
-}
-
-double metric(const Node& node, const std::string& series) {
-  const std::string text = fetch(node, {"GET", "/metrics"}).body;
-  const std::string start = "\ntroupe_" + series + ' ';
-  const std::size_t at = text.find(start);
-  return at == std::string::npos ? 0 : std::stod(text.substr(at + start.size()));
-}
-
 void wait_for_log(Node& node, const std::string& text) {
   wait_for("'" + text + "' in the log",
            [&] { return node.process().err().find(text) != std::string::npos; });

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "admin/http.hpp"
 #include "cluster/support/player.hpp"
 #include "cluster/support/raw_player.hpp"
 #include "core/files.hpp"
@@ -26,12 +25,6 @@ struct Reply {
   int status = 0;
   Json body;
 };
-
-/// A request to a node's admin port.
-admin::HttpResponse fetch(const Node& node, const admin::HttpRequest& request);
-
-/// `series` is a name without `troupe_`, with its labels if any. A series not yet there is 0.
-double metric(const Node& node, const std::string& series);
 
 void wait_for_log(Node& node, const std::string& text);
 

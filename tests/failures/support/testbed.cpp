@@ -5,7 +5,6 @@
 
 #include <algorithm>
 
-#include "admin/http.hpp"
 #include "store/nodes.hpp"
 
 namespace troupe::harness {
@@ -17,10 +16,6 @@ ClusterOptions cluster_options(const TestbedOptions& options) {
       Words{"--guests", "--busy-percent", "100", "--content", options.content} + options.options;
   if (!options.rebalances) words.emplace_back("--no-rebalance");
   return {options.nodes, options.store, words, options.program};
-}
-
-admin::HttpResponse ask_admin_port(const Node& node, const std::string& path) {
-  return admin::fetch(fmt::format("http://127.0.0.1:{}", node.port() + 2), {"GET", path}, 10s);
 }
 
 bool can_write(store::Database& db) {
@@ -129,7 +124,7 @@ void Testbed::wait_until_empty() {
   for (const Node& node : nodes()) {
     for (const char* name : {"connections", "players", "rooms"}) {
       wait_for(fmt::format("no {} on {}", name, node.name()),
-               [&] { return gauge_of(node, name) == 0; });
+               [&] { return metric(node, name) == 0; });
     }
   }
 }
@@ -170,16 +165,21 @@ void wait_until_paused(Node& node) {
   });
 }
 
-bool is_ready(const Node& node) {
-  return ask_admin_port(node, "/readyz").status == 200;
+admin::HttpResponse fetch(const Node& node, const admin::HttpRequest& request) {
+  return admin::fetch(fmt::format("http://127.0.0.1:{}", node.port() + 2), request, 60s);
 }
 
-double gauge_of(const Node& node, const std::string& name) {
-  const std::string metrics = ask_admin_port(node, "/metrics").body;
-  const std::string label = fmt::format("\ntroupe_{} ", name);
-  const std::size_t found = metrics.find(label);
-  if (found == std::string::npos) throw std::runtime_error("there is no gauge of " + name);
-  return std::stod(metrics.substr(found + label.size()));
+bool is_ready(const Node& node) {
+  return fetch(node, {"GET", "/readyz"}).status == 200;
+}
+
+double metric(const Node& node, const std::string& series) {
+  const std::string text = fetch(node, {"GET", "/metrics"}).body;
+  const std::string start = "\ntroupe_" + series + ' ';
+  const std::size_t at = text.find(start);
+  if (at != std::string::npos) return std::stod(text.substr(at + start.size()));
+  if (!series.ends_with('}')) throw std::runtime_error("there is no metric " + series);
+  return 0;
 }
 
 }  // namespace troupe::harness

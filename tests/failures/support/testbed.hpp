@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <memory>
 
+#include "admin/http.hpp"
 #include "cluster/support/cluster.hpp"
 #include "store/database.hpp"
 
@@ -73,8 +74,12 @@ void restart(Node& node, const Words& more_options = {});
 
 void wait_until_paused(Node& node);
 
-/// What the node's probe and metrics say.
+/// A request to a node's admin port.
+admin::HttpResponse fetch(const Node& node, const admin::HttpRequest& request);
+
 bool is_ready(const Node& node);
-double gauge_of(const Node& node, const std::string& name);
+
+/// `series` is a name without `troupe_`, with its labels if any. Labels not yet seen give 0.
+double metric(const Node& node, const std::string& series);
 
 }  // namespace troupe::harness

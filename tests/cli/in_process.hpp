@@ -15,13 +15,13 @@ struct Printed {
   std::string err;
 };
 
-/// Runs a command that needs no room kinds, in this process.
-inline Printed run_content_command(const std::vector<std::string>& words) {
+inline Printed run_in_process(const std::vector<std::string>& words,
+                              const room::Registry& kinds = {}) {
   std::vector<const char*> arguments{"troupe"};
   for (const std::string& word : words) arguments.push_back(word.c_str());
   testing::internal::CaptureStdout();
   testing::internal::CaptureStderr();
-  const int exit_code = run(static_cast<int>(arguments.size()), arguments.data(), {});
+  const int exit_code = run(static_cast<int>(arguments.size()), arguments.data(), kinds);
   return {exit_code, testing::internal::GetCapturedStdout(),
           testing::internal::GetCapturedStderr()};
 }
