@@ -19,7 +19,8 @@ class Doorway {
   void open();
 
  private:
-  void admit_client(net::Socket socket, bool is_websocket);
+  std::chrono::milliseconds admit_peer(net::Socket socket);
+  std::chrono::milliseconds admit_client(net::Socket socket, bool is_websocket);
   Loop& next_loop(std::size_t& turn) const;
 
   const Context& node_;

@@ -93,18 +93,18 @@ void Loop::run() {
 
 /// Returns true if the turn that follows is only for what other nodes have sent.
 bool Loop::wait() {
-  bool is_for_peers_only = false;
   std::unique_lock lock(mutex_);
   if (turn_began_) worked_ += Clock::now() - *std::exchange(turn_began_, std::nullopt);
-  if (!inbox_.empty() || !unfinished_.empty()) {
-    // There is work already.
-  } else if (clients_.size() >= many_clients) {
-    is_for_peers_only = sleep_to_next_beat(lock);
-  } else {
-    wait_on_sockets(lock);
+  const bool has_work = !inbox_.empty() || !unfinished_.empty() ||
+                        ticker_.next_deadline().value_or(Clock::time_point::max()) <= Clock::now();
+  if (has_work) {
+    turn_began_ = Clock::now();
+    return false;
   }
+  const bool is_for_peers_only =
+      clients_.size() >= many_clients ? sleep_to_next_beat(lock) : wait_on_sockets(lock);
   waiting_ = Waiting::no;
-  turn_began_ = Clock::now();
+  turn_began_ = rested_at_ = Clock::now();
   return is_for_peers_only;
 }
 
@@ -121,7 +121,7 @@ bool Loop::sleep_to_next_beat(std::unique_lock<std::mutex>& lock) {
   return stops_short && !is_woken && Clock::now() < phase_ends;
 }
 
-void Loop::wait_on_sockets(std::unique_lock<std::mutex>& lock) {
+bool Loop::wait_on_sockets(std::unique_lock<std::mutex>& lock) {
   waiting_ = Waiting::on_sockets;
   lock.unlock();
   clients_.wake_when_ready();
@@ -129,12 +129,13 @@ void Loop::wait_on_sockets(std::unique_lock<std::mutex>& lock) {
   const auto tick = ticker_.next_deadline();
   tick ? io_.run_one_until(*tick) : io_.run_one();
   lock.lock();
+  return false;
 }
 
 Loop::Effort Loop::effort(Clock::time_point now) const {
   const std::lock_guard lock(mutex_);
   const auto this_turn = std::max(now - turn_began_.value_or(now), Clock::duration());
-  return {worked_ + this_turn, this_turn};
+  return {worked_ + this_turn, this_turn, turn_began_ ? now - rested_at_ : Clock::duration()};
 }
 
 void Loop::take_inbox() {

@@ -32,6 +32,7 @@ class Loop final : public caf::execution_unit {
   struct Effort {
     Clock::duration total{};
     Clock::duration this_turn{};
+    Clock::duration since_rest{};  ///< Since it last had time to spare.
   };
 
   Loop(caf::actor_system& system, Metrics& metrics);
@@ -86,7 +87,7 @@ class Loop final : public caf::execution_unit {
   void run();
   bool wait();
   bool sleep_to_next_beat(std::unique_lock<std::mutex>& lock);
-  void wait_on_sockets(std::unique_lock<std::mutex>& lock);
+  bool wait_on_sockets(std::unique_lock<std::mutex>& lock);
   void take_inbox();
   void run_actors();
   void run_task(Task task);
@@ -112,6 +113,7 @@ class Loop final : public caf::execution_unit {
   Waiting waiting_ = Waiting::no;
   Clock::duration worked_{};
   std::optional<Clock::time_point> turn_began_;
+  Clock::time_point rested_at_;
 
   std::thread thread_;
 };

@@ -118,9 +118,11 @@ void HttpServer::start(Handlers handlers) {
   State& state = *state_;
   state.handlers = std::move(handlers);
   state.acceptor.start([&state](net::Socket socket) {
-    if (state.places.use_count() > most_exchanges) return;
-    std::make_shared<Exchange>(std::move(socket), state.handlers, state.workers, state.places)
-        ->read_head();
+    if (state.places.use_count() <= most_exchanges) {
+      std::make_shared<Exchange>(std::move(socket), state.handlers, state.workers, state.places)
+          ->read_head();
+    }
+    return std::chrono::milliseconds();
   });
   state.thread = std::jthread([&state] { state.io.run(); });
 }

@@ -20,7 +20,7 @@ Acceptor::Acceptor(asio::io_context& io, const std::string& host, std::uint16_t 
   }
 }
 
-void Acceptor::start(std::function<void(Socket)> accepted) {
+void Acceptor::start(Accepted accepted) {
   accepted_ = std::move(accepted);
   accept();
 }
@@ -29,16 +29,18 @@ void Acceptor::accept() {
   acceptor_.async_accept(io_, [this](ErrorCode error, Socket socket) {
     if (error == asio::error::operation_aborted) return;
     const bool was_failing = std::exchange(is_failing_, error.failed());
-    if (!error) {
-      accepted_(std::move(socket));
-      return accept();
-    }
+    if (!error) return accept_after(accepted_(std::move(socket)));
     // Out of descriptors, accept fails at once, and trying again at once would spin.
     if (!was_failing) spdlog::warn("cannot accept a connection: {}", error.message());
-    pause_.expires_after(std::chrono::milliseconds(100));
-    pause_.async_wait([this](ErrorCode cancelled) {
-      if (!cancelled) accept();
-    });
+    accept_after(std::chrono::milliseconds(100));
+  });
+}
+
+void Acceptor::accept_after(std::chrono::milliseconds pause) {
+  if (pause.count() == 0) return accept();
+  pause_.expires_after(pause);
+  pause_.async_wait([this](ErrorCode cancelled) {
+    if (!cancelled) accept();
   });
 }
 

@@ -19,15 +19,18 @@ class Acceptor {
   Acceptor(asio::io_context& io, const std::string& host, std::uint16_t port,
            const std::string& purpose);
 
-  void start(std::function<void(Socket)> accepted);
+  /// `accepted` returns how long to leave the next connection waiting in the kernel.
+  using Accepted = std::function<std::chrono::milliseconds(Socket)>;
+  void start(Accepted accepted);
 
  private:
   void accept();
+  void accept_after(std::chrono::milliseconds pause);
 
   asio::io_context& io_;
   asio::ip::tcp::acceptor acceptor_;
   asio::steady_timer pause_;
-  std::function<void(Socket)> accepted_;
+  Accepted accepted_;
   bool is_failing_ = false;
 };
 
