@@ -7,7 +7,9 @@
 #include <caf/actor_system.hpp>
 #include <caf/scheduled_actor.hpp>
 #include <caf/scheduler/abstract_coordinator.hpp>
+
 #include <caf/send.hpp>
+#include "actors/runtime/thread_sanitizer.hpp"
 
 namespace troupe::actors {
 namespace {
@@ -162,6 +164,7 @@ void Loop::run_task(Task task) {
   } else if (actor.resume(&pool_, messages_per_turn) == caf::resumable::resume_later) {
     return unfinished_.push_back(&actor);
   }
+  thread_sanitizer::release(actor.ctrl());
   intrusive_ptr_release(actor.ctrl());
 }
 

@@ -9,6 +9,7 @@
 #include <cstdlib>
 
 #include "actors/runtime/context.hpp"
+#include "actors/runtime/thread_sanitizer.hpp"
 
 namespace troupe::actors {
 
@@ -40,12 +41,19 @@ class LoopActor<
     if (loop_.is_current() && this->mailbox().blocked()) {
       loop_.hand_over(*this, std::move(message), take_handed_over);
     } else {
-      Base::enqueue(std::move(message), &loop_);
+      Loop* const loop = &loop_;
+      thread_sanitizer::release(this->ctrl());
+      Base::enqueue(std::move(message), loop);
     }
   }
 
   void launch(caf::execution_unit*, bool lazy, bool hide) override {
     Base::launch(&loop_, lazy, hide);
+  }
+
+  void on_destroy() override {
+    thread_sanitizer::acquire(this->ctrl());
+    Base::on_destroy();
   }
 
   void start() {}
@@ -74,6 +82,7 @@ class LoopActor<
   }
 
   caf::invoke_message_result consume(caf::mailbox_element& message) override {
+    thread_sanitizer::acquire(this->ctrl());
     consumer = static_cast<Self*>(this);
     return Base::consume(message);
   }

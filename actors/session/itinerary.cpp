@@ -48,7 +48,6 @@ void Itinerary::reserve() {
   errand_->is_asking = true;
   errand_->must_exit = false;
   errand_->reserved = 0;
-  ++errand_->attempts;
   tell(node_.store, Reserve{session_, identity_, *errand_->destination});
 }
 
@@ -59,7 +58,7 @@ void Itinerary::on(Reserved& reserved) {
   if (reservation.whereabouts) return follow(*reservation.whereabouts, *reserved.view->content);
 
   // The store has not yet heard from the room that the player has just entered.
-  if (reservation.refusal == reason::request_pending && errand_->attempts < most_reservations) {
+  if (reservation.refusal == reason::request_pending && ++errand_->waits < most_reservations) {
     return wake_in(retry_pause);
   }
   if (reservation.refusal.empty()) {
@@ -176,7 +175,7 @@ void Itinerary::follow(store::Whereabouts& whereabouts, const content::Bundle& c
   deadline_.reset();
   if (!errand_ || errand_->is_asking) return;
   if (!errand_->destination) return refuse_errand(reason::not_in_room);
-  const bool is_worth_retrying = !errand_->exit.way.by_portal && errand_->attempts < 2;
+  const bool is_worth_retrying = !errand_->exit.way.by_portal && errand_->seats_lost++ == 0;
   is_worth_retrying ? reserve() : refuse_errand(whereabouts.left_reason);
 }
 

@@ -52,7 +52,8 @@ class Itinerary {
     RoomId reserved = 0;
     bool must_exit = false;
     bool is_asking = false;
-    int attempts = 0;
+    int waits = 0;       ///< For the store to hear of the last entry.
+    int seats_lost = 0;  ///< As when the room that it was to leave ended first.
   };
 
   void reserve();

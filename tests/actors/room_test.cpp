@@ -2,7 +2,7 @@
 
 #include <caf/actor_system.hpp>
 #include <caf/actor_system_config.hpp>
-#include <caf/scoped_actor.hpp>
+#include <deque>
 
 #include "actors/runtime/loop_actor.hpp"
 #include "actors/spawn.hpp"
@@ -15,6 +15,45 @@ namespace {
 
 using namespace actors;
 
+/// Carries messages from the loop's thread to the test's.
+template <class Message>
+class Tray {
+ public:
+  void put(Message message) {
+    const std::lock_guard lock(mutex_);
+    messages_.push_back(std::move(message));
+    is_filled_.notify_one();
+  }
+
+  Message take() {
+    std::unique_lock lock(mutex_);
+    if (!is_filled_.wait_for(lock, std::chrono::seconds(10), [&] { return !messages_.empty(); }))
+      throw std::runtime_error("the room is silent");
+    Message message = std::move(messages_.front());
+    messages_.pop_front();
+    return message;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable is_filled_;
+  std::deque<Message> messages_;
+};
+
+/// An actor of any interface that passes on one type of message, and drops the others.
+template <class Interface, class Wanted>
+class StandIn final : public LoopActor<StandIn<Interface, Wanted>, Interface> {
+ public:
+  StandIn(caf::actor_config& config, Loop& loop, const Context& node, Tray<Wanted>* tray)
+      : StandIn::LoopActor(config, loop, node), tray_(tray) {}
+
+  void on(Wanted& message) { tray_->put(std::move(message)); }
+  void on(const auto& /*other*/) {}
+
+ private:
+  Tray<Wanted>* tray_;
+};
+
 /// A real room actor on a real loop. The test stands in for its sessions, its store and its shard.
 class RoomActorTest : public testing::Test {
  protected:
@@ -25,7 +64,10 @@ class RoomActorTest : public testing::Test {
     const auto content = std::make_shared<const content::Bundle>(std::move(game));
     const room::Origin origin{content, &content->blueprints.at("arena"), 10, 1};
 
-    node_.store = caf::actor_cast<StoreActor>(store_);
+    system_.await_actors_before_shutdown(false);
+    session_ = spawn_on<StandIn<SessionActor, Deliver>>(loop_, node_, &ticks_);
+    node_.store = spawn_on<StandIn<StoreActor, Persist>>(loop_, node_, &records_);
+    node_.shard = spawn_on<StandIn<ShardActor, RoomEnded>>(loop_, node_, &endings_);
     room_ =
         spawn_room(loop_, node_,
                    {.row = {.id = 1}, .machine = std::make_shared<room::Machine>(kind_, origin)});
@@ -34,7 +76,8 @@ class RoomActorTest : public testing::Test {
 
   ~RoomActorTest() override {
     tell(room_, Abandon{});
-    session_->wait_for(room_);
+    EXPECT_EQ(endings_.take().room, 1);
+    loop_.stop();
   }
 
   static Ticket ticket_of(ObjectId player) { return {1, serial_of(player)}; }
@@ -42,7 +85,7 @@ class RoomActorTest : public testing::Test {
   void enter(ObjectId player, grid::Cell cell) {
     room::Input input = attach(player, 1);
     std::get<room::Attach>(input.what).way.arrival = cell;
-    tell(room_, Route{0, 1, ticket_of(player), input, caf::actor_cast<SessionActor>(session_)});
+    tell(room_, Route{0, 1, ticket_of(player), input, session_});
     receive_until([&] { return !seen_by(player).creatures().empty(); });
   }
 
@@ -51,19 +94,15 @@ class RoomActorTest : public testing::Test {
 
   void receive_until(const std::function<bool()>& holds) {
     while (!holds()) {
-      session_->receive(
-          [&](const Deliver& tick) { show(*tick.frames, tick.frames->deliveries[tick.delivery]); },
-          [](const Seated&) {},
-          caf::after(std::chrono::seconds(10)) >>
-              [] { throw std::runtime_error("the room is silent"); });
+      const Deliver tick = ticks_.take();
+      show(*tick.frames, tick.frames->deliveries[tick.delivery]);
     }
   }
 
   /// The next record that the store would answer.
   store::Record next_shared_record() {
     store::Record record;
-    while (!record.is_shared())
-      store_->receive([&](const Persist& persist) { record = persist.record; });
+    while (!record.is_shared()) record = records_.take().record;
     return record;
   }
 
@@ -96,14 +135,16 @@ class RoomActorTest : public testing::Test {
 
   caf::actor_system_config config_;
   caf::actor_system system_{config_.set("scheduler.policy", caf::atom("sharing"))};
-  caf::scoped_actor session_{system_};
-  caf::scoped_actor store_{system_};
+  Tray<Deliver> ticks_;
+  Tray<Persist> records_;
+  Tray<RoomEnded> endings_;
   Settings settings_;
   room::Registry kinds_;
   room::Kind kind_ = world::kind();
   Metrics metrics_;
   Context node_{settings_, kinds_, metrics_};
   Loop loop_{system_, metrics_};
+  SessionActor session_;
   RoomActor room_;
   std::map<std::uint64_t, world::Mirror> mirrors_;
 };

@@ -29,10 +29,13 @@ export class Cluster {
   readonly #clients: Client[] = [];
   token = "";
 
-  private constructor(readonly data: string) {}
+  private constructor(
+    readonly data: string,
+    private readonly options: string[],
+  ) {}
 
-  static async start(size: number): Promise<Cluster> {
-    const cluster = new Cluster(await mkdtemp(join(tmpdir(), "troupe-client-")));
+  static async start(size: number, ...options: string[]): Promise<Cluster> {
+    const cluster = new Cluster(await mkdtemp(join(tmpdir(), "troupe-client-")), options);
     for (let i = 0; i < size; ++i) cluster.#nodes.push(await cluster.#serve(`node-${i}`));
     cluster.token = (await readFile(join(cluster.data, "admin.token"), "utf8")).trim();
     while (!(await cluster.#isLinked())) await sleep(25);
@@ -67,10 +70,15 @@ export class Cluster {
   /** Calls the admin API of a node that lives. */
   async api(method: "GET" | "POST", path: string): Promise<Response> {
     const node = this.#nodes.find(({ process }) => !process.killed) ?? this.node(0);
-    const headers = { Authorization: `Bearer ${this.token}` };
-    const response = await fetch(`${node.consolePage}api/${path}`, { method, headers });
-    if (!response.ok) throw new Error(`${method} ${path}: ${await response.text()}`);
-    return response;
+    return call(`${node.consolePage}api/${path}`, this.token, { method });
+  }
+
+  async backend(method: "POST" | "PUT", path: string, body: object): Promise<Response> {
+    const token = (await readFile(join(this.data, "backend.token"), "utf8")).trim();
+    return call(`${this.node(0).consolePage}backend/${path}`, token, {
+      method,
+      body: JSON.stringify(body),
+    });
   }
 
   async move(room: number, node: ServerNode): Promise<void> {
@@ -97,7 +105,7 @@ export class Cluster {
   async #serve(name: string, tries = 5): Promise<ServerNode> {
     const port = randomInt(1000, 3200) * 10;
     const options = ["--data", this.data, "--port", `${port}`, "--name", name, "--loops", "1"];
-    const { child, log } = this.#run("serve", ...options, ...calmly);
+    const { child, log } = this.#run("serve", ...options, ...calmly, ...this.options);
     await Promise.race([once(child.stdout, "data"), once(child, "close")]);
     if (child.exitCode === null && child.signalCode === null) {
       const at = (scheme: string, offset: number) => `${scheme}://127.0.0.1:${port + offset}/`;
@@ -114,6 +122,12 @@ export class Cluster {
     };
     return status.nodes.every(({ links }) => links === this.#nodes.length - 1);
   }
+}
+
+async function call(url: string, token: string, request: RequestInit): Promise<Response> {
+  const response = await fetch(url, { ...request, headers: { Authorization: `Bearer ${token}` } });
+  if (!response.ok) throw new Error(`${url}: ${await response.text()}`);
+  return response;
 }
 
 export async function kill(child: ChildProcess): Promise<void> {
