@@ -7,8 +7,8 @@
 #include <caf/actor_system.hpp>
 #include <caf/scheduled_actor.hpp>
 #include <caf/scheduler/abstract_coordinator.hpp>
-
 #include <caf/send.hpp>
+
 #include "actors/runtime/thread_sanitizer.hpp"
 
 namespace troupe::actors {
@@ -103,8 +103,12 @@ bool Loop::wait() {
     turn_began_ = Clock::now();
     return false;
   }
-  const bool is_for_peers_only =
-      clients_.size() >= many_clients ? sleep_to_next_beat(lock) : wait_on_sockets(lock);
+  bool is_for_peers_only = false;
+  if (clients_.size() >= many_clients) {
+    is_for_peers_only = sleep_to_next_beat(lock);
+  } else {
+    wait_on_sockets(lock);
+  }
   waiting_ = Waiting::no;
   turn_began_ = rested_at_ = Clock::now();
   return is_for_peers_only;
@@ -123,7 +127,7 @@ bool Loop::sleep_to_next_beat(std::unique_lock<std::mutex>& lock) {
   return stops_short && !is_woken && Clock::now() < phase_ends;
 }
 
-bool Loop::wait_on_sockets(std::unique_lock<std::mutex>& lock) {
+void Loop::wait_on_sockets(std::unique_lock<std::mutex>& lock) {
   waiting_ = Waiting::on_sockets;
   lock.unlock();
   clients_.wake_when_ready();
@@ -131,7 +135,6 @@ bool Loop::wait_on_sockets(std::unique_lock<std::mutex>& lock) {
   const auto tick = ticker_.next_deadline();
   tick ? io_.run_one_until(*tick) : io_.run_one();
   lock.lock();
-  return false;
 }
 
 Loop::Effort Loop::effort(Clock::time_point now) const {

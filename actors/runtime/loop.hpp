@@ -87,7 +87,7 @@ class Loop final : public caf::execution_unit {
   void run();
   bool wait();
   bool sleep_to_next_beat(std::unique_lock<std::mutex>& lock);
-  bool wait_on_sockets(std::unique_lock<std::mutex>& lock);
+  void wait_on_sockets(std::unique_lock<std::mutex>& lock);
   void take_inbox();
   void run_actors();
   void run_task(Task task);

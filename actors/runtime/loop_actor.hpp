@@ -41,7 +41,7 @@ class LoopActor<
     if (loop_.is_current() && this->mailbox().blocked()) {
       loop_.hand_over(*this, std::move(message), take_handed_over);
     } else {
-      Loop* const loop = &loop_;
+      Loop* const loop = &loop_;  // The release must follow each use of the actor here.
       thread_sanitizer::release(this->ctrl());
       Base::enqueue(std::move(message), loop);
     }
