@@ -38,6 +38,17 @@ bool is_signed_with_secret(const std::string& token, const std::string& secret) 
   return is_same_secret(token.substr(dot + 1), signature);
 }
 
+// The library turns these into unsigned numbers unchecked, and before it looks at the signature.
+bool has_sound_times(const nlohmann::json& claims) {
+  constexpr std::int64_t latest = std::int64_t{1} << 53;
+  const auto is_sound = [&](const char* name) {
+    if (!claims.contains(name)) return true;
+    return claims[name].is_number() && claims[name].get<double>() >= 0 &&
+           claims[name].get<double>() <= latest;
+  };
+  return claims.contains("exp") && is_sound("exp") && is_sound("nbf") && is_sound("iat");
+}
+
 }  // namespace
 
 std::string make_login_token(const std::string& account, std::chrono::seconds life,
@@ -68,10 +79,11 @@ std::optional<std::string> account_of_token(const std::string& token,
   for (const std::string& key : keys) {
     if (!is_pem(key) && !is_signed_with_secret(token, key)) continue;
     try {
-      const auto claims = jwt::decode(token, jwt::params::algorithms({algorithm_for(key)}),
-                                      jwt::params::secret(key));
-      const auto& payload = claims.payload().create_json_obj();
-      if (payload.at("exp") > 0) return payload.at("sub").get<std::string>();
+      const auto algorithm = jwt::params::algorithms({algorithm_for(key)});
+      const auto unverified = jwt::decode(token, algorithm, jwt::params::verify(false));
+      if (!has_sound_times(unverified.payload().create_json_obj())) return std::nullopt;
+      const auto verified = jwt::decode(token, algorithm, jwt::params::secret(key));
+      return verified.payload().create_json_obj().at("sub").get<std::string>();
     } catch (const std::exception&) {
       ERR_clear_error();
     }

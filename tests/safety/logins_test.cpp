@@ -51,6 +51,8 @@ TEST(Tokens, OnlyASignedAndUnexpiredOneLogsIn) {
       token_with("HS256", key, {{"sub", "ann"}}),
       token_with("HS256", key, {{"sub", "ann"}, {"exp", -1}}),
       token_with("HS256", key, {{"sub", "ann"}, {"exp", "never"}}),
+      token_with("HS256", key, {{"sub", "ann"}, {"exp", 0}}),
+      token_with("HS256", key, {{"sub", "ann"}, {"exp", 1e19}}),
       token_with("HS256", key, {{"sub", "ann"}, {"exp", 4'000'000'000}, {"nbf", 3'999'999'999}}),
       token_with("HS256", key, {{"sub", 7}, {"exp", 4'000'000'000}}),
       token_with("HS256", key, {{"exp", 4'000'000'000}})};
