@@ -37,11 +37,14 @@ troupe_layer(src/core troupe_flags fmt::fmt Boost::headers OpenSSL::Crypto prome
   ${SODIUM_LIBRARY})
 troupe_layer(src/grid troupe_core)
 troupe_layer(src/combat troupe_core)
-troupe_layer(src/content troupe_combat troupe_grid nlohmann_json::nlohmann_json pugixml::pugixml
+troupe_layer(src/value troupe_core nlohmann_json::nlohmann_json)
+troupe_layer(src/lua troupe_value ${LUA_LIBRARY})
+troupe_layer(src/content troupe_combat troupe_grid troupe_lua pugixml::pugixml
   ZLIB::ZLIB ${CSV_LIBRARY} ${ZSTD_LIBRARY})
 troupe_layer(src/room troupe_content troupe_schema)
 troupe_layer(src/rehearsal troupe_room)
-troupe_layer(src/extension troupe_room)
+troupe_layer(src/script troupe_room)
+troupe_layer(src/extension troupe_script)
 troupe_layer(src/world troupe_extension)
 troupe_layer(src/battle troupe_extension)
 troupe_layer(src/net troupe_core troupe_schema spdlog::spdlog OpenSSL::SSL Boost::url

@@ -97,9 +97,12 @@ class Loader final : public LoopActor<Loader, LoaderActor> {
 
   void create(const content::SharedBundle& content, RoomReady& ready) const {
     const content::Blueprint& blueprint = content->blueprints.at(ready.row.blueprint);
-    ready.machine = std::make_shared<room::Machine>(
-        *node().kinds.find(ready.row.kind),
-        room::Origin{content, &blueprint, blueprint.tick_ms, ready.row.seed, Random::secret_key()});
+    const room::Kind& kind = *node().kinds.find(ready.row.kind);
+    room::Origin origin = room::origin_of(kind, content, blueprint);
+    origin.seed = ready.row.seed;
+    origin.key = Random::secret_key();
+    origin.room = ready.row.id;
+    ready.machine = std::make_shared<room::Machine>(kind, std::move(origin));
     start_history(ready);
   }
 
@@ -117,7 +120,8 @@ class Loader final : public LoopActor<Loader, LoaderActor> {
       }
       start_history(ready);
     }
-    ready.first_inputs.push_back({{}, room::Restart{settings().grace_ms()}});
+    ready.first_inputs.push_back(
+        {{}, room::Restart{settings().grace_ms(), ready.first_record.is_rewound}});
     reconcile_guests(stored.guests, ready);
   }
 

@@ -7,6 +7,7 @@ using Cxx = import "/capnp/c++.capnp";
 $Cxx.namespace("troupe::wire::battle");
 
 using Grid = import "grid.capnp";
+using Script = import "script.capnp";
 
 struct Input {
   union {
@@ -80,6 +81,7 @@ struct Snapshot {
   operators @3 :List(Operator);
   enemies @4 :List(Enemy);
   extension @5 :AnyPointer;
+  script @6 :Script.Update;
 }
 
 struct Operator {
@@ -103,6 +105,7 @@ struct Frame {
   state @0 :Snapshot;  # Replaces the last.
   events @1 :List(Event);
   extension @2 :AnyPointer;
+  script @3 :Script.Update;
 }
 
 struct Event {

@@ -21,6 +21,7 @@ struct ClientMessage {
     leave @7 :Void;             # Answered by `left`.
     ping @8 :Void;              # Answered by `pong`.
     resync @9 :Void;            # Asks for a `snapshot`, which follows the frames of its tick.
+    call @11 :Call;             # Asks a service. Answered by `answer`.
   }
 
   ticket @10 :Text;  # With a create or a join, for a room that needs one from the game's backend.
@@ -52,7 +53,18 @@ struct Input {
   union {
     play @2 :AnyPointer;  # The kind's Input.
     chat @3 :Text;
+    message @4 :Message;  # For the room's script.
   }
+}
+
+struct Message {
+  name @0 :Text;
+  value @1 :Data;  # MessagePack. Empty for nil.
+}
+
+struct Call {
+  address @0 :Text;  # A service's name, or name/key.
+  message @1 :Message;
 }
 
 struct RoomName {
@@ -83,7 +95,23 @@ struct ServerMessage {
     pong @13 :Void;
     goodbye @14 :Goodbye;   # The last message of a connection.
     announcement @15 :Text; # From an operator, to every player.
+    message @16 :RoomMessage;
+    answer @17 :Answer;
   }
+}
+
+struct RoomMessage {
+  room @0 :UInt64;  # The player's room, or 0 if it comes from elsewhere.
+  name @1 :Text;
+  value @2 :Data;
+}
+
+struct Answer {
+  # To an input's message, before that input's `ack`, or to a call.
+
+  input @0 :UInt32;  # 0 for a call.
+  value @1 :Data;
+  refusal @2 :Text;  # The game's reason. Empty unless it refused.
 }
 
 struct RoomData {
@@ -144,6 +172,7 @@ struct Joined {
 
   stay @5 :UInt64;          # Changes when the player enters a room anew, even the same one.
   rewoundEpoch @6 :UInt32;  # Inputs first sent in an earlier epoch than this are not sent again.
+  tickHz @7 :UInt8;         # If it is not 0, it is the exact rate, and `tickMs` is rounded.
 }
 
 struct RoomInfo {

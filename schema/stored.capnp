@@ -26,12 +26,24 @@ struct Checkpoint {
   key @11 :Data;            # Of the random generator.
   isLocked @12 :Bool;
   delayedLeaves @13 :List(DelayedLeave);
+  tickHz @14 :UInt8;
+  room @15 :Int64;
+  address @16 :Text;
+  lastTransfer @17 :Int64;
+  pendingTransfers @18 :List(PendingTransfer);
+  delayedSettlement @19 :Protocol.Settlement;
+}
+
+struct PendingTransfer {
+  id @0 :Int64;
+  accounts @1 :List(Text);
 }
 
 struct DelayedLeave {
   player @0 :UInt32;
   remove @1 :Remove;
   deadline @2 :Int64;
+  isKick @3 :Bool;
 }
 
 struct Seat {
@@ -43,6 +55,7 @@ struct Seat {
   lastInput @5 :UInt32;
   expires @6 :Int64;
   detachedAt @7 :Int64;
+  isDisconnected @8 :Bool;
 }
 
 struct TickInputs {
@@ -66,9 +79,29 @@ struct Input {
     standing @8 :Standing;
     restart @9 :UInt32;      # The grace, in milliseconds.
     switchContent @10 :Text;
+    inbox @12 :InboxItem;
   }
 
-  isLate @11 :Bool;   # Of a play: a failure held it up.
+  isLate @11 :Bool;     # Of a play: a failure held it up.
+  isMessage @13 :Bool;  # Of a play: it is a Message, and not the kind's Input.
+  isRewound @14 :Bool;  # Of a restart.
+}
+
+struct InboxItem {
+  id @0 :Int64;  # Of the call, the transfer, the opened room or the player.
+  name @1 :Text;
+  value @2 :Data;
+  isMuted @3 :Bool;
+
+  union {
+    mail @4 :Text;              # The sender's address.
+    undelivered @5 :Text;       # Where it was sent.
+    call @6 :Text;              # The caller.
+    transferResult @7 :Text;    # The refusal.
+    openResult @8 :List(Text);  # The missing players.
+    replaceData @9 :Void;
+    replaceState @10 :Void;
+  }
 }
 
 struct Attach {
@@ -80,11 +113,13 @@ struct Attach {
   avatar @5 :Data;
   awayMs @6 :Int64;
   way @7 :Way;
+  data @8 :Data;
 }
 
 struct Standing {
   exp @0 :Int64;
   loadout @1 :Protocol.Loadout;
+  balances @2 :List(Protocol.Amount);
 }
 
 struct Remove {

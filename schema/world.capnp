@@ -10,6 +10,7 @@ using Cxx = import "/capnp/c++.capnp";
 $Cxx.namespace("troupe::wire::world");
 
 using Grid = import "grid.capnp";
+using Script = import "script.capnp";
 
 struct Input {
   union {
@@ -173,6 +174,7 @@ struct Snapshot {
   creatures @1 :List(Creature);
   projectiles @2 :List(Projectile);
   extension @3 :AnyPointer;
+  script @4 :Script.Update;
 }
 
 struct Frame {
@@ -184,6 +186,7 @@ struct Frame {
   projectiles @3 :List(Projectile);
   own @4 :Own;                   # If present, it replaces the last.
   extension @5 :AnyPointer;
+  script @6 :Script.Update;
 }
 
 struct Drain {

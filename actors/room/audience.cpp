@@ -94,6 +94,22 @@ void Audience::note(const room::Machine& machine, const room::Outcome& outcome) 
       watcher->viewer.refuse(input, reason);
     }
   }
+  for (const auto& [player, message] : outcome.effects.sends) {
+    Bytes sent;
+    room::append_room_message(sent, room_, message);
+    if (player == ObjectId::none) {
+      for (auto& entry : watchers_) append(entry.second.viewer.notices, sent);
+    } else if (Watcher* watcher = find(player)) {
+      append(watcher->viewer.notices, sent);
+    }
+  }
+  for (const auto& [player, input, result] : outcome.effects.answers) {
+    Watcher* watcher = find(player);
+    const room::Seat* seat = machine.seat_of(player);
+    if (watcher != nullptr && seat != nullptr && input <= seat->last_input) {
+      room::append_answer(watcher->viewer.notices, 0, input, result);
+    }
+  }
   for (const auto& [player, destination, arrival] : outcome.effects.passages) {
     if (const Watcher* watcher = find(player)) {
       output_.send(watcher->sender,

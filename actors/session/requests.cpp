@@ -32,13 +32,16 @@ Input read_room_input(wire::Input::Reader in) {
   const auto room = static_cast<room::RoomId>(in.getRoom());
   if (in.getNumber() == 0) throw std::invalid_argument("inputs are numbered from 1");
   if (in.isChat()) return {room, room::Say{0, in.getNumber(), room::as_string(in.getChat())}};
-  if (!in.isPlay() || !in.getPlay().isStruct()) throw std::invalid_argument("the input is empty");
+  if (in.isMessage() ? !in.hasMessage() : !in.isPlay() || !in.getPlay().isStruct()) {
+    throw std::invalid_argument("the input is empty");
+  }
 
-  const auto body = in.getPlay().getAs<capnp::AnyStruct>();
+  const capnp::AnyStruct::Reader body = in.isMessage() ? capnp::AnyStruct::Reader(in.getMessage())
+                                                       : in.getPlay().getAs<capnp::AnyStruct>();
   room::Payload words(body.totalSize().wordCount + 1);
   capnp::copyToUnchecked(body,
                          kj::arrayPtr(reinterpret_cast<capnp::word*>(words.data()), words.size()));
-  return {room, room::Play{0, in.getNumber(), std::move(words)}};
+  return {room, room::Play{0, in.getNumber(), std::move(words), false, in.isMessage()}};
 }
 
 store::Destination read_room_name(store::Destination::Kind kind, wire::RoomName::Reader in) {
@@ -71,6 +74,8 @@ Request read_request(wire::ClientMessage::Reader in) {
       return {id, Ping{}};
     case wire::ClientMessage::RESYNC:
       return {id, Resync{}};
+    case wire::ClientMessage::CALL:
+      break;
   }
   throw std::invalid_argument("this server does not know that kind of message");
 }

@@ -85,6 +85,7 @@ struct Blueprint {
   std::string name;
   std::string kind;
   int tick_ms = 50;
+  int tick_hz = 0;  ///< If it is not 0, it is the exact rate, and `tick_ms` is rounded.
   int capacity = 1;
   bool is_private = false;    ///< Unlisted, and open only to its creator and that one's party.
   bool needs_ticket = false;  ///< From the game's backend, for each entry.
@@ -94,9 +95,13 @@ struct Blueprint {
   /// An empty shared room stays open this long, so that a new one has no monster sooner.
   Duration keep_open;
 
-  std::shared_ptr<const grid::Map> map;
+  std::string script;  ///< Its name in the bundle's `scripts`, or empty.
+
+  std::shared_ptr<const grid::Map> map;  ///< A scripted room or a service may have none.
   WorldLayout world;
   BattleLayout battle;
+
+  TickLength tick_length() const { return {tick_ms, tick_hz}; }
 };
 
 }  // namespace troupe::content

@@ -9,6 +9,8 @@
 
 #include "combat/definitions.hpp"
 #include "content/blueprint.hpp"
+#include "lua/library.hpp"
+#include "value/value.hpp"
 
 namespace troupe::content {
 
@@ -97,6 +99,16 @@ struct Enemy {
   Duration interval;
 };
 
+/// A table as a game's own rules read it: each row is a map from its columns' names.
+struct GameTable {
+  struct Row {
+    troupe::Value key;  ///< Its id or name, or nil if the table has no key.
+    troupe::Value fields;
+  };
+
+  std::vector<Row> rows;  ///< In the file's order.
+};
+
 /// One version of a game's content. Every reference in it has been checked.
 struct Bundle {
   std::string hash;  ///< Names the files that it was loaded from.
@@ -107,6 +119,11 @@ struct Bundle {
   std::map<OperatorId, Operator> operators;
   std::map<EnemyId, Enemy> enemies;
   std::map<std::string, Blueprint, std::less<>> blueprints;
+
+  lua::Library scripts;
+
+  /// The game's own tables and the built-in ones, with the game's own columns, by name.
+  std::map<std::string, GameTable, std::less<>> tables;
 
   /// The highest level that `exp` reaches, or null if there are no levels.
   const Level* level_for(std::int64_t exp) const {

@@ -23,6 +23,9 @@ inline constexpr const char* muted = "muted";
 inline constexpr const char* bad_name = "badName";
 inline constexpr const char* bad_chat = "badChat";
 inline constexpr const char* too_many_chats = "tooManyChats";
+inline constexpr const char* bad_message = "badMessage";
+inline constexpr const char* unknown_message = "unknownMessage";
+inline constexpr const char* script_error = "scriptError";
 
 // A stay in a room ends.
 inline constexpr const char* asked = "asked";

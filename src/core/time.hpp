@@ -2,11 +2,43 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <limits>
 
 namespace troupe {
 
 /// A room's own time. Tick 0 is the state at creation.
 using Tick = std::int64_t;
+
+inline constexpr Tick never = std::numeric_limits<Tick>::max();
+
+/// How long a room's tick is: whole milliseconds, or one of so many in a second.
+struct TickLength {
+  int ms = 0;  ///< Rounded, if `hz` is set.
+  int hz = 0;
+
+  // NOLINTNEXTLINE(google-explicit-constructor): a game's code passes milliseconds.
+  constexpr TickLength(int whole_ms = 0, int per_second = 0) : ms(whole_ms), hz(per_second) {}
+
+  /// A rate that gives whole milliseconds is the same as those milliseconds.
+  static constexpr TickLength of_hz(int hz) {
+    return {(1000 + hz / 2) / hz, 1000 % hz == 0 ? 0 : hz};
+  }
+
+  /// Rounded up, so that a second is exactly `hz` ticks.
+  constexpr std::int64_t microseconds() const {
+    return hz == 0 ? std::int64_t{ms} * 1000 : (1'000'000 + hz - 1) / hz;
+  }
+
+  constexpr double seconds() const { return hz == 0 ? ms / 1000.0 : 1.0 / hz; }
+
+  /// The whole milliseconds that have passed at `tick`, and the first tick at which `time_ms` have.
+  constexpr std::int64_t ms_at(Tick tick) const { return hz == 0 ? tick * ms : tick * 1000 / hz; }
+  constexpr Tick tick_at(std::int64_t time_ms) const {
+    return hz == 0 ? (time_ms + ms - 1) / ms : (time_ms * hz + 999) / 1000;
+  }
+
+  friend bool operator==(const TickLength&, const TickLength&) = default;
+};
 
 /// Nothing repeats faster than this, which bounds the work of a tick.
 inline constexpr std::int64_t shortest_interval_us = 1000;
@@ -20,20 +52,20 @@ struct Duration {
   static constexpr Duration of_ms(std::int64_t ms) { return {.microseconds = ms * 1000}; }
 
   /// Rounds up to whole ticks.
-  constexpr Tick in_ticks(int tick_ms) const {
-    const std::int64_t tick_us = std::int64_t{tick_ms} * 1000;
+  constexpr Tick in_ticks(TickLength tick) const {
+    const std::int64_t tick_us = tick.microseconds();
     return ticks + (microseconds + tick_us - 1) / tick_us;
   }
 
   /// Its exact length in a room with this tick.
-  constexpr std::int64_t in_microseconds(int tick_ms) const {
-    return ticks * tick_ms * 1000 + microseconds;
+  constexpr std::int64_t in_microseconds(TickLength tick) const {
+    return ticks * tick.microseconds() + microseconds;
   }
 
   /// Its exact length as the time between repeats: one tick if it is 0, and at least 1 ms.
-  constexpr std::int64_t as_interval_us(int tick_ms) const {
-    const std::int64_t length = in_microseconds(tick_ms);
-    return length == 0 ? std::int64_t{tick_ms} * 1000 : std::max(length, shortest_interval_us);
+  constexpr std::int64_t as_interval_us(TickLength tick) const {
+    const std::int64_t length = in_microseconds(tick);
+    return length == 0 ? tick.microseconds() : std::max(length, shortest_interval_us);
   }
 
   friend bool operator==(const Duration&, const Duration&) = default;
@@ -49,14 +81,14 @@ struct Cadence {
 
   /// Takes the repeats that are due at `tick`, and returns how many they are. That is more than
   /// one only if `interval` is shorter than a tick. Call it only when is_due(tick).
-  constexpr int advance(Tick tick, Duration interval, int tick_ms) {
+  constexpr int advance(Tick tick, Duration interval, TickLength length) {
     if (due < tick) remainder_us = 0;  // A pause saves nothing up.
-    const std::int64_t interval_us = interval.as_interval_us(tick_ms);
+    const std::int64_t interval_us = interval.as_interval_us(length);
     const std::int64_t repeats = remainder_us / interval_us + 1;
     const Duration wait{.microseconds = repeats * interval_us - remainder_us};
-    const Tick ticks = wait.in_ticks(tick_ms);
+    const Tick ticks = wait.in_ticks(length);
     due = tick + ticks;
-    remainder_us = ticks * tick_ms * 1000 - wait.microseconds;
+    remainder_us = ticks * length.microseconds() - wait.microseconds;
     return static_cast<int>(repeats);
   }
 };

@@ -8,6 +8,7 @@
 #include "room/journal.hpp"
 #include "room/lists.hpp"
 #include "room/machine.hpp"
+#include "room/messages.hpp"
 #include "schema/stored.capnp.h"
 
 namespace troupe::room {
@@ -40,6 +41,17 @@ Bytes Machine::save() const {
   out.setKey(as_data(origin_.key));
   out.setTick(tick_);
   out.setIsLocked(is_locked_);
+  out.setTickHz(origin_.tick_hz);
+  out.setRoom(origin_.room);
+  out.setAddress(origin_.address);
+  out.setLastTransfer(last_transfer_);
+  write_each(out.initPendingTransfers(pending_transfers_.size()), pending_transfers_,
+             [](const auto& entry, stored::PendingTransfer::Builder saved) {
+               saved.setId(entry.first);
+               auto accounts = saved.initAccounts(entry.second.size());
+               for (unsigned i = 0; i < accounts.size(); ++i) accounts.set(i, entry.second[i]);
+             });
+  if (delayed_settlement_) write_settlement(*delayed_settlement_, out.initDelayedSettlement());
 
   auto slot = out.initSeats(seats_.size());
   for (unsigned i = 0; const auto& [player, seat] : seats_) {
@@ -52,12 +64,14 @@ Bytes Machine::save() const {
     saved.setLastInput(seat.last_input);
     saved.setExpires(seat.expires);
     saved.setDetachedAt(seat.detached_at);
+    saved.setIsDisconnected(seat.is_disconnected);
   }
   write_each(out.initDelayedLeaves(delayed_leaves_.size()), delayed_leaves_,
              [](const auto& entry, stored::DelayedLeave::Builder saved) {
                saved.setPlayer(bits_of(entry.first));
                write_remove(entry.second.why, saved.initRemove());
                saved.setDeadline(entry.second.deadline);
+               saved.setIsKick(entry.second.is_kick);
              });
   simulation_->save(out.initState());
   return pack(builder.message());
@@ -72,7 +86,10 @@ Machine Machine::restore(ByteSpan checkpoint, const Registry& kinds, const Conte
   Origin origin{.content = contents(as_string(in.getContent())),
                 .tick_ms = static_cast<int>(checked::within(in.getTickMs(), 1, 1000)),
                 .seed = in.getSeed(),
-                .key = spare_key};
+                .key = spare_key,
+                .tick_hz = static_cast<int>(checked::within(in.getTickHz(), 0, 60)),
+                .room = in.getRoom()};
+  origin.address = as_string(in.getAddress());
   if (in.hasKey()) {
     checked::require(in.getKey().size() == origin.key.size());
     std::ranges::copy(as_bytes(in.getKey()), origin.key.begin());
@@ -86,14 +103,35 @@ Machine Machine::restore(ByteSpan checkpoint, const Registry& kinds, const Conte
   machine.has_same_rules_ = in.getFormat() >= stored::OLDEST_REPLAYABLE_FORMAT &&
                             std::cmp_equal(in.getRulesVersion(), kind.rules_version);
   for (const auto seat : in.getSeats()) {
-    machine.seats_[ObjectId{seat.getPlayer()}] = {
-        as_string(seat.getAccount()), seat.getStay(),    seat.getLogin(),     seat.getConnection(),
-        seat.getLastInput(),          seat.getExpires(), seat.getDetachedAt()};
+    machine.seats_[ObjectId{seat.getPlayer()}] = {as_string(seat.getAccount()),
+                                                  seat.getStay(),
+                                                  seat.getLogin(),
+                                                  seat.getConnection(),
+                                                  seat.getLastInput(),
+                                                  seat.getExpires(),
+                                                  checked::size(seat.getDetachedAt()),
+                                                  seat.getIsDisconnected()};
   }
   for (const auto delayed : in.getDelayedLeaves()) {
     const ObjectId player{delayed.getPlayer()};
     checked::require(machine.seats_.contains(player) && !machine.delayed_leaves_.contains(player));
-    machine.delayed_leaves_[player] = {read_remove(delayed.getRemove()), delayed.getDeadline()};
+    machine.delayed_leaves_[player] = {read_remove(delayed.getRemove()), delayed.getDeadline(),
+                                       delayed.getIsKick()};
+  }
+  machine.last_transfer_ = checked::size(in.getLastTransfer());
+  for (const auto transfer : in.getPendingTransfers()) {
+    checked::require(!machine.pending_transfers_.contains(transfer.getId()));
+    auto& accounts = machine.pending_transfers_[transfer.getId()];
+    checked::require(transfer.getAccounts().size() <= limit::transfer_accounts);
+    for (const auto account : transfer.getAccounts()) accounts.push_back(as_string(account));
+  }
+  if (in.hasDelayedSettlement()) {
+    const auto saved = in.getDelayedSettlement();
+    auto& settlement = machine.delayed_settlement_.emplace();
+    settlement.result = as_string(saved.getResult());
+    settlement.score = saved.getScore();
+    settlement.seconds = saved.getSeconds();
+    settlement.rewards = read_amounts(saved.getRewards());
   }
   return machine;
 }

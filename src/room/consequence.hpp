@@ -24,6 +24,10 @@ struct Departure {
   Remove why;
   Bytes avatar;      ///< A packed Avatar. If empty, the stored one stays.
   Bytes settlement;  ///< A packed Settlement, if the room ended in one.
+
+  /// The rules refused this player's entry, for the game's own reason in `why`. No other room of
+  /// that name is tried.
+  bool is_refused_entry = false;
 };
 
 /// The store has the player in this room, but the checkpoint does not. It may enter again.
@@ -42,7 +46,13 @@ struct Payment {
   Amounts items;
 };
 
-/// What a tick does to an account. It is stored in the same transaction as the tick's journal.
-using Consequence = std::variant<Arrival, Departure, Readmission, Payment, Delay>;
+struct DataChange {
+  Guest who;
+  Value data;
+};
+
+/// What a tick does outside its room. It is stored in the same transaction as the tick's journal.
+using Consequence = std::variant<Arrival, Departure, Readmission, Payment, Delay, DataChange,
+                                 Transfer, Mail, Tell, OpenRoom, Reply>;
 
 }  // namespace troupe::room

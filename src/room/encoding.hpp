@@ -11,6 +11,7 @@
 #include "core/amount.hpp"
 #include "core/bytes.hpp"
 #include "schema/protocol.capnp.h"
+#include "value/value.hpp"
 
 /// Conversions between Cap'n Proto's types and the standard library's.
 namespace troupe::room {
@@ -25,6 +26,10 @@ inline ByteSpan as_bytes(capnp::Data::Reader data) {
 
 inline std::string as_string(capnp::Text::Reader text) {
   return {text.begin(), text.size()};
+}
+
+inline Value as_value(capnp::Data::Reader data) {
+  return {copy_of(as_bytes(data))};
 }
 
 void write_amounts(const Amounts& amounts, capnp::List<wire::Amount>::Builder list);

@@ -30,6 +30,9 @@ ContentSource contents_of(const History& history) {
 void run_to(Tick tick, Machine& machine, const Journal& journal, const ContentSource& contents,
             const std::function<void(Machine&)>& after_tick) {
   while (machine.tick() < tick) {
+    const auto next = journal.upper_bound(machine.tick());
+    machine.skip_to(next == journal.end() ? tick : std::min(tick, next->first - 1));
+    if (machine.tick() == tick) return;
     const auto entry = journal.find(machine.tick() + 1);
     machine.step(entry == journal.end() ? std::span<const Input>() : entry->second, contents);
     if (after_tick) after_tick(machine);

@@ -9,12 +9,10 @@
 #include "core/bytes.hpp"
 #include "core/object_id.hpp"
 #include "grid/cell.hpp"
+#include "room/inbox.hpp"
 #include "room/loadout.hpp"
 
 namespace troupe::room {
-
-/// Never reused. 0 means none.
-using RoomId = std::int64_t;
 
 /// Rises each time a room changes owner.
 using Epoch = std::uint32_t;
@@ -39,6 +37,7 @@ struct Way {
 struct Standing {
   std::int64_t exp = 0;
   Loadout loadout;
+  Amounts balances;
 };
 
 /// Three numbers of an account only ever rise: `connection` with each login or resume, `login`
@@ -53,6 +52,7 @@ struct Attach {
   Bytes avatar;
   std::int64_t away_ms = 0;
   Way way;
+  Value data;
 };
 
 /// The connection is gone. The avatar stays for the grace time.
@@ -65,7 +65,8 @@ struct Play {
   std::int64_t login = 0;
   std::uint32_t number = 0;
   Payload body;
-  bool is_late = false;  ///< A failure held it up, so it may come together with many others.
+  bool is_late = false;     ///< A failure held it up, so it may come together with many others.
+  bool is_message = false;  ///< The body is a wire::Message, and not the kind's own input.
 };
 
 struct Say {
@@ -85,6 +86,9 @@ struct Remove {
 /// The room runs on a new node, so every connection is gone.
 struct Restart {
   std::uint32_t grace_ms = 0;
+
+  /// It starts from a checkpoint without the journal after it, which may have answered transfers.
+  bool is_rewound = false;
 };
 
 struct SwitchContent {
@@ -94,7 +98,7 @@ struct SwitchContent {
 /// Everything that can change a room, other than time.
 struct Input {
   ObjectId player{};
-  std::variant<Play, Say, Attach, Detach, Remove, Standing, Restart, SwitchContent> what;
+  std::variant<Play, Say, Attach, Detach, Remove, Standing, Restart, SwitchContent, InboxItem> what;
 };
 
 }  // namespace troupe::room

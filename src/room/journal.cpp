@@ -5,6 +5,7 @@
 #include "core/overloaded.hpp"
 #include "room/checked.hpp"
 #include "room/encoding.hpp"
+#include "room/inbox_encoding.hpp"
 
 namespace troupe::room {
 namespace {
@@ -12,10 +13,11 @@ namespace {
 void write_standing(const Standing& standing, stored::Standing::Builder out) {
   out.setExp(standing.exp);
   write_loadout(standing.loadout, out.initLoadout());
+  write_amounts(standing.balances, out.initBalances(standing.balances.size()));
 }
 
 Standing read_standing(stored::Standing::Reader in) {
-  return {in.getExp(), read_loadout(in.getLoadout())};
+  return {in.getExp(), read_loadout(in.getLoadout()), read_amounts(in.getBalances())};
 }
 
 void write_attach(const Attach& attach, stored::Attach::Builder out) {
@@ -27,18 +29,21 @@ void write_attach(const Attach& attach, stored::Attach::Builder out) {
   out.setAvatar(as_data(attach.avatar));
   out.setAwayMs(attach.away_ms);
   write_way(attach.way, out.initWay());
+  out.setData(as_data(attach.data.bytes));
 }
 
 Attach read_attach(stored::Attach::Reader in, std::int64_t connection) {
-  return {.account = as_string(in.getAccount()),
-          .stay = in.getStay(),
-          .login = in.getLogin(),
-          .connection = connection,
-          .entered = in.getEntered(),
-          .standing = read_standing(in.getStanding()),
-          .avatar = copy_of(as_bytes(in.getAvatar())),
-          .away_ms = in.getAwayMs(),
-          .way = read_way(in.getWay())};
+  Attach attach{.account = as_string(in.getAccount()),
+                .stay = in.getStay(),
+                .login = in.getLogin(),
+                .connection = connection,
+                .entered = in.getEntered()};
+  attach.standing = read_standing(in.getStanding());
+  attach.avatar = copy_of(as_bytes(in.getAvatar()));
+  attach.away_ms = in.getAwayMs();
+  attach.way = read_way(in.getWay());
+  attach.data = as_value(in.getData());
+  return attach;
 }
 
 Payload read_payload(capnp::Data::Reader data) {
@@ -85,6 +90,7 @@ void write_input(const Input& input, stored::Input::Builder out) {
         out.setNumber(play.number);
         out.setPlay(kj::arrayPtr(play.body.data(), play.body.size()).asBytes());
         out.setIsLate(play.is_late);
+        out.setIsMessage(play.is_message);
       },
       [&](const Say& say) {
         out.setSerial(say.login);
@@ -101,7 +107,11 @@ void write_input(const Input& input, stored::Input::Builder out) {
       },
       [&](const Remove& remove) { write_remove(remove, out.initRemove()); },
       [&](const Standing& standing) { write_standing(standing, out.initStanding()); },
-      [&](const Restart& restart) { out.setRestart(restart.grace_ms); },
+      [&](const Restart& restart) {
+        out.setRestart(restart.grace_ms);
+        out.setIsRewound(restart.is_rewound);
+      },
+      [&](const InboxItem& item) { write_inbox_item(item, out.initInbox()); },
       [&](const SwitchContent& content) { out.setSwitchContent(content.hash); }};
   std::visit(write, input.what);
 }
@@ -110,8 +120,8 @@ Input read_input(stored::Input::Reader in) {
   const ObjectId player{in.getPlayer()};
   switch (in.which()) {
     case stored::Input::PLAY:
-      return {player,
-              Play{in.getSerial(), in.getNumber(), read_payload(in.getPlay()), in.getIsLate()}};
+      return {player, Play{in.getSerial(), in.getNumber(), read_payload(in.getPlay()),
+                           in.getIsLate(), in.getIsMessage()}};
     case stored::Input::CHAT:
       return {player, Say{in.getSerial(), in.getNumber(), as_string(in.getChat())}};
     case stored::Input::ATTACH:
@@ -123,7 +133,9 @@ Input read_input(stored::Input::Reader in) {
     case stored::Input::STANDING:
       return {player, read_standing(in.getStanding())};
     case stored::Input::RESTART:
-      return {player, Restart{in.getRestart()}};
+      return {player, Restart{in.getRestart(), in.getIsRewound()}};
+    case stored::Input::INBOX:
+      return {player, read_inbox_item(in.getInbox())};
     case stored::Input::SWITCH_CONTENT:
       return {player, SwitchContent{as_string(in.getSwitchContent())}};
   }

@@ -23,6 +23,13 @@ struct Origin {
   std::uint64_t seed = 0;
   Random::Key key{};
 
+  int tick_hz = 0;  ///< If it is not 0, it is the exact rate, and `tick_ms` is rounded.
+  RoomId room = 0;
+  std::string address;  ///< A service's `name` or `name/key`. Empty for a room with players.
+  Value params;         ///< What its opener gave. Only `create` gets them.
+
+  TickLength tick_length() const { return {tick_ms, tick_hz}; }
+
   /// The room's generator as it starts. To restore it, take this and set the saved `state`.
   Random random() const { return {seed, key}; }
 };
@@ -58,7 +65,26 @@ struct Kind {
 
   /// Lists what is wrong with content that has loaded, for this kind's rules. May be empty.
   std::function<std::vector<std::string>(const content::Bundle&)> check;
+
+  /// Whether its rules go by Origin::tick_length(), and so can tick 30 or 60 times a second. If
+  /// not, its rooms need a tick of whole milliseconds.
+  bool takes_any_tick_rate = false;
+
+  /// Gives a new room another tick than its row has. May be empty.
+  std::function<TickLength(const content::Bundle&, const content::Blueprint&)> choose_tick;
+
+  /// Whether a checkpoint is stored with each commit that has a request or an inbox item. Its state
+  /// then fits what the store has done for it, even if its journal cannot be replayed.
+  bool saves_with_requests = false;
 };
+
+/// The origin of a new room, with the tick that its kind chooses. `blueprint` lives in `content`.
+inline Origin origin_of(const Kind& kind, const content::SharedBundle& content,
+                        const content::Blueprint& blueprint) {
+  const TickLength tick =
+      kind.choose_tick ? kind.choose_tick(*content, blueprint) : blueprint.tick_length();
+  return {.content = content, .blueprint = &blueprint, .tick_ms = tick.ms, .tick_hz = tick.hz};
+}
 
 /// The kinds that a program knows. It is filled in main() and constant afterwards.
 class Registry {

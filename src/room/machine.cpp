@@ -5,24 +5,23 @@
 
 #include "core/overloaded.hpp"
 #include "core/reason.hpp"
-#include "room/encoding.hpp"
+#include "room/messages.hpp"
 
 namespace troupe::room {
 namespace {
 
 constexpr capnp::ReaderOptions input_limits{.traversalLimitInWords = 4096, .nestingLimit = 16};
 
-Bytes encode_settlement(RoomId room, const Effects::Settlement& settlement) {
+// After a move or a takeover, every player attaches again. One who takes longer has gone.
+constexpr Duration time_to_reattach = Duration::of_ms(5000);
+
+Bytes encode_settlement(RoomId room, Effects::Settlement settlement) {
   StackBuilder<32> builder;
   auto out = builder.init<wire::Settlement>();
   out.setRoom(room);
-  out.setResult(settlement.result);
-  out.setScore(settlement.score);
-  out.setSeconds(settlement.seconds);
   // The store pays no negative reward, so none is announced.
-  Amounts rewards = settlement.rewards;
-  std::erase_if(rewards, [](const Amount& item) { return item.amount < 0; });
-  write_amounts(rewards, out.initRewards(rewards.size()));
+  std::erase_if(settlement.rewards, [](const Amount& item) { return item.amount < 0; });
+  write_settlement(settlement, out);
   return pack(builder.message());
 }
 
@@ -51,12 +50,21 @@ Outcome& Machine::step(std::span<const Input> inputs, const ContentSource& conte
   if (tick_ >= next_expiry_) expire_seats();
   simulation_->end_tick(outcome_.effects);
   if (outcome_.effects.locked) set_locked(*outcome_.effects.locked);
-  for (auto& reward : outcome_.effects.rewards) pay(reward.player, std::move(reward.items));
+  take_effects();
   return outcome_;
 }
 
+Tick Machine::next_due() const {
+  return delayed_leaves_.empty() ? std::min(simulation_->next_due(), next_expiry_) : 0;
+}
+
+void Machine::skip_to(Tick tick) {
+  tick_ = std::max(tick_, std::min(tick, next_due() - 1));
+}
+
 std::vector<Consequence> Machine::vacate(RoomId room, const std::string& reason) {
-  const auto settlement = std::move(outcome_.effects.settlement);
+  const auto settlement =
+      outcome_.effects.settlement ? std::move(outcome_.effects.settlement) : delayed_settlement_;
   clear_outcome();
   simulation_->begin_tick(tick_ + 1, outcome_.effects);
   for (const auto& [player, seat] : seats_) {
@@ -73,11 +81,9 @@ std::vector<Consequence> Machine::vacate(RoomId room, const std::string& reason)
 }
 
 void Machine::clear_outcome() {
-  outcome_.effects.refusals.clear();
-  outcome_.effects.rewards.clear();
-  outcome_.effects.passages.clear();
-  outcome_.effects.settlement.reset();
-  outcome_.effects.locked.reset();
+  outcome_.effects.clear();
+  outcome_.unread_mail.clear();
+  outcome_.content_refusal.clear();
   outcome_.taken.clear();
   outcome_.chat.clear();
   outcome_.consequences.clear();
@@ -89,7 +95,10 @@ void Machine::clear_outcome() {
 void Machine::switch_content(content::SharedBundle content) {
   const auto row = content->blueprints.find(origin_.blueprint->name);
   if (row == content->blueprints.end() || row->second.kind != kind_->name) return;
-  if (!simulation_->switch_content(content, row->second)) return;
+  if (!simulation_->switch_content(content, row->second)) {
+    outcome_.content_refusal = simulation_->content_refusal();
+    return;
+  }
   origin_.blueprint = &row->second;
   origin_.content = std::move(content);
   outcome_.content_switched = true;
@@ -111,8 +120,9 @@ void Machine::apply(const Input& input) {
                           },
                           [&](const Attach& request) { attach(player, request); },
                           [&](const Detach& gone) {
-                            if (seat != nullptr && seat->connection == gone.connection)
-                              detach(*seat, gone.grace_ms);
+                            if (seat == nullptr || seat->connection != gone.connection) return;
+                            detach(*seat, gone.grace_ms);
+                            set_connected(player, *seat, false);
                           },
                           [&](const Remove& why) {
                             if (seat == nullptr) return;
@@ -123,10 +133,13 @@ void Machine::apply(const Input& input) {
                             if (seat == nullptr) return;
                             simulation_->set_experience(player, standing.exp);
                             simulation_->set_loadout(player, standing.loadout);
+                            simulation_->set_balances(player, standing.balances);
                           },
                           [&](const Restart& restart) {
                             for (auto& entry : seats_) detach(entry.second, restart.grace_ms);
+                            if (restart.is_rewound) pending_transfers_.clear();
                           },
+                          [&](const InboxItem& item) { handle_inbox(item); },
                           [](const SwitchContent&) { /* Done before the tick began. */ }};
   std::visit(handle, input.what);
 }
@@ -145,11 +158,20 @@ void Machine::attach(ObjectId player, const Attach& attach) {
   if (attach.login != seat.login) {
     // A new login has not asked to leave. If it does, it waits the whole time again.
     seat.last_input = 0;
-    delayed_leaves_.erase(player);
+    const auto delayed = delayed_leaves_.find(player);
+    if (delayed != delayed_leaves_.end() && !delayed->second.is_kick)
+      delayed_leaves_.erase(delayed);
   }
   seat.login = attach.login;
   seat.connection = attach.connection;
   seat.expires = never;
+  set_connected(player, seat, true);
+}
+
+void Machine::set_connected(ObjectId player, Seat& seat, bool is_connected) {
+  if (std::exchange(seat.is_disconnected, !is_connected) == is_connected) {
+    simulation_->set_connected(player, is_connected);
+  }
 }
 
 void Machine::enter(ObjectId player, const Attach& attach) {
@@ -167,23 +189,28 @@ void Machine::enter(ObjectId player, const Attach& attach) {
                   .by_portal = attach.way.by_portal,
                   .arrival = attach.way.arrival,
                   .is_new_instance = attach.way.is_new_instance,
-                  .is_return = attach.way.is_return};
+                  .is_return = attach.way.is_return,
+                  .data = attach.data,
+                  .balances = attach.standing.balances};
   std::optional<Unpacked> avatar;
   if (!attach.avatar.empty()) entrant.avatar = avatar.emplace(attach.avatar).root<wire::Avatar>();
 
   if (simulation_->enter(entrant)) {
     seats_[player] = {.account = attach.account, .stay = attach.stay};
     outcome_.consequences.emplace_back(Arrival{who});
-  } else {
-    outcome_.consequences.emplace_back(Departure{who, {reason::room_full}});
+    return;
   }
+  Departure departure{who, {simulation_->entry_refusal()}};
+  departure.is_refused_entry = !departure.why.reason.empty();
+  if (!departure.is_refused_entry) departure.why.reason = reason::room_full;
+  outcome_.consequences.emplace_back(std::move(departure));
 }
 
 void Machine::detach(Seat& seat, std::uint32_t grace_ms) {
-  const Tick expires = tick_ + Duration::of_ms(grace_ms).in_ticks(origin_.tick_ms);
+  const Tick expires = tick_ + origin_.tick_length().tick_at(grace_ms);
   if (seat.expires == never) seat.detached_at = tick_;
   seat.expires = std::min(seat.expires, expires);
-  next_expiry_ = std::min(next_expiry_, seat.expires);
+  next_expiry_ = 0;
 }
 
 bool Machine::take(ObjectId player, Seat& seat, std::int64_t login, InputNumber number) {
@@ -198,6 +225,8 @@ void Machine::play(ObjectId player, const Play& play) {
       reinterpret_cast<const capnp::word*>(play.body.data()), play.body.size());
   try {
     capnp::SegmentArrayMessageReader reader(kj::arrayPtr(&segment, 1), input_limits);
+    if (play.is_message)
+      return handle_message(player, play.number, reader.getRoot<wire::Message>());
     const auto input = reader.getRoot<capnp::AnyPointer>();
     play.is_late ? simulation_->play_late(player, play.number, input, outcome_.effects)
                  : simulation_->play(player, play.number, input, outcome_.effects);
@@ -208,22 +237,26 @@ void Machine::play(ObjectId player, const Play& play) {
 
 Departure Machine::leave(ObjectId player, const Seat& seat, Remove why) {
   Departure departure{{player, seat.account, seat.stay}, std::move(why)};
+  simulation_->before_leave(player, departure.why.reason);
   StackBuilder<64> avatar;
   if (simulation_->leave(player, avatar.init<wire::Avatar>())) {
     departure.avatar = pack(avatar.message());
   }
+  take_requests();
   return departure;
 }
 
 void Machine::remove(ObjectId player, Remove why) {
-  outcome_.consequences.emplace_back(leave(player, seats_.at(player), std::move(why)));
+  Departure departure = leave(player, seats_.at(player), std::move(why));
+  outcome_.consequences.emplace_back(std::move(departure));
   seats_.erase(player);
   delayed_leaves_.erase(player);
 }
 
 // Asking again, as a session does after each attach, may change the destination but not the time.
 void Machine::ask_to_leave(ObjectId player, const Seat& seat, const Remove& why) {
-  if (simulation_->may_leave(player)) return remove(player, why);
+  take_requests();
+  if (simulation_->may_leave(player) && !awaits_transfer(seat)) return remove(player, why);
   const DelayedLeave first{.deadline = tick_ + longest_leave_delay()};
   delayed_leaves_.try_emplace(player, first).first->second.why = why;
   if (why.destination != 0) {
@@ -232,23 +265,31 @@ void Machine::ask_to_leave(ObjectId player, const Seat& seat, const Remove& why)
 }
 
 void Machine::finish_delayed_leaves() {
+  if (delayed_leaves_.empty()) return;
+  take_requests();
   std::vector<ObjectId> due;
   for (const auto& [player, delayed] : delayed_leaves_) {
+    if (awaits_transfer(seats_.at(player))) continue;
     if (delayed.deadline <= tick_ || simulation_->may_leave(player)) due.push_back(player);
   }
   for (const ObjectId player : due) remove(player, delayed_leaves_.at(player).why);
 }
 
 Tick Machine::longest_leave_delay() const {
-  return Duration::of_ms(longest_leave_delay_ms).in_ticks(origin_.tick_ms);
+  return origin_.tick_length().tick_at(longest_leave_delay_ms);
 }
 
 void Machine::expire_seats() {
   std::vector<ObjectId> expired;
   next_expiry_ = never;
-  for (const auto& [player, seat] : seats_) {
+  take_requests();
+  for (auto& [player, seat] : seats_) {
+    if (seat.expires == never) continue;
+    const Tick given_up = seat.detached_at + time_to_reattach.in_ticks(origin_.tick_length());
+    if (given_up <= tick_) set_connected(player, seat, false);
+    if (!seat.is_disconnected) next_expiry_ = std::min(next_expiry_, given_up);
     // A short grace is no quicker way out of combat than asking to leave.
-    if (seat.expires <= tick_ &&
+    if (seat.expires <= tick_ && !awaits_transfer(seat) &&
         (seat.detached_at <= tick_ - longest_leave_delay() || simulation_->may_leave(player))) {
       expired.push_back(player);
     } else {
@@ -265,17 +306,11 @@ void Machine::set_locked(bool is_locked) {
   // itself.
   for (Consequence& consequence : outcome_.consequences) {
     auto* departure = std::get_if<Departure>(&consequence);
-    if (departure != nullptr && departure->why.reason == reason::room_full) {
+    if (departure != nullptr && !departure->is_refused_entry &&
+        departure->why.reason == reason::room_full) {
       departure->why.reason = reason::room_locked;
     }
   }
-}
-
-void Machine::pay(ObjectId player, Amounts items) {
-  const Seat* seat = seat_of(player);
-  if (seat == nullptr || items.empty()) return;
-  outcome_.consequences.emplace_back(
-      Payment{{player, seat->account, seat->stay}, ++payments_, std::move(items)});
 }
 
 }  // namespace troupe::room

@@ -2,7 +2,7 @@
 
 #include <boost/container/flat_map.hpp>
 #include <functional>
-#include <limits>
+#include <map>
 #include <memory>
 #include <span>
 
@@ -12,7 +12,7 @@
 
 namespace troupe::room {
 
-inline constexpr Tick never = std::numeric_limits<Tick>::max();
+using troupe::never;
 
 struct Seat {
   std::string account;
@@ -20,8 +20,9 @@ struct Seat {
   std::int64_t login = 0;
   std::int64_t connection = 0;
   InputNumber last_input = 0;
-  Tick expires = never;  ///< Set while no connection is attached.
-  Tick detached_at = 0;  ///< Since when. It counts only while `expires` is set.
+  Tick expires = never;          ///< Set while no connection is attached.
+  Tick detached_at = 0;          ///< Since when. It counts only while `expires` is set.
+  bool is_disconnected = false;  ///< As the simulation was last told.
 };
 
 /// All that one tick gives out, apart from its frames.
@@ -42,6 +43,8 @@ struct Outcome {
   std::vector<Taken> taken;
   std::vector<Line> chat;
   std::vector<Consequence> consequences;
+  std::vector<ReceivedMail> unread_mail;  ///< The kind had no use for it, so it goes back.
+  std::string content_refusal;            ///< Why the kind did not take new content, if it says.
   bool content_switched = false;
   bool lock_changed = false;
 };
@@ -64,6 +67,12 @@ class Machine {
   /// Runs the next tick. The outcome is valid until the next call.
   Outcome& step(std::span<const Input> inputs, const ContentSource& contents);
 
+  /// The next tick that has work even without inputs, or `never`. It may be one that has passed.
+  Tick next_due() const;
+
+  /// Leaves out the ticks up to `tick`, which have no inputs, but none from next_due() on.
+  void skip_to(Tick tick);
+
   /// Sends every player away, with the last tick's settlement if it had one. The room is over.
   std::vector<Consequence> vacate(RoomId room, const std::string& reason);
 
@@ -73,16 +82,19 @@ class Machine {
   const boost::container::flat_map<ObjectId, Seat>& seats() const { return seats_; }
   const Seat* seat_of(ObjectId player) const;
   bool is_locked() const { return is_locked_; }
+  bool has_pending_transfers() const { return !pending_transfers_.empty(); }
   Simulation& simulation() { return *simulation_; }
 
   /// False if it was restored from what another version of the rules wrote.
   bool has_same_rules() const { return has_same_rules_; }
 
  private:
-  /// A leave that waits until the player is out of combat, or until the deadline.
+  /// A leave that waits until the player is out of combat, or until the deadline, and until its
+  /// transfers are answered.
   struct DelayedLeave {
     Remove why;
     Tick deadline = 0;
+    bool is_kick = false;  ///< The rules asked for it, so a new login does not call it off.
   };
 
   Machine(const Kind& kind, Origin origin, std::unique_ptr<Simulation> simulation);
@@ -95,6 +107,9 @@ class Machine {
   void detach(Seat& seat, std::uint32_t grace_ms);
   bool take(ObjectId player, Seat& seat, std::int64_t login, InputNumber number);
   void play(ObjectId player, const Play& play);
+  void handle_message(ObjectId player, InputNumber number, wire::Message::Reader in);
+  void handle_inbox(const InboxItem& item);
+  void set_connected(ObjectId player, Seat& seat, bool is_connected);
   Departure leave(ObjectId player, const Seat& seat, Remove why);
   void remove(ObjectId player, Remove why);
   void ask_to_leave(ObjectId player, const Seat& seat, const Remove& why);
@@ -102,7 +117,12 @@ class Machine {
   Tick longest_leave_delay() const;
   void expire_seats();
   void set_locked(bool is_locked);
+
+  // These are in machine_requests.cpp.
   void pay(ObjectId player, Amounts items);
+  void take_requests();
+  void take_effects();
+  bool awaits_transfer(const Seat& seat) const;
 
   const Kind* kind_;
   Origin origin_;
@@ -111,6 +131,9 @@ class Machine {
   boost::container::flat_map<ObjectId, Seat> seats_;
   boost::container::flat_map<ObjectId, DelayedLeave> delayed_leaves_;  ///< Each has a seat.
   bool is_locked_ = false;
+  std::int64_t last_transfer_ = 0;
+  std::map<std::int64_t, std::vector<std::string>> pending_transfers_;  ///< Their accounts, by id.
+  std::optional<Effects::Settlement> delayed_settlement_;  ///< Until those are answered.
 
   // None of these is saved: they change no state.
   Tick next_expiry_ = 0;

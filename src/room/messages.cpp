@@ -23,6 +23,24 @@ void append_refusal(Bytes& out, std::uint32_t request, std::string_view reason,
   });
 }
 
+void append_room_message(Bytes& out, RoomId room, const Message& message) {
+  append_message(out, 0, [&](wire::ServerMessage::Builder envelope) {
+    auto sent = envelope.initMessage();
+    sent.setRoom(room);
+    sent.setName(message.name);
+    if (!message.value.is_nil()) sent.setValue(as_data(message.value.bytes));
+  });
+}
+
+void append_answer(Bytes& out, std::uint32_t request, std::uint32_t input, const Result& result) {
+  append_message(out, request, [&](wire::ServerMessage::Builder message) {
+    auto answer = message.initAnswer();
+    answer.setInput(input);
+    if (!result.value.is_nil()) answer.setValue(as_data(result.value.bytes));
+    if (!result.refusal.empty()) answer.setRefusal(result.refusal);
+  });
+}
+
 void append_reward(Bytes& out, const Amounts& items, const Profile& profile,
                    const content::Bundle& content) {
   append_message(out, 0, [&](wire::ServerMessage::Builder message) {
@@ -30,6 +48,13 @@ void append_reward(Bytes& out, const Amounts& items, const Profile& profile,
     write_amounts(items, reward.initItems(items.size()));
     write_profile(profile, content, reward.initProfile());
   });
+}
+
+void write_settlement(const Effects::Settlement& settlement, wire::Settlement::Builder out) {
+  out.setResult(settlement.result);
+  out.setScore(settlement.score);
+  out.setSeconds(settlement.seconds);
+  write_amounts(settlement.rewards, out.initRewards(settlement.rewards.size()));
 }
 
 void write_profile(const Profile& profile, const content::Bundle& content,

@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "content/bundle.hpp"
+#include "room/effects.hpp"
 #include "room/encoding.hpp"
 #include "room/input.hpp"
 
@@ -16,7 +17,7 @@ struct Profile {
   Loadout loadout;
 
   std::int64_t exp() const;
-  Standing standing() const { return {exp(), loadout}; }
+  Standing standing() const { return {exp(), loadout, balances}; }
   int level(const content::Bundle& content) const;
 };
 
@@ -33,8 +34,16 @@ void append_message(Bytes& out, std::uint32_t request, Fill fill) {
 void append_refusal(Bytes& out, std::uint32_t request, std::string_view reason,
                     std::uint32_t input = 0);
 
+/// `room` is 0 for a message from elsewhere than the player's room.
+void append_room_message(Bytes& out, RoomId room, const Message& message);
+
+/// To the call `request`, or to the message `input`.
+void append_answer(Bytes& out, std::uint32_t request, std::uint32_t input, const Result& result);
+
 void append_reward(Bytes& out, const Amounts& items, const Profile& profile,
                    const content::Bundle& content);
+
+void write_settlement(const Effects::Settlement& settlement, wire::Settlement::Builder out);
 
 void write_profile(const Profile& profile, const content::Bundle& content,
                    wire::Profile::Builder out);

@@ -9,7 +9,7 @@
 
 namespace troupe::room {
 
-using Message = wire::ServerMessage::Builder;
+using Envelope = wire::ServerMessage::Builder;
 
 void Viewer::refuse(InputNumber input, std::string_view reason) {
   if (reason == reason::malformed) {
@@ -28,7 +28,7 @@ Presenter::Presenter(RoomId room, Epoch epoch, Machine& machine, const Outcome& 
       content_switched_(outcome.content_switched),
       frames_(frames) {
   for (const Outcome::Line& line : outcome.chat) {
-    append_message(frames_.bytes, 0, [&](Message message) {
+    append_message(frames_.bytes, 0, [&](Envelope message) {
       auto chat = message.initChat();
       chat.setPlayer(bits_of(line.player));
       chat.setName(line.name);
@@ -40,7 +40,7 @@ Presenter::Presenter(RoomId room, Epoch epoch, Machine& machine, const Outcome& 
 
 /// `write` fills the body, and returns false to add nothing after all.
 template <class Write>
-Slice Presenter::add(wire::RoomData::Builder (Message::*init)(), Write write) {
+Slice Presenter::add(wire::RoomData::Builder (Envelope::*init)(), Write write) {
   const std::size_t start = frames_.bytes.size();
   // The builder zeroes what it has used, so this stays clean from room to room.
   thread_local capnp::word scratch[2048] = {};
@@ -67,13 +67,13 @@ bool Presenter::present(ObjectId player, Viewer& viewer) {
 
   const std::size_t start = frames_.bytes.size();
   if (sight.has_own_frame) {
-    add(&Message::initFrame, [&](auto body) {
+    add(&Envelope::initFrame, [&](auto body) {
       simulation.write_own_frame(player, body);
       return true;
     });
   }
   if (afresh || viewer.wants_snapshot) {
-    add(&Message::initSnapshot, [&](auto body) {
+    add(&Envelope::initSnapshot, [&](auto body) {
       simulation.write_snapshot(player, body);
       return true;
     });
@@ -93,7 +93,7 @@ bool Presenter::present(ObjectId player, Viewer& viewer) {
 
 Slice Presenter::scene() {
   if (!scene_) {
-    scene_ = add(&Message::initScene, [&](auto body) {
+    scene_ = add(&Envelope::initScene, [&](auto body) {
       machine_.simulation().write_scene(body);
       return true;
     });
@@ -104,7 +104,7 @@ Slice Presenter::scene() {
 Slice Presenter::view(std::uint32_t view) {
   if (view >= views_.size()) views_.resize(view + 1);
   if (!views_[view]) {
-    views_[view] = add(&Message::initFrame,
+    views_[view] = add(&Envelope::initFrame,
                        [&](auto body) { return machine_.simulation().write_frame(view, body); });
   }
   return *views_[view];

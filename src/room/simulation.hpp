@@ -13,13 +13,12 @@
 #include "core/amount.hpp"
 #include "core/object_id.hpp"
 #include "core/time.hpp"
+#include "room/effects.hpp"
+#include "room/inbox.hpp"
 #include "room/loadout.hpp"
 #include "schema/avatar.capnp.h"
 
 namespace troupe::room {
-
-/// Rises within a login, from 1.
-using InputNumber = std::uint32_t;
 
 /// A player who is about to enter.
 struct Entrant {
@@ -37,54 +36,9 @@ struct Entrant {
 
   /// It was in this room, and comes back because its way out failed. A lock does not keep it out.
   bool is_return = false;
-};
 
-/// What a tick asks of the world outside the rules.
-struct Effects {
-  struct Refusal {
-    ObjectId player{};
-    InputNumber input = 0;
-    const char* reason = "";  ///< A string literal.
-  };
-
-  /// Paid exactly once, and only to a player who is still in the room.
-  struct Reward {
-    ObjectId player{};
-    Amounts items;
-  };
-
-  /// The player stays until the destination has a seat; then leave() is called.
-  struct Passage {
-    ObjectId player{};
-    std::string destination;
-    std::optional<grid::Cell> arrival;
-  };
-
-  /// Ends the room. Each of its players gets the rewards.
-  struct Settlement {
-    std::string result;
-    std::int64_t score = 0;
-    std::uint32_t seconds = 0;
-    Amounts rewards;
-  };
-
-  std::vector<Refusal> refusals;
-  std::vector<Reward> rewards;
-  std::vector<Passage> passages;
-  std::optional<Settlement> settlement;
-
-  /// True locks the room and false unlocks it, until it is set again. Nobody enters a locked room,
-  /// and a join by name finds or opens another. Those who are in it can still resume.
-  std::optional<bool> locked;
-
-  /// Adds the other's to these. Its settlement and its `locked`, if set, replace these ones.
-  void take(Effects other) {
-    for (const auto& refusal : other.refusals) refusals.push_back(refusal);
-    for (auto& reward : other.rewards) rewards.push_back(std::move(reward));
-    for (auto& passage : other.passages) passages.push_back(std::move(passage));
-    if (other.settlement) settlement = std::move(other.settlement);
-    if (other.locked) locked = other.locked;
-  }
+  Value data;  ///< The game's own, as the last SaveData of any room left it.
+  Amounts balances;
 };
 
 /// What one player is shown of the last tick.
@@ -107,6 +61,13 @@ class Simulation {
   /// by name is then taken to another room of that name.
   virtual bool enter(const Entrant& entrant) = 0;
 
+  /// Asked after enter() returned false. A reason is the game's own refusal: the player is told it,
+  /// goes back to its last room, and is taken to no other of this name.
+  virtual std::string entry_refusal() const { return {}; }
+
+  /// Comes right before leave(), with a name of core/reason.hpp or a kick's own.
+  virtual void before_leave(ObjectId /*player*/, std::string_view /*reason*/) {}
+
   /// Returns false if the player's stored avatar is to stay as it was.
   virtual bool leave(ObjectId player, wire::Avatar::Builder avatar) = 0;
 
@@ -127,9 +88,25 @@ class Simulation {
     play(player, number, input, effects);
   }
 
-  /// What the store now has for the player. Either may repeat what the room knows.
+  /// A player's message, whose value has passed value::check_untrusted(). Returns false if the kind
+  /// has no message of that name.
+  virtual bool handle_message(ObjectId /*player*/, InputNumber /*number*/,
+                              const Message& /*message*/, Effects& /*effects*/) {
+    return false;
+  }
+
+  /// Returns false if the kind has no use for it. A call is then refused, and mail goes back to its
+  /// sender as undelivered.
+  virtual bool handle_inbox(const InboxItem& /*item*/, Effects& /*effects*/) { return false; }
+
+  /// The player's connection is lost or is back, while its seat is kept. A move or a takeover of
+  /// the room does not count, unless the player stays away for seconds after it.
+  virtual void set_connected(ObjectId /*player*/, bool /*is_connected*/) {}
+
+  /// What the store now has for the player. Each may repeat what the room knows.
   virtual void set_experience(ObjectId /*player*/, std::int64_t /*exp*/) {}
   virtual void set_loadout(ObjectId /*player*/, const Loadout& /*loadout*/) {}
+  virtual void set_balances(ObjectId /*player*/, const Amounts& /*balances*/) {}
 
   /// Called before begin_tick. `blueprint` lives in `content` and may have another tick length;
   /// the room keeps its own. Returns false to stay on the old content. After true, every player
@@ -137,7 +114,24 @@ class Simulation {
   virtual bool switch_content(const content::SharedBundle& content,
                               const content::Blueprint& blueprint) = 0;
 
+  /// Asked after switch_content() returned false: why, for the operator.
+  virtual std::string content_refusal() const { return {}; }
+
   // The rest is called between ticks, and changes nothing that save() writes.
+
+  /// The next tick that has work even without inputs, or `never`. Earlier ticks without inputs may
+  /// be left out, so running one must change nothing that save() writes. By default, every tick
+  /// has.
+  virtual Tick next_due() const { return 0; }
+
+  /// The room has had no work for a while. It may free what it can make again.
+  virtual void release_memory() {}
+
+  /// The game's own state, for operators. Nil if there is none.
+  virtual Value inspect() { return {}; }
+
+  /// True if a new room would do as well as this one. Such a service leaves nothing in the store.
+  virtual bool is_blank() { return false; }
 
   /// Equal states must give equal bytes.
   virtual void save(capnp::AnyPointer::Builder state) const = 0;

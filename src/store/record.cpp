@@ -30,7 +30,8 @@ void apply_consequences(Rows& rows, const Record& record, Receipt& receipt) {
         Amounts paid = pay(rows, room, record.epoch, payment);
         if (paid.empty()) return;
         receipt.paid.push_back({payment.who.player, std::move(paid), rows.profile_of(*account)});
-      }};
+      },
+      [](const auto&) {}};
   for (const auto& consequence : record.consequences) std::visit(apply, consequence);
 }
 
@@ -94,7 +95,11 @@ void need_record(Needs& needs, const Record& record) {
   if (record.changes_room_row()) needs.rooms.insert(room);
   if (record.ends_in<Closing>()) needs.ending_rooms.insert(room);
   for (const room::Consequence& consequence : record.consequences) {
-    std::visit([&](const auto& what) { needs.accounts.insert(what.who.account); }, consequence);
+    std::visit(
+        [&](const auto& what) {
+          if constexpr (requires { what.who; }) needs.accounts.insert(what.who.account);
+        },
+        consequence);
     if (const auto* payment = std::get_if<room::Payment>(&consequence)) {
       needs.ledger_entries += payment->items.size();
     } else if (!std::holds_alternative<room::Arrival>(consequence)) {

@@ -1,0 +1,35 @@
+#include "room/effects.hpp"
+
+namespace troupe::room {
+namespace {
+
+/// Calls `use` with each list's member pointer.
+template <class Use>
+void for_each_list(Use use) {
+  use(&Effects::refusals);
+  use(&Effects::rewards);
+  use(&Effects::passages);
+  use(&Effects::requests);
+  use(&Effects::sends);
+  use(&Effects::answers);
+  use(&Effects::kicks);
+  use(&Effects::log);
+}
+
+}  // namespace
+
+void Effects::take(Effects other) {
+  for_each_list([&](auto list) {
+    for (auto& item : other.*list) (this->*list).push_back(std::move(item));
+  });
+  if (other.settlement) settlement = std::move(other.settlement);
+  if (other.locked) locked = other.locked;
+}
+
+void Effects::clear() {
+  for_each_list([&](auto list) { (this->*list).clear(); });
+  settlement.reset();
+  locked.reset();
+}
+
+}  // namespace troupe::room

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "room/inbox.hpp"
+#include "schema/stored.capnp.h"
+
+namespace troupe::room {
+
+void write_inbox_item(const InboxItem& item, stored::InboxItem::Builder out);
+InboxItem read_inbox_item(stored::InboxItem::Reader in);
+
+}  // namespace troupe::room

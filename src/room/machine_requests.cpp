@@ -1,0 +1,99 @@
+#include <algorithm>
+#include <utility>
+
+#include "core/overloaded.hpp"
+#include "core/reason.hpp"
+#include "room/encoding.hpp"
+#include "room/machine.hpp"
+
+// The machine's part in messages, in the inbox, and in what the rules ask of the store.
+namespace troupe::room {
+
+void Machine::handle_message(ObjectId player, InputNumber number, wire::Message::Reader in) {
+  const auto refuse = [&](const char* why) {
+    outcome_.effects.answers.push_back({player, number, {.refusal = why}});
+  };
+  Message message;
+  message.name = as_string(in.getName());
+  message.value = as_value(in.getValue());
+  try {
+    check(message);
+    value::check_untrusted(message.value.bytes);
+  } catch (const BadValue&) {
+    return refuse(reason::bad_message);
+  }
+  if (!simulation_->handle_message(player, number, message, outcome_.effects)) {
+    refuse(reason::unknown_message);
+  }
+}
+
+void Machine::handle_inbox(const InboxItem& item) {
+  if (const auto* result = std::get_if<TransferResult>(&item)) pending_transfers_.erase(result->id);
+  if (const auto* replacement = std::get_if<ReplaceData>(&item)) {
+    if (!seats_.contains(replacement->player)) return;
+    // Earlier ticks may have stored their own data over it.
+    outcome_.effects.requests.emplace_back(SaveData{replacement->player, replacement->data});
+  }
+  if (simulation_->handle_inbox(item, outcome_.effects)) return;
+  if (const auto* mail = std::get_if<ReceivedMail>(&item)) outcome_.unread_mail.push_back(*mail);
+  if (const auto* call = std::get_if<Call>(&item)) {
+    outcome_.effects.requests.emplace_back(Reply{call->id, {.refusal = reason::unknown_message}});
+  }
+}
+
+void Machine::pay(ObjectId player, Amounts items) {
+  const Seat* seat = seat_of(player);
+  if (seat == nullptr || items.empty()) return;
+  outcome_.consequences.emplace_back(
+      Payment{{player, seat->account, seat->stay}, ++payments_, std::move(items)});
+}
+
+void Machine::take_requests() {
+  const Overloaded take{
+      [&](Reward& reward) { pay(reward.player, std::move(reward.items)); },
+      [&](SaveData& save) {
+        const Seat* seat = seat_of(save.player);
+        if (seat == nullptr) return;
+        outcome_.consequences.emplace_back(
+            DataChange{{save.player, seat->account, seat->stay}, std::move(save.data)});
+      },
+      [&](Transfer& transfer) {
+        if (pending_transfers_.size() >= limit::pending_transfers) {
+          throw BadValue("too many of this room's transfers are waiting for their answers");
+        }
+        transfer.id = ++last_transfer_;
+        transfer.counter = ++payments_;
+        auto& accounts = pending_transfers_[transfer.id];
+        for (const Transfer::Change& change : transfer.changes) accounts.push_back(change.account);
+        outcome_.consequences.emplace_back(std::move(transfer));
+      },
+      [&](auto& request) { outcome_.consequences.emplace_back(std::move(request)); }};
+  for (Request& request : outcome_.effects.requests) {
+    check(request);
+    std::visit(take, request);
+  }
+  outcome_.effects.requests.clear();
+}
+
+void Machine::take_effects() {
+  Effects& effects = outcome_.effects;
+  for (Reward& reward : effects.rewards) pay(reward.player, std::move(reward.items));
+  take_requests();
+  for (const Effects::Send& send : effects.sends) check(send.message);
+  for (const Effects::Answer& answer : effects.answers) check(answer.result);
+  for (const Effects::Kick& kick : effects.kicks) {
+    if (seats_.contains(kick.player)) delayed_leaves_[kick.player] = {{kick.reason}, tick_, true};
+  }
+  // The first settlement counts.
+  if (!delayed_settlement_) delayed_settlement_ = std::move(effects.settlement);
+  effects.settlement.reset();
+  if (pending_transfers_.empty()) effects.settlement = std::exchange(delayed_settlement_, {});
+}
+
+bool Machine::awaits_transfer(const Seat& seat) const {
+  return std::ranges::any_of(pending_transfers_, [&](const auto& transfer) {
+    return std::ranges::find(transfer.second, seat.account) != transfer.second.end();
+  });
+}
+
+}  // namespace troupe::room
