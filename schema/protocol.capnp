@@ -135,6 +135,7 @@ struct Welcome {
   node @5 :Text;
   gateways @6 :List(Address); # Where to resume if this connection is lost.
   heartbeatMs @7 :UInt32;     # A client that is silent for this long is disconnected.
+  maxMessageBytes @8 :UInt32; # A client that sends a longer message is disconnected.
 }
 
 struct Address {

@@ -76,7 +76,7 @@ void ClientWriter::tick(const room::Frames& frames, const room::Delivery& delive
 }
 
 void ClientWriter::welcome(std::uint32_t request, const Admitted& admitted, const Bytes& secret,
-                           std::chrono::milliseconds heartbeat) {
+                           std::chrono::milliseconds heartbeat, std::size_t max_message_bytes) {
   const auto gateways = admitted.view->gateways();
   send(request, [&](ServerMessage message) {
     auto out = message.initWelcome();
@@ -88,6 +88,7 @@ void ClientWriter::welcome(std::uint32_t request, const Admitted& admitted, cons
     out.setNode(admitted.view->self.name);
     write_addresses(gateways, out.initGateways(gateways.size()));
     out.setHeartbeatMs(heartbeat.count());
+    out.setMaxMessageBytes(max_message_bytes);
   });
 }
 
