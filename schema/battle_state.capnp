@@ -15,6 +15,7 @@ struct Battle {
   rosters @7 :List(Roster);
   extension @8 :AnyPointer;
   redeployedReadyAt @9 :Int64;  # New operators do not attack before this tick.
+  script @10 :import "script_state.capnp".State;
 }
 
 struct Roster {

@@ -123,6 +123,7 @@ struct Creature {
   team @12 :UInt8;       # Players of one team are allies. 0 is none.
   isProtected @13 :Bool; # Nobody can harm this player.
   windUps @14 :List(WindUp);
+  values @15 :Data;      # The game's own, as a MessagePack map with string keys. Empty if none.
 
   struct WindUp {
     # A cast that is going to land on this cell.
@@ -174,7 +175,7 @@ struct Snapshot {
   creatures @1 :List(Creature);
   projectiles @2 :List(Projectile);
   extension @3 :AnyPointer;
-  script @4 :Script.Update;
+  script @4 :Script.Update;  # Absent if the world has no script.
 }
 
 struct Frame {
@@ -187,6 +188,14 @@ struct Frame {
   own @4 :Own;                   # If present, it replaces the last.
   extension @5 :AnyPointer;
   script @6 :Script.Update;
+  values @7 :List(Values);
+}
+
+struct Values {
+  # Replaces all of a creature's `values`. `who` is in view.
+
+  who @0 :UInt16;
+  values @1 :Data;
 }
 
 struct Drain {

@@ -15,6 +15,21 @@ struct World {
   projectiles @7 :List(Projectile);
   resumeAt @8 :UInt32;
   extension @9 :AnyPointer;
+  script @10 :import "script_state.capnp".State;
+  values @11 :List(Values);
+  baseFigures @12 :List(BaseFigures);
+}
+
+struct Values {
+  handle @0 :UInt16;
+  values @1 :Data;
+}
+
+struct BaseFigures {
+  # What an extension gives this player in place of the content's figures.
+
+  handle @0 :UInt16;
+  figures @1 :Figures;
 }
 
 struct Creature {
@@ -99,6 +114,7 @@ struct Mind {
   pacesBarred @9 :UInt8;
   fight @10 :Fight;  # Left out if all of it is 0.
   foes @11 :List(Foe);
+  isSummoned @12 :Bool;
 }
 
 struct Fight {
