@@ -14,6 +14,7 @@ void for_each_list(Use use) {
   use(&Effects::answers);
   use(&Effects::kicks);
   use(&Effects::log);
+  use(&Effects::refused_mail);
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "grid/cell.hpp"
-#include "room/requests.hpp"
+#include "room/inbox.hpp"
 
 namespace troupe::room {
 
@@ -79,6 +79,7 @@ struct Effects {
   std::vector<Answer> answers;
   std::vector<Kick> kicks;
   std::vector<LogLine> log;
+  std::vector<ReceivedMail> refused_mail;  ///< It goes back to its senders as undelivered.
 
   /// Adds the other's to these. Its settlement and its `locked`, if set, replace these ones.
   void take(Effects other);

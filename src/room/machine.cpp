@@ -59,7 +59,11 @@ Tick Machine::next_due() const {
 }
 
 void Machine::skip_to(Tick tick) {
-  tick_ = std::max(tick_, std::min(tick, next_due() - 1));
+  const Tick last = std::min(tick, next_due() - 1);
+  if (last <= tick_) return;
+  // The last of them is run all the same, so that the simulation knows the time.
+  tick_ = last - 1;
+  step({}, {});
 }
 
 std::vector<Consequence> Machine::vacate(RoomId room, const std::string& reason) {

@@ -35,7 +35,9 @@ void Machine::handle_inbox(const InboxItem& item) {
     outcome_.effects.requests.emplace_back(SaveData{replacement->player, replacement->data});
   }
   if (simulation_->handle_inbox(item, outcome_.effects)) return;
-  if (const auto* mail = std::get_if<ReceivedMail>(&item)) outcome_.unread_mail.push_back(*mail);
+  if (const auto* mail = std::get_if<ReceivedMail>(&item)) {
+    outcome_.effects.refused_mail.push_back(*mail);
+  }
   if (const auto* call = std::get_if<Call>(&item)) {
     outcome_.effects.requests.emplace_back(Reply{call->id, {.refusal = reason::unknown_message}});
   }
@@ -58,9 +60,6 @@ void Machine::take_requests() {
             DataChange{{save.player, seat->account, seat->stay}, std::move(save.data)});
       },
       [&](Transfer& transfer) {
-        if (pending_transfers_.size() >= limit::pending_transfers) {
-          throw BadValue("too many of this room's transfers are waiting for their answers");
-        }
         transfer.id = ++last_transfer_;
         transfer.counter = ++payments_;
         auto& accounts = pending_transfers_[transfer.id];
@@ -79,6 +78,7 @@ void Machine::take_effects() {
   Effects& effects = outcome_.effects;
   for (Reward& reward : effects.rewards) pay(reward.player, std::move(reward.items));
   take_requests();
+  outcome_.unread_mail = effects.refused_mail;
   for (const Effects::Send& send : effects.sends) check(send.message);
   for (const Effects::Answer& answer : effects.answers) check(answer.result);
   for (const Effects::Kick& kick : effects.kicks) {

@@ -26,7 +26,6 @@ inline constexpr std::size_t player_data_bytes = 64 << 10;
 inline constexpr std::size_t transfer_accounts = 100;
 inline constexpr std::size_t items = 100;  ///< For one account, in one payment or transfer.
 inline constexpr std::size_t party = 100;
-inline constexpr std::size_t pending_transfers = 10'000;  ///< Of one room.
 }  // namespace limit
 
 /// A name that says what this is about, and the game's own data.
