@@ -29,6 +29,7 @@ class Metrics {
   Gauge& connections = gauge("connections", "Open client connections.");
   Gauge& players = gauge("players", "Connections that have logged in.");
   Gauge& rooms = gauge("rooms", "Rooms that run on this node.");
+  Gauge& services = gauge("services", "Services that are awake on this node.");
   Gauge& actors = gauge("actors", "Actors that run on this node.");
   Gauge& links = gauge("links", "Other nodes that this one can talk to.");
   Gauge& peers = gauge("peers", "Other nodes in the cluster.");
@@ -40,11 +41,17 @@ class Metrics {
 
   Gauge& store_queue = gauge("store_queue_bytes", "Journals and checkpoints not yet stored.");
   Gauge& store_requests = gauge("store_queue_requests", "Logins and joins in the last commit.");
+  Gauge& mail_waiting = gauge("mail_waiting", "Items in the inboxes of all the cluster's rooms.");
+  Gauge& calls_waiting = gauge("calls_waiting", "Calls of this node's clients without an answer.");
   Gauge& link_queue = gauge("link_queue_bytes", "Waiting to be sent to other nodes.");
   Gauge& clients_behind = gauge("clients_behind", "Clients whose send queue is over its limit.");
 
   Counter& ticks = counter("ticks_total", "Room ticks.");
   Counter& inputs = counter("inputs_total", "Inputs that rooms have taken.");
+  Counter& mail = counter("mail_total", "Mail that rooms have taken.");
+  Counter& undelivered_mail = counter("undelivered_mail_total", "Mail that came back to rooms.");
+  Counter& calls = counter("calls_total", "Calls that services have taken.");
+  Counter& transfers = counter("transfers_total", "Answers to transfers that rooms have taken.");
   Counter& frames = counter("frames_total", "Writes that carried a tick to a client.");
   Counter& bytes_sent = counter("sent_bytes_total", "Bytes to clients.");
   Counter& bytes_received = counter("received_bytes_total", "Bytes from clients.");

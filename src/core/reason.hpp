@@ -27,6 +27,19 @@ inline constexpr const char* bad_message = "badMessage";
 inline constexpr const char* unknown_message = "unknownMessage";
 inline constexpr const char* script_error = "scriptError";
 
+// A call to a service is refused. After any but the last, it has not run.
+inline constexpr const char* no_such_service = "noSuchService";
+inline constexpr const char* too_many_calls = "tooManyCalls";
+inline constexpr const char* too_many_services = "tooManyServices";
+inline constexpr const char* service_failed = "serviceFailed";
+inline constexpr const char* outcome_unknown = "outcomeUnknown";
+
+// A room's transfer is refused.
+inline constexpr const char* unknown_account = "unknownAccount";
+inline constexpr const char* insufficient_balance = "insufficientBalance";
+inline constexpr const char* balance_too_large = "balanceTooLarge";
+inline constexpr const char* too_many_items = "tooManyItems";
+
 // A stay in a room ends.
 inline constexpr const char* asked = "asked";
 inline constexpr const char* portal = "portal";

@@ -76,6 +76,10 @@ struct Kind {
   /// Whether a checkpoint is stored with each commit that has a request or an inbox item. Its state
   /// then fits what the store has done for it, even if its journal cannot be replayed.
   bool saves_with_requests = false;
+
+  /// Whether its rooms are services: they have an address and no players, sleep in the store when
+  /// idle, and keep their state for good. Such a kind always saves with its requests.
+  bool is_service = false;
 };
 
 /// The origin of a new room, with the tick that its kind chooses. `blueprint` lives in `content`.
@@ -94,6 +98,11 @@ class Registry {
   const Kind* find(std::string_view name) const {
     const auto found = kinds_.find(name);
     return found == kinds_.end() ? nullptr : &found->second;
+  }
+
+  bool is_service(std::string_view name) const {
+    const Kind* kind = find(name);
+    return kind != nullptr && kind->is_service;
   }
 
   std::vector<std::string> names() const {
