@@ -16,8 +16,11 @@ struct Root {
   std::string name;
 };
 
-/// How deep tables may lie within each other in an image.
+/// How deep a table may lie in an image, by the shortest path to it.
 inline constexpr int max_image_depth = 200;
+
+/// The tables of an image lie on Lua's stack, which holds a million values.
+inline constexpr std::size_t max_image_tables = 500'000;
 
 /// Equal tables give equal bytes. Throws BadValue, naming the path, for a function, a userdata, a
 /// frozen table, a table with a metatable, a key that is no string or integer, and past `max_bytes`

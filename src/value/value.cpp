@@ -1,22 +1,73 @@
 #include "value/value.hpp"
 
-#include <nlohmann/json.hpp>
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "value/msgpack.hpp"
+#include "value/utf8.hpp"
 
 namespace troupe::value {
+namespace {
+
+class UntrustedChecker {
+ public:
+  explicit UntrustedChecker(ByteSpan bytes) : in_(bytes) {}
+
+  void check() {
+    check_value(0);
+    in_.expect_end();
+  }
+
+ private:
+  void check_value(int depth) {
+    const Token token = in_.next_at(depth);
+    switch (token.type) {
+      case Token::Type::nil:
+      case Token::Type::boolean:
+        break;
+      case Token::Type::integer:
+        if (!is_safe(token.integer)) throw BadValue("an integer is beyond 2^53");
+        break;
+      case Token::Type::real:
+        if (!std::isfinite(token.real)) throw BadValue("a number is not finite");
+        break;
+      case Token::Type::string:
+        expect_utf8(token.text);
+        break;
+      case Token::Type::list:
+        for (std::int64_t i = 0; i < token.integer; ++i) check_value(depth + 1);
+        break;
+      case Token::Type::map:
+        check_map(token.integer, depth + 1);
+        break;
+    }
+  }
+
+  void check_map(std::int64_t count, int depth) {
+    const auto first = std::ssize(keys_);
+    for (std::int64_t i = 0; i < count; ++i) {
+      const Token key = in_.next();
+      if (key.type != Token::Type::string) throw BadValue("a key is not a string");
+      expect_utf8(key.text);
+      if (count > 1) keys_.push_back(key.text);
+      check_value(depth);
+    }
+    // Sorting takes as long for any keys, whereas a stranger could make hashes collide.
+    const auto own = std::span(keys_).subspan(first);
+    std::ranges::sort(own);
+    if (std::ranges::adjacent_find(own) != own.end()) throw BadValue("a key is repeated");
+    keys_.resize(first);
+  }
+
+  Unpacker in_;
+  std::vector<std::string_view> keys_;  ///< Of the maps that are being read.
+};
+
+}  // namespace
 
 void check_untrusted(ByteSpan bytes) {
-  to_json({copy_of(bytes)});
-}
-
-nlohmann::json to_json(const Value& value) {
-  if (value.is_nil()) return nullptr;
-  auto json = nlohmann::json::from_msgpack(value.bytes, true, false);
-  if (json.is_discarded()) throw BadValue("this is not MessagePack");
-  return json;
-}
-
-Value from_json(const nlohmann::json& json) {
-  return json.is_null() ? Value{} : Value{nlohmann::json::to_msgpack(json)};
+  if (!bytes.empty()) UntrustedChecker(bytes).check();
 }
 
 }  // namespace troupe::value

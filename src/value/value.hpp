@@ -34,12 +34,12 @@ inline constexpr std::int64_t max_safe_integer = std::int64_t{1} << 53;
 
 /// Throws BadValue unless the bytes are empty or exactly one value that a stranger may send: at
 /// most `max_depth` deep, with finite numbers, safe integers, UTF-8 text, string keys that are not
-/// repeated, and no other MessagePack type. Its work is linear in the bytes.
+/// repeated, and no other MessagePack type. No choice of bytes makes it slow.
 void check_untrusted(ByteSpan bytes);
 
 /// For operators, the backend and C++ kinds. An integer key 7 is written "[7]", and a string key
-/// that begins with "[" gets a second one, so from_json() gives the value back. Both throw
-/// BadValue.
+/// that begins with "[" gets a second one, so from_json() gives the value back. JSON text shows
+/// NaN and infinity as null. Both throw BadValue, as for a string that is not UTF-8.
 nlohmann::json to_json(const Value& value);
 Value from_json(const nlohmann::json& json);
 

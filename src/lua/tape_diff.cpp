@@ -1,0 +1,115 @@
+#include "lua/tape_diff.hpp"
+
+#include <algorithm>
+
+namespace troupe::lua::tape {
+namespace {
+
+bool is_key_after(const Entry& entry, const Item& table, const Item& key) {
+  return entry.value.end() != table.end() && Item(entry.value.end()).has_bytes_of(key);
+}
+
+}  // namespace
+
+std::span<const Change> Differ::compare(Item before, Item after) {
+  pairs_.clear();
+  changes_.clear();
+  add_change({.before = before, .after = after});
+  return changes_;
+}
+
+/// Returns false if nothing differs after all.
+bool Differ::add_change(const Pair& pair) {
+  const std::size_t own = changes_.size();
+  changes_.push_back({pair.key, pair.after});
+  if (!pair.before.is_table() || !pair.after.is_table()) return true;
+  const bool is_list = pair.after.header().is_list;
+  if (pair.before.header().is_list != is_list) return true;
+
+  const std::size_t first = pairs_.size();
+  pair_entries(pair.before, pair.after);
+  sort_and_join_pairs(first);
+  const bool is_replaced = !is_list && must_replace(pair, first);
+  for (std::size_t i = first; !is_replaced && i < pairs_.size(); ++i) {
+    const Pair inner = pairs_[i];  // A copy, since the vector may grow.
+    if (add_change(inner)) ++changes_[own].inner;
+    if (is_list && !inner.after.exists()) break;  // That removes the rest too.
+  }
+  pairs_.resize(first);
+  if (is_replaced || changes_[own].inner > 0) return true;
+  changes_.pop_back();
+  return false;
+}
+
+/// Lua seldom reorders a table, so most entries meet here, and the equal ones are dropped at once.
+/// Those that miss each other meet when the pairs are sorted.
+void Differ::pair_entries(Item before, Item after) {
+  const std::uint8_t* old_at = before.first_entry();
+  const std::uint8_t* new_at = after.first_entry();
+  const auto take_old = [&](const Entry& entry) {
+    pairs_.push_back({entry.key.as_key(), entry.value, {}});
+    old_at = entry.value.end();
+  };
+  const auto take_new = [&](const Entry& entry) {
+    pairs_.push_back({entry.key.as_key(), {}, entry.value});
+    new_at = entry.value.end();
+  };
+  while (old_at != before.end() && new_at != after.end()) {
+    const Entry was(old_at);
+    const Entry is(new_at);
+    if (was.key.has_bytes_of(is.key)) {
+      if (!was.value.has_bytes_of(is.value))
+        pairs_.push_back({is.key.as_key(), was.value, is.value});
+      old_at = was.value.end();
+      new_at = is.value.end();
+      continue;
+    }
+    const bool was_removed = is_key_after(was, before, is.key);
+    if (was_removed || !is_key_after(is, after, was.key)) take_old(was);
+    if (!was_removed) take_new(is);
+  }
+  while (old_at != before.end()) take_old(Entry(old_at));
+  while (new_at != after.end()) take_new(Entry(new_at));
+}
+
+void Differ::sort_and_join_pairs(std::size_t first) {
+  if (pairs_.size() - first < 2) return;
+  std::ranges::sort(std::span(pairs_).subspan(first), {}, &Pair::key);
+  std::size_t kept = first;
+  for (std::size_t i = first; i < pairs_.size(); ++i) {
+    Pair pair = pairs_[i];
+    const bool is_half = !pair.before.exists() || !pair.after.exists();
+    if (is_half && i + 1 < pairs_.size() && pairs_[i + 1].key == pair.key) {
+      const Pair& other = pairs_[++i];
+      if (other.before.exists()) pair.before = other.before;
+      if (other.after.exists()) pair.after = other.after;
+      if (pair.before.has_bytes_of(pair.after)) continue;
+    }
+    pairs_[kept++] = pair;
+  }
+  pairs_.resize(kept);
+}
+
+/// A client takes 1 and "1" for one key. If a key that was added has such a twin, before or now,
+/// the map is written whole: that settles the first case, and reports the second.
+bool Differ::must_replace(const Pair& table, std::size_t first) const {
+  const auto own = std::span(pairs_).subspan(first);
+  const auto is_added = [](const Pair& pair) { return !pair.before.exists(); };
+  if (std::ranges::none_of(own, is_added)) return false;
+  const bool are_changes_mixed = own.front().key.index() != own.back().key.index();
+  if (!are_changes_mixed && !table.after.header().has_both_sorts_of_key) return false;
+
+  std::vector<Key> keys;
+  for (const Pair& pair : own) {
+    if (!pair.after.exists()) keys.push_back(pair.key);
+  }
+  for (const std::uint8_t* at = table.after.first_entry(); at != table.after.end();) {
+    const Entry entry(at);
+    keys.push_back(entry.key.as_key());
+    at = entry.value.end();
+  }
+  std::ranges::sort(keys);
+  return find_twin(keys, std::identity{}).has_value();
+}
+
+}  // namespace troupe::lua::tape

@@ -1,0 +1,42 @@
+#include "lua/tracker.hpp"
+
+#include <algorithm>
+
+#include "lua/tape_writer.hpp"
+
+namespace troupe::lua {
+
+std::size_t Tracker::update(lua_State* state, int index, ShortNames& names,
+                            const std::function<std::string()>& name, std::size_t max_bytes) {
+  if (!lua_istable(state, index)) throw BadValue(name() + " is not a table");
+  auto& work = tape::Workspace::of_this_thread();
+  if (!tape::record(state, index, name, tape::Frozen::refuse, max_bytes, work.tape)) {
+    throw_too_large(name(), max_bytes);
+  }
+  const ByteSpan now = work.tape.bytes();
+  patch_.clear();
+  if (std::equal(now.begin(), now.end(), tape_.begin(), tape_.end())) return now.size();
+
+  // Writing is what finds the values that no client can take.
+  const tape::Item table(now.data());
+  tape::Writer::Style style{.name = &name, .names = &names};
+  if (tape_.empty()) {
+    work.writer.write_value(table, style);
+  } else {
+    if (audience_ == Audience::everyone) style.growing_names = &names;
+    const auto changes = work.differ.compare(tape::Item(tape_.data()), table);
+    append(patch_, work.writer.write_patch(changes, style));
+  }
+  tape_.clear();
+  append(tape_, now);
+  return now.size();
+}
+
+void Tracker::write_snapshot(const ShortNames& names, Bytes& out) const {
+  if (tape_.empty()) return;
+  const Naming name = [] { return "the table"; };
+  tape::Writer& writer = tape::Workspace::of_this_thread().writer;
+  append(out, writer.write_value(tape::Item(tape_.data()), {.name = &name, .names = &names}));
+}
+
+}  // namespace troupe::lua

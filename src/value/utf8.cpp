@@ -1,0 +1,21 @@
+#include "value/utf8.hpp"
+
+#include <boost/locale/utf.hpp>
+
+#include "value/value.hpp"
+
+namespace troupe::value {
+
+bool is_utf8(std::string_view text) {
+  namespace utf = boost::locale::utf;
+  for (const auto* next = text.begin(); next != text.end();) {
+    if (!utf::is_valid_codepoint(utf::utf_traits<char>::decode(next, text.end()))) return false;
+  }
+  return true;
+}
+
+void expect_utf8(std::string_view text) {
+  if (!is_utf8(text)) throw BadValue("a string is not UTF-8");
+}
+
+}  // namespace troupe::value
