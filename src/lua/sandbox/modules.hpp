@@ -1,0 +1,13 @@
+#pragma once
+
+#include "lua/api.hpp"
+
+namespace troupe::lua {
+
+/// `require`
+int require_module(lua_State* state);
+
+/// Pushes the table of what each loaded file returned, by the file's name.
+void push_modules(lua_State* state);
+
+}  // namespace troupe::lua
