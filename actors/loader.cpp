@@ -69,8 +69,14 @@ class Loader final : public LoopActor<Loader, LoaderActor> {
 
   /// Returns whether this program has the rules that the content names for the kind. If not, the
   /// other nodes get to hear of it, and send no such room here.
-  bool check_rules(const std::string& kind, const content::Bundle& content) const {
-    if (node().kinds.problems_of(kind, content).empty()) return true;
+  bool check_rules(const std::string& kind, const content::Bundle& content) {
+    // A check may load scripts. Few versions of the content are in use at once.
+    constexpr std::size_t most_answers = 1000;
+    if (has_rules_.size() > most_answers) has_rules_.clear();
+    const std::pair key(content.hash, kind);
+    if (!has_rules_.contains(key))
+      has_rules_.emplace(key, node().kinds.problems_of(kind, content).empty());
+    if (has_rules_.at(key)) return true;
     tell(node().lease, RulesMissing{{content.hash, kind}});
     return false;
   }
@@ -134,6 +140,7 @@ class Loader final : public LoopActor<Loader, LoaderActor> {
   }
 
   std::map<std::string, std::weak_ptr<const content::Bundle>> in_use_;
+  std::map<std::pair<std::string, std::string>, bool> has_rules_;  ///< By content and kind.
   StuckRooms::Thread& watch_ = node().stuck_rooms->of(loop());
 };
 

@@ -42,6 +42,7 @@ struct Item {
       node @9 :Text;
       rewoundEpoch @14 :UInt32;
       lastInput @15 :UInt32;
+      tickHz @17 :UInt8;
     }
     atPortal :group {
       destination @10 :Text;

@@ -86,7 +86,8 @@ void write_item(const PeerItem& item, NodeId to, peer::Item::Builder out) {
       [&](const Seated& seated) {
         auto entry = out.initSeated();
         entry.setEpoch(seated.epoch);
-        entry.setTickMs(seated.tick_ms);
+        entry.setTickMs(seated.tick.ms);
+        entry.setTickHz(seated.tick.hz);
         entry.setPlayers(seated.players);
         entry.setNode(seated.node);
         entry.setRewoundEpoch(seated.rewound_epoch);
@@ -133,13 +134,14 @@ std::optional<PeerItem> read_item(peer::Item::Reader in, NodeId from, NodeId to)
     case peer::Item::FRAMES:
       return read_frames(in.getFrames(), to);
     case peer::Item::SEATED:
-      return Seated{.attach_id = ours,
-                    .epoch = in.getSeated().getEpoch(),
-                    .tick_ms = static_cast<int>(in.getSeated().getTickMs()),
-                    .players = static_cast<int>(in.getSeated().getPlayers()),
-                    .node = room::as_string(in.getSeated().getNode()),
-                    .rewound_epoch = in.getSeated().getRewoundEpoch(),
-                    .last_input = in.getSeated().getLastInput()};
+      return Seated{
+          .attach_id = ours,
+          .epoch = in.getSeated().getEpoch(),
+          .tick = {static_cast<int>(in.getSeated().getTickMs()), in.getSeated().getTickHz()},
+          .players = static_cast<int>(in.getSeated().getPlayers()),
+          .node = room::as_string(in.getSeated().getNode()),
+          .rewound_epoch = in.getSeated().getRewoundEpoch(),
+          .last_input = in.getSeated().getLastInput()};
     case peer::Item::AT_PORTAL:
       return AtPortal{ours, room::as_string(in.getAtPortal().getDestination()),
                       room::read_way(in.getAtPortal().getWay())};

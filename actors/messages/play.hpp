@@ -42,7 +42,7 @@ struct Seated {
   AttachId attach_id;
   RoomPort room;
   room::Epoch epoch = 0;
-  int tick_ms = 0;
+  TickLength tick;
   int players = 0;
   std::string node;
   room::Epoch rewound_epoch = 0;  ///< See store::Room.

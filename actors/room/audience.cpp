@@ -32,6 +32,15 @@ Audience::Watcher* Audience::find(ObjectId player) {
   return found == watchers_.end() ? nullptr : &found->second;
 }
 
+/// Also finds one who has left in this tick.
+Audience::Watcher* Audience::find_listener(ObjectId player) {
+  if (Watcher* watcher = find(player)) return watcher;
+  for (auto& [leaver, watcher] : leaving_) {
+    if (leaver == player && watcher.has_just_left) return &watcher;
+  }
+  return nullptr;
+}
+
 room::Viewer* Audience::find(ObjectId player, AttachId attach_id) {
   Watcher* watcher = find(player);
   return watcher != nullptr && watcher->viewer.attach_id == attach_id ? &watcher->viewer : nullptr;
@@ -41,7 +50,7 @@ void Audience::show(room::Machine& machine, const room::Outcome& outcome,
                     const std::function<Seated()>& seated) {
   seat_newcomers(machine, seated);
   note(machine, outcome);
-  if (watchers_.empty()) return;
+  if (watchers_.empty() && leaving_.empty()) return;
 
   room::Frames frames;
   frames.deliveries.reserve(watchers_.size());
@@ -54,9 +63,47 @@ void Audience::show(room::Machine& machine, const room::Outcome& outcome,
   for (auto& [player, watcher] : watchers_) {
     if (presenter.present(player, watcher.viewer)) receivers_.push_back(&watcher.sender);
   }
+  add_last_notices(frames);
 
   workspace = std::exchange(frames.bytes, Bytes(frames.bytes));
   if (!receivers_.empty()) output_.send(std::move(frames), receivers_);
+}
+
+void Audience::show_last_messages(const room::Machine& machine, const room::Outcome& outcome) {
+  note(machine, outcome);
+  room::Frames frames;
+  receivers_.clear();
+  add_last_notices(frames);
+  if (!receivers_.empty()) output_.send(std::move(frames), receivers_);
+}
+
+void Audience::add_last_notices(room::Frames& frames) {
+  for (auto& [player, watcher] : leaving_) {
+    if (std::exchange(watcher.has_just_left, false)) add_notices(watcher, frames);
+  }
+}
+
+/// Adds a delivery of what the watcher is owed, without any state.
+void Audience::add_notices(Watcher& watcher, room::Frames& frames) {
+  room::Viewer& viewer = watcher.viewer;
+  if (viewer.notices.empty() && !viewer.ack) return;
+  const room::Slice own{static_cast<std::uint32_t>(frames.bytes.size()),
+                        static_cast<std::uint32_t>(viewer.notices.size())};
+  append(frames.bytes, std::exchange(viewer.notices, {}));
+  frames.deliveries.push_back({.attach_id = viewer.attach_id,
+                               .own = own,
+                               .ack = viewer.ack.value_or(0),
+                               .last_refused = viewer.last_refused,
+                               .has_ack = viewer.ack.has_value()});
+  receivers_.push_back(&watcher.sender);
+}
+
+void Audience::release_memory() {
+  for (auto& [player, watcher] : watchers_) watcher.viewer.notices.shrink_to_fit();
+  watchers_.shrink_to_fit();
+  newcomers_.shrink_to_fit();
+  leaving_.shrink_to_fit();
+  receivers_ = std::vector<const Sender*>();
 }
 
 void Audience::seat_newcomers(const room::Machine& machine, const std::function<Seated()>& seated) {
@@ -83,37 +130,51 @@ void Audience::seat_newcomers(const room::Machine& machine, const std::function<
 
 void Audience::note(const room::Machine& machine, const room::Outcome& outcome) {
   for (const auto& [player, login, number] : outcome.taken) {
-    Watcher* watcher = find(player);
+    Watcher* watcher = find_listener(player);
     if (watcher != nullptr && watcher->login == login) watcher->viewer.ack = number;
   }
+  // A higher number than the seat has taken is one of the login before.
+  const auto sender_of = [&](ObjectId player, room::InputNumber input) -> room::Viewer* {
+    Watcher* watcher = find_listener(player);
+    if (watcher == nullptr) return nullptr;
+    const room::Seat* seat = machine.seat_of(player);
+    const room::InputNumber last =
+        seat != nullptr ? seat->last_input : watcher->viewer.ack.value_or(0);
+    return input <= last ? &watcher->viewer : nullptr;
+  };
   for (const auto& [player, input, reason] : outcome.effects.refusals) {
-    // A higher number than the seat has taken is one of the login before.
-    Watcher* watcher = find(player);
-    const room::Seat* seat = machine.seat_of(player);
-    if (watcher != nullptr && seat != nullptr && input <= seat->last_input) {
-      watcher->viewer.refuse(input, reason);
-    }
+    if (room::Viewer* viewer = sender_of(player, input)) viewer->refuse(input, reason);
   }
-  for (const auto& [player, message] : outcome.effects.sends) {
-    Bytes sent;
-    room::append_room_message(sent, room_, message);
-    if (player == ObjectId::none) {
-      for (auto& entry : watchers_) append(entry.second.viewer.notices, sent);
-    } else if (Watcher* watcher = find(player)) {
-      append(watcher->viewer.notices, sent);
-    }
-  }
+  note_sends(outcome.effects);
   for (const auto& [player, input, result] : outcome.effects.answers) {
-    Watcher* watcher = find(player);
-    const room::Seat* seat = machine.seat_of(player);
-    if (watcher != nullptr && seat != nullptr && input <= seat->last_input) {
-      room::append_answer(watcher->viewer.notices, 0, input, result);
-    }
+    if (room::Viewer* viewer = sender_of(player, input))
+      room::append_answer(viewer->notices, 0, input, result);
   }
   for (const auto& [player, destination, arrival] : outcome.effects.passages) {
     if (const Watcher* watcher = find(player)) {
       output_.send(watcher->sender,
                    AtPortal{watcher->viewer.attach_id, destination, {true, arrival}});
+    }
+  }
+}
+
+void Audience::note_sends(const room::Effects& effects) {
+  Bytes sent;
+  const auto add = [&](Watcher& watcher) {
+    Bytes& notices = watcher.viewer.notices;
+    if (notices.size() + sent.size() <= most_message_bytes) return append(notices, sent);
+    ++dropped_;
+  };
+  for (const auto& [player, message] : effects.sends) {
+    sent.clear();
+    room::append_room_message(sent, room_, message);
+    if (player != ObjectId::none) {
+      if (Watcher* watcher = find_listener(player)) add(*watcher);
+      continue;
+    }
+    for (auto& entry : watchers_) add(entry.second);
+    for (auto& entry : leaving_) {
+      if (entry.second.has_just_left) add(entry.second);
     }
   }
 }
@@ -127,6 +188,8 @@ void Audience::hold_departed(const std::vector<room::Consequence>& consequences)
     const auto* departure = std::get_if<room::Departure>(&consequence);
     Watcher* watcher = departure == nullptr ? nullptr : find(departure->who.player);
     if (watcher == nullptr) continue;
+    // One who was turned away has never seen the room.
+    watcher->has_just_left = !watcher->viewer.needs_everything;
     leaving_.emplace_back(departure->who.player, std::move(*watcher));
     watchers_.erase(departure->who.player);
   }
@@ -149,15 +212,7 @@ void Audience::announce(const store::Receipt::Paid& paid, const content::Bundle&
 void Audience::dismiss(NodeId moved_to) {
   room::Frames frames;
   receivers_.clear();
-  for (const auto& [player, watcher] : watchers_) {
-    const Bytes& notices = watcher.viewer.notices;
-    if (notices.empty()) continue;
-    const room::Slice own{static_cast<std::uint32_t>(frames.bytes.size()),
-                          static_cast<std::uint32_t>(notices.size())};
-    append(frames.bytes, notices);
-    frames.deliveries.push_back({.attach_id = watcher.viewer.attach_id, .own = own});
-    receivers_.push_back(&watcher.sender);
-  }
+  for (auto& [player, watcher] : watchers_) add_notices(watcher, frames);
   if (!receivers_.empty()) output_.send(std::move(frames), receivers_);
 
   for (const auto& [player, watcher] : watchers_) {

@@ -25,6 +25,9 @@ class Audience {
     virtual void send(room::Frames frames, std::span<const Sender* const> to) = 0;
   };
 
+  /// What one tick may send one player in messages. More of them are dropped, but no answer is.
+  static constexpr std::size_t most_message_bytes = 256 << 10;
+
   /// Sends actor messages.
   static Output& to_actors();
 
@@ -45,7 +48,16 @@ class Audience {
   void show(room::Machine& machine, const room::Outcome& outcome,
             const std::function<Seated()>& seated);
 
-  /// Those who left wait, unseen, until the store has their departure.
+  /// For a room that all have left: sends what its rules said as they did.
+  void show_last_messages(const room::Machine& machine, const room::Outcome& outcome);
+
+  /// How many messages were dropped since the last call.
+  std::size_t take_dropped() { return std::exchange(dropped_, 0); }
+
+  void release_memory();
+
+  /// Those who left get that tick's messages and answers. Then they wait, unseen, until the store
+  /// has their departure.
   void hold_departed(const std::vector<room::Consequence>& consequences);
   void unseat_departed(const room::Guest& departed);
 
@@ -61,9 +73,14 @@ class Audience {
     std::int64_t connection = 0;
     std::int64_t login = 0;
     std::optional<room::InputNumber> refused_up_to;  ///< See Route.
+    bool has_just_left = false;
   };
 
   Watcher* find(ObjectId player);
+  Watcher* find_listener(ObjectId player);
+  void note_sends(const room::Effects& effects);
+  void add_notices(Watcher& watcher, room::Frames& frames);
+  void add_last_notices(room::Frames& frames);
   void seat_newcomers(const room::Machine& machine, const std::function<Seated()>& seated);
   void note(const room::Machine& machine, const room::Outcome& outcome);
   void unseat(const Watcher& watcher, Unseated::Cause cause, NodeId moved_to = 0);
@@ -75,6 +92,7 @@ class Audience {
   std::vector<ObjectId> newcomers_;
   std::vector<std::pair<ObjectId, Watcher>> leaving_;
   std::vector<const Sender*> receivers_;
+  std::size_t dropped_ = 0;
 };
 
 }  // namespace troupe::actors

@@ -9,17 +9,21 @@ namespace troupe::actors {
 /// own time, so a busy machine does not inflate it. That clock is slow to read, so it samples.
 class LoadMeter {
  public:
+  /// `seconds` is the room's time since its last tick.
   template <class Work>
-  void measure(int tick_ms, Work work) {
+  void measure(double seconds, Work work) {
     constexpr int sample_every = 7;
+    unsampled_seconds_ += seconds;
     if (++ticks_ % sample_every != 0) return work();
     const double before = thread_microseconds();
     work();
-    const double sample = (thread_microseconds() - before) * 1000 / tick_ms;
-    load_ += ticks_ == sample_every ? sample : (sample - load_) / 8;
+    const double weight = ticks_ == sample_every ? 1 : 1.0 / 8;
+    cost_ += (thread_microseconds() - before - cost_) * weight;
+    interval_ += (unsampled_seconds_ / sample_every - interval_) * weight;
+    unsampled_seconds_ = 0;
   }
 
-  std::uint32_t load() const { return static_cast<std::uint32_t>(load_); }
+  std::uint32_t load() const { return static_cast<std::uint32_t>(cost_ / interval_); }
 
  private:
   static double thread_microseconds() {
@@ -29,7 +33,11 @@ class LoadMeter {
   }
 
   std::int64_t ticks_ = 0;
-  double load_ = 0;
+  double unsampled_seconds_ = 0;
+
+  // Moving averages, for one tick.
+  double cost_ = 0;
+  double interval_ = 1;
 };
 
 }  // namespace troupe::actors

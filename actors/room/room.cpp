@@ -1,9 +1,13 @@
 #include "actors/room/audience.hpp"
 #include "actors/room/load_meter.hpp"
+#include "actors/room/room_log.hpp"
+#include "actors/room/schedule.hpp"
+#include "actors/room/upkeep.hpp"
 #include "actors/runtime/loop_actor.hpp"
 #include "actors/spawn.hpp"
 #include "core/reason.hpp"
 #include "room/journal.hpp"
+#include "store/reload.hpp"
 
 namespace troupe::actors {
 namespace {
@@ -20,37 +24,39 @@ class Room final : public LoopActor<Room, RoomActor> {
         epoch_(ready.row.epoch),
         rewound_epoch_(ready.row.rewound_epoch),
         owner_(ready.row.owner),
-        is_private_(ready.row.is_private),
         has_crashes_(ready.row.crashes > 0),
         machine_(std::move(ready.machine)),
         inputs_(std::move(ready.first_inputs)),
         first_record_(std::make_unique<store::Record>(std::move(ready.first_record))),
-        audience_(id_, epoch_) {}
+        audience_(id_, epoch_),
+        log_(id_, ready.row.name, node.metrics),
+        schedule_(loop.ticker()) {
+    if (machine_) upkeep_.emplace(node.settings, *machine_, ready.row);
+  }
 
   void start() {
     if (first_record_->ends_in<store::Closing>()) node().metrics.room_failures.Increment();
     persist(std::move(*std::exchange(first_record_, nullptr)), handle());
     if (!machine_) return;
     if (has_crashes_) node().metrics.takeovers.Increment();
-    last_occupied_ = machine_->tick();
-    // Checkpoints are staggered. After a crash, the first comes soon, to show that the room is
-    // sound.
-    const Tick spread = ticks_in(has_crashes_ ? std::chrono::seconds(1) : settings().checkpoint);
-    next_checkpoint_ = machine_->tick() + ticks_in(std::chrono::seconds(1)) + id_ * 7919 % spread;
     // A restored room lets its sessions attach before its first tick.
-    slot_ = loop().ticker().subscribe(handle(), tick_ms(), machine_->tick() > 0 ? 1 : 0);
+    schedule_.start(tick_length(), machine_->tick(),
+                    Ticker::phase_length * (machine_->tick() > 0 ? 1 : 0));
+    book();
   }
 
   void on(Submit& submit) {
     // A play or a line carries its login and number, by which the machine knows a stale one.
     const bool is_leaving = std::holds_alternative<room::Remove>(submit.input.what);
     if (is_leaving && audience_.find(submit.input.player, submit.attach_id) == nullptr) return;
-    inputs_.push_back(std::move(submit.input));
+    add_input(std::move(submit.input));
   }
 
   void on(const Resync& request) {
-    if (auto* viewer = audience_.find(request.player, request.attach_id))
-      viewer->wants_snapshot = true;
+    room::Viewer* viewer = audience_.find(request.player, request.attach_id);
+    if (viewer == nullptr) return;
+    viewer->wants_snapshot = true;
+    want_tick();
   }
 
   void on(Route& route) {
@@ -58,13 +64,18 @@ class Room final : public LoopActor<Room, RoomActor> {
     const bool counts = attach != nullptr
                             ? audience_.admit(route, attach->connection, attach->login)
                             : audience_.release(route.input.player, route.attach_id);
-    if (counts) inputs_.push_back(std::move(route.input));
+    if (counts) add_input(std::move(route.input));
   }
 
   void on(TickDue) {
-    if (is_frozen_ || unstored_ > most_unstored_consequences) return;
+    if (schedule_.is_halted()) return;
+    // The call may be the one that new content has booked.
+    if (offered_content_) schedule_.want_tick();
+    const std::optional<Tick> tick = schedule_.tick_to_run();
+    if (!tick) return record(schedule_.idle_tick(), &Room::pass_time);
     const auto started = Clock::now();
-    meter_.measure(tick_ms(), [this] { record(machine_->tick() + 1, &Room::step); });
+    const double seconds = static_cast<double>(*tick - machine_->tick()) * tick_length().seconds();
+    meter_.measure(seconds, [&] { record(*tick, &Room::step); });
     node().metrics.ticks.Increment();
     node().metrics.tick_time.Observe(in_seconds(Clock::now() - started));
   }
@@ -79,21 +90,24 @@ class Room final : public LoopActor<Room, RoomActor> {
       audience_.announce(paid, *machine_->origin().content);
       latest[paid.player] = &paid.profile;
     }
-    for (const auto& [player, profile] : latest) inputs_.push_back({player, profile->standing()});
+    for (const auto& [player, profile] : latest) add_input({player, profile->standing()});
     for (const room::Guest& guest : receipt.unseated)
       remove(guest.player, guest.stay, reason::seat_lost);
     for (const room::Guest& guest : receipt.departed) audience_.unseat_departed(guest);
     if (receipt.ending == store::Receipt::Ending::refused) is_frozen_ = false;
-    if (receipt.ending == store::Receipt::Ending::done) end(receipt.new_owner);
+    if (receipt.ending == store::Receipt::Ending::done) return end(receipt.new_owner);
+    if (!schedule_.is_halted() || must_halt()) return;
+    if (offered_content_) schedule_.want_tick();
+    schedule_.resume();
+    book();
   }
 
+  // All of a node's rooms get this at once, so an idle one waits until its loop has time.
   void on(UseContent& offer) {
-    if (!machine_ || offer.content->hash == machine_->origin().content->hash) return;
-    std::erase_if(inputs_, [](const room::Input& input) {
-      return std::holds_alternative<room::SwitchContent>(input.what);
-    });
-    inputs_.push_back({{}, room::SwitchContent{offer.content->hash}});
-    offered_content_ = std::move(offer.content);
+    if (!machine_) return;
+    const bool is_new = offer.content->hash != machine_->origin().content->hash;
+    offered_content_ = is_new ? std::move(offer.content) : nullptr;
+    if (is_new && schedule_.is_idle()) schedule_.book_spare_time(handle());
   }
 
   void on(HandOver request) { hand_over({request.to}); }
@@ -107,71 +121,96 @@ class Room final : public LoopActor<Room, RoomActor> {
       return hand_over({order.number, order.id});
     if (order.kind == Kind::close_room) is_closing_ = true;
     if (order.kind == Kind::remove_player) remove(order.player, order.number, order.reason);
-    if (order.kind == Kind::refresh_player) inputs_.push_back({order.player, order.standing});
+    if (order.kind == Kind::refresh_player) add_input({order.player, order.standing});
     orders_.push_back(order.id);
+    want_tick();
   }
 
   // It takes no tick, since a room that has too much unstored runs none.
   void on(WriteCheckpoint) {
     if (is_frozen_) return;
-    next_checkpoint_ = machine_->tick();
-    record(machine_->tick(), &Room::conclude);
+    upkeep_->want_checkpoint();
+    record(schedule_.idle_tick(), &Room::pass_time);
   }
 
   void on(Abandon) { end(0); }
 
  private:
-  int tick_ms() const { return machine_->origin().tick_ms; }
+  TickLength tick_length() const { return machine_->origin().tick_length(); }
+  bool must_halt() const { return is_frozen_ || unstored_ > most_unstored_consequences; }
+  void book() { schedule_.book(handle(), schedule_.is_idle() ? upkeep_->next_due() : never); }
 
-  Tick ticks_in(std::chrono::milliseconds time) const {
-    return Duration::of_ms(time.count()).in_ticks(tick_ms());
+  void want_tick() {
+    if (schedule_.want_tick()) book();
   }
 
-  // Freezing right after a tick hides most of the move in the wait for the next. A slow room
-  // would make a drain wait too long for that.
+  void add_input(room::Input input) {
+    inputs_.push_back(std::move(input));
+    want_tick();
+  }
+
+  // Freezing right after a tick hides most of the move in the wait for the next. A slow or idle
+  // room would make a drain wait too long for that.
   void hand_over(store::Handover handover) {
     constexpr int slow_tick_ms = 100;
     // A later order comes again, to the next owner.
     if (is_frozen_ || (handover_ && handover_->order != 0)) return;
     handover_ = handover;
-    if (tick_ms() > slow_tick_ms && inputs_.empty()) record(machine_->tick(), &Room::conclude);
+    const bool is_slow = tick_length().ms > slow_tick_ms || schedule_.is_idle();
+    if (is_slow && inputs_.empty()) record(schedule_.idle_tick(), &Room::pass_time);
   }
 
   void remove(ObjectId player, std::int64_t stay, const std::string& why) {
     const room::Seat* seat = machine_->seat_of(player);
-    if (seat != nullptr && seat->stay == stay) inputs_.push_back({player, room::Remove{why}});
+    if (seat != nullptr && seat->stay == stay) add_input({player, room::Remove{why}});
   }
 
   /// Stores what `work` does to the room. If the kind's code throws, the room closes, and its
   /// journal keeps the inputs that led there.
   void record(Tick tick, void (Room::*work)(store::Record&)) {
-    store::Record record{.progress = {id_, tick, meter_.load()}, .epoch = epoch_};
+    store::Record record{.progress = {id_, tick}, .epoch = epoch_};
     try {
       const StuckRooms::Running running(watch_, id_);
       (this->*work)(record);
+      schedule_.reached(tick, machine_->next_due());
+      record.progress.load = meter_.load();
       record.progress.seats = machine_->seats().size();
+      if (schedule_.is_idle())
+        record.progress.idle = {Clock::now(), tick_length(), schedule_.due()};
     } catch (const std::exception& error) {
       spdlog::error("room {} has failed at tick {}: {}", id_, tick, error.what());
       node().metrics.room_failures.Increment();
       record.ending = store::Closing{fmt::format("tick {}: {}", tick, error.what())};
     }
     persist(std::move(record));
+    book();
+  }
+
+  void skip_to(Tick tick) {
+    machine_->skip_to(tick);
+    upkeep_->note_time();
+  }
+
+  void pass_time(store::Record& record) {
+    skip_to(record.progress.tick);
+    conclude(record);
   }
 
   void step(store::Record& record) {
-    if (!inputs_.empty()) record.journal = room::encode_tick(record.progress.tick, inputs_);
+    const Tick tick = record.progress.tick;
+    schedule_.begin_tick();
+    skip_to(tick - 1);
+    if (offered_content_) inputs_.push_back({{}, room::SwitchContent{offered_content_->hash}});
+    if (!inputs_.empty()) record.journal = room::encode_tick(tick, inputs_);
     room::Outcome& outcome =
         machine_->step(inputs_, [this](const std::string&) { return offered_content_; });
+    upkeep_->note_time();
+    upkeep_->note_tick(!inputs_.empty() || tick >= schedule_.due());
     // A rush of joins must not leave the room holding the space for one.
     if (inputs_.capacity() > 4 * (inputs_.size() + 4)) inputs_ = std::vector<room::Input>();
     inputs_.clear();
-    if (outcome.content_switched) {
-      record.settings = store::settings_of(machine_->origin());
-    } else if (offered_content_) {
-      record.declined_content = offered_content_->hash;
-    }
+    if (offered_content_) note_content(outcome, record);
     if (outcome.lock_changed) record.locked = machine_->is_locked();
-    offered_content_.reset();
     record.orders = std::exchange(orders_, {});
 
     node().metrics.inputs.Increment(static_cast<double>(outcome.taken.size()));
@@ -179,48 +218,66 @@ class Room final : public LoopActor<Room, RoomActor> {
       node().metrics.count_refusal(refusal.reason);
     record.consequences = std::move(outcome.consequences);
     audience_.hold_departed(record.consequences);
-    audience_.show(*machine_, outcome, [this] {
-      return Seated{{},
-                    handle(),
-                    epoch_,
-                    tick_ms(),
-                    static_cast<int>(machine_->seats().size()),
-                    settings().name,
-                    rewound_epoch_};
-    });
-    if (outcome.effects.settlement) return close(record, reason::finished);
-    if (is_closing_) return close(record, reason::room_closed);
-    if (outcome.content_switched) next_checkpoint_ = machine_->tick();
+    audience_.show(*machine_, outcome, [this] { return seated(); });
+    write_log(outcome);
+    if (outcome.effects.settlement) return close(record, outcome, reason::finished);
+    if (is_closing_) return close(record, outcome, reason::room_closed);
     conclude(record);
   }
 
-  Tick ticks_to_stay_empty() const {
-    if (is_private_) return ticks_in(std::chrono::seconds(1));
-    const Duration needed =
-        machine_->is_locked() ? Duration{} : machine_->origin().blueprint->keep_open;
-    return std::max(ticks_in(settings().empty_room), needed.in_ticks(tick_ms()));
+  void note_content(const room::Outcome& outcome, store::Record& record) {
+    const content::SharedBundle offered = std::exchange(offered_content_, nullptr);
+    if (outcome.content_switched) {
+      record.settings = store::settings_of(machine_->origin());
+      return upkeep_->want_checkpoint();
+    }
+    record.declined_content = offered->hash;
+    if (outcome.content_refusal.empty()) return;
+    record.content_refusal = store::quote_refusal(outcome.content_refusal);
+    log_.write({"it keeps its old content: " + outcome.content_refusal, true});
+  }
+
+  Seated seated() {
+    return {.room = handle(),
+            .epoch = epoch_,
+            .tick = tick_length(),
+            .players = static_cast<int>(machine_->seats().size()),
+            .node = settings().name,
+            .rewound_epoch = rewound_epoch_};
+  }
+
+  void write_log(const room::Outcome& outcome) {
+    for (const room::Effects::LogLine& line : outcome.effects.log) log_.write(line);
+    if (const std::size_t dropped = audience_.take_dropped(); dropped > 0) {
+      log_.write({fmt::format("{} messages were dropped: one tick may send a player {} bytes",
+                              dropped, Audience::most_message_bytes),
+                  true});
+    }
   }
 
   void conclude(store::Record& record) {
-    const Tick tick = machine_->tick();
-    if (!machine_->seats().empty()) last_occupied_ = tick;
     if (handover_) {
       record.ending = *std::exchange(handover_, std::nullopt);
-    } else if (tick - last_occupied_ > ticks_to_stay_empty()) {
+    } else if (upkeep_->take_retirement()) {
       record.ending = store::Retirement{};
-      last_occupied_ = tick;
-    } else if (tick < next_checkpoint_) {
-      return;
     }
-    record.is_proven = std::exchange(has_crashes_, false);
-    next_checkpoint_ = tick + ticks_in(settings().checkpoint);
-    record.checkpoints.push_back({tick, machine_->origin().content->hash, machine_->save(),
-                                  tick - ticks_in(settings().history)});
+    if (record.ending || upkeep_->is_checkpoint_due()) {
+      record.is_proven = std::exchange(has_crashes_, false);
+      record.checkpoints.push_back(upkeep_->take_checkpoint());
+    }
+    if (!upkeep_->take_release()) return;
+    machine_->simulation().release_memory();
+    audience_.release_memory();
+    inputs_.shrink_to_fit();
+    meter_ = {};
   }
 
-  void close(store::Record& record, const char* why) {
+  /// `outcome` is the machine's own, so it then has what the rules did as their players left.
+  void close(store::Record& record, const room::Outcome& outcome, const char* why) {
     auto departures = machine_->vacate(id_, why);
     audience_.hold_departed(departures);
+    audience_.show_last_messages(*machine_, outcome);
+    write_log(outcome);
     std::ranges::move(departures, std::back_inserter(record.consequences));
     record.ending = store::Closing{};
   }
@@ -232,12 +289,13 @@ class Room final : public LoopActor<Room, RoomActor> {
     }
     unstored_ += record.consequences.size();
     is_frozen_ = record.ending.has_value();
+    if (must_halt()) schedule_.halt();
     tell(node().journal, Persist{owner_, std::move(record), std::move(self)});
   }
 
   void end(NodeId moved_to) {
     if (moved_to != 0) node().metrics.moves.Increment();
-    if (slot_) loop().ticker().unsubscribe(handle(), *slot_);
+    schedule_.halt();
     tell(node().shard, RoomEnded{owner_, id_});
     audience_.dismiss(moved_to);
     quit();
@@ -247,7 +305,6 @@ class Room final : public LoopActor<Room, RoomActor> {
   room::Epoch epoch_;
   room::Epoch rewound_epoch_;
   NodeId owner_;
-  bool is_private_;
   bool has_crashes_;
   bool is_frozen_ = false;  ///< Until the store answers an ending.
   bool is_closing_ = false;
@@ -259,10 +316,10 @@ class Room final : public LoopActor<Room, RoomActor> {
   std::unique_ptr<store::Record> first_record_;
   content::SharedBundle offered_content_;
   Audience audience_;
+  RoomLog log_;
 
-  std::optional<Ticker::Slot> slot_;
-  Tick next_checkpoint_ = 0;
-  Tick last_occupied_ = 0;
+  Schedule schedule_;
+  std::optional<Upkeep> upkeep_;  ///< If there is a machine.
   std::size_t unstored_ = 0;
   LoadMeter meter_;
   StuckRooms::Thread& watch_ = node().stuck_rooms->of(loop());

@@ -6,10 +6,16 @@
 #include <boost/asio/post.hpp>
 #include <caf/send.hpp>
 
+#include "actors/runtime/prompt_reading.hpp"
+
 namespace troupe::actors {
 namespace {
 
 constexpr std::size_t many_clients = 64;
+
+// With fewer reads than this, waking for each is no dearer than waking by the clock.
+constexpr std::size_t many_reads = 32;
+constexpr std::chrono::milliseconds time_for_many_reads{100};
 
 // Even a loop with no time to spare must take back players who resume.
 constexpr std::chrono::microseconds least_time_for_handshakes{500};
@@ -48,7 +54,7 @@ bool Loop::is_current() const {
 }
 
 bool Loop::carries_play() const {
-  return clients_.size() > 0 || peers_.size() > 0 || ticker_.next_deadline().has_value();
+  return clients_.size() > 0 || peers_.size() > 0 || ticker_.has_run();
 }
 
 void Loop::post(Job job) {
@@ -75,8 +81,8 @@ void Loop::take_turns() {
   while (!io_.stopped()) {
     const bool is_for_peers_only = wait();
     io_.poll();
-    peers_.poll();
-    if (!is_for_peers_only) clients_.poll();
+    reads_ += peers_.poll();
+    if (!is_for_peers_only) reads_ += clients_.poll();
     run_inbox();
     ticker_.run(Clock::now(), [this] { run_actors(); });
     end_turn();
@@ -92,7 +98,7 @@ bool Loop::wait() {
                         ticker_.next_deadline().value_or(Clock::time_point::max()) <= Clock::now();
   bool is_for_peers_only = false;
   if (!has_work) {
-    if (clients_.size() >= many_clients) {
+    if (reads_in_batches(Clock::now())) {
       is_for_peers_only = sleep_to_next_beat(lock);
     } else {
       wait_on_sockets(lock);
@@ -104,13 +110,36 @@ bool Loop::wait() {
   return is_for_peers_only;
 }
 
-// Waking for each input would cost more than handling it, so sockets are read once a phase. Frames
-// from other nodes are also looked for in mid-phase, which halves their wait.
+// Waking for each input would cost more than handling it. That matters only if many inputs come, or
+// if a tick is about to wake the loop anyway.
+bool Loop::reads_in_batches(Clock::time_point now) {
+  if (now - reads_counted_since_ >= time_for_many_reads) {
+    reads_counted_since_ = now;
+    earlier_reads_ = std::exchange(reads_, 0);
+  }
+  if (clients_.size() < many_clients) return false;
+  return std::max(reads_, earlier_reads_) >= many_reads ||
+         ticker_.next_deadline().value_or(Clock::time_point::max()) <= Ticker::end_of_phase(now);
+}
+
+/// The end of this phase, or a tick that comes before it.
+Clock::time_point Loop::next_beat(Clock::time_point now) const {
+  return std::min(Ticker::end_of_phase(now),
+                  ticker_.next_deadline().value_or(Clock::time_point::max()));
+}
+
+// Sockets are read once a phase, or three times for fast rooms. Frames from other nodes are also
+// looked for in mid-phase, which halves their wait.
 bool Loop::sleep_to_next_beat(std::unique_lock<std::mutex>& lock) {
+  using Thirds = std::chrono::duration<std::int64_t, std::ratio<1, 300>>;
   const auto now = Clock::now();
-  const auto phase_ends = ticker_.next_deadline().value_or(Ticker::end_of_phase(now));
-  const auto mid_phase = phase_ends - Ticker::phase_length / 2;
-  const bool stops_short = peers_.size() > 0 && now < mid_phase;
+  const bool is_prompt = PromptReading::is_on();
+  const auto next_third =
+      std::chrono::ceil<Clock::duration>(std::chrono::floor<Thirds>(now) + Thirds(1));
+  const auto phase_ends = is_prompt ? std::min(next_beat(now), next_third) : next_beat(now);
+  const auto mid_phase = Ticker::end_of_phase(now) - Ticker::phase_length / 2;
+  const bool stops_short =
+      !is_prompt && peers_.size() > 0 && now < mid_phase && mid_phase < phase_ends;
   waiting_ = Waiting::on_signal;
   const bool is_woken = signal_.wait_until(lock, stops_short ? mid_phase : phase_ends,
                                            [this] { return !inbox_.empty(); });
@@ -123,7 +152,14 @@ void Loop::wait_on_sockets(std::unique_lock<std::mutex>& lock) {
   clients_.wake_when_ready();
   peers_.wake_when_ready();
   const auto tick = ticker_.next_deadline();
-  tick ? io_.run_one_until(*tick) : io_.run_one();
+  if (tick && (!is_tick_timer_set_ || *tick < tick_timer_.expiry())) {
+    is_tick_timer_set_ = true;
+    tick_timer_.expires_at(*tick);
+    tick_timer_.async_wait([this](boost::system::error_code cancelled) {
+      if (!cancelled) is_tick_timer_set_ = false;
+    });
+  }
+  io_.run_one();
   lock.lock();
 }
 
@@ -182,7 +218,7 @@ void Loop::serve_handshakes() {
   count_as_play(false);
   if (clients_.handshaking() == 0 && !has_handshakes_left_) return;
   const auto now = Clock::now();
-  const auto next_phase = ticker_.next_deadline().value_or(Ticker::end_of_phase(now));
+  const auto next_phase = next_beat(now);
   const bool is_done =
       clients_.poll_handshakes(std::max(next_phase, now + least_time_for_handshakes));
   run_actors();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <boost/asio/io_context.hpp>
+#include <boost/asio/steady_timer.hpp>
 #include <condition_variable>
 #include <mutex>
 #include <thread>
@@ -78,6 +79,8 @@ class Loop final : public Executor {
 
   void take_turns();
   bool wait();
+  bool reads_in_batches(Clock::time_point now);
+  Clock::time_point next_beat(Clock::time_point now) const;
   bool sleep_to_next_beat(std::unique_lock<std::mutex>& lock);
   void wait_on_sockets(std::unique_lock<std::mutex>& lock);
   bool carries_play() const;
@@ -92,6 +95,14 @@ class Loop final : public Executor {
   net::SocketSet clients_;
   net::SocketSet peers_;
   Ticker ticker_;
+  boost::asio::steady_timer tick_timer_{io_};  ///< Waiting without one rounds up to milliseconds.
+  bool is_tick_timer_set_ = false;
+
+  // How many sockets had something to read, in this stretch of time and in the one before.
+  Clock::time_point reads_counted_since_;
+  std::size_t reads_ = 0;
+  std::size_t earlier_reads_ = 0;
+
   ProgressBatch progress_;
   Traffic traffic_;
   Bytes scratch_;

@@ -1,38 +1,54 @@
 #pragma once
 
 #include <atomic>
+#include <boost/intrusive/list.hpp>
 #include <chrono>
 #include <functional>
 #include <map>
 #include <optional>
-#include <vector>
 
 #include "actors/protocol.hpp"
+#include "actors/runtime/tick_clock.hpp"
 #include "core/metrics.hpp"
 
 namespace troupe::actors {
 
-/// Sends one loop's rooms their ticks, on shared phases with absolute deadlines.
+/// Wakes one loop's rooms at the times that they have booked. A room without a booking costs
+/// nothing.
 class Ticker {
  public:
+  /// Each room's first tick is at the end of a phase, and a busy loop reads its sockets there.
   static constexpr std::chrono::milliseconds phase_length{10};
 
-  /// Where in its period a room ticks, both counted in phases.
-  struct Slot {
-    std::int64_t period = 0;
-    std::int64_t offset = 0;
+  /// Stands for one TickDue that is to come. It is a member of its room, and keeps that alive.
+  class Booking : public boost::intrusive::list_base_hook<> {
+    friend Ticker;
+    RoomActor room_;
+    Slots time_{};
   };
 
   static Clock::time_point end_of_phase(Clock::time_point time);
 
   explicit Ticker(Metrics& metrics) : metrics_(metrics) {}
+  Ticker(const Ticker&) = delete;
+  ~Ticker();
 
-  /// The first tick comes after `delay` more phases.
-  Slot subscribe(RoomActor room, int tick_ms, int delay);
-  void unsubscribe(const RoomActor& room, Slot slot);
+  /// The rooms' time. It is the clock's, less what this loop has skipped when it was far behind.
+  Slots now() const { return time_at(Clock::now()); }
+  Slots next_phase() const { return time_at(end_of_phase(Clock::now())); }
 
-  /// When run() next has something to do. None if there are no rooms.
+  /// Replaces what the booking stood for. A time that has passed is served in this turn.
+  void book(Booking& booking, RoomActor room, Slots time);
+
+  /// For slow work that many rooms may get at once. It takes at most half of the loop's time, in
+  /// short stretches.
+  void book_spare_time(Booking& booking, RoomActor room);
+
+  void cancel(Booking& booking);
+
+  /// When run() next has something to do. None if nothing is booked.
   std::optional<Clock::time_point> next_deadline() const;
+  bool has_run() const { return last_run_ != Clock::time_point(); }
 
   /// Runs at most one phase, so that sockets are served while it catches up. After each TickDue it
   /// calls `run_actors`, so that what a tick makes is sent on while it is still in the cache.
@@ -42,14 +58,24 @@ class Ticker {
   void extend_lease(Clock::time_point until) { lease_until_ = until; }
 
  private:
-  bool waits_for_lease(Clock::time_point now);
+  using Queue = boost::intrusive::list<Booking, boost::intrusive::constant_time_size<false>>;
+
+  Slots time_at(Clock::time_point time) const;
+  Clock::time_point clock_at(Slots time) const;
+  RoomActor take(Booking& booking);
+  void run_due(Clock::time_point now, const std::function<void()>& run_actors);
+  void run_spare(const std::function<void()>& run_actors);
+  bool waits_for_lease(Clock::time_point now, Clock::duration late);
 
   Metrics& metrics_;
-  std::map<std::int64_t, std::vector<std::vector<RoomActor>>> rooms_by_period_;
-  std::size_t rooms_ = 0;
-  std::int64_t next_phase_ = 0;
+  std::map<Slots, Queue> due_;  ///< No queue is empty.
+  Queue spare_;
+  Clock::time_point next_spare_time_;
+  Slots skipped_{};
+
   Clock::time_point last_run_;
   Clock::time_point held_until_;
+  Clock::time_point held_for_lease_;
   bool is_held_ = false;
   std::atomic<Clock::time_point> lease_until_ = Clock::time_point::max();
 };

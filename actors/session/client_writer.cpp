@@ -100,7 +100,8 @@ void ClientWriter::joined(const Travel::SendJoined& joined) {
     write_room_info(room, out.initRoom());
     out.getRoom().setPlayers(seated.players);
     out.setEpoch(seated.epoch);
-    out.setTickMs(seated.tick_ms);
+    out.setTickMs(seated.tick.ms);
+    out.setTickHz(seated.tick.hz);
     out.setNode(seated.node);
     out.setStay(joined.stay);
     out.setRewoundEpoch(seated.rewound_epoch);

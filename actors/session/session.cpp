@@ -1,4 +1,5 @@
 #include "actors/runtime/loop_actor.hpp"
+#include "actors/runtime/prompt_reading.hpp"
 #include "actors/session/client_writer.hpp"
 #include "actors/session/limits.hpp"
 #include "actors/session/travel.hpp"
@@ -222,7 +223,10 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
   void travel(Travel::Event event) {
     if (!travel_) return;
     for (Travel::Command& command : travel_->step(std::move(event), Clock::now())) obey(command);
-    if (!travel_ || travel_->state() != Travel::State::playing) room_ = nullptr;
+    if (!travel_ || travel_->state() != Travel::State::playing) {
+      room_ = nullptr;
+      prompt_reading_.reset();
+    }
     set_alarm();
   }
 
@@ -242,6 +246,7 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
         [&](FindRoom& question) { ask(node().reader, question); },
         [this](Travel::SendJoined& joined) {
           room_ = std::move(joined.seated.room);
+          if (PromptReading::is_needed_for(joined.seated.tick)) prompt_reading_.emplace();
           client_.joined(joined);
         },
         [this](const Travel::SendSettlement& settled) { client_.settlement(settled); },
@@ -314,6 +319,7 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
   std::optional<Clock::time_point> behind_since_;
   std::optional<std::uint32_t> listing_;
   bool is_closed_ = false;
+  std::optional<PromptReading> prompt_reading_;
 
   std::unique_ptr<Greeting> greeting_;
   RoomPort room_;                 ///< While the player is seated.

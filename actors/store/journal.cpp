@@ -57,7 +57,7 @@ class Journal final : public DatabaseActor<Journal, JournalActor> {
     const bool is_periodic = Clock::now() >= next_periodic_;
     if (is_periodic) {
       next_periodic_ = Clock::now() + store::commit_interval;
-      writer_.store_everything_soon();
+      writer_.store_everything_soon(Clock::now());
     }
     const store::Outcome outcome = writer_.has_work() ? write() : store::Outcome::done;
     if (is_periodic) report();

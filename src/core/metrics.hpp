@@ -58,6 +58,8 @@ class Metrics {
   Counter& moves = counter("room_moves_total", "Rooms handed to another node.");
   Counter& takeovers = counter("room_takeovers_total", "Rooms restored after their node died.");
   Counter& room_failures = counter("room_failures_total", "Rooms closed because their code threw.");
+  Counter& room_errors = counter("room_errors_total",
+                                 "Errors in rooms' scripts and rules that did not close the room.");
 
   Histogram& tick_time = seconds("tick_seconds", "The time that one room's tick takes.");
   Histogram& tick_lateness = seconds("tick_lateness_seconds", "How late a phase of ticks starts.");

@@ -150,7 +150,8 @@ std::shared_ptr<Transport> SocketSet::adopt(Socket socket) {
   return std::make_shared<Member>(*this, socket.release(), address);
 }
 
-void SocketSet::poll() {
+std::size_t SocketSet::poll() {
+  std::size_t served = 0;
   std::array<epoll_event, 512> events;
   // A socket with more to read is ready again at once, so this takes no more than one for each.
   for (std::size_t left = members_; left > 0; left -= std::min(left, events.size())) {
@@ -160,8 +161,10 @@ void SocketSet::poll() {
       if (const auto& member = by_descriptor_[events[i].data.fd])
         member->on_ready(events[i].events);
     }
-    if (count < wanted) return;
+    served += std::max(count, 0);
+    if (count < wanted) break;
   }
+  return served;
 }
 
 bool SocketSet::poll_handshakes(std::chrono::steady_clock::time_point deadline) {

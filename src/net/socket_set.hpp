@@ -30,8 +30,9 @@ class SocketSet {
   /// Any thread may call this. The transport joins the set when it is started.
   std::shared_ptr<Transport> adopt(Socket socket);
 
-  /// Hands listeners what has arrived, and sends backlogs on. It never waits.
-  void poll();
+  /// Hands listeners what has arrived, and sends backlogs on. It never waits. Returns how many
+  /// sockets it has served.
+  std::size_t poll();
 
   /// The same for connections that are new: those that have sent nothing yet, or are still in a
   /// handshake. It serves one after another, and returns false if the deadline stopped it.

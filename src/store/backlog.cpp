@@ -41,8 +41,18 @@ void merge(Record& earlier, Record&& later) {
   earlier.is_proven |= later.is_proven;
   if (later.locked) earlier.locked = later.locked;
   if (later.settings) earlier.settings = std::move(later.settings);
-  if (!later.declined_content.empty()) earlier.declined_content = std::move(later.declined_content);
+  if (!later.declined_content.empty()) {
+    earlier.declined_content = std::move(later.declined_content);
+    earlier.content_refusal = std::move(later.content_refusal);
+  }
   earlier.ending = std::move(later.ending);
+}
+
+Tick tick_at(const RoomProgress& progress, std::chrono::steady_clock::time_point now) {
+  const auto& [since, length, due] = progress.idle;
+  if (due == 0 || now <= since) return progress.tick;
+  const Tick passed = (now - since) / std::chrono::microseconds(length.microseconds());
+  return std::min(progress.tick + passed, due - 1);
 }
 
 }  // namespace
@@ -72,11 +82,12 @@ void Backlog::advance(const RoomProgress& progress) {
   if (progress.tick > known.tick) known = progress;
 }
 
-void Backlog::make_all_due() {
+void Backlog::make_all_due(std::chrono::steady_clock::time_point now) {
   for (auto& [room, entry] : rooms_) {
     if (entry.has_gap) continue;
     if (entry.waiting.is_only_progress()) {
       entry.taken = entry.waiting.progress;
+      entry.taken.tick = tick_at(entry.taken, now);
     } else if (!std::exchange(entry.is_due, true)) {
       due_.push_back(room);
     }
@@ -95,6 +106,7 @@ std::vector<Record> Backlog::take() {
     if (!is_urgent) entry.is_due = false;
     if (entry.has_gap || entry.waiting.is_only_progress()) continue;
 
+    has_setback_ |= entry.waiting.progress.tick < entry.taken.tick;
     entry.taken = entry.waiting.progress;
     bytes_ -= std::exchange(entry.bytes, 0);
     const Record& record = records.emplace_back(std::exchange(entry.waiting, {entry.taken}));

@@ -3,6 +3,7 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <deque>
 #include <set>
+#include <utility>
 #include <vector>
 
 #include "store/record.hpp"
@@ -21,8 +22,9 @@ class Backlog {
   /// For a tick with nothing to store. It may come late, after the room's last record.
   void advance(const RoomProgress& progress);
 
-  /// An urgent record is due at once. This makes all others due as well.
-  void make_all_due();
+  /// An urgent record is due at once. This makes all others due as well, and brings the progress of
+  /// idle rooms up to `now`.
+  void make_all_due(std::chrono::steady_clock::time_point now = {});
   bool has_due() const { return !urgent_.empty() || !due_.empty(); }
 
   /// Removes and returns due records, the urgent first, until they fill one transaction. A record
@@ -31,6 +33,11 @@ class Backlog {
 
   /// The tick that each running room's taken records reach.
   std::vector<RoomProgress> progress() const;
+
+  /// True once after take() gave a record from before the tick that its idle room was thought to be
+  /// at. The progress must be stored with it, or a takeover would run ticks that the room never
+  /// had.
+  bool take_setback() { return std::exchange(has_setback_, false); }
 
   /// The rooms that can store nothing until they write a checkpoint.
   std::vector<RoomId> rooms_with_gaps() const;
@@ -59,6 +66,7 @@ class Backlog {
 
   std::size_t limit_bytes_;
   std::size_t bytes_ = 0;
+  bool has_setback_ = false;
   boost::unordered_flat_map<RoomId, Entry> rooms_;
   std::set<RoomId> urgent_;
   std::deque<RoomId> due_;

@@ -117,6 +117,7 @@ struct Room {
 
   int tick_ms = 0;               ///< Known once it has run.
   std::string declined_content;  ///< The last hash that it was offered and did not take.
+  std::string content_refusal;   ///< Why not, if its rules said.
 
   bool has_run() const { return state_version != 0; }
   bool has_free_seat() const { return !is_locked && seats < capacity; }
@@ -144,10 +145,20 @@ struct PastRoom {
 };
 
 struct RoomProgress {
+  /// The room is leaving out ticks. Its time goes on, but stops short of the tick `due`.
+  struct Idle {
+    std::chrono::steady_clock::time_point since;
+    TickLength length;
+    Tick due = 0;  ///< 0 if the room is not idle.
+  };
+
   RoomId room = 0;
   Tick tick = 0;
   std::uint32_t load = 0;
-  std::uint32_t seats = 0;  ///< It is not stored.
+
+  // These are not stored.
+  std::uint32_t seats = 0;
+  Idle idle;
 };
 
 /// The backend's permission for one account to enter a room of one blueprint.

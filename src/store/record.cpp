@@ -124,7 +124,10 @@ Receipt apply_record(Rows& rows, NodeId owner, const Record& record, Placement& 
   }
   if (record.locked) room->is_locked = *record.locked;
   if (record.settings) apply_settings(*room, *record.settings);
-  if (!record.declined_content.empty()) room->declined_content = record.declined_content;
+  if (!record.declined_content.empty()) {
+    room->declined_content = record.declined_content;
+    room->content_refusal = record.content_refusal;
+  }
   if (record.is_proven) room->crashes = 0;
   rows.finished_orders.insert(rows.finished_orders.end(), record.orders.begin(),
                               record.orders.end());

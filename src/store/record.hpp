@@ -64,6 +64,7 @@ struct Record {
   std::optional<bool> locked;
   std::optional<RoomSettings> settings;
   std::string declined_content;
+  std::string content_refusal;  ///< Goes with `declined_content`.
 
   /// The room stands still until this is answered. A handover or a retirement has a checkpoint.
   std::optional<Ending> ending;

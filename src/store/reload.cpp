@@ -6,6 +6,11 @@
 
 namespace troupe::store {
 
+std::string quote_refusal(const std::string& reason) {
+  constexpr std::size_t longest = 500;
+  return fmt::format("{:?}", reason.substr(0, longest));
+}
+
 std::string why_unchanged(const Room& room, const content::Bundle& content) {
   const auto found = content.blueprints.find(room.blueprint);
   if (found == content.blueprints.end()) return "its row is gone, so it keeps its old content";
@@ -14,9 +19,12 @@ std::string why_unchanged(const Room& room, const content::Bundle& content) {
     return fmt::format("its row is now a {}, so it keeps its old content", row.kind);
   }
   if (room.content != content.hash) {
-    return room.declined_content == content.hash
+    if (room.declined_content != content.hash) {
+      return "it has not answered yet, and is offered the content when it runs";
+    }
+    return room.content_refusal.empty()
                ? fmt::format("this {} keeps its old content until it ends", room.kind)
-               : "it has not answered yet, and is offered the content when it runs";
+               : "it keeps its old content: " + room.content_refusal;
   }
 
   std::vector<std::string> kept;

@@ -37,6 +37,25 @@ TEST(Backlog, JoinsARoomsTicksAndGivesAQuietRoomNoRecord) {
   EXPECT_EQ(backlog.bytes(), 0U);
 }
 
+TEST(Backlog, AnIdleRoomsTimeGoesOnUntilItsNextWork) {
+  using namespace std::chrono_literals;
+  const std::chrono::steady_clock::time_point start(1h);
+  Backlog backlog(1000);
+  Record idle = tick_of(1, 100);
+  idle.progress.idle = {start, 10, 3100};
+  backlog.add(std::move(idle));
+  backlog.make_all_due(start + 20s);
+  EXPECT_EQ(backlog.progress().at(0).tick, 2100);
+  backlog.make_all_due(start + 40s);
+  EXPECT_EQ(backlog.progress().at(0).tick, 3099);
+  EXPECT_FALSE(backlog.take_setback());
+
+  backlog.add(arriving(tick_of(1, 3000)));
+  EXPECT_EQ(backlog.take().size(), 1U);
+  EXPECT_TRUE(backlog.take_setback());
+  EXPECT_EQ(backlog.progress().at(0).tick, 3000);
+}
+
 TEST(Backlog, AnArrivalIsDueAtOnceWithTheJournalThatLedToIt) {
   Backlog backlog(1000);
   backlog.add(tick_of(1, 1, 10));

@@ -10,14 +10,15 @@
 
 namespace troupe::store {
 
-void JournalWriter::store_everything_soon() {
-  backlog_.make_all_due();
+void JournalWriter::store_everything_soon(std::chrono::steady_clock::time_point now) {
+  backlog_.make_all_due(now);
   is_progress_due_ = true;
 }
 
 JournalWriter::Result JournalWriter::write(Connection& connection, Placement& placement) {
   if (batches_.empty()) {
     Batch& batch = batches_.emplace_back(Batch{backlog_.take()});
+    is_progress_due_ |= backlog_.take_setback();
     if (std::exchange(is_progress_due_, false)) batch.progress = backlog_.progress();
   }
   Batch& batch = batches_.front();

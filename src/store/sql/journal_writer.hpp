@@ -22,7 +22,7 @@ class JournalWriter {
   Backlog& backlog() { return backlog_; }
 
   /// Makes all records due, and with them how far each room has run.
-  void store_everything_soon();
+  void store_everything_soon(std::chrono::steady_clock::time_point now = {});
   bool has_work() const { return !batches_.empty() || is_progress_due_ || backlog_.has_due(); }
 
   /// Makes one attempt at one transaction. After a failure, the next call takes it up again.

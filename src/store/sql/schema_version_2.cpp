@@ -75,6 +75,7 @@ void add_entry_rules(Database& db) {
         "ALTER TABLE rooms ADD COLUMN party BIGINT NOT NULL DEFAULT 0",
         "ALTER TABLE rooms ADD COLUMN tick_ms BIGINT NOT NULL DEFAULT 0",
         "ALTER TABLE rooms ADD COLUMN declined_content TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE rooms ADD COLUMN content_refusal TEXT NOT NULL DEFAULT ''",
         "CREATE INDEX rooms_by_party ON rooms (party) WHERE party <> 0"}) {
     db.execute(sql);
   }

@@ -74,6 +74,7 @@ struct Table<Room> {
     each("party", row.party);
     each("tick_ms", row.tick_ms);
     each("declined_content", row.declined_content);
+    each("content_refusal", row.content_refusal);
   }
 };
 

@@ -1,0 +1,189 @@
+#include <gmock/gmock.h>
+
+#include <boost/asio/post.hpp>
+#include <caf/actor_system_config.hpp>
+
+#include "actors/room/audience.hpp"
+#include "actors/spawn.hpp"
+#include "actors/stand_in.hpp"
+#include "actors/timer_kind.hpp"
+#include "net/deframer.hpp"
+#include "room/history.hpp"
+#include "room/inputs.hpp"
+
+namespace troupe::test {
+namespace {
+
+using namespace actors;
+using namespace std::chrono_literals;
+using testing::ElementsAre;
+using testing::StartsWith;
+
+/// A real room actor of the kind `timer`, with one player.
+class IdleRoom : public testing::Test {
+ protected:
+  static constexpr ObjectId player{1};
+  static constexpr AttachId attach_id{1, 1};
+
+  IdleRoom() {
+    settings_.checkpoint = settings_.empty_room = 1s;
+    kinds_.add(timer_kind(probe_));
+    system_.await_actors_before_shutdown(false);
+    session_ = spawn_on<StandIn<SessionActor, Deliver>>(loop_, node_, &ticks_);
+    node_.stuck_rooms->watch(loop_, settings_.timing.stuck_room());
+    node_.journal = spawn_on<StandIn<JournalActor, Persist>>(loop_, node_, &records_);
+    node_.shard = spawn_on<StandIn<ShardActor, RoomEnded>>(loop_, node_, &endings_);
+    const room::Origin origin{content_, &content_->blueprints.at("timer"), 10, 1};
+    const auto machine = std::make_shared<room::Machine>(*kinds_.find("timer"), origin);
+    first_checkpoint_ = machine->save();
+    room_ = spawn_room(loop_, node_, {.row = {.id = 1}, .machine = machine});
+    loop_.start("test");
+    tell(room_, Route{0, 1, attach_id, attach(player, 1), session_});
+    ticks_.take();
+  }
+
+  ~IdleRoom() override {
+    tell(room_, Abandon{});
+    endings_.take();
+    loop_.stop();
+  }
+
+  /// Sends a message, and returns the tick that took it.
+  Tick ask(const std::string& name) {
+    send(name);
+    return std::stoll(hear().back().substr(5));
+  }
+
+  void send(const std::string& name) {
+    tell(room_, Submit{attach_id, message_of(player, ++number_, name)});
+  }
+
+  /// The names of the next delivery's messages, and the refusals of its answers.
+  std::vector<std::string> hear() {
+    const Deliver tick = ticks_.take();
+    const room::Slice own = tick.frames->deliveries[tick.delivery].own;
+    std::vector<std::string> heard;
+    net::Deframer().feed((*tick.frames)[own], own.size, [&](ByteSpan packed) {
+      room::Unpacked unpacked(packed);
+      const auto message = unpacked.root<wire::ServerMessage>();
+      if (message.isMessage()) heard.emplace_back(message.getMessage().getName());
+      if (message.isAnswer()) heard.emplace_back(message.getAnswer().getRefusal());
+      return true;
+    });
+    return heard;
+  }
+
+  store::Record record_where(const std::function<bool(const store::Record&)>& holds) {
+    for (;;) {
+      store::Record record = records_.take().record;
+      append(journal_, record.journal);
+      if (holds(record)) return record;
+    }
+  }
+
+  TimerProbe probe_;
+  caf::actor_system_config config_;
+  caf::actor_system system_{config_.set("scheduler.policy", caf::atom("sharing"))};
+  Tray<Deliver> ticks_;
+  Tray<Persist> records_;
+  Tray<RoomEnded> endings_;
+  Settings settings_;
+  room::Registry kinds_;
+  content::SharedBundle content_ = timer_content("first");
+  Metrics metrics_;
+  Context node_{settings_, kinds_, metrics_};
+  Loop loop_{system_, metrics_};
+  SessionActor session_;
+  RoomActor room_;
+  room::InputNumber number_ = 0;
+  Bytes first_checkpoint_;
+  Bytes journal_;
+};
+
+TEST_F(IdleRoom, RunsOnlyTheTicksThatHaveWorkAndKeepsRealTime) {
+  const auto began = Clock::now();
+  const Tick asked = ask("wait 30");
+  const int ticks_before = probe_.ticks;
+  EXPECT_THAT(hear(), ElementsAre("rang " + std::to_string(asked + 30)));
+  EXPECT_GE(Clock::now() - began, 290ms);
+  // A gap ends in one empty tick, which tells the rules the time.
+  EXPECT_EQ(probe_.ticks, ticks_before + 2);
+}
+
+TEST_F(IdleRoom, WritesOneCheckpointThatReplaysAndThenFreesItsMemory) {
+  ask("wait 5");
+  hear();
+  const Tick last = ask("wait 100000");
+  const store::Record record = record_where([&](const store::Record& each) {
+    return !each.checkpoints.empty() && each.progress.tick >= last;
+  });
+  const store::Checkpoint& stored = record.checkpoints.back();
+  const int ticks_before = probe_.ticks;
+  while (probe_.releases == 0) std::this_thread::sleep_for(10ms);
+  EXPECT_EQ(probe_.ticks, ticks_before + 1);
+
+  // Had it written another checkpoint meanwhile, that would come before this message's record.
+  const Tick later = ask("hello");
+  EXPECT_GE(later, last + 300);
+  EXPECT_EQ(records_.take().record.progress.tick, later);
+  EXPECT_EQ(room::recover(first_checkpoint_, journal_, stored.tick, kinds_, content_).save(),
+            stored.state);
+}
+
+TEST_F(IdleRoom, IsHandedOverAtThePresentTick) {
+  const Tick asked = ask("wait 100000");
+  std::this_thread::sleep_for(100ms);
+  tell(room_, HandOver{2});
+  const auto record = record_where(&store::Record::ends_in<store::Handover>);
+  EXPECT_GE(record.checkpoints.at(0).tick, asked + 10);
+
+  // The handover fails, and the room goes on.
+  tell(room_, Stored{{.room = 1, .ending = store::Receipt::Ending::refused}});
+  EXPECT_GT(ask("hello"), record.progress.tick);
+}
+
+TEST_F(IdleRoom, TellsAKickedPlayerItsLastMessagesAndRetiresWhenEmpty) {
+  const Tick kicked = ask("kick");
+  EXPECT_THAT(hear(), ElementsAre("bye rude"));
+  const auto record = record_where(&store::Record::ends_in<store::Retirement>);
+  EXPECT_GT(record.progress.tick, kicked + 100);
+  EXPECT_LT(probe_.ticks, 12);
+}
+
+TEST_F(IdleRoom, AnswersAMessageOfTheTickInWhichItsSenderLeaves) {
+  boost::asio::post(loop_.io(), [this] {
+    send("hello");
+    tell(room_, Submit{attach_id, {player, room::Remove{"asked"}}});
+  });
+  EXPECT_THAT(hear(), ElementsAre("bye asked", StartsWith("tick ")));
+}
+
+TEST_F(IdleRoom, AnswersTheMessageThatFinishesIt) {
+  send("finish");
+  EXPECT_THAT(hear(), ElementsAre(StartsWith("tick ")));
+  EXPECT_THAT(hear(), ElementsAre("bye finished"));
+}
+
+TEST_F(IdleRoom, BoundsOneTicksMessagesButKeepsTheAnswer) {
+  send("flood");
+  const auto heard = hear();
+  EXPECT_LT(heard.size(), Audience::most_message_bytes / room::limit::name_bytes);
+  EXPECT_GT(heard.size(), 1000U);
+  EXPECT_THAT(heard.back(), StartsWith("tick "));
+  ask("hello");
+  EXPECT_EQ(metrics_.room_errors.Value(), 1);
+}
+
+TEST_F(IdleRoom, TakesNewContentOrSaysWhyNot) {
+  tell(room_, UseContent{timer_content("bad")});
+  const auto declined =
+      record_where([](const auto& each) { return each.declined_content == "bad"; });
+  EXPECT_EQ(declined.content_refusal, R"("line 3:\nno such field")");
+
+  tell(room_, UseContent{timer_content("good")});
+  const auto taken = record_where([](const auto& each) { return each.settings.has_value(); });
+  EXPECT_EQ(taken.checkpoints.at(0).content, "good");
+}
+
+}  // namespace
+}  // namespace troupe::test
