@@ -13,6 +13,16 @@ void write_name(wire::RoomName::Builder room, const std::string& name,
   room.setBlueprint(blueprint);
 }
 
+void write_message(wire::Message::Builder message, const std::string& name, const Value& value) {
+  message.setName({name.data(), name.size()});
+  if (!value.is_nil()) message.setValue(room::as_data(value.bytes));
+}
+
+Span tick_of(wire::Joined::Reader joined) {
+  if (joined.getTickHz() == 0) return std::chrono::milliseconds(joined.getTickMs());
+  return Span(std::chrono::seconds(1)) / joined.getTickHz();
+}
+
 }  // namespace
 
 std::uint32_t Client::list_rooms(std::uint64_t after) {
@@ -43,6 +53,17 @@ std::uint32_t Client::resync() {
   return ask([](auto message) { message.setResync(); });
 }
 
+std::uint32_t Client::call(const std::string& address, const std::string& name,
+                           const Value& value) {
+  const std::uint32_t request = ask([&](wire::ClientMessage::Builder message) {
+    auto call = message.initCall();
+    call.setAddress({address.data(), address.size()});
+    write_message(call.initMessage(), name, value);
+  });
+  if (request != 0) answers_.add_call(request);
+  return request;
+}
+
 std::uint32_t Client::play(const std::function<void(capnp::AnyPointer::Builder)>& fill) {
   return add_input(false, [&](auto input) { fill(input.initPlay()); });
 }
@@ -51,9 +72,16 @@ std::uint32_t Client::chat(const std::string& text) {
   return add_input(true, [&](auto input) { input.setChat({text.data(), text.size()}); });
 }
 
+std::uint32_t Client::send(const std::string& name, const Value& value) {
+  const std::uint32_t number =
+      add_input(false, [&](auto input) { write_message(input.initMessage(), name, value); });
+  if (number != 0) answers_.add_message(number);
+  return number;
+}
+
 std::uint32_t Client::ask(const Compose& compose) {
   if (!online()) return 0;
-  send(encode([&](auto message) {
+  transmit(encode([&](auto message) {
     message.setRequest(++last_request_);
     compose(message);
   }));
@@ -88,7 +116,8 @@ std::uint32_t Client::add_input(bool is_chat,
 }
 
 void Client::release_inputs() {
-  if (seating_ == Seating::seated) outbox_.release(epoch_, [this](ByteSpan input) { send(input); });
+  if (seating_ != Seating::seated) return;
+  outbox_.release(epoch_, [this](ByteSpan input) { transmit(input); });
 }
 
 void Client::receive(ByteSpan packed) {
@@ -125,6 +154,9 @@ bool Client::note(wire::ServerMessage::Reader message) {
     case wire::ServerMessage::LEFT:
       on_left(message.getLeft());
       return true;
+    case wire::ServerMessage::ANSWER:
+      on_answer(message);
+      return true;
     default:
       return true;
   }
@@ -137,13 +169,15 @@ bool Client::is_current(wire::RoomData::Reader data) const {
 bool Client::on_joined(wire::Joined::Reader joined) {
   const std::uint64_t room = joined.getRoom().getId();
   if (room == room_ && joined.getEpoch() < epoch_) return false;
-  if (room != room_ || joined.getStay() != stay_) outbox_.clear();
+  const bool is_new_stay = room != room_ || joined.getStay() != stay_;
   room_ = room;
   epoch_ = joined.getEpoch();
   stay_ = joined.getStay();
   rewound_epoch_ = joined.getRewoundEpoch();
   joined_follows_ = false;
   seating_ = Seating::awaiting_ack;
+  tick_ = tick_of(joined);
+  if (is_new_stay) void_inputs(Answer::lost);
   return true;
 }
 
@@ -152,7 +186,9 @@ void Client::on_ack(std::uint32_t number) {
     seating_ = Seating::seated;
     const Recovery recovery = outbox_.recover(number, rewound_epoch_);
     listener_.on_recovery(recovery);
+    answers_.resolve_messages(number, Answer::lost);
     for (const std::uint32_t input : recovery.cancelled) {
+      answers_.resolve({.input = input, .refusal = rewound});
       capnp::MallocMessageBuilder builder;
       auto message = builder.initRoot<wire::ServerMessage>();
       message.initRefusal().setReason(rewound);
@@ -161,12 +197,16 @@ void Client::on_ack(std::uint32_t number) {
     }
   } else {
     outbox_.acknowledge(number);
+    answers_.resolve_messages(number, {});
   }
   release_inputs();
 }
 
 bool Client::on_refusal(wire::ServerMessage::Reader message) {
   const std::uint32_t input = message.getRefusal().getInput();
+  answers_.resolve({.input = input,
+                    .request = message.getRequest(),
+                    .refusal = room::as_string(message.getRefusal().getReason())});
   if (input == 0) {
     // One that answers nothing is about the way through a portal.
     if (message.getRequest() == 0) joined_follows_ = false;
@@ -182,7 +222,20 @@ void Client::on_left(wire::Left::Reader left) {
   last_left_ = left.getRoom();
   room_ = 0;
   seating_ = Seating::awaiting_joined;
+  void_inputs(reason::not_in_room);
+}
+
+void Client::on_answer(wire::ServerMessage::Reader message) {
+  const auto in = message.getAnswer();
+  Answer answer{.input = in.getInput(), .request = message.getRequest()};
+  answer.value = room::as_value(in.getValue());
+  answer.refusal = room::as_string(in.getRefusal());
+  answers_.resolve(answer);
+}
+
+void Client::void_inputs(const char* refusal) {
   outbox_.clear();
+  answers_.resolve_messages(outbox_.next_number() - 1, refusal);
 }
 
 }  // namespace troupe::bots

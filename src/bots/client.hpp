@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "bots/answers.hpp"
 #include "bots/backoff.hpp"
 #include "bots/clock.hpp"
 #include "bots/messages.hpp"
@@ -56,6 +57,8 @@ class Client : private Transport::Receiver {
     virtual void on_recovery(const Recovery& /*recovery*/) {}
     /// The room has refused an input that had a result already. `on_message` does not get this.
     virtual void on_repeated_refusal(std::uint32_t /*input*/) {}
+    /// The one result of a `send` or a `call`. It comes before `on_message` gets what caused it.
+    virtual void on_answer(const Answer& /*answer*/) {}
 
    protected:
     ~Listener() = default;
@@ -83,11 +86,17 @@ class Client : private Transport::Receiver {
   /// These two may be sent at any time.
   std::uint32_t ping();
   std::uint32_t resync();
+  /// Asks a service, at any time. `on_answer` gets the result, which is `Answer::lost` if the
+  /// connection ends first.
+  std::uint32_t call(const std::string& address, const std::string& name, const Value& value = {});
 
   /// Inputs return their number, or 0 if the player is in no room or too many are waiting.
   /// `fill` writes the Input of the room's kind.
   std::uint32_t play(const std::function<void(capnp::AnyPointer::Builder)>& fill);
   std::uint32_t chat(const std::string& text);
+  /// A message for the room's script. `on_answer` gets the result, which is `notInRoom` if the
+  /// stay ends first.
+  std::uint32_t send(const std::string& name, const Value& value = {});
 
   /// Closes the connection and resumes on the next gateway.
   void reconnect() { lose_connection({Ending::connection_lost, "closed by the client"}); }
@@ -101,6 +110,8 @@ class Client : private Transport::Receiver {
   /// 0 outside a room. It stays while the client resumes.
   std::uint64_t room() const { return room_; }
   std::uint32_t epoch() const { return epoch_; }
+  /// The length of a tick in the last room that it entered, without rounding.
+  Span tick() const { return tick_; }
   const Gateway& gateway() const { return options_.gateways[gateway_]; }
   std::size_t unacknowledged() const { return outbox_.size(); }
   std::uint64_t bytes_received() const { return bytes_received_; }
@@ -121,7 +132,7 @@ class Client : private Transport::Receiver {
   void learn(capnp::List<wire::Address>::Reader addresses);
   void lose_connection(const Ending& ending);
   void end(const Ending& ending);
-  void send(ByteSpan message);
+  void transmit(ByteSpan message);
 
   // client.cpp
   void receive(ByteSpan packed);
@@ -130,6 +141,8 @@ class Client : private Transport::Receiver {
   void on_ack(std::uint32_t number);
   bool on_refusal(wire::ServerMessage::Reader message);
   void on_left(wire::Left::Reader left);
+  void on_answer(wire::ServerMessage::Reader message);
+  void void_inputs(const char* refusal);
   bool is_current(wire::RoomData::Reader data) const;
   std::uint32_t ask(const Compose& compose);
   std::uint32_t ask_alone(const Compose& compose);
@@ -174,7 +187,9 @@ class Client : private Transport::Receiver {
   std::uint32_t rewound_epoch_ = 0;
   std::uint64_t stay_ = 0;
   Seating seating_ = Seating::awaiting_joined;
+  Span tick_{};
   Outbox outbox_;
+  PendingAnswers answers_{[this](const Answer& answer) { listener_.on_answer(answer); }};
 };
 
 }  // namespace troupe::bots

@@ -47,7 +47,7 @@ void Client::connect() {
   state_since_ = now_;
   deframer_ = {};
   transport_ = dial(loop_, gateway(), *this);
-  send(encode([&](wire::ClientMessage::Builder message) {
+  transmit(encode([&](wire::ClientMessage::Builder message) {
     message.setRequest(++last_request_);
     auto login = message.initLogin();
     login.setVersion(wire::PROTOCOL_VERSION);
@@ -75,7 +75,7 @@ void Client::keep_alive() {
   }
 }
 
-void Client::send(ByteSpan message) {
+void Client::transmit(ByteSpan message) {
   spoke_at_ = now_;
   transport_->send(message);
 }
@@ -161,6 +161,7 @@ void Client::lose_connection(const Ending& ending) {
   pending_request_ = 0;
   seating_ = Seating::awaiting_joined;
   outbox_.lose_connection();
+  answers_.refuse_calls(Answer::lost);
   if (was_online) listener_.on_disconnect(ending);
 }
 
@@ -169,6 +170,8 @@ void Client::end(const Ending& ending) {
   state_ = State::ended;
   room_ = 0;
   seating_ = Seating::awaiting_joined;
+  answers_.refuse_calls(Answer::lost);
+  answers_.resolve_messages(outbox_.next_number(), Answer::lost);
   listener_.on_end(ending);
 }
 

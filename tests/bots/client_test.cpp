@@ -22,6 +22,10 @@ class ClientTest : public testing::Test, protected Client::Listener {
     }
     acks += message.isAck() ? 1 : 0;
   }
+  void on_answer(const Answer& answer) override {
+    const std::string value(answer.value.bytes.begin(), answer.value.bytes.end());
+    answers.emplace_back(answer.input + answer.request, value + answer.refusal);
+  }
   void on_disconnect(const Ending& ending) override { disconnects.push_back(ending.reason); }
   void on_end(const Ending& ending) override { end = ending; }
 
@@ -65,6 +69,14 @@ class ClientTest : public testing::Test, protected Client::Listener {
     run_until([&] { return first.pings > pings; });
   }
 
+  /// Sends so many messages, which `first` reads and does not answer.
+  void send_unanswered(std::size_t count) {
+    first.intercept = ignore_inputs;
+    const std::size_t before = first.inputs.size();
+    for (std::size_t i = 0; i < count; ++i) client->send("step");
+    run_until([&] { return first.inputs.size() == before + count; });
+  }
+
   static bool ignore_inputs(MockGateway::Peer& /*peer*/, Request request) {
     return request.isInput();
   }
@@ -77,6 +89,7 @@ class ClientTest : public testing::Test, protected Client::Listener {
   std::vector<std::uint32_t> frame_epochs;
   std::vector<std::string> disconnects;
   std::vector<std::pair<std::uint32_t, std::string>> refusals;
+  std::vector<std::pair<std::uint32_t, std::string>> answers;
   std::optional<Ending> end;
   int acks = 0;
 };
@@ -306,6 +319,64 @@ TEST_F(ClientTest, EndsOnAMessageThatItCannotRead) {
   first.last_peer().send_bytes(Bytes{3, 0, 0, 0, 0xff, 0xff, 0xff});
   run_until([&] { return client->ended(); });
   EXPECT_EQ(end->reason, "unreadable");
+}
+
+TEST_F(ClientTest, GivesEachMessageOneResult) {
+  enter_room();
+  send_unanswered(4);
+  MockGateway::Peer& peer = first.last_peer();
+  for (int repeat = 0; repeat < 2; ++repeat) {
+    peer.send_answer(1, 0, Bytes{'7'});
+    peer.send_answer(2, 0, {}, "notYourTurn");
+    peer.send_refusal(3, "badMessage");
+    peer.send_ack(4);
+  }
+  exchange_messages();
+
+  EXPECT_THAT(answers, ElementsAre(Pair(1, "7"), Pair(2, "notYourTurn"), Pair(3, "badMessage"),
+                                   Pair(4, "")));
+}
+
+TEST_F(ClientTest, LosesTheAnswersThatTheAcknowledgementAfterAResumeCovers) {
+  enter_room();
+  send_unanswered(3);
+  second.ack_on_resume = 2;
+  client->reconnect();
+  wait_for_acks();
+
+  EXPECT_THAT(second.inputs, ElementsAre(3));
+  EXPECT_THAT(answers, ElementsAre(Pair(1, "answerLost"), Pair(2, "answerLost"), Pair(3, "")));
+}
+
+TEST_F(ClientTest, RefusesTheMessagesThatARewindOrTheEndOfAStayVoids) {
+  enter_room();
+  send_unanswered(1);
+  first.last_peer().rewound_epoch = 2;
+  first.last_peer().send_view(2, 0);
+  exchange_messages();
+  send_unanswered(1);
+  client->leave();
+  run_until([&] { return client->room() == 0; });
+
+  EXPECT_THAT(answers, ElementsAre(Pair(1, "rewound"), Pair(2, "notInRoom")));
+}
+
+TEST_F(ClientTest, GivesEachCallOneResultAndNeverSendsItAgain) {
+  enter_room();
+  int calls = 0;
+  first.intercept = second.intercept = [&](MockGateway::Peer& peer, Request request) {
+    if (!request.isCall()) return false;
+    if (++calls == 1) peer.send_answer(0, request.getRequest(), Bytes{'7'});
+    return true;
+  };
+  const std::uint32_t answered = client->call("guild/17", "donate");
+  const std::uint32_t unanswered = client->call("guild/17", "donate");
+  run_until([&] { return calls == 2 && !answers.empty(); });
+  client->reconnect();
+  run_until([&] { return acks == 2; }, 10ms);
+
+  EXPECT_THAT(answers, ElementsAre(Pair(answered, "7"), Pair(unanswered, "answerLost")));
+  EXPECT_EQ(calls, 2);
 }
 
 TEST(Gateways, AreReadFromAList) {

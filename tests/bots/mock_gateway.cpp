@@ -66,6 +66,16 @@ void MockGateway::Peer::send_refusal(std::uint32_t input, const char* reason) {
   });
 }
 
+void MockGateway::Peer::send_answer(std::uint32_t input, std::uint32_t request, const Bytes& value,
+                                    const char* refusal) {
+  const auto answer = [&](Reply reply) {
+    reply.initAnswer().setInput(input);
+    reply.getAnswer().setValue(room::as_data(value));
+    reply.getAnswer().setRefusal(refusal);
+  };
+  send(answer, request);
+}
+
 void MockGateway::Peer::send_snapshot(int hp) {
   send([&](Reply reply) {
     auto snapshot = init_body<wire::world::Snapshot>(reply.initSnapshot(), tick, epoch);

@@ -31,6 +31,8 @@ class MockGateway {
     void send_casts(unsigned count);
     void send_ack(std::uint32_t number);
     void send_refusal(std::uint32_t input, const char* reason);
+    void send_answer(std::uint32_t input, std::uint32_t request, const Bytes& value,
+                     const char* refusal = "");
 
     boost::asio::ip::tcp::socket socket;
     net::Deframer deframer;

@@ -156,7 +156,7 @@ bool Player::mirror_is_true() {
 
 void Player::on_message(Message::Reader message) {
   inbox_.add(message);
-  if (message.isJoined()) kind_ = message.getJoined().getRoom().getKind();
+  show_script(message);
   if (message.isJoined() || message.isLeft()) sees_room_ = false;
   if (message.isAck()) {
     acknowledged_ = message.getAck();
@@ -174,12 +174,10 @@ void Player::show(auto& mirror, Message::Reader message) {
   if (message.isScene()) {
     mirror.apply_scene(message.getScene().getBody().getAs<Scene>());
   } else if (message.isSnapshot()) {
-    tick_ = message.getSnapshot().getTick();
     const auto snapshot = message.getSnapshot().getBody().getAs<Snapshot>();
-    snapshot_matched_ = mirror.matches(tick_, snapshot);
+    if (!mirror.matches(tick_, snapshot)) snapshot_matched_ = false;
     mirror.apply_snapshot(tick_, snapshot);
   } else if (message.isFrame()) {
-    tick_ = message.getFrame().getTick();
     mirror.apply_frame(tick_, message.getFrame().getBody().getAs<Frame>());
   }
 }

@@ -1,15 +1,23 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
 
 #include "battle/mirror.hpp"
 #include "bots/client.hpp"
+#include "bots/script_mirror.hpp"
 #include "cluster/support/inbox.hpp"
 #include "world/mirror.hpp"
 
 namespace troupe::harness {
+
+/// What a message or a call came to.
+struct Result {
+  nlohmann::json value;
+  std::string refusal;  ///< Empty unless it was refused.
+};
 
 /// A player on the real client, which resumes by itself. Its waiting functions throw on a timeout.
 /// Destroying it closes its socket without leaving.
@@ -26,6 +34,9 @@ class Player final : private bots::Client::Listener {
   ObjectId id() const { return ObjectId{client_.player()}; }
   const world::Mirror& world() const { return world_; }
   const battle::Mirror& battle() const { return battle_; }
+  /// Of the room's script. They stay after the player has left.
+  const nlohmann::json& state() const { return script_.state(); }
+  const nlohmann::json& view() const { return script_.view(); }
   /// The player's own creature. Throws outside a world.
   const world::Mirror::Creature& self() const;
   /// The latest of each.
@@ -52,6 +63,27 @@ class Player final : private bots::Client::Listener {
   /// Takes one step toward a cell, round walls and creatures, if there is a way, and waits for it.
   void step_toward(grid::Cell goal);
 
+  /// Sends a message to the room's script and gives its answer. Throws if it is refused.
+  nlohmann::json send(const std::string& name, const nlohmann::json& value = {});
+  /// The same for a service.
+  nlohmann::json call(const std::string& address, const std::string& name,
+                      const nlohmann::json& value = {});
+  /// These two give a refusal, and do not throw it.
+  Result try_send(const std::string& name, const nlohmann::json& value = {});
+  Result try_call(const std::string& address, const std::string& name,
+                  const nlohmann::json& value = {});
+  /// These two do not wait. They return the number for `result_of_send` or `result_of_call`.
+  std::uint32_t start_send(const std::string& name, const nlohmann::json& value = {});
+  std::uint32_t start_call(const std::string& address, const std::string& name,
+                           const nlohmann::json& value = {});
+  Result result_of_send(std::uint32_t input) { return wait_for_result(send_results_, input); }
+  Result result_of_call(std::uint32_t request) { return wait_for_result(call_results_, request); }
+
+  /// The values of the messages of this name so far, from the room or from elsewhere.
+  std::vector<nlohmann::json> messages(const std::string& name) const;
+  /// Waits for the first of them that it has not yet returned.
+  nlohmann::json next_message(const std::string& name);
+
   void wait_until_online();
   /// Until it is online and has the snapshot and the acknowledgement that follow `joined`.
   void wait_until_in_room();
@@ -67,6 +99,10 @@ class Player final : private bots::Client::Listener {
   void on_message(Message::Reader message) override;
   void on_disconnect(const bots::Ending& ending) override;
   void on_end(const bots::Ending& ending) override { ending_ = ending; }
+  void on_answer(const bots::Answer& answer) override;
+  void show_script(Message::Reader message);
+  static Result wait_for_result(const std::map<std::uint32_t, Result>& results,
+                                std::uint32_t number);
   template <class Scene, class Snapshot, class Frame>
   void show(auto& mirror, Message::Reader message);
   wire::Joined::Reader enter(std::uint32_t request);
@@ -74,6 +110,10 @@ class Player final : private bots::Client::Listener {
   Inbox inbox_;
   world::Mirror world_;
   battle::Mirror battle_;
+  bots::ScriptMirror script_;
+  std::map<std::uint32_t, Result> send_results_;
+  std::map<std::uint32_t, Result> call_results_;
+  std::map<std::string, std::size_t> messages_read_;
   std::string kind_;
   std::uint64_t tick_ = 0;
   std::uint32_t acknowledged_ = 0;

@@ -1,0 +1,25 @@
+#include "bots/answers.hpp"
+
+#include <utility>
+
+namespace troupe::bots {
+
+void PendingAnswers::resolve(const Answer& answer) {
+  const bool is_awaited = answer.input != 0 ? std::erase(inputs_, answer.input) > 0
+                                            : std::erase(requests_, answer.request) > 0;
+  if (is_awaited) deliver_(answer);
+}
+
+void PendingAnswers::resolve_messages(std::uint32_t through, const std::string& refusal) {
+  while (!inputs_.empty() && inputs_.front() <= through) {
+    resolve({.input = inputs_.front(), .refusal = refusal});
+  }
+}
+
+void PendingAnswers::refuse_calls(const std::string& refusal) {
+  for (const std::uint32_t request : std::exchange(requests_, {})) {
+    deliver_({.request = request, .refusal = refusal});
+  }
+}
+
+}  // namespace troupe::bots

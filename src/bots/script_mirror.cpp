@@ -1,0 +1,61 @@
+#include "bots/script_mirror.hpp"
+
+#include "room/encoding.hpp"
+#include "schema/battle.capnp.h"
+#include "schema/world.capnp.h"
+
+namespace troupe::bots {
+namespace {
+
+using ScriptUpdate = wire::script::Update::Reader;
+
+ScriptUpdate no_update(capnp::AnyPointer::Reader /*body*/) {
+  return {};
+}
+
+ScriptUpdate whole_body(capnp::AnyPointer::Reader body) {
+  return body.getAs<wire::script::Update>();
+}
+
+template <class Body>
+ScriptUpdate script_field(capnp::AnyPointer::Reader body) {
+  return body.getAs<Body>().getScript();
+}
+
+value::Mirror::Update read_update(ScriptUpdate in) {
+  value::Mirror::Update update;
+  update.state = room::as_bytes(in.getState());
+  update.view = room::as_bytes(in.getView());
+  for (const auto name : in.getNames()) update.names.push_back(room::as_string(name));
+  return update;
+}
+
+}  // namespace
+
+ScriptMirror::ScriptMirror(std::string_view kind) : in_snapshot_(no_update), in_frame_(no_update) {
+  if (kind == "script") {
+    in_snapshot_ = in_frame_ = whole_body;
+  } else if (kind == "world") {
+    in_snapshot_ = script_field<wire::world::Snapshot>;
+    in_frame_ = script_field<wire::world::Frame>;
+  } else if (kind == "battle") {
+    in_snapshot_ = script_field<wire::battle::Snapshot>;
+    in_frame_ = script_field<wire::battle::Frame>;
+  }
+}
+
+void ScriptMirror::apply_snapshot(wire::RoomData::Reader snapshot) {
+  mirror_.apply_snapshot(read_update(in_snapshot_(snapshot.getBody())));
+}
+
+void ScriptMirror::apply_frame(wire::RoomData::Reader frame) {
+  mirror_.apply_frame(read_update(in_frame_(frame.getBody())));
+}
+
+bool ScriptMirror::matches(wire::RoomData::Reader snapshot) const {
+  value::Mirror fresh;
+  fresh.apply_snapshot(read_update(in_snapshot_(snapshot.getBody())));
+  return fresh.state() == state() && fresh.view() == view();
+}
+
+}  // namespace troupe::bots
