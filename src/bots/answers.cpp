@@ -4,10 +4,11 @@
 
 namespace troupe::bots {
 
-void PendingAnswers::resolve(const Answer& answer) {
+bool PendingAnswers::resolve(const Answer& answer) {
   const bool is_awaited = answer.input != 0 ? std::erase(inputs_, answer.input) > 0
                                             : std::erase(requests_, answer.request) > 0;
   if (is_awaited) deliver_(answer);
+  return is_awaited;
 }
 
 void PendingAnswers::resolve_messages(std::uint32_t through, const std::string& refusal) {

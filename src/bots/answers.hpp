@@ -32,7 +32,8 @@ class PendingAnswers {
   void add_message(std::uint32_t input) { inputs_.push_back(input); }
   void add_call(std::uint32_t request) { requests_.push_back(request); }
 
-  void resolve(const Answer& answer);
+  /// Returns whether it was awaited.
+  bool resolve(const Answer& answer);
   /// Resolves the messages up to this number with nil, or with the refusal if it is not empty.
   void resolve_messages(std::uint32_t through, const std::string& refusal);
   void refuse_calls(const std::string& refusal);

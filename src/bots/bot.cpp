@@ -64,7 +64,7 @@ void Bot::count_bytes() {
 Time Bot::play(Time now) {
   stay_->note_silence(now);
   if (!retiring_ && !stay_->is_over(now)) return stay_->act(now);
-  if (stay_->is_acknowledged() && !client_->busy()) client_->leave();
+  if (stay_->wind_up() && !client_->busy()) client_->leave();
   return Time::max();
 }
 
@@ -76,11 +76,9 @@ void Bot::enter(Time now) {
   }
   if (!client_->online() || client_->busy() || now < next_request_at_) return;
   next_request_at_ = now + request_pause;
-  if (role_.group.players_per_room == 1) {
-    client_->create(role_.room, role_.group.blueprint);
-  } else {
-    client_->join(role_.room, role_.group.blueprint);
-  }
+  entry_request_ = role_.group.players_per_room == 1
+                       ? client_->create(role_.room, role_.group.blueprint)
+                       : client_->join(role_.room, role_.group.blueprint);
 }
 
 void Bot::on_message(wire::ServerMessage::Reader message) {
@@ -97,6 +95,11 @@ void Bot::on_message(wire::ServerMessage::Reader message) {
       break;
     case wire::ServerMessage::REFUSAL:
       on_refusal(message);
+      break;
+    case wire::ServerMessage::ANSWER:
+      if (const auto refusal = message.getAnswer().getRefusal(); refusal.size() > 0) {
+        ++tally_.outcomes.refusals[room::as_string(refusal)];
+      }
       break;
     case wire::ServerMessage::GOODBYE:
       if (message.getGoodbye().getReason() == reason::busy) on_busy();
@@ -139,6 +142,10 @@ void Bot::on_repeated_refusal(std::uint32_t input) {
   if (stay_) stay_->receipts().refused(input);
 }
 
+void Bot::on_answer(const Answer& answer) {
+  if (stay_) stay_->see(answer);
+}
+
 void Bot::on_left(const std::string& why) {
   if (why != reason::asked && why != reason::portal && why != reason::finished) {
     ++tally_.outcomes.errors[why];
@@ -156,8 +163,8 @@ void Bot::on_refusal(wire::ServerMessage::Reader message) {
     return on_busy();
   }
   ++tally_.outcomes.refusals[why];
-  // A request to resync can cross the end of a stay.
-  if (stay_ || message.getRequest() == 0 || why == reason::not_in_room) return;
+  // A call, or a request to resync, can cross the end of a stay.
+  if (stay_ || message.getRequest() != entry_request_ || entry_request_ == 0) return;
   last_refusal_ = why;
   if (!is_worth_retrying(why)) {
     fail(why, fmt::format("could not enter a room of the blueprint '{}'", role_.group.blueprint));

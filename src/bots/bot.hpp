@@ -55,6 +55,7 @@ class Bot final : private Client::Listener {
   void on_end(const Ending& ending) override;
   void on_recovery(const Recovery& recovery) override;
   void on_repeated_refusal(std::uint32_t input) override;
+  void on_answer(const Answer& answer) override;
   void on_joined(wire::Joined::Reader joined);
   void on_left(const std::string& why);
   void on_refusal(wire::ServerMessage::Reader message);
@@ -76,6 +77,7 @@ class Bot final : private Client::Listener {
   std::uint64_t counted_bytes_ = 0;
   std::optional<Time> outside_since_;
   Time next_request_at_;
+  std::uint32_t entry_request_ = 0;
   Backoff backoff_;
   std::string last_refusal_;
   std::string failure_;

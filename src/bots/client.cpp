@@ -155,8 +155,7 @@ bool Client::note(wire::ServerMessage::Reader message) {
       on_left(message.getLeft());
       return true;
     case wire::ServerMessage::ANSWER:
-      on_answer(message);
-      return true;
+      return on_answer(message);
     default:
       return true;
   }
@@ -225,12 +224,12 @@ void Client::on_left(wire::Left::Reader left) {
   void_inputs(reason::not_in_room);
 }
 
-void Client::on_answer(wire::ServerMessage::Reader message) {
+bool Client::on_answer(wire::ServerMessage::Reader message) {
   const auto in = message.getAnswer();
   Answer answer{.input = in.getInput(), .request = message.getRequest()};
   answer.value = room::as_value(in.getValue());
   answer.refusal = room::as_string(in.getRefusal());
-  answers_.resolve(answer);
+  return answers_.resolve(answer);
 }
 
 void Client::void_inputs(const char* refusal) {

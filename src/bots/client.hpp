@@ -141,7 +141,7 @@ class Client : private Transport::Receiver {
   void on_ack(std::uint32_t number);
   bool on_refusal(wire::ServerMessage::Reader message);
   void on_left(wire::Left::Reader left);
-  void on_answer(wire::ServerMessage::Reader message);
+  bool on_answer(wire::ServerMessage::Reader message);
   void void_inputs(const char* refusal);
   bool is_current(wire::RoomData::Reader data) const;
   std::uint32_t ask(const Compose& compose);

@@ -5,16 +5,18 @@
 
 namespace troupe::bots {
 
-void Receipts::sent(std::uint32_t number, Time due, bool traceable) {
-  waiting_.push_back({number, due});
+void Receipts::sent(std::uint32_t number, Time due, bool traceable, ActionCounts* counts) {
+  waiting_.push_back({.number = number, .due = due, .counts = counts});
   traceable_[number % remembered] = traceable;
   ++tally_.traffic.inputs;
 }
 
-void Receipts::refused(std::uint32_t number) {
+void Receipts::refused(std::uint32_t number, const char* reason) {
   refused_through_ = std::max(refused_through_, number);
-  const bool is_waiting = std::ranges::find(waiting_, number, &Waiting::number) != waiting_.end();
-  if (is_waiting && is_traceable(number)) ++results_;
+  const auto input = std::ranges::find(waiting_, number, &Waiting::number);
+  if (input == waiting_.end()) return;
+  if (is_traceable(number)) ++results_;
+  if (ActionCounts* counts = std::exchange(input->counts, nullptr)) ++counts->refusals[reason];
 }
 
 void Receipts::saw_frame(std::uint64_t own_events) {
@@ -28,6 +30,7 @@ void Receipts::acknowledged(std::uint32_t number, Time now) {
   std::erase_if(waiting_, [&](const Waiting& input) {
     if (input.number > number) return false;
     if (input.due) tally_.traffic.latency.record(now - *input.due);
+    if (input.counts != nullptr) ++input.counts->accepted;
     most += is_traceable(input.number) ? 1 : 0;
     fewest += is_traceable(input.number) && !input.may_be_silent ? 1 : 0;
     return true;

@@ -20,8 +20,9 @@ class Receipts {
  public:
   explicit Receipts(Tally& tally) : tally_(tally) {}
 
-  void sent(std::uint32_t number, Time due, bool traceable);
-  void refused(std::uint32_t number);
+  /// The input's first result is added to `counts`, unless that is null.
+  void sent(std::uint32_t number, Time due, bool traceable, ActionCounts* counts);
+  void refused(std::uint32_t number, const char* reason = "");
   void acknowledged(std::uint32_t number, Time now);
 
   void recover(const Recovery& recovery);
@@ -41,6 +42,7 @@ class Receipts {
     std::uint32_t number;
     std::optional<Time> due;  // None the second time, which is no sample of latency.
     bool may_be_silent = false;
+    ActionCounts* counts = nullptr;
   };
 
   static constexpr std::size_t remembered = 1024;

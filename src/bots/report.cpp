@@ -48,10 +48,33 @@ Json json_of(const ServerCost& cost, const Report& report) {
           {"added_kib_per_player", rounded(cost.added_kib / sessions)}};
 }
 
-std::string list_of(const CountsByName& counts) {
-  std::vector<std::string> items;
-  for (const auto& [name, count] : counts) items.push_back(fmt::format("{} {}", count, name));
-  return items.empty() ? "none" : fmt::format("{}", fmt::join(items, ", "));
+Json json_of(const Histogram& latency) {
+  return {{"p50", rounded(latency.quantile_ms(0.5))},
+          {"p99", rounded(latency.quantile_ms(0.99))},
+          {"max", rounded(latency.max_ms())},
+          {"samples", latency.count()}};
+}
+
+Json json_of(const std::map<std::string, ActionCounts>& actions) {
+  Json json = Json::object();
+  for (const auto& [label, counts] : actions) {
+    json[label] = {
+        {"sent", counts.sent}, {"accepted", counts.accepted}, {"refusals", counts.refusals}};
+  }
+  return json;
+}
+
+// A report of version 0.1.0 has none of these.
+void read_actions(const Json& json, Report& report) {
+  if (!json.contains("actions")) return;
+  for (const auto& [label, in] : json.at("actions").items()) {
+    ActionCounts& counts = report.outcomes.actions[label];
+    in.at("sent").get_to(counts.sent);
+    in.at("accepted").get_to(counts.accepted);
+    in.at("refusals").get_to(counts.refusals);
+  }
+  json.at("not_done").get_to(report.not_done);
+  json.at("totals").at("call_latency_us").get_to(report.traffic.call_latency);
 }
 
 std::string latency_of(const Histogram& latency) {
@@ -72,6 +95,7 @@ void Report::merge(const Report& other) {
   session_seconds += other.session_seconds;
   traffic += other.traffic;
   outcomes += other.outcomes;
+  not_done.insert(other.not_done.begin(), other.not_done.end());
 
   // A second keeps no histogram, so it shows the worst generator's times.
   timeline.resize(std::max(timeline.size(), other.timeline.size()));
@@ -95,15 +119,15 @@ void to_json(Json& json, const Report& report) {
   for (const auto& [name, member] : flow_counters) {
     json[fmt::format("{}_per_second", name)] = rounded(report.per_session_second(traffic.*member));
   }
-  json["latency_ms"] = {{"p50", rounded(traffic.latency.quantile_ms(0.5))},
-                        {"p99", rounded(traffic.latency.quantile_ms(0.99))},
-                        {"max", rounded(traffic.latency.max_ms())},
-                        {"samples", traffic.latency.count()}};
+  json["latency_ms"] = json_of(traffic.latency);
+  json["call_latency_ms"] = json_of(traffic.call_latency);
   json["longest_gap_ms"] = rounded(seconds_of(traffic.longest_gap) * 1000);
   write_counters(json, outcome_counters, report.outcomes);
   json["errors"] = report.outcomes.error_count();
   json["error_reasons"] = report.outcomes.errors;
   json["refusals"] = report.outcomes.refusals;
+  json["actions"] = json_of(report.outcomes.actions);
+  json["not_done"] = report.not_done;
   json["generator_lag_ms"] = rounded(traffic.lag.max_ms());
   json["generator_overloaded"] = report.generator_overloaded();
   write_counters(json["events"], event_counters, traffic);
@@ -114,6 +138,7 @@ void to_json(Json& json, const Report& report) {
   for (const Sample& sample : report.timeline) json["timeline"].push_back(json_of(sample));
   json["totals"] = {{"session_seconds", report.session_seconds},
                     {"latency_us", traffic.latency},
+                    {"call_latency_us", traffic.call_latency},
                     {"lag_us", traffic.lag}};
   write_counters(json["totals"], flow_counters, traffic);
 }
@@ -140,6 +165,7 @@ void from_json(const Json& json, Report& report) {
   totals.at("latency_us").get_to(report.traffic.latency);
   totals.at("lag_us").get_to(report.traffic.lag);
   read_counters(totals, flow_counters, report.traffic);
+  read_actions(json, report);
 }
 
 std::vector<std::pair<std::string, std::string>> summary_of(const Report& report) {
@@ -166,9 +192,14 @@ std::vector<std::pair<std::string, std::string>> summary_of(const Report& report
       report.per_session_second(traffic.frames), report.per_session_second(traffic.bytes),
       report.per_session_second(traffic.inputs));
   row("latency", "{}", latency_of(traffic.latency));
+  if (traffic.call_latency.count() > 0) row("call latency", "{}", latency_of(traffic.call_latency));
   row("longest gap", "{:.0f} ms", seconds_of(traffic.longest_gap) * 1000);
   row("events seen", "{} casts, {} damage, {} deaths, {} respawns", traffic.casts, traffic.damage,
       traffic.deaths, traffic.respawns);
+  for (const auto& [label, counts] : outcomes.actions) {
+    row("action", "{}: {} sent, {} accepted; refused: {}", label, counts.sent, counts.accepted,
+        list_of(counts.refusals));
+  }
   row("refusals", "{}", list_of(outcomes.refusals));
   row("connections", "{} lost, {} resumed", outcomes.disconnects, outcomes.resumes);
   row("inputs", "{} lost, {} repeated, {} never sent, {} sent again after a crash",
@@ -176,6 +207,7 @@ std::vector<std::pair<std::string, std::string>> summary_of(const Report& report
       outcomes.recovered_inputs);
   row("mismatches", "{} in {} comparisons", outcomes.mismatches, outcomes.comparisons);
   row("errors", "{}", list_of(outcomes.errors));
+  for (const std::string& fault : report.not_done) row("not done", "{}", fault);
   if (const auto& server = report.server) {
     row("server", "{:.1f} us of CPU per player-second, {:.0f} KiB of memory added",
         report.per_session_second(server->cpu_seconds * 1e6), server->added_kib);

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -47,6 +49,7 @@ struct Report {
   std::optional<double> all_in_seconds;  ///< None if a player never got into a room.
   Traffic traffic;
   Outcomes outcomes;
+  std::set<std::string> not_done;  ///< What it was asked to send or verify and could not, and why.
   std::vector<Sample> timeline;
   std::optional<ServerCost> server;
   std::optional<Search> search;
@@ -66,8 +69,14 @@ struct Report {
     return traffic.lag.quantile_ms(0.99) > 20 || traffic.lag.max_ms() > 250;
   }
 
+  /// Of inputs or of calls, whichever is the worse.
+  double p99_ms() const {
+    return std::max(traffic.latency.quantile_ms(0.99), traffic.call_latency.quantile_ms(0.99));
+  }
+
   bool failed() const {
-    return outcomes.error_count() > 0 || outcomes.mismatches > 0 || outcomes.repeated_inputs > 0;
+    return outcomes.error_count() > 0 || outcomes.mismatches > 0 || outcomes.repeated_inputs > 0 ||
+           !not_done.empty();
   }
 
   /// Adds the report of another generator that ran at the same time.

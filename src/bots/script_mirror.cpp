@@ -9,10 +9,6 @@ namespace {
 
 using ScriptUpdate = wire::script::Update::Reader;
 
-ScriptUpdate no_update(capnp::AnyPointer::Reader /*body*/) {
-  return {};
-}
-
 ScriptUpdate whole_body(capnp::AnyPointer::Reader body) {
   return body.getAs<wire::script::Update>();
 }
@@ -22,17 +18,9 @@ ScriptUpdate script_field(capnp::AnyPointer::Reader body) {
   return body.getAs<Body>().getScript();
 }
 
-value::Mirror::Update read_update(ScriptUpdate in) {
-  value::Mirror::Update update;
-  update.state = room::as_bytes(in.getState());
-  update.view = room::as_bytes(in.getView());
-  for (const auto name : in.getNames()) update.names.push_back(room::as_string(name));
-  return update;
-}
-
 }  // namespace
 
-ScriptMirror::ScriptMirror(std::string_view kind) : in_snapshot_(no_update), in_frame_(no_update) {
+ScriptMirror::ScriptMirror(std::string_view kind, Parts parts) : parts_(parts) {
   if (kind == "script") {
     in_snapshot_ = in_frame_ = whole_body;
   } else if (kind == "world") {
@@ -44,17 +32,28 @@ ScriptMirror::ScriptMirror(std::string_view kind) : in_snapshot_(no_update), in_
   }
 }
 
+value::Mirror::Update ScriptMirror::read_update(FindUpdate find,
+                                                wire::RoomData::Reader data) const {
+  value::Mirror::Update update;
+  if (find == nullptr) return update;
+  const ScriptUpdate in = find(data.getBody());
+  if (parts_.state) update.state = room::as_bytes(in.getState());
+  if (parts_.view) update.view = room::as_bytes(in.getView());
+  for (const auto name : in.getNames()) update.names.push_back(room::as_string(name));
+  return update;
+}
+
 void ScriptMirror::apply_snapshot(wire::RoomData::Reader snapshot) {
-  mirror_.apply_snapshot(read_update(in_snapshot_(snapshot.getBody())));
+  if (parts_.state || parts_.view) mirror_.apply_snapshot(read_update(in_snapshot_, snapshot));
 }
 
 void ScriptMirror::apply_frame(wire::RoomData::Reader frame) {
-  mirror_.apply_frame(read_update(in_frame_(frame.getBody())));
+  if (parts_.state || parts_.view) mirror_.apply_frame(read_update(in_frame_, frame));
 }
 
 bool ScriptMirror::matches(wire::RoomData::Reader snapshot) const {
   value::Mirror fresh;
-  fresh.apply_snapshot(read_update(in_snapshot_(snapshot.getBody())));
+  fresh.apply_snapshot(read_update(in_snapshot_, snapshot));
   return fresh.state() == state() && fresh.view() == view();
 }
 

@@ -11,10 +11,10 @@ constexpr const char* bound_met = "met";
 const char* verdict_on(const Report& report, double max_p99_ms) {
   if (report.failed()) return "errors";
   if (report.outcomes.turned_away > 0) return "a busy server";
-  if (report.traffic.latency.count() == 0) {
+  if (report.traffic.latency.count() + report.traffic.call_latency.count() == 0) {
     throw std::runtime_error("the workload sent no input while measured, so it has no latency");
   }
-  if (report.traffic.latency.quantile_ms(0.99) <= max_p99_ms) return bound_met;
+  if (report.p99_ms() <= max_p99_ms) return bound_met;
   return report.generator_overloaded() ? "the generator" : "latency";
 }
 
@@ -36,7 +36,7 @@ Report search_capacity(int most, double max_p99_ms,
       break;
     }
     const std::string verdict = verdict_on(*report, max_p99_ms);
-    search.trials.push_back({sessions, report->traffic.latency.quantile_ms(0.99), verdict});
+    search.trials.push_back({sessions, report->p99_ms(), verdict});
     if (verdict == bound_met || good == 0) best = *report;
     (verdict == bound_met ? good : bad) = sessions;
     if (verdict != bound_met) search.limited_by = verdict;

@@ -1,5 +1,7 @@
 #include "bots/stay.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -10,6 +12,18 @@ namespace {
 
 constexpr Span verify_period = std::chrono::seconds(2);
 
+// Patches are costly to apply, so a bot keeps only what it verifies or reads.
+ScriptMirror::Parts parts_to_keep(const Group& group, bool verify) {
+  ScriptMirror::Parts parts{.state = verify, .view = verify};
+  for (const Action& action : group.actions) {
+    for (const Pattern* pattern : {&action.value, &action.key}) {
+      parts.state |= pattern->needs().state;
+      parts.view |= pattern->needs().view;
+    }
+  }
+  return parts;
+}
+
 }  // namespace
 
 Stay::Stay(const Tactics::Means& means, const Group& group, wire::Joined::Reader joined)
@@ -17,7 +31,10 @@ Stay::Stay(const Tactics::Means& means, const Group& group, wire::Joined::Reader
       group_(group),
       room_(joined.getRoom().getId()),
       stay_(joined.getStay()),
-      tactics_(make_tactics(room::as_string(joined.getRoom().getKind()), means)),
+      kind_(room::as_string(joined.getRoom().getKind())),
+      tactics_(make_tactics(kind_, means)),
+      script_(kind_, parts_to_keep(group, means.verify)),
+      messenger_(means, script_),
       receipts_(means.tally) {}
 
 void Stay::see(wire::ServerMessage::Reader message) {
@@ -28,7 +45,8 @@ void Stay::see(wire::ServerMessage::Reader message) {
       hear(Clock::now());
       return receipts_.acknowledged(message.getAck(), *heard_at_);
     case wire::ServerMessage::REFUSAL:
-      return receipts_.refused(message.getRefusal().getInput());
+      return receipts_.refused(message.getRefusal().getInput(),
+                               message.getRefusal().getReason().cStr());
     case wire::ServerMessage::SCENE:
       awaits_view_ = true;
       receipts_.saw_scene();
@@ -47,28 +65,62 @@ void Stay::see_frame(wire::RoomData::Reader frame) {
     hear(Clock::now());
   }
   receipts_.saw_frame(tactics_ ? tactics_->see_frame(frame) : 0);
+  try {
+    script_.apply_frame(frame);
+  } catch (const BadValue&) {
+    ++means_.tally.outcomes.mismatches;
+  }
 }
 
 void Stay::see_snapshot(wire::RoomData::Reader snapshot) {
   if (!has_begun_) begin(Clock::now());
-  if (!tactics_) return;
+  awaits_last_comparison_ = false;
   const bool was_asked_for = std::exchange(awaits_comparison_, false);
-  if (!std::exchange(awaits_view_, false) && was_asked_for) {
-    ++means_.tally.outcomes.comparisons;
-    if (!tactics_->matches(snapshot)) ++means_.tally.outcomes.mismatches;
+  const bool compares = !std::exchange(awaits_view_, false) && was_asked_for;
+  bool matches = !compares || !tactics_ || tactics_->matches(snapshot);
+  if (tactics_) tactics_->see_snapshot(snapshot);
+  try {
+    matches = matches && (!compares || script_.matches(snapshot));
+    script_.apply_snapshot(snapshot);
+  } catch (const BadValue&) {
+    matches = false;
   }
-  tactics_->see_snapshot(snapshot);
+  if (compares) {
+    ++means_.tally.outcomes.comparisons;
+    owes_comparison_ = false;
+  }
+  if (!matches) ++means_.tally.outcomes.mismatches;
 }
 
 // Each bot has its own phase in each period, so that the load is even.
 void Stay::begin(Time now) {
   has_begun_ = true;
   if (group_.stay) ends_at_ = now + *group_.stay;
-  if (means_.verify) verify_at_ = now + part_of(verify_period);
-  for (const Action& action : group_.actions) {
-    if (action.verb != Action::Verb::chat && !(tactics_ && tactics_->can(action.verb))) continue;
-    chores_.push_back({&action, now + part_of(action.period), means_.random.below(1000)});
+  if (means_.verify && script_.knows_kind()) {
+    verify_at_ = now + part_of(verify_period);
+    owes_comparison_ = true;
+  } else if (means_.verify) {
+    means_.tally.kinds_without_mirror.insert(kind_);
   }
+  for (const Action& action : group_.actions) {
+    ActionCounts& counts = means_.tally.outcomes.actions[action.label];
+    if (can(action)) {
+      chores_.push_back(
+          {&action, &counts, now + part_of(action.period), means_.random.below(1000)});
+    } else if (!has_action_for_kind()) {
+      counts.obstacle = fmt::format("it does not fit a room of the kind '{}'", kind_);
+    }
+  }
+}
+
+bool Stay::can(const Action& action) const {
+  return action.fits_any_kind() || (tactics_ && tactics_->can(action.verb));
+}
+
+// Its others are then skipped, since portals can lead a group to both worlds and battles.
+bool Stay::has_action_for_kind() const {
+  return std::ranges::any_of(
+      group_.actions, [&](const Action& action) { return !action.fits_any_kind() && can(action); });
 }
 
 Span Stay::part_of(Span span) {
@@ -88,7 +140,7 @@ void Stay::note_silence(Time now) {
 Time Stay::act(Time now) {
   if (now >= verify_at_) {
     verify_at_ = now + verify_period;
-    awaits_comparison_ = means_.client.resync() != 0;
+    ask_for_comparison();
   }
   Time next = Time::max();
   for (Chore& chore : chores_) {
@@ -98,17 +150,45 @@ Time Stay::act(Time now) {
   return next;
 }
 
+void Stay::ask_for_comparison() {
+  awaits_comparison_ = means_.client.resync() != 0;
+}
+
+bool Stay::wind_up() {
+  if (std::exchange(owes_comparison_, false)) {
+    if (!awaits_comparison_) ask_for_comparison();
+    awaits_last_comparison_ = awaits_comparison_;
+  }
+  return receipts_.empty() && !messenger_.awaits_calls() && !awaits_last_comparison_;
+}
+
 void Stay::perform(Chore& chore) {
-  using enum Action::Verb;
   const Action& action = *chore.action;
-  const std::uint32_t number =
-      action.verb == chat ? means_.client.chat(action.text) : tactics_->act(action, chore.turn++);
-  if (number == 0) {
+  const std::optional<std::uint32_t> number = send(chore);
+  if (!number) {
+    chore.counts->obstacle = "a path in its value led to nothing";
+  } else if (*number == 0) {
     ++means_.tally.outcomes.unsent_inputs;
   } else {
-    receipts_.sent(number, chore.due, action.verb == cast || action.verb == deploy);
+    ++chore.counts->sent;
   }
-  chore.due = ++chore.done == action.times ? Time::max() : chore.due + action.period;
+  chore.due = number && ++chore.done == action.times ? Time::max() : chore.due + action.period;
+}
+
+std::optional<std::uint32_t> Stay::send(Chore& chore) {
+  using Verb = Action::Verb;
+  const Action& action = *chore.action;
+  if (action.verb == Verb::send || action.verb == Verb::call) {
+    const auto number = messenger_.perform(action, chore.done, chore.due, *chore.counts);
+    if (action.verb == Verb::send && number > 0U)
+      receipts_.sent(*number, chore.due, false, nullptr);
+    return number;
+  }
+  const std::uint32_t number = action.verb == Verb::chat ? means_.client.chat(action.text)
+                                                         : tactics_->act(action, chore.turn++);
+  const bool is_traceable = action.verb == Verb::cast || action.verb == Verb::deploy;
+  if (number != 0) receipts_.sent(number, chore.due, is_traceable, chore.counts);
+  return number;
 }
 
 }  // namespace troupe::bots

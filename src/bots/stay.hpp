@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "bots/messenger.hpp"
 #include "bots/receipts.hpp"
 #include "bots/tactics.hpp"
 
@@ -22,13 +23,17 @@ class Stay {
 
   /// Takes each message that the client passes on.
   void see(wire::ServerMessage::Reader message);
+  void see(const Answer& answer) { messenger_.see(answer, Clock::now()); }
 
   /// Does all that was due by now. Returns when there is more to do.
   Time act(Time now);
 
   /// The workload's time for a stay has passed.
   bool is_over(Time now) const { return ends_at_ && now >= *ends_at_; }
-  bool is_acknowledged() const { return receipts_.empty(); }
+
+  /// Call it in place of `act` until it returns true, when nothing is awaited and the bot may
+  /// leave. A stay that was too short for a comparison gets one now.
+  bool wind_up();
 
   /// A silence counts while it lasts, in case it never ends.
   void note_silence(Time now);
@@ -39,23 +44,31 @@ class Stay {
  private:
   struct Chore {
     const Action* action;
+    ActionCounts* counts;
     Time due;
     std::uint32_t turn;
     int done = 0;
   };
 
   void begin(Time now);
+  bool can(const Action& action) const;
+  bool has_action_for_kind() const;
   void see_frame(wire::RoomData::Reader frame);
   void see_snapshot(wire::RoomData::Reader snapshot);
+  void ask_for_comparison();
   void hear(Time now);
   void perform(Chore& chore);
+  std::optional<std::uint32_t> send(Chore& chore);
   Span part_of(Span span);
 
   Tactics::Means means_;
   const Group& group_;
   std::uint64_t room_;
   std::uint64_t stay_;
+  std::string kind_;
   std::unique_ptr<Tactics> tactics_;
+  ScriptMirror script_;
+  Messenger messenger_;
   Receipts receipts_;
   std::vector<Chore> chores_;
   std::optional<Time> heard_at_;
@@ -63,7 +76,9 @@ class Stay {
   std::optional<std::uint64_t> last_tick_;
   Time verify_at_ = Time::max();
   bool has_begun_ = false;
+  bool owes_comparison_ = false;
   bool awaits_comparison_ = false;
+  bool awaits_last_comparison_ = false;
   bool awaits_view_ = true;  // The next snapshot starts a view, and follows from no frames.
 };
 

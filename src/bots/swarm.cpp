@@ -11,6 +11,7 @@
 
 #include "bots/bot.hpp"
 #include "bots/processes.hpp"
+#include "bots/verdict.hpp"
 #include "room/input.hpp"
 
 namespace troupe::bots {
@@ -45,6 +46,7 @@ class Swarm {
     }
     report_.workload = options_.workload.name;
     report_.outcomes = tally_.outcomes;
+    report_.not_done = work_not_done(tally_, options_.verify);
     return {report_, tally_.rewards};
   }
 
@@ -103,6 +105,7 @@ class Swarm {
     for (Bot& bot : bots_) bot.fail("couldNotLeave");
     // These inputs were due while measuring, and a stall at the very end shows only in them.
     report_.traffic.latency += tally_.traffic.latency;
+    report_.traffic.call_latency += tally_.traffic.call_latency;
   }
 
   bool goes_on() const { return !wakes_.empty() && !options_.interrupted(); }

@@ -37,7 +37,7 @@ class Tactics {
 std::unique_ptr<Tactics> make_world_tactics(const Tactics::Means& means);
 std::unique_ptr<Tactics> make_battle_tactics(const Tactics::Means& means);
 
-/// Null for a kind that bots cannot play. They can still sit and chat in it.
+/// Null for any other kind. Bots can still chat in it, and send messages.
 inline std::unique_ptr<Tactics> make_tactics(std::string_view kind, const Tactics::Means& means) {
   if (kind == "world") return make_world_tactics(means);
   if (kind == "battle") return make_battle_tactics(means);

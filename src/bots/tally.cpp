@@ -1,14 +1,24 @@
 #include "bots/tally.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <vector>
 
 namespace troupe::bots {
+
+std::string list_of(const CountsByName& counts) {
+  std::vector<std::string> items;
+  for (const auto& [name, count] : counts) items.push_back(fmt::format("{} {}", count, name));
+  return items.empty() ? "none" : fmt::format("{}", fmt::join(items, ", "));
+}
 
 Traffic& Traffic::operator+=(const Traffic& other) {
   for (const auto& [name, member] : flow_counters) this->*member += other.*member;
   for (const auto& [name, member] : event_counters) this->*member += other.*member;
   longest_gap = std::max(longest_gap, other.longest_gap);
   latency += other.latency;
+  call_latency += other.call_latency;
   lag += other.lag;
   return *this;
 }
@@ -23,6 +33,12 @@ Outcomes& Outcomes::operator+=(const Outcomes& other) {
   for (const auto& [name, member] : outcome_counters) this->*member += other.*member;
   for (const auto& [reason, count] : other.refusals) refusals[reason] += count;
   for (const auto& [reason, count] : other.errors) errors[reason] += count;
+  for (const auto& [label, theirs] : other.actions) {
+    ActionCounts& ours = actions[label];
+    ours.sent += theirs.sent;
+    ours.accepted += theirs.accepted;
+    for (const auto& [reason, count] : theirs.refusals) ours.refusals[reason] += count;
+  }
   return *this;
 }
 

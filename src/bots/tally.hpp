@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 
 #include "bots/histogram.hpp"
@@ -10,6 +11,9 @@
 namespace troupe::bots {
 
 using CountsByName = std::map<std::string, std::uint64_t>;
+
+/// Such as "3 roomFull, 1 busy", or "none".
+std::string list_of(const CountsByName& counts);
 
 /// A counter and its name in a report.
 template <class Owner>
@@ -27,9 +31,10 @@ struct Traffic {
   std::uint64_t damage = 0;
   std::uint64_t deaths = 0;
   std::uint64_t respawns = 0;
-  Span longest_gap{};  ///< Without a frame or an acknowledgement, for a player in a room.
-  Histogram latency;   ///< From when an input was due until its acknowledgement.
-  Histogram lag;       ///< How late the generator itself was.
+  Span longest_gap{};      ///< Without a frame or an acknowledgement, for a player in a room.
+  Histogram latency;       ///< From when an input was due until its acknowledgement.
+  Histogram call_latency;  ///< From when a call was due until its answer.
+  Histogram lag;           ///< How late the generator itself was.
 
   Traffic& operator+=(const Traffic& other);
 };
@@ -41,6 +46,14 @@ inline constexpr std::array<Counter<Traffic>, 4> event_counters{{{"casts", &Traf
                                                                  {"damage", &Traffic::damage},
                                                                  {"deaths", &Traffic::deaths},
                                                                  {"respawns", &Traffic::respawns}}};
+
+/// What became of one action of a workload.
+struct ActionCounts {
+  std::uint64_t sent = 0;
+  std::uint64_t accepted = 0;  ///< Answered, or acknowledged, without a refusal.
+  CountsByName refusals;
+  std::string obstacle;  ///< Why a player could not send it, if one could not.
+};
 
 /// What happened in the whole of a run, with its joining and leaving.
 struct Outcomes {
@@ -58,6 +71,7 @@ struct Outcomes {
   std::uint64_t mismatches = 0;
   CountsByName refusals;
   CountsByName errors;
+  std::map<std::string, ActionCounts> actions;  ///< By their labels.
 
   std::uint64_t error_count() const;
   Outcomes& operator+=(const Outcomes& other);
@@ -81,7 +95,8 @@ inline constexpr std::array<Counter<Outcomes>, 12> outcome_counters{
 struct Tally {
   Traffic traffic;
   Outcomes outcomes;
-  Time last_entry;  ///< When a bot last got into its first room.
+  Time last_entry;                             ///< When a bot last got into its first room.
+  std::set<std::string> kinds_without_mirror;  ///< Of rooms that bots were asked to verify.
   /// The sum of the announced rewards, by account and then by item.
   std::map<std::string, std::map<std::string, std::int64_t>> rewards;
 };

@@ -79,18 +79,42 @@ class Fields {
 Action::Verb read_verb(Fields& fields) {
   using enum Action::Verb;
   const std::map<std::string, Action::Verb> verbs{
-      {"move", move}, {"travel", travel}, {"cast", cast}, {"deploy", deploy}, {"chat", chat}};
+      {"move", move}, {"travel", travel}, {"cast", cast}, {"deploy", deploy},
+      {"chat", chat}, {"send", send},     {"call", call}};
   const auto name = fields.require<std::string>("do");
   if (!verbs.contains(name)) {
-    fields.fail(fmt::format("'do' must be move, travel, cast, deploy or chat, not '{}'", name));
+    fields.fail(
+        fmt::format("'do' must be move, travel, cast, deploy, chat, send or call, not '{}'", name));
   }
   return verbs.at(name);
 }
 
+Pattern read_pattern(Fields& fields, const std::string& key) {
+  const nlohmann::json json = fields.get<nlohmann::json>(key).value_or(nullptr);
+  try {
+    return Pattern(json);
+  } catch (const std::invalid_argument& error) {
+    fields.fail(fmt::format("in '{}', {}", key, error.what()));
+  }
+}
+
+void read_message(Fields& fields, Action& action) {
+  if (action.verb == Action::Verb::call) {
+    action.service = fields.require<std::string>("service");
+    action.key = read_pattern(fields, "key");
+    action.label += ' ' + action.service;
+  }
+  action.name = fields.require<std::string>("name");
+  action.value = read_pattern(fields, "value");
+  action.label += ' ' + action.name;
+}
+
 Action read_action(Fields& fields) {
-  Action action{.verb = read_verb(fields),
-                .period = span_of(1 / fields.number("per_second", 0.001, 50).value_or(1)),
-                .times = fields.number("times", 1, 1e6)};
+  Action action;
+  action.verb = read_verb(fields);
+  action.label = fields.require<std::string>("do");
+  action.period = span_of(1 / fields.number("per_second", 0.001, 60).value_or(1));
+  action.times = fields.number("times", 1, 1e6);
   if (action.verb == Action::Verb::cast) {
     action.skills = fields.get<std::vector<std::uint32_t>>("skills").value_or(action.skills);
     action.range = fields.number("range", 0, 1000).value_or(action.range);
@@ -98,6 +122,8 @@ Action read_action(Fields& fields) {
     if (const auto at = fields.get<std::array<int, 2>>("at")) action.at = {(*at)[0], (*at)[1]};
   } else if (action.verb == Action::Verb::chat) {
     action.text = fields.require<std::string>("text");
+  } else if (action.verb == Action::Verb::send || action.verb == Action::Verb::call) {
+    read_message(fields, action);
   }
   return action;
 }
@@ -109,6 +135,7 @@ Group read_group(Fields& fields) {
   if (const auto stay = fields.number("stay_seconds", 0, max_seconds)) group.stay = span_of(*stay);
   group.log_in_again = fields.get<bool>("log_in_again").value_or(false);
   group.actions = fields.list("actions", read_action);
+  for (Action& action : group.actions) action.label = group.blueprint + ": " + action.label;
   return group;
 }
 

@@ -7,13 +7,14 @@
 #include <vector>
 
 #include "bots/clock.hpp"
+#include "bots/pattern.hpp"
 #include "grid/cell.hpp"
 
 namespace troupe::bots {
 
 /// Something that a player does again and again. docs/bench.md describes the file.
 struct Action {
-  enum class Verb : std::uint8_t { move, travel, cast, deploy, chat };
+  enum class Verb : std::uint8_t { move, travel, cast, deploy, chat, send, call };
 
   Verb verb = Verb::move;
   Span period{};
@@ -23,6 +24,17 @@ struct Action {
   double range = 8;                   ///< A cast names the nearest creature within this.
   std::optional<grid::Cell> at;       ///< Where to deploy. Otherwise anywhere allowed.
   std::string text;
+
+  std::string name;  ///< Of a message or a call.
+  Pattern value;
+  std::string service;
+  Pattern key;  ///< Follows the service's name in its address, unless it is nil.
+
+  std::string label;  ///< Names it in a report, such as "race: send step".
+
+  bool fits_any_kind() const {
+    return verb == Verb::chat || verb == Verb::send || verb == Verb::call;
+  }
 };
 
 /// Players who behave alike.

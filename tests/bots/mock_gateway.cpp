@@ -3,6 +3,7 @@
 #include <boost/asio/write.hpp>
 
 #include "room/encoding.hpp"
+#include "schema/script.capnp.h"
 #include "schema/world.capnp.h"
 
 namespace troupe::bots {
@@ -47,7 +48,7 @@ void MockGateway::Peer::send_view(std::uint32_t new_epoch, std::uint32_t ack,
     reply.getJoined().setStay(stay);
     reply.getJoined().setRewoundEpoch(rewound_epoch);
     reply.getJoined().initRoom().setId(room);
-    reply.getJoined().getRoom().setKind("world");
+    reply.getJoined().getRoom().setKind(kind);
   };
   send(joined, request);
   send_scene();
@@ -78,6 +79,10 @@ void MockGateway::Peer::send_answer(std::uint32_t input, std::uint32_t request, 
 
 void MockGateway::Peer::send_snapshot(int hp) {
   send([&](Reply reply) {
+    if (kind != "world") {
+      init_body<wire::script::Update>(reply.initSnapshot(), tick, epoch);
+      return;
+    }
     auto snapshot = init_body<wire::world::Snapshot>(reply.initSnapshot(), tick, epoch);
     snapshot.initOwn().setHandle(mock_handle);
     auto self = snapshot.initCreatures(1)[0];
@@ -96,6 +101,14 @@ void MockGateway::Peer::send_casts(unsigned count) {
   });
 }
 
+void MockGateway::Peer::send_patches(const Bytes& state, const Bytes& view) {
+  send([&](Reply reply) {
+    auto update = init_body<wire::script::Update>(reply.initFrame(), ++tick, epoch);
+    update.setState(room::as_data(state));
+    update.setView(room::as_data(view));
+  });
+}
+
 void MockGateway::Peer::send_ack(std::uint32_t number) {
   send([&](Reply reply) { reply.setAck(number); });
 }
@@ -111,6 +124,7 @@ void MockGateway::accept() {
     if (error) return;
     socket.set_option(tcp::no_delay(true));
     peers_.push_back({std::move(socket)});
+    peers_.back().kind = kind;
     read(peers_.back());
     accept();
   });
@@ -141,7 +155,9 @@ void MockGateway::take(Peer& peer, Request request) {
     peer.send_view(1, 0, request.getRequest());
   } else if (request.isInput()) {
     const auto input = request.getInput();
-    peer.send_casts(input.isPlay() && input.getPlay().getAs<wire::world::Input>().isCast());
+    if (kind == "world") {
+      peer.send_casts(input.isPlay() && input.getPlay().getAs<wire::world::Input>().isCast());
+    }
     peer.send_ack(input.getNumber());
   } else if (request.isResync()) {
     peer.send_snapshot();

@@ -29,6 +29,8 @@ class MockGateway {
     void send_snapshot(int hp = 100);
     /// A frame in which the player casts so many times.
     void send_casts(unsigned count);
+    /// A frame of the kind `script`.
+    void send_patches(const Bytes& state, const Bytes& view);
     void send_ack(std::uint32_t number);
     void send_refusal(std::uint32_t input, const char* reason);
     void send_answer(std::uint32_t input, std::uint32_t request, const Bytes& value,
@@ -37,6 +39,7 @@ class MockGateway {
     boost::asio::ip::tcp::socket socket;
     net::Deframer deframer;
     Bytes buffer = Bytes(4096);
+    std::string kind;
     std::uint64_t tick = 0;
     std::uint32_t epoch = 1;
     std::uint64_t stay = 1;
@@ -51,6 +54,7 @@ class MockGateway {
   /// Sees each message first. Returns true to take the place of the usual answer.
   std::function<bool(Peer&, Request)> intercept = [](Peer&, Request) { return false; };
   std::vector<Gateway> others;  ///< Named in the welcome.
+  std::string kind = "world";   ///< In any other, snapshots have an empty Update.
   std::uint32_t ack_on_resume = 0;
 
   std::vector<std::string> logins;  ///< A guest's name, or "resume".

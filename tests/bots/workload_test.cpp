@@ -31,6 +31,12 @@ TEST(Workload, AFaultIsNamedWithItsPlace) {
       {with_action(R"({"do": "fly"})"), "actions[0]: 'do' must be"},
       {with_action(R"({"do": "move", "per_sec": 1})"), "unknown key 'per_sec'"},
       {with_action(R"({"do": "move", "per_second": 0})"), "'per_second' must be from"},
+      {with_action(R"({"do": "send"})"), "'name' is missing"},
+      {with_action(R"({"do": "call", "name": "top"})"), "'service' is missing"},
+      {with_action(R"({"do": "send", "name": "a", "value": {"$any": 1}})"),
+       "in 'value', '$any' is"},
+      {with_action(R"({"do": "send", "name": "a", "value": [{"$between": [2, 1]}]})"), "[2,1]"},
+      {with_action(R"({"do": "send", "name": "a", "value": {"$view": "#.a"}})"), "only at its end"},
       {with_action(R"({"do": "cast", "skills": "all"})"), R"('skills' cannot be "all")"}};
   for (const auto& fault : faults) {
     EXPECT_THAT([&] { parse_workload("w", fault.first); }, names_fault(fault.second));

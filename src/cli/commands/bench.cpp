@@ -156,6 +156,7 @@ int run_bench(const Call& call) {
     std::cout << nlohmann::ordered_json(report).dump(-1, ' ', false,
                                                      nlohmann::json::error_handler_t::replace)
               << '\n';
+    for (const std::string& fault : report.not_done) fmt::print(stderr, "not done: {}\n", fault);
   } else {
     for (const auto& [label, value] : summary_of(report)) fmt::print("{:<15}{}\n", label, value);
   }
