@@ -10,8 +10,8 @@ namespace troupe::bots {
 /// Sends a workload's messages and calls in one stay, and counts their results.
 class Messenger {
  public:
-  /// A call that is due while so many await their answers is not sent.
-  static constexpr std::size_t max_pending_calls = 64;
+  /// A call that is due while so many await their answers is not sent. A gateway would refuse it.
+  static constexpr std::size_t max_pending_calls = 32;
 
   Messenger(const Tactics::Means& means, const ScriptMirror& mirror)
       : means_(means), mirror_(mirror) {}

@@ -19,15 +19,18 @@ bool is_before_the_rules(std::string_view refusal) {
                                       reason::script_error,
                                       reason::bad_chat,
                                       reason::muted,
-                                      reason::bad_name,
-                                      reason::no_such_room,
+
                                       reason::no_room_host,
                                       reason::store_unavailable,
                                       reason::busy,
                                       reason::not_in_room,
                                       Answer::lost,
                                       Client::rewound,
-                                      "noSuchService",
+                                      reason::no_such_service,
+                                      reason::too_many_calls,
+                                      reason::too_many_services,
+                                      reason::service_failed,
+                                      reason::outcome_unknown,
                                       "unknownSkill",
                                       "unknownOperator"};
   return std::ranges::find(reasons, refusal) != reasons.end();
