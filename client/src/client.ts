@@ -1,21 +1,25 @@
+import { Allowance } from "./allowance.js";
+import { Calls } from "./calls.js";
+import type { ClientEvents } from "./client-events.js";
 import { Connection, type ConnectionOptions, type Credentials } from "./connection.js";
 import { Emitter } from "./emitter.js";
 import type * as wire from "./generated/protocol.js";
 import { ServerMessage } from "./generated/protocol.js";
 import { makeRoom, type Room } from "./kinds.js";
 import {
-  type Chat,
   type Profile,
   readProfile,
-  type Reward,
+  type RoomInfo,
   type RoomList,
   type Settlement,
 } from "./messages.js";
 import { Outbox, refusedAtOnce } from "./outbox.js";
 import { Outcome, Refusal } from "./refusal.js";
 import { Requests } from "./requests.js";
-import { type RoomEvents, roomParts } from "./room.js";
-import { plain } from "./wire.js";
+import { type RoomPart, roomParts } from "./room.js";
+import { decodeValue } from "./script/decode.js";
+import type { Game, Untyped } from "./script/types.js";
+import { bytesOf, plain } from "./wire.js";
 
 export type ClientOptions = ConnectionOptions & Credentials;
 
@@ -24,24 +28,6 @@ export interface JoinOptions {
   blueprint?: string;
   /** For a room that needs one from the game's backend. */
   ticket?: string;
-}
-
-export interface ClientEvents {
-  /** The player is in a new room, whose mirror is ready: after a join, a portal or a login. */
-  room: [room: Room];
-  left: [room: Room, reason: string];
-  /** The room now runs on another node. */
-  moved: [room: Room];
-  chat: [line: Chat];
-  reward: [reward: Reward];
-  settlement: [settlement: Settlement];
-  announcement: [text: string];
-  /** An input was refused, or a portal was. */
-  refused: [refusal: Refusal];
-  /** The connection is lost. `resume` or `end` follows. */
-  disconnect: [cause: Refusal];
-  resume: [];
-  end: [cause: Refusal];
 }
 
 /** One player's login to a cluster. It outlives connections, gateways and the nodes of its rooms. */
@@ -56,7 +42,8 @@ export class Client extends Emitter<ClientEvents> {
   readonly #connection: Connection;
   readonly #loggedIn = new Outcome<Client>();
   readonly #requests = new Requests();
-  readonly #outbox = new Outbox();
+  readonly #calls: Calls;
+  readonly #outbox: Outbox;
   #room?: Room;
   #isRoomReady = false;
   #stay = 0n;
@@ -78,10 +65,13 @@ export class Client extends Emitter<ClientEvents> {
       roomId: () => this.#room?.id ?? 0,
       onWelcome: (welcome) => this.#onWelcome(welcome),
       onMessage: (message) => this.#onMessage(message),
-      onRead: () => this.#room?.receipts?.onRead(),
+      onRead: () => this.#onRead(),
       onDisconnect: (cause) => this.#onDisconnect(cause),
       onEnd: (cause) => this.#onEnd(cause),
     });
+    const allowance = new Allowance();
+    this.#calls = new Calls(this.#connection, allowance);
+    this.#outbox = new Outbox(allowance, () => this.#connection.maxMessageBytes);
   }
 
   /** It stays while the client resumes. */
@@ -104,7 +94,10 @@ export class Client extends Emitter<ClientEvents> {
   }
 
   /** Enters the room with this id, or a public one of this name, which is opened if need be. */
-  join(room: string | number, options: JoinOptions = {}): Promise<Room> {
+  join<G extends Game = Untyped>(
+    room: string | number,
+    options: JoinOptions = {},
+  ): Promise<Room<G>> {
     const id = typeof room === "number" ? BigInt(room) : 0n;
     return this.#enter(options, (message) => {
       if (typeof room === "number") message.joinById = id;
@@ -113,12 +106,17 @@ export class Client extends Emitter<ClientEvents> {
   }
 
   /** Opens a new room and enters it. */
-  create(name: string, options: JoinOptions = {}): Promise<Room> {
+  create<G extends Game = Untyped>(name: string, options: JoinOptions = {}): Promise<Room<G>> {
     return this.#enter(options, (message) => writeName(message._initCreate(), name, options));
   }
 
   leave(): Promise<void> {
     return this.#requests.add((message) => (message.leave = true));
+  }
+
+  /** Runs a service's handler `on.NAME`, at most once. The address is its name, or name/key. */
+  call<Answer = Untyped>(address: string, name: string, message?: unknown): Promise<Answer> {
+    return this.#calls.add(address, name, message) as Promise<Answer>;
   }
 
   /** Replaces the room's mirror with a fresh snapshot. Play never needs this; a check may. */
@@ -148,6 +146,7 @@ export class Client extends Emitter<ClientEvents> {
     this.profile = readProfile(welcome.profile);
     this.gateway = welcome.node;
     this.#requests.open(this.#connection);
+    this.#calls.release();
     if (isResume) this.emit("resume");
     else this.#loggedIn.resolve(this);
   }
@@ -155,12 +154,15 @@ export class Client extends Emitter<ClientEvents> {
   #onDisconnect(cause: Refusal): void {
     this.#seating = undefined;
     this.#outbox.loseConnection();
-    this.#requests.suspend(new Refusal("connectionLost", cause.detail));
+    const lost = new Refusal("connectionLost", cause.detail);
+    this.#requests.suspend(lost);
+    this.#calls.suspend(lost);
     this.emit("disconnect", cause);
   }
 
   #onEnd(cause: Refusal): void {
     this.#requests.end(cause);
+    this.#calls.end(cause);
     this.#dropRoom(cause);
     this.#loggedIn.reject(cause);
     this.emit("end", cause);
@@ -171,6 +173,8 @@ export class Client extends Emitter<ClientEvents> {
     const part = roomParts[which];
     if (part) this.#onRoomData(part, message[part]);
     else if (which === ServerMessage.ACK) this.#onAck(message.ack);
+    else if (which === ServerMessage.MESSAGE) this.#onGameMessage(message.message);
+    else if (which === ServerMessage.ANSWER) this.#onAnswer(message.request, message.answer);
     else if (which === ServerMessage.REFUSAL) this.#onRefusal(message.request, message.refusal);
     else if (which === ServerMessage.JOINED) this.#onJoined(message.request, message.joined);
     else if (which === ServerMessage.LEFT) this.#onLeft(message.request, message.left.reason);
@@ -183,40 +187,71 @@ export class Client extends Emitter<ClientEvents> {
     }
   }
 
-  #onRoomData(part: keyof RoomEvents, data: wire.RoomData): void {
+  #onRead(): void {
+    this.#room?.receipts?.onRead();
+    this.#endTick();
+  }
+
+  /** After a `joined`, the state and the inputs do not agree until the acknowledgement has come. */
+  #endTick(): void {
+    if (!this.#seating) this.room?.events.flush();
+  }
+
+  #onGameMessage({ room, name, value }: wire.RoomMessage): void {
+    const message = decodeValue(bytesOf(value));
+    if (room === 0n) this.emit("message", name, message);
+    else if (Number(room) === this.#room?.id) this.#room.receiveMessage(name, message);
+  }
+
+  #onAnswer(request: number, { input, value, refusal }: wire.Answer): void {
+    const result = refusal ? new Refusal(refusal) : decodeValue(bytesOf(value));
+    if (input === 0) this.#calls.settle(request, result);
+    else if (result instanceof Refusal) this.#refuseInput(input, result);
+    else this.#outbox.answer(input, result);
+  }
+
+  #onRoomData(part: RoomPart, data: wire.RoomData): void {
     const room = this.#room;
     if (room?.id !== Number(data.room) || data.epoch < room.epoch) return;
-    room.receive(part, Number(data.tick), data.body);
+    const tick = Number(data.tick);
+    if (tick !== room.tick) this.#endTick();
+    room.receive(part, tick, data.body);
     if (part !== "snapshot" || room !== this.#room) return;
     this.#requests.resolve(this.#snapshotRequest, room);
     if (this.#isRoomReady) return;
     this.#isRoomReady = true;
+    room.events.holdForListeners();
     this.emit("room", room);
   }
 
   #onAck(number: number): void {
     const [seating, receipts] = [this.#seating, this.#room?.receipts];
-    if (!seating) {
-      this.#outbox.acknowledge(number);
-      receipts?.onAck(number);
-      return;
-    }
     this.#seating = undefined;
-    const { repeated, cancelled } = this.#outbox.recover(number, seating.rewoundEpoch);
-    this.#outbox.open(seating.epoch, (message) => this.#connection.send(message));
-    receipts?.onRepeat(repeated);
-    for (const { number: input, isFirstResult } of cancelled) {
-      this.#reportRefusal(input, new Refusal("rewound"), isFirstResult);
+    if (seating) {
+      const { repeated, cancelled } = this.#outbox.recover(number, seating.rewoundEpoch);
+      this.#outbox.open(seating.epoch, (message) => this.#connection.send(message));
+      receipts?.onRepeat(repeated);
+      for (const { number: input, isFirstResult } of cancelled) {
+        this.#reportRefusal(input, new Refusal("rewound"), isFirstResult);
+      }
+    } else {
+      this.#outbox.acknowledge(number);
     }
     receipts?.onAck(number);
+    this.#endTick();
   }
 
   #onRefusal(request: number, { reason, input }: wire.Refusal): void {
     const refusal = new Refusal(reason);
-    if (request !== 0) {
-      this.#requests.reject(request, refusal);
+    if (request === 0) {
+      this.#refuseInput(input, refusal);
       return;
     }
+    this.#requests.reject(request, refusal);
+    this.#calls.settle(request, refusal);
+  }
+
+  #refuseInput(input: number, refusal: Refusal): void {
     this.#reportRefusal(input, refusal, input === 0 || this.#outbox.refuse(input, refusal));
   }
 
@@ -228,16 +263,13 @@ export class Client extends Emitter<ClientEvents> {
   #onJoined(request: number, joined: wire.Joined): void {
     const info = plain(joined.room);
     if (this.#room?.id !== info.id) this.#dropRoom(new Refusal("seatLost"));
-    const room: Room = (this.#room ??= makeRoom(info, {
-      submit: (fill) =>
-        room === this.#room ? this.#outbox.add(room.id, fill) : refusedAtOnce("notInRoom"),
-      latencyMs: () => this.latencyMs,
-    }));
+    this.#endTick();
+    const room = (this.#room ??= this.#makeRoom(info));
     if (joined.epoch < room.epoch) return;
     const hasMoved = this.#isRoomReady && joined.epoch > room.epoch;
     room.epoch = joined.epoch;
     room.node = joined.node;
-    room.tickMs = joined.tickMs;
+    room.tickMs = joined.tickHz > 0 ? 1000 / joined.tickHz : joined.tickMs;
     room.seed = joined.seed;
     if (request !== 0) this.#snapshotRequest = request;
     if (joined.stay !== this.#stay) {
@@ -252,7 +284,25 @@ export class Client extends Emitter<ClientEvents> {
     if (hasMoved) this.emit("moved", room);
   }
 
+  #makeRoom(info: RoomInfo): Room {
+    const notInRoom = () => refusedAtOnce(new Refusal("notInRoom"));
+    const room: Room = makeRoom(info, {
+      submit: (fill) => (room === this.#room ? this.#outbox.add(room.id, fill) : notInRoom()),
+      send: (name, message) => {
+        if (room !== this.#room) return notInRoom().taken;
+        const { refusal, taken } = this.#outbox.addMessage(room.id, name, message);
+        // A game need not await its sends, and must still be able to learn of its mistake.
+        if (refusal) this.emit("refused", refusal);
+        return taken;
+      },
+      pending: (name) => (room === this.#room ? this.#outbox.pending(name) : []),
+      latencyMs: () => this.latencyMs,
+    });
+    return room;
+  }
+
   #onLeft(request: number, reason: string): void {
+    this.room?.events.flush({ evenIfHeld: true });
     this.#dropRoom(new Refusal(reason));
     this.#requests.resolve(request);
   }
@@ -266,6 +316,7 @@ export class Client extends Emitter<ClientEvents> {
   #onSettlement(settlement: Settlement): void {
     if (settlement.room === this.#lastSettled) return;
     this.#lastSettled = settlement.room;
+    this.room?.events.flush({ evenIfHeld: true });
     this.emit("settlement", settlement);
   }
 

@@ -41,12 +41,16 @@ const retryPauseMs = 250;
 const firstBusyPauseMs = 500;
 const longestBusyPauseMs = 8000;
 const pulseMs = 100;
+/** For a node that does not state its limit. */
+const defaultMaxMessageBytes = 4096;
 
 /** One login, over as many sockets as it takes. It notices a dead gateway and resumes on another. */
 export class Connection {
   state: "connecting" | "online" | "ended" = "connecting";
   /** The last round trip to the gateway. */
   latencyMs = 0;
+  /** The gateway disconnects a client that sends a longer message. */
+  maxMessageBytes = defaultMaxMessageBytes;
 
   readonly #gateways: Gateways;
   readonly #pulse: ReturnType<typeof setInterval>;
@@ -80,9 +84,13 @@ export class Connection {
     this.#socket?.send(message);
   }
 
+  nextRequest(): number {
+    return ++this.#lastRequest;
+  }
+
   /** Returns the number that the answer will carry. */
   ask(compose: (message: ClientMessage) => void): number {
-    const request = ++this.#lastRequest;
+    const request = this.nextRequest();
     this.send(
       encode((message) => {
         message.request = request;
@@ -175,6 +183,7 @@ export class Connection {
   #onWelcome(welcome: Welcome): void {
     this.state = "online";
     this.#login = { account: welcome.account, secret: plain(welcome.resumeSecret) };
+    this.maxMessageBytes = welcome.maxMessageBytes || defaultMaxMessageBytes;
     this.#failedTries = 0;
     this.#wasToldBusy = false;
     this.#busyPauseMs = firstBusyPauseMs;

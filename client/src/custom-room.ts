@@ -1,8 +1,9 @@
 import type { Pointer } from "capnp-es";
 import { RoomBase, type RoomEvents } from "./room.js";
+import type { Game, Untyped } from "./script/types.js";
 
 /** A room of a kind that the SDK does not know. Read its bodies with `readAs` and your schema. */
-export class CustomRoom extends RoomBase<RoomEvents> {
+export class CustomRoom<G extends Game = Untyped> extends RoomBase<RoomEvents<G>, G> {
   readonly kind = "custom";
   /** The last of each. */
   scene?: Pointer;

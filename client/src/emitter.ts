@@ -1,4 +1,15 @@
-type Listener<Arguments extends unknown[]> = (...values: Arguments) => void;
+export type Listener<Arguments extends unknown[]> = (...values: Arguments) => void;
+
+/** What a listener throws is thrown again later, so that it cannot leave a frame half applied. */
+export function shielded(callListener: () => void): void {
+  try {
+    callListener();
+  } catch (error) {
+    queueMicrotask(() => {
+      throw error;
+    });
+  }
+}
 
 /** Typed events. `Events` maps each name to its listeners' arguments. */
 export class Emitter<Events extends Record<keyof Events, unknown[]>> {
@@ -22,21 +33,10 @@ export class Emitter<Events extends Record<keyof Events, unknown[]>> {
     });
   }
 
-  /**
-   * What a listener throws is thrown again later, so that it cannot leave a frame half applied.
-   * @internal
-   */
+  /** @internal */
   emit<Name extends keyof Events>(name: Name, ...values: Events[Name]): void {
     const listeners = this.#listeners[name];
     if (!listeners) return;
-    for (const listener of listeners) {
-      try {
-        listener(...values);
-      } catch (error) {
-        queueMicrotask(() => {
-          throw error;
-        });
-      }
-    }
+    for (const listener of listeners) shielded(() => listener(...values));
   }
 }

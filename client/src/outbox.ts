@@ -1,34 +1,38 @@
+import type { Allowance } from "./allowance.js";
 import type { Input } from "./generated/protocol.js";
 import { Outcome, Refusal } from "./refusal.js";
-import { encode } from "./wire.js";
+import { decodeValue } from "./script/decode.js";
+import { encodeMessage, tooLarge, writeMessage } from "./script/encode.js";
+import { encode, sizeOf } from "./wire.js";
 
-// A gateway cuts off a client at 256 unacknowledged inputs, and at 100 messages a second with a
-// burst of 300. The margin is for requests, and for a network that bunches messages.
+/** A gateway cuts off a client at 256 unacknowledged inputs. */
 const maxInFlight = 200;
-const perSecond = 80;
-const burst = 100;
 const capacity = 512;
 /** Over 3 s of inputs at the highest rate. */
 const maxTail = 256;
 
-export interface Submitted {
+export interface Submitted<Answer = void> {
   /** 0 if the input was refused without being sent. */
   readonly number: number;
   /** Resolves when the room has taken the input without refusing it. */
-  readonly taken: Promise<void>;
+  readonly taken: Promise<Answer>;
+  /** Why it was not sent. */
+  readonly refusal?: Refusal;
 }
 
-export function refusedAtOnce(reason: string): Submitted {
-  const outcome = Outcome.ofInput();
-  outcome.reject(new Refusal(reason));
-  return { number: 0, taken: outcome.promise };
+export function refusedAtOnce(refusal: Refusal): Submitted<never> {
+  const outcome = Outcome.ofInput<never>();
+  outcome.reject(refusal);
+  return { number: 0, taken: outcome.promise, refusal };
 }
 
 interface Kept {
   readonly number: number;
   readonly message: Uint8Array;
   readonly isChat: boolean;
-  readonly outcome: Outcome;
+  /** What the script will be given, if the input is a message. */
+  readonly sent?: { name: string; message: unknown };
+  readonly outcome: Outcome<unknown>;
   /** None until it is sent. */
   firstEpoch?: number;
   isRefused?: boolean;
@@ -55,24 +59,30 @@ export class Outbox {
   #highestAcknowledged = 0;
   /** A result for a number up to this one is a repeat. */
   #reportedThrough = 0;
-  #allowance = burst;
-  #releasedAt = performance.now();
   #timer?: ReturnType<typeof setTimeout>;
 
+  constructor(
+    private readonly allowance: Allowance,
+    private readonly maxMessageBytes: () => number,
+  ) {}
+
   add(room: number, fill: (input: Input) => void): Submitted {
-    if (this.#waiting.length >= capacity) return refusedAtOnce("tooManyInputs");
-    let isChat = false;
-    const message = encode((envelope) => {
-      const input = envelope._initInput();
-      input.number = this.#lastNumber + 1;
-      input.room = BigInt(room);
-      fill(input);
-      isChat = input._isChat;
-    });
-    const [number, outcome] = [++this.#lastNumber, Outcome.ofInput()];
-    this.#waiting.push({ number, message, isChat, outcome });
-    this.#release();
-    return { number, taken: outcome.promise };
+    return this.#add(room, fill) as Submitted;
+  }
+
+  addMessage(room: number, name: string, message: unknown): Submitted<unknown> {
+    const encoded = encodeMessage(name, message, this.maxMessageBytes());
+    if (encoded instanceof Refusal) return refusedAtOnce(encoded);
+    // The game may change its object, so prediction gets a copy.
+    const sent = { name, message: decodeValue(encoded.value) };
+    return this.#add(room, (input) => writeMessage(input._initMessage(), encoded), sent);
+  }
+
+  /** The messages of this name whose effects the mirror does not have yet, oldest first. */
+  pending(name: string): unknown[] {
+    return this.#waiting.flatMap(({ sent, isRefused }) =>
+      sent?.name === name && !isRefused ? [sent.message] : [],
+    );
   }
 
   /** Inputs may go, to a room in this epoch. */
@@ -112,12 +122,16 @@ export class Outbox {
     return true;
   }
 
+  answer(number: number, value: unknown): void {
+    this.#waiting.find((input) => input.number === number)?.outcome.resolve(value);
+  }
+
   acknowledge(number: number): void {
     for (let input; (input = this.#waiting[0]) && input.number <= number;) {
       this.#waiting.shift();
       this.#inFlight = Math.max(0, this.#inFlight - 1);
       this.#highestAcknowledged = Math.max(this.#highestAcknowledged, input.number);
-      input.outcome.resolve();
+      input.outcome.resolve(input.sent ? null : undefined);
       if (!input.isChat && this.#tail.push(input) > maxTail) this.#tail.shift();
     }
     this.#release();
@@ -128,6 +142,9 @@ export class Outbox {
    * while inputs are held.
    */
   recover(acknowledged: number, rewoundEpoch: number): Recovery {
+    for (const { number, sent, outcome } of this.#waiting) {
+      if (sent && number <= acknowledged) outcome.reject(new Refusal("answerLost"));
+    }
     this.acknowledge(acknowledged);
     if (acknowledged < this.#highestAcknowledged) {
       this.#reportedThrough = Math.max(this.#reportedThrough, this.#highestAcknowledged);
@@ -153,20 +170,34 @@ export class Outbox {
     };
   }
 
+  #add(room: number, fill: (input: Input) => void, sent?: Kept["sent"]): Submitted<unknown> {
+    if (this.#waiting.length >= capacity) return refusedAtOnce(new Refusal("tooManyInputs"));
+    let isChat = false;
+    const message = encode((envelope) => {
+      const input = envelope._initInput();
+      input.number = this.#lastNumber + 1;
+      input.room = BigInt(room);
+      fill(input);
+      isChat = input._isChat;
+    });
+    const maxBytes = this.maxMessageBytes();
+    if (sizeOf(message) > maxBytes) return refusedAtOnce(tooLarge(maxBytes));
+    const [number, outcome] = [++this.#lastNumber, Outcome.ofInput<unknown>()];
+    this.#waiting.push({ number, message, isChat, sent, outcome });
+    this.#release();
+    return { number, taken: outcome.promise };
+  }
+
   #release(): void {
-    const now = performance.now();
-    const earned = ((now - this.#releasedAt) * perSecond) / 1000;
-    this.#allowance = Math.min(burst, this.#allowance + earned);
-    this.#releasedAt = now;
     clearTimeout(this.#timer);
 
     for (const input of this.#waiting.slice(this.#inFlight, maxInFlight)) {
       if (!this.#line) return;
-      if (this.#allowance < 1) {
-        this.#timer = setTimeout(() => this.#release(), 1000 / perSecond);
+      const waitMs = this.allowance.take(input.message);
+      if (waitMs > 0) {
+        this.#timer = setTimeout(() => this.#release(), waitMs);
         return;
       }
-      --this.#allowance;
       ++this.#inFlight;
       input.firstEpoch ??= this.#line.epoch;
       this.#line.send(input.message);

@@ -22,8 +22,8 @@ export class Outcome<Value = void> {
   });
 
   /** Refused inputs are part of play, so ignoring one is not an unhandled rejection. */
-  static ofInput(): Outcome {
-    const outcome = new Outcome();
+  static ofInput<Value = void>(): Outcome<Value> {
+    const outcome = new Outcome<Value>();
     outcome.promise.catch(() => undefined);
     return outcome;
   }

@@ -1,6 +1,7 @@
 import { makeRoom, type Room } from "./kinds.js";
 import type { RoomInfo } from "./messages.js";
 import { refusedAtOnce } from "./outbox.js";
+import { Refusal } from "./refusal.js";
 import { roomParts } from "./room.js";
 import { Decoder } from "./wire.js";
 
@@ -10,7 +11,9 @@ export class Spectator {
   readonly #decoder = new Decoder();
 
   constructor(info: RoomInfo) {
-    this.room = makeRoom(info, { submit: () => refusedAtOnce("notInRoom"), latencyMs: () => 0 });
+    const submit = () => refusedAtOnce(new Refusal("notInRoom"));
+    const send = () => submit().taken;
+    this.room = makeRoom(info, { submit, send, pending: () => [], latencyMs: () => 0 });
   }
 
   /** Applies the scenes, snapshots and frames among these framed messages. */
@@ -21,5 +24,6 @@ export class Spectator {
       const data = message[part];
       this.room.receive(part, Number(data.tick), data.body);
     }
+    this.room.events.flush();
   }
 }

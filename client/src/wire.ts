@@ -15,6 +15,16 @@ export function encode(compose: (message: ClientMessage) => void): Uint8Array {
   return framed;
 }
 
+/** The length of what `encode` gave, as a gateway counts it. */
+export function sizeOf(framed: Uint8Array): number {
+  return framed.length - headerBytes;
+}
+
+/** The bytes of a field, without a copy. */
+export function bytesOf(data: Data): Uint8Array {
+  return data.length === 0 ? new Uint8Array() : data.toUint8Array();
+}
+
 /** Turns a node's byte stream into messages, wherever the stream was cut. */
 export class Decoder {
   #held: Uint8Array[] = [];
@@ -32,7 +42,10 @@ export class Decoder {
       headerBytes + (at + headerBytes <= bytes.length ? view.getUint32(at, true) : 0);
     let start = 0;
     for (let end = sizeAt(0); end <= bytes.length; start = end, end += sizeAt(end)) {
-      yield new Message(bytes.subarray(start + headerBytes, end)).getRoot(ServerMessage);
+      const message = new Message(bytes.subarray(start + headerBytes, end));
+      // capnp-es charges every read to a budget that it never refills, and a game may keep a body.
+      message._capnp.traversalLimit = Infinity;
+      yield message.getRoot(ServerMessage);
     }
 
     this.#wantedBytes = sizeAt(start);

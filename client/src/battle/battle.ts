@@ -1,7 +1,8 @@
 import type { Pointer } from "capnp-es";
+import { type ExtensibleEvents, ExtensibleRoom } from "../extensible-room.js";
 import * as wire from "../generated/battle.js";
 import { type Direction, directionOf, numberOf, type Point, Terrain } from "../grid.js";
-import { RoomBase, type RoomEvents } from "../room.js";
+import type { Game, Untyped } from "../script/types.js";
 import { initAs, type Plain, plain, readAs } from "../wire.js";
 
 export type BattleScene = Plain<wire.Scene>;
@@ -21,7 +22,7 @@ export interface Operator extends Unit<OperatorKind> {
   readonly facing: Direction;
 }
 
-export interface BattleEvents extends RoomEvents {
+export interface BattleEvents<G extends Game = Untyped> extends ExtensibleEvents<G> {
   deploy: [operator: Operator];
   retreat: [operator: Operator];
   /** Enemies killed an operator. */
@@ -35,7 +36,7 @@ export interface BattleEvents extends RoomEvents {
 }
 
 /** A battle as its player sees it, and what the player can do there. */
-export class Battle extends RoomBase<BattleEvents> {
+export class Battle<G extends Game = Untyped> extends ExtensibleRoom<BattleEvents<G>, G> {
   readonly kind = "battle";
 
   /** The level's paths, deploy rows, kinds of units and limits. */
@@ -68,17 +69,26 @@ export class Battle extends RoomBase<BattleEvents> {
     return this.submitPlay((body) => (initAs(wire.Input, body).retreat = operator.id)).taken;
   }
 
+  protected initInput(body: Pointer): wire.Input {
+    return initAs(wire.Input, body);
+  }
+
   protected applyScene(body: Pointer): void {
-    this.scene = plain(readAs(wire.Scene, body));
+    const scene = readAs(wire.Scene, body);
+    this.applyExtension("scene", scene.extension);
+    this.scene = plain(scene);
     this.terrain = new Terrain(this.scene.terrain);
   }
 
   protected applySnapshot(body: Pointer): void {
-    this.#replaceState(readAs(wire.Snapshot, body));
+    const snapshot = readAs(wire.Snapshot, body);
+    this.applyAdditions("snapshot", snapshot);
+    this.#replaceState(snapshot);
   }
 
   protected applyFrame(body: Pointer): void {
     const frame = readAs(wire.Frame, body);
+    this.applyAdditions("frame", frame);
     const { operators, enemies } = this;
     const hpBefore = new Map([...operators, ...enemies].map((unit) => [unit, unit.hp]));
     this.#replaceState(frame.state);

@@ -1,10 +1,12 @@
 import type { Pointer } from "capnp-es";
+import { ExtensibleRoom } from "../extensible-room.js";
 import * as wire from "../generated/world.js";
 import { directionOf, offsets, type Point, Terrain } from "../grid.js";
-import { RoomBase, type RoomEvents } from "../room.js";
+import { reuse } from "../script/tables.js";
+import type { Game, Untyped } from "../script/types.js";
 import { plain, readAs } from "../wire.js";
+import type { WorldEvents } from "./events.js";
 import {
-  type BuffKind,
   type Creature,
   Figures,
   type Own,
@@ -13,46 +15,19 @@ import {
   readCreature,
   readOwn,
   readProjectile,
-  type Skill,
+  readValues,
   stateOf,
   type WindUp,
 } from "./objects.js";
 import { forEachHandle, Records } from "./records.js";
 
-/** Each comes after the mirror has changed. Other creatures that one names may be out of view. */
-export interface WorldEvents extends RoomEvents {
-  /** Came into view. */
-  enter: [creature: Creature];
-  /** Left the view or the room. */
-  leave: [creature: Creature];
-  step: [creature: Creature];
-  damage: [creature: Creature, amount: number, by: Creature | undefined];
-  /** Lost hp to its buffs. */
-  drain: [creature: Creature, amount: number];
-  heal: [creature: Creature, amount: number];
-  /** Its shields took so much. */
-  absorb: [creature: Creature, amount: number];
-  /** A blow did nothing to this monster. */
-  evade: [monster: Creature, by: Creature | undefined];
-  /** It lands `skill.castTicks` later. */
-  cast: [caster: Creature, skill: Skill, target: Creature | undefined];
-  /** Follows a cast that aims at a cell. */
-  windUp: [caster: Creature, windUp: WindUp];
-  miss: [caster: Creature, skill: Skill];
-  buff: [creature: Creature, kind: BuffKind];
-  buffEnd: [creature: Creature, kind: BuffKind];
-  die: [creature: Creature, killer: Creature | undefined];
-  respawn: [creature: Creature];
-  level: [creature: Creature];
-  launch: [projectile: Projectile, owner: Creature];
-  /** Ended or left the view. */
-  vanish: [projectile: Projectile];
-}
-
 const Which = wire.Event_Which;
 
 /** A copy of what the player sees of a world, kept as docs/frames.md says. */
-export class WorldMirror extends RoomBase<WorldEvents> {
+export abstract class WorldMirror<G extends Game = Untyped> extends ExtensibleRoom<
+  WorldEvents<G>,
+  G
+> {
   terrain = new Terrain();
   figures = new Figures();
   portals: readonly Portal[] = [];
@@ -91,7 +66,9 @@ export class WorldMirror extends RoomBase<WorldEvents> {
   }
 
   protected applyScene(body: Pointer): void {
-    const scene = plain(readAs(wire.Scene, body));
+    const from = readAs(wire.Scene, body);
+    this.applyExtension("scene", from.extension);
+    const scene = plain(from);
     this.terrain = new Terrain(scene.terrain);
     this.figures = new Figures(scene);
     this.portals = scene.portals;
@@ -100,6 +77,7 @@ export class WorldMirror extends RoomBase<WorldEvents> {
 
   protected applySnapshot(body: Pointer): void {
     const snapshot = readAs(wire.Snapshot, body);
+    this.applyAdditions("snapshot", snapshot);
     const gone = new Map(this.creatures.map((creature) => [creature.id, creature]));
     const entered: Creature[] = [];
     this.#creatures.clear();
@@ -118,11 +96,13 @@ export class WorldMirror extends RoomBase<WorldEvents> {
 
   protected applyFrame(body: Pointer): void {
     const frame = readAs(wire.Frame, body);
+    this.applyAdditions("frame", frame);
     if (frame._hasDrains()) for (const drain of frame.drains) this.#applyDrain(drain);
     if (frame._hasEvents()) {
       for (const records = new Records(frame.events); records.next();) this.#applyEvent(records);
     }
     if (frame._hasCreatures()) for (const from of frame.creatures) this.#addCreature(from);
+    if (frame._hasValues()) for (const from of frame.values) this.#applyValues(from);
     if (frame._hasProjectiles()) this.#addProjectiles(frame.projectiles);
     if (frame._hasOwn()) this.own = readOwn(plain(frame.own));
   }
@@ -133,13 +113,23 @@ export class WorldMirror extends RoomBase<WorldEvents> {
     const known = this.#creatures.get(handle);
     if (known?.id === fresh.id) {
       const hasRisen = fresh.level > known.level;
-      Object.assign(known, fresh);
+      const values = reuse(known.values, fresh.values);
+      const hasNewValues = values !== known.values;
+      Object.assign(known, fresh, { values });
       if (hasRisen) this.emit("level", known);
+      if (hasNewValues) this.emit("values", known);
       return;
     }
     this.#creatures.set(handle, fresh);
     if (known) this.emit("leave", known);
     this.emit("enter", fresh);
+  }
+
+  #applyValues(from: wire.Values): void {
+    const creature = this.#creatures.get(from.who);
+    if (!creature) return;
+    creature.values = readValues(from);
+    this.emit("values", creature);
   }
 
   #addProjectiles(projectiles: Iterable<wire.Projectile>): void {

@@ -1,7 +1,10 @@
 // What a world holds, and how each is read from the wire.
 import type * as wire from "../generated/world.js";
 import { type Direction, directionOf, type Point } from "../grid.js";
-import type { Plain } from "../wire.js";
+import { decodeValue } from "../script/decode.js";
+import { newMap } from "../script/tables.js";
+import type { Untyped } from "../script/types.js";
+import { bytesOf, type Plain } from "../wire.js";
 
 export type WorldScene = Plain<wire.Scene>;
 export type Skill = Plain<wire.Scene_Skill>;
@@ -46,6 +49,8 @@ export interface Creature {
   isProtected: boolean;
   /** Those whose `landsAt` has come may still be listed. */
   windUps: WindUp[];
+  /** What the room's script has put on it. */
+  values: Readonly<Record<string, Untyped>>;
 }
 
 export interface Projectile {
@@ -104,7 +109,13 @@ export function readCreature(from: wire.Creature, figures: Figures, tick: number
     team: from.team,
     isProtected: from.isProtected,
     windUps: from._hasWindUps() ? from.windUps.flatMap(readWindUp) : [],
+    values: readValues(from),
   };
+}
+
+export function readValues(from: wire.Creature | wire.Values): Creature["values"] {
+  const values = from._hasValues() ? decodeValue(bytesOf(from.values)) : null;
+  return Object.assign(newMap(), values);
 }
 
 export function readProjectile(from: wire.Projectile, figures: Figures): Projectile {

@@ -1,17 +1,19 @@
+import type { Pointer } from "capnp-es";
 import { Input } from "../generated/world.js";
 import { checked, type Direction, numberOf, type Point } from "../grid.js";
 import type { Receipts } from "../room.js";
+import type { Game, Untyped } from "../script/types.js";
 import { initAs } from "../wire.js";
 import { WorldMirror } from "./mirror.js";
 import type { Creature, Skill } from "./objects.js";
 import { type Stance, Walker } from "./walker.js";
 
 /** A world as its player sees it, and what the player can do there. */
-export class World extends WorldMirror {
+export class World<G extends Game = Untyped> extends WorldMirror<G> {
   readonly kind = "world";
 
   readonly #walker: Walker = new Walker(
-    this,
+    this as World,
     (direction) => this.submitPlay((body) => (initAs(Input, body).move = numberOf(direction))),
     () => this.seat.latencyMs(),
   );
@@ -77,5 +79,9 @@ export class World extends WorldMirror {
       cast.x = x;
       cast.y = y;
     }).taken;
+  }
+
+  protected initInput(body: Pointer): Input {
+    return initAs(Input, body);
   }
 }

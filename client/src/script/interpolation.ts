@@ -1,0 +1,98 @@
+import { entry, isTable, mapTable, type Table } from "./tables.js";
+
+export interface InterpolationOptions {
+  /** How far behind the server to draw. 100 ms by default, and at least two ticks. */
+  delayMs?: number;
+  /** The keys, at any depth, whose numbers glide. By default "x", "y" and "z". */
+  fields?: readonly string[];
+  /** The keys whose numbers are radians, and turn the short way round. */
+  angles?: readonly string[];
+  /** A table whose field changes by more than this in one tick jumps, as at a respawn. */
+  maxStep?: number;
+}
+
+/** A part of the state, a little in the past. */
+export interface Interpolated<Value> {
+  /** Read it for each picture that you draw. */
+  readonly value: Value;
+  stop(): void;
+}
+
+interface Sample<Value> {
+  /** The room's time. */
+  readonly ms: number;
+  readonly value: Value;
+}
+
+/** News that is later than this shows that the room's clock has stood still. */
+const longestJitterMs = 500;
+/** By this share of each delay, the clock follows a network that has become slower. */
+const drift = 0.05;
+
+/** The recent values of a part of the state. They are placed by their ticks, not by their arrival. */
+export class Timeline<Value> {
+  #samples: Sample<Value>[] = [];
+  /** The local time at which the room's time 0 would have arrived. */
+  #offsetMs = 0;
+  #tickMs = 0;
+
+  constructor(private readonly options: InterpolationOptions = {}) {}
+
+  add(tick: number, tickMs: number, value: Value, arrivedAt: number): void {
+    const ms = tick * tickMs;
+    // A crash sets the room back, and a reload may change the length of its ticks.
+    const hasRestarted = tickMs !== this.#tickMs || ms < (this.#samples.at(-1)?.ms ?? 0);
+    if (hasRestarted) this.#samples = [];
+    this.#tickMs = tickMs;
+
+    const lateMs = arrivedAt - ms - this.#offsetMs;
+    const isJitter = !hasRestarted && lateMs > 0 && lateMs < longestJitterMs;
+    this.#offsetMs += isJitter ? lateMs * drift : lateMs;
+
+    // A tick without news had the value of the one before it.
+    const last = this.#samples.at(-1);
+    if (last && ms - last.ms > 1.5 * tickMs) this.#samples.push({ ...last, ms: ms - tickMs });
+    this.#samples.push({ ms, value });
+    const oldestMs = ms - this.#delayMs - longestJitterMs;
+    while (this.#samples[1] && this.#samples[1].ms < oldestMs) this.#samples.shift();
+  }
+
+  /** It never guesses beyond the newest value. */
+  at(now: number): Value | undefined {
+    const ms = now - this.#offsetMs - this.#delayMs;
+    const next = this.#samples.findIndex((sample) => sample.ms > ms);
+    const [from, to] = [this.#samples[next - 1], this.#samples[next]];
+    if (!from || !to) return (to ?? this.#samples.at(-1))?.value;
+    return this.#blend(from.value, to.value, (ms - from.ms) / (to.ms - from.ms)) as Value;
+  }
+
+  get #delayMs(): number {
+    return this.options.delayMs ?? Math.max(100, 2 * this.#tickMs);
+  }
+
+  get #fields(): readonly string[] {
+    return this.options.fields ?? ["x", "y", "z"];
+  }
+
+  #blend(from: unknown, to: unknown, share: number, key?: string): unknown {
+    if (from === to) return from;
+    if (typeof from === "number" && typeof to === "number") {
+      const change = to - from;
+      if (key !== undefined && this.options.angles?.includes(key)) {
+        return from + share * Math.atan2(Math.sin(change), Math.cos(change));
+      }
+      return key === undefined || this.#fields.includes(key) ? from + share * change : from;
+    }
+    if (!isTable(from) || !isTable(to) || this.#jumps(from, to)) return from;
+    return mapTable(from, (value, inner) => this.#blend(value, entry(to, inner), share, inner));
+  }
+
+  #jumps(from: Table, to: Table): boolean {
+    const { maxStep = Infinity } = this.options;
+    return this.#fields.some((field) => {
+      const [one, other] = [entry(from, field), entry(to, field)];
+      const areNumbers = typeof one === "number" && typeof other === "number";
+      return areNumbers && Math.abs(other - one) > maxStep;
+    });
+  }
+}
