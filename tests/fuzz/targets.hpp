@@ -24,9 +24,16 @@ Target stored_target();
 Target tables_target();
 /// Maps in each format, with their tilesets and templates.
 Target maps_target();
+/// A client's message, on its way into a script, and back out as a message and as state.
+Target value_target();
+/// A script's saved tables.
+Target image_target();
+/// The snapshots and patches that the C++ client reads.
+Target mirror_target();
 
 inline std::vector<Target> all_targets() {
-  return {client_target(), token_target(), stored_target(), tables_target(), maps_target()};
+  return {client_target(), token_target(), stored_target(), tables_target(),
+          maps_target(),   value_target(), image_target(),  mirror_target()};
 }
 
 /// An input's first byte tells its target how to use the rest.
