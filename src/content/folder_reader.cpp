@@ -2,6 +2,7 @@
 
 #include "content/figures.hpp"
 #include "content/rooms/room_list.hpp"
+#include "content/scripts.hpp"
 #include "content/tables/csv.hpp"
 #include "content/tables/sheet.hpp"
 #include "content/text.hpp"
@@ -52,6 +53,7 @@ const Settings& FolderReader::read_settings() {
 
 Bundle FolderReader::read_bundle(const std::vector<std::string>& kinds) {
   read_settings();
+  read_scripts(draft_, source_, settings_.encoding);
   read_buffs(draft_);
   read_skills(draft_);
   read_monsters(draft_);

@@ -11,6 +11,13 @@ inline constexpr int rows = 100'000;
 inline constexpr std::size_t name_bytes = 128;
 inline constexpr std::size_t list_items = 1000;
 
+inline constexpr std::size_t scripts = 1000;
+inline constexpr std::size_t script_bytes = 1 << 20;
+inline constexpr std::size_t all_scripts_bytes = 16 << 20;
+/// What is searched for scripts: the files and folders under `scripts/`, and how deep they lie.
+inline constexpr int folder_entries = 20'000;
+inline constexpr int folder_depth = 16;
+
 inline constexpr int id = 2'000'000'000;
 inline constexpr int integer = 1'000'000'000;
 inline constexpr int seconds = 24 * 60 * 60;

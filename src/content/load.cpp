@@ -30,15 +30,17 @@ Bundle read_stored(ByteSpan archive) {
 bool gives_same_walls(ByteSpan archive, const Bundle& bundle) {
   Bundle other;
   if (!Problems().attempt([&] { other = read_stored(archive); })) return false;
-  std::set<const grid::Map*> compared;
+  std::set<const grid::Map*> compared{nullptr};
   return std::ranges::all_of(bundle.blueprints, [&](const auto& entry) {
-    const grid::Map& map = *entry.second.map;
-    return !compared.insert(&map).second || map == *other.blueprints.at(entry.first).map;
+    const grid::Map* map = entry.second.map.get();
+    return !compared.insert(map).second || *map == *other.blueprints.at(entry.first).map;
   });
 }
 
-// Format 1 if that changes no wall. Such content keeps its hash, and older nodes can load it.
+// Format 1 if there are no scripts and that changes no wall. Such content keeps its hash, and older
+// nodes can load it.
 Bytes archive_of(const Source& source, const Bundle& bundle) {
+  if (!bundle.scripts.empty()) return source.archive();
   Bytes archive = source.archive(1);
   const bool has_tiled_maps = std::ranges::any_of(source.names_read(), is_tiled_map);
   return !has_tiled_maps || gives_same_walls(archive, bundle) ? std::move(archive)

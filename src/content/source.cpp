@@ -6,7 +6,6 @@
 #include <boost/endian/conversion.hpp>
 #include <climits>
 
-#include "content/limits.hpp"
 #include "content/problems.hpp"
 #include "content/text.hpp"
 #include "core/files.hpp"
@@ -59,15 +58,19 @@ Source::Source(ByteSpan archive) : format_(format_of(text_of(archive))) {
   }
 }
 
-const std::string& Source::read(const std::string& name) {
-  if (const auto found = files_.find(name); found != files_.end()) return found->second;
+const std::string& Source::read(const std::string& name, std::size_t max_bytes) {
   const std::string shown = in_quotes(name, PATH_MAX);
+  const auto check_size = [&](std::size_t size) {
+    if (size > max_bytes) throw Mistake(fmt::format("{} is over {} MiB", shown, max_bytes >> 20));
+  };
+  if (const auto found = files_.find(name); found != files_.end()) {
+    check_size(found->second.size());
+    return found->second;
+  }
   if (!folder_) throw Mistake(fmt::format("{} is not in the archive", shown));
   try {
     const std::filesystem::path path = *folder_ / name;
-    if (file_size(path) > most::file_bytes) {
-      throw Mistake(fmt::format("{} is over {} MiB", shown, most::file_bytes >> 20));
-    }
+    check_size(file_size(path));
     return files_.emplace(name, read_file(path)).first->second;
   } catch (const std::system_error& error) {
     throw Mistake(fmt::format("cannot read {}: {}", shown, error.code().message()));
@@ -82,6 +85,37 @@ std::vector<std::string> Source::list() const {
     names.push_back(entry.path().filename());
   }
   if (error) fail({*folder_}, "", "cannot read this folder: " + error.message());
+  std::ranges::sort(names);
+  return names;
+}
+
+std::vector<std::string> Source::list_under(const std::string& subfolder) const {
+  namespace fs = std::filesystem;
+  std::vector<std::string> names;
+  if (!folder_) {
+    names = names_read();
+    std::erase_if(names, [&](const std::string& name) { return !name.starts_with(subfolder); });
+    return names;
+  }
+  std::error_code error;
+  std::error_code ignored;
+  const fs::path top = *folder_ / subfolder;
+  if (!is_directory(top, ignored)) return names;
+  fs::recursive_directory_iterator entry(top, fs::directory_options::follow_directory_symlink,
+                                         error);
+  for (int seen = 1; !error && entry != fs::end(entry); entry.increment(error), ++seen) {
+    if (seen > most::folder_entries || entry.depth() > most::folder_depth) {
+      fail({subfolder}, "",
+           fmt::format("has more than {} files, or folders more than {} deep", most::folder_entries,
+                       most::folder_depth));
+    }
+    if (is_hidden(entry->path())) {
+      entry.disable_recursion_pending();
+    } else if (!entry->is_directory(ignored)) {
+      names.push_back(subfolder / entry->path().lexically_relative(top));
+    }
+  }
+  if (error) fail({subfolder}, "", "cannot read this folder: " + error.message());
   std::ranges::sort(names);
   return names;
 }
@@ -105,6 +139,11 @@ Bytes Source::archive(int format) const {
 std::string name_beside(const std::string& from, std::string reference) {
   std::ranges::replace(reference, '\\', '/');
   return (std::filesystem::path(from).parent_path() / reference).lexically_normal();
+}
+
+bool is_hidden(const std::filesystem::path& path) {
+  const std::string name = path.filename();
+  return name.starts_with('.') || name.starts_with('~') || name.starts_with('#');
 }
 
 std::string extension_of(const std::string& name) {

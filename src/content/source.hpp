@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "content/limits.hpp"
 #include "core/bytes.hpp"
 
 namespace troupe::content {
@@ -25,10 +26,14 @@ class Source {
   explicit Source(ByteSpan archive);
 
   /// Throws Mistake if the file cannot be read or is too large.
-  const std::string& read(const std::string& name);
+  const std::string& read(const std::string& name, std::size_t max_bytes = most::file_bytes);
 
   /// The names in the folder or the archive, sorted. Throws Invalid if there is no such folder.
   std::vector<std::string> list() const;
+
+  /// The files at any depth under a subfolder such as "scripts/", sorted, without hidden ones. It
+  /// need not exist. Throws Invalid if it cannot be read or holds too much.
+  std::vector<std::string> list_under(const std::string& subfolder) const;
 
   std::vector<std::string> names_read() const;
 
@@ -46,6 +51,9 @@ class Source {
 
 /// The name of the file that `from` refers to as `reference`.
 std::string name_beside(const std::string& from, std::string reference);
+
+/// Whether editors keep their locks and backups in a file or folder of this name.
+bool is_hidden(const std::filesystem::path& path);
 
 /// With its dot, in lower case.
 std::string extension_of(const std::string& name);

@@ -22,12 +22,6 @@ constexpr std::array<std::string_view, 6> general_types{"",     ".txt",  ".json"
 
 constexpr int deepest_subfolder = 2;
 
-// Editors keep their locks and backups in such files.
-bool is_hidden(const fs::path& path) {
-  const std::string name = path.filename();
-  return name.starts_with('.') || name.starts_with('~');
-}
-
 // Sorted, and relative to the folder. Subfolders that cannot be read are passed over.
 std::set<std::string> files_under(const fs::path& folder) {
   std::set<std::string> files;

@@ -126,6 +126,12 @@ class Registry {
       for (std::string& problem : problems_of(name, content))
         problems.push_back(std::move(problem));
     }
+    for (const auto& [name, room] : content.blueprints) {
+      const Kind* kind = find(room.kind);
+      if (room.tick_hz == 0 || kind == nullptr || kind->takes_any_tick_rate) continue;
+      problems.push_back("rooms.csv: tick_hz: \"" + name + "\" is of the kind " + room.kind +
+                         ", which needs a tick of whole milliseconds, such as 20, 25 or 50 Hz");
+    }
     if (!problems.empty()) throw content::Invalid(std::move(problems));
   }
 

@@ -75,7 +75,8 @@ TEST(Archive, HasFormat2OnlyIfFormat1WouldGiveOtherWalls) {
   const Bytes archive = load_folder(Folder(files).path(), {}).archive;
   EXPECT_TRUE(text_of(archive).starts_with("troupe content 2\n"));
   EXPECT_EQ(picture_of(*load_archive(archive)->blueprints.at("a").map), "##./.##");
-  EXPECT_TRUE(text_of(load_folder(sample_folder, {}).archive).starts_with("troupe content 1\n"));
+  const Bytes alike = load_folder(Folder(reaching_outside) / "game", {}).archive;
+  EXPECT_TRUE(text_of(alike).starts_with("troupe content 1\n"));
 }
 
 TEST(Archive, IsSparedNewChecksOnlyOnceItIsStored) {

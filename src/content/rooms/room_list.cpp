@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "content/scripts.hpp"
 #include "content/text.hpp"
 
 namespace troupe::content {
@@ -9,6 +10,7 @@ namespace {
 
 constexpr int phase_ms = 10;  // Rooms tick on shared phases, this far apart.
 constexpr int longest_tick_ms = 1000;
+constexpr int most_tick_hz = 60;
 constexpr int battle_tick_ms = 200;
 constexpr int world_capacity = 100;
 
@@ -37,6 +39,43 @@ Column kind_column(std::string& field, const std::vector<std::string>& kinds) {
   return column::of("kind", field, read, std::identity());
 }
 
+Column script_column(std::string& field, const lua::Library& scripts) {
+  const auto read = [&scripts](const Value& value) { return script_named_by(value, scripts); };
+  return column::of("script", field, read, std::identity());
+}
+
+void apply_tick_rate(Row& row, int tick_hz, Blueprint& room) {
+  if (tick_hz == 0) {
+    if (room.tick_ms % phase_ms == 0) return;
+    return row.complain("tick_ms",
+                        fmt::format("{} is not a multiple of {}", room.tick_ms, phase_ms));
+  }
+  if (row.has("tick_ms")) row.complain("tick_hz", "the row has tick_ms too; give only one of them");
+  const TickLength tick = TickLength::of_hz(tick_hz);
+  room.tick_ms = tick.ms;
+  room.tick_hz = tick.hz;
+}
+
+// A service's address is `name` or `name/key`, and a room's is its id.
+void check_service_name(Row& row, const std::string& name) {
+  if (name.find('/') != std::string::npos) {
+    row.complain("name", in_quotes(name) + " has a /, which begins the key in a service's address");
+  } else if (name.find_first_not_of("0123456789") == std::string::npos) {
+    row.complain("name", in_quotes(name) + " is all digits, so mail would take it for a room's id");
+  }
+}
+
+void check_needs_of_kind(Row& row, const Blueprint& room, bool is_stored) {
+  if (room.kind != script_kind && room.kind != service_kind) {
+    if (!row.has("map") && !row.is_faulty("kind")) row.complain("map", "needs a value");
+    return;
+  }
+  // Before there were scripts, a game's C++ kind could have one of these names.
+  if (is_stored) return;
+  if (!row.has("script")) row.complain("script", "needs a file in scripts/, such as game.lua");
+  if (room.kind == service_kind) check_service_name(row, room.name);
+}
+
 void apply_defaults(const Row& row, Blueprint& room) {
   const bool is_battle = room.kind == battle_kind;
   if (!row.has("tick_ms") && is_battle) room.tick_ms = battle_tick_ms;
@@ -54,11 +93,14 @@ RoomList::RoomList(Draft& draft, Source& source, const WallNames& walls,
   using namespace column;
   Blueprint room;
   std::string map;
+  int tick_hz = 0;
   std::vector<grid::Area> spawn;
   Entry entry = Entry::anyone;
   std::optional<bool> copies;
   const auto accept = [&](Row& row) {
+    room.tick_hz = 0;
     apply_defaults(row, room);
+    apply_tick_rate(row, tick_hz, room);
     apply_entry(row, entry, room);
     add(row, room, map, spawn, copies);
   };
@@ -66,8 +108,10 @@ RoomList::RoomList(Draft& draft, Source& source, const WallNames& walls,
               {
                   required(text("name", room.name)),
                   required(kind_column(room.kind, kinds)),
-                  required(text("map", map)),
+                  text("map", map),
+                  script_column(room.script, draft.bundle.scripts),
                   whole("tick_ms", room.tick_ms, phase_ms, longest_tick_ms),
+                  whole("tick_hz", tick_hz, 1, most_tick_hz),
                   whole("capacity", room.capacity, 1, most::capacity),
                   flag("private", room.is_private),
                   keyword("entry", entry, {"anyone", "portal", "ticket"}),
@@ -92,9 +136,7 @@ void RoomList::add(Row& row, Blueprint room, const std::string& map,
   if (room.is_private && !copies.value_or(true)) {
     row.complain("copies", "each private room is a copy; the column entry limits who may open one");
   }
-  if (room.tick_ms % phase_ms != 0) {
-    row.complain("tick_ms", fmt::format("{} is not a multiple of {}", room.tick_ms, phase_ms));
-  }
+  check_needs_of_kind(row, room, draft_.is_stored);
   if (room.kind == world_kind && draft_.bundle.levels.empty() && !draft_.excuses("levels")) {
     row.complain("kind", "a world needs at least one row in levels.csv");
   }
@@ -104,7 +146,7 @@ void RoomList::add(Row& row, Blueprint room, const std::string& map,
 
   const std::string name = room.name;
   const auto [added, is_new] = draft_.bundle.blueprints.emplace(name, std::move(room));
-  if (is_new) rooms_[name] = {&added->second, row.place(), ground, spawn, copies};
+  if (is_new) rooms_[name] = {&added->second, row.place(), ground, spawn, copies, row.has("map")};
 }
 
 void RoomList::limit_copies() {
@@ -114,12 +156,12 @@ void RoomList::limit_copies() {
     for (const MonsterGroup& group : room.world.monsters) {
       const auto monster = draft_.bundle.monsters.find(group.monster);
       if (monster == draft_.bundle.monsters.end() || monster->second.rewards.empty()) continue;
-      longest_respawn =
-          std::max(longest_respawn.value_or(0), monster->second.respawn.in_ticks(room.tick_ms));
+      longest_respawn = std::max(longest_respawn.value_or(0),
+                                 monster->second.respawn.in_ticks(room.tick_length()));
     }
     room.allows_copies = listed.copies.value_or(room.is_private || !longest_respawn);
     if (!room.allows_copies) {
-      room.keep_open = Duration::of_ms(longest_respawn.value_or(0) * room.tick_ms);
+      room.keep_open = Duration::of_ms(room.tick_length().ms_at(longest_respawn.value_or(0)));
     }
   }
 }

@@ -15,13 +15,18 @@ namespace troupe::content {
 inline constexpr std::string_view world_kind = "world";
 inline constexpr std::string_view battle_kind = "battle";
 
+/// The kinds whose rules are all in a script. They need no map.
+inline constexpr std::string_view script_kind = "script";
+inline constexpr std::string_view service_kind = "service";
+
 /// A blueprint that other tables are still adding to.
 struct ListedRoom {
   Blueprint* blueprint = nullptr;
   Place place;
-  Ground* ground = nullptr;       ///< Null if its map could not be read.
+  Ground* ground = nullptr;       ///< Null if it has no map, or that could not be read.
   std::vector<grid::Area> spawn;  ///< As the room list gives it.
   std::optional<bool> copies;     ///< The same.
+  bool names_map = true;
 };
 
 /// The rows of rooms.csv, with their maps. Rooms that name the same file share one copy.

@@ -92,10 +92,18 @@ class WorldReader {
     room.blueprint->world.spawn = ground.spawn_in(row, "spawn", areas, 1);
   }
 
+  // The room of the row, or null if nothing can be placed in it.
+  const ListedRoom* room_with_map(Row& row) {
+    const ListedRoom* room = rooms_.find(row, "room", room_name_, battle_kind);
+    if (room == nullptr) return nullptr;
+    if (!room->names_map) row.complain("room", in_quotes(room_name_) + " has no map");
+    return room->ground != nullptr ? room : nullptr;
+  }
+
   void add_monsters(Row& row) {
     draft_.check_reference(row, "monster", group_.monster, draft_.bundle.monsters, "monsters");
-    const ListedRoom* room = rooms_.find(row, "room", room_name_, battle_kind);
-    if (room == nullptr || room->ground == nullptr) return;
+    const ListedRoom* room = room_with_map(row);
+    if (room == nullptr) return;
     group_.spawn = room->ground->spawn_in(row, "at", at_, group_.count);
     room->blueprint->world.monsters.push_back(group_);
   }
@@ -114,13 +122,20 @@ class WorldReader {
   }
 
   void add_portals(Row& row) {
-    const ListedRoom* room = rooms_.find(row, "room", room_name_, battle_kind);
+    const ListedRoom* room = room_with_map(row);
     const ListedRoom* destination = rooms_.find(row, "to", destination_);
+    if (destination != nullptr && destination->blueprint->kind == service_kind &&
+        !destination->blueprint->script.empty()) {
+      row.complain("to", in_quotes(destination_) + " is a service, which no player can enter");
+    }
+    if (!arrival_.empty() && destination != nullptr && !destination->names_map) {
+      row.complain("arrival", in_quotes(destination_) + " has no map to arrive in");
+    }
     std::optional<grid::Cell> arrival;
     if (!arrival_.empty() && destination != nullptr && destination->ground != nullptr) {
       arrival = arrival_in(row, *destination->ground);
     }
-    if (room == nullptr || room->ground == nullptr) return;
+    if (room == nullptr) return;
     for (const grid::Area area : room->ground->on_floor(row, "at", at_)) {
       room->blueprint->world.portals.push_back({area, destination_, arrival});
     }

@@ -28,8 +28,12 @@ bool Row::has(std::string_view column) const {
   return std::ranges::count(filled_, column) > 0;
 }
 
+bool Row::is_faulty(std::string_view column) const {
+  return std::ranges::count(faulty_, column) > 0;
+}
+
 void Row::complain(std::string_view column, std::string_view what) {
-  if (std::ranges::count(faulty_, column) > 0) return;
+  if (is_faulty(column)) return;
   faulty_.emplace_back(column);
   problems_->add(place_, column, what);
 }
@@ -108,7 +112,7 @@ Row RowReader::parse(const Place& place, const Cells& cells, Problems& problems)
 
 void RowReader::check_key(Row& row) {
   const Column& column = table_.columns.front();
-  if (std::ranges::count(row.faulty_, column.name) > 0) return;
+  if (row.is_faulty(column.name)) return;
   const nlohmann::ordered_json key = column.show(Unit::none);
   const std::string text = key.is_string() ? key.get<std::string>() : key.dump();
   const auto [first, is_new] = key_lines_.emplace(text, row.place().line);

@@ -21,6 +21,7 @@ class Row {
 
   /// Whether the row has a value in this column, be it good or bad.
   bool has(std::string_view column) const;
+  bool is_faulty(std::string_view column) const;
   bool is_sound() const { return faulty_.empty(); }
 
   /// Only a cell's first problem is reported, since later ones follow from it.

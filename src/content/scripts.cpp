@@ -1,0 +1,89 @@
+#include "content/scripts.hpp"
+
+#include <algorithm>
+
+#include "content/tables/csv.hpp"
+#include "content/text.hpp"
+
+namespace troupe::content {
+namespace {
+
+constexpr std::string_view scripts_folder = "scripts/";
+constexpr std::string_view script_extension = ".lua";
+
+// Both "scripts/lib/cards.lua" and "lib/cards" give "lib.cards".
+std::string library_name_of(const std::string& file) {
+  std::string name = file.substr(file.starts_with(scripts_folder) ? scripts_folder.size() : 0);
+  if (extension_of(name) == script_extension) name.resize(name.size() - script_extension.size());
+  std::ranges::replace(name, '/', '.');
+  return name;
+}
+
+// Code editors save UTF-8 even where spreadsheets do not, so the tables' encoding comes last.
+std::string script_text(const std::string& file, std::string_view bytes,
+                        const std::string& encoding) {
+  std::string text;
+  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
+    text = decode(file, bytes, "UTF-16");
+  } else if (!Problems().attempt([&] { text = decode(file, bytes, "UTF-8"); })) {
+    text = decode(file, bytes, encoding);
+  }
+  if (text.find('\0') != std::string::npos) {
+    fail({file}, "", "has zero bytes in it, as UTF-16 and compiled Lua do; save it as UTF-8 text");
+  }
+  return text;
+}
+
+lua::Chunk compile_script(const std::string& file, std::string_view bytes,
+                          const std::string& encoding) {
+  try {
+    return lua::compile(file, script_text(file, bytes, encoding));
+  } catch (const lua::Error& error) {
+    throw Invalid({error.what()});
+  }
+}
+
+}  // namespace
+
+void read_scripts(Draft& draft, Source& source, const std::string& encoding) {
+  std::vector<std::string> files = source.list_under(std::string(scripts_folder));
+  std::erase_if(files, [](const auto& file) { return extension_of(file) != script_extension; });
+  if (files.size() > most::scripts) {
+    fail({"scripts"}, "", fmt::format("has more than {} Lua files", most::scripts));
+  }
+  std::size_t total_bytes = 0;
+  for (const std::string& file : files) {
+    const auto [entry, is_new] = draft.bundle.scripts.try_emplace(library_name_of(file));
+    lua::Chunk& chunk = entry->second;
+    if (!is_new) {
+      draft.problems.add({file}, "",
+                         fmt::format("has the same name as {}, {}; rename one of them", chunk.file,
+                                     in_quotes(entry->first)));
+      continue;
+    }
+    chunk.file = file;
+    try {
+      const std::string& bytes = source.read(file, most::script_bytes);
+      total_bytes += bytes.size();
+      draft.problems.attempt([&] { chunk = compile_script(file, bytes, encoding); });
+    } catch (const Mistake& mistake) {
+      draft.problems.add({file}, "", mistake.what());
+    }
+    if (total_bytes > most::all_scripts_bytes) {
+      fail({"scripts"}, "", fmt::format("has over {} MiB of Lua", most::all_scripts_bytes >> 20));
+    }
+  }
+}
+
+std::string script_named_by(const Value& cell, const lua::Library& scripts) {
+  std::string name = library_name_of(name_beside("", cell.name()));
+  if (scripts.contains(name)) return name;
+  for (const auto& [other, chunk] : scripts) {
+    if (typos_between(lower_case(name), lower_case(other)) > 1) continue;
+    cell.reject(fmt::format("is not a file in scripts/; did you mean {}?",
+                            chunk.file.substr(scripts_folder.size())));
+  }
+  cell.reject("is not a Lua file in scripts/");
+}
+
+}  // namespace troupe::content
