@@ -33,7 +33,7 @@ FolderReader::FolderReader(Source& source, Inspection* inspection)
     if (extension_of(name) == ".csv") unread_.emplace(lower_case(name), name);
   }
   is_partial_ = inspection != nullptr && !unread_.contains("rooms.csv");
-  draft_.read = [this](const Table& table) { read_table(table); };
+  draft_.read = [this](const Table& table) { read_table(game_tables_->extended(table)); };
 }
 
 const Settings& FolderReader::read_settings() {
@@ -54,6 +54,13 @@ const Settings& FolderReader::read_settings() {
 Bundle FolderReader::read_bundle(const std::vector<std::string>& kinds) {
   read_settings();
   read_scripts(draft_, source_, settings_.encoding);
+  // Without its declarations, each of a game's own columns would be reported as unknown.
+  const auto declarations = draft_.bundle.scripts.find("tables");
+  const bool is_broken =
+      declarations != draft_.bundle.scripts.end() && declarations->second.bytecode.empty();
+  if (is_broken || !draft_.problems.attempt([&] { game_tables_.emplace(draft_); })) {
+    draft_.problems.throw_if_any();
+  }
   read_buffs(draft_);
   read_skills(draft_);
   read_monsters(draft_);
@@ -65,6 +72,8 @@ Bundle FolderReader::read_bundle(const std::vector<std::string>& kinds) {
   draft_.problems.attempt([&] { read_worlds(draft_, rooms); });
   read_battles(draft_, rooms);
   check_buffs_in_worlds(draft_);
+  game_tables_->read_own_tables();
+  game_tables_->check_references();
   if (inspection_ != nullptr) gather_notes(rooms);
   draft_.problems.throw_if_any();
   rooms.limit_copies();
@@ -102,6 +111,10 @@ void FolderReader::read_table(const Table& table) {
   const std::string key = table.name + ".csv";
   const auto file = unread_.extract(key);
   if (!file) {
+    if (table.is_declared) {
+      draft_.notes.add(
+          fmt::format("{} declares {}, but there is no {}", declarations_file, table.name, key));
+    }
     if (is_partial_) draft_.unknown_tables.insert(table.name);
     return;
   }

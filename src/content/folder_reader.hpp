@@ -1,11 +1,13 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "content/draft.hpp"
+#include "content/game_tables/game_tables.hpp"
 #include "content/inspect.hpp"
 #include "content/settings.hpp"
 #include "content/source.hpp"
@@ -43,6 +45,7 @@ class FolderReader {
   bool found_tables_ = false;
   Settings settings_;
   Draft draft_;
+  std::optional<GameTables> game_tables_;
 };
 
 }  // namespace troupe::content

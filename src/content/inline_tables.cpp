@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "content/figures.hpp"
+#include "content/game_tables/game_tables.hpp"
 #include "content/load.hpp"
 
 namespace troupe::content {
@@ -33,7 +34,13 @@ void drop_dangling_rows(Bundle& bundle) {
 
 Bundle with_inline_tables(Bundle base, const nlohmann::json& tables, const std::string& origin) {
   Draft draft{std::move(base)};
-  draft.read = [&](const Table& table) {
+  GameTables game_tables(draft);
+  draft.read = [&](const Table& built_in) {
+    Table table = game_tables.extended(built_in);
+    // A scenario about the rules need not fill in the game's own columns.
+    for (std::size_t i = built_in.columns.size(); i < table.columns.size(); ++i) {
+      table.columns[i].is_required = false;
+    }
     draft.problems.attempt(
         [&] { read_json_table(table, tables.at(table.name), origin, draft.problems); });
   };

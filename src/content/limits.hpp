@@ -18,6 +18,12 @@ inline constexpr std::size_t all_scripts_bytes = 16 << 20;
 inline constexpr int folder_entries = 20'000;
 inline constexpr int folder_depth = 16;
 
+inline constexpr std::size_t declared_tables = 200;
+inline constexpr std::size_t declared_columns = 100;
+inline constexpr std::size_t text_bytes = 4096;
+/// The rows of all tables, as scripts get them.
+inline constexpr std::size_t table_bytes = 256 << 20;
+
 inline constexpr int id = 2'000'000'000;
 inline constexpr int integer = 1'000'000'000;
 inline constexpr int seconds = 24 * 60 * 60;

@@ -35,6 +35,16 @@ void read_rewards(const Value& value, Monster& monster) {
   if (!monster.chances.empty()) monster.chances.resize(monster.rewards.size(), Monster::certain);
 }
 
+void add_reward_fields(const Monster& monster, nlohmann::json& row) {
+  row["rewards"] = column::amounts_by_name(monster.rewards);
+  nlohmann::json& chances = row["reward_chances"] = nlohmann::json::object();
+  for (std::size_t i = 0; i < std::min(monster.chances.size(), monster.rewards.size()); ++i) {
+    if (monster.chances[i] == Monster::certain) continue;
+    chances[column::json_key(monster.rewards[i].name)] =
+        static_cast<double>(monster.chances[i]) / Monster::certain;
+  }
+}
+
 Column rewards_with_chances(Monster& monster) {
   const auto show = [&monster](Unit) {
     auto shown = nlohmann::ordered_json::array();
@@ -54,7 +64,8 @@ Column rewards_with_chances(Monster& monster) {
                 monster.rewards.clear();
                 monster.chances.clear();
               },
-          .show = show};
+          .show = show,
+          .add_fields = [&monster](nlohmann::json& row) { add_reward_fields(monster, row); }};
 }
 
 Column leash_column(Monster& monster) {

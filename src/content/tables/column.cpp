@@ -14,12 +14,6 @@ using Shown = nlohmann::ordered_json;
 constexpr grid::Area anywhere{{-most::coordinate, -most::coordinate},
                               {most::coordinate, most::coordinate}};
 
-// A whole number is shown without a fraction, as its cell would have it.
-Shown show_number(double number) {
-  const auto integer = static_cast<std::int64_t>(number);
-  return static_cast<double>(integer) == number ? Shown(integer) : Shown(number);
-}
-
 Shown show_duration(Duration duration, Unit unit) {
   if (unit == Unit::ticks) return duration.ticks;
   return show_number(static_cast<double>(duration.microseconds) / (unit == Unit::s ? 1e6 : 1e3));
@@ -59,6 +53,21 @@ double read_speed(const Value& value) {
 
 }  // namespace
 
+Shown show_number(double number) {
+  const auto integer = static_cast<std::int64_t>(number);
+  return static_cast<double>(integer) == number ? Shown(integer) : Shown(number);
+}
+
+nlohmann::json amounts_by_name(const Amounts& amounts) {
+  nlohmann::json by_name = nlohmann::json::object();
+  for (const auto& [name, amount] : amounts) by_name[json_key(name)] = amount;
+  return by_name;
+}
+
+std::string json_key(const std::string& name) {
+  return name.starts_with('[') ? '[' + name : name;
+}
+
 Column required(Column column) {
   column.is_required = true;
   return column;
@@ -69,7 +78,11 @@ Column id(std::uint32_t& field) {
 }
 
 Column reference(std::string name, std::uint32_t& field) {
-  return whole(std::move(name), field, 0, most::id);
+  Column column = whole(name, field, 0, most::id);
+  column.add_fields = [name = std::move(name), &field](nlohmann::json& row) {
+    if (field != 0) row[name] = field;
+  };
+  return column;
 }
 
 Column references(std::string name, std::vector<std::uint32_t>& field) {
@@ -108,7 +121,9 @@ Column text(std::string name, std::string& field) {
 }
 
 Column rewards(Amounts& field) {
-  return of("rewards", field, &Value::amounts, show_amounts);
+  Column column = of("rewards", field, &Value::amounts, show_amounts);
+  column.add_fields = [&field](nlohmann::json& row) { row["rewards"] = amounts_by_name(field); };
+  return column;
 }
 
 Column areas(std::string name, std::vector<grid::Area>& field) {

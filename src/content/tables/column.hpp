@@ -19,6 +19,9 @@ struct Column {
   std::function<nlohmann::ordered_json(Unit)> show;
   bool is_required = false;
   bool is_duration = false;  ///< Its heading ends in a unit.
+
+  /// Writes the value as scripts get it into their row. If it is empty, they get what `show` gives.
+  std::function<void(nlohmann::json& row)> add_fields;
 };
 
 namespace column {
@@ -44,6 +47,15 @@ Column keyword(std::string name, Enum& field, const std::vector<std::string>& wo
       [words](const Value& value) { return static_cast<Enum>(value.keyword(words)); },
       [words](Enum chosen) { return words[static_cast<std::size_t>(chosen)]; });
 }
+
+/// A whole number is shown without a fraction, as its cell would have it.
+nlohmann::ordered_json show_number(double number);
+
+/// As scripts get them, for value::from_json().
+nlohmann::json amounts_by_name(const Amounts& amounts);
+
+/// The key under which value::from_json() finds this name.
+std::string json_key(const std::string& name);
 
 Column required(Column column);
 

@@ -57,9 +57,9 @@ class SheetReader {
       });
     }
     if (header_.line == 0) {
-      fail({file_, 1}, "",
-           fmt::format("no header row names the columns, such as {} and {}", table_.columns[0].name,
-                       table_.columns[1].name));
+      std::string examples = table_.columns[0].name;
+      if (table_.columns.size() > 1) examples += " and " + table_.columns[1].name;
+      fail({file_, 1}, "", "no header row names the columns, such as " + examples);
     }
   }
 
@@ -130,7 +130,18 @@ class SheetReader {
       describes = is_type_name(value.text) || rows_.headings().find(value.text) == heading;
     }
     const auto is_type = [](const auto& cell) { return is_type_name(cell.second.text); };
+    if (table_.is_declared) return describes && describes_declared_columns(cells);
     return describes && (std::ranges::all_of(cells, is_type) || !rows_.could_read(cells));
+  }
+
+  // A game's table may be all text, and "long_sword, Long Sword" only begins like two types.
+  bool describes_declared_columns(const RowReader::Cells& cells) const {
+    return std::ranges::all_of(cells, [&](const auto& cell) {
+      const auto& [heading, value] = cell;
+      const std::string_view word = value.text.substr(0, value.text.find_first_of("0123456789[(<"));
+      const bool is_bare = word.find_first_of(" _-.") == std::string_view::npos;
+      return (is_bare && is_type_name(word)) || rows_.headings().find(value.text) == heading;
+    });
   }
 
   void check_for_strays(const Record& record) {

@@ -41,6 +41,7 @@ struct Table {
   std::vector<Column> columns;
   std::function<void(Row&)> accept;  ///< Checks and keeps a row. Called even for a faulty one.
   bool has_key = true;               ///< No two rows are alike in the first column.
+  bool is_declared = false;          ///< It is a game's own.
 };
 
 /// Reads rows into a table, wherever they come from.
