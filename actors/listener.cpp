@@ -19,7 +19,8 @@ std::chrono::milliseconds pause_for(const Loop& loop) {
 }  // namespace
 
 Listener::Listener(Loop& accepting_loop, const Context& node)
-    : node_(node), site_{net::Pages(node.settings.pages), node.settings.origins} {
+    : node_(node),
+      site_{net::Pages(node.settings.pages, node.settings.sdk_pages), node.settings.origins} {
   const Settings& settings = node.settings;
   auto& io = accepting_loop.io();
   if (settings.is_gateway) {

@@ -18,6 +18,8 @@ class Listener {
 
   void open();
 
+  net::Pages& pages() { return site_.pages; }
+
  private:
   std::chrono::milliseconds admit_peer(net::Socket socket);
   std::chrono::milliseconds admit_client(net::Socket socket, bool is_websocket);

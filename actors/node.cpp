@@ -174,6 +174,10 @@ bool Node::check_health() {
   return false;
 }
 
+void Node::read_pages_again() {
+  parts_->listener->pages().read_again();
+}
+
 bool Node::stop(std::chrono::seconds patience) {
   tell(parts_->context.lease, Stop{});
   const auto deadline = Clock::now() + patience;

@@ -31,6 +31,9 @@ class Node {
   /// Returns false if the process must end, because a room's code does not return.
   bool check_health();
 
+  /// Any thread may call it. Throws if the files cannot be read.
+  void read_pages_again();
+
   /// Hands the rooms and clients to other nodes and leaves the cluster. False if time ran out.
   bool stop(std::chrono::seconds patience);
 

@@ -31,6 +31,7 @@ struct Settings {
   store::Address cluster_advertised;
 
   std::filesystem::path pages;
+  std::filesystem::path sdk_pages;
   std::vector<std::string> origins;
   std::filesystem::path tls_chain;
   std::filesystem::path tls_key;

@@ -85,7 +85,7 @@ class Api {
     if (path == "/healthz") return text_response(200, "ok\n");
     if (path == "/readyz") return readiness();
     if (path == "/metrics") return text_response(200, settings_.metrics.text());
-    if (const auto* page = pages_.find(path)) return {200, page->body, page->content_type};
+    if (const auto page = pages_.find(path)) return {200, page->body, page->content_type};
     throw Refused(404, "there is no such page");
   }
 

@@ -6,6 +6,7 @@
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <nlohmann/json.hpp>
 
 namespace troupe::cli {
@@ -13,7 +14,7 @@ namespace {
 
 class NodeFormatter final : public spdlog::formatter {
  public:
-  NodeFormatter(std::string node, bool as_json) : node_(std::move(node)), as_json_(as_json) {}
+  NodeFormatter(std::string node, LogStyle style) : node_(std::move(node)), style_(style) {}
 
   void format(const spdlog::details::log_msg& entry, spdlog::memory_buf_t& out) override {
     const auto milliseconds = entry.time.time_since_epoch() / std::chrono::milliseconds(1) % 1000;
@@ -21,33 +22,36 @@ class NodeFormatter final : public spdlog::formatter {
         "{:%FT%T}.{:03}Z", fmt::gmtime(spdlog::log_clock::to_time_t(entry.time)), milliseconds);
     const char* level = spdlog::level::to_string_view(entry.level).data();
     std::string message(entry.payload.begin(), entry.payload.end());
-    if (as_json_) {
+    if (style_ == LogStyle::json) {
       const nlohmann::ordered_json line{
           {"time", time}, {"node", node_}, {"level", level}, {"message", message}};
       out.append(line.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');
     } else {
-      std::ranges::replace_if(
-          message, [](unsigned char byte) { return std::iscntrl(byte) != 0; }, ' ');
+      const auto is_unsafe = [&](unsigned char byte) {
+        return std::iscntrl(byte) != 0 && (byte != '\n' || style_ == LogStyle::one_line);
+      };
+      std::ranges::replace_if(message, is_unsafe, ' ');
+      boost::replace_all(message, "\n", "\n    ");
       out.append(fmt::format("{} {} {}: {}\n", time, node_, level, message));
     }
   }
 
   std::unique_ptr<spdlog::formatter> clone() const override {
-    return std::make_unique<NodeFormatter>(node_, as_json_);
+    return std::make_unique<NodeFormatter>(node_, style_);
   }
 
  private:
   std::string node_;
-  bool as_json_;
+  LogStyle style_;
 };
 
 }  // namespace
 
-void start_node_log(const std::string& node, bool as_json) {
+void start_node_log(const std::string& node, LogStyle style) {
   constexpr std::size_t queued_lines = 1024;
   spdlog::init_thread_pool(queued_lines, 1);
   const auto logger = spdlog::create_async_nb<spdlog::sinks::stderr_sink_mt>("node");
-  logger->set_formatter(std::make_unique<NodeFormatter>(node, as_json));
+  logger->set_formatter(std::make_unique<NodeFormatter>(node, style));
   spdlog::set_default_logger(logger);
 }
 

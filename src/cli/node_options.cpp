@@ -61,8 +61,25 @@ void read_addresses(const Call& call, Settings& settings) {
   settings.cluster_advertised = read_address(call, "cluster-advertise", for_peers);
 }
 
+// Anyone can fetch every file of this folder, so it must not hold the secrets or the rules.
+std::filesystem::path read_page_folder(const Call& call) {
+  if (!call.has("page")) return pages_folder() / "game";
+  const std::filesystem::path page = call.get<std::string>("page");
+  if (!exists(page / "index.html")) {
+    throw WrongCall(
+        fmt::format("--page must be a folder with an index.html, not {}", page.string()));
+  }
+  for (const char* option : {"data", "content"}) {
+    const auto folder = weakly_canonical(std::filesystem::absolute(call.get<std::string>(option)));
+    if (*folder.lexically_relative(canonical(page)).begin() == "..") continue;
+    throw WrongCall(fmt::format("--{} is inside --page, whose files anyone can fetch", option));
+  }
+  return page;
+}
+
 void read_client_ports(const Call& call, Settings& settings) {
-  settings.pages = pages_folder() / "game";
+  settings.pages = read_page_folder(call);
+  settings.sdk_pages = pages_folder() / "sdk";
   settings.is_behind_proxy = call.get<bool>("proxy-protocol");
   if (call.has("allow-origin"))
     settings.origins = call.get<std::vector<std::string>>("allow-origin");
@@ -109,6 +126,9 @@ void describe_node_options(po::options_description_easy_init add) {
   describe_data_option(add);
   add("content", po::value<std::string>()->default_value(conf_folder() / "content", "the sample"),
       "the game's content folder");
+  add("page", po::value<std::string>(),
+      "a folder with the game's own index.html, for browsers (default: the sample's page)");
+  add("dev", po::bool_switch(), "reload the content and the page whenever a file is saved");
   add("store", po::value<std::string>(), "a postgresql:// URL (default: SQLite in --data)");
   add("port", po::value<int>()->default_value(defaults.listen.port),
       "TCP clients connect here, browsers 1 above, operators 2 and other nodes 3");
@@ -138,6 +158,20 @@ void describe_node_options(po::options_description_easy_init add) {
       "how long a node may be silent before the others take its rooms");
   add("stop-seconds", po::value<int>()->default_value(20), "time to drain after SIGTERM");
   describe_limit_options(add);
+}
+
+std::string page_url(const Settings& settings) {
+  return fmt::format("{}://{}:{}/", settings.tls_chain.empty() ? "http" : "https",
+                     settings.advertised.host, settings.listen.port + 1);
+}
+
+content::Loaded load_game(const std::filesystem::path& folder, const room::Registry& kinds) {
+  content::Loaded loaded = content::load_folder(folder, kinds.names());
+  kinds.check(*loaded.bundle);
+  if (loaded.bundle->blueprints.empty()) {
+    throw std::runtime_error(folder.string() + " lists no rooms in rooms.csv");
+  }
+  return loaded;
 }
 
 Settings read_node_settings(const Call& call) {

@@ -15,4 +15,10 @@ void describe_data_option(po::options_description_easy_init add);
 /// All but the secrets. Throws WrongCall.
 actors::Settings read_node_settings(const Call& call);
 
+/// Where a browser finds the game's page.
+std::string page_url(const actors::Settings& settings);
+
+/// Content that a node can run. Throws with all that is wrong with it.
+content::Loaded load_game(const std::filesystem::path& folder, const room::Registry& kinds);
+
 }  // namespace troupe::cli

@@ -3,12 +3,15 @@
 #include <array>
 #include <filesystem>
 #include <map>
+#include <memory>
+#include <mutex>
 #include <string>
 #include <string_view>
 
 namespace troupe::net {
 
-/// A folder of web pages, read once. A request can name nothing but these files.
+/// A folder of web pages, held in memory. A request can name nothing but these files, and no hidden
+/// one. Any thread may use it.
 class Pages {
  public:
   struct Page {
@@ -16,14 +19,23 @@ class Pages {
     std::string body;
   };
 
-  /// A missing folder gives no pages.
-  explicit Pages(const std::filesystem::path& folder);
+  /// A missing folder gives no pages. The files of `sdk` are under /sdk/. Throws if the files
+  /// cannot be read or are too large.
+  explicit Pages(std::filesystem::path folder, std::filesystem::path sdk = {});
+
+  /// Throws as the constructor does, and then keeps the pages that it had.
+  void read_again();
 
   /// `target` is an HTTP request's. Null if there is no such page.
-  const Page* find(std::string_view target) const;
+  std::shared_ptr<const Page> find(std::string_view target) const;
 
  private:
-  std::map<std::string, Page, std::less<>> pages_;
+  using Files = std::map<std::string, std::shared_ptr<const Page>>;
+
+  std::filesystem::path folder_;
+  std::filesystem::path sdk_;
+  mutable std::mutex mutex_;
+  Files files_;
 };
 
 /// For every HTTP answer.

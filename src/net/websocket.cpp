@@ -71,7 +71,7 @@ class WebSocketLayer final : public Layer {
   /// Returns whether the connection is a WebSocket from now on.
   bool answer(const Request& request) {
     if (!boost::beast::websocket::is_upgrade(request)) {
-      const Pages::Page* page =
+      const auto page =
           request.method() == http::verb::get ? site_.pages.find(request.target()) : nullptr;
       page != nullptr ? send_page(http::status::ok, *page)
                       : send_page(http::status::not_found, {"text/plain", "no such page\n"});

@@ -82,9 +82,8 @@ void show_pages(const Call& call, const actors::Settings& settings) {
       isatty(STDOUT_FILENO) == 1
           ? "#token=" + net::read_secret(settings.data / net::admin_token_file)
           : fmt::format("  (its token is in {})", (settings.data / net::admin_token_file).string());
-  std::cout << fmt::format("play:    {}://{}:{}/\nconsole: http://{}:{}/{}\n",
-                           settings.tls_chain.empty() ? "http" : "https", settings.advertised.host,
-                           settings.listen.port + 1, call.get<std::string>("admin-bind"),
+  std::cout << fmt::format("play:    {}\nconsole: http://{}:{}/{}\n", page_url(settings),
+                           call.get<std::string>("admin-bind"),
                            settings.listen.port + admin_port_offset, key)
             << std::flush;
 }

@@ -8,6 +8,7 @@
 #include "admin/client.hpp"
 #include "cli/logging.hpp"
 #include "cli/node_options.hpp"
+#include "cli/reloader.hpp"
 #include "cli/signals.hpp"
 #include "net/login_token.hpp"
 #include "net/secrets.hpp"
@@ -36,20 +37,23 @@ std::vector<std::string> read_login_keys(const Call& call, const std::filesystem
   std::quick_exit(status);
 }
 
+LogStyle log_style_of(const Call& call) {
+  if (call.get<bool>("log-json")) return LogStyle::json;
+  return call.get<bool>("dev") ? LogStyle::indented : LogStyle::one_line;
+}
+
 int serve(const Call& call) {
   actors::Settings settings = read_node_settings(call);
   const std::chrono::seconds stop_time(call.number("stop-seconds", 1, 3600));
   const auto& content_folder = call.get<std::string>("content");
-  const content::Loaded content = content::load_folder(content_folder, call.kinds.names());
-  call.kinds.check(*content.bundle);
-  if (content.bundle->blueprints.empty())
-    throw std::runtime_error(content_folder + " lists no rooms in rooms.csv");
+  const content::Loaded content = load_game(content_folder, call.kinds);
+  const bool is_for_development = call.get<bool>("dev");
 
   const Signals signals{SIGINT, SIGTERM};
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   allow_most_sockets();
-  start_node_log(settings.name, call.get<bool>("log-json"));
+  start_node_log(settings.name, log_style_of(call));
 
   net::prepare_data_folder(settings.data);
   settings.login_keys = read_login_keys(call, settings.data);
@@ -69,15 +73,19 @@ int serve(const Call& call) {
     if (signals.wait(actors::Node::check_interval) >= 0) end_process(EXIT_SUCCESS);
   }
   std::optional<admin::Listing> listing(std::in_place, settings.data, admin_host, admin_port);
+  std::optional<Reloader> reloader;
+  if (is_for_development) reloader.emplace(node, settings, call.kinds, content_folder);
   std::cout << fmt::format("ready: {} on {}:{}\n", settings.name, settings.listen.host,
                            settings.listen.port)
             << std::flush;
+  if (is_for_development && settings.is_gateway) spdlog::info("play at {}", page_url(settings));
 
   while (signals.wait(actors::Node::check_interval) < 0) {
     if (!node.check_health()) end_process(EXIT_FAILURE);
   }
   Signals::release(SIGINT);
   listing.reset();
+  reloader.reset();
   const bool has_left = node.stop(stop_time);
   if (!has_left) {
     spdlog::error("stopping after {} s without a full drain; rooms resume from their last commit",
