@@ -38,7 +38,7 @@ troupe_layer(src/core troupe_flags fmt::fmt Boost::headers OpenSSL::Crypto prome
 troupe_layer(src/grid troupe_core)
 troupe_layer(src/combat troupe_core)
 troupe_layer(src/value troupe_core nlohmann_json::nlohmann_json)
-troupe_layer(src/lua troupe_value ${LUA_LIBRARY})
+troupe_layer(src/lua troupe_value ${LUA_LIBRARY} ${SLEEF_LIBRARY})
 troupe_layer(src/content troupe_combat troupe_grid troupe_lua pugixml::pugixml
   ZLIB::ZLIB ${CSV_LIBRARY} ${ZSTD_LIBRARY})
 troupe_layer(src/room troupe_content troupe_schema)

@@ -1,16 +1,40 @@
 #include "lua/library.hpp"
 
-#include "lua/sandbox/bytecode.hpp"
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "lua/compiler/bytecode.hpp"
+#include "lua/compiler/hidden.hpp"
+#include "lua/compiler/rewriter.hpp"
 
 namespace troupe::lua {
+namespace {
+
+void refuse_hidden_names(const std::string& file, std::string_view source,
+                         const std::vector<SourceToken>& tokens) {
+  for (const SourceToken& token : tokens) {
+    if (token.kind != SourceToken::Kind::name || !token.text.starts_with(hidden::prefix)) continue;
+    const auto line = 1 + std::count(source.data(), token.text.data(), '\n');
+    throw Error(
+        fmt::format("{}:{}: names that begin with {} are reserved", file, line, hidden::prefix));
+  }
+}
+
+}  // namespace
 
 Chunk compile(const std::string& file, std::string_view source) {
   if (source.starts_with("\xEF\xBB\xBF")) source.remove_prefix(3);
-  check_syntax("@" + file, source);
+  check_syntax(file, source);
+  std::vector<SourceToken> tokens = split_tokens(source);
+  refuse_hidden_names(file, source, tokens);
+  // The hidden variables become upvalues of the file, which the sandbox sets when it loads it.
+  const std::string wrapped =
+      fmt::format("local {} return function(...) {}\nend", fmt::join(hidden::all, ","),
+                  Rewriter(std::move(tokens)).rewrite_file());
   Chunk chunk;
   chunk.file = file;
-  chunk.bytecode =
-      dump_returned_function("@" + file, "return function(...) " + std::string(source) + "\nend");
+  chunk.bytecode = dump_returned_function(file, wrapped);
   return chunk;
 }
 

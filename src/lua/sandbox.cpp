@@ -15,7 +15,7 @@ struct Sandbox::Internals : Environment {
   /// The message handler of call().
   static int on_error(lua_State* state) {
     Internals& self = *Sandbox::of(state).internals_;
-    if (self.fault()) return 1;
+    if (!self.try_spend(state, 2 * work_of_error)) return 1;
     push_string(state, with_position(state, describe_error(state, 1)));
     self.traceback = traceback_of(state);
     return 1;
@@ -38,6 +38,7 @@ int run_catching_exceptions(lua_State* state) {
   while (!lua_isnone(state, lua_upvalueindex(last + 1))) ++last;
   Meter& meter = Meter::of(state);
   std::string message;
+  weigh_numerals(state, 1);
   // Lua's own errors are not std::exception, and pass through.
   try {
     const int results = lua_tocfunction(state, lua_upvalueindex(last))(state);

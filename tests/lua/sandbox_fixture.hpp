@@ -11,6 +11,19 @@
 
 namespace troupe::lua::test {
 
+/// The values on the stack from `first` on, with spaces between.
+inline std::string texts_from(lua_State* state, int first) {
+  std::string text;
+  for (int i = first; i <= lua_gettop(state); ++i) {
+    std::size_t size = 0;
+    luaL_checkstack(state, 3, nullptr);
+    const char* bytes = luaL_tolstring(state, i, &size);
+    text.append(i > first ? " " : "").append(bytes, size);
+    lua_pop(state, 1);
+  }
+  return text;
+}
+
 /// A sealed sandbox whose file main.lua returns a function, which stands for a handler.
 class Game {
  public:
@@ -35,13 +48,7 @@ class Game {
     lua_insert(state(), 2);
     sandbox_->refill();
     sandbox_->call(lua_gettop(state()) - 2, LUA_MULTRET);
-    std::string text;
-    for (int i = 2; i <= lua_gettop(state()); ++i) {
-      std::size_t size = 0;
-      const char* bytes = luaL_tolstring(state(), i, &size);
-      text.append(i > 2 ? " " : "").append(bytes, size);
-      lua_pop(state(), 1);
-    }
+    std::string text = texts_from(state(), 2);
     lua_settop(state(), 1);
     return text;
   }

@@ -44,5 +44,106 @@ TEST(Sealing, FrozenTablesAreReadInOrder) {
   EXPECT_EQ(game.call(), "1526a2b1");
 }
 
+TEST(Sealing, NoFunctionWritesToAFrozenTable) {
+  for (const char* write :
+       {"t[1] = 0", "t[1] = nil", "t[4] = 0", "rawset(t, 1, 0)", "table.insert(t, 0)",
+        "table.insert(t, 1, 0)", "table.remove(t)", "table.sort(t)", "table.move({0}, 1, 1, 1, t)",
+        "setmetatable(t, {})", "setmetatable(t, nil)", "select(2, pairs(t))[1] = 0",
+        "select(2, ipairs(t))[1] = 0", "rawget(_G, 'global')[1] = 0"}) {
+    EXPECT_THAT(thrown_by_file<Error>("local t = {3, 1, 2} global = t " + handler(write)),
+                AllOf(StartsWith("main.lua:1: "), HasSubstr("'global' is read-only")))
+        << write;
+  }
+}
+
+TEST(Sealing, ItReachesEveryWayToATable) {
+  for (const char* file : {
+           "local function hide() local t = {} return function() return t end end local get = "
+           "hide() "
+           "return function() get().x = 1 end",
+           "local t = setmetatable({}, {}) return function() getmetatable(t).x = 1 end",
+           "local t = setmetatable({}, {__index = {inner = {}}, __metatable = 0}) "
+           "return function() t.inner.x = 1 end",
+           "local t = setmetatable({}, {__index = function(self) return self end}) "
+           "return function() t.anything.x = 1 end",
+           "local t = setmetatable({}, {__newindex = rawset}) return function() t.x = 1 end",
+           "local t = {[true] = {}} return function() t[true].x = 1 end",
+           "string.notes = {} string = nil return function() ('').notes.x = 1 end",
+       }) {
+    EXPECT_THAT(thrown_by_file<Error>(file), HasSubstr("read-only")) << file;
+  }
+  EXPECT_EQ(run("return getmetatable('')"), "false");
+}
+
+TEST(Sealing, AFrozenTableReadsAsItDid) {
+  Game game("local t = {3, 1, 2, name = 'n'} function string.twice(s) return s .. s end " +
+            handler("local sum = 0 for _, v in ipairs(t) do sum = sum + v end "
+                    "return #t, rawlen(t), sum, rawget(t, 'name'), getmetatable(t), not next(t), "
+                    "table.concat(t), ('a'):twice(), (next(t, 3)), table.unpack(t)"));
+  EXPECT_EQ(game.call(), "3 3 6 n nil false 312 aa name 3 1 2");
+}
+
+TEST(Sealing, FileLevelClassesWork) {
+  Game game(R"(
+    local Base = {} Base.__index = Base
+    function Base:twice() return self.x * 2 end
+    local Point = setmetatable({}, Base) Point.__index = Point
+    function Point.new(x) return setmetatable({x = x}, Point) end
+    Point.__add = function(a, b) return Point.new(a.x + b.x) end
+    Point.__eq = function(a, b) return a.x == b.x end
+    Point.__tostring = function(p) return 'P' .. p.x end
+    local one = Point.new(1)
+    return function()
+      local p = one + Point.new(2)
+      p.x = p.x + 1
+      return p:twice(), one:twice(), tostring(one + one), one == Point.new(1),
+        getmetatable(p) == Point, getmetatable(one) == Point, table.copy(one):twice()
+    end)");
+  EXPECT_EQ(game.call(), "8 2 P2 true true true 2");
+}
+
+TEST(Sealing, ACopyCanBeChangedAndKeepsItsShape) {
+  Game game("local t = {a = {1}} t.b, t.self = t.a, t " +
+            handler("local c = table.copy(t) c.a[1] = 2 return c.b[1], t.a[1], c.self == c"));
+  EXPECT_EQ(game.call(), "2 1 true");
+}
+
+TEST(Sealing, AnIteratorCannotCarryItsPositionBetweenHandlers) {
+  for (const std::string maker : {"pairs{1, 2}", "('a b'):gmatch('%a')"}) {
+    EXPECT_THAT(thrown_by_file<Error>("local step = " + maker + " " + handler("step()")),
+                HasSubstr("iterator"));
+  }
+}
+
+TEST(Sealing, RequireRefusesCyclesUnknownNamesAndLateLoads) {
+  EXPECT_THAT(thrown_by_file<Error>("require 'main'"),
+              AllOf(StartsWith("main.lua:1: "), HasSubstr("cycle")));
+  EXPECT_THAT(thrown_by_file<Error>("require 'os'"), HasSubstr("no script 'os'"));
+  Game game(handler("require 'late'"), {{"late", "return 1"}});
+  EXPECT_THAT([&] { game.call(); }, testing::ThrowsMessage<Error>(HasSubstr("top of the file")));
+}
+
+TEST(Sealing, TheOwnerFreezesTablesAndLeavesUserdataAlone) {
+  Game game(
+      handler("local t = ... return #t.data, getmetatable(t.data), pcall(rawset, t.list, 1, 1)"));
+  lua_State* state = game.state();
+  lua_newtable(state);
+  lua_newtable(state);
+  lua_setfield(state, -2, "list");
+  lua_newuserdatauv(state, 0, 0);
+  lua_newtable(state);
+  push_function(state, [](lua_State* inner) {
+    lua_pushinteger(inner, 5);
+    return 1;
+  });
+  lua_setfield(state, -2, "__len");
+  lua_setmetatable(state, -2);
+  lua_setfield(state, -2, "data");
+  EXPECT_FALSE(Sandbox::is_frozen(state, -1));
+  game.sandbox().freeze(-1);
+  EXPECT_TRUE(Sandbox::is_frozen(state, -1));
+  EXPECT_THAT(game.call(), AllOf(StartsWith("5 nil false"), HasSubstr("table.copy")));
+}
+
 }  // namespace
 }  // namespace troupe::lua::test

@@ -2,8 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "lua/compiler/hidden.hpp"
 #include "lua/limits.hpp"
-#include "lua/sandbox/hidden.hpp"
+#include "lua/stdlib/text.hpp"
 
 namespace troupe::lua {
 namespace {
@@ -14,14 +15,14 @@ std::string frame_position(const lua_Debug& frame) {
   return fmt::format("{}:{}: ", frame.source + 1, frame.currentline);
 }
 
+}  // namespace
+
 std::string shortened(std::string_view text) {
   if (text.size() <= max_print_bytes) return std::string(text);
   std::size_t size = max_print_bytes;
   while (size > 0 && (static_cast<unsigned char>(text[size]) & 0xC0) == 0x80) --size;
   return std::string(text.substr(0, size)) + "...";
 }
-
-}  // namespace
 
 std::string script_position(lua_State* state) {
   lua_Debug frame;
@@ -61,7 +62,7 @@ std::string traceback_of(lua_State* state) {
 
 std::string describe_error(lua_State* state, int index) {
   index = lua_absindex(state, index);
-  if (lua_isstring(state, index) != 0) return shortened(string_at(state, index));
+  if (lua_isstring(state, index) != 0) return shortened(push_text(state, index));
   if (luaL_callmeta(state, index, "__tostring") == 0 && lua_istable(state, index)) {
     lua_getfield(state, index, "message");
   }

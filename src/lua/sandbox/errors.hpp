@@ -9,6 +9,9 @@
 /// The text of errors. None of it shows an address.
 namespace troupe::lua {
 
+/// The text, cut between characters if it has more than max_print_bytes.
+std::string shortened(std::string_view text);
+
 /// "file:line: " for the innermost Lua function that is running, or nothing.
 std::string script_position(lua_State* state);
 

@@ -5,10 +5,10 @@
 #include <cstdlib>
 #include <new>
 
+#include "lua/compiler/bytecode.hpp"
+#include "lua/compiler/hidden.hpp"
 #include "lua/library.hpp"
-#include "lua/sandbox/bytecode.hpp"
 #include "lua/sandbox/errors.hpp"
-#include "lua/sandbox/hidden.hpp"
 
 namespace troupe::lua {
 namespace {
@@ -26,7 +26,7 @@ constexpr int long_strings_upvalue = 2;
 
 void make_shared_variables(lua_State* state) {
   static const std::string bytecode =
-      dump_returned_function("=", "local a, b return function() return a, b end");
+      dump_returned_function("meter", "local a, b return function() return a, b end");
   luaL_loadbufferx(state, bytecode.data(), bytecode.size(), "=", "b");
   lua_rawsetp(state, LUA_REGISTRYINDEX, &shared_variables_key);
 }
@@ -175,9 +175,26 @@ void check_string_size(lua_State* state, std::size_t bytes) {
   }
 }
 
+void weigh_value(lua_State* state, int index) {
+  if (!Meter::of(state).has_long_strings() || lua_type(state, index) != LUA_TSTRING) return;
+  const std::string_view text = string_at(state, index);
+  if (text.size() <= hidden::long_string_bytes) return;
+  // Lua orders strings by comparing the pieces between their zero bytes one by one.
+  const bool has_zero = text.find('\0') != std::string_view::npos;
+  spend(state, has_zero ? 2 * std::ssize(text) : work_of_bytes(text.size()));
+}
+
+void weigh_numerals(lua_State* state, int first, int last) {
+  if (!Meter::of(state).has_long_strings()) return;
+  for (int index = first; index <= std::min(last, lua_gettop(state)); ++index) {
+    const std::size_t size = lua_type(state, index) == LUA_TSTRING ? lua_rawlen(state, index) : 0;
+    if (size > hidden::long_string_bytes) spend(state, work_of_scan(size));
+  }
+}
+
 int finish_string(lua_State* state) {
   const std::size_t bytes = lua_rawlen(state, -1);
-  spend(state, 8 + work_of_bytes(bytes));
+  spend(state, 12 + work_of_bytes(bytes));
   check_string_size(state, bytes);
   Meter::of(state).note_new_strings(state);
   return 1;

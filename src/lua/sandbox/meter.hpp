@@ -40,6 +40,8 @@ class Meter {
     if (has_long_strings_ && !has_told_of_long_strings_) tell_of_long_strings(state);
   }
 
+  bool has_long_strings() const { return has_long_strings_; }
+
   /// Stops the collector until the next refill().
   void pause_collector(lua_State* state);
 
@@ -82,6 +84,20 @@ inline void spend(lua_State* state, std::int64_t work) {
 constexpr std::int64_t work_of_bytes(std::size_t bytes) {
   return static_cast<std::int64_t>(bytes / 16);
 }
+
+/// The work of looking at this many bytes one by one.
+constexpr std::int64_t work_of_scan(std::size_t bytes) {
+  return static_cast<std::int64_t>(bytes / 2);
+}
+
+/// Raising an error throws an exception, which is slow.
+inline constexpr std::int64_t work_of_error = 1500;
+
+/// Charges for comparing the value or using it as a key, if it is a long string.
+void weigh_value(lua_State* state, int index);
+
+/// Charges for the long strings among these arguments, which Lua would try to read as numbers.
+void weigh_numerals(lua_State* state, int first, int last = LUAI_MAXSTACK);
 
 /// Raises an error if a string may not be this long.
 void check_string_size(lua_State* state, std::size_t bytes);

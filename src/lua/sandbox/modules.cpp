@@ -2,6 +2,7 @@
 
 #include "lua/sandbox/environment.hpp"
 #include "lua/sandbox/errors.hpp"
+#include "lua/stdlib/operators.hpp"
 
 namespace troupe::lua {
 namespace {
@@ -18,7 +19,11 @@ void push_chunk(lua_State* state, const Chunk& chunk) {
   for (int upvalue = 1; const char* name = lua_getupvalue(state, -1, upvalue); ++upvalue) {
     lua_pop(state, 1);
     if (Meter::share_variable(state, upvalue, name)) continue;
-    lua_pushglobaltable(state);
+    if (const lua_CFunction function = hidden_function(name)) {
+      lua_pushcfunction(state, function);
+    } else {
+      lua_pushglobaltable(state);
+    }
     lua_setupvalue(state, -2, upvalue);
   }
   Meter::of(state).note_new_strings(state);
@@ -35,7 +40,7 @@ const Chunk& find_chunk(lua_State* state, std::string_view name) {
     luaL_error(state, "a handler cannot load '%s'; require it at the top of the file",
                lua_tostring(state, 1));
   }
-  return library->find(name)->second;  // NOLINT(clang-analyzer-core.CallAndMessage)
+  return library->find(name)->second;
 }
 
 }  // namespace

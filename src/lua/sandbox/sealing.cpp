@@ -7,10 +7,10 @@
 #include <unordered_set>
 #include <utility>
 
+#include "lua/compiler/hidden.hpp"
 #include "lua/sandbox.hpp"
 #include "lua/sandbox/errors.hpp"
 #include "lua/sandbox/frozen.hpp"
-#include "lua/sandbox/hidden.hpp"
 
 namespace troupe::lua {
 namespace {

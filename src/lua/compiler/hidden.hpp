@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <string_view>
 
@@ -18,11 +19,16 @@ inline constexpr std::string_view has_long_strings = "__troupe_long";
 inline constexpr std::size_t long_string_bytes = 128;
 inline constexpr std::string_view weigh = "__troupe_weigh";
 
-inline constexpr std::string_view joined = "__troupe_joined";    ///< Takes the result of `..`.
-inline constexpr std::string_view varargs = "__troupe_varargs";  ///< Takes `...`.
-inline constexpr std::string_view length = "__troupe_length";    ///< `#`
-inline constexpr std::string_view power = "__troupe_power";      ///< `^`
-inline constexpr std::string_view any_key = "__troupe_any";      ///< `next(t)` as a test
-inline constexpr std::string_view each_key = "__troupe_each";    ///< `in next, t`
+/// Operators. The last argument names the operands for an error, with commas between.
+inline constexpr std::string_view concat = "__troupe_concat";
+inline constexpr std::string_view length = "__troupe_length";
+inline constexpr std::string_view power = "__troupe_power";
+
+inline constexpr std::string_view values = "__troupe_values";  ///< Charges a list such as `...`.
+inline constexpr std::string_view any_key = "__troupe_any";    ///< `next(t)` as a test.
+inline constexpr std::string_view each_key = "__troupe_each";  ///< `in next, t`.
+
+inline constexpr std::array all = {fuel,   refuel, has_long_strings, weigh,   concat,
+                                   length, power,  values,           any_key, each_key};
 
 }  // namespace troupe::lua::hidden

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "lua/compiler/tokens.hpp"
+
+namespace troupe::lua {
+
+/// Rewrites a file so that it counts its own work, and so that the operators which Lua leaves
+/// unbounded or to chance call the sandbox. See hidden.hpp for what the result refers to.
+///
+/// Each function, loop and large branch begins by subtracting its work from a variable. That is
+/// quicker than Lua's count hook, and does not depend on the instructions that a version of Lua
+/// makes. The parser checks nothing, so Lua must have compiled the source first.
+class Rewriter {
+ public:
+  explicit Rewriter(std::vector<SourceToken> tokens) : tokens_(std::move(tokens)) {}
+
+  std::string rewrite_file() &&;
+
+ private:
+  struct Expression {
+    /// In the order of what it costs to weigh one.
+    enum class Kind : std::uint8_t {
+      numeral,     ///< Arithmetic on literal numbers.
+      number,      ///< Arithmetic on those and lengths.
+      small,       ///< Anything else that is never a long string.
+      repeatable,  ///< Names, numbers and arithmetic, which may be written twice.
+      call,
+      other,
+    };
+
+    std::size_t first = 0;
+    std::size_t last = 0;
+    Kind kind = Kind::other;
+    std::vector<std::size_t> next_calls;  ///< Where a `next(...)` may give the value.
+  };
+
+  // statements.cpp
+  void block();
+  void statement();
+  void if_statement();
+  void for_statement();
+  void local_statement();
+  void return_statement();
+  void goto_statement();
+  void function_body();
+  void branch();
+  /// Charges the work since `work_` was `start` after the token `opening`, and not to the caller.
+  void charge_after(std::size_t opening, std::int64_t start);
+
+  // expressions.cpp
+  Expression expression(int min_priority = 0);
+  std::vector<Expression> expression_list();
+  void condition();
+  Expression unary();
+  Expression binary(Expression left, int priority);
+  Expression concatenation(const Expression& left);
+  Expression operand();
+  Expression suffixed();
+  void call_arguments();
+  void table_constructor();
+  void bracketed_key();
+  void wrap(std::size_t first, std::size_t last, std::string_view function,
+            std::string_view more = {});
+  void weigh(const Expression& value);
+  void weigh_comparison(const Expression& left, const Expression& right);
+  void use_as_test(const Expression& value);
+  static Expression::Kind kind_of_arithmetic(Expression::Kind left, Expression::Kind right);
+  std::string name_of(const Expression& value) const;
+
+  const SourceToken& peek(std::size_t ahead = 0) const { return tokens_.at(at_ + ahead); }
+  bool sees(std::string_view symbol) const { return peek().text == symbol; }
+  bool accept(std::string_view symbol) {
+    if (!sees(symbol)) return false;
+    ++at_;
+    return true;
+  }
+
+  std::vector<SourceToken> tokens_;
+  std::size_t at_ = 0;
+  std::int64_t work_ = 0;  ///< Of the code so far, less what has a charge of its own.
+
+  /// The visible labels, with `work_` at each.
+  std::vector<std::pair<std::string_view, std::int64_t>> labels_;
+};
+
+/// What constructs cost besides their parts, in the units of max_work.
+namespace work_of {
+inline constexpr std::int64_t step = 1;
+inline constexpr std::int64_t division = 2;
+inline constexpr std::int64_t call = 6;
+inline constexpr std::int64_t field = 4;
+inline constexpr std::int64_t allocation = 20;
+inline constexpr std::int64_t closing = 100;
+}  // namespace work_of
+
+}  // namespace troupe::lua
