@@ -13,6 +13,7 @@
 #include "store/record.hpp"
 #include "store/seats.hpp"
 #include "store/sql/histories.hpp"
+#include "store/sql/inboxes.hpp"
 
 namespace troupe::actors {
 
@@ -28,12 +29,12 @@ using Accepting = caf::typed_actor<caf::reacts_to<Messages>...>;
 using SessionActor = Accepting<
     struct Deliver, struct Seated, struct AtPortal, struct Unseated,
     struct Admitted, struct Reserved, struct Located, struct RoomFound, struct RoomPage,
-    struct Dismiss, struct Notify, struct Mute, struct Alarm>;
+    struct Dismiss, struct Notify, struct Mute, struct CallEnded, struct Alarm>;
 
 using RoomActor = Accepting<
     struct Submit, struct TickDue, struct Resync, struct Route,
     struct Stored, struct UseContent, struct HandOver, struct Obey, struct WriteCheckpoint,
-    struct Abandon>;
+    struct TakeItems, struct Abandon>;
 
 using ObjectManagerActor = Accepting<
     struct Connected, struct AddPlayer, struct RemovePlayer, struct LoggedIn, Obey,
@@ -41,11 +42,11 @@ using ObjectManagerActor = Accepting<
 
 using ShardActor = Accepting<
     Route, ViewChanged, struct InboxRead, struct RoomLoads, struct RoomReady, struct RoomMissing,
-    struct RoomEnded, struct Linked, struct LinkLost, struct Fenced>;
+    struct RoomEnded, struct Linked, struct LinkLost, struct Fenced, struct Nudge>;
 
 using LinkActor = Accepting<
     Submit, struct Relay, struct Flush, Resync, Route, Seated, AtPortal, Unseated,
-    struct Greet, struct Unlink, Alarm>;
+    struct Greet, struct Unlink, Nudge, Alarm>;
 
 /// Keeps the node's lease, marks other nodes dead, and tells the node's actors of the cluster.
 using LeaseActor = Accepting<
@@ -60,9 +61,12 @@ using JournalActor = Accepting<
 using AccountsActor = Accepting<
     struct LogIn, struct Withdraw, struct LogOut, struct Reserve, Obey, Leave, ViewChanged, Alarm>;
 
+/// Stores the calls of the node's sessions, and brings back their answers.
+using CallsActor = Accepting<struct CallService, Obey, ViewChanged, Alarm>;
+
 /// Answers all that needs no lock, and reads the node's inbox.
 using ReaderActor = Accepting<
-    struct Locate, struct FindRoom, struct ListRooms, struct OpenRoom, ViewChanged, Alarm>;
+    struct Locate, struct FindRoom, struct ListRooms, struct OpenRoom, Nudge, ViewChanged, Alarm>;
 
 /// Gives a dead node's rooms new owners, and does the cluster's other upkeep.
 using JanitorActor = Accepting<ViewChanged, Alarm>;

@@ -9,18 +9,24 @@
 namespace troupe::actors {
 namespace {
 
-// So many owners in a row died before the room had run for long: it may be what kills them.
-constexpr int most_crashes = 6;
+// A service that is further behind the clock than this does not run the ticks between.
+constexpr std::int64_t longest_service_lag_ms = 2000;
 
 /// The store says who is in the room. Only a checkpoint without its journal can disagree.
-void reconcile_guests(const std::vector<store::StoredRoom::Guest>& guests, RoomReady& ready) {
+void reconcile_guests(const std::vector<store::StoredRoom::Guest>& guests, bool has_lost_requests,
+                      RoomReady& ready) {
   std::set<ObjectId> present;
-  for (const auto& [who, standing] : guests) {
+  for (const auto& [who, standing, data] : guests) {
     const room::Seat* seat = ready.machine->seat_of(who.player);
     if (seat != nullptr && seat->account == who.account && seat->stay == who.stay) {
       present.insert(who.player);
       // The last owner may have stored a reward without living to hear of it.
       ready.first_inputs.push_back({who.player, standing});
+      // The ticks that are lost may have stored data, beside a reward that stands.
+      if (has_lost_requests && !data.is_nil()) {
+        ready.first_inputs.push_back(
+            {who.player, room::InboxItem(room::ReplaceData{who.player, data})});
+      }
     } else {
       ready.first_record.consequences.emplace_back(room::Readmission{who});
     }
@@ -29,6 +35,17 @@ void reconcile_guests(const std::vector<store::StoredRoom::Guest>& guests, RoomR
     if (present.contains(player)) continue;
     ready.first_inputs.push_back({player, room::Remove{reason::seat_lost}});
   }
+}
+
+/// A service's time goes on while it sleeps. Returns whether it had to jump over work that is due.
+bool catch_up_with_clock(const store::StoredRoom& stored, room::Machine& machine) {
+  const TickLength length = machine.origin().tick_length();
+  const Tick now =
+      length.tick_at(std::max<std::int64_t>(0, stored.now - stored.service->started_at));
+  machine.skip_to(now);
+  if (now - machine.tick() <= length.tick_at(longest_service_lag_ms)) return false;
+  machine.jump_to(now);
+  return true;
 }
 
 class Loader final : public LoopActor<Loader, LoaderActor> {
@@ -54,7 +71,11 @@ class Loader final : public LoopActor<Loader, LoaderActor> {
     } catch (const std::exception& error) {
       spdlog::error("room {} cannot be opened: {}", row.id, error.what());
       ready.machine.reset();
-      ready.first_record = {.progress = {row.id, row.tick}, .ending = store::Closing{error.what()}};
+      store::Closing closing{error.what()};
+      // Unless it has killed nodes, none of a service's items can be the cause.
+      if (row.crashes < store::most_crashes) closing.suspects.emplace();
+      ready.first_record = {.progress = {row.id, row.tick}};
+      ready.first_record.ending = std::move(closing);
     }
     tell(node().shard, std::move(ready));
   }
@@ -83,7 +104,7 @@ class Loader final : public LoopActor<Loader, LoaderActor> {
 
   void open(const Restore& request, RoomReady& ready) {
     const store::StoredRoom& stored = request.stored;
-    if (stored.room.crashes >= most_crashes) {
+    if (stored.room.crashes >= store::most_crashes) {
       throw std::runtime_error(
           fmt::format("{} nodes in a row died running it", stored.room.crashes));
     }
@@ -95,6 +116,7 @@ class Loader final : public LoopActor<Loader, LoaderActor> {
     }
     const StuckRooms::Running running(watch_, stored.room.id);
     stored.checkpoint.empty() ? create(content, ready) : restore(stored, content, ready);
+    ready.is_under_suspicion = stored.service && is_under_suspicion(*stored.service, stored.room);
     ready.first_record.opened_with_state_version = ready.machine->kind().state_version;
     ready.first_record.progress.tick = ready.machine->tick();
     ready.first_record.locked = ready.machine->is_locked();
@@ -108,6 +130,7 @@ class Loader final : public LoopActor<Loader, LoaderActor> {
     origin.seed = ready.row.seed;
     origin.key = Random::secret_key();
     origin.room = ready.row.id;
+    if (ready.row.is_service) origin.address = ready.row.name;
     ready.machine = std::make_shared<room::Machine>(kind, std::move(origin));
     start_history(ready);
   }
@@ -117,18 +140,24 @@ class Loader final : public LoopActor<Loader, LoaderActor> {
     ready.machine = std::make_shared<room::Machine>(room::recover(stored.checkpoint, stored.journal,
                                                                   stored.room.tick, node().kinds,
                                                                   content, Random::secret_key()));
-    const room::Machine& machine = *ready.machine;
+    room::Machine& machine = *ready.machine;
+    if (stored.service) {
+      if (catch_up_with_clock(stored, machine) || !machine.has_same_rules()) start_history(ready);
+      return;
+    }
+    bool has_lost_requests = false;
     if (!machine.has_same_rules()) {
       if (const Tick lost = stored.room.tick - machine.tick(); lost > 0) {
         spdlog::warn("room {} loses {} ticks: other rules wrote its journal", stored.room.id, lost);
         ready.first_record.is_rewound = true;
         ready.row.rewound_epoch = stored.room.epoch;
+        has_lost_requests = !machine.kind().saves_with_requests;
       }
+      if (has_lost_requests) machine.skip_transfer_ids(stored.room.epoch);
       start_history(ready);
     }
-    ready.first_inputs.push_back(
-        {{}, room::Restart{settings().grace_ms(), ready.first_record.is_rewound}});
-    reconcile_guests(stored.guests, ready);
+    ready.first_inputs.push_back({{}, room::Restart{settings().grace_ms(), has_lost_requests}});
+    reconcile_guests(stored.guests, has_lost_requests, ready);
   }
 
   static void start_history(RoomReady& ready) {

@@ -102,6 +102,7 @@ struct Node::Parts {
     context.journal = spawn_writer(spawn_journal, "journal");
     context.logins = spawn_writer(spawn_logins, "logins");
     context.joins = spawn_writer(spawn_joins, "joins");
+    context.calls = spawn_writer(spawn_calls, "calls");
     context.janitor = spawn_writer(spawn_janitor, "janitor");
     context.reader = spawn_reader(add_loop("reader"), context,
                                   std::make_shared<store::Connection>(database, "reader"), view);

@@ -13,6 +13,11 @@
 //            -Unseated-> session -FindRoom-> reader -RoomFound-> session -Route-> shard
 // A restore: shard -OpenRoom-> reader -Restore-> loader -RoomReady-> shard, which spawns the room
 // A beat:    lease -ViewChanged-> the node's other actors;  reader -InboxRead-> shard -Obey-> room
+// Mail:      room -Persist-> journal -Nudge-> the receiver's reader -InboxRead-> shard
+//            -TakeItems-> room
+// A save:    journal -WriteCheckpoint-> room -Persist-> journal, before a commit that needs one
+// A call:    session -CallService-> calls, then as mail, and back: journal -Nudge-> the caller's
+//            reader -Obey-> calls -CallEnded-> session
 //
 // Between a session and a room on different nodes stand the two nodes' links, each taking the
 // messages of the actor on the far side. They exchange those in batches (link/batch.hpp).
@@ -22,5 +27,6 @@
 
 #include "actors/interfaces.hpp"
 #include "actors/messages/login.hpp"
+#include "actors/messages/mail.hpp"
 #include "actors/messages/node.hpp"
 #include "actors/messages/play.hpp"

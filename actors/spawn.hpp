@@ -30,6 +30,7 @@ LeaseActor spawn_lease(Loop& loop, const Context& node, SharedConnection connect
 JournalActor spawn_journal(Loop& loop, const Context& node, SharedConnection connection, View view);
 AccountsActor spawn_logins(Loop& loop, const Context& node, SharedConnection connection, View view);
 AccountsActor spawn_joins(Loop& loop, const Context& node, SharedConnection connection, View view);
+CallsActor spawn_calls(Loop& loop, const Context& node, SharedConnection connection, View view);
 ReaderActor spawn_reader(Loop& loop, const Context& node, SharedConnection connection, View view);
 JanitorActor spawn_janitor(Loop& loop, const Context& node, SharedConnection connection, View view);
 

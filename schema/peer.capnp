@@ -49,6 +49,8 @@ struct Item {
       way @11 :Stored.Way;
     }
     unseated @12 :Int64;  # The room's new owner, or 0.
+
+    nudge @18 :Void;  # The database has new orders or mail for the receiver.
   }
 
   hasNoRoute @16 :Bool;  # With `unseated` 0: the room is not here, and the stay may go on.

@@ -82,6 +82,7 @@ void write_item(const PeerItem& item, NodeId to, peer::Item::Builder out) {
         room::write_input(route.input, out.getRoute().initInput());
         if (route.refused_up_to) out.getRoute().setRefusedUpTo(*route.refused_up_to);
       },
+      [&](Nudge) { out.setNudge(); },
       [&](const Resync& resync) { out.setResync(bits_of(resync.player)); },
       [&](const Seated& seated) {
         auto entry = out.initSeated();
@@ -147,6 +148,8 @@ std::optional<PeerItem> read_item(peer::Item::Reader in, NodeId from, NodeId to)
                       room::read_way(in.getAtPortal().getWay())};
     case peer::Item::UNSEATED:
       return read_unseated(in, ours);
+    case peer::Item::NUDGE:
+      return Nudge{to};
   }
   return std::nullopt;
 }

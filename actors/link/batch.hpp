@@ -10,7 +10,7 @@
 /// Actor messages as they cross between nodes.
 namespace troupe::actors {
 
-using PeerItem = std::variant<Submit, Relay, Route, Resync, Seated, AtPortal, Unseated>;
+using PeerItem = std::variant<Submit, Relay, Route, Resync, Seated, AtPortal, Unseated, Nudge>;
 
 /// Each of these appends one peer::Batch, after its length.
 void append_hello(Bytes& out, NodeId from, NodeId to);

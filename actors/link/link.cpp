@@ -43,6 +43,7 @@ class Link final : public LoopActor<Link, LinkActor>, private net::Transport::Li
   void on(Seated& message) { queue_if(switchboard_ && switchboard_->note(message), message); }
   void on(Unseated& message) { queue_if(switchboard_ && switchboard_->note(message), message); }
   void on(AtPortal& message) { queue_if(switchboard_.has_value(), message); }
+  void on(Nudge& message) { queue_if(switchboard_.has_value(), message); }
   void on(Relay& message) { queue_if(switchboard_.has_value(), message); }
 
   void on(Route& route) {

@@ -35,6 +35,7 @@ void Switchboard::deliver(PeerItem& item, const LinkActor& link) {
                            [&](Resync& resync) { to_room(resync); },
                            [&](Route& route) { deliver_route(route, link); },
                            [&](Relay& relay) { deliver_frames(relay); },
+                           [&](Nudge nudge) { tell(node_.reader, nudge); },
                            [&](Seated& seated) {
                              seated.room = link;
                              to_session(seated);

@@ -24,6 +24,8 @@ struct RoomReady {
   std::shared_ptr<room::Machine> machine;  ///< Null if it will not run.
   std::vector<room::Input> first_inputs;
   store::Record first_record;
+  bool is_under_suspicion = false;    ///< See store/services.hpp.
+  content::SharedBundle new_content;  ///< If it is set, the room's first tick switches to it.
 };
 
 struct RoomMissing {
@@ -57,8 +59,10 @@ struct HandOver {
   NodeId to = 0;  ///< 0 for the least loaded node.
 };
 
-/// The room's journal was dropped, so nothing of it can be stored until it writes a checkpoint.
-struct WriteCheckpoint {};
+/// What the room has done cannot be stored until it writes a checkpoint.
+struct WriteCheckpoint {
+  bool is_interim = false;  ///< It is for one commit. Otherwise the room's journal was dropped.
+};
 
 /// The room's code has not returned. It is stored as failed, and the node then ends itself.
 struct RoomStuck {
@@ -80,11 +84,12 @@ struct ViewChanged {
   View view;
 };
 
-/// What the database has waiting for the rooms of `owner`. Each order comes once.
+/// What the database has waiting for the rooms of `owner`. Each order and item comes once.
 struct InboxRead {
   NodeId owner = 0;
   std::vector<RoomId> rooms_to_open;
   std::vector<store::Order> orders;
+  std::vector<store::ItemsForRoom> items;
 };
 
 /// These two follow each periodic commit.

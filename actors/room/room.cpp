@@ -1,5 +1,6 @@
 #include "actors/room/audience.hpp"
 #include "actors/room/load_meter.hpp"
+#include "actors/room/room_inbox.hpp"
 #include "actors/room/room_log.hpp"
 #include "actors/room/schedule.hpp"
 #include "actors/room/upkeep.hpp"
@@ -12,8 +13,8 @@
 namespace troupe::actors {
 namespace {
 
-// Rewards and departures are never dropped, so a room that has this many unstored waits.
-constexpr std::size_t most_unstored_consequences = 100'000;
+// Consequences are never dropped, so a room waits while its unstored ones weigh more than this.
+constexpr std::size_t most_unstored_weight = 100'000;
 
 /// Feeds a room's machine its inputs and its ticks, and passes on what comes out.
 class Room final : public LoopActor<Room, RoomActor> {
@@ -28,6 +29,8 @@ class Room final : public LoopActor<Room, RoomActor> {
         machine_(std::move(ready.machine)),
         inputs_(std::move(ready.first_inputs)),
         first_record_(std::make_unique<store::Record>(std::move(ready.first_record))),
+        offered_content_(std::move(ready.new_content)),
+        inbox_(ready.is_under_suspicion),
         audience_(id_, epoch_),
         log_(id_, ready.row.name, node.metrics),
         schedule_(loop.ticker()) {
@@ -82,12 +85,13 @@ class Room final : public LoopActor<Room, RoomActor> {
 
   void on(const Stored& stored) {
     const store::Receipt& receipt = stored.receipt;
-    unstored_ -= receipt.consequences;
+    unstored_ -= receipt.weight;
+    inbox_.note(receipt);
     std::map<ObjectId, const room::Profile*> latest;
     for (const store::Receipt::Paid& paid : receipt.paid) {
       // A settlement's reward is announced with the settlement, once the seat is gone.
       if (machine_->seat_of(paid.player) == nullptr) continue;
-      audience_.announce(paid, *machine_->origin().content);
+      if (!paid.items.empty()) audience_.announce(paid, *machine_->origin().content);
       latest[paid.player] = &paid.profile;
     }
     for (const auto& [player, profile] : latest) add_input({player, profile->standing()});
@@ -96,10 +100,18 @@ class Room final : public LoopActor<Room, RoomActor> {
     for (const room::Guest& guest : receipt.departed) audience_.unseat_departed(guest);
     if (receipt.ending == store::Receipt::Ending::refused) is_frozen_ = false;
     if (receipt.ending == store::Receipt::Ending::done) return end(receipt.new_owner);
+    if (inbox_.has_items_to_take()) want_tick();
     if (!schedule_.is_halted() || must_halt()) return;
     if (offered_content_) schedule_.want_tick();
     schedule_.resume();
     book();
+  }
+
+  /// An item stays in the database until the tick that takes it is stored.
+  void on(TakeItems& message) {
+    if (message.items.epoch != epoch_ || !machine_) return;
+    inbox_.add(std::move(message.items.entries));
+    if (inbox_.has_items_to_take()) want_tick();
   }
 
   // All of a node's rooms get this at once, so an idle one waits until its loop has time.
@@ -121,14 +133,15 @@ class Room final : public LoopActor<Room, RoomActor> {
       return hand_over({order.number, order.id});
     if (order.kind == Kind::close_room) is_closing_ = true;
     if (order.kind == Kind::remove_player) remove(order.player, order.number, order.reason);
-    if (order.kind == Kind::refresh_player) add_input({order.player, order.standing});
+    if (order.kind == Kind::refresh_player) refresh(order.player);
     orders_.push_back(order.id);
     want_tick();
   }
 
   // It takes no tick, since a room that has too much unstored runs none.
-  void on(WriteCheckpoint) {
+  void on(WriteCheckpoint request) {
     if (is_frozen_) return;
+    if (request.is_interim) return record(machine_->tick(), &Room::save_for_commit);
     upkeep_->want_checkpoint();
     record(schedule_.idle_tick(), &Room::pass_time);
   }
@@ -137,7 +150,7 @@ class Room final : public LoopActor<Room, RoomActor> {
 
  private:
   TickLength tick_length() const { return machine_->origin().tick_length(); }
-  bool must_halt() const { return is_frozen_ || unstored_ > most_unstored_consequences; }
+  bool must_halt() const { return is_frozen_ || unstored_ > most_unstored_weight; }
   void book() { schedule_.book(handle(), schedule_.is_idle() ? upkeep_->next_due() : never); }
 
   void want_tick() {
@@ -165,6 +178,11 @@ class Room final : public LoopActor<Room, RoomActor> {
     if (seat != nullptr && seat->stay == stay) add_input({player, room::Remove{why}});
   }
 
+  // A profile that came with the order could be older than one that a receipt has brought.
+  void refresh(ObjectId player) {
+    if (const room::Seat* seat = machine_->seat_of(player)) to_refresh_.insert(seat->account);
+  }
+
   /// Stores what `work` does to the room. If the kind's code throws, the room closes, and its
   /// journal keeps the inputs that led there.
   void record(Tick tick, void (Room::*work)(store::Record&)) {
@@ -180,9 +198,11 @@ class Room final : public LoopActor<Room, RoomActor> {
     } catch (const std::exception& error) {
       spdlog::error("room {} has failed at tick {}: {}", id_, tick, error.what());
       node().metrics.room_failures.Increment();
-      record.ending = store::Closing{fmt::format("tick {}: {}", tick, error.what())};
+      record.ending =
+          store::Closing{fmt::format("tick {}: {}", tick, error.what()), inbox_.unsaved()};
     }
     persist(std::move(record));
+    if (inbox_.has_items_to_take()) schedule_.want_tick();
     book();
   }
 
@@ -196,11 +216,17 @@ class Room final : public LoopActor<Room, RoomActor> {
     conclude(record);
   }
 
+  void save_for_commit(store::Record& record) {
+    record.checkpoints.push_back(upkeep_->interim_checkpoint());
+    record.is_awaited = true;
+  }
+
   void step(store::Record& record) {
     const Tick tick = record.progress.tick;
     schedule_.begin_tick();
     skip_to(tick - 1);
     if (offered_content_) inputs_.push_back({{}, room::SwitchContent{offered_content_->hash}});
+    inbox_.take(*machine_, inputs_, record, node().metrics);
     if (!inputs_.empty()) record.journal = room::encode_tick(tick, inputs_);
     room::Outcome& outcome =
         machine_->step(inputs_, [this](const std::string&) { return offered_content_; });
@@ -211,17 +237,23 @@ class Room final : public LoopActor<Room, RoomActor> {
     inputs_.clear();
     if (offered_content_) note_content(outcome, record);
     if (outcome.lock_changed) record.locked = machine_->is_locked();
+    if (!record.taken.empty()) upkeep_->note_items();
     record.orders = std::exchange(orders_, {});
+    record.refreshed = std::exchange(to_refresh_, {});
+    record.unread_mail = std::move(outcome.unread_mail);
 
     node().metrics.inputs.Increment(static_cast<double>(outcome.taken.size()));
     for (const auto& refusal : outcome.effects.refusals)
       node().metrics.count_refusal(refusal.reason);
     record.consequences = std::move(outcome.consequences);
+    const room::Kind& kind = machine_->kind();
+    record.needs_checkpoint =
+        (kind.saves_with_requests || kind.is_service) && record.has_requests();
     audience_.hold_departed(record.consequences);
     audience_.show(*machine_, outcome, [this] { return seated(); });
     write_log(outcome);
     if (outcome.effects.settlement) return close(record, outcome, reason::finished);
-    if (is_closing_) return close(record, outcome, reason::room_closed);
+    if (is_closing_ && !kind.is_service) return close(record, outcome, reason::room_closed);
     conclude(record);
   }
 
@@ -255,11 +287,20 @@ class Room final : public LoopActor<Room, RoomActor> {
     }
   }
 
+  /// A service that an operator closes only goes to sleep, if it can.
+  std::optional<store::Ending> retirement() {
+    if (!machine_->kind().is_service) return store::Retirement{};
+    is_closing_ = false;
+    if (machine_->has_pending_transfers()) return std::nullopt;
+    return upkeep_->plan_sleep(machine_->simulation().is_blank());
+  }
+
   void conclude(store::Record& record) {
     if (handover_) {
       record.ending = *std::exchange(handover_, std::nullopt);
-    } else if (upkeep_->take_retirement()) {
-      record.ending = store::Retirement{};
+    } else if ((upkeep_->take_retirement() || (is_closing_ && machine_->kind().is_service)) &&
+               inbox_.is_empty()) {
+      record.ending = retirement();
     }
     if (record.ending || upkeep_->is_checkpoint_due()) {
       record.is_proven = std::exchange(has_crashes_, false);
@@ -287,7 +328,9 @@ class Room final : public LoopActor<Room, RoomActor> {
     if (!self && record.is_only_progress()) {
       return loop().progress().add(node().journal, owner_, record.progress);
     }
-    unstored_ += record.consequences.size();
+    if (machine_) record.address = machine_->origin().address;
+    unstored_ += record.weight();
+    inbox_.note(record);
     is_frozen_ = record.ending.has_value();
     if (must_halt()) schedule_.halt();
     tell(node().journal, Persist{owner_, std::move(record), std::move(self)});
@@ -310,11 +353,13 @@ class Room final : public LoopActor<Room, RoomActor> {
   bool is_closing_ = false;
   std::optional<store::Handover> handover_;
   std::vector<store::OrderId> orders_;  ///< Those that the next tick applies.
+  std::set<std::string> to_refresh_;    ///< The accounts that those orders name.
 
   std::shared_ptr<room::Machine> machine_;  ///< Null if its first record ends it.
   std::vector<room::Input> inputs_;         ///< For the next tick. Each session bounds its own.
   std::unique_ptr<store::Record> first_record_;
   content::SharedBundle offered_content_;
+  RoomInbox inbox_;
   Audience audience_;
   RoomLog log_;
 

@@ -24,6 +24,7 @@ struct Context {
   JournalActor journal;
   AccountsActor logins;
   AccountsActor joins;  ///< Apart, because a join can wait for the lock of a popular room.
+  CallsActor calls;
   ReaderActor reader;
   JanitorActor janitor;
   ShardActor shard;

@@ -125,14 +125,14 @@ void ClientWriter::left(std::uint32_t request, RoomId room, const std::string& r
   });
 }
 
-void ClientWriter::rooms(std::uint32_t request, const RoomPage& page) {
+void ClientWriter::rooms(std::uint32_t request, const RoomPage& page, const room::Registry& kinds) {
   send(request, [&](ServerMessage message) {
     auto out = message.initRooms();
     out.setMore(page.has_more);
     room::write_each(out.initRooms(page.rooms->size()), *page.rooms, write_room_info);
     std::vector<store::Room> openable;
     for (const auto& [name, row] : page.view->content->blueprints) {
-      if (row.needs_portal) continue;
+      if (row.needs_portal || kinds.is_service(row.kind)) continue;
       openable.push_back(
           {.name = name, .blueprint = name, .kind = row.kind, .capacity = row.capacity});
     }
@@ -144,6 +144,12 @@ void ClientWriter::refusal(std::uint32_t request, std::string_view reason, std::
   metrics_.count_refusal(reason);
   room::append_refusal(scratch_, request, reason, input);
   flush();
+}
+
+void ClientWriter::answer(std::uint32_t request, const room::Result& result) {
+  Bytes message;
+  room::append_answer(message, request, 0, result);
+  pass_on(message);
 }
 
 void ClientWriter::pong(std::uint32_t request) {

@@ -36,7 +36,8 @@ class ClientWriter {
   void joined(const Travel::SendJoined& joined);
   void settlement(const Travel::SendSettlement& settled);
   void left(std::uint32_t request, RoomId room, const std::string& reason);
-  void rooms(std::uint32_t request, const RoomPage& page);
+  void rooms(std::uint32_t request, const RoomPage& page, const room::Registry& kinds);
+  void answer(std::uint32_t request, const room::Result& result);
   void refusal(std::uint32_t request, std::string_view reason, std::uint32_t input = 0);
   void pong(std::uint32_t request);
   void pass_on(ByteSpan messages);

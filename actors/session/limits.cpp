@@ -6,6 +6,16 @@
 namespace troupe::actors {
 namespace {
 
+constexpr int most_open_calls = 32;
+
+// The journal keeps an input whole, and only its room knows which parts are padding. So an input
+// counts by its size, and no client can store more than one that sends small ones at full rate.
+int cost_of_bytes(std::size_t bytes) {
+  constexpr std::size_t bytes_of_a_small_input = 64;
+  return std::max(1,
+                  static_cast<int>((bytes + bytes_of_a_small_input - 1) / bytes_of_a_small_input));
+}
+
 /// How many messages a request counts as.
 int cost_of(const request::Request& request) {
   // A list or a snapshot costs the node as much as this many inputs.
@@ -14,15 +24,13 @@ int cost_of(const request::Request& request) {
       std::holds_alternative<request::Resync>(request.what)) {
     return cost_of_a_large_answer;
   }
+  if (const auto* call = std::get_if<request::Call>(&request.what)) {
+    return cost_of_bytes(call->address.size() + call->message.name.size() +
+                         call->message.value.bytes.size());
+  }
   const auto* input = std::get_if<request::Input>(&request.what);
   const auto* play = input != nullptr ? std::get_if<room::Play>(&input->what) : nullptr;
-  if (play == nullptr) return 1;
-
-  // The journal keeps an input whole, and only its room knows which parts are padding. So an input
-  // counts by its size, and no client can store more than one that sends small ones at full rate.
-  constexpr std::size_t bytes_of_a_small_input = 64;
-  const std::size_t bytes = play->body.size() * sizeof(std::uint64_t);
-  return static_cast<int>((bytes + bytes_of_a_small_input - 1) / bytes_of_a_small_input);
+  return play == nullptr ? 1 : cost_of_bytes(play->body.size() * sizeof(std::uint64_t));
 }
 
 }  // namespace
@@ -31,9 +39,21 @@ bool Limits::allow(const request::Request& request, Clock::time_point now) {
   return messages_.allow(settings_.messages, now, cost_of(request));
 }
 
+const char* Limits::begin_call(const request::Call& call) {
+  try {
+    room::check(call.message);
+    value::check_untrusted(call.message.value.bytes);
+  } catch (const BadValue&) {
+    return reason::bad_message;
+  }
+  if (open_calls_ == most_open_calls) return reason::too_many_calls;
+  ++open_calls_;
+  return nullptr;
+}
+
 const char* Limits::refusal_of(const std::string& line, Clock::time_point now) {
   if (!is_plain_line(line, settings_.max_chat_bytes)) return reason::bad_chat;
-  if (now < muted_until_) return reason::muted;
+  if (is_muted(now)) return reason::muted;
   return chats_.allow(settings_.chats, now) ? nullptr : reason::too_many_chats;
 }
 

@@ -18,6 +18,11 @@ class Limits {
   /// Counts the line. Returns why it is refused, or null.
   const char* refusal_of(const std::string& line, Clock::time_point now);
 
+  /// Returns why the call is refused, or null. In that case it counts until end_call().
+  const char* begin_call(const request::Call& call);
+  void end_call() { --open_calls_; }
+
+  bool is_muted(Clock::time_point now) const { return now < muted_until_; }
   void mute_until(Clock::time_point time) { muted_until_ = time; }
 
  private:
@@ -25,6 +30,7 @@ class Limits {
   net::RateLimit messages_;
   net::RateLimit chats_;
   Clock::time_point muted_until_;
+  int open_calls_ = 0;
 };
 
 }  // namespace troupe::actors

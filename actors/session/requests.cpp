@@ -52,6 +52,14 @@ store::Destination read_room_name(store::Destination::Kind kind, wire::RoomName:
   return destination;
 }
 
+Call read_call(wire::Call::Reader in) {
+  Call call;
+  call.address = room::as_string(in.getAddress());
+  call.message.name = room::as_string(in.getMessage().getName());
+  call.message.value = room::as_value(in.getMessage().getValue());
+  return call;
+}
+
 Request read_request(wire::ClientMessage::Reader in) {
   using Kind = store::Destination::Kind;
   const std::uint32_t id = in.getRequest();
@@ -75,7 +83,7 @@ Request read_request(wire::ClientMessage::Reader in) {
     case wire::ClientMessage::RESYNC:
       return {id, Resync{}};
     case wire::ClientMessage::CALL:
-      break;
+      return {id, read_call(in.getCall())};
   }
   throw std::invalid_argument("this server does not know that kind of message");
 }

@@ -29,13 +29,18 @@ struct ListRooms {
   room::RoomId after = 0;
 };
 
+struct Call {
+  std::string address;
+  room::Message message;  ///< It is not checked yet.
+};
+
 struct Leave {};
 struct Ping {};
 struct Resync {};
 
 struct Request {
   std::uint32_t id = 0;
-  std::variant<Input, Login, ListRooms, store::Destination, Leave, Ping, Resync> what;
+  std::variant<Input, Login, ListRooms, store::Destination, Leave, Ping, Resync, Call> what;
 };
 
 /// Throws std::invalid_argument with the cause, if the bytes are not a request.

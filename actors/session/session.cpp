@@ -70,14 +70,24 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
   void on(const RoomPage& page) {
     if (is_closed_) return;
     const std::uint32_t request = *std::exchange(listing_, std::nullopt);
-    page.rooms ? client_.rooms(request, page) : client_.refusal(request, reason::store_unavailable);
+    page.rooms ? client_.rooms(request, page, node().kinds)
+               : client_.refusal(request, reason::store_unavailable);
   }
 
   void on(const Dismiss& dismissal) { close(dismissal); }
   void on(Mute mute) { limits_.mute_until(Clock::now() + mute.length); }
 
   void on(const Notify& notice) {
-    if (travel_) client_.pass_on(*notice.messages);
+    if (!travel_) return;
+    keeps_up();
+    client_.pass_on(*notice.messages);
+  }
+
+  void on(const CallEnded& call) {
+    if (is_closed_) return;
+    limits_.end_call();
+    call.refusal.empty() ? client_.answer(call.request, call.result)
+                         : client_.refusal(call.request, call.refusal);
   }
 
   void on(Alarm) {
@@ -215,6 +225,15 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
     // Any attach that is under way brings a snapshot of its own.
     if (travel_->state() != Travel::State::playing) return;
     tell(room_, Resync{travel_->attach_id(), travel_->identity().player});
+  }
+
+  void serve(std::uint32_t id, request::Call& request) {
+    if (const char* refusal = limits_.begin_call(request)) return client_.refusal(id, refusal);
+    CallService call{handle(), id, std::move(request.address)};
+    call.call.caller = travel_->identity().account;
+    call.call.is_muted = limits_.is_muted(Clock::now());
+    call.call.message = std::move(request.message);
+    tell(node().calls, std::move(call));
   }
 
   void serve(std::uint32_t id, request::Leave) { travel(Travel::LeaveRequest{id}); }

@@ -43,6 +43,11 @@ void Peers::forward(Route& route) {
   }
 }
 
+void Peers::forward(Nudge nudge) const {
+  const auto found = peers_.find(nudge.node);
+  if (found != peers_.end() && found->second.is_up) tell(found->second.link, nudge);
+}
+
 // A caller that is not in the view yet is turned away, and soon calls again.
 void Peers::on(const Linked& linked) {
   const auto found = peers_.find(linked.peer);

@@ -20,6 +20,7 @@ class Peers {
 
   /// An attach waits while the link to its owner is down.
   void forward(Route& route);
+  void forward(Nudge nudge) const;
 
   void on(const Linked& linked);
   void on(const LinkLost& lost);

@@ -49,14 +49,16 @@ class Shard final : public LoopActor<Shard, ShardActor> {
     if (row.owner != self_) return;
     const auto loop = std::ranges::min_element(rooms_per_loop_);
     ++*loop;
+    services_ += row.is_service ? 1 : 0;
     Hosted& room = rooms_[row.id] = {
         .loop = static_cast<std::size_t>(loop - rooms_per_loop_.begin()),
         .kind = row.kind,
+        .is_service = row.is_service,
         .rests_until = Clock::now() + (row.epoch > 1 ? rest_after_move : handover_patience)};
     const bool has_other_content =
         offered_content_ && ready.machine && ready.machine->origin().content != offered_content_;
+    if (has_other_content && has_rules_for(room)) ready.new_content = offered_content_;
     room.actor = spawn_room(*node().game_loops[room.loop], node(), std::move(ready));
-    if (has_other_content) offer_content(room);
     for (Route& route : opening_[row.id]) tell(room.actor, std::move(route));
     opening_.erase(row.id);
   }
@@ -71,6 +73,7 @@ class Shard final : public LoopActor<Shard, ShardActor> {
     const auto room = rooms_.find(ended.room);
     if (ended.owner != self_ || room == rooms_.end()) return;
     --rooms_per_loop_[room->second.loop];
+    services_ -= room->second.is_service ? 1 : 0;
     rooms_.erase(room);
     if (leaving_.erase(ended.room) > 0 && leaving_.empty()) send_rooms_away();
   }
@@ -81,6 +84,7 @@ class Shard final : public LoopActor<Shard, ShardActor> {
     self_ = view_->self.id;
     peers_.follow(*view_);
     node().metrics.rooms.Set(static_cast<double>(rooms_.size()));
+    node().metrics.services.Set(static_cast<double>(services_));
     node().metrics.peers.Set(static_cast<double>(peers_.size()));
     follow_content();
     follow_state();
@@ -89,7 +93,7 @@ class Shard final : public LoopActor<Shard, ShardActor> {
     if (is_draining() && leaving_.empty() && opening_.empty()) send_clients_away();
   }
 
-  void on(const InboxRead& inbox) {
+  void on(InboxRead& inbox) {
     if (inbox.owner != self_) return;
     for (const RoomId room : inbox.rooms_to_open) {
       if (!rooms_.contains(room)) open(room);
@@ -98,7 +102,13 @@ class Shard final : public LoopActor<Shard, ShardActor> {
       const auto room = rooms_.find(order.room);
       if (room != rooms_.end()) tell(room->second.actor, Obey{order});
     }
+    for (store::ItemsForRoom& items : inbox.items) {
+      const auto room = rooms_.find(items.room);
+      if (room != rooms_.end()) tell(room->second.actor, TakeItems{std::move(items)});
+    }
   }
+
+  void on(Nudge nudge) { peers_.forward(nudge); }
 
   void on(RoomLoads& loads) {
     if (state_ == store::NodeState::live && settings().rebalances)
@@ -122,6 +132,7 @@ class Shard final : public LoopActor<Shard, ShardActor> {
       std::ranges::for_each(held, &Route::turn_back);
     leaving_.clear();
     std::ranges::fill(rooms_per_loop_, 0);
+    services_ = 0;
     tell(node().lease, StartOver{dead_self_});
   }
 
@@ -132,6 +143,7 @@ class Shard final : public LoopActor<Shard, ShardActor> {
     RoomActor actor;
     std::size_t loop = 0;
     std::string kind;
+    bool is_service = false;
     Clock::time_point rests_until;
   };
 
@@ -225,6 +237,7 @@ class Shard final : public LoopActor<Shard, ShardActor> {
   std::unordered_map<RoomId, Hosted> rooms_;
   std::unordered_map<RoomId, std::vector<Route>> opening_;
   std::vector<int> rooms_per_loop_;
+  int services_ = 0;  ///< Among the rooms.
   Peers peers_;
 
   Balancer balancer_;

@@ -156,7 +156,7 @@ class Accounts final : public DatabaseActor<Accounts, AccountsActor> {
                           {store::Fence{self, writer_}, placement_.busy_nodes(), &spare_ids_});
     tx.rows.finished_orders = finished_orders_;
     for (std::size_t i = 0; i < batch.logouts; ++i) log_out(tx.rows, self, logouts_[i]);
-    const store::Policy policy{*view()->content, settings().rooms_per_account, placement_};
+    const store::Policy policy = policy_with(placement_);
     for (std::size_t i = 0; i < batch.joins.size(); ++i) {
       const Reserve& join = joins_[i].request;
       batch.joins[i] = reserve_seat(tx.rows, join.identity, join.destination, policy);

@@ -62,6 +62,18 @@ class DatabaseActor : public LoopActor<Self, Interface> {
     return outcome;
   }
 
+  /// Call it once the commit that has news for these nodes is stored.
+  void nudge(const std::set<NodeId>& nodes) const {
+    for (const NodeId id : nodes) {
+      id == view_->self.id ? tell(this->node().reader, Nudge{id})
+                           : tell(this->node().shard, Nudge{id});
+    }
+  }
+
+  store::Policy policy_with(store::Placement& placement) const {
+    return {*view_->content, this->node().kinds, this->settings().rooms_per_account, placement};
+  }
+
   store::Connection& connection() const { return *connection_; }
   const View& view() const { return view_; }
 

@@ -33,10 +33,10 @@ class Janitor final : public DatabaseActor<Janitor, JanitorActor> {
   void on(Alarm) {
     const store::Outcome outcome = attempt([this](store::Database& db) { work(db); });
     if (outcome == store::Outcome::done) {
-      if (chores_.has_orphans() || must_tidy_) work_soon();
+      if (chores_.has_orphans() || must_tidy_ || must_wake_) work_soon();
       return;
     }
-    must_tidy_ = false;
+    must_tidy_ = must_wake_ = false;
     if (outcome == store::Outcome::conflict) last_round_ = {};
     if (outcome == store::Outcome::away) chores_.restart();
     if (outcome == store::Outcome::rejected) {
@@ -67,12 +67,23 @@ class Janitor final : public DatabaseActor<Janitor, JanitorActor> {
       chores_.adopt_orphans(db, self, placement_);
     } else if (began >= next_round()) {
       last_round_ = began;
-      must_tidy_ = true;
+      must_tidy_ = must_wake_ = true;
       chores_.find_orphans(db, placement_);
-    } else if (must_tidy_) {
-      must_tidy_ = chores_.tidy(db, self, view()->nodes, began);
-      tidying_took_ = Clock::now() - began;
+    } else {
+      if (must_tidy_) {
+        must_tidy_ = chores_.tidy(db, self, view()->nodes, began);
+        tidying_took_ = Clock::now() - began;
+      }
+      if (must_wake_) wake_and_return(db);
     }
+  }
+
+  void wake_and_return(store::Database& db) {
+    const auto mailing =
+        store::Chores::wake_and_return(db, view()->self.id, policy_with(placement_));
+    must_wake_ = mailing.has_more;
+    node().metrics.mail_waiting.Set(static_cast<double>(mailing.waiting_items));
+    nudge(mailing.nodes_with_news);
   }
 
   store::Chores chores_{settings().timing, settings().history};
@@ -81,6 +92,7 @@ class Janitor final : public DatabaseActor<Janitor, JanitorActor> {
   Clock::time_point last_round_;
   Clock::duration tidying_took_{};
   bool must_tidy_ = false;
+  bool must_wake_ = false;
 };
 
 }  // namespace

@@ -7,6 +7,9 @@
 namespace troupe::actors {
 namespace {
 
+// A room that has taken so many items at once may have more than the reader would hand it.
+constexpr std::size_t many_items = 100;
+
 class Journal final : public DatabaseActor<Journal, JournalActor> {
  public:
   using DatabaseActor::DatabaseActor;
@@ -61,6 +64,8 @@ class Journal final : public DatabaseActor<Journal, JournalActor> {
     }
     const store::Outcome outcome = writer_.has_work() ? write() : store::Outcome::done;
     if (is_periodic) report();
+    if (can_store_)
+      ask_for_checkpoints(writer_.backlog().take_rooms_to_save(), {.is_interim = true});
     const bool must_back_off = outcome == store::Outcome::away || outcome == store::Outcome::fenced;
     if (writer_.has_work() && !must_back_off) work_soon();
     work_at(std::max(next_periodic_, Clock::now() + std::chrono::milliseconds(1)));
@@ -69,10 +74,15 @@ class Journal final : public DatabaseActor<Journal, JournalActor> {
  private:
   store::Outcome write() {
     const auto began = Clock::now();
-    auto [outcome, receipts] = writer_.write(connection(), placement_);
+    auto [outcome, receipts, nodes_with_news] =
+        writer_.write(connection(), policy_with(placement_));
     note(outcome);
     has_stored_a_room_ |= outcome == store::Outcome::done && !receipts.empty();
-    for (store::Receipt& receipt : receipts) pass_on(std::move(receipt));
+    for (store::Receipt& receipt : receipts) {
+      if (receipt.taken >= many_items) nodes_with_news.insert(view()->self.id);
+      pass_on(std::move(receipt));
+    }
+    nudge(nodes_with_news);
 
     // Waiting for another's lock is not this node's fault, so it is no reason to give up rooms.
     if (outcome == store::Outcome::done) last_stored_ = Clock::now();
@@ -110,9 +120,12 @@ class Journal final : public DatabaseActor<Journal, JournalActor> {
     tell(node().lease, status);
     if (!can_store_) return;
     tell(node().shard, std::move(loads));
-    for (const RoomId id : writer_.backlog().rooms_with_gaps()) {
-      if (const auto room = rooms_.find(id); room != rooms_.end())
-        tell(room->second, WriteCheckpoint{});
+    ask_for_checkpoints(writer_.backlog().rooms_with_gaps(), {});
+  }
+
+  void ask_for_checkpoints(const std::vector<RoomId>& rooms, WriteCheckpoint request) const {
+    for (const RoomId id : rooms) {
+      if (const auto room = rooms_.find(id); room != rooms_.end()) tell(room->second, request);
     }
   }
 

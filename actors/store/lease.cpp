@@ -168,6 +168,7 @@ class Lease final : public DatabaseActor<Lease, LeaseActor> {
     tell(node().journal, change);
     tell(node().logins, change);
     tell(node().joins, change);
+    tell(node().calls, change);
     tell(node().janitor, change);
     tell(node().object_manager, change);
     tell(node().shard, change);

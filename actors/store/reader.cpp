@@ -40,6 +40,11 @@ class Reader final : public DatabaseActor<Reader, ReaderActor> {
     if (is_new) work_soon();
   }
 
+  void on(Nudge) {
+    is_inbox_due_ = true;
+    work_soon();
+  }
+
   void on(ViewChanged& change) {
     set_view(std::move(change.view));
     is_inbox_due_ = true;
@@ -56,7 +61,7 @@ class Reader final : public DatabaseActor<Reader, ReaderActor> {
       read_inbox();
       fetch_content();
     }
-    if (!openings_.empty() || !locates_.empty() || !listings_.empty()) work_soon();
+    if (!openings_.empty() || !locates_.empty() || !listings_.empty() || is_inbox_due_) work_soon();
     if (!searches_.empty()) work_at(Clock::now() + owner_poll);
   }
 
@@ -162,20 +167,38 @@ class Reader final : public DatabaseActor<Reader, ReaderActor> {
   // of its room, except a move, which a failed commit calls off.
   void read_inbox() {
     store::Inbox inbox;
-    if (!read([&](store::Database& db) { inbox = store::read_inbox(db, view()->self.id); })) return;
-    InboxRead for_rooms{view()->self.id, std::move(inbox.rooms_to_open)};
+    const bool has_read = read([&](store::Database& db) {
+      items_.select(db, view()->self.id);
+      inbox = store::read_inbox(db, view()->self.id);
+    });
+    if (!has_read) return;
+    auto [items, has_more] = items_.take();
+    is_inbox_due_ = has_more;
+    InboxRead for_rooms{view()->self.id, std::move(inbox.rooms_to_open), {}, std::move(items)};
     const auto passed_on_before = std::exchange(passed_on_, {});
+    if (!inbox.has_all_orders && !inbox.orders.empty()) {
+      // Orders that were committed late may have pushed these out of this read.
+      passed_on_.insert(passed_on_before.lower_bound({inbox.orders.back().id, 0}),
+                        passed_on_before.end());
+    }
     for (store::Order& order : inbox.orders) {
       passed_on_.insert({order.id, order.epoch});
       if (order.kind != store::Order::Kind::move_room &&
           passed_on_before.contains({order.id, order.epoch})) {
         continue;
       }
-      order.room != 0 ? for_rooms.orders.push_back(std::move(order))
-                      : tell(node().logins, Obey{std::move(order)});
+      order.room != 0 ? for_rooms.orders.push_back(std::move(order)) : pass_on(std::move(order));
     }
-    if (for_rooms.orders.empty() && for_rooms.rooms_to_open.empty()) return;
+    if (for_rooms.orders.empty() && for_rooms.rooms_to_open.empty() && for_rooms.items.empty())
+      return;
     tell(node().shard, std::move(for_rooms));
+  }
+
+  void pass_on(store::Order order) const {
+    using Kind = store::Order::Kind;
+    const bool ends_a_call = order.kind == Kind::answer_call || order.kind == Kind::refuse_call;
+    ends_a_call ? tell(node().calls, Obey{std::move(order)})
+                : tell(node().logins, Obey{std::move(order)});
   }
 
   void fetch_content() {
@@ -192,6 +215,7 @@ class Reader final : public DatabaseActor<Reader, ReaderActor> {
   std::deque<Locate> locates_;
   std::deque<ListRooms> listings_;
   std::set<std::pair<store::OrderId, room::Epoch>> passed_on_;
+  store::InboxReader items_;
   std::string fetched_content_ = view()->content->hash;
   bool is_inbox_due_ = false;
   bool has_failed_ = false;

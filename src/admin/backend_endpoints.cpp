@@ -4,7 +4,9 @@
 #include "core/reason.hpp"
 #include "store/balances.hpp"
 #include "store/destination.hpp"
+#include "store/mail.hpp"
 #include "store/ownership.hpp"
+#include "store/profiles.hpp"
 #include "store/sql/accounts.hpp"
 #include "store/sql/ledger.hpp"
 #include "store/sql/nodes.hpp"
@@ -35,24 +37,6 @@ store::Account& backend_account(const ApiCall& call, store::Rows& rows) {
   return rows.accounts.try_emplace(name, store::Account{name}).first->second;
 }
 
-/// Tells the player and its room of a change to the profile.
-void pass_on_change(store::Rows& rows, const store::Account& account, const Amounts& items,
-                    const content::Bundle& content) {
-  using Kind = store::Order::Kind;
-  if (account.gateway != 0) {
-    Bytes message;
-    room::append_reward(message, items, rows.profile_of(account), content);
-    rows.orders.push_back({.kind = Kind::tell_players,
-                           .node = account.gateway,
-                           .player = account.player,
-                           .messages = message});
-  }
-  if (account.room != 0) {
-    rows.orders.push_back(
-        {.kind = Kind::refresh_player, .room = account.room, .player = account.player});
-  }
-}
-
 Json post_transfer(const ApiCall& call) {
   const JsonBody body(call, {"key", "items"});
   const std::string key = body.text("key", longest_key);
@@ -63,18 +47,22 @@ Json post_transfer(const ApiCall& call) {
 
   const auto content = call.inspector.current_content(call.db);
   const std::string name = call.player_name();
-  store::Transaction tx(
-      call.db, {.accounts = {name}, .transfer_keys = {key}, .ledger_entries = items.size()});
-  const store::Transfer result = transfer(tx.rows, name, key, items, find_transfer(call.db, key));
-  if (result == store::Transfer::key_reused)
-    throw Refused(422, "that key was used for another transfer");
-  if (result == store::Transfer::insufficient) throw Refused(409, "a balance would go below zero");
-  if (result == store::Transfer::too_large) throw Refused(409, "a balance would pass 2^53 - 1");
-  if (result == store::Transfer::done) {
-    pass_on_change(tx.rows, backend_account(call, tx.rows), items, *content);
+  const store::Changes changes{{name, items}};
+  store::Needs needs{.transfer_keys = {key}};
+  store::need_changes(needs, changes);
+  store::Transaction tx(call.db, needs);
+  using enum store::TransferOutcome;
+  const auto result =
+      transfer_for_backend(tx.rows, key, changes, find_transfer(call.db, key), *content);
+  if (result == key_reused) throw Refused(422, "that key was used for another transfer");
+  if (result == insufficient) throw Refused(409, "a balance would go below zero");
+  if (result == too_large) throw Refused(409, "a balance would pass 2^53 - 1");
+  if (result == too_many_items) {
+    throw Refused(
+        409, fmt::format("an account can hold {} different items", store::most_distinct_items));
   }
   tx.commit_if_changed();
-  return {{"repeated", result == store::Transfer::repeated}, {"balances", tx.rows.balances[name]}};
+  return {{"repeated", result == repeated}, {"balances", tx.rows.balances[name]}};
 }
 
 template <class Table>
@@ -103,11 +91,18 @@ Json put_loadout(const ApiCall& call) {
 
 Json delete_player(const ApiCall& call) {
   turn_out(call, reason::kicked);
-  store::Transaction tx(call.db, {.accounts = {call.player_name()}});
+  const auto content = call.inspector.current_content(call.db);
+  store::Placement placement;
+  placement.update(list_nodes(call.db), content->hash);
+  store::Needs needs{.accounts = {call.player_name()}};
+  if (content->blueprints.contains(store::accounts_service))
+    store::need_address(needs, store::accounts_service);
+  store::Transaction tx(call.db, needs);
   const store::Account& account = call.account_in(tx.rows);
   if (account.room != 0 || account.gateway != 0)
     throw Refused(409, "the player has logged in again");
   erase_account(call.db, account.name);
+  mail_account_deletion(tx.rows, account.name, {*content, call.inspector.kinds(), 0, placement});
   tx.commit();
   return {{"player", account.name}, {"deleted", true}};
 }
@@ -133,6 +128,9 @@ store::Room planned_room(const ApiCall& call, const JsonBody& body) {
   const std::string blueprint = body.text("blueprint");
   auto room = store::plan_room(blueprint, blueprint, *call.inspector.current_content(call.db));
   if (!room) throw Refused(422, fmt::format("the content has no room called '{}'", blueprint));
+  if (call.inspector.kinds().is_service(room->kind)) {
+    throw Refused(422, fmt::format("'{}' is a service, which has no players", blueprint));
+  }
   return std::move(*room);
 }
 

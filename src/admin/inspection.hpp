@@ -13,6 +13,8 @@ class Inspector {
  public:
   explicit Inspector(const room::Registry& kinds) : kinds_(kinds) {}
 
+  const room::Registry& kinds() const { return kinds_; }
+
   content::SharedBundle content(store::Database& db, const std::string& hash);
   content::SharedBundle current_content(store::Database& db);
 

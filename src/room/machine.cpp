@@ -55,7 +55,8 @@ Outcome& Machine::step(std::span<const Input> inputs, const ContentSource& conte
 }
 
 Tick Machine::next_due() const {
-  return delayed_leaves_.empty() ? std::min(simulation_->next_due(), next_expiry_) : 0;
+  if (!delayed_leaves_.empty()) return 0;
+  return std::min(simulation_->next_due(), seats_.empty() ? never : next_expiry_);
 }
 
 void Machine::skip_to(Tick tick) {

@@ -51,6 +51,12 @@ struct Account {
   std::string ban_reason;
   std::int64_t muted_until = 0;
 
+  // Each of these counts only while it equals `stay`.
+  std::int64_t stale_stay = 0;     ///< Its profile changed before it had entered.
+  std::int64_t replaced_stay = 0;  ///< Its data was replaced, and its room has yet to take that.
+
+  bool has_replaced_data() const { return room != 0 && replaced_stay == stay; }
+
   room::Profile profile(const Balances& balances) const;
 
   /// Call it after a change to `gateway` or `room`.

@@ -22,19 +22,57 @@ void move_onto(std::vector<Item>& to, std::vector<Item>& from) {
   to.insert(to.end(), std::move_iterator(from.begin()), std::move_iterator(from.end()));
 }
 
+void merge_checkpoints(std::vector<Checkpoint>& earlier, std::vector<Checkpoint>& later) {
+  if (!earlier.empty() && !later.empty()) {
+    // A tick has one checkpoint.
+    if (earlier.back().tick == later.front().tick) {
+      later.front().follows_gap |= earlier.back().follows_gap;
+      later.front().is_interim &= earlier.back().is_interim;
+      later.front().keep_from = std::max(later.front().keep_from, earlier.back().keep_from);
+      earlier.pop_back();
+    } else if (earlier.back().is_interim) {
+      earlier.pop_back();
+    }
+  }
+  move_onto(earlier, later);
+}
+
+// Both are stored together, so a player's later data can take the place of its earlier data.
+void merge_consequences(std::vector<room::Consequence>& earlier,
+                        std::vector<room::Consequence>& later) {
+  const auto is_data = [](const room::Consequence& each) {
+    return std::holds_alternative<room::DataChange>(each);
+  };
+  if (std::ranges::none_of(later, is_data)) return move_onto(earlier, later);
+
+  std::map<std::pair<std::string, std::int64_t>, std::size_t> places;
+  for (std::size_t i = 0; i < earlier.size(); ++i) {
+    if (const auto* change = std::get_if<room::DataChange>(&earlier[i])) {
+      places[{change->who.account, change->who.stay}] = i;
+    }
+  }
+  for (room::Consequence& consequence : later) {
+    std::size_t place = earlier.size();
+    if (const auto* change = std::get_if<room::DataChange>(&consequence)) {
+      place = places.try_emplace({change->who.account, change->who.stay}, place).first->second;
+    }
+    (place == earlier.size() ? earlier.emplace_back() : earlier[place]) = std::move(consequence);
+  }
+}
+
 void merge(Record& earlier, Record&& later) {
   earlier.progress = later.progress;
   earlier.epoch = later.epoch;
-  // A tick has one checkpoint.
-  if (!earlier.checkpoints.empty() && !later.checkpoints.empty() &&
-      earlier.checkpoints.back().tick == later.checkpoints.front().tick) {
-    later.checkpoints.front().follows_gap |= earlier.checkpoints.back().follows_gap;
-    earlier.checkpoints.pop_back();
-  }
+  if (!later.address.empty()) earlier.address = std::move(later.address);
   move_onto(earlier.journal, later.journal);
-  move_onto(earlier.checkpoints, later.checkpoints);
-  move_onto(earlier.consequences, later.consequences);
+  merge_checkpoints(earlier.checkpoints, later.checkpoints);
+  merge_consequences(earlier.consequences, later.consequences);
   move_onto(earlier.orders, later.orders);
+  move_onto(earlier.taken, later.taken);
+  move_onto(earlier.unread_mail, later.unread_mail);
+  earlier.refreshed.merge(later.refreshed);
+  earlier.replaced.merge(later.replaced);
+  earlier.is_awaited |= later.is_awaited;
   earlier.opened_with_state_version =
       std::max(earlier.opened_with_state_version, later.opened_with_state_version);
   earlier.is_rewound |= later.is_rewound;
@@ -60,11 +98,25 @@ Tick tick_at(const RoomProgress& progress, std::chrono::steady_clock::time_point
 void Backlog::add(Record&& record) {
   const RoomId room = record.progress.room;
   Entry& entry = rooms_[room];
+  entry.is_service |= !record.address.empty();
+  if (entry.is_service && record.has_failed()) undo_unsaved(entry, record);
+  const bool is_complete = !record.checkpoints.empty() || record.ending;
+  if (!is_complete && !entry.has_gap && (record.needs_checkpoint || entry.held)) {
+    return hold(entry, std::move(record));
+  }
+  if (const auto held = release(entry)) {
+    merge(*held, std::move(record));
+    record = std::move(*held);
+  }
+
   const bool had_gap = entry.has_gap;
   if (had_gap) {
     record.journal.clear();
     entry.has_gap = record.checkpoints.empty() && !record.ends_in<Closing>();
-    if (!record.checkpoints.empty()) record.checkpoints.front().follows_gap = true;
+    if (!record.checkpoints.empty()) {
+      record.checkpoints.front().follows_gap = true;
+      record.checkpoints.front().is_interim = false;
+    }
   } else {
     // The checkpoint that closes a gap is not counted, or a large one would open the next gap.
     entry.bytes += bytes_in(record);
@@ -75,16 +127,49 @@ void Backlog::add(Record&& record) {
   if (bytes_ > limit_bytes_) drop_journals();
 }
 
+void Backlog::hold(Entry& entry, Record&& record) {
+  const bool is_urgent = record.is_urgent();
+  entry.held_bytes += bytes_in(record);
+  bytes_ += bytes_in(record);
+  if (!entry.held) entry.held = std::make_unique<Record>();
+  merge(*entry.held, std::move(record));
+  if (is_urgent) ask_to_save(entry);
+  if (bytes_ > limit_bytes_) drop_journals();
+}
+
+void Backlog::ask_to_save(Entry& entry) {
+  if (!std::exchange(entry.is_asked_to_save, true)) to_save_.push_back(entry.held->progress.room);
+}
+
+std::unique_ptr<Record> Backlog::release(Entry& entry) {
+  bytes_ -= std::exchange(entry.held_bytes, 0);
+  entry.is_asked_to_save = false;
+  return std::move(entry.held);
+}
+
+// A service goes on from its last checkpoint, so nothing that it did after that may be stored.
+void Backlog::undo_unsaved(Entry& entry, Record& failure) {
+  release(entry);
+  const RoomId room = failure.progress.room;
+  if (entry.has_gap) entry.waiting = {entry.taken};
+  Record ending{.progress = entry.waiting.progress, .epoch = failure.epoch};
+  ending.progress.room = room;
+  ending.ending = std::move(failure.ending);
+  failure = std::move(ending);
+}
+
 void Backlog::advance(const RoomProgress& progress) {
   const auto found = rooms_.find(progress.room);
   if (found == rooms_.end()) return;
-  RoomProgress& known = found->second.waiting.progress;
+  Entry& entry = found->second;
+  RoomProgress& known = entry.held ? entry.held->progress : entry.waiting.progress;
   if (progress.tick > known.tick) known = progress;
 }
 
 void Backlog::make_all_due(std::chrono::steady_clock::time_point now) {
   for (auto& [room, entry] : rooms_) {
     if (entry.has_gap) continue;
+    if (entry.held) ask_to_save(entry);
     if (entry.waiting.is_only_progress()) {
       entry.taken = entry.waiting.progress;
       entry.taken.tick = tick_at(entry.taken, now);
@@ -110,7 +195,7 @@ std::vector<Record> Backlog::take() {
     entry.taken = entry.waiting.progress;
     bytes_ -= std::exchange(entry.bytes, 0);
     const Record& record = records.emplace_back(std::exchange(entry.waiting, {entry.taken}));
-    rows += 1 + record.consequences.size();
+    rows += 1 + record.weight();
     bytes += bytes_in(record);
     if (record.ending) rooms_.erase(found);
   }
@@ -150,7 +235,7 @@ Tick Backlog::last_tick(RoomId room) const {
 void Backlog::forget(RoomId room) {
   const auto found = rooms_.find(room);
   if (found == rooms_.end()) return;
-  bytes_ -= found->second.bytes;
+  bytes_ -= found->second.bytes + found->second.held_bytes;
   rooms_.erase(found);
   urgent_.erase(room);
 }
@@ -160,8 +245,9 @@ void Backlog::drop_journals() {
   spdlog::warn("{} bytes wait for the database; dropping the journals, keeping the rewards",
                bytes_);
   for (auto& [room, entry] : rooms_) {
-    const bool has_nothing_to_drop = std::exchange(entry.bytes, 0) == 0;
+    const bool has_nothing_to_drop = std::exchange(entry.bytes, 0) + entry.held_bytes == 0;
     if (has_nothing_to_drop || entry.waiting.ending) continue;
+    if (const auto held = release(entry)) merge(entry.waiting, std::move(*held));
     entry.waiting.journal = Bytes();
     entry.waiting.checkpoints.clear();
     entry.has_gap = true;

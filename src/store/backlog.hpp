@@ -2,6 +2,7 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <deque>
+#include <memory>
 #include <set>
 #include <utility>
 #include <vector>
@@ -13,6 +14,9 @@ namespace troupe::store {
 /// What a node's rooms have done since it was last taken to be stored, as one record for each room.
 /// Past its limit it drops the journals. Each room's consequences then wait for its next
 /// checkpoint.
+///
+/// A record that needs a checkpoint is held back, with all that follow it. The room is asked for
+/// one only when they are due, so it saves once for each commit and not for each tick.
 class Backlog {
  public:
   explicit Backlog(std::size_t limit_bytes) : limit_bytes_(limit_bytes) {}
@@ -39,6 +43,9 @@ class Backlog {
   /// had.
   bool take_setback() { return std::exchange(has_setback_, false); }
 
+  /// The rooms whose held records are due. Each is named once, until its checkpoint has come.
+  std::vector<RoomId> take_rooms_to_save() { return std::exchange(to_save_, {}); }
+
   /// The rooms that can store nothing until they write a checkpoint.
   std::vector<RoomId> rooms_with_gaps() const;
 
@@ -56,12 +63,20 @@ class Backlog {
  private:
   struct Entry {
     Record waiting;
+    std::unique_ptr<Record> held;  ///< It follows `waiting`, and needs a checkpoint.
     RoomProgress taken;
     std::size_t bytes = 0;  ///< Those of `waiting` that count toward the limit.
+    std::size_t held_bytes = 0;
+    bool is_service = false;
+    bool is_asked_to_save = false;
     bool has_gap = false;
     bool is_due = false;
   };
 
+  void hold(Entry& entry, Record&& record);
+  void ask_to_save(Entry& entry);
+  std::unique_ptr<Record> release(Entry& entry);
+  void undo_unsaved(Entry& entry, Record& failure);
   void drop_journals();
 
   std::size_t limit_bytes_;
@@ -70,6 +85,7 @@ class Backlog {
   boost::unordered_flat_map<RoomId, Entry> rooms_;
   std::set<RoomId> urgent_;
   std::deque<RoomId> due_;
+  std::vector<RoomId> to_save_;
 };
 
 }  // namespace troupe::store

@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <limits>
 
+#include "core/reason.hpp"
+#include "store/profiles.hpp"
+
 namespace troupe::store {
 namespace {
 
@@ -21,20 +24,62 @@ std::int64_t balance_of(Rows& rows, const std::string& account, const std::strin
   return found == balances.end() ? 0 : found->second;
 }
 
+/// Whether the account can hold the items that it has after these changes.
+bool has_space(const Balances& balances, const Balances& changes) {
+  if (balances.size() + changes.size() <= most_distinct_items) return true;
+  const auto count_held = [](const Balances& items) {
+    return std::ranges::count_if(items, [](const auto& item) { return item.second != 0; });
+  };
+  Balances after = balances;
+  for (const auto& [item, amount] : changes) after[item] = saturating_sum(after[item], amount);
+  return count_held(after) <= std::max<std::ptrdiff_t>(most_distinct_items, count_held(balances));
+}
+
 void post(Rows& rows, LedgerEntry entry) {
   entry.paid_at = rows.now;
-  rows.balances[entry.account][entry.item] += entry.amount;
+  Balances& balances = rows.balances[entry.account];
+  balances[entry.item] += entry.amount;
+  if (balances.size() > most_distinct_items) {
+    std::erase_if(balances, [](const auto& item) { return item.second == 0; });
+  }
   rows.ledger.push_back(std::move(entry));
 }
 
-}  // namespace
+using Totals = std::map<std::string, Balances>;
 
-Balances totals_of(const Amounts& items) {
-  Balances totals;
-  for (const Amount& item : items)
-    totals[item.name] = saturating_sum(totals[item.name], item.amount);
+Totals totals_by_account(const Changes& changes) {
+  Totals totals;
+  for (const auto& [account, items] : changes) {
+    Balances& sums = totals[account];
+    for (const auto& [item, amount] : items) sums[item] = saturating_sum(sums[item], amount);
+  }
   return totals;
 }
+
+/// `key_at` gives the ledger's key for the account at a position in the transfer.
+TransferOutcome post_all(Rows& rows, const Totals& totals, const auto& key_at) {
+  for (const auto& [account, items] : totals) {
+    // A balance that release 0.1.0 let out of its range can be brought back.
+    for (const auto& [item, amount] : items) {
+      const std::int64_t result = saturating_sum(balance_of(rows, account, item), amount);
+      if (amount < 0 && result < 0) return TransferOutcome::insufficient;
+      if (amount > 0 && result > largest_balance) return TransferOutcome::too_large;
+    }
+    if (!has_space(rows.balances[account], items)) return TransferOutcome::too_many_items;
+  }
+  for (std::int64_t position = 0; const auto& [account, items] : totals) {
+    LedgerEntry entry = key_at(position++);
+    entry.account = account;
+    for (const auto& [item, amount] : items) {
+      entry.item = item;
+      entry.amount = amount;
+      post(rows, entry);
+    }
+  }
+  return TransferOutcome::done;
+}
+
+}  // namespace
 
 Amounts pay(Rows& rows, RoomId room, Epoch epoch, const room::Payment& payment) {
   const std::string& account = payment.who.account;
@@ -54,6 +99,12 @@ Amounts pay(Rows& rows, RoomId room, Epoch epoch, const room::Payment& payment) 
     }
     if (allowed == 0) continue;
     totals[item] += allowed;
+    if (!has_space(rows.balances[account], totals)) {
+      spdlog::warn("room {} pays {} {:?}, but the account holds {} other items; it is dropped",
+                   room, account, item, most_distinct_items);
+      totals.erase(item);
+      continue;
+    }
     paid.push_back({item, allowed});
   }
   for (const auto& [item, amount] : totals) {
@@ -62,26 +113,57 @@ Amounts pay(Rows& rows, RoomId room, Epoch epoch, const room::Payment& payment) 
   return paid;
 }
 
-Transfer transfer(Rows& rows, const std::string& account, const std::string& key,
-                  const Amounts& items, const std::vector<LedgerEntry>& earlier) {
-  const Balances totals = totals_of(items);
+const char* refusal_of(TransferOutcome outcome) {
+  switch (outcome) {
+    case TransferOutcome::unknown_account:
+      return reason::unknown_account;
+    case TransferOutcome::insufficient:
+      return reason::insufficient_balance;
+    case TransferOutcome::too_large:
+      return reason::balance_too_large;
+    case TransferOutcome::too_many_items:
+      return reason::too_many_items;
+    default:
+      return "";
+  }
+}
+
+void need_changes(Needs& needs, const Changes& changes) {
+  for (const auto& [account, items] : changes) {
+    needs.accounts.insert(account);
+    needs.ledger_entries += items.size();
+  }
+}
+
+TransferOutcome transfer(Rows& rows, RoomId room, Epoch epoch, const room::Transfer& transfer) {
+  Totals totals = totals_by_account(transfer.changes);
+  for (auto& [account, items] : totals) {
+    if (rows.find_account(account) == nullptr) return TransferOutcome::unknown_account;
+    std::erase_if(items, [](const auto& item) { return item.second == 0; });
+  }
+  return post_all(rows, totals, [&](std::int64_t position) {
+    return LedgerEntry{0, room, epoch, transfer.counter, std::to_string(position)};
+  });
+}
+
+TransferOutcome transfer_for_backend(Rows& rows, const std::string& key, const Changes& changes,
+                                     const std::vector<LedgerEntry>& earlier,
+                                     const content::Bundle& content) {
+  const Totals totals = totals_by_account(changes);
   if (!earlier.empty()) {
-    Balances posted;
-    for (const LedgerEntry& entry : earlier) {
-      if (entry.account == account) posted[entry.item] = entry.amount;
-    }
-    return posted == totals ? Transfer::repeated : Transfer::key_reused;
+    Totals posted;
+    for (const LedgerEntry& entry : earlier) posted[entry.account][entry.item] = entry.amount;
+    return posted == totals ? TransferOutcome::repeated : TransferOutcome::key_reused;
   }
-  // A balance that release 0.1.0 let out of its range can be brought back.
-  for (const auto& [item, amount] : totals) {
-    const std::int64_t result = saturating_sum(balance_of(rows, account, item), amount);
-    if (amount < 0 && result < 0) return Transfer::insufficient;
-    if (amount > 0 && result > largest_balance) return Transfer::too_large;
+  const TransferOutcome outcome = post_all(rows, totals, [&](std::int64_t position) {
+    return LedgerEntry{.counter = position, .reference = key};
+  });
+  if (outcome != TransferOutcome::done) return outcome;
+  for (const auto& [name, items] : changes) {
+    pass_on_change(rows, rows.accounts.try_emplace(name, Account{name}).first->second, items,
+                   content);
   }
-  for (const auto& [item, amount] : totals) {
-    post(rows, {.reference = key, .account = account, .item = item, .amount = amount});
-  }
-  return Transfer::done;
+  return outcome;
 }
 
 }  // namespace troupe::store

@@ -8,17 +8,40 @@ namespace troupe::store {
 /// JavaScript counts exactly up to here.
 inline constexpr std::int64_t largest_balance = (std::int64_t{1} << 53) - 1;
 
-/// The sum for each item. A sum that would overflow stays at the limit that it passed.
-Balances totals_of(const Amounts& items);
+/// The different items that one account can hold. At the limit, those at 0 make way.
+inline constexpr std::size_t most_distinct_items = 1000;
 
-/// Pays a room's reward, and returns what was paid. A negative amount is dropped, and one that
-/// would pass the largest balance is cut to fit. Both are logged.
+/// Pays a room's reward, and returns what was paid. A negative amount is dropped, as is an item for
+/// which the account has no space, and an amount that would pass the largest balance is cut to fit.
+/// All are logged.
 Amounts pay(Rows& rows, RoomId room, Epoch epoch, const room::Payment& payment);
 
-enum class Transfer : std::uint8_t { done, repeated, key_reused, insufficient, too_large };
+enum class TransferOutcome : std::uint8_t {
+  done,
+  repeated,    ///< Only for the backend.
+  key_reused,  ///< Only for the backend.
+  unknown_account,
+  insufficient,
+  too_large,
+  too_many_items,
+};
 
-/// Adds or takes all of the items or none. `earlier` is what the ledger has under the key.
-Transfer transfer(Rows& rows, const std::string& account, const std::string& key,
-                  const Amounts& items, const std::vector<LedgerEntry>& earlier);
+/// The name by which a room hears of it, from core/reason.hpp. Empty for `done`.
+const char* refusal_of(TransferOutcome outcome);
+
+using Changes = std::vector<room::Transfer::Change>;
+
+void need_changes(Needs& needs, const Changes& changes);
+
+/// Makes all of the changes or none. It tells nobody of them.
+TransferOutcome transfer(Rows& rows, RoomId room, Epoch epoch, const room::Transfer& transfer);
+
+/// The same for the backend, once for each key, with at most room::limit::transfer_accounts
+/// accounts. `earlier` is what the ledger has under the key, which must be among
+/// Needs::transfer_keys. It creates the accounts that are missing, closed to guests, and tells the
+/// players and their rooms.
+TransferOutcome transfer_for_backend(Rows& rows, const std::string& key, const Changes& changes,
+                                     const std::vector<LedgerEntry>& earlier,
+                                     const content::Bundle& content);
 
 }  // namespace troupe::store

@@ -19,7 +19,7 @@ bool is_invited(const Rows& rows, RoomId room, const std::string& account) {
 
 Choice choose_by_id(Rows& rows, const Account& account, RoomId id, const Policy& policy) {
   const Room* room = rows.find_room(id);
-  if (room == nullptr) return reason::no_such_room;
+  if (room == nullptr || room->is_service) return reason::no_such_room;
   if (room->id == account.room) return reason::already_in_room;
   if (room->is_private && !is_invited(rows, id, account.name)) return reason::private_room;
   if (room->is_locked) return reason::room_locked;
@@ -56,7 +56,7 @@ Choice choose_by_name(Rows& rows, const Account& account, const Destination& des
     if (const Room* vacant = find_vacant_room(rows, destination, policy)) return *vacant;
   }
   auto room = plan_room(destination.name, destination.blueprint, policy.content);
-  if (!room) return reason::no_such_room;
+  if (!room || policy.kinds.is_service(room->kind)) return reason::no_such_room;
 
   // The next instance of one of the content's public rooms counts against nobody. One for a player
   // who was turned away does count, because the rules may turn that player away from every room.

@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "content/bundle.hpp"
+#include "room/kind.hpp"
 #include "store/placement.hpp"
 #include "store/rows.hpp"
 
@@ -27,9 +28,10 @@ struct Destination {
   bool is_retry = false;
 };
 
-/// What a node knows about joining that the database does not.
+/// What a node knows about opening and joining rooms that the database does not.
 struct Policy {
   const content::Bundle& content;
+  const room::Registry& kinds;
   int rooms_per_account = 0;
   Placement& placement;
 };

@@ -18,6 +18,7 @@ using room::RoomId;
 using NodeId = std::int64_t;
 
 using OrderId = std::int64_t;
+using ItemId = std::int64_t;  ///< Of an item in a room's inbox.
 
 struct Address {
   std::string host;
@@ -85,6 +86,9 @@ struct Node {
   bool can_run(const std::string& kind, int state_version, const std::string& content) const;
 };
 
+/// So many owners in a row died before a room had run for long: it may be what kills them.
+inline constexpr int most_crashes = 6;
+
 struct Room {
   RoomId id = 0;
   std::string name;
@@ -119,6 +123,8 @@ struct Room {
   std::string declined_content;  ///< The last hash that it was offered and did not take.
   std::string content_refusal;   ///< Why not, if its rules said.
 
+  bool is_service = false;  ///< It is a Service that is awake, and its name is the address.
+
   bool has_run() const { return state_version != 0; }
   bool has_free_seat() const { return !is_locked && seats < capacity; }
 
@@ -132,6 +138,59 @@ struct Room {
   }
 
   friend bool operator==(const Room&, const Room&) = default;
+};
+
+/// A room that outlasts its row in the directory. Asleep, it has only this row and its history.
+struct Service {
+  std::string address;
+  RoomId room = 0;
+  std::string blueprint;
+  std::string kind;
+  std::uint64_t seed = 0;
+  bool is_awake = false;
+  std::string opener;  ///< The account whose call woke it, until it falls asleep again.
+
+  // By the database's clock.
+  std::int64_t started_at = 0;  ///< When its own time was 0.
+  std::int64_t wakes_at = 0;    ///< 0 if it is awake, or if only mail or a call wakes it.
+
+  int failures = 0;     ///< Since it last fell asleep by itself.
+  std::string failure;  ///< The last of them.
+
+  // As its Room last had them.
+  std::string content;
+  Epoch epoch = 0;
+  int state_version = 0;
+  Tick tick = 0;
+  int crashes = 0;
+
+  /// After a failure, it stays asleep for a while. Its mail waits, and calls are refused.
+  bool is_resting(std::int64_t now) const { return failures > 0 && wakes_at > now; }
+
+  friend bool operator==(const Service&, const Service&) = default;
+};
+
+/// Where the answer to a call goes.
+struct Caller {
+  NodeId gateway = 0;       ///< 0 if the item is not a call.
+  std::int64_t number = 0;  ///< The gateway's own for this call.
+};
+
+/// A row in a room's inbox. It is deleted with the journal of the tick that takes it.
+struct InboxEntry {
+  ItemId id = 0;        ///< The database gives it. One sender's ids rise, but not all senders'.
+  RoomId room = 0;      ///< 0 once a service has failed on it.
+  std::string address;  ///< Where it was sent.
+  Caller caller;
+  std::int64_t sent_at = 0;
+  Bytes item;  ///< A packed stored::InboxItem.
+};
+
+/// What waits in one room's inbox.
+struct InboxSize {
+  std::int64_t items = 0;
+  std::int64_t bytes = 0;
+  ItemId oldest = 0;
 };
 
 /// A room that has ended and whose history is still kept.
@@ -179,8 +238,9 @@ struct Invitation {
   std::int64_t expires = 0;
 };
 
-/// One change of one balance. A room's reward has a room, an epoch and a counter. The backend's
-/// transfer has a reference, which is its idempotency key.
+/// One change of one balance. A room's reward or transfer has a room, an epoch and a counter. The
+/// backend's transfer has a reference, which is its idempotency key. In a transfer, the one of
+/// `counter` and `reference` that is left over tells the accounts apart.
 struct LedgerEntry {
   std::int64_t entry = 0;  ///< Negative until it is numbered.
   RoomId room = 0;
@@ -201,12 +261,14 @@ struct Order {
     move_room = 1,  ///< To the node `number`.
     close_room = 2,
     remove_player = 3,   ///< Only from the stay `number`.
-    refresh_player = 9,  ///< Its experience or loadout has changed.
+    refresh_player = 9,  ///< Its balances or its loadout have changed.
 
     // For a node.
     dismiss_player = 4,  ///< Disconnects it, if its connection is `number` or older.
     tell_players = 7,    ///< Sends `messages` to the player, or without one, to all.
     mute_player = 8,     ///< For `number` milliseconds.
+    answer_call = 10,    ///< The call `number` has the value `messages`, or the game's `reason`.
+    refuse_call = 11,    ///< The call `number` has not run, for `reason`.
   };
 
   Kind kind{};
@@ -220,7 +282,6 @@ struct Order {
   // These are filled in when the order is read.
   OrderId id = 0;
   Epoch epoch = 0;  ///< Of the room.
-  room::Standing standing;
 };
 
 }  // namespace troupe::store

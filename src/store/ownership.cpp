@@ -4,6 +4,7 @@
 
 #include "core/reason.hpp"
 #include "store/seats.hpp"
+#include "store/services.hpp"
 
 namespace troupe::store {
 
@@ -42,6 +43,9 @@ bool adopt_room(Room& room, Placement& placement) {
 
 void end_room(Rows& rows, RoomId room, Tick tick, const std::string& failure) {
   const Room& row = rows.rooms.at(room);
+  if (row.is_service)
+    return suspend_service(rows, row, "it was closed while it had no node",
+                           Suspects(std::in_place));
   if (row.seats > 0)
     free_seats(rows, room, failure.empty() ? reason::room_closed : reason::room_failed);
   rows.past_rooms.push_back({room, row.name, tick, rows.now, !failure.empty(), failure});

@@ -21,7 +21,8 @@ void orphan_room(Room& room, Tick last_tick);
 bool adopt_room(Room& room, Placement& placement);
 
 /// Takes the room out of the directory and frees every seat in it. Its history stays a while. It
-/// must be among Needs::ending_rooms, unless it has no seats.
+/// must be among Needs::ending_rooms, unless it has no seats. A service is only suspended, and must
+/// be among them.
 void end_room(Rows& rows, RoomId room, Tick tick, const std::string& failure);
 
 /// Whether a seat or an invitation keeps the room open.

@@ -23,6 +23,7 @@ class Placement {
   NodeId choose_owner(const Room& room, NodeId preferred = 0, NodeId excluded = 0);
 
   bool has_host_for(const Room& room) const;
+  const std::vector<Node>& nodes() const { return nodes_; }
   bool is_busy(NodeId node) const;
   std::vector<NodeId> busy_nodes() const;
 

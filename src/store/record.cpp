@@ -3,37 +3,11 @@
 #include <algorithm>
 
 #include "core/overloaded.hpp"
-#include "store/balances.hpp"
+#include "store/consequences.hpp"
 #include "store/ownership.hpp"
-#include "store/seats.hpp"
 
 namespace troupe::store {
 namespace {
-
-void apply_consequences(Rows& rows, const Record& record, Receipt& receipt) {
-  const RoomId room = record.progress.room;
-  const Overloaded apply{
-      [&](const room::Arrival& arrival) {
-        if (!record_arrival(rows, room, arrival)) receipt.unseated.push_back(arrival.who);
-      },
-      [&](const room::Departure& departure) {
-        record_departure(rows, room, departure);
-        receipt.departed.push_back(departure.who);
-      },
-      [&](const room::Readmission& readmission) { record_readmission(rows, room, readmission); },
-      [&](const room::Delay& delay) { record_delay(rows, room, delay); },
-      [&](const room::Payment& payment) {
-        // A late attach can bring an avatar back for a moment after its stay has ended. Its client
-        // then sends that stay's inputs again, and those have been paid for.
-        const Account* account = find_stay(rows, room, payment.who);
-        if (account == nullptr) return;
-        Amounts paid = pay(rows, room, record.epoch, payment);
-        if (paid.empty()) return;
-        receipt.paid.push_back({payment.who.player, std::move(paid), rows.profile_of(*account)});
-      },
-      [](const auto&) {}};
-  for (const auto& consequence : record.consequences) std::visit(apply, consequence);
-}
 
 void apply_settings(Room& room, const RoomSettings& settings) {
   room.content = settings.content;
@@ -51,31 +25,67 @@ void apply_ending(Rows& rows, Room& room, const Record& record, Placement& place
     assign_room(room, receipt.new_owner, tick);
   };
   receipt.ending = Receipt::Ending::done;
-  const Overloaded apply{
-      [&](const Handover& handover) {
-        if (handover.order != 0) rows.finished_orders.push_back(handover.order);
-        if (!record.checkpoints.empty()) room.content = record.checkpoints.back().content;
-        give_away(handover.to);
-      },
-      [&](const Decline& decline) {
-        room.content = decline.content;
-        give_away(0);
-      },
-      [&](const Closing& closing) { end_room(rows, room.id, tick, closing.failure); },
-      [&](Retirement) {
-        if (!is_awaited(rows, room)) return end_room(rows, room.id, tick, "");
-        receipt.ending = Receipt::Ending::refused;
-      }};
+  const Overloaded apply{[&](const Handover& handover) {
+                           if (handover.order != 0) rows.finished_orders.push_back(handover.order);
+                           if (!record.checkpoints.empty())
+                             room.content = record.checkpoints.back().content;
+                           give_away(handover.to);
+                         },
+                         [&](const Decline& decline) {
+                           room.content = decline.content;
+                           give_away(0);
+                         },
+                         [&](const Closing& closing) {
+                           if (!room.is_service)
+                             return end_room(rows, room.id, tick, closing.failure);
+                           if (closing.failure.empty()) return forget_service(rows, room);
+                           suspend_service(rows, room, closing.failure, closing.suspects);
+                         },
+                         [&](const Sleep& sleep) {
+                           if (!put_to_sleep(rows, room, tick, sleep))
+                             receipt.ending = Receipt::Ending::refused;
+                         },
+                         [&](Retirement) {
+                           if (!is_awaited(rows, room)) return end_room(rows, room.id, tick, "");
+                           receipt.ending = Receipt::Ending::refused;
+                         }};
   std::visit(apply, *record.ending);
 }
 
 }  // namespace
 
 bool Record::is_urgent() const {
-  const auto moves_a_player = [](const room::Consequence& consequence) {
-    return !std::holds_alternative<room::Payment>(consequence);
+  const auto can_wait = [](const room::Consequence& consequence) {
+    return std::holds_alternative<room::Payment>(consequence) ||
+           std::holds_alternative<room::DataChange>(consequence);
   };
-  return ending || locked.has_value() || std::ranges::any_of(consequences, moves_a_player);
+  return ending || locked.has_value() || is_awaited || !taken.empty() || !refreshed.empty() ||
+         !std::ranges::all_of(consequences, can_wait);
+}
+
+bool Record::has_requests() const {
+  using namespace room;
+  const auto is_about_a_seat = [](const Consequence& each) {
+    return std::holds_alternative<Arrival>(each) || std::holds_alternative<Departure>(each) ||
+           std::holds_alternative<Readmission>(each) || std::holds_alternative<Delay>(each);
+  };
+  return !taken.empty() || !std::ranges::all_of(consequences, is_about_a_seat);
+}
+
+std::size_t Record::weight() const {
+  const auto with = [](const Value& value) { return 1 + value.bytes.size() / 1024; };
+  const Overloaded weigh{[](const room::DataChange&) -> std::size_t { return 0; },
+                         [&](const room::Mail& mail) { return with(mail.message.value); },
+                         [&](const room::Tell& tell) { return with(tell.message.value); },
+                         [&](const room::Reply& reply) { return with(reply.result.value); },
+                         [&](const room::OpenRoom& opening) { return with(opening.params); },
+                         [&](const room::Transfer& transfer) {
+                           return with(transfer.context) + transfer.changes.size();
+                         },
+                         [](const auto&) -> std::size_t { return 1; }};
+  std::size_t sum = 0;
+  for (const room::Consequence& consequence : consequences) sum += std::visit(weigh, consequence);
+  return sum;
 }
 
 bool Record::cancel_handover() {
@@ -89,27 +99,17 @@ RoomSettings settings_of(const room::Origin& origin) {
   return {origin.content->hash, origin.tick_ms, row.capacity, row.needs_ticket, row.needs_portal};
 }
 
-// An arrival or a reward leaves the room's row alone, so it does not wait for those who join.
 void need_record(Needs& needs, const Record& record) {
   const RoomId room = record.progress.room;
   if (record.changes_room_row()) needs.rooms.insert(room);
   if (record.ends_in<Closing>()) needs.ending_rooms.insert(room);
-  for (const room::Consequence& consequence : record.consequences) {
-    std::visit(
-        [&](const auto& what) {
-          if constexpr (requires { what.who; }) needs.accounts.insert(what.who.account);
-        },
-        consequence);
-    if (const auto* payment = std::get_if<room::Payment>(&consequence)) {
-      needs.ledger_entries += payment->items.size();
-    } else if (!std::holds_alternative<room::Arrival>(consequence)) {
-      needs.rooms.insert(room);
-    }
-  }
+  if (record.ends_in<Sleep>()) needs.service_rooms.insert(room);
+  need_consequences(needs, record);
 }
 
-Receipt apply_record(Rows& rows, NodeId owner, const Record& record, Placement& placement) {
-  Receipt receipt{.room = record.progress.room, .consequences = record.consequences.size()};
+Receipt apply_record(Rows& rows, NodeId owner, const Record& record, const Policy& policy) {
+  Receipt receipt{
+      .room = record.progress.room, .weight = record.weight(), .taken = record.taken.size()};
   Room* room = rows.find_room(receipt.room);
   // A room to which nobody came in time may have been ended while its node was opening it.
   if (record.changes_room_row() && (room == nullptr || room->owner != owner)) {
@@ -118,6 +118,8 @@ Receipt apply_record(Rows& rows, NodeId owner, const Record& record, Placement& 
   }
   if (record.opened_with_state_version != 0) {
     room->is_running = true;
+    // Its items are handed to it only from now on.
+    if (room->is_service) rows.owners_with_news.insert(owner);
     room->state_version = record.opened_with_state_version;
     room->tick = record.progress.tick;
     if (record.is_rewound) room->rewound_epoch = record.epoch;
@@ -131,8 +133,8 @@ Receipt apply_record(Rows& rows, NodeId owner, const Record& record, Placement& 
   if (record.is_proven) room->crashes = 0;
   rows.finished_orders.insert(rows.finished_orders.end(), record.orders.begin(),
                               record.orders.end());
-  apply_consequences(rows, record, receipt);
-  if (record.ending) apply_ending(rows, *room, record, placement, receipt);
+  apply_consequences(rows, record, policy, receipt);
+  if (record.ending) apply_ending(rows, *room, record, policy.placement, receipt);
   return receipt;
 }
 

@@ -4,8 +4,7 @@
 #include <variant>
 
 #include "room/kind.hpp"
-#include "store/placement.hpp"
-#include "store/rows.hpp"
+#include "store/services.hpp"
 
 /// What a room's ticks give the database, and what that does to accounts and to the room's row.
 namespace troupe::store {
@@ -16,6 +15,7 @@ struct Checkpoint {
   Bytes state;
   Tick keep_from = 0;        ///< History before the last checkpoint up to this tick may go.
   bool follows_gap = false;  ///< The stored journal does not lead to it; any past it is void.
+  bool is_interim = false;   ///< It only goes with a commit, and the room's next one replaces it.
 };
 
 /// Gives the room, frozen at its last checkpoint, to `to`, or to the least loaded other node.
@@ -31,12 +31,13 @@ struct Decline {
 
 struct Closing {
   std::string failure;  ///< Empty unless the room has failed.
+  Suspects suspects;    ///< Of a service that has failed.
 };
 
 /// Closes the room, unless a seat in it is reserved.
 struct Retirement {};
 
-using Ending = std::variant<Handover, Decline, Closing, Retirement>;
+using Ending = std::variant<Handover, Decline, Closing, Retirement, Sleep>;
 
 /// What a room's row takes from the content that the room plays on.
 struct RoomSettings {
@@ -45,6 +46,11 @@ struct RoomSettings {
   int capacity = 0;
   bool needs_ticket = false;
   bool needs_portal = false;
+};
+
+struct TakenItem {
+  ItemId id = 0;
+  Caller caller;  ///< Of a call. It gets the Reply that has the item's id, or else nil.
 };
 
 /// One or more ticks of one room. All of it is stored in one transaction, or none.
@@ -56,6 +62,16 @@ struct Record {
   std::vector<room::Consequence> consequences;
   std::vector<OrderId> orders;  ///< Those of the room's inbox that these ticks applied.
 
+  std::string address;  ///< Of a service.
+  std::vector<TakenItem> taken;
+  std::vector<room::ReceivedMail> unread_mail;
+  std::set<std::string> refreshed;  ///< Accounts whose profiles the receipt is to bring.
+  std::set<std::string> replaced;   ///< Accounts for which the room has taken a ReplaceData.
+
+  /// It is not stored until a checkpoint follows it, and then together with that.
+  bool needs_checkpoint = false;
+  bool is_awaited = false;  ///< It has the checkpoint that the backlog asked for.
+
   int opened_with_state_version = 0;  ///< Set in an epoch's first record.
   bool is_rewound = false;            ///< The epoch began without the stored journal.
   bool is_proven = false;             ///< It has run for a while, so past crashes are forgiven.
@@ -66,7 +82,8 @@ struct Record {
   std::string declined_content;
   std::string content_refusal;  ///< Goes with `declined_content`.
 
-  /// The room stands still until this is answered. A handover or a retirement has a checkpoint.
+  /// The room stands still until this is answered. All but a closing and a decline have a
+  /// checkpoint.
   std::optional<Ending> ending;
 
   template <class Kind>
@@ -80,9 +97,23 @@ struct Record {
   }
 
   /// Whether its room waits for a Receipt.
-  bool needs_receipt() const { return !consequences.empty() || changes_room_row(); }
+  bool needs_receipt() const {
+    return !consequences.empty() || !taken.empty() || !refreshed.empty() || changes_room_row();
+  }
 
-  /// Whether a player waits for it. Rewards and journals can wait for the periodic commit.
+  /// Whether it has taken an item, or has a consequence that its rules asked for.
+  bool has_requests() const;
+
+  bool has_failed() const {
+    return ends_in<Closing>() && !std::get<Closing>(*ending).failure.empty();
+  }
+
+  /// What its consequences cost while they wait: 1 for each, and 1 more for each KiB of a message.
+  /// Changes of players' data replace each other, and so cost nothing.
+  std::size_t weight() const;
+
+  /// Whether a player or a room waits for it. Rewards, players' data and journals can wait for the
+  /// periodic commit.
   bool is_urgent() const;
 
   bool is_only_progress() const {
@@ -95,6 +126,7 @@ struct Record {
 
 /// What became of a record.
 struct Receipt {
+  /// A player's profile as this commit leaves it. There are no items if it only brings that.
   struct Paid {
     ObjectId player{};
     Amounts items;
@@ -111,7 +143,9 @@ struct Receipt {
   std::vector<Paid> paid;
   std::vector<room::Guest> departed;
   std::vector<room::Guest> unseated;  ///< They entered after their seats were given up.
-  std::size_t consequences = 0;
+  std::size_t weight = 0;             ///< Of the record.
+  std::size_t taken = 0;              ///< The count of its items.
+  std::int64_t last_transfer = 0;     ///< The id of the last one that it had.
   Ending ending = Ending::none;
   NodeId new_owner = 0;
 };
@@ -121,6 +155,6 @@ RoomSettings settings_of(const room::Origin& origin);
 void need_record(Needs& needs, const Record& record);
 
 /// Applies all but the journal and the checkpoints, for the room's owner.
-Receipt apply_record(Rows& rows, NodeId owner, const Record& record, Placement& placement);
+Receipt apply_record(Rows& rows, NodeId owner, const Record& record, const Policy& policy);
 
 }  // namespace troupe::store

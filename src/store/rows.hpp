@@ -14,8 +14,27 @@ struct Needs {
   /// Each comes with its balances, its tickets and its `other_room`.
   std::set<std::string> accounts;
 
-  /// Those of the accounts whose `room` is needed too, and the count of the rooms they created.
+  /// Those of the accounts whose `room` is needed too, and the count of the rooms they created. One
+  /// that has not entered a room comes with its data.
   std::set<std::string> travellers;
+
+  /// Those of the accounts that enter a room. One whose data was replaced comes with its data.
+  std::set<std::string> arrivals;
+
+  /// Accounts that are only sent a message. They are not locked.
+  std::set<std::string> listeners;
+
+  /// Services by their addresses, each with its owner and the size of its inbox.
+  std::set<std::string> services;
+
+  /// The same by their rooms. It does no harm to name a room that is not a service.
+  std::set<RoomId> service_rooms;
+
+  /// Accounts, for the count of the services that their calls have woken.
+  std::set<std::string> callers;
+
+  /// Rooms whose owner and size of inbox are needed. They are not locked.
+  std::set<RoomId> receivers;
 
   /// Each comes with its invitations.
   std::set<RoomId> rooms;
@@ -36,6 +55,8 @@ struct Needs {
   std::size_t logins = 0;
   std::size_t joins = 0;
   std::size_t ledger_entries = 0;
+
+  std::size_t new_rooms() const { return joins + services.size(); }
 };
 
 /// Ids that are this writer's to give out.
@@ -63,16 +84,52 @@ struct Rows {
   std::map<std::string, int> rooms_created;    ///< By account. It follows from `rooms`.
   std::set<RoomId> open_avatar_rooms;          ///< The travellers' that have not ended. Only read.
 
+  std::map<std::string, Service> services;    ///< By address.
+  std::map<std::string, int> services_woken;  ///< By account. It follows from `services`.
+  std::map<RoomId, InboxSize> inbox_sizes;    ///< An empty inbox may be missing.
+
+  // These are only read.
+  struct Receiver {
+    NodeId owner = 0;
+    bool is_service = false;
+  };
+  struct Listener {
+    NodeId gateway = 0;
+    ObjectId player{};
+  };
+  std::map<RoomId, Receiver> receivers;
+  std::map<std::string, Listener> listeners;  ///< Those who are online.
+
+  /// By account. Most transactions read none, and it is written without being read.
+  std::map<std::string, Value> player_data;
+  std::set<std::string> changed_data;
+
   // New rows.
+  std::vector<InboxEntry> inbox;
   std::vector<LedgerEntry> ledger;
   std::vector<Order> orders;
   std::vector<PastRoom> past_rooms;
 
   std::vector<OrderId> finished_orders;  ///< To be deleted.
+  std::vector<ItemId> taken_items;       ///< To be deleted.
+  std::vector<ItemId> refused_items;     ///< To be taken out of their inboxes, and sent back.
+  std::vector<RoomId> forgotten_rooms;   ///< Their histories are to be deleted.
+
+  /// The owners of the rooms that get items. They should look once this is committed.
+  std::set<NodeId> owners_with_news;
 
   /// Null if there is none.
   Account* find_account(const std::string& name) { return find_in(accounts, name); }
   Room* find_room(RoomId id) { return find_in(rooms, id); }
+  Service* find_service(const std::string& address) { return find_in(services, address); }
+
+  /// The nodes for which this has new orders or items.
+  std::set<NodeId> nodes_with_news() const {
+    std::set<NodeId> nodes = owners_with_news;
+    for (const Order& order : orders) nodes.insert(order.node);
+    nodes.erase(0);
+    return nodes;
+  }
 
   room::Profile profile_of(const Account& account) {
     return account.profile(balances[account.name]);

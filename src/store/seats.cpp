@@ -75,6 +75,7 @@ Whereabouts whereabouts_of(Rows& rows, const Account& account) {
   if (!account.has_entered) {
     found.attach.standing = found.profile.standing();
     found.attach.avatar = account.avatar;
+    found.attach.data = rows.player_data[account.name];
     found.attach.away_ms = std::max<std::int64_t>(0, rows.now - account.avatar_saved_at);
     found.attach.way = room::read_way(room::Unpacked(account.way).root<stored::Way>());
     found.attach.way.is_new_instance = is_new_instance(rows, account, *found.room);

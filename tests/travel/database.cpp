@@ -39,7 +39,7 @@ void Database::log_out(NodeId gateway, const store::Identity& who) {
 store::Reservation Database::reserve(const store::Identity& who,
                                      const store::Destination& destination) {
   begin();
-  auto reservation = reserve_seat(rows, who, destination, {*cluster_.content, 8, placement_});
+  auto reservation = reserve_seat(rows, who, destination, policy());
   finish();
   return reservation;
 }
@@ -54,7 +54,7 @@ std::vector<store::Receipt> Database::commit(NodeId owner,
     cluster_.trace("room {} is stored to tick {}", record.progress.room, record.progress.tick);
     write_history(record);
     expect_avatars(record);
-    receipts.push_back(apply_record(rows, owner, record, placement_));
+    receipts.push_back(apply_record(rows, owner, record, policy()));
     check_avatars_and_rewards(record);
   }
   finish();
@@ -103,6 +103,10 @@ void Database::expire_reservations() {
     cluster_.trace("the reservation of {} expires", seat.account);
     expire_reservation(rows, rows.accounts.at(seat.account));
   }
+}
+
+store::Policy Database::policy() {
+  return {*cluster_.content, cluster_.kinds, 8, placement_};
 }
 
 void Database::begin() {

@@ -48,6 +48,7 @@ class Database {
   std::map<RoomId, History> histories;
 
  private:
+  store::Policy policy();
   void begin();
   void finish();
   void write_history(const store::Record& record);

@@ -89,7 +89,7 @@ void Room::on(const actors::Submit& submit) {
 }
 
 void Room::on(const store::Receipt& receipt) {
-  for (std::size_t i = 0; i < receipt.consequences; ++i, unstored_.pop_front()) {
+  for (std::size_t i = 0; i < receipt.weight; ++i, unstored_.pop_front()) {
     if (const auto* arrival = std::get_if<room::Arrival>(&unstored_.at(0))) {
       unconfirmed_.erase(unconfirmed_.find({arrival->who.account, arrival->who.stay}));
     }

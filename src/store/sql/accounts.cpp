@@ -18,6 +18,11 @@ room::Profile read_profile(Database& db, const Account& account) {
   return account.profile(balances);
 }
 
+Value read_player_data(Database& db, const std::string& account) {
+  auto row = db.first("SELECT data FROM player_data WHERE account = $1", {account});
+  return {row ? row->bytes() : Bytes()};
+}
+
 std::vector<Account> search_accounts(Database& db, const std::string& text, std::int64_t limit) {
   if (text.empty()) return query_rows<Account>(db, "gateway <> 0 ORDER BY name LIMIT $1", {limit});
   return query_rows<Account>(
@@ -70,7 +75,8 @@ std::vector<HeldSeat> list_held_seats(Database& db, const std::set<NodeId>& soun
 void erase_account(Database& db, const std::string& name) {
   for (const char* sql :
        {"DELETE FROM accounts WHERE name = $1", "DELETE FROM balances WHERE account = $1",
-        "DELETE FROM tickets WHERE account = $1", "DELETE FROM invitations WHERE account = $1",
+        "DELETE FROM player_data WHERE account = $1", "DELETE FROM tickets WHERE account = $1",
+        "DELETE FROM invitations WHERE account = $1",
         "UPDATE ledger SET account = '' WHERE account = $1",
         "UPDATE rooms SET creator = '' WHERE creator = $1 AND creator <> ''"}) {
     db.execute(sql, {name});

@@ -13,6 +13,9 @@ namespace troupe::store {
 std::optional<Account> find_account(Database& db, const std::string& name);
 room::Profile read_profile(Database& db, const Account& account);
 
+/// As it was last stored. Nil if there is none.
+Value read_player_data(Database& db, const std::string& account);
+
 /// Those with the text in their names, by name. With no text, those who are online.
 std::vector<Account> search_accounts(Database& db, const std::string& text, std::int64_t limit);
 

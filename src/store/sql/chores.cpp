@@ -4,21 +4,27 @@
 
 #include <algorithm>
 
+#include "store/mail.hpp"
 #include "store/ownership.hpp"
 #include "store/seats.hpp"
+#include "store/services.hpp"
 #include "store/sql/accounts.hpp"
 #include "store/sql/histories.hpp"
+#include "store/sql/inboxes.hpp"
 #include "store/sql/leases.hpp"
 #include "store/sql/ledger.hpp"
 #include "store/sql/nodes.hpp"
 #include "store/sql/orders.hpp"
 #include "store/sql/rooms.hpp"
+#include "store/sql/services.hpp"
 
 namespace troupe::store {
 namespace {
 
 constexpr std::size_t rooms_at_once = 2000;
 constexpr std::size_t accounts_at_once = 500;
+constexpr std::size_t services_at_once = 500;
+constexpr std::size_t items_at_once = 500;
 
 // One of the rooms that keep losing their node may be what kills it. They come back at different
 // times, so that the others get to run and are not closed along with it.
@@ -95,6 +101,27 @@ bool Chores::tidy(Database& db, NodeId self, const std::vector<Node>& nodes, Tim
   has_more |= forget_histories(db, wall_clock - history_.count());
   has_more |= number_ledger_entries(db);
   return has_more;
+}
+
+Chores::Mailing Chores::wake_and_return(Database& db, NodeId self, const Policy& policy) {
+  Mailing mailing{.waiting_items = count_waiting_items(db)};
+  Needs needs{.service_rooms = list_due_services(db, db.now_ms(), services_at_once)};
+  std::vector<InboxEntry> lost;
+  if (mailing.waiting_items > 0) lost = list_lost_items(db, items_at_once);
+  if (needs.service_rooms.empty() && lost.empty()) return mailing;
+
+  for (const InboxEntry& entry : lost) need_lost_item(needs, entry);
+  Transaction tx(db, needs, {Fence{self, writer::janitor}});
+  // Another node's janitor may have sent some of them back since.
+  const std::set<ItemId> locked = lock_items(db, lost);
+  for (auto& [address, service] : tx.rows.services) wake_if_due(tx.rows, service, policy);
+  for (const InboxEntry& entry : lost) {
+    if (locked.contains(entry.id)) return_lost_item(tx.rows, entry, policy);
+  }
+  tx.commit();
+  mailing.nodes_with_news = tx.rows.nodes_with_news();
+  mailing.has_more = needs.service_rooms.size() == services_at_once || lost.size() == items_at_once;
+  return mailing;
 }
 
 bool Chores::log_out_dead_gateways(Database& db, const Fence& fence) const {

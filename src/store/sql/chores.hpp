@@ -3,7 +3,7 @@
 #include <deque>
 #include <set>
 
-#include "store/placement.hpp"
+#include "store/destination.hpp"
 #include "store/reservation_watch.hpp"
 #include "store/sql/transaction.hpp"
 
@@ -28,6 +28,15 @@ class Chores {
 
   /// Does all else. Returns whether some of it is left.
   bool tidy(Database& db, NodeId self, const std::vector<Node>& nodes, Time now);
+
+  struct Mailing {
+    std::set<NodeId> nodes_with_news;
+    std::int64_t waiting_items = 0;  ///< In all inboxes.
+    bool has_more = false;
+  };
+
+  /// Wakes some of the services whose time has come, and sends back some of the lost items.
+  static Mailing wake_and_return(Database& db, NodeId self, const Policy& policy);
 
   /// Call it when the database has been away.
   void restart() { reservations_.restart(); }

@@ -24,7 +24,8 @@ bool publish_content(Database& db, const Bytes& archive) {
   db.execute("UPDATE contents SET published_at = $1 WHERE hash = (SELECT content FROM cluster)",
              {now});
   db.execute(R"(DELETE FROM contents WHERE published_at < $1
-                   AND hash NOT IN (SELECT content FROM checkpoints UNION SELECT content FROM rooms))",
+                   AND hash NOT IN (SELECT content FROM checkpoints UNION SELECT content FROM rooms
+                                    UNION SELECT content FROM services))",
              {now - kept_ms});
 
   const std::string hash = hash_of(archive);

@@ -27,33 +27,77 @@ void select_journal(Database& db, RoomId room, Tick after, Bytes& journal, Tick&
       });
 }
 
+/// Queues the queries, after the one that fills `stored` with the rooms.
+void select_guests(Database& db, const Argument& rooms, std::map<RoomId, StoredRoom>& stored) {
+  const auto balances = std::make_shared<std::map<std::string, Balances>>();
+  db.select(R"(SELECT account, item, amount FROM balances WHERE account = ANY(ARRAY(
+                 SELECT name FROM accounts WHERE room = ANY($1) AND room <> 0)))",
+            {rooms}, [balances](Row& row) {
+              Balances& own = (*balances)[row.text()];
+              const std::string item = row.text();
+              own[item] = row.number();
+            });
+  db.select(R"(SELECT room, player, name, stay, loadout FROM accounts
+               WHERE room = ANY($1) AND room <> 0 AND has_entered = 1)",
+            {rooms}, [balances, &stored](Row& row) {
+              const auto found = stored.find(row.number());
+              if (found == stored.end()) return;
+              StoredRoom::Guest& guest = found->second.guests.emplace_back();
+              guest.who = {row.number<ObjectId>(), row.text(), row.number()};
+              Account account;
+              account.loadout = row.bytes();
+              guest.standing = account.profile((*balances)[guest.who.account]).standing();
+            });
+}
+
+/// Queues the query. The guests' data is filled by the next sync().
+void select_data_of(Database& db, std::map<std::string, Value*> guests) {
+  std::vector<std::string> names;
+  names.reserve(guests.size());
+  for (const auto& [name, data] : guests) names.push_back(name);
+  db.select("SELECT account, data FROM player_data WHERE account = ANY($1)", {list_of(names)},
+            [guests = std::move(guests)](Row& row) {
+              Value* data = guests.at(row.text());
+              data->bytes = row.bytes();
+            });
+}
+
 }  // namespace
 
 void write_histories(Database& db, std::span<const Record> records) {
   std::vector<Argument> checkpoints;
   std::vector<Argument> journals;
+  std::vector<RoomId> with_checkpoints;
   for (const Record& record : records) {
     const RoomId room = record.progress.room;
+    if (!record.checkpoints.empty()) with_checkpoints.push_back(room);
     for (const Checkpoint& each : record.checkpoints) {
       // The row that spans the checkpoint also holds ticks that are about to be played anew.
       const bool is_new_room = record.epoch == 1 && each.tick == 0;
       if (each.follows_gap && !is_new_room) {
         db.execute("DELETE FROM journal WHERE room = $1 AND last_tick > $2", {room, each.tick});
       }
-      checkpoints.insert(checkpoints.end(),
-                         {room, each.tick, each.content, each.follows_gap, each.state});
+      checkpoints.insert(checkpoints.end(), {room, each.tick, each.content, each.follows_gap,
+                                             each.is_interim, each.state});
     }
     // A row without inputs still makes a takeover replay the tick that had the consequences.
     if (record.journal.empty() && record.consequences.empty()) continue;
     journals.insert(journals.end(), {room, record.progress.tick, record.journal});
   }
-  db.insert("INSERT INTO checkpoints (room, tick, content, follows_gap, state)", checkpoints, 5,
+  if (!with_checkpoints.empty()) {
+    db.execute("DELETE FROM checkpoints WHERE room = ANY($1) AND is_interim = 1",
+               {list_of(with_checkpoints)});
+  }
+  db.insert("INSERT INTO checkpoints (room, tick, content, follows_gap, is_interim, state)",
+            checkpoints, 6,
             R"(ON CONFLICT (room, tick) DO UPDATE SET state = excluded.state,
                follows_gap = checkpoints.follows_gap | excluded.follows_gap)");
   db.insert("INSERT INTO journal (room, last_tick, inputs)", journals, 3,
             "ON CONFLICT (room, last_tick) DO NOTHING");
   for (const Record& record : records) {
-    const Tick keep_from = record.checkpoints.empty() ? 0 : record.checkpoints.back().keep_from;
+    Tick keep_from = 0;
+    for (const Checkpoint& each : record.checkpoints)
+      keep_from = std::max(keep_from, each.keep_from);
     if (keep_from > 0) trim_history(db, record.progress.room, keep_from);
   }
 }
@@ -84,23 +128,24 @@ std::map<RoomId, StoredRoom> read_rooms(Database& db, const std::set<RoomId>& ro
               found->second.checkpoint = row.bytes();
               if (row.number() > tick) with_journal[found->first] = tick;
             });
-  db.select(R"(
-    SELECT room, player, name, stay,
-           coalesce((SELECT amount FROM balances WHERE account = accounts.name AND item = $2), 0),
-           loadout
-    FROM accounts WHERE room = ANY($1) AND room <> 0 AND has_entered = 1)",
-            {ids, experience}, [&](Row& row) {
-              const auto found = stored.find(row.number());
-              if (found == stored.end()) return;
-              found->second.guests.push_back({{row.number<ObjectId>(), row.text(), row.number()},
-                                              {row.number(), decode_loadout(row.bytes())}});
-            });
+  select_guests(db, ids, stored);
+  std::int64_t now = 0;
+  db.read_clock(now);
+  select_rows<Service>(db, "room = ANY($1)", {ids}, [&](const Service& service) {
+    const auto found = stored.find(service.room);
+    if (found == stored.end()) return;
+    found->second.service = service;
+    found->second.now = now;
+  });
   db.sync();
   if (with_journal.empty()) return stored;
 
+  std::map<std::string, Value*> guests;
   for (const auto& [room, tick] : with_journal) {
     select_journal(db, room, tick, stored[room].journal, stored[room].room.tick);
+    for (StoredRoom::Guest& guest : stored[room].guests) guests[guest.who.account] = &guest.data;
   }
+  select_data_of(db, std::move(guests));
   db.sync();
   return stored;
 }
@@ -112,7 +157,9 @@ std::optional<Tick> last_stored_tick(Database& db, RoomId id) {
     }
     return room->tick;
   }
-  auto past = db.first("SELECT tick FROM past_rooms WHERE id = $1", {id});
+  auto past = db.first(R"(SELECT tick FROM past_rooms WHERE id = $1
+                          UNION ALL SELECT tick FROM services WHERE room = $1)",
+                       {id});
   return past ? std::optional(past->number()) : std::nullopt;
 }
 
@@ -135,6 +182,12 @@ std::optional<room::History> read_history(Database& db, RoomId room) {
   return history;
 }
 
+void erase_histories(Database& db, const std::vector<RoomId>& rooms) {
+  if (rooms.empty()) return;
+  db.execute("DELETE FROM checkpoints WHERE room = ANY($1)", {list_of(rooms)});
+  db.execute("DELETE FROM journal WHERE room = ANY($1)", {list_of(rooms)});
+}
+
 bool forget_histories(Database& db, std::int64_t ended_before) {
   constexpr std::size_t most_at_once = 500;
   std::vector<RoomId> rooms;
@@ -150,8 +203,7 @@ bool forget_histories(Database& db, std::int64_t ended_before) {
   if (rooms.empty()) return false;
   db.begin();
   db.execute("DELETE FROM past_rooms WHERE id = ANY($1)", {list_of(rooms)});
-  db.execute("DELETE FROM checkpoints WHERE room = ANY($1)", {list_of(rooms)});
-  db.execute("DELETE FROM journal WHERE room = ANY($1)", {list_of(rooms)});
+  erase_histories(db, rooms);
   db.commit();
   return rooms.size() == most_at_once;
 }

@@ -16,6 +16,7 @@ struct StoredRoom {
   struct Guest {
     room::Guest who;
     room::Standing standing;
+    Value data;  ///< It is read only for a room with a journal, which alone can fall back.
   };
 
   Room room;
@@ -23,6 +24,9 @@ struct StoredRoom {
   Bytes checkpoint;     ///< Empty if it has never run.
   Bytes journal;        ///< Reaches from the checkpoint, or before it, to `room.tick`.
   std::vector<Guest> guests;
+
+  std::optional<Service> service;
+  std::int64_t now = 0;  ///< By the database's clock.
 };
 
 /// Queues the statements in the caller's transaction.
@@ -36,11 +40,14 @@ void try_journal(Database& db, NodeId node, Tick tick);
 /// call it after begin_reading().
 std::map<RoomId, StoredRoom> read_rooms(Database& db, const std::set<RoomId>& rooms);
 
-/// How far a running or an ended room had come at its node's last periodic commit.
+/// How far a running, a sleeping or an ended room had come at its node's last periodic commit.
 std::optional<Tick> last_stored_tick(Database& db, RoomId room);
 
-/// The kept history of a running or an ended room.
+/// The kept history of a running, a sleeping or an ended room.
 std::optional<room::History> read_history(Database& db, RoomId room);
+
+/// Queues the statements in the caller's transaction.
+void erase_histories(Database& db, const std::vector<RoomId>& rooms);
 
 /// Deletes the histories of some rooms that ended before `ended_before`, and of failed ones beyond
 /// the newest hundred. It commits, and returns whether more may be due.

@@ -42,7 +42,8 @@ void top_up_ids(Database& db, const Needs& needs, SpareIds& spare) {
     take_player_block(db, spare);
   }
   // The block grows with the load, so a quiet cluster numbers its rooms with few gaps.
-  if (spare.rooms.size() < needs.joins) take_room_ids(db, needs.joins * 4 - 3, spare);
+  const std::size_t rooms = needs.new_rooms();
+  if (spare.rooms.size() < rooms) take_room_ids(db, rooms * 4 - 3, spare);
 }
 
 }  // namespace troupe::store

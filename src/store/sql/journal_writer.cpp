@@ -15,16 +15,17 @@ void JournalWriter::store_everything_soon(std::chrono::steady_clock::time_point 
   is_progress_due_ = true;
 }
 
-JournalWriter::Result JournalWriter::write(Connection& connection, Placement& placement) {
+JournalWriter::Result JournalWriter::write(Connection& connection, const Policy& policy) {
   if (batches_.empty()) {
     Batch& batch = batches_.emplace_back(Batch{backlog_.take()});
     is_progress_due_ |= backlog_.take_setback();
     if (std::exchange(is_progress_due_, false)) batch.progress = backlog_.progress();
   }
   Batch& batch = batches_.front();
-  Result result{connection.attempt([&](Database& db) { write_batch(db, batch, placement); })};
+  Result result{connection.attempt([&](Database& db) { write_batch(db, batch, policy); })};
   if (result.outcome == Outcome::done) {
     result.receipts = std::move(batch.receipts);
+    result.nodes_with_news = std::move(batch.nodes_with_news);
     // The backlog let go of these rooms, but one whose ending is refused runs on.
     for (const Record& record : batch.records) {
       if (record.ending) backlog_.add({record.progress, record.epoch});
@@ -46,7 +47,7 @@ JournalWriter::Result JournalWriter::write(Connection& connection, Placement& pl
   return result;
 }
 
-void JournalWriter::write_batch(Database& db, Batch& batch, Placement& placement) const {
+void JournalWriter::write_batch(Database& db, Batch& batch, const Policy& policy) {
   std::vector<Record> closing;
   if (rejection_) {
     const Record& rejected = batch.records.front();
@@ -57,14 +58,15 @@ void JournalWriter::write_batch(Database& db, Batch& batch, Placement& placement
   Needs needs;
   for (const Record& record : records) need_record(needs, record);
 
-  Transaction tx(db, needs, {Fence{node_, writer::journal}});
+  Transaction tx(db, needs, {Fence{node_, writer::journal}, {}, &spare_ids_});
   if (batch.number_in_doubt && *batch.number_in_doubt < tx.commit_number()) return;
   batch.number_in_doubt.reset();
   batch.receipts.clear();
   for (const Record& record : records) {
-    Receipt receipt = apply_record(tx.rows, node_, record, placement);
+    Receipt receipt = apply_record(tx.rows, node_, record, policy);
     if (record.needs_receipt()) batch.receipts.push_back(std::move(receipt));
   }
+  batch.nodes_with_news = tx.rows.nodes_with_news();
   write_histories(db, records);
   if (records.empty()) try_journal(db, node_, tx.commit_number());
   if (batch.progress) write_progress(db, node_, *batch.progress);

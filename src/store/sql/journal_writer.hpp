@@ -15,6 +15,7 @@ class JournalWriter {
   struct Result {
     Outcome outcome = Outcome::done;
     std::vector<Receipt> receipts;
+    std::set<NodeId> nodes_with_news;
   };
 
   JournalWriter(NodeId node, std::size_t backlog_bytes) : node_(node), backlog_(backlog_bytes) {}
@@ -26,7 +27,7 @@ class JournalWriter {
   bool has_work() const { return !batches_.empty() || is_progress_due_ || backlog_.has_due(); }
 
   /// Makes one attempt at one transaction. After a failure, the next call takes it up again.
-  Result write(Connection& connection, Placement& placement);
+  Result write(Connection& connection, const Policy& policy);
 
  private:
   struct Batch {
@@ -37,14 +38,16 @@ class JournalWriter {
     /// commit number, nobody knows whether that one was stored.
     std::optional<std::int64_t> number_in_doubt;
     std::vector<Receipt> receipts;
+    std::set<NodeId> nodes_with_news;
   };
 
-  void write_batch(Database& db, Batch& batch, Placement& placement) const;
+  void write_batch(Database& db, Batch& batch, const Policy& policy);
   void narrow_down(const std::string& failure);
   std::vector<Receipt> cancel_handovers();
 
   NodeId node_;
   Backlog backlog_;
+  SpareIds spare_ids_;
   bool is_progress_due_ = false;
 
   /// Taken from the backlog. There are several only while a rejected record is being looked for.

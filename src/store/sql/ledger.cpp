@@ -1,5 +1,7 @@
 #include "store/sql/ledger.hpp"
 
+#include <numeric>
+
 #include "store/sql/locks.hpp"
 #include "store/sql/tables.hpp"
 
@@ -42,8 +44,12 @@ std::vector<LedgerEntry> read_ledger(Database& db, std::int64_t cursor, std::int
 }
 
 std::vector<LedgerEntry> find_transfer(Database& db, const std::string& key) {
-  return query_rows<LedgerEntry>(db, "room = 0 AND epoch = 0 AND counter = 0 AND reference = $1",
-                                 {key});
+  // Naming each position lets the query use the whole of the ledger's key.
+  std::vector<std::int64_t> positions(room::limit::transfer_accounts);
+  std::iota(positions.begin(), positions.end(), 0);
+  return query_rows<LedgerEntry>(db,
+                                 "room = 0 AND epoch = 0 AND counter = ANY($2) AND reference = $1",
+                                 {key, list_of(positions)});
 }
 
 }  // namespace troupe::store

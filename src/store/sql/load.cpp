@@ -52,6 +52,69 @@ void select_belongings(Database& db, const Needs& needs, Rows& rows) {
             });
 }
 
+// Data is large, so it is read only for those who are about to take it into a room.
+void select_data(Database& db, const Needs& needs, Rows& rows) {
+  if (needs.travellers.empty() && needs.arrivals.empty()) return;
+  db.select(R"(SELECT account, data FROM player_data WHERE account = ANY(ARRAY(
+      SELECT name FROM accounts WHERE name = ANY($1) AND has_entered = 0
+      UNION ALL SELECT name FROM accounts WHERE name = ANY($2) AND replaced_stay = stay)))",
+            {list_of(needs.travellers), list_of(needs.arrivals)}, [&rows](Row& row) {
+              Value& data = rows.player_data[row.text()];
+              data.bytes = row.bytes();
+            });
+}
+
+void select_listeners(Database& db, const Needs& needs, Rows& rows) {
+  if (needs.listeners.empty()) return;
+  db.select("SELECT name, gateway, player FROM accounts WHERE name = ANY($1) AND gateway + 0 <> 0",
+            {list_of(needs.listeners)}, [&rows](Row& row) {
+              Rows::Listener& listener = rows.listeners[row.text()];
+              listener = {row.number(), row.number<ObjectId>()};
+            });
+}
+
+void select_services_woken(Database& db, const Needs& needs, Rows& rows) {
+  if (needs.callers.empty()) return;
+  db.select(R"(SELECT opener, count(*) FROM services WHERE opener = ANY($1) AND opener <> ''
+               GROUP BY opener)",
+            {list_of(needs.callers)}, [&rows](Row& row) {
+              int& count = rows.services_woken[row.text()];
+              count = row.number<int>();
+            });
+}
+
+// The inboxes are measured only once the services are locked, so an empty one stays empty.
+void lock_services_and_select_inboxes(Database& db, const Needs& needs, Rows& rows) {
+  std::set<RoomId> rooms = needs.service_rooms;
+  rooms.insert(needs.ending_rooms.begin(), needs.ending_rooms.end());
+  const Argument addresses = list_of(needs.services);
+  if (!needs.services.empty() || !rooms.empty()) {
+    select_rows<Service>(db, R"(address = ANY(ARRAY(
+        SELECT address FROM services WHERE address = ANY($1)
+        UNION ALL SELECT address FROM services WHERE room = ANY($2))) ORDER BY address FOR UPDATE)",
+                         {addresses, list_of(rooms)}, [&rows](const Service& service) {
+                           rows.services[service.address] = service;
+                         });
+  }
+
+  rooms.insert(needs.receivers.begin(), needs.receivers.end());
+  if (needs.services.empty() && rooms.empty()) return;
+  const std::string wanted = R"(= ANY(ARRAY(
+      SELECT * FROM unnest($2) UNION ALL SELECT room FROM services WHERE address = ANY($1))))";
+  db.select("SELECT id, owner, is_service FROM rooms WHERE id " + wanted,
+            {addresses, list_of(rooms)}, [&rows](Row& row) {
+              Rows::Receiver& receiver = rows.receivers[row.number()];
+              receiver = {row.number(), row.number<bool>()};
+            });
+  db.select(
+      "SELECT room, count(*), CAST(sum(length(item)) AS BIGINT), min(id) FROM inbox WHERE room " +
+          wanted + " GROUP BY room",
+      {addresses, list_of(rooms)}, [&rows](Row& row) {
+        InboxSize& size = rows.inbox_sizes[row.number()];
+        size = {row.number(), row.number(), row.number()};
+      });
+}
+
 void lock_names(Database& db, const Needs& needs) {
   std::set<std::int64_t> keys;
   for (const std::string& name : needs.room_names) keys.insert(lock_key::name(name));
@@ -94,8 +157,12 @@ void lock_rows(Database& db, const Needs& needs, const std::vector<NodeId>& busy
                Rows& rows) {
   select_accounts(db, needs, " ORDER BY name FOR UPDATE", rows);
   select_belongings(db, needs, rows);
+  select_data(db, needs, rows);
+  select_listeners(db, needs, rows);
+  select_services_woken(db, needs, rows);
   // Many nodes want the same names and rooms, so these are locked last, for the shortest time.
   lock_names(db, needs);
+  lock_services_and_select_inboxes(db, needs, rows);
   select_rooms(db, needs, busy_nodes, " ORDER BY id FOR UPDATE", rows);
   db.read_clock(rows.now);
 }
@@ -105,6 +172,7 @@ Rows read_rows(Database& db, const Needs& needs) {
   db.begin_reading();
   select_accounts(db, needs, "", rows);
   select_belongings(db, needs, rows);
+  select_data(db, needs, rows);
   select_rooms(db, needs, {}, "", rows);
   db.read_clock(rows.now);
   db.commit();

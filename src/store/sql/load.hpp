@@ -10,7 +10,8 @@ namespace troupe::store {
 /// rooms of `busy_nodes` do not count as having free seats.
 void lock_rows(Database& db, const Needs& needs, const std::vector<NodeId>& busy_nodes, Rows& rows);
 
-/// Reads them as they were at one moment, and locks nothing.
+/// Reads them as they were at one moment, and locks nothing. It leaves out all that only mail
+/// needs.
 Rows read_rows(Database& db, const Needs& needs);
 
 }  // namespace troupe::store

@@ -10,7 +10,7 @@
 /// agree on them.
 ///
 /// A transaction takes its locks in this order, and those of one kind sorted, so that none waits in
-/// a circle: its node's fence, its commit number, accounts, names, rooms.
+/// a circle: its node's fence, its commit number, accounts, names, services, rooms, lost items.
 namespace troupe::store::lock_key {
 
 inline constexpr std::int64_t migration = 7700;

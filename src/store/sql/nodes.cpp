@@ -62,7 +62,8 @@ void insert_node(Database& db, const Node& node) {
   db.execute("INSERT INTO leases (node, beat, report) VALUES ($1, 0, $2)",
              {node.id, encode_report(node.report)});
   db.execute("INSERT INTO progress (node, number, rooms) VALUES ($1, 0, $2)", {node.id, Bytes()});
-  for (const char* name : {writer::journal, writer::logins, writer::joins, writer::janitor}) {
+  for (const char* name :
+       {writer::journal, writer::logins, writer::joins, writer::calls, writer::janitor}) {
     db.execute("INSERT INTO commits (node, writer, number) VALUES ($1, $2, 0)", {node.id, name});
   }
 }

@@ -10,26 +10,23 @@ Inbox read_inbox(Database& db, NodeId node) {
     SELECT * FROM (
       SELECT {}, id,
         coalesce((SELECT epoch FROM rooms WHERE id = orders.room AND owner + 0 = $1
-                                            AND is_running = 1), 0) AS epoch,
-        coalesce((SELECT amount FROM balances WHERE item = $3 AND account =
-                   (SELECT name FROM accounts WHERE player = orders.player AND player <> 0)), 0),
-        coalesce((SELECT loadout FROM accounts WHERE player = orders.player AND player <> 0), $4)
+                                            AND is_running = 1), 0) AS epoch
       FROM orders WHERE node = ANY($2)) AS waiting
-    WHERE node <> 0 OR epoch <> 0 ORDER BY id LIMIT 5000)",
+    WHERE node <> 0 OR epoch <> 0 ORDER BY id LIMIT $3)",
                                                 column_list<Order>());
+  constexpr std::size_t most_orders = 5000;
   Inbox inbox;
-  db.select(orders, {node, Argument(Argument::Numbers{0, node}), experience, Bytes()},
-            [&](Row& row) {
-              Order& order = inbox.orders.emplace_back(read_fields<Order>(row));
-              order.id = row.number();
-              order.epoch = row.number<Epoch>();
-              order.standing = {row.number(), decode_loadout(row.bytes())};
-            });
+  db.select(orders, {node, Argument(Argument::Numbers{0, node}), most_orders}, [&](Row& row) {
+    Order& order = inbox.orders.emplace_back(read_fields<Order>(row));
+    order.id = row.number();
+    order.epoch = row.number<Epoch>();
+  });
   db.select(
-      R"(SELECT id FROM rooms WHERE owner + 0 = $1 AND is_running + 0 = 0 AND state_version <> 0
-               LIMIT 50000)",
+      R"(SELECT id FROM rooms WHERE owner + 0 = $1
+         AND is_running + 0 = 0 AND state_version + is_service <> 0 LIMIT 50000)",
       {node}, [&](Row& row) { inbox.rooms_to_open.push_back(row.number()); });
   db.sync();
+  inbox.has_all_orders = inbox.orders.size() < most_orders;
   return inbox;
 }
 

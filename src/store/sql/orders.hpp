@@ -11,7 +11,8 @@ namespace troupe::store {
 /// What the database has waiting for one node.
 struct Inbox {
   std::vector<Order> orders;          ///< For it and for the rooms that run on it, oldest first.
-  std::vector<RoomId> rooms_to_open;  ///< They were given to it after they had run elsewhere.
+  std::vector<RoomId> rooms_to_open;  ///< Services, and rooms that had run elsewhere.
+  bool has_all_orders = true;
 };
 
 Inbox read_inbox(Database& db, NodeId node);

@@ -89,8 +89,10 @@ void throw_error(const PGresult* result) {
   const bool is_about_a_statements_name = code == "42P05" || code == "26000";
   if (is_about_a_statements_name) throw Misconfigured(pooler_advice);
 
-  // Two nodes can make the same new account at once. Any other duplicate is a fault in the data.
-  const bool is_race = code == "23505" && field_of(result, PG_DIAG_TABLE_NAME) == "accounts";
+  // Two nodes can make the same new account or service at once. Any other duplicate is a fault in
+  // the data.
+  const std::string_view table = field_of(result, PG_DIAG_TABLE_NAME);
+  const bool is_race = code == "23505" && (table == "accounts" || table == "services");
   const bool is_lock_timeout = code == "55P03";
   if (is_race || is_lock_timeout || category == "40") throw Conflict(cause);
 

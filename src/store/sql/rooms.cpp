@@ -35,7 +35,8 @@ std::vector<Room> list_orphans(Database& db, std::vector<NodeId> dead_nodes) {
 
 std::set<RoomId> list_unwanted_rooms(Database& db) {
   std::set<RoomId> rooms;
-  for (Row& row : db.query(R"(SELECT id FROM rooms WHERE state_version = 0 AND seats = 0
+  for (Row& row :
+       db.query(R"(SELECT id FROM rooms WHERE state_version = 0 AND seats = 0 AND is_service = 0
                               AND (SELECT count(*) FROM invitations WHERE room = rooms.id) = 0
                               LIMIT 1000)")) {
     rooms.insert(row.number());

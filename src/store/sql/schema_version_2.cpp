@@ -88,6 +88,48 @@ void move_ledger_counter(Database& db) {
   db.execute("ALTER TABLE cluster DROP COLUMN last_entry");
 }
 
+void add_mail_and_services(Database& db) {
+  for (const char* sql : {
+           R"(CREATE TABLE player_data (
+                account TEXT PRIMARY KEY,
+                data bytea NOT NULL))",
+           R"(CREATE TABLE inbox (
+                id BIGSERIAL PRIMARY KEY,
+                room BIGINT NOT NULL,
+                address TEXT NOT NULL,
+                gateway BIGINT NOT NULL,
+                call_number BIGINT NOT NULL,
+                sent_at BIGINT NOT NULL,
+                item bytea NOT NULL))",
+           "CREATE INDEX inbox_by_room ON inbox (room)",
+           R"(CREATE TABLE services (
+                address TEXT PRIMARY KEY,
+                room BIGINT NOT NULL,
+                blueprint TEXT NOT NULL,
+                kind TEXT NOT NULL,
+                seed BIGINT NOT NULL,
+                is_awake BIGINT NOT NULL,
+                opener TEXT NOT NULL,
+                started_at BIGINT NOT NULL,
+                wakes_at BIGINT NOT NULL,
+                failures BIGINT NOT NULL,
+                failure TEXT NOT NULL,
+                content TEXT NOT NULL,
+                epoch BIGINT NOT NULL,
+                state_version BIGINT NOT NULL,
+                tick BIGINT NOT NULL,
+                crashes BIGINT NOT NULL))",
+           "CREATE INDEX services_by_room ON services (room)",
+           "CREATE INDEX services_by_opener ON services (opener) WHERE opener <> ''",
+           "CREATE INDEX services_by_waking ON services (wakes_at) WHERE wakes_at <> 0",
+           "ALTER TABLE rooms ADD COLUMN is_service BIGINT NOT NULL DEFAULT 0",
+           "ALTER TABLE checkpoints ADD COLUMN is_interim BIGINT NOT NULL DEFAULT 0",
+           "ALTER TABLE accounts ADD COLUMN stale_stay BIGINT NOT NULL DEFAULT 0",
+           "ALTER TABLE accounts ADD COLUMN replaced_stay BIGINT NOT NULL DEFAULT 0"}) {
+    db.execute(sql);
+  }
+}
+
 }  // namespace
 
 void make_version_2(Database& db) {
@@ -95,6 +137,7 @@ void make_version_2(Database& db) {
   make_orders_an_inbox(db);
   add_entry_rules(db);
   move_ledger_counter(db);
+  add_mail_and_services(db);
   db.create_sequence("room_ids", db.number("SELECT last_room FROM cluster"));
   db.create_sequence("player_blocks", 0);
   db.create_sequence("ledger_order", 0);
@@ -107,7 +150,7 @@ void make_version_2(Database& db) {
     db.execute(sql);
   }
   db.execute(R"(CREATE INDEX rooms_to_open ON rooms (id)
-                WHERE is_running + 0 = 0 AND state_version <> 0)");
+                WHERE is_running + 0 = 0 AND state_version + is_service <> 0)");
 }
 
 }  // namespace troupe::store

@@ -43,6 +43,8 @@ struct Table<Account> {
     each("banned_until", row.banned_until);
     each("ban_reason", row.ban_reason);
     each("muted_until", row.muted_until);
+    each("stale_stay", row.stale_stay);
+    each("replaced_stay", row.replaced_stay);
   }
 };
 
@@ -72,9 +74,47 @@ struct Table<Room> {
     each("is_locked", row.is_locked);
     each("has_refused", row.has_refused);
     each("party", row.party);
+    each("is_service", row.is_service);
     each("tick_ms", row.tick_ms);
     each("declined_content", row.declined_content);
     each("content_refusal", row.content_refusal);
+  }
+};
+
+template <>
+struct Table<Service> {
+  static constexpr const char* name = "services";
+  static void columns(auto& row, auto each) {
+    each("address", row.address);
+    each("room", row.room);
+    each("blueprint", row.blueprint);
+    each("kind", row.kind);
+    each("seed", row.seed);
+    each("is_awake", row.is_awake);
+    each("opener", row.opener);
+    each("started_at", row.started_at);
+    each("wakes_at", row.wakes_at);
+    each("failures", row.failures);
+    each("failure", row.failure);
+    each("content", row.content);
+    each("epoch", row.epoch);
+    each("state_version", row.state_version);
+    each("tick", row.tick);
+    each("crashes", row.crashes);
+  }
+};
+
+/// The database gives an item its id, so that is not listed.
+template <>
+struct Table<InboxEntry> {
+  static constexpr const char* name = "inbox";
+  static void columns(auto& row, auto each) {
+    each("room", row.room);
+    each("address", row.address);
+    each("gateway", row.caller.gateway);
+    each("call_number", row.caller.number);
+    each("sent_at", row.sent_at);
+    each("item", row.item);
   }
 };
 

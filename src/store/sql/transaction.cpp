@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "store/sql/connection.hpp"
+#include "store/sql/histories.hpp"
 #include "store/sql/ids.hpp"
 #include "store/sql/leases.hpp"
 #include "store/sql/load.hpp"
@@ -34,6 +35,20 @@ void upsert_changes(Database& db, const Map& before, const Map& after) {
     if (!is_unchanged(before, entry)) changed.add(entry.second);
   }
   changed.upsert(db);
+}
+
+// A new row was not there to be locked. If another node has made it meanwhile, the insert fails
+// with a Conflict.
+template <class Map>
+void update_or_insert(Database& db, const Map& before, const Map& after) {
+  RowWriter<typename Map::mapped_type> changed;
+  RowWriter<typename Map::mapped_type> added;
+  for (const auto& entry : after) {
+    if (is_unchanged(before, entry)) continue;
+    (before.contains(entry.first) ? changed : added).add(entry.second);
+  }
+  changed.upsert(db);
+  added.insert(db);
 }
 
 }  // namespace
@@ -74,15 +89,20 @@ void Transaction::lock_fence(bool& is_alive) {
 void Transaction::commit_if_changed() {
   const bool has_changes = rows.accounts != before_.accounts || rows.rooms != before_.rooms ||
                            rows.tickets != before_.tickets || !rows.ledger.empty() ||
-                           !rows.orders.empty() || !rows.finished_orders.empty();
+                           !rows.orders.empty() || !rows.finished_orders.empty() ||
+                           rows.services != before_.services || !rows.changed_data.empty() ||
+                           !rows.inbox.empty() || !rows.taken_items.empty();
   if (has_changes) return commit();
   db_.roll_back();
   if (options_.spare_ids != nullptr) *options_.spare_ids = std::move(rows.spare_ids);
 }
 
 void Transaction::commit() {
-  write_accounts();
+  update_or_insert(db_, before_.accounts, rows.accounts);
   write_balances();
+  write_data();
+  write_services();
+  write_inboxes();
   write_rooms();
   write_tickets();
   write_new_rows();
@@ -98,31 +118,50 @@ void Transaction::commit() {
   if (options_.spare_ids != nullptr) *options_.spare_ids = std::move(rows.spare_ids);
 }
 
-// A new account was not there to be locked. If another node has made it meanwhile, this insert
-// fails with a Conflict.
-void Transaction::write_accounts() const {
-  RowWriter<Account> changed;
-  RowWriter<Account> added;
-  for (const auto& entry : rows.accounts) {
-    if (is_unchanged(before_.accounts, entry)) continue;
-    (before_.accounts.contains(entry.first) ? changed : added).add(entry.second);
-  }
-  changed.upsert(db_);
-  added.insert(db_);
-}
-
 void Transaction::write_balances() const {
   const Balances none;
   std::vector<Argument> cells;
   for (const auto& [account, balances] : rows.balances) {
-    const auto before = before_.balances.find(account);
+    const auto found = before_.balances.find(account);
+    const Balances& before = found == before_.balances.end() ? none : found->second;
     for (const auto& balance : balances) {
-      if (is_unchanged(before == before_.balances.end() ? none : before->second, balance)) continue;
+      if (is_unchanged(before, balance)) continue;
       cells.insert(cells.end(), {account, balance.first, balance.second});
+    }
+    if (const auto gone = removed_keys(before, balances); !gone.empty()) {
+      db_.execute("DELETE FROM balances WHERE account = $1 AND item = ANY($2)",
+                  {account, list_of(gone)});
     }
   }
   db_.insert("INSERT INTO balances (account, item, amount)", cells, 3,
              "ON CONFLICT (account, item) DO UPDATE SET amount = excluded.amount");
+}
+
+void Transaction::write_data() const {
+  std::vector<Argument> cells;
+  for (const std::string& account : rows.changed_data) {
+    cells.insert(cells.end(), {account, rows.player_data.at(account).bytes});
+  }
+  db_.insert("INSERT INTO player_data (account, data)", cells, 2,
+             "ON CONFLICT (account) DO UPDATE SET data = excluded.data");
+}
+
+void Transaction::write_services() const {
+  update_or_insert(db_, before_.services, rows.services);
+  if (const auto gone = removed_keys(before_.services, rows.services); !gone.empty()) {
+    db_.execute("DELETE FROM services WHERE address = ANY($1)", {list_of(gone)});
+  }
+  erase_histories(db_, rows.forgotten_rooms);
+}
+
+void Transaction::write_inboxes() const {
+  RowWriter(rows.inbox).insert(db_);
+  if (!rows.taken_items.empty()) {
+    db_.execute("DELETE FROM inbox WHERE id = ANY($1)", {list_of(rows.taken_items)});
+  }
+  if (!rows.refused_items.empty()) {
+    db_.execute("UPDATE inbox SET room = 0 WHERE id = ANY($1)", {list_of(rows.refused_items)});
+  }
 }
 
 void Transaction::write_rooms() const {

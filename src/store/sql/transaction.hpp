@@ -12,6 +12,7 @@ namespace writer {
 inline constexpr const char* journal = "journal";
 inline constexpr const char* logins = "logins";
 inline constexpr const char* joins = "joins";
+inline constexpr const char* calls = "calls";
 inline constexpr const char* janitor = "janitor";
 }  // namespace writer
 
@@ -52,8 +53,10 @@ class Transaction {
 
  private:
   void lock_fence(bool& is_alive);
-  void write_accounts() const;
   void write_balances() const;
+  void write_data() const;
+  void write_services() const;
+  void write_inboxes() const;
   void write_rooms() const;
   void write_tickets() const;
   void write_new_rows();

@@ -1,0 +1,78 @@
+#include "actors/room/room_inbox.hpp"
+
+#include <algorithm>
+
+#include "core/overloaded.hpp"
+#include "store/inbox.hpp"
+
+namespace troupe::actors {
+namespace {
+
+// Enough to tell one suspect from several.
+constexpr std::size_t most_suspects = 2;
+
+void count_item(const room::InboxItem& item, Metrics& metrics) {
+  const Overloaded count{[&](const room::ReceivedMail&) { metrics.mail.Increment(); },
+                         [&](const room::Undelivered&) { metrics.undelivered_mail.Increment(); },
+                         [&](const room::Call&) { metrics.calls.Increment(); },
+                         [&](const room::TransferResult&) { metrics.transfers.Increment(); },
+                         [](const auto&) {}};
+  std::visit(count, item);
+}
+
+}  // namespace
+
+void RoomInbox::add(std::vector<store::InboxEntry> entries) {
+  if (!waiting_) waiting_ = std::make_unique<std::deque<store::InboxEntry>>();
+  std::ranges::move(entries, std::back_inserter(*waiting_));
+}
+
+bool RoomInbox::has_items_to_take() const {
+  return !is_empty() && !waits_for_receipt_ && (to_take_alone_ == 0 || unstored_ == 0);
+}
+
+void RoomInbox::take(const room::Machine& machine, std::vector<room::Input>& inputs,
+                     store::Record& record, Metrics& metrics) {
+  std::size_t bytes = 0;
+  while (has_items_to_take() && record.taken.size() < items_per_tick && bytes < bytes_per_tick) {
+    const store::InboxEntry& entry = waiting_->front();
+    room::InboxItem item = store::item_of(entry);
+    const auto* result = std::get_if<room::TransferResult>(&item);
+    waits_for_receipt_ = result != nullptr && transfers_without_receipt_.contains(result->id);
+    if (waits_for_receipt_) return;
+
+    if (const auto* replacement = std::get_if<room::ReplaceData>(&item)) {
+      if (const room::Seat* seat = machine.seat_of(replacement->player))
+        record.replaced.insert(seat->account);
+    }
+    count_item(item, metrics);
+    inputs.push_back({{}, std::move(item)});
+    record.taken.push_back({entry.id, entry.caller});
+    if (unsaved_.size() < most_suspects) unsaved_.push_back(entry.id);
+    bytes += entry.item.size();
+    ++unstored_;
+    waiting_->pop_front();
+    if (to_take_alone_ > 0) {
+      --to_take_alone_;
+      return;
+    }
+  }
+}
+
+void RoomInbox::note(const store::Record& record) {
+  if (!record.checkpoints.empty()) unsaved_.clear();
+  for (const room::Consequence& consequence : record.consequences) {
+    if (const auto* transfer = std::get_if<room::Transfer>(&consequence)) {
+      transfers_without_receipt_.insert(transfer->id);
+    }
+  }
+}
+
+void RoomInbox::note(const store::Receipt& receipt) {
+  unstored_ -= receipt.taken;
+  transfers_without_receipt_.erase(transfers_without_receipt_.begin(),
+                                   transfers_without_receipt_.upper_bound(receipt.last_transfer));
+  waits_for_receipt_ = false;
+}
+
+}  // namespace troupe::actors

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <set>
+
+#include "core/metrics.hpp"
+#include "room/machine.hpp"
+#include "store/record.hpp"
+
+namespace troupe::actors {
+
+/// The items that a room has been handed and has not taken yet. It decides which go into each tick.
+class RoomInbox {
+ public:
+  /// The most that one tick takes, so that mail cannot use up a script's allowance of work.
+  static constexpr std::size_t items_per_tick = 200;
+  static constexpr std::size_t bytes_per_tick = 1 << 20;
+
+  /// Under suspicion, each of the first items is stored as taken before the next is taken.
+  explicit RoomInbox(bool is_under_suspicion)
+      : to_take_alone_(is_under_suspicion ? items_per_tick : 0) {}
+
+  void add(std::vector<store::InboxEntry> entries);
+  bool is_empty() const { return !waiting_ || waiting_->empty(); }
+  bool has_items_to_take() const;
+
+  /// Moves a tick's items into its inputs, and notes them in its record.
+  void take(const room::Machine& machine, std::vector<room::Input>& inputs, store::Record& record,
+            Metrics& metrics);
+
+  /// Call these with each record that the room sends, and with each receipt.
+  void note(const store::Record& record);
+  void note(const store::Receipt& receipt);
+
+  /// The first few of the items that were taken since the last checkpoint.
+  const std::vector<store::ItemId>& unsaved() const { return unsaved_; }
+
+ private:
+  /// Most rooms get no items, and an empty deque is large.
+  std::unique_ptr<std::deque<store::InboxEntry>> waiting_;
+  std::vector<store::ItemId> unsaved_;
+  std::size_t unstored_ = 0;
+  std::size_t to_take_alone_;
+
+  /// The receipt of a transfer brings the new balances, so its result must not overtake that.
+  std::set<std::int64_t> transfers_without_receipt_;
+  bool waits_for_receipt_ = false;
+};
+
+}  // namespace troupe::actors

@@ -1,0 +1,156 @@
+#include <deque>
+
+#include "actors/spawn.hpp"
+#include "actors/store/database_actor.hpp"
+#include "core/reason.hpp"
+#include "store/mail.hpp"
+#include "store/services.hpp"
+#include "store/sql/transaction.hpp"
+
+namespace troupe::actors {
+namespace {
+
+constexpr std::size_t calls_at_once = 1000;
+
+/// Puts the calls of the node's sessions into their services' inboxes, in order and many in one
+/// transaction. An answer comes back as an order. Each session bounds its own calls.
+class Calls final : public DatabaseActor<Calls, CallsActor> {
+ public:
+  using DatabaseActor::DatabaseActor;
+
+  void start() { placement_.update(view()->nodes, view()->current_content); }
+
+  void on(CallService& request) {
+    if (store::blueprint_at(request.address, *view()->content, node().kinds) == nullptr) {
+      return tell(request.session, CallEnded{request.request, reason::no_such_service});
+    }
+    if (connection().is_away()) {
+      tell(request.session, CallEnded{request.request, reason::store_unavailable});
+      return work_at(Clock::now() + store::commit_interval);
+    }
+    open_[++last_number_] = {request.session, request.request, Clock::now()};
+    unsent_.push_back({last_number_, std::move(request.address), std::move(request.call)});
+    work_soon();
+  }
+
+  void on(Obey& message) {
+    store::Order& order = message.order;
+    CallEnded ending;
+    if (order.kind == store::Order::Kind::refuse_call) {
+      ending.refusal = std::move(order.reason);
+    } else {
+      ending.result.value.bytes = std::move(order.messages);
+      ending.result.refusal = std::move(order.reason);
+    }
+    end(order.number, std::move(ending));
+    finished_orders_.push_back(order.id);
+    work_at(Clock::now() + (connection().is_away() ? store::commit_interval : cleanup_delay));
+  }
+
+  void on(ViewChanged& change) {
+    if (set_view(std::move(change.view))) finished_orders_.clear();
+    placement_.update(view()->nodes, view()->current_content);
+  }
+
+  void on(Alarm) {
+    if (!unsent_.empty() || !finished_orders_.empty() || connection().is_away()) store_batch();
+    const auto now = Clock::now();
+    while (!unsent_.empty() &&
+           now - open_.at(unsent_.front().number).since > longest_wait_to_store) {
+      refuse_oldest(reason::store_unavailable);
+    }
+    while (!open_.empty() && now - open_.begin()->second.since >= patience()) {
+      end(open_.begin()->first, {.refusal = reason::outcome_unknown});
+    }
+    node().metrics.calls_waiting.Set(static_cast<double>(open_.size()));
+    if (!unsent_.empty()) work_soon();
+    if (!open_.empty() || !finished_orders_.empty() || connection().is_away())
+      work_at(now + store::commit_interval);
+  }
+
+ private:
+  // The next calls' transaction can delete the orders as well.
+  static constexpr std::chrono::milliseconds cleanup_delay{10};
+  static constexpr std::chrono::seconds longest_wait_to_store{4};
+
+  /// A call that its session has not heard the end of.
+  struct Open {
+    SessionActor session;
+    std::uint32_t request = 0;
+    Clock::time_point since;
+  };
+
+  struct Unsent {
+    std::int64_t number = 0;
+    std::string address;
+    room::Call call;
+  };
+
+  /// It outlasts the takeover of a service (10 s).
+  Clock::duration patience() const { return settings().timing.lease + std::chrono::seconds(7); }
+
+  void store_batch() {
+    const std::size_t count = std::min(unsent_.size(), calls_at_once);
+    std::vector<const char*> refusals;  // It is filled just before the commit is sent.
+    std::set<NodeId> nodes_with_news;
+    const store::Outcome outcome = attempt([&](store::Database& db) {
+      store::Needs needs;
+      for (std::size_t i = 0; i < count; ++i) {
+        needs.services.insert(unsent_[i].address);
+        needs.callers.insert(unsent_[i].call.caller);
+      }
+      const NodeId self = view()->self.id;
+      store::Transaction tx(db, needs, {store::Fence{self, store::writer::calls}, {}, &spare_ids_});
+      tx.rows.finished_orders = finished_orders_;
+      for (std::size_t i = 0; i < count; ++i) {
+        const auto& [number, address, call] = unsent_[i];
+        refusals.push_back(
+            post_call(tx.rows, address, call, {self, number}, policy_with(placement_)));
+      }
+      nodes_with_news = tx.rows.nodes_with_news();
+      connection().is_away() ? tx.commit() : tx.commit_if_changed();
+    });
+    if (outcome == store::Outcome::conflict) return;
+
+    // A commit in doubt is not repeated. If it was stored, the answers will come.
+    if (outcome == store::Outcome::done || outcome == store::Outcome::away) {
+      for (const char* refusal : refusals)
+        refusal != nullptr ? refuse_oldest(refusal) : unsent_.pop_front();
+    }
+    if (outcome == store::Outcome::done) {
+      finished_orders_.clear();
+      return nudge(nodes_with_news);
+    }
+    if (outcome == store::Outcome::rejected) {
+      spdlog::error("the database rejects calls: {}", connection().failure());
+    }
+    while (!unsent_.empty()) refuse_oldest(reason::store_unavailable);
+  }
+
+  void refuse_oldest(const char* why) {
+    end(unsent_.front().number, {.refusal = why});
+    unsent_.pop_front();
+  }
+
+  void end(std::int64_t number, CallEnded ending) {
+    const auto call = open_.extract(number);
+    if (!call) return;
+    ending.request = call.mapped().request;
+    tell(call.mapped().session, std::move(ending));
+  }
+
+  std::map<std::int64_t, Open> open_;  ///< By number, and so oldest first.
+  std::deque<Unsent> unsent_;          ///< Each of them is open too.
+  std::int64_t last_number_ = 0;
+  std::vector<store::OrderId> finished_orders_;
+  store::SpareIds spare_ids_;
+  store::Placement placement_;
+};
+
+}  // namespace
+
+CallsActor spawn_calls(Loop& loop, const Context& node, SharedConnection connection, View view) {
+  return spawn_on<Calls>(loop, node, std::move(connection), std::move(view));
+}
+
+}  // namespace troupe::actors

@@ -1,0 +1,153 @@
+#include "store/consequences.hpp"
+
+#include "core/overloaded.hpp"
+#include "store/balances.hpp"
+#include "store/inbox.hpp"
+#include "store/mail.hpp"
+#include "store/profiles.hpp"
+#include "store/seats.hpp"
+
+namespace troupe::store {
+namespace {
+
+std::string address_of(const Record& record) {
+  return record.address.empty() ? std::to_string(record.progress.room) : record.address;
+}
+
+/// Applies one record's consequences, in their order.
+class Applier {
+ public:
+  Applier(Rows& rows, const Record& record, const Policy& policy, Receipt& receipt)
+      : rows_(rows), record_(record), policy_(policy), receipt_(receipt) {}
+
+  void apply_all() {
+    // A record's last change of a player's data is newer than any ReplaceData that it took.
+    for (const std::string& name : record_.replaced) {
+      if (Account* account = find_here(name)) account->replaced_stay = 0;
+    }
+    for (const TakenItem& item : record_.taken) take_item(rows_, room_, item.id);
+    for (const room::Consequence& consequence : record_.consequences) {
+      std::visit([this](const auto& what) { apply(what); }, consequence);
+    }
+    for (const TakenItem& item : record_.taken) {
+      if (item.caller.gateway == 0) continue;
+      const auto reply = replies_.find(item.id);
+      answer_call(rows_, item.caller, reply == replies_.end() ? room::Result() : *reply->second);
+    }
+    for (const room::ReceivedMail& mail : record_.unread_mail) {
+      return_mail(rows_, mail.from, {address_, mail.message}, policy_);
+    }
+    for (const std::string& name : record_.refreshed) {
+      if (const Account* account = find_here(name)) report(*account, {});
+    }
+  }
+
+ private:
+  /// Null unless the account has entered this room.
+  Account* find_here(const std::string& name) {
+    Account* account = rows_.find_account(name);
+    return account != nullptr && account->room == room_ && account->has_entered ? account : nullptr;
+  }
+
+  void report(const Account& account, Amounts items) {
+    receipt_.paid.push_back({account.player, std::move(items), rows_.profile_of(account)});
+  }
+
+  void apply(const room::Arrival& arrival) {
+    if (!record_arrival(rows_, room_, arrival)) return receipt_.unseated.push_back(arrival.who);
+    const Account& account = rows_.accounts.at(arrival.who.account);
+    if (catch_up(rows_, account)) report(account, {});
+  }
+
+  void apply(const room::Departure& departure) {
+    record_departure(rows_, room_, departure);
+    receipt_.departed.push_back(departure.who);
+  }
+
+  void apply(const room::Readmission& readmission) {
+    record_readmission(rows_, room_, readmission);
+  }
+  void apply(const room::Delay& delay) { record_delay(rows_, room_, delay); }
+  void apply(const room::DataChange& change) { record_data(rows_, room_, change); }
+  void apply(const room::Tell& tell) { tell_players(rows_, tell, policy_.placement); }
+  void apply(const room::Reply& reply) { replies_.try_emplace(reply.call, &reply.result); }
+  void apply(const room::OpenRoom& /*opening*/) {}
+
+  // A late attach can bring an avatar back for a moment after its stay has ended. Its client then
+  // sends that stay's inputs again, and those have been paid for.
+  void apply(const room::Payment& payment) {
+    const Account* account = find_stay(rows_, room_, payment.who);
+    if (account == nullptr) return;
+    Amounts paid = pay(rows_, room_, record_.epoch, payment);
+    if (!paid.empty()) report(*account, std::move(paid));
+  }
+
+  void apply(const room::Transfer& request) {
+    const TransferOutcome outcome = transfer(rows_, room_, record_.epoch, request);
+    receipt_.last_transfer = request.id;
+    post_item(rows_, room_, room::TransferResult{request.id, refusal_of(outcome), request.context});
+    if (outcome != TransferOutcome::done) return;
+    for (const auto& [name, items] : request.changes) {
+      if (const Account* account = find_here(name)) {
+        report(*account, items);
+      } else {
+        pass_on_change(rows_, rows_.accounts.at(name), items, policy_.content);
+      }
+    }
+  }
+
+  void apply(const room::Mail& mail) {
+    if (send_mail(rows_, address_, mail, policy_) != Delivery::posted)
+      return_mail(rows_, room_, mail);
+  }
+
+  Rows& rows_;
+  const Record& record_;
+  const Policy& policy_;
+  Receipt& receipt_;
+  RoomId room_ = record_.progress.room;
+  std::string address_ = address_of(record_);
+  std::map<ItemId, const room::Result*> replies_;
+};
+
+}  // namespace
+
+// Most consequences leave the room's row alone, so they do not wait for those who join.
+void need_consequences(Needs& needs, const Record& record) {
+  const RoomId room = record.progress.room;
+  const Overloaded need{
+      [&](const room::Arrival& arrival) {
+        needs.accounts.insert(arrival.who.account);
+        needs.arrivals.insert(arrival.who.account);
+      },
+      [&](const room::Payment& payment) {
+        needs.accounts.insert(payment.who.account);
+        needs.ledger_entries += payment.items.size();
+      },
+      [&](const room::DataChange& change) { needs.accounts.insert(change.who.account); },
+      [&](const room::Transfer& transfer) {
+        need_changes(needs, transfer.changes);
+        needs.receivers.insert(room);
+      },
+      [&](const room::Mail& mail) {
+        need_address(needs, mail.address);
+        needs.receivers.insert(room);
+      },
+      [&](const room::Tell& tell) { needs.listeners.insert(tell.account); },
+      [](const room::Reply&) {},
+      [](const room::OpenRoom&) {},
+      [&](const auto& change_of_seat) {
+        needs.accounts.insert(change_of_seat.who.account);
+        needs.rooms.insert(room);
+      }};
+  for (const room::Consequence& consequence : record.consequences) std::visit(need, consequence);
+  for (const room::ReceivedMail& mail : record.unread_mail) need_address(needs, mail.from);
+  needs.accounts.insert(record.refreshed.begin(), record.refreshed.end());
+  needs.accounts.insert(record.replaced.begin(), record.replaced.end());
+}
+
+void apply_consequences(Rows& rows, const Record& record, const Policy& policy, Receipt& receipt) {
+  Applier(rows, record, policy, receipt).apply_all();
+}
+
+}  // namespace troupe::store

@@ -1,0 +1,180 @@
+#include "store/mail.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <charconv>
+#include <nlohmann/json.hpp>
+
+#include "core/reason.hpp"
+#include "store/inbox.hpp"
+#include "store/services.hpp"
+
+namespace troupe::store {
+namespace {
+
+// In percent of an inbox's limits. Clients cannot crowd out rooms' mail, nor mail its own return.
+constexpr int share_for_calls = 50;
+constexpr int share_for_mail = 100;
+constexpr int share_for_returns = 200;
+
+std::optional<RoomId> room_id_in(const std::string& address) {
+  RoomId id = 0;
+  const char* const end = address.data() + address.size();
+  const auto parsed = std::from_chars(address.data(), end, id);
+  return parsed.ec == std::errc() && parsed.ptr == end ? std::optional(id) : std::nullopt;
+}
+
+// A room that ends before this is committed leaves a lost item, which the janitor sends back.
+bool takes_mail_by_id(Rows& rows, RoomId id) {
+  if (const Room* room = rows.find_room(id)) return !room->is_service;
+  const auto found = rows.receivers.find(id);
+  return found != rows.receivers.end() && !found->second.is_service;
+}
+
+/// The room with the address's inbox, or 0. A service is woken, unless it rests.
+RoomId open_inbox(Rows& rows, const std::string& address, const Policy& policy) {
+  if (const auto id = room_id_in(address)) return takes_mail_by_id(rows, *id) ? *id : 0;
+  Service* service = find_or_add_service(rows, address, policy);
+  if (service == nullptr) return 0;
+  if (!service->is_awake && !service->is_resting(rows.now)) {
+    wake_service(rows, *service, choose_owner(*service, policy.placement));
+  }
+  return service->room;
+}
+
+const char* wake_for_call(Rows& rows, Service& service, const std::string& caller,
+                          Placement& placement) {
+  if (service.is_resting(rows.now)) return reason::service_failed;
+  if (rows.services_woken[caller] >= most_services_woken) return reason::too_many_services;
+  const NodeId owner = choose_owner(service, placement);
+  if (owner == 0) return reason::no_room_host;
+  if (placement.is_busy(owner)) return reason::busy;
+  wake_service(rows, service, owner, caller);
+  return nullptr;
+}
+
+/// None if it is not mail, or cannot be read.
+std::optional<room::ReceivedMail> mail_in(const InboxEntry& entry) {
+  try {
+    room::InboxItem item = item_of(entry);
+    if (auto* mail = std::get_if<room::ReceivedMail>(&item)) return std::move(*mail);
+  } catch (const std::exception& error) {
+    spdlog::error("an item for {:?} cannot be read: {}", entry.address, error.what());
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+void need_address(Needs& needs, const std::string& address) {
+  if (const auto id = room_id_in(address)) {
+    needs.receivers.insert(*id);
+  } else if (!address.empty()) {
+    needs.services.insert(address);
+  }
+}
+
+Delivery send_mail(Rows& rows, const std::string& from, const room::Mail& mail,
+                   const Policy& policy) {
+  const RoomId room = open_inbox(rows, mail.address, policy);
+  if (room == 0) return Delivery::no_such_address;
+  if (!is_inbox_below(rows, room, share_for_mail)) return Delivery::inbox_full;
+  post_item(rows, room, room::ReceivedMail{from, mail.message}, mail.address);
+  return Delivery::posted;
+}
+
+void return_mail(Rows& rows, const std::string& sender, const room::Mail& mail,
+                 const Policy& policy) {
+  if (sender.empty()) {
+    return spdlog::warn("the backend's mail {:?} to {:?} was not delivered", mail.message.name,
+                        mail.address);
+  }
+  if (const RoomId room = open_inbox(rows, sender, policy); room != 0)
+    return_mail(rows, room, mail);
+}
+
+void return_mail(Rows& rows, RoomId sender, const room::Mail& mail) {
+  if (is_inbox_below(rows, sender, share_for_returns))
+    post_item(rows, sender, room::Undelivered{mail});
+}
+
+const char* post_call(Rows& rows, const std::string& address, const room::Call& call, Caller caller,
+                      const Policy& policy) {
+  const bool is_known = rows.services.contains(address);
+  Service* service = room_id_in(address) ? nullptr : find_or_add_service(rows, address, policy);
+  if (service == nullptr) return reason::no_such_service;
+  if (!is_inbox_below(rows, service->room, share_for_calls)) return reason::busy;
+  const char* refusal =
+      service->is_awake ? nullptr : wake_for_call(rows, *service, call.caller, policy.placement);
+  if (refusal == nullptr) {
+    post_item(rows, service->room, call, address, caller);
+  } else if (!is_known) {
+    rows.spare_ids.rooms.push_front({service->room, service->seed});
+    rows.services.erase(address);
+  }
+  return refusal;
+}
+
+void answer_call(Rows& rows, Caller caller, const room::Result& result) {
+  rows.orders.push_back({.kind = Order::Kind::answer_call,
+                         .node = caller.gateway,
+                         .number = caller.number,
+                         .reason = result.refusal,
+                         .messages = result.value.bytes});
+}
+
+void need_lost_item(Needs& needs, const InboxEntry& entry) {
+  if (const auto mail = mail_in(entry)) need_address(needs, mail->from);
+}
+
+void return_lost_item(Rows& rows, const InboxEntry& entry, const Policy& policy) {
+  rows.taken_items.push_back(entry.id);
+  if (entry.caller.gateway != 0) {
+    rows.orders.push_back(
+        {.kind = Order::Kind::refuse_call,
+         .node = entry.caller.gateway,
+         .number = entry.caller.number,
+         .reason = entry.room == 0 ? reason::service_failed : reason::no_such_service});
+  } else if (const auto mail = mail_in(entry)) {
+    return_mail(rows, mail->from, {entry.address, mail->message}, policy);
+  }
+}
+
+bool replace_service_state(Rows& rows, const std::string& address, const Value& state,
+                           const Policy& policy) {
+  Service* service = room_id_in(address) ? nullptr : find_or_add_service(rows, address, policy);
+  if (service == nullptr) return false;
+  if (!service->is_awake) wake_service(rows, *service, choose_owner(*service, policy.placement));
+  post_item(rows, service->room, room::ReplaceState{state}, address);
+  return true;
+}
+
+void mail_account_deletion(Rows& rows, const std::string& account, const Policy& policy) {
+  const RoomId room = open_inbox(rows, accounts_service, policy);
+  if (room == 0) return;
+  room::ReceivedMail mail;
+  mail.message.name = account_deleted;
+  mail.message.value = value::from_json({{"account", account}});
+  post_item(rows, room, mail, accounts_service);
+}
+
+bool tell_players(Rows& rows, const room::Tell& tell, const Placement& placement) {
+  Order order{.kind = Order::Kind::tell_players};
+  room::append_room_message(order.messages, 0, tell.message);
+  if (tell.account.empty()) {
+    for (const Node& node : placement.nodes()) {
+      order.node = node.id;
+      if (node.is_gateway) rows.orders.push_back(order);
+    }
+    return true;
+  }
+  const auto found = rows.listeners.find(tell.account);
+  if (found == rows.listeners.end()) return false;
+  order.node = found->second.gateway;
+  order.player = found->second.player;
+  rows.orders.push_back(std::move(order));
+  return true;
+}
+
+}  // namespace troupe::store

@@ -1,0 +1,53 @@
+#include "store/profiles.hpp"
+
+#include "store/inbox.hpp"
+#include "store/seats.hpp"
+
+namespace troupe::store {
+namespace {
+
+void set_data(Rows& rows, const Account& account, const Value& data) {
+  rows.player_data[account.name] = data;
+  rows.changed_data.insert(account.name);
+}
+
+void post_replacement(Rows& rows, const Account& account) {
+  post_item(rows, account.room, room::ReplaceData{account.player, rows.player_data[account.name]});
+}
+
+}  // namespace
+
+void pass_on_change(Rows& rows, Account& account, const Amounts& items,
+                    const content::Bundle& content) {
+  if (account.gateway != 0) {
+    Order order{
+        .kind = Order::Kind::tell_players, .node = account.gateway, .player = account.player};
+    room::append_reward(order.messages, items, rows.profile_of(account), content);
+    rows.orders.push_back(std::move(order));
+  }
+  if (account.has_entered) {
+    rows.orders.push_back(
+        {.kind = Order::Kind::refresh_player, .room = account.room, .player = account.player});
+  } else if (account.room != 0) {
+    account.stale_stay = account.stay;
+  }
+}
+
+void record_data(Rows& rows, RoomId room, const room::DataChange& change) {
+  const Account* account = find_stay(rows, room, change.who);
+  if (account != nullptr && !account->has_replaced_data()) set_data(rows, *account, change.data);
+}
+
+void replace_player_data(Rows& rows, Account& account, const Value& data) {
+  room::check(room::SaveData{.data = data});
+  set_data(rows, account, data);
+  if (account.room != 0) account.replaced_stay = account.stay;
+  if (account.has_entered) post_replacement(rows, account);
+}
+
+bool catch_up(Rows& rows, const Account& account) {
+  if (account.has_replaced_data()) post_replacement(rows, account);
+  return account.stale_stay == account.stay;
+}
+
+}  // namespace troupe::store

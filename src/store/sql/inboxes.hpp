@@ -1,0 +1,79 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "store/model.hpp"
+#include "store/sql/database.hpp"
+
+/// Reading rooms' inboxes. Items are added and deleted through Rows.
+namespace troupe::store {
+
+/// The next items for one epoch of one room, in order.
+struct ItemsForRoom {
+  RoomId room = 0;
+  Epoch epoch = 0;
+  std::vector<InboxEntry> entries;
+};
+
+/// Hands out the items of the rooms that run on a node, each once for each epoch of its room. Ids
+/// are committed out of order, so no cursor would do. It remembers what it has handed out until
+/// that is deleted.
+class InboxReader {
+ public:
+  /// A room gets no more while this many of its items are not stored as taken.
+  static constexpr std::size_t most_handed = 1000;
+
+  struct Result {
+    std::vector<ItemsForRoom> rooms;
+    bool has_more = false;  ///< Another read would give more at once.
+  };
+
+  /// Queues the queries, so that they can share a round trip. After the sync(), call take().
+  void select(Database& db, NodeId node);
+  Result take();
+
+ private:
+  struct Handed {
+    Epoch epoch = 0;
+    std::set<ItemId> items;
+  };
+
+  struct Found {
+    InboxEntry entry;
+    Epoch epoch = 0;
+  };
+
+  /// Returns the rooms that were full, or whose epoch has ended, and that may get items again.
+  std::set<RoomId> forget_finished();
+
+  std::map<RoomId, Handed> handed_;
+
+  // The answers to the last select().
+  std::map<RoomId, Handed> still_waiting_;
+  std::vector<Found> found_;
+};
+
+/// Some of the items whose room has ended, or whose service has failed on them, oldest first.
+std::vector<InboxEntry> list_lost_items(Database& db, std::int64_t limit);
+
+/// Locks the items in the caller's transaction, and returns those that are still there.
+std::set<ItemId> lock_items(Database& db, const std::vector<InboxEntry>& entries);
+
+std::int64_t count_waiting_items(Database& db);
+
+struct WaitingMail {
+  RoomId room = 0;
+  std::string address;  ///< A service's, or else the room's id.
+  std::int64_t items = 0;
+  std::int64_t bytes = 0;
+  std::int64_t oldest_sent_at = 0;
+};
+
+/// The inboxes that are not empty, the fullest first.
+std::vector<WaitingMail> list_waiting_mail(Database& db, std::int64_t limit);
+
+/// The oldest items that wait for the room. item_of() in store/inbox.hpp reads one.
+std::vector<InboxEntry> list_items(Database& db, RoomId room, std::int64_t limit);
+
+}  // namespace troupe::store
