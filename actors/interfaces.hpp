@@ -29,7 +29,7 @@ using Accepting = caf::typed_actor<caf::reacts_to<Messages>...>;
 using SessionActor = Accepting<
     struct Deliver, struct Seated, struct AtPortal, struct Unseated,
     struct Admitted, struct Reserved, struct Located, struct RoomFound, struct RoomPage,
-    struct Dismiss, struct Notify, struct Mute, struct CallEnded, struct Alarm>;
+    struct Dismiss, struct Notify, struct Mute, struct Summoned, struct CallEnded, struct Alarm>;
 
 using RoomActor = Accepting<
     struct Submit, struct TickDue, struct Resync, struct Route,

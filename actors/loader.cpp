@@ -131,6 +131,7 @@ class Loader final : public LoopActor<Loader, LoaderActor> {
     origin.key = Random::secret_key();
     origin.room = ready.row.id;
     if (ready.row.is_service) origin.address = ready.row.name;
+    origin.params.bytes = std::move(ready.row.params);
     ready.machine = std::make_shared<room::Machine>(kind, std::move(origin));
     start_history(ready);
   }

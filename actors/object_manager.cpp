@@ -92,6 +92,10 @@ class ObjectManager final : public LoopActor<ObjectManager, ObjectManagerActor> 
     store::Order& order = message.order;
     if (order.kind == Kind::dismiss_player)
       return dismiss(order.player, order.number, order.reason);
+    if (order.kind == Kind::summon_player) {
+      if (const Player* player = players_.find(order.player)) tell(player->session, Summoned{});
+      return;
+    }
     const Notify notice{std::make_shared<const Bytes>(std::move(order.messages))};
     if (order.player == ObjectId::none) {
       for (const auto& [session, identity] : sessions_) tell(session, notice);

@@ -63,6 +63,9 @@ struct Notify {
   std::shared_ptr<const Bytes> messages;
 };
 
+/// The account has a seat that the session has not asked for.
+struct Summoned {};
+
 struct Mute {
   std::chrono::milliseconds length{};
 };

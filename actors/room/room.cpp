@@ -96,7 +96,7 @@ class Room final : public LoopActor<Room, RoomActor> {
     }
     for (const auto& [player, profile] : latest) add_input({player, profile->standing()});
     for (const room::Guest& guest : receipt.unseated)
-      remove(guest.player, guest.stay, reason::seat_lost);
+      remove(guest.player, guest.stay, {reason::seat_lost});
     for (const room::Guest& guest : receipt.departed) audience_.unseat_departed(guest);
     if (receipt.ending == store::Receipt::Ending::refused) is_frozen_ = false;
     if (receipt.ending == store::Receipt::Ending::done) return end(receipt.new_owner);
@@ -132,7 +132,8 @@ class Room final : public LoopActor<Room, RoomActor> {
     if (order.kind == Kind::move_room && order.number != owner_)
       return hand_over({order.number, order.id});
     if (order.kind == Kind::close_room) is_closing_ = true;
-    if (order.kind == Kind::remove_player) remove(order.player, order.number, order.reason);
+    if (order.kind == Kind::remove_player)
+      remove(order.player, order.number, {order.reason, order.destination});
     if (order.kind == Kind::refresh_player) refresh(order.player);
     orders_.push_back(order.id);
     want_tick();
@@ -173,9 +174,9 @@ class Room final : public LoopActor<Room, RoomActor> {
     if (is_slow && inputs_.empty()) record(schedule_.idle_tick(), &Room::pass_time);
   }
 
-  void remove(ObjectId player, std::int64_t stay, const std::string& why) {
+  void remove(ObjectId player, std::int64_t stay, room::Remove why) {
     const room::Seat* seat = machine_->seat_of(player);
-    if (seat != nullptr && seat->stay == stay) add_input({player, room::Remove{why}});
+    if (seat != nullptr && seat->stay == stay) add_input({player, std::move(why)});
   }
 
   // A profile that came with the order could be older than one that a receipt has brought.

@@ -152,6 +152,13 @@ void ClientWriter::answer(std::uint32_t request, const room::Result& result) {
   pass_on(message);
 }
 
+// Each text that is counted becomes a series of its own, and a game's may be any.
+void ClientWriter::refusal_by_rules(std::uint32_t request, std::string_view reason) {
+  metrics_.count_refusal("byRules");
+  room::append_refusal(scratch_, request, reason);
+  flush();
+}
+
 void ClientWriter::pong(std::uint32_t request) {
   send(request, [](ServerMessage out) { out.setPong(); });
 }

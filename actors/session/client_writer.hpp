@@ -39,6 +39,8 @@ class ClientWriter {
   void rooms(std::uint32_t request, const RoomPage& page, const room::Registry& kinds);
   void answer(std::uint32_t request, const room::Result& result);
   void refusal(std::uint32_t request, std::string_view reason, std::uint32_t input = 0);
+  /// With a reason that is the game's own text.
+  void refusal_by_rules(std::uint32_t request, std::string_view reason);
   void pong(std::uint32_t request);
   void pass_on(ByteSpan messages);
   void goodbye(const Dismiss& dismissal);

@@ -30,13 +30,25 @@ int cost_of(const request::Request& request) {
   }
   const auto* input = std::get_if<request::Input>(&request.what);
   const auto* play = input != nullptr ? std::get_if<room::Play>(&input->what) : nullptr;
-  return play == nullptr ? 1 : cost_of_bytes(play->body.size() * sizeof(std::uint64_t));
+  if (play == nullptr) return 1;
+  // A message has a name and its value's keys besides, so it may be twice as large.
+  return cost_of_bytes(play->body.size() * sizeof(std::uint64_t) / (play->is_message ? 2 : 1));
 }
 
 }  // namespace
 
 bool Limits::allow(const request::Request& request, Clock::time_point now) {
-  return messages_.allow(settings_.messages, now, cost_of(request));
+  const int cost = cost_of(request);
+  const bool may_be_resent =
+      now < resending_until_ && cost == 1 && std::holds_alternative<request::Input>(request.what);
+  if (!may_be_resent || resends_left_ == 0) return messages_.allow(settings_.messages, now, cost);
+  --resends_left_;
+  return true;
+}
+
+void Limits::allow_resending(Clock::time_point now) {
+  resending_until_ = now + std::chrono::seconds(2);
+  resends_left_ = settings_.max_unacknowledged_inputs;
 }
 
 const char* Limits::begin_call(const request::Call& call) {

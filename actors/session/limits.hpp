@@ -15,6 +15,10 @@ class Limits {
   /// Counts the request. False if the client floods.
   bool allow(const request::Request& request, Clock::time_point now);
 
+  /// A failure has held up or undone the client's inputs. For a moment, as many small ones as may
+  /// be unacknowledged are not counted.
+  void allow_resending(Clock::time_point now);
+
   /// Counts the line. Returns why it is refused, or null.
   const char* refusal_of(const std::string& line, Clock::time_point now);
 
@@ -31,6 +35,8 @@ class Limits {
   net::RateLimit chats_;
   Clock::time_point muted_until_;
   int open_calls_ = 0;
+  Clock::time_point resending_until_;
+  std::size_t resends_left_ = 0;
 };
 
 }  // namespace troupe::actors

@@ -61,6 +61,7 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
   }
 
   void on(Seated& message) { travel(std::move(message)); }
+  void on(Summoned message) { travel(message); }
   void on(AtPortal& message) { travel(std::move(message)); }
   void on(Reserved& message) { travel(std::move(message)); }
   void on(Located& message) { travel(std::move(message)); }
@@ -266,13 +267,17 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
         [this](Travel::SendJoined& joined) {
           room_ = std::move(joined.seated.room);
           if (PromptReading::is_needed_for(joined.seated.tick)) prompt_reading_.emplace();
+          if (joined.follows_failure) limits_.allow_resending(Clock::now());
           client_.joined(joined);
         },
         [this](const Travel::SendSettlement& settled) { client_.settlement(settled); },
         [this](const Travel::SendLeft& left) {
           client_.left(left.request, left.room, left.reason);
         },
-        [this](const Travel::SendRefusal& no) { client_.refusal(no.request, no.reason); },
+        [this](const Travel::SendRefusal& no) {
+          no.is_by_rules ? client_.refusal_by_rules(no.request, no.reason)
+                         : client_.refusal(no.request, no.reason);
+        },
         [this](const Dismiss& dismissal) { close(dismissal); }};
     std::visit(perform, command);
   }

@@ -80,6 +80,8 @@ class Travel::Transition {
     if (!self_.is_attaching() || seated.attach_id != self_.attach_id_) return;
     // The room went back to a checkpoint, and what the inputs since then earned may be stored.
     if (self_.epoch_ < seated.rewound_epoch) self_.inputs_.void_sent();
+    const bool follows_failure =
+        self_.client_room_ != 0 && !self_.entry_ && self_.epoch_ != seated.epoch;
     enter(State::playing);
     self_.entry_.reset();
     self_.must_locate_ = false;
@@ -90,8 +92,8 @@ class Travel::Transition {
     const bool has_arrived = self_.phase() == Phase::arriving;
     self_.late_until_ = has_arrived ? Clock::time_point() : now_ + client_resend_time;
     auto missing = self_.inputs_.resend_after(seated.last_input, now_);
-    emit(SendJoined{has_arrived ? finish_request() : 0, self_.room_, self_.stay_,
-                    std::move(seated)});
+    emit(SendJoined{has_arrived ? finish_request() : 0, self_.room_, self_.stay_, std::move(seated),
+                    follows_failure});
     for (PlayerInput& input : missing) emit(self_.to_submit(std::move(input), true));
     continue_request();
   }
@@ -129,6 +131,12 @@ class Travel::Transition {
   }
 
   // The store's events.
+
+  // A room ends the stay of a player who is summoned, so only the lobby has to be told.
+  void on(Summoned) {
+    self_.was_summoned_ = true;
+    if (self_.state_ == State::lobby) locate();
+  }
 
   void on(const RoomFound& found) {
     if (self_.state_ != State::finding_room || found.room != self_.room_.id) return;
@@ -198,6 +206,7 @@ class Travel::Transition {
     if (self_.room_.id == 0) self_.must_locate_ = true;
     if (self_.phase() == Phase::reserving) return enter(State::awaiting_reservation);
     enter(State::locating);
+    self_.was_summoned_ = false;
     emit(Locate{{}, self_.identity_});
   }
 
@@ -248,7 +257,7 @@ class Travel::Transition {
     if (room == 0) {
       enter(State::lobby);
       take_stay({}, {.entered = true});
-      return continue_request();
+      return self_.was_summoned_ ? locate() : continue_request();
     }
     // The detach must name the old room.
     enter(State::locating);
@@ -313,7 +322,7 @@ class Travel::Transition {
     if (self_.phase() != Phase::arriving) return false;
     const Request& request = *self_.request_;
     const bool was_turned_away =
-        found.left_room == request.reserved &&
+        found.left_room == request.reserved && !found.left_by_rules &&
         (!found.room || found.room->id != request.reserved) &&
         (found.left_reason == reason::room_locked ||
          (found.left_reason == reason::room_full && request.kind == Kind::join));
@@ -340,6 +349,9 @@ class Travel::Transition {
     if (request.kind == Kind::leave || (request.kind == Kind::join && !has_seat)) return;
     if (has_seat && room == request.reserved) {
       request.phase = Phase::arriving;
+    } else if (request.phase == Phase::arriving && found.left_room == request.reserved &&
+               found.left_by_rules) {
+      emit(SendRefusal{finish_request(), found.left_reason, true});
     } else if (room == 0 && request.kind == Kind::join &&
                !std::exchange(request.has_lost_a_seat, true)) {
       // As when the room that it was to leave ended first.
@@ -350,7 +362,8 @@ class Travel::Transition {
       const std::string& why = found.left_reason;
       const bool explains_it =
           (found.left_room == self_.room_.id || found.left_room == request.reserved) &&
-          !why.empty() && why != reason::asked && why != reason::portal;
+          !found.left_by_rules && !why.empty() && why != reason::asked && why != reason::portal &&
+          why != reason::summoned;
       refuse_request(explains_it ? why : reason::seat_lost);
     }
   }

@@ -80,7 +80,7 @@ class Travel {
   struct Disconnect {};
 
   using Event = std::variant<Resume, JoinRequest, LeaveRequest, Refresh, Timeout, Disconnect,
-                             Reserved, Located, RoomFound, Seated, AtPortal, Unseated>;
+                             Reserved, Located, RoomFound, Seated, AtPortal, Unseated, Summoned>;
 
   // Commands, beside the messages to the shard, the room and the store. These are for the client.
 
@@ -89,6 +89,7 @@ class Travel {
     store::Room room;
     std::int64_t stay = 0;
     Seated seated;
+    bool follows_failure = false;  ///< The client had this room on another connection or owner.
   };
   struct SendSettlement {
     Bytes settlement;
@@ -103,6 +104,7 @@ class Travel {
   struct SendRefusal {
     std::uint32_t request = 0;
     std::string reason;
+    bool is_by_rules = false;
   };
 
   /// A Submit is for the room of the last SendJoined. After a Dismiss, the state is `closed`.
@@ -183,6 +185,7 @@ class Travel {
   int retries_ = 0;
   bool must_locate_ =
       false;  ///< The stay may have ended, so the room's owner is not enough to know.
+  bool was_summoned_ = false;  ///< Since it last asked where the account is.
   std::optional<Clock::time_point> deadline_;
 
   store::Timing timing_;

@@ -43,6 +43,7 @@ inline constexpr const char* too_many_items = "tooManyItems";
 // A stay in a room ends.
 inline constexpr const char* asked = "asked";
 inline constexpr const char* portal = "portal";
+inline constexpr const char* summoned = "summoned";
 inline constexpr const char* finished = "finished";
 inline constexpr const char* timed_out = "timedOut";
 inline constexpr const char* room_closed = "roomClosed";

@@ -25,9 +25,9 @@ struct Departure {
   Bytes avatar;      ///< A packed Avatar. If empty, the stored one stays.
   Bytes settlement;  ///< A packed Settlement, if the room ended in one.
 
-  /// The rules refused this player's entry, for the game's own reason in `why`. No other room of
-  /// that name is tried.
-  bool is_refused_entry = false;
+  /// The reason is the game's own text, as it refused or kicked the player. It may equal one of
+  /// ours, and means nothing to the store or the session. No other room of that name is tried.
+  bool is_by_rules = false;
 };
 
 /// The store has the player in this room, but the checkpoint does not. It may enter again.

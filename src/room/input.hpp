@@ -76,7 +76,7 @@ struct Say {
 };
 
 /// Takes the avatar out, toward a seat that is reserved for it in `destination`, if any. With
-/// reason::asked, it waits while the player is in combat.
+/// reason::asked or reason::summoned, it waits while the player is in combat.
 struct Remove {
   std::string reason;
   RoomId destination = 0;

@@ -15,6 +15,10 @@ constexpr capnp::ReaderOptions input_limits{.traversalLimitInWords = 4096, .nest
 // After a move or a takeover, every player attaches again. One who takes longer has gone.
 constexpr Duration time_to_reattach = Duration::of_ms(5000);
 
+bool waits_for_combat(const Remove& why) {
+  return why.reason == reason::asked || why.reason == reason::summoned;
+}
+
 Bytes encode_settlement(RoomId room, Effects::Settlement settlement) {
   StackBuilder<32> builder;
   auto out = builder.init<wire::Settlement>();
@@ -131,8 +135,8 @@ void Machine::apply(const Input& input) {
                           },
                           [&](const Remove& why) {
                             if (seat == nullptr) return;
-                            why.reason == reason::asked ? ask_to_leave(player, *seat, why)
-                                                        : remove(player, why);
+                            waits_for_combat(why) ? ask_to_leave(player, *seat, why)
+                                                  : remove(player, why);
                           },
                           [&](const Standing& standing) {
                             if (seat == nullptr) return;
@@ -164,8 +168,10 @@ void Machine::attach(ObjectId player, const Attach& attach) {
     // A new login has not asked to leave. If it does, it waits the whole time again.
     seat.last_input = 0;
     const auto delayed = delayed_leaves_.find(player);
-    if (delayed != delayed_leaves_.end() && !delayed->second.is_kick)
+    if (delayed != delayed_leaves_.end() && !delayed->second.is_kick &&
+        delayed->second.why.reason == reason::asked) {
       delayed_leaves_.erase(delayed);
+    }
   }
   seat.login = attach.login;
   seat.connection = attach.connection;
@@ -206,8 +212,8 @@ void Machine::enter(ObjectId player, const Attach& attach) {
     return;
   }
   Departure departure{who, {simulation_->entry_refusal()}};
-  departure.is_refused_entry = !departure.why.reason.empty();
-  if (!departure.is_refused_entry) departure.why.reason = reason::room_full;
+  departure.is_by_rules = !departure.why.reason.empty();
+  if (!departure.is_by_rules) departure.why.reason = reason::room_full;
   outcome_.consequences.emplace_back(std::move(departure));
 }
 
@@ -251,8 +257,9 @@ Departure Machine::leave(ObjectId player, const Seat& seat, Remove why) {
   return departure;
 }
 
-void Machine::remove(ObjectId player, Remove why) {
+void Machine::remove(ObjectId player, Remove why, bool is_kick) {
   Departure departure = leave(player, seats_.at(player), std::move(why));
+  departure.is_by_rules = is_kick;
   outcome_.consequences.emplace_back(std::move(departure));
   seats_.erase(player);
   delayed_leaves_.erase(player);
@@ -263,7 +270,9 @@ void Machine::ask_to_leave(ObjectId player, const Seat& seat, const Remove& why)
   take_requests();
   if (simulation_->may_leave(player) && !awaits_transfer(seat)) return remove(player, why);
   const DelayedLeave first{.deadline = tick_ + longest_leave_delay()};
-  delayed_leaves_.try_emplace(player, first).first->second.why = why;
+  DelayedLeave& delayed = delayed_leaves_.try_emplace(player, first).first->second;
+  if (delayed.is_kick) return;
+  if (delayed.why.reason != reason::summoned) delayed.why = why;
   if (why.destination != 0) {
     outcome_.consequences.emplace_back(Delay{{player, seat.account, seat.stay}});
   }
@@ -277,7 +286,10 @@ void Machine::finish_delayed_leaves() {
     if (awaits_transfer(seats_.at(player))) continue;
     if (delayed.deadline <= tick_ || simulation_->may_leave(player)) due.push_back(player);
   }
-  for (const ObjectId player : due) remove(player, delayed_leaves_.at(player).why);
+  for (const ObjectId player : due) {
+    const DelayedLeave& delayed = delayed_leaves_.at(player);
+    remove(player, delayed.why, delayed.is_kick);
+  }
 }
 
 Tick Machine::longest_leave_delay() const {
@@ -311,7 +323,7 @@ void Machine::set_locked(bool is_locked) {
   // itself.
   for (Consequence& consequence : outcome_.consequences) {
     auto* departure = std::get_if<Departure>(&consequence);
-    if (departure != nullptr && !departure->is_refused_entry &&
+    if (departure != nullptr && !departure->is_by_rules &&
         departure->why.reason == reason::room_full) {
       departure->why.reason = reason::room_locked;
     }

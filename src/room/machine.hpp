@@ -120,7 +120,7 @@ class Machine {
   void handle_inbox(const InboxItem& item);
   void set_connected(ObjectId player, Seat& seat, bool is_connected);
   Departure leave(ObjectId player, const Seat& seat, Remove why);
-  void remove(ObjectId player, Remove why);
+  void remove(ObjectId player, Remove why, bool is_kick = false);
   void ask_to_leave(ObjectId player, const Seat& seat, const Remove& why);
   void finish_delayed_leaves();
   Tick longest_leave_delay() const;

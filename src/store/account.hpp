@@ -34,6 +34,9 @@ struct Account {
   std::int64_t reserved_at = 0;
   bool has_long_hold = false;  ///< The player may be in combat, or need a resume, before it enters.
 
+  /// The room that a game has opened for it, until it has entered there or that seat is given up.
+  RoomId summoned_to = 0;
+
   Bytes way;
   Bytes avatar;
   std::int64_t avatar_saved_at = 0;
@@ -43,7 +46,8 @@ struct Account {
   // How its last stay ended.
   RoomId left_room = 0;
   std::string left_reason;
-  bool left_unseen = false;  ///< It was offline then.
+  bool left_by_rules = false;  ///< See room::Departure::is_by_rules.
+  bool left_unseen = false;    ///< It was offline then.
   Bytes settlement;
 
   Bytes loadout;

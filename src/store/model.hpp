@@ -124,6 +124,7 @@ struct Room {
   std::string content_refusal;   ///< Why not, if its rules said.
 
   bool is_service = false;  ///< It is a Service that is awake, and its name is the address.
+  Bytes params;  ///< What its opener gave. They are kept until its first checkpoint is stored.
 
   bool has_run() const { return state_version != 0; }
   bool has_free_seat() const { return !is_locked && seats < capacity; }
@@ -260,7 +261,7 @@ struct Order {
     // For a room.
     move_room = 1,  ///< To the node `number`.
     close_room = 2,
-    remove_player = 3,   ///< Only from the stay `number`.
+    remove_player = 3,   ///< Only from the stay `number`, and toward `destination`, if any.
     refresh_player = 9,  ///< Its balances or its loadout have changed.
 
     // For a node.
@@ -269,6 +270,7 @@ struct Order {
     mute_player = 8,     ///< For `number` milliseconds.
     answer_call = 10,    ///< The call `number` has the value `messages`, or the game's `reason`.
     refuse_call = 11,    ///< The call `number` has not run, for `reason`.
+    summon_player = 20,  ///< The account has a seat that its session has not asked for.
   };
 
   Kind kind{};
@@ -278,6 +280,7 @@ struct Order {
   std::int64_t number = 0;
   std::string reason;
   Bytes messages;
+  RoomId destination = 0;
 
   // These are filled in when the order is read.
   OrderId id = 0;

@@ -118,6 +118,7 @@ Receipt apply_record(Rows& rows, NodeId owner, const Record& record, const Polic
   }
   if (record.opened_with_state_version != 0) {
     room->is_running = true;
+    room->params.clear();
     // Its items are handed to it only from now on.
     if (room->is_service) rows.owners_with_news.insert(owner);
     room->state_version = record.opened_with_state_version;

@@ -20,7 +20,7 @@ void mark_reservation(const Rows& rows, Account& account) {
 
 void release_other_room(Rows& rows, Account& account) {
   count_seat(rows, std::exchange(account.other_room, 0), -1);
-  if (account.has_entered) account.reserved_at = 0;
+  if (account.has_entered) account.reserved_at = account.summoned_to = 0;
 }
 
 /// The account's seat in `room` is already counted.
@@ -37,13 +37,28 @@ void begin_stay(const Rows& rows, Account& account, RoomId room, const room::Way
 void note_leaving(Account& account, const std::string& reason, const Bytes& settlement = {}) {
   account.left_room = account.room;
   account.left_reason = reason;
+  account.left_by_rules = false;
   account.left_unseen = account.gateway == 0;
   account.settlement = settlement;
+}
+
+bool is_summoned(Rows& rows, const Account& account) {
+  return rows.find_room(account.summoned_to) != nullptr;
+}
+
+/// `way_back` is a room where its seat is still counted, or 0. The hold is long, so that the seat
+/// outlasts a crash of the player's gateway.
+void follow_summons(const Rows& rows, Account& account, RoomId way_back) {
+  account.other_room = way_back;
+  begin_stay(rows, account, account.summoned_to, {.by_portal = true});
+  account.has_long_hold = true;
 }
 
 /// Gives up the account's room. One that never entered it goes back to where it came from.
 void end_stay(Rows& rows, Account& account) {
   count_seat(rows, account.room, -1);
+  if (account.has_entered && is_summoned(rows, account)) return follow_summons(rows, account, 0);
+  account.summoned_to = 0;
   if (!account.has_entered && rows.find_room(account.other_room) != nullptr) {
     begin_stay(rows, account, std::exchange(account.other_room, 0), {.is_return = true});
     return;
@@ -64,6 +79,7 @@ bool is_new_instance(const Rows& rows, const Account& account, const Room& room)
 Whereabouts whereabouts_of(Rows& rows, const Account& account) {
   Whereabouts found{.left_room = account.left_room,
                     .left_reason = account.left_reason,
+                    .left_by_rules = account.left_by_rules,
                     .settlement = account.settlement,
                     .profile = rows.profile_of(account)};
   found.attach = {account.name, account.stay, account.login, account.connection,
@@ -72,6 +88,7 @@ Whereabouts whereabouts_of(Rows& rows, const Account& account) {
 
   const Room* room = rows.find_room(account.room);
   found.room = room != nullptr ? *room : Room{account.room};
+  found.room->params = Bytes();
   if (!account.has_entered) {
     found.attach.standing = found.profile.standing();
     found.attach.avatar = account.avatar;
@@ -102,8 +119,9 @@ Reservation reserve_seat(Rows& rows, const Identity& who, const Destination& des
   Account* account = rows.find_account(who.account);
   if (account == nullptr || account->connection != who.connection) return {reason::replaced};
   const bool is_in_transit = account->room != 0 && !account->has_entered;
-  if (is_in_transit && (!destination.is_retry || account->other_room != 0))
-    return {reason::request_pending};
+  const bool must_arrive = is_in_transit && (!destination.is_retry || account->other_room != 0);
+  if (must_arrive || is_summoned(rows, *account)) return {reason::request_pending};
+  account->summoned_to = 0;
 
   // A seat from an earlier request must not make a room look full, and so open another.
   if (account->has_entered) release_other_room(rows, *account);
@@ -122,6 +140,33 @@ Reservation reserve_seat(Rows& rows, const Identity& who, const Destination& des
     mark_reservation(rows, *account);
   }
   return reservation;
+}
+
+bool can_summon(Rows& rows, const Account& account) {
+  return account.gateway != 0 && !is_summoned(rows, account);
+}
+
+void summon(Rows& rows, Account& account, RoomId room) {
+  count_seat(rows, room, +1);
+  if (!account.has_entered) {
+    count_seat(rows, account.room, -1);
+    account.summoned_to = room;
+    follow_summons(rows, account, account.other_room);
+    rows.orders.push_back(
+        {.kind = Order::Kind::summon_player, .node = account.gateway, .player = account.player});
+    return;
+  }
+  // The order follows its room through moves and crashes. The session hears that the stay is over.
+  release_other_room(rows, account);
+  account.other_room = account.summoned_to = room;
+  mark_reservation(rows, account);
+  account.has_long_hold = true;
+  rows.orders.push_back({.kind = Order::Kind::remove_player,
+                         .room = account.room,
+                         .player = account.player,
+                         .number = account.stay,
+                         .reason = reason::summoned,
+                         .destination = room});
 }
 
 Whereabouts locate(Rows& rows, const Identity& who) {
@@ -148,7 +193,8 @@ void record_departure(Rows& rows, RoomId room, const room::Departure& departure)
   Account* account = find_stay(rows, room, departure.who);
   if (account == nullptr) return;
   Room* row = rows.find_room(room);
-  if (row != nullptr && departure.why.reason == reason::room_full) row->has_refused = true;
+  const bool had_no_place = !departure.is_by_rules && departure.why.reason == reason::room_full;
+  if (row != nullptr && had_no_place) row->has_refused = true;
   if (!departure.avatar.empty()) {
     account->avatar = departure.avatar;
     account->avatar_saved_at = rows.now;
@@ -157,11 +203,14 @@ void record_departure(Rows& rows, RoomId room, const room::Departure& departure)
         row != nullptr && row->is_shared() && !row->is_locked && departure.settlement.empty();
   }
   note_leaving(*account, departure.why.reason, departure.settlement);
+  account->left_by_rules = departure.is_by_rules;
 
   const RoomId destination = departure.why.destination;
   const bool was_kicked = account->secret_hash.empty();
   if (destination == 0 || was_kicked) {
     end_stay(rows, *account);
+  } else if (is_summoned(rows, *account)) {
+    follow_summons(rows, *account, room);
   } else if (destination == account->other_room && rows.find_room(destination) != nullptr) {
     account->other_room = room;
     begin_stay(rows, *account, destination, departure.why.way);
@@ -175,6 +224,10 @@ void record_departure(Rows& rows, RoomId room, const room::Departure& departure)
 void record_readmission(Rows& rows, RoomId room, const room::Readmission& readmission) {
   Account* account = find_stay(rows, room, readmission.who);
   if (account == nullptr) return;
+  if (account->has_entered && is_summoned(rows, *account)) {
+    note_leaving(*account, reason::summoned);
+    return follow_summons(rows, *account, room);
+  }
   release_other_room(rows, *account);
   begin_stay(rows, *account, room, {.is_return = true});
   account->has_long_hold = true;

@@ -21,6 +21,7 @@ struct Whereabouts {
 
   RoomId left_room = 0;
   std::string left_reason;
+  bool left_by_rules = false;  ///< See room::Departure::is_by_rules.
   Bytes settlement;
   room::Profile profile;
 };
@@ -38,6 +39,13 @@ void need_traveller(Needs& needs, const std::string& account);
 /// Needs the traveller and the destination.
 Reservation reserve_seat(Rows& rows, const Identity& who, const Destination& destination,
                          const Policy& policy);
+
+/// Whether the account is online, and no other opening is taking it to a room.
+bool can_summon(Rows& rows, const Account& account);
+
+/// Gives the account a seat in `room`, in place of any that it has reserved, and has it taken there
+/// from wherever it is. Until it has entered, its own joins wait. Needs the traveller.
+void summon(Rows& rows, Account& account, RoomId room);
 
 /// Needs the traveller, and changes nothing.
 Whereabouts locate(Rows& rows, const Identity& who);

@@ -59,7 +59,8 @@ void make_orders_an_inbox(Database& db) {
                   player BIGINT NOT NULL,
                   number BIGINT NOT NULL,
                   reason TEXT NOT NULL,
-                  messages bytea NOT NULL))");
+                  messages bytea NOT NULL,
+                  destination BIGINT NOT NULL DEFAULT 0))");
   db.execute("CREATE INDEX orders_by_receiver ON orders (node, room)");
 }
 
@@ -76,6 +77,9 @@ void add_entry_rules(Database& db) {
         "ALTER TABLE rooms ADD COLUMN tick_ms BIGINT NOT NULL DEFAULT 0",
         "ALTER TABLE rooms ADD COLUMN declined_content TEXT NOT NULL DEFAULT ''",
         "ALTER TABLE rooms ADD COLUMN content_refusal TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE rooms ADD COLUMN params bytea NOT NULL DEFAULT ''",
+        "ALTER TABLE accounts ADD COLUMN summoned_to BIGINT NOT NULL DEFAULT 0",
+        "ALTER TABLE accounts ADD COLUMN left_by_rules BIGINT NOT NULL DEFAULT 0",
         "CREATE INDEX rooms_by_party ON rooms (party) WHERE party <> 0"}) {
     db.execute(sql);
   }

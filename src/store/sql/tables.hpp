@@ -30,6 +30,7 @@ struct Table<Account> {
     each("other_room", row.other_room);
     each("reserved_at", row.reserved_at);
     each("has_long_hold", row.has_long_hold);
+    each("summoned_to", row.summoned_to);
     each("way", row.way);
     each("avatar", row.avatar);
     each("avatar_saved_at", row.avatar_saved_at);
@@ -37,6 +38,7 @@ struct Table<Account> {
     each("avatar_is_from_shared_room", row.avatar_is_from_shared_room);
     each("left_room", row.left_room);
     each("left_reason", row.left_reason);
+    each("left_by_rules", row.left_by_rules);
     each("left_unseen", row.left_unseen);
     each("settlement", row.settlement);
     each("loadout", row.loadout);
@@ -78,6 +80,7 @@ struct Table<Room> {
     each("tick_ms", row.tick_ms);
     each("declined_content", row.declined_content);
     each("content_refusal", row.content_refusal);
+    each("params", row.params);
   }
 };
 
@@ -181,6 +184,7 @@ struct Table<Order> {
     each("number", row.number);
     each("reason", row.reason);
     each("messages", row.messages);
+    each("destination", row.destination);
   }
 };
 
