@@ -64,6 +64,13 @@ groups:
           summary: A room's code threw on {{ $labels.instance }}, and the room was closed.
           action: "`troupe admin status` names the room and the error, and `troupe replay` reproduces it."
 
+      - alert: TroupeScriptErrors
+        expr: increase(troupe_room_errors_total[10m]) > 5
+        labels: {severity: warning}
+        annotations:
+          summary: Handlers of scripts keep failing on {{ $labels.instance }}. Their rooms go on.
+          action: The node's log has each room, error and traceback. Mend the script, and run `troupe admin reload`.
+
       - alert: TroupeTakeover
         expr: increase(troupe_room_takeovers_total[10m]) > 0
         labels: {severity: warning}
