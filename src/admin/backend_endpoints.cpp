@@ -139,9 +139,10 @@ std::int64_t life_ms(const JsonBody& body) {
 }
 
 Json post_party_room(const ApiCall& call) {
-  const JsonBody body(call, {"blueprint", "party", "seconds"});
+  const JsonBody body(call, {"blueprint", "party", "seconds", "params"});
   store::Room room = planned_room(call, body);
   room.is_private = true;
+  if (body.has("params")) room.params = params_of(body).bytes;
   const std::vector<std::string> party = body.texts("party");
   if (party.empty() || std::ssize(party) > room.capacity) {
     throw Refused(422, fmt::format("a party for {} has 1 to {} players", room.name, room.capacity));

@@ -27,6 +27,8 @@ void Client::act() {
   }
   if (dice < 20) return play(Action::portal);
   if (dice < 26) return play(Action::win);
+  if (dice < 29) return play(Action::summon);
+  if (dice < 30) return play(Action::kick);
   if (dice < 40) return play(Action::misstep);
   play(dice < 65 ? Action::earn : Action::none);
 }

@@ -1,5 +1,6 @@
 #include "travel/database.hpp"
 
+#include "core/reason.hpp"
 #include "store/ownership.hpp"
 #include "travel/cluster.hpp"
 
@@ -39,6 +40,9 @@ void Database::log_out(NodeId gateway, const store::Identity& who) {
 store::Reservation Database::reserve(const store::Identity& who,
                                      const store::Destination& destination) {
   begin();
+  const store::Account& account = rows.accounts.at(who.account);
+  require(!destination.is_retry || !account.left_by_rules || account.connection != who.connection,
+          "{} tries another room though the rules refused it", who.account);
   auto reservation = reserve_seat(rows, who, destination, policy());
   finish();
   return reservation;
@@ -56,6 +60,7 @@ std::vector<store::Receipt> Database::commit(NodeId owner,
     expect_avatars(record);
     receipts.push_back(apply_record(rows, owner, record, policy()));
     check_avatars_and_rewards(record);
+    check_summonses();
   }
   finish();
   return receipts;
@@ -85,6 +90,12 @@ void Database::maintain() {
     Node* owner = cluster_.find_node(room.owner);
     if (owner != nullptr && room.has_run() && !room.is_running) owner->open(id);
   }
+  std::erase_if(room_orders_,
+                [&](const auto& each) { return !rows.rooms.contains(each.second.room); });
+  for (const auto& [id, order] : room_orders_) {
+    Node* owner = cluster_.find_node(rows.rooms.at(order.room).owner);
+    if (Room* room = owner == nullptr ? nullptr : owner->find_room(order.room)) room->on(order);
+  }
   expire_reservations();
   finish();
 }
@@ -101,6 +112,8 @@ void Database::expire_reservations() {
   for (const store::HeldSeat& seat : watch_.observe(seats, cluster_.scheduler.now())) {
     cluster_.count("expired reservation");
     cluster_.trace("the reservation of {} expires", seat.account);
+    // A room that falls back to a checkpoint forgets a leave that combat has delayed.
+    if (cluster_.has_rewinds) summonses_.erase(seat.account);
     expire_reservation(rows, rows.accounts.at(seat.account));
   }
 }
@@ -113,23 +126,52 @@ void Database::begin() {
   rows.now = 1 + (cluster_.scheduler.now() - Time()) / 1ms;
   store::SpareIds& spare = rows.spare_ids;
   if (spare.players.empty()) spare.players.push_back(make_id(ObjectType::player, ++last_id_));
-  if (!spare.rooms.empty()) return;
-  ++last_id_;
-  spare.rooms.push_back({last_id_, last_id_});
+  constexpr std::size_t most_new_rooms = 100;
+  while (spare.rooms.size() < most_new_rooms) {
+    ++last_id_;
+    spare.rooms.push_back({last_id_, last_id_});
+  }
 }
 
 void Database::finish() {
-  for (const store::Order& order : std::exchange(rows.orders, {})) {
-    Node* node = cluster_.find_node(order.node);
-    if (node == nullptr || order.kind != store::Order::Kind::dismiss_player) continue;
-    cluster_.scheduler.after(cluster_.scheduler.up_to(300ms),
-                             [=] { node->dismiss(order.player, order.number); });
-  }
+  for (store::Order& order : std::exchange(rows.orders, {})) pass_on(std::move(order));
+  for (const store::OrderId id : std::exchange(rows.finished_orders, {})) room_orders_.erase(id);
   check_seats();
+  check_summonses();
+}
+
+void Database::pass_on(store::Order order) {
+  using Kind = store::Order::Kind;
+  order.id = ++last_id_;
+  if (order.kind == Kind::remove_player) room_orders_[order.id] = order;
+  Node* node = cluster_.find_node(order.node);
+  if (node == nullptr) return;
+  cluster_.scheduler.after(cluster_.scheduler.up_to(300ms), [=] {
+    if (order.kind == Kind::dismiss_player) node->dismiss(order.player, order.number);
+    if (order.kind == Kind::summon_player) node->summon(order.player);
+  });
+}
+
+void Database::check_summonses() {
+  for (const auto& [name, account] : rows.accounts) {
+    const RoomId room = std::exchange(summonses_[name], account.summoned_to);
+    if (room == account.summoned_to) continue;
+    cluster_.trace("{} is summoned to room {}", name, account.summoned_to);
+    if (room == 0) {
+      cluster_.count(account.has_entered ? "summons from a room" : "summons from no room");
+      continue;
+    }
+    const bool has_come = (account.room == room && account.has_entered) ||
+                          (account.left_room == room && account.left_reason != reason::seat_lost);
+    require(has_come || !rows.rooms.contains(room), "{} has lost its seat in room {}", name, room);
+    if (has_come) cluster_.count("summoned arrival");
+  }
 }
 
 void Database::check_seats() const {
   for (const auto& [id, room] : rows.rooms) {
+    require(!room.has_refused || room.name == public_rooms.back(),
+            "room {} counts as having no place", id);
     int held = 0;
     for (const auto& [name, account] : rows.accounts) {
       held += (account.room == id ? 1 : 0) + (account.other_room == id ? 1 : 0);

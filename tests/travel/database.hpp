@@ -53,7 +53,12 @@ class Database {
   void finish();
   void write_history(const store::Record& record);
   void expire_reservations();
+  void pass_on(store::Order order);
   void check_seats() const;
+
+  /// A player who is counted as coming keeps that seat until it enters, or the room refuses or
+  /// ends.
+  void check_summonses();
 
   /// What an avatar carries out of its current stay must be stored.
   void expect_avatars(const store::Record& record);
@@ -66,6 +71,8 @@ class Database {
   store::ReservationWatch watch_;
   std::uint32_t last_id_ = 0;
   std::map<std::string, Tally> stored_tallies_;
+  std::map<store::OrderId, store::Order> room_orders_;
+  std::map<std::string, RoomId> summonses_;  ///< As the last check found them.
 };
 
 }  // namespace troupe::simulation

@@ -107,6 +107,13 @@ void Node::dismiss(ObjectId player, std::int64_t connection) {
   }
 }
 
+void Node::summon(ObjectId player) {
+  for (Session& session : sessions_) {
+    if (session.travel && session.travel->identity().player == player)
+      session.hear(actors::Summoned{});
+  }
+}
+
 void Node::route(Route route) {
   send(to_shard_, [this, route] { route.owner == id ? take(route) : forward(route); });
 }

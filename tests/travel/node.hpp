@@ -31,6 +31,7 @@ class Node {
 
   Session& accept(Client& client);
   void dismiss(ObjectId player, std::int64_t connection);
+  void summon(ObjectId player);
   void route(actors::Route route);
   void submit(NodeId owner, RoomId room, room::Epoch epoch, actors::Submit submit);
 

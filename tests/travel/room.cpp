@@ -108,6 +108,14 @@ void Room::on(const store::Receipt& receipt) {
   audience_.dismiss(receipt.new_owner);
 }
 
+void Room::on(const store::Order& order) {
+  if (!obeyed_.insert(order.id).second) return;
+  orders_.push_back(order.id);
+  const room::Seat* seat = machine_.seat_of(order.player);
+  if (seat == nullptr || seat->stay != order.number) return;
+  inputs_.push_back({order.player, room::Remove{order.reason, order.destination}});
+}
+
 void Room::tick() {
   store::Record record{.progress = {id, machine_.tick() + 1}, .epoch = epoch};
   step(record);
@@ -137,6 +145,7 @@ void Room::step(store::Record& record) {
     cluster_.trace("room {} takes input {} of player {} in tick {}", id, taken.number,
                    serial_of(taken.player), machine_.tick());
   }
+  record.orders = std::exchange(orders_, {});
   if (outcome.lock_changed) record.locked = machine_.is_locked();
   record.consequences = std::move(outcome.consequences);
   audience_.hold_departed(record.consequences);

@@ -17,6 +17,9 @@ class Room final : private actors::Audience::Output {
   void on(const actors::Submit& submit);
   void on(const store::Receipt& receipt);
 
+  /// An order comes again and again until it is stored as done.
+  void on(const store::Order& order);
+
   room::Machine& machine() { return machine_; }
 
   const RoomId id;
@@ -41,6 +44,8 @@ class Room final : private actors::Audience::Output {
   room::Epoch rewound_epoch_;
   actors::Audience audience_;
   std::vector<room::Input> inputs_;
+  std::set<store::OrderId> obeyed_;
+  std::vector<store::OrderId> orders_;  ///< Those that the next tick applies.
   bool is_frozen_ = false;
   bool has_crashes_;
 

@@ -126,7 +126,8 @@ void Session::obey(Travel::Command& command) {
         to_client([=, this] { client_.on(left); });
       },
       [this](const Travel::SendRefusal& refusal) {
-        cluster_.count("refusal: " + refusal.reason);
+        cluster_.count((refusal.is_by_rules ? "refusal by the rules: " : "refusal: ") +
+                       refusal.reason);
         to_client([=, this] { client_.on_answer(refusal.request); });
       },
       [this](const actors::Dismiss& dismissal) {

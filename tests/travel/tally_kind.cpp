@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "core/reason.hpp"
 #include "room/encoding.hpp"
 
 namespace troupe::simulation {
@@ -18,16 +19,36 @@ Tally read_tally(wire::Avatar::Reader avatar) {
   return tally;
 }
 
+std::string misleading_reason(std::size_t number) {
+  const std::vector<std::string> reasons{reason::room_full, reason::room_locked, reason::asked,
+                                         reason::portal, reason::summoned};
+  return reasons[number % reasons.size()];
+}
+
+room::OpenRoom opening_of(PlayId id) {
+  room::OpenRoom opening;
+  opening.blueprint = opened_room;
+  for (unsigned player = 0; player < 5; ++player) {
+    if ((id >> player & 1) != 0) opening.party.push_back("player" + std::to_string(player));
+  }
+  return opening;
+}
+
 class TallyRoom final : public room::Simulation {
  public:
   explicit TallyRoom(const room::Origin& origin)
       : name_(origin.blueprint->name), seed_(origin.seed) {}
 
   bool enter(const room::Entrant& entrant) override {
-    if (name_ == public_rooms.back() && !players.empty()) return false;
-    players[entrant.player] = entrant.avatar ? read_tally(*entrant.avatar) : Tally();
+    Tally tally = entrant.avatar ? read_tally(*entrant.avatar) : Tally();
+    const bool is_refused = (name_ == "club" || name_ == opened_room) && tally.size() % 3 == 1;
+    refusal_ = is_refused ? misleading_reason(tally.size()) : "";
+    if (is_refused || (name_ == public_rooms.back() && !players.empty())) return false;
+    players[entrant.player] = std::move(tally);
     return true;
   }
+
+  std::string entry_refusal() const override { return refusal_; }
 
   bool leave(ObjectId player, wire::Avatar::Builder avatar) override {
     write_tally(players.extract(player).mapped(), avatar);
@@ -48,6 +69,8 @@ class TallyRoom final : public room::Simulation {
     if (action == Action::portal) {
       effects.passages.push_back({player, public_rooms[id % public_rooms.size()]});
     }
+    if (action == Action::summon) effects.requests.emplace_back(opening_of(id));
+    if (action == Action::kick) effects.kicks.push_back({player, misleading_reason(id)});
     if (action == Action::win && name_ == private_room) {
       effects.settlement = {.rewards = {{"medal " + std::to_string(seed_), 1}}};
     }
@@ -95,6 +118,7 @@ class TallyRoom final : public room::Simulation {
 
  private:
   std::string name_;
+  std::string refusal_;
   std::uint64_t seed_;
   Tick tick_ = 0;
 };
@@ -118,6 +142,7 @@ content::SharedBundle tally_content() {
     content.blueprints[name] = {name, "tally", 100, name == "cave" ? 2 : 3};
   }
   content.blueprints[private_room] = {private_room, "tally", 100, 1, true};
+  content.blueprints[opened_room] = {opened_room, "tally", 100, 2};
   return std::make_shared<const content::Bundle>(std::move(content));
 }
 

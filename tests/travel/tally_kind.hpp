@@ -19,11 +19,15 @@ enum class Action : std::uint8_t {
   misstep,  ///< Is refused.
   portal,   ///< Leads to one of the public rooms.
   win,      ///< Settles a battle, which pays 1 of an item named after the room's seed.
+  summon,   ///< Opens an arena for some of the players.
+  kick,     ///< Kicks the player, with one of the server's own reasons.
 };
 
-/// The last has seats for three but a place for one, so it turns players back.
-inline const std::vector<std::string> public_rooms{"town", "cave", "closet"};
+/// The club refuses some players, with the server's own reasons. The last has seats for three but a
+/// place for one, so it turns players back.
+inline const std::vector<std::string> public_rooms{"town", "cave", "club", "closet"};
 inline const std::string private_room = "battle";
+inline const std::string opened_room = "arena";
 
 room::Kind tally_kind();
 content::SharedBundle tally_content();
