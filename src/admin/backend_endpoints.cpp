@@ -142,7 +142,7 @@ Json post_party_room(const ApiCall& call) {
   const JsonBody body(call, {"blueprint", "party", "seconds", "params"});
   store::Room room = planned_room(call, body);
   room.is_private = true;
-  if (body.has("params")) room.params = params_of(body).bytes;
+  if (body.has("params")) room.params = body.table("params", room::limit::message_bytes).bytes;
   const std::vector<std::string> party = body.texts("party");
   if (party.empty() || std::ssize(party) > room.capacity) {
     throw Refused(422, fmt::format("a party for {} has 1 to {} players", room.name, room.capacity));

@@ -6,6 +6,7 @@
 
 #include "admin/endpoint.hpp"
 #include "core/text.hpp"
+#include "value/value.hpp"
 
 namespace troupe::admin {
 
@@ -42,6 +43,18 @@ class JsonBody {
     std::vector<std::uint32_t> ids;
     for (const auto& value : list(key)) ids.push_back(as_number(value, key, UINT32_MAX));
     return ids;
+  }
+
+  /// A JSON object, as a game's value.
+  Value table(const char* key, std::size_t max_bytes) const {
+    if (!at(key).is_object()) throw Refused(400, fmt::format("'{}' must be an object", key));
+    try {
+      Value table = value::from_json(at(key));
+      if (table.bytes.size() <= max_bytes) return table;
+    } catch (const BadValue& error) {
+      throw Refused(400, fmt::format("'{}': {}", key, error.what()));
+    }
+    throw Refused(400, fmt::format("'{}' may take {} bytes", key, max_bytes));
   }
 
  private:
