@@ -50,7 +50,7 @@ struct Settings {
   std::size_t max_players = 50'000;
   std::size_t waiting_per_address = 2000;
   int rooms_per_account = 8;
-  std::size_t max_unacknowledged_inputs = 256;
+  std::size_t max_unacknowledged_inputs = 1024;
   std::size_t client_backlog_bytes = 256 << 10;
   std::chrono::seconds time_behind{10};
   std::size_t peer_backlog_bytes = 64 << 20;

@@ -173,8 +173,7 @@ class Travel::Transition {
       if (answer.has_opened_room) ++request.rooms_opened;
       request.phase = Phase::leaving;
       if (answer.whereabouts) return follow(*answer.whereabouts, reserved.view);
-    } else if (answer.refusal == reason::request_pending &&
-               ++request.early_tries < max_early_reservations) {
+    } else if (is_early(answer) && ++request.early_tries < max_early_reservations) {
       request.phase = Phase::queued;
       if (is_settled()) self_.deadline_ = now_ + early_reservation_pause;
     } else {
@@ -189,6 +188,12 @@ class Travel::Transition {
       return locate();
     }
     if (self_.phase() == Phase::leaving) continue_request();
+  }
+
+  /// Whether it was refused because the database has not heard of the player's last arrival.
+  bool is_early(const store::Reservation& answer) const {
+    return answer.refusal == reason::request_pending ||
+           (answer.refusal == reason::summoned && answer.room == self_.client_room_);
   }
 
   // The way to the room. Each of these ends in a new state.

@@ -5,6 +5,7 @@ const burst = 100;
 
 /** A gateway counts one message for every so many bytes of an input's or a call's body. */
 const bytesPerMessage = 64;
+const bytesPerMessageToScript = 128;
 /** What an encoded input has around the body that is counted. */
 const envelopeBytes = 60;
 
@@ -14,12 +15,13 @@ export class Allowance {
   #countedAt = performance.now();
 
   /** Returns 0 if the message may go now, and counts it. Otherwise returns the ms to wait. */
-  take(message: Uint8Array): number {
+  take(message: Uint8Array, isToScript = false): number {
     const now = performance.now();
     this.#left = Math.min(burst, this.#left + ((now - this.#countedAt) * perSecond) / 1000);
     this.#countedAt = now;
     if (this.#left < 1) return ((1 - this.#left) * 1000) / perSecond;
-    this.#left -= Math.max(1, Math.ceil((message.length - envelopeBytes) / bytesPerMessage));
+    const unit = isToScript ? bytesPerMessageToScript : bytesPerMessage;
+    this.#left -= Math.max(1, Math.ceil((message.length - envelopeBytes) / unit));
     return 0;
   }
 }

@@ -5,7 +5,7 @@ import { decodeValue } from "./script/decode.js";
 import { encodeMessage, tooLarge, writeMessage } from "./script/encode.js";
 import { encode, sizeOf } from "./wire.js";
 
-/** A gateway cuts off a client at 256 unacknowledged inputs. */
+/** A gateway cuts off a client at 1,024 unacknowledged inputs. */
 const maxInFlight = 200;
 const capacity = 512;
 /** Over 3 s of inputs at the highest rate. */
@@ -193,7 +193,7 @@ export class Outbox {
 
     for (const input of this.#waiting.slice(this.#inFlight, maxInFlight)) {
       if (!this.#line) return;
-      const waitMs = this.allowance.take(input.message);
+      const waitMs = this.allowance.take(input.message, input.sent !== undefined);
       if (waitMs > 0) {
         this.#timer = setTimeout(() => this.#release(), waitMs);
         return;

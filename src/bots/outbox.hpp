@@ -24,7 +24,7 @@ struct Recovery {
 /// of acknowledged ones, which a crash may undo. It lets them out no faster than a gateway allows.
 class Outbox {
  public:
-  // A gateway cuts off a client at 256 unacknowledged inputs, and at 100 messages a second with
+  // A gateway cuts off a client at 1,024 unacknowledged inputs, and at 100 messages a second with
   // a burst of 300. The margin is for requests, and for a network that bunches messages.
   static constexpr std::size_t max_in_flight = 200;
   static constexpr double per_second = 80;

@@ -4,6 +4,7 @@
 #include "store/balances.hpp"
 #include "store/inbox.hpp"
 #include "store/mail.hpp"
+#include "store/opening.hpp"
 #include "store/profiles.hpp"
 #include "store/seats.hpp"
 
@@ -71,7 +72,10 @@ class Applier {
   void apply(const room::DataChange& change) { record_data(rows_, room_, change); }
   void apply(const room::Tell& tell) { tell_players(rows_, tell, policy_.placement); }
   void apply(const room::Reply& reply) { replies_.try_emplace(reply.call, &reply.result); }
-  void apply(const room::OpenRoom& /*opening*/) {}
+
+  void apply(const room::OpenRoom& opening) {
+    post_item(rows_, room_, open_for_party(rows_, opening, policy_));
+  }
 
   // A late attach can bring an avatar back for a moment after its stay has ended. Its client then
   // sends that stay's inputs again, and those have been paid for.
@@ -135,7 +139,10 @@ void need_consequences(Needs& needs, const Record& record) {
       },
       [&](const room::Tell& tell) { needs.listeners.insert(tell.account); },
       [](const room::Reply&) {},
-      [](const room::OpenRoom&) {},
+      [&](const room::OpenRoom& opening) {
+        need_opening(needs, opening);
+        needs.receivers.insert(room);
+      },
       [&](const auto& change_of_seat) {
         needs.accounts.insert(change_of_seat.who.account);
         needs.rooms.insert(room);

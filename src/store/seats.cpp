@@ -119,8 +119,9 @@ Reservation reserve_seat(Rows& rows, const Identity& who, const Destination& des
   Account* account = rows.find_account(who.account);
   if (account == nullptr || account->connection != who.connection) return {reason::replaced};
   const bool is_in_transit = account->room != 0 && !account->has_entered;
-  const bool must_arrive = is_in_transit && (!destination.is_retry || account->other_room != 0);
-  if (must_arrive || is_summoned(rows, *account)) return {reason::request_pending};
+  if (is_summoned(rows, *account)) return {reason::summoned, account->summoned_to};
+  if (is_in_transit && (!destination.is_retry || account->other_room != 0))
+    return {reason::request_pending};
   account->summoned_to = 0;
 
   // A seat from an earlier request must not make a room look full, and so open another.
@@ -161,6 +162,8 @@ void summon(Rows& rows, Account& account, RoomId room) {
   account.other_room = account.summoned_to = room;
   mark_reservation(rows, account);
   account.has_long_hold = true;
+  if (const Room* current = rows.find_room(account.room))
+    rows.owners_with_news.insert(current->owner);
   rows.orders.push_back({.kind = Order::Kind::remove_player,
                          .room = account.room,
                          .player = account.player,

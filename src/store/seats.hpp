@@ -28,7 +28,7 @@ struct Whereabouts {
 
 struct Reservation {
   std::string refusal;  ///< Empty on success.
-  RoomId room = 0;
+  RoomId room = 0;      ///< With reason::summoned, the room that the account is summoned to.
   std::optional<Whereabouts> whereabouts;  ///< None if it must first leave the room that it is in.
   bool has_opened_room = false;
 };
@@ -44,7 +44,7 @@ Reservation reserve_seat(Rows& rows, const Identity& who, const Destination& des
 bool can_summon(Rows& rows, const Account& account);
 
 /// Gives the account a seat in `room`, in place of any that it has reserved, and has it taken there
-/// from wherever it is. Until it has entered, its own joins wait. Needs the traveller.
+/// from wherever it is. Until it has entered, its own joins are refused. Needs the traveller.
 void summon(Rows& rows, Account& account, RoomId room);
 
 /// Needs the traveller, and changes nothing.

@@ -41,7 +41,10 @@ store::Reservation Database::reserve(const store::Identity& who,
                                      const store::Destination& destination) {
   begin();
   const store::Account& account = rows.accounts.at(who.account);
-  require(!destination.is_retry || !account.left_by_rules || account.connection != who.connection,
+  const store::Room* left = rows.find_room(account.left_room);
+  const bool was_refused =
+      account.left_by_rules && left != nullptr && left->name == destination.name;
+  require(!destination.is_retry || !was_refused || account.connection != who.connection,
           "{} tries another room though the rules refused it", who.account);
   auto reservation = reserve_seat(rows, who, destination, policy());
   finish();
