@@ -13,6 +13,7 @@
 #include "battle/kind.hpp"
 #include "cli/command.hpp"
 #include "core/files.hpp"
+#include "script/kind.hpp"
 #include "world/kind.hpp"
 
 namespace troupe::cli {
@@ -140,6 +141,8 @@ room::Registry built_in_kinds() {
   room::Registry kinds;
   kinds.add(world::kind());
   kinds.add(battle::kind());
+  kinds.add(script::kind());
+  kinds.add(script::service_kind());
   return kinds;
 }
 

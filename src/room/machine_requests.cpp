@@ -5,6 +5,7 @@
 #include "core/reason.hpp"
 #include "room/encoding.hpp"
 #include "room/machine.hpp"
+#include "room/refusal.hpp"
 
 // The machine's part in messages, in the inbox, and in what the rules ask of the store.
 namespace troupe::room {
@@ -34,12 +35,8 @@ void Machine::handle_inbox(const InboxItem& item) {
     // Earlier ticks may have stored their own data over it.
     outcome_.effects.requests.emplace_back(SaveData{replacement->player, replacement->data});
   }
-  if (simulation_->handle_inbox(item, outcome_.effects)) return;
-  if (const auto* mail = std::get_if<ReceivedMail>(&item)) {
-    outcome_.effects.refused_mail.push_back(*mail);
-  }
-  if (const auto* call = std::get_if<Call>(&item)) {
-    outcome_.effects.requests.emplace_back(Reply{call->id, {.refusal = reason::unknown_message}});
+  if (!simulation_->handle_inbox(item, outcome_.effects)) {
+    refuse(item, reason::unknown_message, outcome_.effects);
   }
 }
 

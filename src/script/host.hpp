@@ -18,6 +18,9 @@ struct Room;
 /// throw lua::Fault, which ends the room.
 class Host {
  public:
+  using Push = std::function<int(lua_State*)>;
+  using Read = std::function<void(lua_State*)>;
+
   /// `binding` may be null, and must outlive the host. The first tick runs `open`.
   Host(const room::Origin& origin, Binding* binding);
   Host(const room::Origin& origin, Binding* binding, Tick tick,
@@ -28,6 +31,14 @@ class Host {
 
   /// Runs the timers that are due. Until end_tick(), what handlers ask for goes to `effects`.
   void begin_tick(Tick tick, room::Effects& effects);
+
+  /// The parts of begin_tick(), for a service. run_due_timer() returns false if none is due.
+  void start_tick(Tick tick, room::Effects& effects);
+  void open();
+  bool run_due_timer();
+
+  /// Gives the next handlers a new allowance of work. A tick has one anyway.
+  void refill();
 
   /// Runs `tick`. A kind with rules of its own can run hooks after it, until end_tick().
   void run_tick_handler();
@@ -64,8 +75,7 @@ class Host {
   /// finds `results` values on top of the stack, and may throw lua::Error or BadValue at wrong
   /// ones. Returns false if there is no such handler or it failed. A failure is logged, and its
   /// requests are dropped. A method of the binding may lead to this call too.
-  bool run(Handler handler, const std::function<int(lua_State*)>& push = {}, int results = 0,
-           const std::function<void(lua_State*)>& read = {});
+  bool run(Handler handler, const Push& push = {}, int results = 0, const Read& read = {});
 
   /// Pushes the `player` of a handler, or nil if no such player is here.
   void push_player(ObjectId player);
@@ -95,13 +105,25 @@ class Host {
   Room& room() { return *room_; }
 
  private:
+  void load();
   Program& program();
-  void run_timers();
+  const Bytes& image();
+
+  /// Call it before anything changes the tables.
+  void begin_change();
+
+  /// As run(), but the handler must exist, and its failure is thrown as a lua::Error.
+  void call(Handler handler, const Push& push, int results, const Read& read);
+  room::Result answer(const room::Message& message,
+                      const std::function<void(lua_State*)>& push_sender);
+  void unlist_player(ObjectId player);
+  ByteSpan patch_for(ObjectId player) const;
 
   Binding* binding_;
   std::unique_ptr<Room> room_;
-  std::unique_ptr<Program> program_;  ///< Null while the tables are in `image_`.
-  Bytes image_;
+  std::unique_ptr<Program> program_;  ///< Null while the room is idle.
+  Bytes image_;                       ///< Of the tables as they are now, or empty.
+  bool has_tick_handler_ = false;
 };
 
 /// What is wrong with the scripts of the content's rooms of this kind, each as `file:line:

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "content/bundle.hpp"
+#include "lua/api.hpp"
+
+/// What scripts can call. conf/lua/troupe.lua describes it to their authors.
+namespace troupe::script {
+
+// Each adds methods to the table on top of the stack.
+
+void add_room_methods(lua_State* state);
+void add_map_methods(lua_State* state);
+void add_player_methods(lua_State* state);
+
+void add_methods(lua_State* state, std::initializer_list<luaL_Reg> functions);
+
+/// Sets the global `content`. The bundle must outlive the state.
+void add_content(lua_State* state, const content::Bundle& content);
+
+}  // namespace troupe::script

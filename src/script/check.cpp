@@ -1,0 +1,36 @@
+#include <fmt/format.h>
+
+#include <set>
+
+#include "script/host.hpp"
+#include "script/program.hpp"
+#include "script/room.hpp"
+
+namespace troupe::script {
+
+std::vector<std::string> check_scripts(const content::Bundle& content, std::string_view kind) {
+  std::set<std::string> problems;
+  std::set<std::string> checked;
+  for (const auto& [name, blueprint] : content.blueprints) {
+    if (blueprint.kind != kind || blueprint.script.empty()) continue;
+    if (!checked.insert(blueprint.script).second) continue;
+    try {
+      if (Program(content, blueprint, nullptr).has({"", "tick"}) && kind == service_kind_name) {
+        problems.insert(content.scripts.at(blueprint.script).file +
+                        ": a service has no ticks; use room:after in place of tick");
+      }
+    } catch (const lua::Error& error) {
+      problems.insert(error.what());
+    } catch (const lua::Fault& fault) {
+      problems.insert(fault.what());
+    }
+  }
+  return {problems.begin(), problems.end()};
+}
+
+bool has_handler(const content::Bundle& content, const content::Blueprint& blueprint,
+                 Handler handler) {
+  return Program(content, blueprint, nullptr).has(handler);
+}
+
+}  // namespace troupe::script

@@ -1,0 +1,231 @@
+#include "script/host.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include <algorithm>
+
+#include "core/reason.hpp"
+#include "script/arguments.hpp"
+#include "script/tables.hpp"
+
+// Ticks, players, and running one handler.
+namespace troupe::script {
+namespace {
+
+/// Drops what was asked for after the first `count` requests. Messages to players still go out.
+void drop_requests(room::Effects& effects, std::size_t count) {
+  const auto first = effects.requests.begin() + static_cast<std::ptrdiff_t>(count);
+  const auto dropped = std::ranges::remove_if(
+      first, effects.requests.end(),
+      [](const auto& request) { return !std::holds_alternative<room::Tell>(request); });
+  effects.requests.erase(dropped.begin(), dropped.end());
+}
+
+/// The time since the last `tick`, if one is due. A room that opened without that handler has the
+/// shortest tick, so if a reload adds one, it runs at the rate of the room's row.
+std::optional<double> tick_handler_seconds(const Room& room) {
+  const TickLength own = room.origin.tick_length();
+  const TickLength wanted = room.origin.blueprint->tick_length();
+  if (own != shortest_tick || room.origin.blueprint->kind != script_kind_name) return own.seconds();
+  const auto count_at = [&](Tick tick) { return wanted.tick_at(own.ms_at(tick)); };
+  if (count_at(room.tick) == count_at(room.tick - 1)) return std::nullopt;
+  return wanted.seconds();
+}
+
+}  // namespace
+
+Host& Host::of(lua_State* state) {
+  return Program::of(state).host();
+}
+
+ObjectId Host::player_at(lua_State* state, int index) {
+  return Program::player_at(state, index);
+}
+
+room::Effects& Host::effects() {
+  return *room_->effects;
+}
+
+bool Host::has(Handler handler) {
+  return program().has(handler);
+}
+
+void Host::push_player(ObjectId player) {
+  program().push_player(player);
+}
+
+void Host::begin_change() {
+  lua::Sandbox& sandbox = program().sandbox();
+  image_.clear();
+  if (!std::exchange(room_->has_run, true)) sandbox.refill();
+}
+
+void Host::refill() {
+  program().sandbox().refill();
+}
+
+void Host::call(Handler handler, const Push& push, int results, const Read& read) {
+  begin_change();
+  lua_State* const state = program_->state();
+  if (lua_checkstack(state, LUA_MINSTACK) == 0) throw lua::Fault("handlers are nested too deeply");
+  const int top = lua_gettop(state);
+  const std::size_t requests = effects().requests.size();
+  const bool was_finished = room_->is_finished;
+  const auto undo = [&] {
+    lua_settop(state, top);
+    drop_requests(effects(), requests);
+    if (!was_finished && room_->is_finished) effects().settlement->rewards.clear();
+  };
+  try {
+    program_->push_handler(handler);
+    program_->sandbox().call(1 + (push ? push(state) : 0), results);
+    if (read) read(state);
+    lua_settop(state, top);
+  } catch (const BadValue& error) {
+    undo();
+    throw lua::Error(error.what());
+  } catch (const lua::Error&) {
+    undo();
+    throw;
+  }
+}
+
+bool Host::run(Handler handler, const Push& push, int results, const Read& read) {
+  if (!has(handler)) return false;
+  try {
+    call(handler, push, results, read);
+    return true;
+  } catch (const lua::Error& error) {
+    room_->log(fmt::format("{}{}{} failed: {}{}{}", handler.group, handler.group.empty() ? "" : ".",
+                           handler.name, error.what(), error.traceback().empty() ? "" : "\n",
+                           error.traceback()),
+               true);
+    return false;
+  }
+}
+
+void Host::start_tick(Tick tick, room::Effects& effects) {
+  Room& room = *room_;
+  room.tick = tick;
+  if (room.held) effects.take(std::move(*std::exchange(room.held, nullptr)));
+  room.effects = &effects;
+  if (!std::exchange(room.has_patches, false)) return;
+  room.names_sent = room.names.all().size();
+  if (room.state) room.state->clear_patch();
+  for (auto& [id, player] : room.players) {
+    if (player.view) player.view->clear_patch();
+  }
+}
+
+void Host::open() {
+  if (std::exchange(room_->is_open, true)) return;
+  begin_change();
+  // A made-up key must leave nothing in the store, whatever `open` sets up.
+  const bool is_keyed = !room_->key().empty();
+  if (room_->is_service() && !is_keyed) room_->blank_hash = hash_of(save_tables(*program_, *room_));
+  room_->is_running_for_open = is_keyed;
+  run({"", "open"});
+  room_->is_running_for_open = false;
+  if (is_keyed) room_->blank_hash = hash_of(save_tables(*program_, *room_));
+}
+
+bool Host::run_due_timer() {
+  const std::optional<Timer> timer =
+      room_->is_finished ? std::nullopt : room_->timers.take_due(room_->tick);
+  if (!timer) return false;
+  if (!has({"timer", timer->name})) {
+    room_->log(fmt::format("a timer is dropped: the script has no timer.{}", timer->name), true);
+  }
+  room_->is_running_for_open = timer->is_from_open;
+  run({"timer", timer->name}, [&](lua_State* state) {
+    lua::push_value(state, timer->args.bytes);
+    return 1;
+  });
+  room_->is_running_for_open = false;
+  return true;
+}
+
+void Host::begin_tick(Tick tick, room::Effects& effects) {
+  start_tick(tick, effects);
+  open();
+  while (run_due_timer()) {
+  }
+}
+
+void Host::run_tick_handler() {
+  if (!has_tick_handler_ || room_->is_finished) return;
+  const std::optional<double> seconds = tick_handler_seconds(*room_);
+  if (!seconds) return;
+  run({"", "tick"}, [&](lua_State* state) {
+    lua_pushnumber(state, *seconds);
+    return 1;
+  });
+}
+
+void Host::end_tick() {
+  if (!std::exchange(room_->has_run, false)) return;
+  check_tables(*program_, *room_);
+  room_->has_patches = true;
+}
+
+Tick Host::next_due() const {
+  if (room_->is_finished) return never;
+  const bool must_open = !room_->is_open && !room_->is_service();
+  return must_open || has_tick_handler_ ? 0 : room_->timers.next_due();
+}
+
+void Host::add_player(const room::Entrant& entrant) {
+  begin_change();
+  Player& player = room_->players[entrant.player];
+  player.name = entrant.name;
+  player.balances = entrant.balances;
+  room_->join_order.push_back(entrant.player);
+  lua_newtable(program_->state());
+  push_table(program_->state(), entrant.data);
+  program_->add_player(entrant.player, player.name);
+  remember_data(*program_, *room_, entrant.player);
+}
+
+void Host::unlist_player(ObjectId player) {
+  begin_change();
+  if (std::erase(room_->join_order, player) > 0) {
+    program_->unlist_player(room_->players.at(player).name);
+  }
+}
+
+void Host::drop_player(ObjectId player) {
+  unlist_player(player);
+  program_->remove_player(player);
+  room_->players.erase(player);
+}
+
+void Host::leave(ObjectId player, std::string_view reason) {
+  unlist_player(player);
+  run({"", "leave"}, [&](lua_State* state) {
+    push_player(player);
+    push_text(state, reason);
+    return 2;
+  });
+  program_->sandbox().check_variables();
+  save_data_if_changed(*program_, *room_, player);
+  drop_player(player);
+}
+
+void Host::set_connected(ObjectId player, bool is_connected) {
+  room_->players.at(player).is_connected = is_connected;
+  run({"", is_connected ? "resume" : "disconnect"}, [&](lua_State*) {
+    push_player(player);
+    return 1;
+  });
+}
+
+void Host::set_balances(ObjectId player, const Amounts& balances) {
+  room_->players.at(player).balances = balances;
+  if (!program_) return;
+  lua_pushnil(program_->state());
+  program_->pop_into_slot(player, Program::balances);
+}
+
+}  // namespace troupe::script

@@ -1,0 +1,148 @@
+#include <fmt/format.h>
+
+#include "core/overloaded.hpp"
+#include "core/reason.hpp"
+#include "script/arguments.hpp"
+#include "script/host.hpp"
+#include "script/tables.hpp"
+
+// The handlers that answer: joins, messages, calls, and the rest of the inbox.
+namespace troupe::script {
+namespace {
+
+/// The reason, if the two results on top of the stack are `false` and one.
+std::string refusal_on_top(lua_State* state) {
+  const bool is_false = lua_isboolean(state, -2) && lua_toboolean(state, -2) == 0;
+  if (!is_false || lua_isnil(state, -1)) return {};
+  room::Result result;
+  result.refusal = text_at(state, -1, "a refusal's reason");
+  if (result.refusal.empty()) throw lua::Error("a refusal's reason cannot be empty");
+  room::check(result);
+  return result.refusal;
+}
+
+void push_caller(lua_State* state, const room::Call& call) {
+  lua_createtable(state, 0, 2);
+  push_text(state, call.caller);
+  lua_setfield(state, -2, "name");
+  lua_pushboolean(state, static_cast<int>(call.is_muted));
+  lua_setfield(state, -2, "muted");
+}
+
+int push_arguments(lua_State* state, const room::ReceivedMail& mail) {
+  lua::push_value(state, mail.message.value.bytes);
+  push_address(state, mail.from);
+  return 2;
+}
+
+int push_arguments(lua_State* state, const room::Undelivered& undelivered) {
+  push_address(state, undelivered.mail.address);
+  push_text(state, undelivered.mail.message.name);
+  lua::push_value(state, undelivered.mail.message.value.bytes);
+  return 3;
+}
+
+int push_arguments(lua_State* state, const room::TransferResult& result) {
+  lua_pushboolean(state, static_cast<int>(result.refusal.empty()));
+  lua::push_value(state, result.context.bytes);
+  result.refusal.empty() ? lua_pushnil(state) : push_text(state, result.refusal);
+  return 3;
+}
+
+int push_arguments(lua_State* state, const room::OpenResult& result) {
+  result.room == 0 ? lua_pushnil(state) : lua_pushinteger(state, result.room);
+  lua_newtable(state);
+  for (lua_Integer place = 1; const std::string& name : result.missing) {
+    push_text(state, name);
+    lua_rawseti(state, -2, place++);
+  }
+  lua::push_value(state, result.context.bytes);
+  return 3;
+}
+
+}  // namespace
+
+std::optional<std::string> Host::join(ObjectId player) {
+  if (!has({"", "join"})) return std::nullopt;
+  std::string refusal;
+  const auto push = [&](lua_State*) {
+    push_player(player);
+    return 1;
+  };
+  // A script that fails may have been about to refuse.
+  if (!run({"", "join"}, push, 2, [&](lua_State* state) { refusal = refusal_on_top(state); })) {
+    refusal = reason::script_error;
+  }
+  if (refusal.empty()) return std::nullopt;
+  drop_player(player);
+  return refusal;
+}
+
+room::Result Host::answer(const room::Message& message,
+                          const std::function<void(lua_State*)>& push_sender) {
+  room::Result result;
+  const auto push = [&](lua_State* state) {
+    push_sender(state);
+    lua::push_client_value(state, message.value.bytes);
+    return 2;
+  };
+  const auto read = [&](lua_State* state) {
+    result.refusal = refusal_on_top(state);
+    if (!result.refusal.empty()) return;
+    result.value =
+        value_at(state, -2, "the answer", room::limit::message_bytes, lua::Reader::client);
+  };
+  if (!run({"on", message.name}, push, 2, read)) return {.refusal = reason::script_error};
+  return result;
+}
+
+bool Host::handle_message(ObjectId player, room::InputNumber number, const room::Message& message) {
+  if (!has({"on", message.name})) return false;
+  room::Result result = room_->is_finished
+                            ? room::Result{.refusal = reason::finished}
+                            : answer(message, [&](lua_State*) { push_player(player); });
+  if (!result.refusal.empty() || !result.value.is_nil()) {
+    effects().answers.push_back({player, number, std::move(result)});
+  }
+  return true;
+}
+
+bool Host::handle_inbox(const room::InboxItem& item) {
+  const auto deliver = [&](Handler handler, const auto& what) {
+    run(handler, [&](lua_State* state) { return push_arguments(state, what); });
+    return has(handler);
+  };
+  const Overloaded handle{
+      [&](const room::ReceivedMail& mail) { return deliver({"mail", mail.message.name}, mail); },
+      [&](const room::Undelivered& mail) {
+        if (deliver({"", "undelivered"}, mail)) return true;
+        room_->log(fmt::format("the mail '{}' could not be delivered to '{}'",
+                               mail.mail.message.name, mail.mail.address),
+                   true);
+        return false;
+      },
+      [&](const room::TransferResult& result) { return deliver({"", "transferred"}, result); },
+      [&](const room::OpenResult& result) { return deliver({"", "opened"}, result); },
+      [&](const room::Call& call) {
+        if (!room_->is_service() || !has({"on", call.message.name})) return false;
+        room::Result result =
+            answer(call.message, [&](lua_State* state) { push_caller(state, call); });
+        effects().requests.emplace_back(room::Reply{call.id, std::move(result)});
+        return true;
+      },
+      [&](const room::ReplaceData& replacement) {
+        begin_change();
+        push_table(program_->state(), replacement.data);
+        program_->pop_into_slot(replacement.player, Program::data);
+        remember_data(*program_, *room_, replacement.player);
+        return true;
+      },
+      [&](const room::ReplaceState& replacement) {
+        begin_change();
+        replace_tables(*program_, replacement.state);
+        return true;
+      }};
+  return std::visit(handle, item);
+}
+
+}  // namespace troupe::script

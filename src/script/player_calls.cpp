@@ -1,0 +1,40 @@
+#include "core/reason.hpp"
+#include "lua/sandbox.hpp"
+#include "script/arguments.hpp"
+#include "script/calls.hpp"
+#include "script/room.hpp"
+
+namespace troupe::script {
+namespace {
+
+int send_to_player(lua_State* state) {
+  const ObjectId player = Host::player_at(state, 1);
+  send(state, player, message_at(state, 2, lua::Reader::client));
+  return 0;
+}
+
+int pay(lua_State* state) {
+  const ObjectId player = Host::player_at(state, 1);
+  ask(state, room::Reward{player, rewards_at(state, 2, "a payment")});
+  // The data may have changed through another path to its tables, and must not be older than this.
+  Host::of(state).room().players.at(player).may_have_changed_data = true;
+  return 0;
+}
+
+int kick(lua_State* state) {
+  constexpr std::int64_t work_of_a_kick = 100;
+  const ObjectId player = Host::player_at(state, 1);
+  std::string why = lua_isnoneornil(state, 2) ? reason::kicked : text_at(state, 2, "a reason");
+  room::check_name("a reason", why);
+  lua::Sandbox::of(state).charge(work_of_a_kick);
+  Host::of(state).effects().kicks.push_back({player, std::move(why)});
+  return 0;
+}
+
+}  // namespace
+
+void add_player_methods(lua_State* state) {
+  add_methods(state, {{"send", send_to_player}, {"pay", pay}, {"kick", kick}});
+}
+
+}  // namespace troupe::script

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "lua/tracker.hpp"
+#include "room/kind.hpp"
+#include "script/timers.hpp"
+
+namespace troupe::script {
+
+inline constexpr std::string_view script_kind_name = "script";
+inline constexpr std::string_view service_kind_name = "service";
+
+/// The tick of a service, and of a scripted room that has no `tick` handler.
+inline constexpr TickLength shortest_tick{10};
+
+/// The most that each of a room's tables may take when it is saved.
+namespace limit {
+inline constexpr std::size_t state_bytes = 1 << 20;  ///< Of a room with players.
+inline constexpr std::size_t view_bytes = 256 << 10;
+inline constexpr std::size_t hidden_bytes = 4 << 20;  ///< Of `secret`, and of a service's `state`.
+inline constexpr std::size_t image_bytes = 32 << 20;  ///< Of all together.
+}  // namespace limit
+
+struct Player {
+  std::string name;
+  Amounts balances;
+  std::string data_hash;  ///< Of the data that the store has.
+  bool is_connected = true;
+
+  bool may_have_changed_data = false;  ///< Only within a tick.
+  std::optional<lua::Tracker> view;    ///< None until it is needed.
+};
+
+/// All of a scripted room but its Lua tables.
+struct Room {
+  explicit Room(const room::Origin& from) : origin(from), random(from.random()) {
+    // Half the generator's range away from the numbers that a world draws with the same key.
+    random.state += std::uint64_t{1} << 63;
+  }
+
+  bool is_service() const { return origin.blueprint->kind == service_kind_name; }
+
+  /// The part of a service's address after the slash, or nothing.
+  std::string_view key() const {
+    const std::size_t slash = origin.address.find('/');
+    return slash == std::string::npos ? "" : std::string_view(origin.address).substr(slash + 1);
+  }
+
+  /// It opens in tick 1.
+  std::int64_t time_ms() const { return origin.tick_length().ms_at(tick - 1); }
+
+  /// A tick has at most a few lines, so that a loop that prints costs no memory.
+  void log(std::string text, bool is_error) const {
+    constexpr std::size_t most_lines = 100;
+    if (effects->log.size() < most_lines) effects->log.push_back({std::move(text), is_error});
+  }
+
+  room::Origin origin;
+  Tick tick = 0;
+  Random random;
+  std::map<ObjectId, Player> players;
+  std::vector<ObjectId> join_order;  ///< Without a player whose `leave` is running.
+  Timers timers;
+  bool is_open = false;
+  bool is_finished = false;
+  std::string blank_hash;  ///< Of the image of a service that need not be stored.
+
+  // None of these is saved.
+  std::unique_ptr<room::Effects> held;  ///< What `reload` asked for, until the tick begins.
+  room::Effects* effects = nullptr;     ///< Where handlers' requests go.
+  bool is_running_for_open = false;
+  bool has_run = false;  ///< A handler has, since the tables were last checked.
+
+  std::optional<lua::Tracker> state;
+  lua::ShortNames names;
+  std::size_t names_sent = 0;  ///< Before the last tick.
+  bool has_patches = false;
+};
+
+}  // namespace troupe::script

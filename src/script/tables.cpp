@@ -1,0 +1,205 @@
+#include "script/tables.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "lua/image.hpp"
+#include "lua/values.hpp"
+#include "room/checked.hpp"
+#include "script/arguments.hpp"
+
+namespace troupe::script {
+namespace {
+
+std::string slot_name(const Player& player, std::string_view slot) {
+  return fmt::format("room:player(\"{}\").{}", player.name, slot);
+}
+
+template <class Work>
+auto as_fault(Work work) {
+  try {
+    return work();
+  } catch (const BadValue& error) {
+    throw lua::Fault(error.what());
+  }
+}
+
+/// Pops the table.
+std::size_t track(lua_State* state, Room& room, std::optional<lua::Tracker>& tracker,
+                  const Player* owner) {
+  using Audience = lua::Tracker::Audience;
+  if (!tracker) tracker.emplace(owner == nullptr ? Audience::everyone : Audience::one_player);
+  const std::size_t size = tracker->update(
+      state, lua_gettop(state), room.names,
+      [owner] { return owner == nullptr ? "room.state" : slot_name(*owner, "view"); },
+      owner == nullptr ? limit::state_bytes : limit::view_bytes);
+  lua_pop(state, 1);
+  return size;
+}
+
+std::size_t track_visible_tables(Program& program, Room& room) {
+  program.push_room_table("state");
+  std::size_t size = track(program.state(), room, room.state, nullptr);
+  for (auto& [id, player] : room.players) {
+    program.push_slot(id, Program::view);
+    size += track(program.state(), room, player.view, &player);
+  }
+  return size;
+}
+
+std::size_t check_hidden_table(Program& program, const char* name) {
+  lua_State* const state = program.state();
+  program.push_room_table(name);
+  const std::size_t size = lua::check_saveable(
+      state, lua_gettop(state), [name] { return fmt::format("room.{}", name); },
+      limit::hidden_bytes);
+  lua_pop(state, 1);
+  return size;
+}
+
+Value data_of(Program& program, const Room& room, ObjectId player) {
+  lua_State* const state = program.state();
+  const auto name = [&] { return slot_name(room.players.at(player), "data"); };
+  program.push_slot(player, Program::data);
+  Value data = as_fault([&] {
+    // The room's image has the data too, and an image cannot hold a read-only table.
+    lua::check_saveable(state, lua_gettop(state), name, limit::hidden_bytes);
+    return lua::to_value(state, lua_gettop(state), name(), room::limit::player_data_bytes,
+                         lua::Reader::script);
+  });
+  lua_pop(state, 1);
+  return data;
+}
+
+void replace_top_if_unreadable(lua_State* state, std::string_view name) {
+  const int top = lua_gettop(state);
+  try {
+    lua::to_value(state, top, name, limit::image_bytes, lua::Reader::script);
+  } catch (const BadValue& error) {
+    lua_settop(state, top - 1);
+    push_text(state, error.what());
+  }
+}
+
+}  // namespace
+
+void push_table(lua_State* state, const Value& value) {
+  lua::push_value(state, value.bytes);
+  if (lua_istable(state, -1)) return;
+  lua_pop(state, 1);
+  lua_newtable(state);
+}
+
+void create_tables(Program& program, const Value& params) {
+  for (const std::string_view name : Program::room_tables) {
+    push_table(program.state(), name == "params" ? params : Value());
+    program.pop_into_room_table(name.data());
+  }
+}
+
+Bytes save_tables(Program& program, const Room& room) {
+  lua_State* const state = program.state();
+  const int top = lua_gettop(state);
+  if (lua_checkstack(state, static_cast<int>(2 * room.players.size()) + LUA_MINSTACK) == 0) {
+    throw lua::Fault("the room has too many players to be saved");
+  }
+  std::vector<lua::Root> roots;
+  for (const char* name : Program::room_tables) {
+    program.push_room_table(name);
+    roots.push_back({lua_gettop(state), fmt::format("room.{}", name)});
+  }
+  for (const ObjectId player : room.join_order) {
+    for (const auto& [slot, name] : {std::pair{Program::view, "view"}, {Program::data, "data"}}) {
+      program.push_slot(player, slot);
+      roots.push_back({lua_gettop(state), slot_name(room.players.at(player), name)});
+    }
+  }
+  Bytes image = as_fault([&] { return lua::save_image(state, roots, limit::image_bytes); });
+  lua_settop(state, top);
+  return image;
+}
+
+void restore_tables(Program& program, Room& room, ByteSpan image) {
+  lua_State* const state = program.state();
+  const int count = lua::restore_image(state, image);
+  room::checked::require(
+      std::cmp_equal(count, Program::room_tables.size() + 2 * room.players.size()) &&
+      lua_checkstack(state, LUA_MINSTACK) != 0);
+  for (int index = -count; index < 0; ++index) room::checked::require(lua_istable(state, index));
+  for (auto player = room.join_order.rbegin(); player != room.join_order.rend(); ++player) {
+    program.add_player(*player, room.players.at(*player).name);
+  }
+  for (auto name = Program::room_tables.rbegin(); name != Program::room_tables.rend(); ++name) {
+    program.pop_into_room_table(*name);
+  }
+  if (!room.is_service()) track_visible_tables(program, room);
+}
+
+void check_tables(Program& program, Room& room) {
+  program.sandbox().check_variables();
+  const std::size_t size = as_fault([&] {
+    const std::size_t hidden = check_hidden_table(program, "secret");
+    const std::size_t params = check_hidden_table(program, "params");
+    return hidden + params +
+           (room.is_service() ? check_hidden_table(program, "state")
+                              : track_visible_tables(program, room));
+  });
+  if (size > limit::image_bytes) {
+    throw lua::Fault(fmt::format("the room's tables are over {} bytes in all", limit::image_bytes));
+  }
+  for (const auto& [id, player] : room.players) {
+    if (player.may_have_changed_data) save_data_if_changed(program, room, id);
+  }
+}
+
+void remember_data(Program& program, Room& room, ObjectId player) {
+  room.players.at(player).data_hash = hash_of(data_of(program, room, player).bytes);
+}
+
+void save_data_if_changed(Program& program, Room& room, ObjectId id) {
+  Player& player = room.players.at(id);
+  player.may_have_changed_data = false;
+  Value data = data_of(program, room, id);
+  const std::string hash = hash_of(data.bytes);
+  if (std::exchange(player.data_hash, hash) == hash) return;
+  room.effects->requests.emplace_back(room::SaveData{id, std::move(data)});
+}
+
+Value inspect_tables(Program& program, const Room& room) {
+  lua_State* const state = program.state();
+  lua_newtable(state);
+  for (const char* name : {"state", "secret"}) {
+    program.push_room_table(name);
+    replace_top_if_unreadable(state, fmt::format("room.{}", name));
+    lua_setfield(state, -2, name);
+  }
+  if (!room.is_service()) {
+    lua_newtable(state);
+    for (const auto& [id, player] : room.players) {
+      program.push_slot(id, Program::view);
+      lua_setfield(state, -2, player.name.c_str());
+    }
+    lua_setfield(state, -2, "views");
+  }
+  replace_top_if_unreadable(state, "room");
+  Value value =
+      lua::to_value(state, lua_gettop(state), "room", limit::image_bytes, lua::Reader::script);
+  lua_pop(state, 1);
+  return value;
+}
+
+void replace_tables(Program& program, const Value& value) {
+  lua_State* const state = program.state();
+  push_table(state, value);
+  for (const char* name : {"state", "secret"}) {
+    if (lua_getfield(state, -1, name) == LUA_TTABLE) {
+      program.pop_into_room_table(name);
+    } else {
+      lua_pop(state, 1);
+    }
+  }
+  lua_pop(state, 1);
+}
+
+}  // namespace troupe::script

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+
+#include "core/time.hpp"
+#include "schema/script_state.capnp.h"
+#include "value/value.hpp"
+
+namespace troupe::script {
+
+struct Timer {
+  Tick due = 0;
+  std::string name;
+  Value args;
+
+  /// `open` set it, or a timer that `open` set. It alone does not keep a keyed service in the
+  /// store.
+  bool is_from_open = false;
+};
+
+/// A room's timers. Those of one tick run in the order in which they were set.
+class Timers {
+ public:
+  static constexpr std::size_t max_count = 10'000;
+
+  /// Returns the timer's id. Throws lua::Error if the room has too many.
+  std::int64_t add(Timer timer);
+  void cancel(std::int64_t id);
+
+  Tick next_due() const { return queue_.empty() ? never : queue_.begin()->first; }
+  std::optional<Timer> take_due(Tick tick);
+  bool are_all_from_open() const;
+
+  void save(stored::script::State::Builder out) const;
+  void restore(stored::script::State::Reader in);
+
+ private:
+  std::map<std::int64_t, Timer> by_id_;
+  std::set<std::pair<Tick, std::int64_t>> queue_;
+  std::int64_t last_id_ = 0;
+};
+
+}  // namespace troupe::script
