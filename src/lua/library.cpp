@@ -7,9 +7,20 @@
 #include "lua/compiler/bytecode.hpp"
 #include "lua/compiler/hidden.hpp"
 #include "lua/compiler/rewriter.hpp"
+#include "value/utf8.hpp"
 
 namespace troupe::lua {
 namespace {
+
+void check_encoding(const std::string& file, std::string_view source) {
+  for (int line = 1; !source.empty(); ++line) {
+    const std::size_t size = std::min(source.find('\n'), source.size() - 1) + 1;
+    if (!value::is_utf8(source.substr(0, size))) {
+      throw Error(fmt::format("{}:{}: this line is not UTF-8", file, line));
+    }
+    source.remove_prefix(size);
+  }
+}
 
 void refuse_hidden_names(const std::string& file, std::string_view source,
                          const std::vector<SourceToken>& tokens) {
@@ -26,6 +37,7 @@ void refuse_hidden_names(const std::string& file, std::string_view source,
 Chunk compile(const std::string& file, std::string_view source) {
   if (source.starts_with("\xEF\xBB\xBF")) source.remove_prefix(3);
   check_syntax(file, source);
+  check_encoding(file, source);
   std::vector<SourceToken> tokens = split_tokens(source);
   refuse_hidden_names(file, source, tokens);
   // The hidden variables become upvalues of the file, which the sandbox sets when it loads it.

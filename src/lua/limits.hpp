@@ -6,8 +6,8 @@
 /// What a script may use. docs/script-language.md lists the same figures.
 namespace troupe::lua {
 
-/// One allowance of work. A unit is about one Lua instruction, or 5 ns.
-inline constexpr std::int64_t max_work = 10'000'000;
+/// One allowance of work. A unit is about one Lua instruction, or 2.5 ns.
+inline constexpr std::int64_t max_work = 20'000'000;
 
 inline constexpr std::size_t max_memory_bytes = std::size_t{64} << 20;
 inline constexpr std::size_t max_string_bytes = std::size_t{1} << 20;

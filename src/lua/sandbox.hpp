@@ -15,7 +15,7 @@ namespace troupe::lua {
 ///
 /// Its life has two parts. First the owner sets globals and loads scripts. After seal(), all that
 /// the globals and the loaded files can reach is constant, so only tables that the owner keeps can
-/// carry anything from one call to the next.
+/// carry anything from one call to the next. After a Fault, every call throws that Fault again.
 class Sandbox {
  public:
   struct Options {
@@ -42,7 +42,8 @@ class Sandbox {
   /// Runs the file once, as `require` does, and pushes what it returned. Throws Error or Fault.
   void load(std::string_view name);
 
-  /// Makes the globals and every table that they or the loaded files reach read-only.
+  /// Makes the globals and every table that they or the loaded files reach read-only, and refills.
+  /// Throws Error or Fault.
   void seal();
 
   /// Makes the table at `index` and all that it reaches read-only. It is not charged, so the owner
@@ -84,6 +85,7 @@ class Sandbox {
 lua_Integer length_of(lua_State* state, int index);
 
 /// Pushes a C++ function so that its exceptions become Lua errors, as Sandbox::call() describes.
+/// Push every function of the owner's in this way, so that the strings it makes are charged.
 /// It can read `upvalues` values from the stack's top at lua_upvalueindex(1) and on.
 void push_function(lua_State* state, lua_CFunction function, int upvalues = 0);
 

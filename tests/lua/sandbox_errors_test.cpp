@@ -11,6 +11,7 @@ using testing::ThrowsMessage;
 
 TEST(ScriptErrors, CompilingNamesTheFileAndLine) {
   EXPECT_THAT(thrown_by_file<Error>("\nlocal = 1"), StartsWith("main.lua:2: "));
+  EXPECT_EQ(thrown_by_file<Error>("\nreturn '\xE9'"), "main.lua:2: this line is not UTF-8");
   EXPECT_THAT(thrown_by_file<Error>("end, function()"), StartsWith("main.lua:1: "));
   EXPECT_THAT(thrown_by_file<Error>("\n\n__troupe_fuel = 1e9"),
               AllOf(StartsWith("main.lua:3: "), HasSubstr("reserved")));

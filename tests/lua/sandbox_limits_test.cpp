@@ -10,12 +10,12 @@ using testing::StartsWith;
 
 constexpr auto past_the_limit = "the script ran past its limit of work";
 
-/// Runs the handler with a hundredth of the allowance, and gives the fault's text.
+/// Runs the handler with a small part of the allowance, and gives the fault's text.
 std::string fault_with_little_work(Game& game) {
   lua_pushvalue(game.state(), 1);
   lua_insert(game.state(), 2);
   game.sandbox().refill();
-  game.sandbox().charge(max_work - max_work / 100);
+  game.sandbox().charge(max_work - 100'000);
   try {
     game.sandbox().call(lua_gettop(game.state()) - 2, 0);
   } catch (const Fault& fault) {
@@ -136,7 +136,7 @@ TEST(Limits, TheLimitFallsAtTheSamePointWhateverTheHistory) {
 }
 
 TEST(Limits, RefillStartsANewAllowance) {
-  Game game(handler("for i = 1, 2000000 do end return 'done'"));
+  Game game(handler("for i = 1, 4000000 do end return 'done'"));
   for (int tick = 0; tick < 5; ++tick) EXPECT_EQ(game.call(), "done");
 }
 
@@ -180,6 +180,12 @@ TEST(Limits, AnAllocationThatIsRefusedIsAFault) {
     return 1;
   });
   EXPECT_THAT([&] { game.call(); }, testing::ThrowsMessage<Fault>(HasSubstr("memory")));
+}
+
+TEST(Limits, RebuildingAFullTableOverAndOverIsStopped) {
+  EXPECT_THAT(fault_of("local t = {} for i = 1, 4096 do t[-i] = 1 end "
+                       "for i = 1, 50000 do t[-i] = nil t[-i - 4096] = 1 end"),
+              HasSubstr(past_the_limit));
 }
 
 TEST(Limits, GarbageIsCollectedBetweenCallsThatUseMetatables) {

@@ -19,6 +19,10 @@ constexpr std::int64_t slice_work = 4096;
 constexpr std::size_t collect_at_bytes = max_memory_bytes + max_memory_bytes / 2;
 constexpr std::size_t refuse_at_bytes = 2 * max_memory_bytes;
 
+// Lua rebuilds a full table for each new key, if another key is removed each time. That work shows
+// only here. It depends on the table's history, so this is far more than an allowance can pay for.
+constexpr std::size_t max_bytes_per_refill = 16 * max_memory_bytes;
+
 // The registry holds a Lua function whose upvalues are the shared variables.
 const char shared_variables_key = 0;
 constexpr int fuel_upvalue = 1;
@@ -84,6 +88,7 @@ void* Meter::allocate(void* meter, void* block, std::size_t old_size, std::size_
       ++self.refusals_in_a_row_;
       return nullptr;
     }
+    self.bytes_since_refill_ += size - old_size;
     if (self.refusals_in_a_row_ == 1) self.refusals_in_a_row_ = 0;
   }
   void* moved = block == nullptr ? std::malloc(size) : std::realloc(block, size);
@@ -94,6 +99,7 @@ void* Meter::allocate(void* meter, void* block, std::size_t old_size, std::size_
 void Meter::refill(lua_State* state) {
   if (fault_) return;
   work_left_ = max_work;
+  bytes_since_refill_ = 0;
   fuel_ = slice_work;
   set_lua_fuel(state, slice_work);
   if (bytes_at_pause_) {
@@ -114,7 +120,7 @@ bool Meter::end_slice(lua_State* state) {
   if (!fault_) {
     work_left_ -= slice_work - fuel_;
     fuel_ = slice_work;
-    if (work_left_ < 0) {
+    if (work_left_ < 0 || bytes_since_refill_ > max_bytes_per_refill) {
       set_fault(state, script_position(state) + "the script ran past its limit of work");
     } else if (bytes_ > collect_at_bytes) {
       lua_gc(state, LUA_GCCOLLECT);

@@ -65,6 +65,7 @@ class Meter {
   std::int64_t fuel_ = 0;
   std::int64_t work_left_ = max_work;
   std::size_t bytes_ = 0;
+  std::size_t bytes_since_refill_ = 0;  ///< All that was allocated, freed or not.
   std::optional<std::size_t> bytes_at_pause_;
   int refusals_in_a_row_ = 0;
   bool has_long_strings_ = false;

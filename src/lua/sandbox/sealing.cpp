@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <compare>
 #include <unordered_set>
 #include <utility>
 
@@ -57,6 +58,8 @@ class Freezer {
   struct Found {
     std::string name;
     int slot = 0;
+
+    friend std::strong_ordering operator<=>(const Found&, const Found&) = default;
   };
 
   bool is_worth_walking(int index) const {
@@ -74,7 +77,7 @@ class Freezer {
   void walk_levels() {
     while (!next_level_.empty()) {
       std::vector<Found> level = std::exchange(next_level_, {});
-      if (is_naming_) std::ranges::stable_sort(level, {}, &Found::name);
+      if (is_naming_) std::ranges::sort(level);
       for (const Found& found : level) {
         if (lua_rawgeti(state_, found_, found.slot) == LUA_TFUNCTION) {
           walk_function(found_ + 1);

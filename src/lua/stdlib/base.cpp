@@ -10,11 +10,16 @@
 namespace troupe::lua {
 namespace {
 
+constexpr int deep_error_level = 40;
+
 /// Charges each error, and then runs the handler that xpcall() gave, if there is one.
 int on_protected_error(lua_State* state) {
   Meter& meter = Meter::of(state);
   const std::size_t size = lua_type(state, 1) == LUA_TSTRING ? lua_rawlen(state, 1) : 0;
-  if (!meter.try_spend(state, work_of_error + work_of_bytes(size))) return 1;
+  // An exception takes longer for each C function that it passes.
+  lua_Debug frame;
+  const int weight = lua_getstack(state, deep_error_level, &frame) != 0 ? 20 : 1;
+  if (!meter.try_spend(state, weight * work_of_error + work_of_bytes(size))) return 1;
   meter.note_new_strings(state);
   if (lua_isnone(state, lua_upvalueindex(1))) return 1;
   lua_pushvalue(state, lua_upvalueindex(1));

@@ -31,7 +31,17 @@ struct OrderedKey {
   }
 };
 
-OrderedKey ordered_key_at(lua_State* state, int slot) {
+void refuse_unordered_key(lua_State* state, int table) {
+  // How many keys came before this one is chance, so all of them are charged.
+  for (lua_pushnil(state); lua_next(state, table) != 0; lua_pop(state, 1)) {
+    spend(state, 4 * work_to_visit_key);
+  }
+  luaL_error(state,
+             "keys that are tables or functions have no order, so pairs and next cannot go "
+             "through them; use a name or an id as the key");
+}
+
+OrderedKey ordered_key_at(lua_State* state, int table, int slot) {
   using Kind = OrderedKey::Kind;
   constexpr std::uint64_t sign = std::uint64_t{1} << 63;
   switch (lua_type(state, slot)) {
@@ -51,11 +61,7 @@ OrderedKey ordered_key_at(lua_State* state, int slot) {
     case LUA_TBOOLEAN:
       return {static_cast<std::uint64_t>(lua_toboolean(state, slot)), {}, slot, Kind::boolean};
     default:
-      // How many keys came before this one is chance, so it cannot be charged exactly.
-      spend(state, max_work / 100);
-      luaL_error(state,
-                 "keys that are tables or functions have no order, so pairs and next cannot go "
-                 "through them; use a name or an id as the key");
+      refuse_unordered_key(state, table);
       return {};
   }
 }
@@ -119,7 +125,7 @@ lua_Integer push_ordered_keys(lua_State* state, int table) {
   // Each key stays on the stack, and a copy of it asks for the next one.
   for (lua_pushnil(state); lua_next(state, table) != 0; lua_copy(state, -2, -1)) {
     if (keys.size() % stack_step == 0) luaL_checkstack(state, 2 * stack_step, "too many keys");
-    keys.push_back(ordered_key_at(state, top + 1 + static_cast<int>(keys.size())));
+    keys.push_back(ordered_key_at(state, table, top + 1 + static_cast<int>(keys.size())));
     bytes += keys.back().text.size();
   }
   const auto count = static_cast<std::int64_t>(keys.size());
@@ -175,12 +181,12 @@ int ordered_next(lua_State* state) {
   lua_settop(state, 2);
   lua_pushnil(state);
   std::optional<OrderedKey> after;
-  if (!lua_isnil(state, 2)) after = ordered_key_at(state, 2);
+  if (!lua_isnil(state, 2)) after = ordered_key_at(state, 1, 2);
   std::optional<OrderedKey> best;
   std::int64_t work = 0;
   for (lua_pushnil(state); lua_next(state, 1) != 0; lua_pop(state, 1)) {
-    const OrderedKey key = ordered_key_at(state, best_slot + 1);
-    work += work_to_visit_key + work_of_bytes(key.text.size());
+    const OrderedKey key = ordered_key_at(state, 1, best_slot + 1);
+    work += 2 * work_to_visit_key + work_of_bytes(key.text.size());
     if ((after && !(*after < key)) || (best && !(key < *best))) continue;
     best = key;
     lua_copy(state, key.slot, best_slot);
