@@ -52,10 +52,10 @@ TEST_P(Openings, TakeAPartyFromWhereverItIsAndNameThoseWhoCannotCome) {
   wait_for("the parameters to go",
            [&] { return bed.count("rooms WHERE length(params) > 0") == 0; });
 
-  for (const char* blueprint : {"unknown", "queue"}) {
-    fourth.call("queue", "open", {{"blueprint", blueprint}, {"party", {"fourth"}}});
-    EXPECT_EQ(fourth.next_message("opened"), (json{{"id", 0}, {"missing", {"fourth"}}}));
-  }
+  fourth.call("queue", "open", {{"blueprint", "queue"}, {"party", {"fourth"}}});
+  EXPECT_EQ(fourth.next_message("opened"), (json{{"id", 0}, {"missing", {"fourth"}}}));
+  fourth.call("queue", "open", match_for({"fourth"}));
+  expect_in_match(fourth, fourth.next_message("opened"));
   EXPECT_EQ(ann.messages("opened").size(), 1U);
 }
 

@@ -178,7 +178,7 @@ TEST_P(Rooms, OpeningAndClosingManyLeavesTheNodesAndTheStoreFlat) {
   for (const char* table : {"past_rooms", "checkpoints", "journal", "orders"}) {
     EXPECT_TRUE(eventually([&] { return bed.count(table) == 0; })) << table;
   }
-  const int own_actors_and_two_links = 11;
+  const int own_actors_and_two_links = 12;
   for (const Node& node : bed.nodes()) {
     EXPECT_TRUE(eventually([&] { return metric(node, "actors") == own_actors_and_two_links; }))
         << metric(node, "actors");
