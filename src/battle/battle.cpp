@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "battle/extension.hpp"
+#include "combat/rates.hpp"
 
 namespace troupe::battle {
 namespace {
@@ -17,8 +18,8 @@ combat::Position position_of(const Operator& unit) {
 // One product rather than a running sum, so that no error builds up.
 void walk(const Battle& battle, Enemy& enemy) {
   const Tick now = battle.is_over() ? battle.ended_at : battle.tick;
-  const Tick walked_ms = (now - enemy.entered_at + 1) * battle.tick_ms;
-  enemy.route.go_to(enemy.row->speed * static_cast<double>(walked_ms) / 1000);
+  enemy.route.go_to(
+      combat::gain_in(now - enemy.entered_at + 1, battle.tick_length, enemy.row->speed));
 }
 
 void move_enemies(Battle& battle) {
@@ -60,7 +61,7 @@ void attack_enemies(Battle& battle, Operator& unit) {
   for (Enemy& enemy : battle.enemies) {
     if (enemy.hp == 0 || !reaches(unit, enemy.route.position())) continue;
     if (attacks == 0) {
-      attacks = unit.attacks.advance(battle.tick, unit.row->interval, battle.tick_ms);
+      attacks = unit.attacks.advance(battle.tick, unit.row->interval, battle.tick_length);
     }
     for (int made = 0; made < attacks && enemy.hp > 0; ++made) {
       enemy.hp = std::max(0, enemy.hp - damage_of(battle, unit, enemy));
@@ -83,7 +84,7 @@ void fight_back(Battle& battle, Enemy& enemy) {
   if (enemy.hp == 0 || enemy.row->damage == 0 || !enemy.attacks.is_due(battle.tick)) return;
   auto target = target_of(battle, enemy);
   if (target == battle.operators.end()) return;
-  const int attacks = enemy.attacks.advance(battle.tick, enemy.row->interval, battle.tick_ms);
+  const int attacks = enemy.attacks.advance(battle.tick, enemy.row->interval, battle.tick_length);
   for (int made = 0; made < attacks && target != battle.operators.end(); ++made) {
     target->hp -= damage_of(battle, enemy, *target);
     if (target->hp > 0) continue;
@@ -119,10 +120,11 @@ void report_deaths(Battle& battle) {
 
 }  // namespace
 
-Battle::Battle(content::SharedBundle bundle, const content::Blueprint& plan, int tick_length_ms)
+Battle::Battle(content::SharedBundle bundle, const content::Blueprint& plan, TickLength length)
     : content(std::move(bundle)),
       blueprint(&plan),
-      tick_ms(tick_length_ms),
+      tick_length(length),
+      tick_ms(length.ms),
       cost_millionths(plan.battle.cost * million),
       base_hp(plan.battle.base_hp),
       schedule(plan.battle.arrivals.size()) {
@@ -131,7 +133,7 @@ Battle::Battle(content::SharedBundle bundle, const content::Blueprint& plan, int
 }
 
 Tick Battle::entry_tick(std::uint32_t number) const {
-  return std::max<Tick>(1, layout().arrivals.at(number - 1).at.in_ticks(tick_ms));
+  return std::max<Tick>(1, layout().arrivals.at(number - 1).at.in_ticks(tick_length));
 }
 
 Enemy Battle::enemy(std::uint32_t number) const {
@@ -150,7 +152,8 @@ void begin_tick(Battle& battle, Tick tick) {
   battle.events.clear();
   battle.tick = tick;
   if (battle.is_over()) return;
-  gain_cost(battle, std::llround(battle.layout().cost_regen * battle.tick_ms * 1000));
+  const double exact_ms = static_cast<double>(battle.tick_length.microseconds()) / 1000;
+  gain_cost(battle, std::llround(battle.layout().cost_regen * exact_ms * 1000));
   if (battle.extension != nullptr) battle.extension->begin_tick(battle);
 }
 
@@ -170,7 +173,7 @@ void end_tick(Battle& battle) {
 }
 
 Outcome outcome_of(const Battle& battle) {
-  const auto seconds = static_cast<std::uint32_t>(battle.ended_at * battle.tick_ms / 1000);
+  const auto seconds = static_cast<std::uint32_t>(battle.tick_length.ms_at(battle.ended_at) / 1000);
   Outcome outcome{.result = "lose", .seconds = seconds};
   if (battle.base_hp > 0)
     outcome = {"win", battle.layout().score, seconds, battle.layout().rewards};

@@ -54,11 +54,12 @@ class Extension;
 struct Battle {
   static constexpr std::int64_t million = 1'000'000;
 
-  Battle(content::SharedBundle bundle, const content::Blueprint& plan, int tick_length_ms);
+  Battle(content::SharedBundle bundle, const content::Blueprint& plan, TickLength length);
 
   content::SharedBundle content;
   const content::Blueprint* blueprint;
-  int tick_ms;
+  TickLength tick_length;
+  int tick_ms;  ///< Rounded, at a rate such as 60 Hz.
   Tick tick = 0;
   Tick ended_at = 0;
   std::int64_t cost_millionths;

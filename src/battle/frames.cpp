@@ -12,8 +12,8 @@ using wire::battle::Scene;
 
 template <class Builder>
 void describe_interval(const Battle& battle, Duration interval, Builder out) {
-  out.setIntervalTicks(std::max<Tick>(1, interval.in_ticks(battle.tick_ms)));
-  out.setIntervalMs(static_cast<double>(interval.as_interval_us(battle.tick_ms)) / 1000);
+  out.setIntervalTicks(std::max<Tick>(1, interval.in_ticks(battle.tick_length)));
+  out.setIntervalMs(static_cast<double>(interval.as_interval_us(battle.tick_length)) / 1000);
 }
 
 void describe_path(const std::vector<content::Point>& path, Scene::Path::Builder out) {

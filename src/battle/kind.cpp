@@ -115,13 +115,13 @@ class BattleSimulation : public room::Simulation {
 room::Kind kind(const ExtensionPlan& plan) {
   const auto create = [plan](const room::Origin& origin) {
     return extension::simulation_of<BattleSimulation>(
-        Battle(origin.content, *origin.blueprint, origin.tick_ms),
+        Battle(origin.content, *origin.blueprint, origin.tick_length()),
         plan.make_for(*origin.blueprint));
   };
   const auto resume = [plan](const room::Origin& origin, Tick tick,
                              capnp::AnyPointer::Reader state) {
     const auto saved = state.getAs<stored::battle::Battle>();
-    Battle battle(origin.content, *origin.blueprint, origin.tick_ms);
+    Battle battle(origin.content, *origin.blueprint, origin.tick_length());
     battle.tick = tick;
     restore(battle, saved);
     return extension::simulation_of<BattleSimulation>(std::move(battle),
@@ -131,7 +131,8 @@ room::Kind kind(const ExtensionPlan& plan) {
                          .rules_version = 2,
                          .create = create,
                          .restore = resume,
-                         .simulate = [plan](const auto& scenario) { simulate(scenario, plan); }});
+                         .simulate = [plan](const auto& scenario) { simulate(scenario, plan); },
+ .takes_any_tick_rate = true});
 }
 
 room::Kind kind() {

@@ -96,7 +96,7 @@ void read_lists(const Field& room, content::BattleLayout& layout, content::Bundl
 
 void read_battle_layout(const Field& room, content::BattleLayout& layout,
                         content::Bundle& content) {
-  room.allow_only({"kind", "blueprint", "tick_ms", "map", "size", "seed", "deploy_rows", "path",
+  room.allow_only({"kind", "blueprint", "tick_ms", "tick_hz", "map", "size", "seed", "deploy_rows", "path",
                    "paths", "operator", "operators", "enemies", "base_hp", "cost", "cost_regen",
                    "max_cost", "max_operators", "score", "rewards"});
   read_lists(room, layout, content);
@@ -141,7 +141,7 @@ void simulate(const room::Scenario& scenario, const ExtensionPlan& plan) {
                       200);
   const auto content = std::make_shared<content::Bundle>(*scenario.content);
   read_battle_layout(script.room, script.blueprint.battle, *content);
-  Battle battle(content, script.blueprint, script.blueprint.tick_ms);
+  Battle battle(content, script.blueprint, script.blueprint.tick_length());
   const auto extension = plan.make_for(script.blueprint);
   battle.extension = extension.get();
 

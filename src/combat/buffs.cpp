@@ -9,11 +9,11 @@ namespace {
 constexpr std::int64_t largest_payment = 1'000'000'000'000'000'000;
 
 // Its age at `tick` by the clock that its periods follow.
-std::int64_t age_us(const ActiveBuff& buff, Tick tick, int tick_ms) {
-  return buff.phase_us + (tick - buff.since) * tick_ms * 1000;
+std::int64_t age_us(const ActiveBuff& buff, Tick tick, TickLength tick_length) {
+  return buff.phase_us + (tick - buff.since) * tick_length.microseconds();
 }
 
-std::int64_t payments_in(const ActiveBuff& buff, Tick prev, Tick tick, int tick_ms) {
+std::int64_t payments_in(const ActiveBuff& buff, Tick prev, Tick tick, TickLength tick_length) {
   const Duration period = buff.row->period;
   const Tick from = std::max(prev, buff.since);
   const Tick to = std::min(tick, buff.expiry);
@@ -21,9 +21,9 @@ std::int64_t payments_in(const ActiveBuff& buff, Tick prev, Tick tick, int tick_
   if (period == Duration{}) return to - from;
   // A period in ticks fills the last tick. One in time stops where the exact duration does.
   const std::int64_t unpaid_us = to == buff.expiry && period.ticks == 0 ? buff.overrun_us : 0;
-  const std::int64_t period_us = period.as_interval_us(tick_ms);
-  return (age_us(buff, to, tick_ms) - unpaid_us) / period_us -
-         age_us(buff, from, tick_ms) / period_us;
+  const std::int64_t period_us = period.as_interval_us(tick_length);
+  return (age_us(buff, to, tick_length) - unpaid_us) / period_us -
+         age_us(buff, from, tick_length) / period_us;
 }
 
 std::int64_t sum_over_stacks(const std::vector<ActiveBuff>& buffs, int Buff::* figure) {
@@ -34,14 +34,14 @@ std::int64_t sum_over_stacks(const std::vector<ActiveBuff>& buffs, int Buff::* f
 
 }  // namespace
 
-void ActiveBuff::last_for(Duration duration, Tick tick, int tick_ms) {
-  const Tick ticks = duration.in_ticks(tick_ms);
+void ActiveBuff::last_for(Duration duration, Tick tick, TickLength tick_length) {
+  const Tick ticks = duration.in_ticks(tick_length);
   expiry = tick + ticks;
-  overrun_us = ticks * tick_ms * 1000 - duration.in_microseconds(tick_ms);
+  overrun_us = ticks * tick_length.microseconds() - duration.in_microseconds(tick_length);
 }
 
-std::int64_t ActiveBuff::phase_us_at(Tick tick, int tick_ms) const {
-  return age_us(*this, tick, tick_ms) % row->period.as_interval_us(tick_ms);
+std::int64_t ActiveBuff::phase_us_at(Tick tick, TickLength tick_length) const {
+  return age_us(*this, tick, tick_length) % row->period.as_interval_us(tick_length);
 }
 
 void ActiveBuff::bind(const Buff& buff) {
@@ -50,20 +50,20 @@ void ActiveBuff::bind(const Buff& buff) {
   shield = std::min(shield, std::int64_t{buff.shield} * stacks);
 }
 
-const ActiveBuff& BuffSet::apply(const Buff& buff, ObjectId source, Tick tick, int tick_ms) {
+const ActiveBuff& BuffSet::apply(const Buff& buff, ObjectId source, Tick tick, TickLength tick_length) {
   auto held = std::ranges::find(active, &buff, &ActiveBuff::row);
   if (held == active.end()) held = active.insert(held, {.row = &buff, .stacks = 0, .since = tick});
   held->stacks = std::min(held->stacks + 1, most_stacks(buff));
   held->source = source;
-  held->last_for(buff.duration, tick, tick_ms);
+  held->last_for(buff.duration, tick, tick_length);
   held->shield = std::int64_t{buff.shield} * held->stacks;
   return *held;
 }
 
-Payment BuffSet::due(Tick prev, Tick tick, int tick_ms) const {
+Payment BuffSet::due(Tick prev, Tick tick, TickLength tick_length) const {
   Payment payment;
   for (const ActiveBuff& buff : active) {
-    const std::int64_t shares = payments_in(buff, prev, tick, tick_ms) * buff.stacks;
+    const std::int64_t shares = payments_in(buff, prev, tick, tick_length) * buff.stacks;
     if (payment.damage == 0 && shares * buff.row->dot > 0) payment.credit = buff.source;
     payment.damage = std::min(payment.damage + shares * buff.row->dot, largest_payment);
     payment.healing = std::min(payment.healing + shares * buff.row->hot, largest_payment);
@@ -101,14 +101,14 @@ int most_stacks(const Buff& buff) {
   return buff.policy == BuffPolicy::stack ? std::max(1, buff.max_stacks) : 1;
 }
 
-Tick period_of(const Buff& buff, int tick_ms) {
-  return std::max<Tick>(1, buff.period.in_ticks(tick_ms));
+Tick period_of(const Buff& buff, TickLength tick_length) {
+  return std::max<Tick>(1, buff.period.in_ticks(tick_length));
 }
 
-std::int64_t payments_of(const Buff& buff, int tick_ms) {
+std::int64_t payments_of(const Buff& buff, TickLength tick_length) {
   ActiveBuff applied{.row = &buff};
-  applied.last_for(buff.duration, 0, tick_ms);
-  return payments_in(applied, 0, applied.expiry, tick_ms);
+  applied.last_for(buff.duration, 0, tick_length);
+  return payments_in(applied, 0, applied.expiry, tick_length);
 }
 
 }  // namespace troupe::combat

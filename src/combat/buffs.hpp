@@ -19,10 +19,10 @@ struct ActiveBuff {
   std::int64_t overrun_us = 0;  ///< How long before the tick `expiry` its exact duration ends.
 
   /// Makes it last for `duration` after `tick`.
-  void last_for(Duration duration, Tick tick, int tick_ms);
+  void last_for(Duration duration, Tick tick, TickLength tick_length);
 
   /// How much of the current period has passed at `tick`.
-  std::int64_t phase_us_at(Tick tick, int tick_ms) const;
+  std::int64_t phase_us_at(Tick tick, TickLength tick_length) const;
 
   /// Takes another version of its row, and keeps within that row's limits.
   void bind(const Buff& buff);
@@ -38,10 +38,10 @@ struct Payment {
 struct BuffSet {
   std::vector<ActiveBuff> active;  ///< Oldest first.
 
-  const ActiveBuff& apply(const Buff& buff, ObjectId source, Tick tick, int tick_ms);
+  const ActiveBuff& apply(const Buff& buff, ObjectId source, Tick tick, TickLength tick_length);
 
   /// What is due for the ticks in (prev, tick] that each buff was alive in.
-  Payment due(Tick prev, Tick tick, int tick_ms) const;
+  Payment due(Tick prev, Tick tick, TickLength tick_length) const;
 
   /// Removes the buffs that have paid their last by `tick`, and calls `ended` with each one's id.
   template <class Ended>
@@ -66,9 +66,9 @@ bool is_harmful(const Buff& buff);
 int most_stacks(const Buff& buff);
 
 /// Rounded up to whole ticks. Payments follow the exact period.
-Tick period_of(const Buff& buff, int tick_ms);
+Tick period_of(const Buff& buff, TickLength tick_length);
 
 /// How often one application pays its `dot` and `hot` before it expires.
-std::int64_t payments_of(const Buff& buff, int tick_ms);
+std::int64_t payments_of(const Buff& buff, TickLength tick_length);
 
 }  // namespace troupe::combat

@@ -33,15 +33,15 @@ struct Cooldowns {
   }
 
   /// Each wait rounds up to whole ticks, as clients work it out.
-  void start(const Skill& skill, Tick tick, int tick_ms) {
-    if (skill.gcd != Duration{}) gcd_until = tick + skill.gcd.in_ticks(tick_ms);
+  void start(const Skill& skill, Tick tick, TickLength tick_length) {
+    if (skill.gcd != Duration{}) gcd_until = tick + skill.gcd.in_ticks(tick_length);
     if (skill.cooldown == Duration{}) return;
-    entry_for(skill.id).ready_at = tick + skill.cooldown.in_ticks(tick_ms);
+    entry_for(skill.id).ready_at = tick + skill.cooldown.in_ticks(tick_length);
   }
 
   /// A cast in the first tick that allows it counts from the exact time when it was ready, so the
   /// rate does not depend on the tick. The skill may be ready again within the same tick.
-  void start_exact(const Skill& skill, Tick tick, int tick_ms) {
+  void start_exact(const Skill& skill, Tick tick, TickLength tick_length) {
     Entry* own = skill.cooldown != Duration{} ? &entry_for(skill.id) : nullptr;
     const bool has_gcd = skill.gcd != Duration{};
     std::optional<std::int32_t> late_us;
@@ -50,10 +50,10 @@ struct Cooldowns {
       late_us = std::min(late_us.value_or(gcd_remainder_us), gcd_remainder_us);
     }
     const auto wait = [&](Duration length, Tick& until, std::int32_t& remainder_us) {
-      const Duration left{.microseconds = length.as_interval_us(tick_ms) - late_us.value_or(0)};
-      const Tick ticks = left.in_ticks(tick_ms);
+      const Duration left{.microseconds = length.as_interval_us(tick_length) - late_us.value_or(0)};
+      const Tick ticks = left.in_ticks(tick_length);
       until = tick + ticks;
-      remainder_us = ticks * tick_ms * 1000 - left.microseconds;
+      remainder_us = ticks * tick_length.microseconds() - left.microseconds;
     };
     if (own != nullptr) wait(skill.cooldown, own->ready_at, own->remainder_us);
     if (has_gcd) wait(skill.gcd, gcd_until, gcd_remainder_us);

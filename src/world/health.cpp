@@ -19,7 +19,7 @@ template <class Visit>
 void for_each_payment(World& world, const Creature& creature, Visit visit) {
   for (const combat::ActiveBuff& buff : creature.buffs.active) {
     world.single_buff.active.assign(1, buff);
-    visit(buff.source, world.single_buff.due(world.tick - 1, world.tick, world.tick_ms));
+    visit(buff.source, world.single_buff.due(world.tick - 1, world.tick, world.tick_length));
   }
 }
 
@@ -87,7 +87,7 @@ void note_healing(World& world, const Creature& healed, ObjectId by, std::int64_
 }
 
 void pay_buffs_of(World& world, Creature& creature) {
-  const combat::Payment payment = creature.buffs.due(world.tick - 1, world.tick, world.tick_ms);
+  const combat::Payment payment = creature.buffs.due(world.tick - 1, world.tick, world.tick_length);
   take_damage(world, creature, payment, Event::Kind::drain);
   if (!creature.is_alive()) return;
   if (payment.healing > 0) {
@@ -187,7 +187,7 @@ void strike(World& world, const Blow& blow, Creature& victim) {
   if (!victim.is_alive()) return;
   heal(world, victim, skill.heal, blow.by);
   if (const combat::Buff* buff = row_of(world.content->buffs, skill.buff)) {
-    const int stacks = victim.buffs.apply(*buff, blow.by, world.tick, world.tick_ms).stacks;
+    const int stacks = victim.buffs.apply(*buff, blow.by, world.tick, world.tick_length).stacks;
     world.announce(
         {.kind = Event::Kind::buff, .who = victim.handle, .row = buff->id, .amount = stacks});
   }

@@ -171,7 +171,7 @@ class WorldSimulation : public room::Simulation {
 };
 
 World empty_world(const room::Origin& origin) {
-  World world(origin.content, *origin.blueprint, origin.tick_ms, origin.seed);
+  World world(origin.content, *origin.blueprint, origin.tick_length(), origin.seed);
   world.random = origin.random();
   return world;
 }
@@ -219,7 +219,8 @@ room::Kind kind(const ExtensionPlan& plan, const Vocabulary& vocabulary) {
                          .create = create,
                          .restore = resume,
                          .simulate = [plan](const auto& scenario) { simulate(scenario, plan); },
-                         .check = check});
+                         .check = check,
+ .takes_any_tick_rate = true});
 }
 
 room::Kind kind() {

@@ -130,7 +130,7 @@ void swap_places(World& world, Creature& creature, grid::Direction direction) {
 }
 
 std::int64_t stride_of(const World& world, const Creature& creature) {
-  return Pace::stride(creature.figures.speed, world.tick_ms, creature.buffs.speed_percent());
+  return Pace::stride(creature.figures.speed, world.tick_length, creature.buffs.speed_percent());
 }
 
 void refuse(World& world, const Creature& creature, std::uint32_t input, const char* reason) {

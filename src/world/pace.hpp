@@ -15,9 +15,10 @@ struct Pace {
   std::int64_t remainder = 0;  ///< How far past a whole cell it has come by `due`.
 
   /// The way covered in a tick. It rounds up, so that 10/3 cells a second lose no tick.
-  static std::int64_t stride(double speed, int tick_ms, int percent = 100) {
+  static std::int64_t stride(double speed, TickLength tick, int percent = 100) {
     const auto per_ms = static_cast<std::int64_t>(std::ceil(speed * 1e9 - 1e-3));
-    return (per_ms * percent + 99) / 100 * tick_ms;
+    const std::int64_t slowed = (per_ms * percent + 99) / 100;
+    return tick.hz == 0 ? slowed * tick.ms : (slowed * 1000 + tick.hz - 1) / tick.hz;
   }
 
   bool is_due(Tick tick) const { return due <= tick; }

@@ -24,7 +24,7 @@ void advance_one_cell(World& world, Projectile& projectile) {
   projectile.cell = next;
   world.announce(
       {.kind = Event::Kind::fly, .who = projectile.handle, .other = blow.by, .cell = next});
-  const std::int64_t stride = Pace::stride(blow.skill->speed, world.tick_ms);
+  const std::int64_t stride = Pace::stride(blow.skill->speed, world.tick_length);
   if (--projectile.advances_left == 0 || stride == 0) return fall_short(world, projectile);
   projectile.pace.step(world.tick, stride);
 }

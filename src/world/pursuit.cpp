@@ -57,13 +57,13 @@ int longest_chase(const Creature& monster, const Creature& player, bool is_provo
 }
 
 std::int64_t unslowed_stride(const World& world, const Creature& monster) {
-  return Pace::stride(monster.figures.speed, world.tick_ms);
+  return Pace::stride(monster.figures.speed, world.tick_length);
 }
 
 // The pace of a monster that is stunned or rooted, or has no speed: it still decides and loses
 // time.
 std::int64_t standing_stride(const World& world, const Creature& monster) {
-  return Pace::stride(std::max(1.0, monster.figures.speed), world.tick_ms);
+  return Pace::stride(std::max(1.0, monster.figures.speed), world.tick_length);
 }
 
 // Calls `act` for each of the monster's paces in this tick, until it returns false.

@@ -39,7 +39,7 @@ content::Spawn read_spawn(const Field& field, const grid::Map& map) {
 }
 
 void read_world_layout(const Field& room, content::Blueprint& blueprint) {
-  room.allow_only({"kind", "blueprint", "tick_ms", "map", "size", "seed", "spawn", "respawn_ticks",
+  room.allow_only({"kind", "blueprint", "tick_ms", "tick_hz", "map", "size", "seed", "spawn", "respawn_ticks",
                    "respawn_ms", "respawn_s", "pvp", "portals", "teams", "protection_ticks",
                    "protection_ms", "protection_s", "combat_ticks", "combat_ms", "combat_s"});
   content::WorldLayout& layout = blueprint.world;
@@ -206,7 +206,7 @@ void simulate(const room::Scenario& scenario, const ExtensionPlan& plan) {
                        "leave", "aim",     "evade", "reset", "protect", "unprotect"},
                       50);
   read_world_layout(script.room, script.blueprint);
-  World world(scenario.content, script.blueprint, script.blueprint.tick_ms, script.seed);
+  World world(scenario.content, script.blueprint, script.blueprint.tick_length(), script.seed);
   const auto extension = plan.make_for(script.blueprint);
   world.extension = extension.get();
   Roster roster(world);

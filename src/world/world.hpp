@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "combat/geometry.hpp"
+#include "combat/rates.hpp"
 #include "core/random.hpp"
 #include "grid/occupancy.hpp"
 #include "grid/path_finder.hpp"
@@ -18,17 +19,19 @@ class Extension;
 
 /// The whole state of a world. The functions of rules.hpp change it.
 struct World {
-  World(content::SharedBundle bundle, const content::Blueprint& plan, int tick_length_ms,
+  World(content::SharedBundle bundle, const content::Blueprint& plan, TickLength length,
         std::uint64_t seed)
       : content(std::move(bundle)),
         blueprint(&plan),
-        tick_ms(tick_length_ms),
+        tick_length(length),
+        tick_ms(length.ms),
         random{seed},
         occupancy(*plan.map) {}
 
   content::SharedBundle content;
   const content::Blueprint* blueprint;
-  int tick_ms;
+  TickLength tick_length;
+  int tick_ms;  ///< Rounded, at a rate such as 60 Hz.
   Tick tick = 0;
   Random random;
   IdAllocator monster_ids;
@@ -63,7 +66,7 @@ struct World {
 
   const grid::Map& map() const { return *blueprint->map; }
   const content::WorldLayout& layout() const { return blueprint->world; }
-  Tick ticks_in(Duration duration) const { return duration.in_ticks(tick_ms); }
+  Tick ticks_in(Duration duration) const { return duration.in_ticks(tick_length); }
 
   /// 0 for an object that is not a creature of this room.
   Handle handle_of(ObjectId id) const {
@@ -91,7 +94,7 @@ struct World {
   void announce(const Event& event) { events.push_back(event); }
 
   double mana_per_tick(const Creature& creature) const {
-    return creature.figures.mana_regen * tick_ms / 1000;
+    return combat::gain_in(1, tick_length, creature.figures.mana_regen);
   }
 
   double mana_of(const Creature& creature) const {

@@ -87,9 +87,9 @@ void carry_condition(World& world, Creature& player, wire::Avatar::Reader avatar
         .phase_us = checked::size(carried.getPhaseUs())});
     const std::int64_t left_us =
         checked::size(carried.getRemainingMs()) * 1000 - carried.getOverrunUs();
-    const std::int64_t longest_us = Duration::of_ticks(INT32_MAX).in_microseconds(world.tick_ms);
+    const std::int64_t longest_us = Duration::of_ticks(INT32_MAX).in_microseconds(world.tick_length);
     buff.last_for({.microseconds = std::clamp<std::int64_t>(left_us, 0, longest_us)}, world.tick,
-                  world.tick_ms);
+                  world.tick_length);
     buff.bind(*row);
   }
 }
@@ -118,7 +118,7 @@ bool admit(World& world, const room::Entrant& entrant) {
 
 void write_avatar(const World& world, const Creature& player, wire::Avatar::Builder avatar) {
   const auto ms_until = [&](Tick tick) {
-    return std::max<Tick>(0, tick - world.tick) * world.tick_ms;
+    return world.tick_length.ms_at(std::max<Tick>(0, tick - world.tick));
   };
   avatar.setRoom(world.blueprint->name);
   avatar.setX(player.cell.x);
@@ -145,11 +145,15 @@ void write_avatar(const World& world, const Creature& player, wire::Avatar::Buil
   room::write_each(avatar.initBuffs(buffs.size()), buffs, [&](const auto& buff, auto out) {
     out.setBuff(buff.row->id);
     out.setStacks(buff.stacks);
-    out.setRemainingMs(ms_until(buff.expiry));
+    // What rounding up to milliseconds adds counts as overrun, so the exact duration is carried.
+    const std::int64_t left_us =
+        std::max<Tick>(0, buff.expiry - world.tick) * world.tick_length.microseconds();
+    const std::int64_t left_ms = (left_us + 999) / 1000;
+    out.setRemainingMs(left_ms);
     out.setSource(bits_of(buff.source));
     out.setShield(buff.shield);
-    out.setPhaseUs(buff.phase_us_at(world.tick, world.tick_ms));
-    out.setOverrunUs(buff.overrun_us);
+    out.setPhaseUs(buff.phase_us_at(world.tick, world.tick_length));
+    out.setOverrunUs(buff.overrun_us + left_ms * 1000 - left_us);
   });
 }
 

@@ -18,7 +18,7 @@ int restored_count(int count) {
 }
 
 std::int32_t restored_remainder(const World& world, std::int32_t remainder_us) {
-  return checked::within(remainder_us, 0, world.tick_ms * 1000 - 1);
+  return checked::within(remainder_us, 0, world.tick_length.microseconds() - 1);
 }
 
 Fight restored_fight(stored::world::Fight::Reader in) {
@@ -78,7 +78,7 @@ void restore_lists(const World& world, Creature& creature, stored::world::Creatu
          .expiry = checked::size(buff.getExpiry()),
          .shield = checked::size(buff.getShield()),
          .phase_us = checked::size(buff.getPhaseUs()),
-         .overrun_us = checked::within(buff.getOverrunUs(), 0, world.tick_ms * 1000 - 1)});
+         .overrun_us = checked::within(buff.getOverrunUs(), 0, world.tick_length.microseconds() - 1)});
   }
   for (const auto cooldown : in.getCooldowns()) {
     creature.cooldowns.entries.push_back({cooldown.getSkill(), checked::size(cooldown.getReadyAt()),

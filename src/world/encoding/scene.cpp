@@ -42,8 +42,8 @@ void describe(const World& world, const combat::Buff& buff, Scene::Buff::Builder
   out.setId(buff.id);
   out.setName(buff.name);
   out.setDurationTicks(world.ticks_in(buff.duration));
-  out.setPeriodTicks(combat::period_of(buff, world.tick_ms));
-  out.setPeriodMs(static_cast<double>(buff.period.as_interval_us(world.tick_ms)) / 1000);
+  out.setPeriodTicks(combat::period_of(buff, world.tick_length));
+  out.setPeriodMs(static_cast<double>(buff.period.as_interval_us(world.tick_length)) / 1000);
   out.setMaxStacks(combat::most_stacks(buff));
   out.setStun(buff.stun);
   out.setDot(buff.dot);
