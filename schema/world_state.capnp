@@ -18,6 +18,16 @@ struct World {
   script @10 :import "script_state.capnp".State;
   values @11 :List(Values);
   baseFigures @12 :List(BaseFigures);
+  accounts @13 :List(Account);
+}
+
+struct Account {
+  # What a script would need of this player, if a reload added one.
+
+  player @0 :UInt32;
+  data @1 :Data;
+  balances @2 :List(import "protocol.capnp".Amount);
+  isDisconnected @3 :Bool;
 }
 
 struct Values {

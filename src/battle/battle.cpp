@@ -46,13 +46,19 @@ bool reaches(const Operator& unit, combat::Position target) {
 }
 
 int damage_of(const Battle& battle, const Operator& by, const Enemy& victim) {
-  if (battle.extension == nullptr) return by.row->damage;
-  return std::max(0, battle.extension->on_enemy_damage(battle, victim, by, by.row->damage));
+  int damage = by.row->damage;
+  for (Extension* extension : battle.extensions) {
+    damage = std::max(0, extension->on_enemy_damage(battle, victim, by, damage));
+  }
+  return damage;
 }
 
 int damage_of(const Battle& battle, const Enemy& by, const Operator& victim) {
-  if (battle.extension == nullptr) return by.row->damage;
-  return std::max(0, battle.extension->on_operator_damage(battle, victim, by, by.row->damage));
+  int damage = by.row->damage;
+  for (Extension* extension : battle.extensions) {
+    damage = std::max(0, extension->on_operator_damage(battle, victim, by, damage));
+  }
+  return damage;
 }
 
 void attack_enemies(Battle& battle, Operator& unit) {
@@ -88,7 +94,7 @@ void fight_back(Battle& battle, Enemy& enemy) {
   for (int made = 0; made < attacks && target != battle.operators.end(); ++made) {
     target->hp -= damage_of(battle, enemy, *target);
     if (target->hp > 0) continue;
-    battle.events.push_back({Event::Kind::fall, bits_of(target->id), target->cell});
+    battle.events.push_back({.kind = Event::Kind::fall, .id = bits_of(target->id), .cell = target->cell, .row = target->row->id});
     battle.operators.erase(target);
     target = target_of(battle, enemy);
   }
@@ -96,7 +102,8 @@ void fight_back(Battle& battle, Enemy& enemy) {
 
 void remove_enemies(Battle& battle) {
   for (const Enemy& enemy : battle.enemies) {
-    if (enemy.hp == 0) battle.events.push_back({Event::Kind::kill, enemy.number});
+    if (enemy.hp > 0) continue;
+    battle.events.push_back({.kind = Event::Kind::kill, .id = enemy.number, .row = enemy.row->id});
   }
   for (const Enemy& enemy : battle.enemies) {
     if (enemy.hp == 0 || !enemy.route.is_at_end()) continue;
@@ -113,7 +120,7 @@ void report_deaths(Battle& battle) {
   for (std::size_t heard = 0; heard < battle.events.size();) {
     const Event event = battle.events[heard++];
     if (event.kind == Event::Kind::kill || event.kind == Event::Kind::fall) {
-      battle.extension->on_death(battle, event);
+      for (Extension* extension : battle.extensions) extension->on_death(battle, event);
     }
   }
 }
@@ -154,7 +161,7 @@ void begin_tick(Battle& battle, Tick tick) {
   if (battle.is_over()) return;
   const double exact_ms = static_cast<double>(battle.tick_length.microseconds()) / 1000;
   gain_cost(battle, std::llround(battle.layout().cost_regen * exact_ms * 1000));
-  if (battle.extension != nullptr) battle.extension->begin_tick(battle);
+  for (Extension* extension : battle.extensions) extension->begin_tick(battle);
 }
 
 void end_tick(Battle& battle) {
@@ -162,9 +169,9 @@ void end_tick(Battle& battle) {
   move_enemies(battle);
   for (Operator& unit : battle.operators) attack_enemies(battle, unit);
   for (Enemy& enemy : battle.enemies) fight_back(battle, enemy);
-  if (battle.extension != nullptr) battle.extension->end_tick(battle);
+  for (Extension* extension : battle.extensions) extension->end_tick(battle);
   remove_enemies(battle);
-  if (battle.extension != nullptr) report_deaths(battle);
+  if (!battle.extensions.empty()) report_deaths(battle);
   if (battle.base_hp > 0 && (!battle.enemies.empty() || battle.entered < battle.schedule.size())) {
     return;
   }
@@ -172,12 +179,18 @@ void end_tick(Battle& battle) {
   battle.events.push_back({Event::Kind::settle});
 }
 
+Enemy* find_enemy(Battle& battle, std::uint32_t number) {
+  const auto found = std::ranges::lower_bound(battle.enemies, number, {}, &Enemy::number);
+  const bool is_there = found != battle.enemies.end() && found->number == number && found->hp > 0;
+  return is_there ? &*found : nullptr;
+}
+
 Outcome outcome_of(const Battle& battle) {
   const auto seconds = static_cast<std::uint32_t>(battle.tick_length.ms_at(battle.ended_at) / 1000);
   Outcome outcome{.result = "lose", .seconds = seconds};
   if (battle.base_hp > 0)
     outcome = {"win", battle.layout().score, seconds, battle.layout().rewards};
-  if (battle.extension != nullptr) battle.extension->on_settlement(battle, outcome);
+  for (Extension* extension : battle.extensions) extension->on_settlement(battle, outcome);
   return outcome;
 }
 

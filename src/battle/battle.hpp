@@ -46,6 +46,7 @@ struct Event {
   grid::Cell cell;       ///< The operator's.
   int left = 0;          ///< Cost after a deployment or a retreat; the base's hp after a leak.
   const char* reason = nullptr;
+  std::uint32_t row = 0;  ///< Of the one who died, for a kill or a fall.
 };
 
 class Extension;
@@ -74,7 +75,7 @@ struct Battle {
   std::map<ObjectId, std::vector<content::OperatorId>>
       rosters;                     ///< Players who may field only these.
   std::vector<Event> events;       ///< This tick's.
-  Extension* extension = nullptr;  ///< The game's own rules, if it has any here.
+  std::vector<Extension*> extensions;  ///< The game's own rules: those in C++, then its script.
 
   const content::BattleLayout& layout() const { return blueprint->battle; }
   int cost() const { return static_cast<int>(cost_millionths / million); }
@@ -110,7 +111,10 @@ const char* retreat(Battle& battle, ObjectId id);
 /// Of a battle that is over.
 Outcome outcome_of(const Battle& battle);
 
-/// Adds cost, as far as the level's maximum allows.
+/// The living enemy of that number, or null.
+Enemy* find_enemy(Battle& battle, std::uint32_t number);
+
+/// Adds cost, as far as the level's maximum allows. A negative amount takes it away, down to 0.
 void gain_cost(Battle& battle, std::int64_t millionths);
 
 }  // namespace troupe::battle

@@ -4,6 +4,7 @@
 
 #include "battle/encoding.hpp"
 #include "battle/scenario.hpp"
+#include "battle/script.hpp"
 #include "core/reason.hpp"
 #include "extension/extended.hpp"
 #include "room/terrain.hpp"
@@ -16,6 +17,7 @@ class BattleSimulation : public room::Simulation {
  public:
   using State = Battle;
   using Hooks = Extension;
+  using Script = battle::Script;
   using Input = wire::battle::Input;
   using Scene = wire::battle::Scene;
   using Snapshot = wire::battle::Snapshot;
@@ -32,6 +34,7 @@ class BattleSimulation : public room::Simulation {
     battle::end_tick(battle_);
     if (battle_.ended_at != battle_.tick) return;
     Outcome outcome = outcome_of(battle_);
+    if (effects.settlement) return;  // Its script has finished it.
     effects.settlement = {outcome.result, outcome.score, outcome.seconds,
                           std::move(outcome.rewards)};
   }
@@ -77,9 +80,9 @@ class BattleSimulation : public room::Simulation {
 
   room::Sight sight_of(ObjectId /*player*/) const override { return {}; }
 
-  // Only an extension asks for one. Like every frame, it has the state.
+  // Only an extension or a script asks for one.
   void write_own_frame(ObjectId /*player*/, capnp::AnyPointer::Builder frame) override {
-    battle::write_snapshot(battle_, frame.initAs<Frame>().initState());
+    write_blank_frame(frame);
   }
 
   bool write_frame(std::uint32_t /*view*/, capnp::AnyPointer::Builder frame) override {
@@ -96,6 +99,11 @@ class BattleSimulation : public room::Simulation {
   Battle& state() { return battle_; }
   const Battle& state() const { return battle_; }
 
+  // Like every frame, it has the state.
+  void write_blank_frame(capnp::AnyPointer::Builder frame) const {
+    battle::write_snapshot(battle_, frame.initAs<Frame>().initState());
+  }
+
  private:
   // Gives the reason for a refusal, or null.
   const char* obey(ObjectId player, wire::battle::Input::Reader input) {
@@ -110,13 +118,15 @@ class BattleSimulation : public room::Simulation {
   Battle battle_;
 };
 
+using ExtendedBattle = extension::Extended<BattleSimulation>;
+
 }  // namespace
 
 room::Kind kind(const ExtensionPlan& plan) {
   const auto create = [plan](const room::Origin& origin) {
-    return extension::simulation_of<BattleSimulation>(
+    return std::make_unique<ExtendedBattle>(
         Battle(origin.content, *origin.blueprint, origin.tick_length()),
-        plan.make_for(*origin.blueprint));
+        origin, plan.make_for(*origin.blueprint));
   };
   const auto resume = [plan](const room::Origin& origin, Tick tick,
                              capnp::AnyPointer::Reader state) {
@@ -124,15 +134,17 @@ room::Kind kind(const ExtensionPlan& plan) {
     Battle battle(origin.content, *origin.blueprint, origin.tick_length());
     battle.tick = tick;
     restore(battle, saved);
-    return extension::simulation_of<BattleSimulation>(std::move(battle),
-                                                      plan.make_for(*origin.blueprint), saved);
+    return std::make_unique<ExtendedBattle>(std::move(battle),
+                                                      origin, plan.make_for(*origin.blueprint), saved);
   };
   return plan.versioned({.name = "battle",
                          .rules_version = 2,
+.state_version = 2,
                          .create = create,
                          .restore = resume,
                          .simulate = [plan](const auto& scenario) { simulate(scenario, plan); },
- .takes_any_tick_rate = true});
+ .check = [](const auto& content) { return script::check_scripts(content, "battle"); },
+.takes_any_tick_rate = true});
 }
 
 room::Kind kind() {

@@ -143,7 +143,7 @@ void simulate(const room::Scenario& scenario, const ExtensionPlan& plan) {
   read_battle_layout(script.room, script.blueprint.battle, *content);
   Battle battle(content, script.blueprint, script.blueprint.tick_length());
   const auto extension = plan.make_for(script.blueprint);
-  battle.extension = extension.get();
+  if (extension) battle.extensions.push_back(extension.get());
 
   script.run([&](const Field& input) { return read_order(input, battle.layout()); },
              [&](Tick tick, const auto& orders, nlohmann::ordered_json& events) {

@@ -2,6 +2,8 @@
 
 #include <functional>
 #include <memory>
+#include <string>
+#include <string_view>
 
 #include "core/reason.hpp"
 #include "room/kind.hpp"
@@ -22,6 +24,31 @@ class Extension {
   /// The player is in the room during both.
   virtual void on_enter(State& /*room*/, ObjectId /*player*/) {}
   virtual void on_leave(State& /*room*/, ObjectId /*player*/) {}
+
+  /// A player is about to enter, with its data and balances. Either on_enter or cancel_enter follows.
+  virtual void before_enter(const State& /*room*/, const room::Entrant& /*entrant*/) {}
+  virtual void cancel_enter(ObjectId /*player*/) {}
+
+  /// Asked before on_enter, with the player in the room. A reason turns it away, and it is told why.
+  virtual std::string entry_refusal(State& /*room*/, ObjectId /*player*/) { return {}; }
+
+  /// These five have the contracts of room::Simulation's. Answers go to `effects`.
+  virtual void before_leave(State& /*room*/, ObjectId /*player*/, std::string_view /*reason*/) {}
+  virtual bool handle_message(State& /*room*/, ObjectId /*player*/, room::InputNumber /*number*/,
+                              const room::Message& /*message*/) {
+    return false;
+  }
+  virtual bool handle_inbox(State& /*room*/, const room::InboxItem& /*item*/) { return false; }
+  virtual void set_connected(State& /*room*/, ObjectId /*player*/, bool /*is_connected*/) {}
+  virtual void set_balances(State& /*room*/, ObjectId /*player*/, const Amounts& /*balances*/) {}
+
+  /// The game's own state, for operators. Nil if there is none.
+  virtual Value inspect(const State& /*room*/) { return {}; }
+
+  /// A reason keeps the room on its old content, and the operator is told.
+  virtual std::string content_refusal(const State& /*room*/, const content::Bundle& /*next*/) const {
+    return {};
+  }
 
   /// The room has switched to new content. Every player is about to get a snapshot.
   virtual void on_reload(const State& /*room*/) {}
@@ -49,7 +76,8 @@ class Extension {
   virtual void report_events(const State& /*room*/, nlohmann::ordered_json& /*events*/) const {}
 
   /// Rewards, passages and a settlement put here take effect at the end of the tick. Setting
-  /// `locked` to true keeps out even the tick's later entrants.
+  /// `locked` to true keeps out even the tick's later entrants. Requests made in on_leave still count
+  /// for the player who leaves.
   room::Effects effects;
 };
 

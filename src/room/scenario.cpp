@@ -8,6 +8,7 @@ namespace troupe::room {
 namespace {
 
 constexpr int longest_scenario_tick_ms = 60'000;
+constexpr int fastest_scenario_hz = 60;
 constexpr std::size_t longest_inline_side = content::most::map_side;
 
 // Rows run from the top, and (0, 0) is at the bottom left.
@@ -71,7 +72,14 @@ Script::Script(const Scenario& source, Field::Words events, int default_tick_ms)
   if (!blueprint.map || room.find("map") || room.find("size")) {
     blueprint.map = scenario_map(source, room);
   }
-  room.read("tick_ms", blueprint.tick_ms, 1, longest_scenario_tick_ms);
+  TickLength tick = blueprint.tick_length();
+  if (const auto ms = room.find("tick_ms")) tick = ms->integer(1, longest_scenario_tick_ms);
+  if (const auto hz = room.find("tick_hz")) {
+    if (room.find("tick_ms")) hz->fail("cannot go with tick_ms");
+    tick = TickLength::of_hz(hz->integer(1, fastest_scenario_hz));
+  }
+  blueprint.tick_ms = tick.ms;
+  blueprint.tick_hz = tick.hz;
   if (const auto number = room.find("seed")) {
     if (!number->json().is_number_integer()) number->fail("must be a whole number");
     seed = number->json().get<std::uint64_t>();

@@ -35,9 +35,8 @@ std::optional<combat::Aim> aim_at(const World& world, const Creature& caster, co
                      .in_sight = is_in_sight(world, skill, caster.cell, cell)};
 }
 
-const Skill* own_skill(const World& world, const Creature& caster, combat::SkillId id) {
-  const bool known = std::ranges::count(caster.figures.skills, id) > 0;
-  return known ? row_of(world.content->skills, id) : nullptr;
+bool knows(const Creature& caster, combat::SkillId skill) {
+  return std::ranges::count(caster.figures.skills, skill) > 0;
 }
 
 const char* why_refused(const World& world, const Creature& caster, const Skill* skill,
@@ -69,25 +68,9 @@ Blow blow_of(const Creature& caster, const Skill& skill) {
           skill.damage == 0 ? 0 : std::max<std::int64_t>(0, skill.damage + attack)};
 }
 
-// Lists, by rising id, the living creatures near `centre`, and maybe others.
-void gather_near(World& world, grid::Cell centre, int cells) {
-  world.victims.clear();
-  if (std::size_t{4} * cells * cells > world.handles.size()) {
-    return world.for_each_creature([&](const Creature& creature) {
-      if (creature.is_alive()) world.victims.push_back(creature.handle);
-    });
-  }
-  for (int y = centre.y - cells; y <= centre.y + cells; ++y) {
-    for (int x = centre.x - cells; x <= centre.x + cells; ++x) {
-      if (const Handle handle = world.occupancy.at({x, y})) world.victims.push_back(handle);
-    }
-  }
-  std::ranges::sort(world.victims, {}, [&](Handle handle) { return world.creatures[handle].id; });
-}
-
 void blast(World& world, const Blow& blow, grid::Cell centre) {
   const Skill& skill = *blow.skill;
-  gather_near(world, centre, static_cast<int>(skill.radius + combat::tolerance));
+  gather_near(world, centre, static_cast<int>(skill.radius + combat::tolerance), world.victims);
   for (const Handle handle : world.victims) {
     Creature& victim = world.creatures[handle];
     if (victim.id != blow.by &&
@@ -163,8 +146,10 @@ void threaten(World& world, const Creature& caster, const PendingCast& cast, Cre
 
 }  // namespace
 
-bool request_cast(World& world, Creature& caster, CastRequest request) {
-  const Skill* skill = own_skill(world, caster, request.skill);
+const char* try_cast(World& world, Creature& caster, CastRequest request) {
+  const bool is_known = knows(caster, request.skill);
+  const Skill* skill =
+      is_known || request.is_granted ? row_of(world.content->skills, request.skill) : nullptr;
   Creature* target = nullptr;
   std::optional<combat::Aim> aim;
   if (skill != nullptr && combat::needs_target(*skill)) {
@@ -174,10 +159,7 @@ bool request_cast(World& world, Creature& caster, CastRequest request) {
   } else if (!caster.is_player()) {
     target = world.find(request.target);
   }
-  if (const char* reason = why_refused(world, caster, skill, aim)) {
-    refuse(world, caster, request.input, reason);
-    return false;
-  }
+  if (const char* reason = why_refused(world, caster, skill, aim)) return reason;
   PendingCast cast{.caster = caster.this_life(),
                    .target = target != nullptr ? target->this_life() : Life{},
                    .skill = skill,
@@ -189,6 +171,8 @@ bool request_cast(World& world, Creature& caster, CastRequest request) {
   pay_for(world, caster, *skill);
   ++caster.casts_pending;
   announce_cast(world, cast, target);
+  // A client starts a cooldown for each of its casts, so it is told again which skills it has.
+  if (!is_known && caster.is_player()) add_mana(world, caster, 0);
   threaten(world, caster, cast, target);
   // Monsters act after this tick's casts have landed.
   if (!caster.is_player() && cast.lands_at == world.tick) {
@@ -196,7 +180,13 @@ bool request_cast(World& world, Creature& caster, CastRequest request) {
   } else {
     world.casts.push_back(cast);
   }
-  return true;
+  return nullptr;
+}
+
+bool request_cast(World& world, Creature& caster, CastRequest request) {
+  const char* reason = try_cast(world, caster, request);
+  if (reason != nullptr) refuse(world, caster, request.input, reason);
+  return reason == nullptr;
 }
 
 void land_due_casts(World& world) {

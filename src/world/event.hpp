@@ -40,6 +40,8 @@ struct Event {
     protect,
     unprotect,
     figures,  ///< Its figures or its team changed.
+    placed,   ///< cell
+    values,   ///< The game's own values on it changed.
   };
 
   Kind kind{};

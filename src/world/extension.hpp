@@ -3,6 +3,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "extension/extension.hpp"
 #include "world/rules.hpp"
@@ -19,7 +20,19 @@ class Extension : public extension::Extension<World> {
     return damage;
   }
 
-  /// Later in the tick of the death, and before any respawn.
+  /// Later in the tick in which the victim took damage, after its shields.
+  virtual void on_damaged(World& /*world*/, Creature& /*victim*/, ObjectId /*by*/,
+                          std::int64_t /*damage*/) {}
+
+  /// At a monster's death. May change who is paid what. Only players in the room are paid.
+  virtual void on_rewards(const World& /*world*/, Random& /*random*/, const Creature& /*monster*/,
+                          ObjectId /*killer*/, std::vector<room::Reward>& /*payouts*/) {}
+
+  /// May change the figures that the content gives a player, as for a class or gear. It is asked
+  /// before the player enters, at each new level or loadout, after a reload, and by update_figures.
+  virtual void on_figures(const World& /*world*/, ObjectId /*player*/, Figures& /*figures*/) {}
+
+  /// Later in the tick of the death, and before any respawn. foes_of() says who earned a kill.
   virtual void on_death(World& /*world*/, Creature& /*dead*/, ObjectId /*killer*/) {}
 
   /// Later in the tick in which a skill with an `effect` hit the victim, which may have died.

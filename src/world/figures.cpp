@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "content/limits.hpp"
-#include "world/rules.hpp"
+#include "world/extension.hpp"
 
 namespace troupe::world {
 namespace {
@@ -26,6 +26,18 @@ void give_back_extra_hp(World& world, Creature& player, int raised_by) {
   player.hp -= max_hp - hp;
   extra->max_hp -= max_hp;
   extra->hp -= hp;
+}
+
+// Asks the extensions what the player's plain figures are from now on.
+void rebase(World& world, const Creature& player) {
+  if (!world.is_extended() && world.base_figures.empty()) return;
+  const Figures from_content = figures_for(world, player.exp, player.chosen_skills);
+  Figures decided = decide_figures(world, player.id, from_content);
+  if (decided == from_content) {
+    world.base_figures.erase(player.handle);
+  } else {
+    world.base_figures[player.handle] = std::move(decided);
+  }
 }
 
 }  // namespace
@@ -54,9 +66,17 @@ Figures figures_for(const World& world, std::int64_t exp, const ChosenSkills& ch
   return figures;
 }
 
+Figures decide_figures(const World& world, ObjectId player, Figures from_content) {
+  for (Extension* extension : world.extensions) extension->on_figures(world, player, from_content);
+  return from_content;
+}
+
 Figures plain_figures(const World& world, const Creature& creature) {
-  return creature.is_player() ? figures_for(world, creature.exp, creature.chosen_skills)
-                              : figures_of(*creature.mind.row);
+  if (!creature.is_player()) return figures_of(*creature.mind.row);
+  const auto base = world.base_figures.find(creature.handle);
+  return base != world.base_figures.end()
+             ? base->second
+             : figures_for(world, creature.exp, creature.chosen_skills);
 }
 
 void set_figures(World& world, Creature& creature, Figures figures) {
@@ -85,18 +105,46 @@ void refresh_figures(World& world, Creature& creature, const Figures& old_plain)
   replace_figures(world, creature, std::move(figures));
 }
 
+void reconsider_figures(World& world, Creature& player) {
+  const Figures old_plain = plain_figures(world, player);
+  rebase(world, player);
+  if (plain_figures(world, player) == old_plain) return;
+  refresh_figures(world, player, old_plain);
+  world.announce({.kind = Event::Kind::figures, .who = player.handle});
+}
+
+void update_figures(World& world, Creature& player) {
+  // The tick after a reload asks for every player.
+  if (world.was_reloaded) return;
+  const int hp = player.hp;
+  reconsider_figures(world, player);
+  player.hp = std::min(hp, player.figures.hp);
+}
+
+void add_mana(World& world, Creature& creature, double amount) {
+  creature.mana = {std::clamp<double>(world.mana_of(creature) + amount, 0, creature.figures.mana),
+                   world.tick};
+  world.announce({.kind = Event::Kind::mana, .who = creature.handle});
+}
+
 void set_experience(World& world, Creature& player, std::int64_t exp) {
   const content::Level* level = world.content->level_for(exp);
-  const std::int64_t old_exp = std::exchange(player.exp, exp);
-  if (level == nullptr || level == world.content->level_for(old_exp)) return;
-  refresh_figures(world, player, figures_for(world, old_exp, player.chosen_skills));
+  if (level == nullptr || level == world.content->level_for(player.exp)) {
+    player.exp = exp;
+    return;
+  }
+  const Figures old_plain = plain_figures(world, player);
+  player.exp = exp;
+  rebase(world, player);
+  refresh_figures(world, player, old_plain);
   world.announce({.kind = Event::Kind::level, .who = player.handle, .amount = level->level});
 }
 
 void choose_skills(World& world, Creature& player, const ChosenSkills& chosen) {
   if (chosen == player.chosen_skills) return;
   player.chosen_skills = chosen;
-  player.figures.skills = figures_for(world, player.exp, chosen).skills;
+  update_figures(world, player);
+  player.figures.skills = plain_figures(world, player).skills;
   // What tells a client of its mana also lists its skills.
   world.announce({.kind = Event::Kind::mana, .who = player.handle});
 }

@@ -7,10 +7,16 @@
 namespace troupe::world {
 namespace {
 
+// Long enough for clients to show its death.
+constexpr Duration summoned_corpse_lasts = Duration::of_ms(1000);
+
 void die(World& world, Creature& creature, ObjectId killer) {
   world.occupancy.vacate(creature.cell);
   world.announce({.kind = Event::Kind::die, .who = creature.handle, .other = killer});
-  if (!creature.is_player()) share_rewards(world, creature, killer);
+  if (!creature.is_player()) {
+    share_rewards(world, creature, killer);
+    if (world.is_extended()) world.last_foes[creature.handle] = creature.mind.foes;
+  }
   lay_to_rest(world, creature);
 }
 
@@ -50,9 +56,9 @@ void take_damage(World& world, Creature& creature, const combat::Payment& paymen
     if (creature.is_protected()) return;
     enter_combat(world, creature, world.tick);
   }
-  if (world.extension != nullptr) {
+  for (Extension* extension : world.extensions) {
     damage = std::clamp<std::int64_t>(
-        world.extension->on_damage(world, world.random, creature, by, damage), 0, UINT32_MAX);
+        extension->on_damage(world, world.random, creature, by, damage), 0, UINT32_MAX);
   }
   if (const std::int64_t absorbed = creature.buffs.absorb(damage); absorbed > 0) {
     world.announce({.kind = Event::Kind::absorb, .who = creature.handle, .amount = absorbed});
@@ -63,7 +69,7 @@ void take_damage(World& world, Creature& creature, const combat::Payment& paymen
   creature.hp -= static_cast<int>(hp_lost);
   world.announce(
       {.kind = kind, .who = creature.handle, .other = by, .hp = creature.hp, .amount = damage});
-  if (!creature.is_player() && keeps_foes(creature)) {
+  if (!creature.is_player() && keeps_foes(world, creature)) {
     kind == Event::Kind::drain ? note_drain(world, creature, payment, hp_lost)
                                : note_damage(world, creature, by, hp_lost);
   }
@@ -176,21 +182,36 @@ void strike(World& world, const Blow& blow, Creature& victim) {
       evades(world, victim, blow.by)) {
     return world.announce({.kind = Event::Kind::evade, .who = victim.handle, .other = blow.by});
   }
-  if (world.extension != nullptr && !skill.effect.empty()) {
+  if (world.is_extended() && !skill.effect.empty()) {
     world.announce(
         {.kind = Event::Kind::effect, .who = victim.handle, .other = blow.by, .row = skill.id});
   }
   if (victim.is_player()) note_hit(world, blow.by);
+  world.landing = &skill;
   hurt(world, victim, blow.damage, blow.by);
+  world.landing = nullptr;
   if (is_attack && !victim.is_player() && victim.is_alive()) note_skill(world, victim, blow);
   is_attack ? note_combat(world, blow, victim) : share_combat(world, victim, blow.by);
   if (!victim.is_alive()) return;
   heal(world, victim, skill.heal, blow.by);
   if (const combat::Buff* buff = row_of(world.content->buffs, skill.buff)) {
-    const int stacks = victim.buffs.apply(*buff, blow.by, world.tick, world.tick_length).stacks;
-    world.announce(
-        {.kind = Event::Kind::buff, .who = victim.handle, .row = buff->id, .amount = stacks});
+    add_buff(world, victim, *buff, blow.by);
   }
+}
+
+bool add_buff(World& world, Creature& creature, const combat::Buff& buff, ObjectId by) {
+  if (!creature.is_alive()) return false;
+  const int stacks = creature.buffs.apply(buff, by, world.tick, world.tick_length).stacks;
+  world.announce(
+      {.kind = Event::Kind::buff, .who = creature.handle, .row = buff.id, .amount = stacks});
+  return true;
+}
+
+bool remove_buff(World& world, Creature& creature, combat::BuffId buff) {
+  const auto is_it = [&](const combat::ActiveBuff& held) { return held.row->id == buff; };
+  if (std::erase_if(creature.buffs.active, is_it) == 0) return false;
+  world.announce({.kind = Event::Kind::buff_end, .who = creature.handle, .row = buff});
+  return true;
 }
 
 void pay_buffs(World& world) {
@@ -213,17 +234,33 @@ void lay_to_rest(World& world, Creature& creature) {
   creature.in_combat_until = 0;
   Mind& mind = creature.mind;
   mind.foes.clear();  // It keeps its memory for the next life.
-  mind = {.row = mind.row, .group = mind.group, .home = mind.home, .foes = std::move(mind.foes)};
-  const Duration wait = creature.is_player() ? world.layout().respawn : mind.row->respawn;
+  mind = {.row = mind.row, .group = mind.group, .home = mind.home, .is_summoned = mind.is_summoned, .foes = std::move(mind.foes)};
+  Duration wait = creature.is_player() ? world.layout().respawn : mind.row->respawn;
+  if (mind.is_summoned) wait = summoned_corpse_lasts;
   world.corpses.push_back({creature.handle, world.tick + world.ticks_in(wait)});
 }
 
+bool revive(World& world, const Creature& creature) {
+  const auto corpse = std::ranges::find(world.corpses, creature.handle, &Corpse::handle);
+  if (corpse == world.corpses.end() || creature.mind.is_summoned) return false;
+  corpse->respawn_at = world.tick;
+  return true;
+}
+
 void respawn_due(World& world) {
-  for (const Corpse corpse : world.corpses) {
-    if (corpse.respawn_at <= world.tick && !respawn(world, world.creatures[corpse.handle])) break;
-  }
-  std::erase_if(world.corpses,
-                [&](Corpse corpse) { return world.creatures[corpse.handle].is_alive(); });
+  std::vector<Handle> summoned;
+  bool has_space = true;
+  std::erase_if(world.corpses, [&](Corpse corpse) {
+    if (corpse.respawn_at > world.tick) return false;
+    Creature& creature = world.creatures[corpse.handle];
+    if (creature.mind.is_summoned) {
+      summoned.push_back(corpse.handle);
+      return true;
+    }
+    has_space = has_space && respawn(world, creature);
+    return has_space;
+  });
+  for (const Handle handle : summoned) remove(world, world.creatures[handle]);
 }
 
 }  // namespace troupe::world

@@ -1,173 +1,77 @@
 #include "world/kind.hpp"
 
-#include <fmt/format.h>
-
-#include <optional>
-#include <utility>
-
-#include "core/reason.hpp"
 #include "extension/extended.hpp"
-#include "room/terrain.hpp"
-#include "world/encoding/avatar.hpp"
-#include "world/encoding/checkpoint.hpp"
-#include "world/encoding/report.hpp"
-#include "world/encoding/scene.hpp"
-#include "world/encoding/views.hpp"
-#include "world/rules.hpp"
+#include "world/check.hpp"
 #include "world/scenario.hpp"
+#include "world/simulation.hpp"
 
 namespace troupe::world {
 namespace {
 
-class WorldSimulation : public room::Simulation {
+/// A reload may add a script, change it or remove it.
+class ReloadableWorld final : public extension::Extended<WorldSimulation> {
  public:
-  using State = World;
-  using Hooks = Extension;
-  using Input = wire::world::Input;
-  using Scene = wire::world::Scene;
-  using Snapshot = wire::world::Snapshot;
-  using Frame = wire::world::Frame;
-  using Saved = stored::world::World;
-
-  explicit WorldSimulation(World world) : world_(std::move(world)), views_(world_) {}
-
-  void begin_tick(Tick tick, room::Effects& effects) override {
-    world::begin_tick(world_, tick);
-    collected_ = 0;
-    collect(effects);
-  }
-
-  void end_tick(room::Effects& effects) override {
-    world::end_tick(world_);
-    collect(effects);
-    views_->publish();
-  }
-
-  bool enter(const room::Entrant& entrant) override { return admit(world_, entrant); }
-
-  bool leave(ObjectId id, wire::Avatar::Builder avatar) override {
-    Creature* player = world_.find(id);
-    if (player == nullptr) return false;
-    write_avatar(world_, *player, avatar);
-    remove(world_, *player);
-    return true;
-  }
-
-  bool may_leave(ObjectId id) const override {
-    const Handle player = world_.handle_of(id);
-    return player == 0 || !is_in_combat(world_, world_.creatures[player]);
-  }
-
-  void play(ObjectId id, room::InputNumber number, capnp::AnyPointer::Reader pointer,
-            room::Effects& effects) override {
-    const auto input = pointer.getAs<Input>();
-    Creature* player = world_.find(id);
-    if (player == nullptr) return effects.refusals.push_back({id, number, reason::not_in_room});
-    if (input.isCast()) {
-      const auto cast = input.getCast();
-      request_cast(world_, *player, {cast.getSkill(), ObjectId{cast.getTarget()}, number});
-    } else if (input.isCastAt()) {
-      const auto cast = input.getCastAt();
-      request_cast(world_, *player,
-                   {cast.getSkill(), {}, number, grid::Cell{cast.getX(), cast.getY()}});
-    } else if (const auto way =
-                   input.isMove() ? room::direction_of(input.getMove()) : std::nullopt) {
-      request_move(world_, *player, {.direction = *way, .input = number});
-    } else {
-      refuse(world_, *player, number, reason::malformed);
-    }
-    collect(effects);
-  }
-
-  void play_late(ObjectId id, room::InputNumber number, capnp::AnyPointer::Reader pointer,
-                 room::Effects& effects) override {
-    const auto input = pointer.getAs<Input>();
-    const auto way = input.isMove() ? room::direction_of(input.getMove()) : std::nullopt;
-    Creature* player = world_.find(id);
-    if (!way || player == nullptr) return play(id, number, pointer, effects);
-    request_move(world_, *player, {.direction = *way, .is_late = true, .input = number});
-    collect(effects);
-  }
-
-  void set_experience(ObjectId id, std::int64_t exp) override {
-    if (Creature* player = world_.find(id)) world::set_experience(world_, *player, exp);
-  }
-
-  void set_loadout(ObjectId id, const room::Loadout& loadout) override {
-    if (Creature* player = world_.find(id)) choose_skills(world_, *player, loadout.skills);
-  }
+  ReloadableWorld(World world, const room::Origin& origin, const ExtensionPlan& plan,
+                  std::optional<Saved::Reader> saved = std::nullopt)
+      : Extended(std::move(world), origin, plan.make_for(*origin.blueprint), saved),
+        key_(origin.key),
+        seed_(origin.seed),
+        room_(origin.room) {}
 
   bool switch_content(const content::SharedBundle& content,
                       const content::Blueprint& blueprint) override {
-    if (blueprint.kind != world_.blueprint->kind) return false;
-    world::switch_content(world_, content, blueprint);
-    views_.emplace(world_);
+    World& world = state();
+    content_refusal_ = extension() != nullptr ? extension()->content_refusal(world, *content) : "";
+    if (!content_refusal_.empty() || blueprint.kind != world.blueprint->kind) return false;
+    if (blueprint.script.empty()) {
+      if (const auto removed = std::move(script())) removed->hand_over_accounts();
+      world::switch_content(world, content, blueprint);
+    } else if (!switch_with_script(content, blueprint)) {
+      return false;
+    }
+    list_extensions();
+    renew_views();
+    if (extension() != nullptr) extension()->on_reload(world);
     return true;
   }
 
-  void save(capnp::AnyPointer::Builder state) const override {
-    world::save(world_, state.initAs<Saved>());
-  }
-
-  void write_scene(capnp::AnyPointer::Builder scene) const override {
-    world::write_scene(world_, scene.initAs<Scene>());
-  }
-
-  void write_snapshot(ObjectId player, capnp::AnyPointer::Builder snapshot) override {
-    views_->write_snapshot(world_.handle_of(player), snapshot.initAs<Snapshot>());
-  }
-
-  room::Sight sight_of(ObjectId player) const override {
-    if (player != ObjectId::none && views_->is_same_for_all()) return {.view = 1};
-    return views_->sight_of(world_.handle_of(player));
-  }
-
-  bool write_frame(std::uint32_t view, capnp::AnyPointer::Builder frame) override {
-    return views_->write_frame(view, frame.initAs<Frame>());
-  }
-
-  void write_own_frame(ObjectId player, capnp::AnyPointer::Builder frame) override {
-    views_->write_own_frame(world_.handle_of(player), frame.initAs<Frame>());
-  }
-
-  void report_events(nlohmann::ordered_json& events) const override {
-    world::report_events(world_, [&](ObjectId id) { return name_of(id); }, events);
-  }
-
- protected:
-  World& state() { return world_; }
-  const World& state() const { return world_; }
+  std::string content_refusal() const override { return content_refusal_; }
 
  private:
-  // Turns the events since the last call into effects.
-  void collect(room::Effects& effects) {
-    for (; collected_ < world_.events.size(); ++collected_) {
-      const Event& event = world_.events[collected_];
-      const auto who = [&] { return world_.creatures[event.who].id; };
-      if (event.kind == Event::Kind::refused && type_of(who()) == ObjectType::player) {
-        effects.refusals.push_back(
-            {who(), static_cast<room::InputNumber>(event.amount), event.reason});
-      } else if (event.kind == Event::Kind::reward) {
-        effects.rewards.push_back({who(), world_.payouts[event.amount]});
-      } else if (event.kind == Event::Kind::passage) {
-        const content::Portal& portal = world_.layout().portals[event.amount];
-        effects.passages.push_back({who(), portal.destination, portal.arrival});
-      }
+  // `reload` works on the world as the new content makes it, so a failure needs a copy to go back to.
+  bool switch_with_script(const content::SharedBundle& content,
+                          const content::Blueprint& blueprint) {
+    World& world = state();
+    World before = world;
+    world::switch_content(world, content, blueprint);
+    // What a hook did to its own state could not be taken back.
+    world.extensions.clear();
+    try {
+      script() ? script()->reload_host(content, blueprint) : add_script();
+      return true;
+    } catch (const lua::Error& error) {
+      content_refusal_ = error.what();
+    } catch (const lua::Fault& fault) {
+      content_refusal_ = fault.what();
     }
+    world = std::move(before);
+    return false;
   }
 
-  // Monsters share their row's name, and a player who has left has only its id.
-  std::string name_of(ObjectId id) const {
-    const Handle handle = world_.handle_of(id);
-    const Creature& creature = world_.creatures[handle];
-    if (creature.is_player()) return creature.name;
-    const char* gone = type_of(id) == ObjectType::player ? "player" : "monster";
-    return fmt::format("{}#{}", handle != 0 ? creature.mind.row->name : gone, serial_of(id));
+  void add_script() {
+    World& world = state();
+    room::Origin origin{world.content, world.blueprint, world.tick_ms, seed_, key_};
+    origin.tick_hz = world.tick_length.hz;
+    origin.room = room_;
+    auto added = std::make_unique<Script>(world);
+    added->create_host(origin);
+    script() = std::move(added);
   }
 
-  World world_;
-  std::optional<Views> views_;
-  std::size_t collected_ = 0;
+  Random::Key key_;
+  std::uint64_t seed_;
+  room::RoomId room_;
+  std::string content_refusal_;
 };
 
 World empty_world(const room::Origin& origin) {
@@ -176,25 +80,13 @@ World empty_world(const room::Origin& origin) {
   return world;
 }
 
-template <class Row>
-void check_names(const std::map<std::uint32_t, Row>& rows, std::string Row::* column,
-                 const std::set<std::string>& known, const char* table, const char* heading,
-                 std::vector<std::string>& problems) {
-  for (const auto& [id, row] : rows) {
-    if ((row.*column).empty() || known.contains(row.*column)) continue;
-    problems.push_back(fmt::format("{}: id {}: {}: this program has no '{}'; it has [{}]", table,
-                                   id, heading, row.*column, fmt::join(known, ", ")));
-  }
-}
-
 }  // namespace
 
 room::Kind kind(const ExtensionPlan& plan, const Vocabulary& vocabulary) {
   const auto create = [plan](const room::Origin& origin) {
     World world = empty_world(origin);
     populate(world);
-    return extension::simulation_of<WorldSimulation>(std::move(world),
-                                                     plan.make_for(*origin.blueprint));
+    return std::make_unique<ReloadableWorld>(std::move(world), origin, plan);
   };
   const auto resume = [plan](const room::Origin& origin, Tick tick,
                              capnp::AnyPointer::Reader state) {
@@ -202,16 +94,10 @@ room::Kind kind(const ExtensionPlan& plan, const Vocabulary& vocabulary) {
     World world = empty_world(origin);
     world.tick = tick;
     restore(world, saved);
-    return extension::simulation_of<WorldSimulation>(std::move(world),
-                                                     plan.make_for(*origin.blueprint), saved);
+    return std::make_unique<ReloadableWorld>(std::move(world), origin, plan, saved);
   };
   const auto check = [vocabulary](const content::Bundle& content) {
-    std::vector<std::string> problems;
-    check_names(content.skills, &combat::Skill::effect, vocabulary.effects, "skills", "effect",
-                problems);
-    check_names(content.monsters, &content::Monster::behaviour, vocabulary.behaviours, "monsters",
-                "behaviour", problems);
-    return problems;
+    return check_content(content, vocabulary);
   };
   return plan.versioned({.name = "world",
                          .rules_version = 2,
@@ -220,7 +106,7 @@ room::Kind kind(const ExtensionPlan& plan, const Vocabulary& vocabulary) {
                          .restore = resume,
                          .simulate = [plan](const auto& scenario) { simulate(scenario, plan); },
                          .check = check,
- .takes_any_tick_rate = true});
+                         .takes_any_tick_rate = true});
 }
 
 room::Kind kind() {

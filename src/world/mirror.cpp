@@ -77,6 +77,11 @@ void Mirror::apply_frame(Tick tick, wire::world::Frame::Reader frame) {
   if (frame.hasCreatures()) add(tick, frame.getCreatures());
   if (frame.hasProjectiles()) add(frame.getProjectiles());
   if (frame.hasOwn()) set_own(frame.getOwn());
+  for (const auto entry : frame.getValues()) {
+    if (Creature* creature = in_view(creatures_, entry.getWho())) {
+      creature->values = room::as_value(entry.getValues());
+    }
+  }
 }
 
 bool Mirror::matches(Tick tick, wire::world::Snapshot::Reader snapshot) const {
@@ -115,6 +120,7 @@ void Mirror::add(Tick tick, capnp::List<wire::world::Creature>::Reader creatures
                                        : room::as_string(from.getName()),
         .team = from.getTeam(),
         .is_protected = from.getIsProtected()};
+    if (from.hasValues()) creature.values = room::as_value(from.getValues());
     for (const auto cast : from.getWindUps()) {
       creature.wind_ups.push_back(
           {cast.getSkill(), {cast.getX(), cast.getY()}, tick + cast.getTicksLeft()});

@@ -85,12 +85,13 @@ void take_turn(World& world, Creature& monster) {
 
 // Returns true if the monster has nothing more to do in this tick.
 bool follow_behaviour(World& world, Handle handle) {
-  Creature& monster = world.creatures[handle];
-  const std::string& behaviour = monster.mind.row->behaviour;
-  if (behaviour.empty() || !monster.is_alive() || monster.buffs.stuns() ||
-      monster.mind.is_returning)
-    return false;
-  return world.extension->behave(world, behaviour, monster);
+  const std::string& behaviour = world.creatures[handle].mind.row->behaviour;
+  if (behaviour.empty()) return false;
+  return std::ranges::any_of(world.extensions, [&](Extension* extension) {
+    Creature& monster = world.creatures[handle];
+    return monster.is_alive() && !monster.buffs.stuns() && !monster.mind.is_returning &&
+           extension->behave(world, behaviour, monster);
+  });
 }
 
 }  // namespace
@@ -104,7 +105,7 @@ void set_state(World& world, Creature& monster, State state) {
 void run_monsters(World& world) {
   const ObjectId first = std::exchange(world.effort.resume_at, {});
   // A behaviour may add and remove monsters, so it needs a list that stays as it is.
-  const bool is_extended = world.extension != nullptr;
+  const bool is_extended = world.is_extended();
   if (is_extended) world.turns = world.monsters;
   for (const Handle handle : is_extended ? world.turns : world.monsters) {
     const ObjectId id = world.creatures[handle].id;

@@ -20,9 +20,14 @@ inline bool is_held_off(const Creature& monster) {
   return lost > monster.mind.row->patience;
 }
 
+/// Whether it matters how much each player hurts it. An extension may pay for any kill.
+inline bool counts_damage(const World& world, const Creature& monster) {
+  return !monster.mind.row->rewards.empty() || world.is_extended();
+}
+
 /// Whether it matters who hurts it, for its threat or for its rewards.
-inline bool keeps_foes(const Creature& monster) {
-  return monster.mind.row->retaliates || !monster.mind.row->rewards.empty();
+inline bool keeps_foes(const World& world, const Creature& monster) {
+  return monster.mind.row->retaliates || counts_damage(world, monster);
 }
 
 inline int plain_leash(const content::Monster& row) {
@@ -72,6 +77,8 @@ bool can_reach(World& world, const Creature& monster, const Creature& player, bo
 void chase(World& world, Creature& monster, Creature& target);
 void walk_home(World& world, Creature& monster);
 
+/// Books a move of so many cells that was not its own doing, so that it still finds its way home.
+void note_displacement(Creature& monster, int cells);
 void start_for_home(Creature& monster);
 void lose_steps(Creature& monster, int steps);
 

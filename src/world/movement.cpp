@@ -2,7 +2,7 @@
 #include <utility>
 
 #include "combat/cast_check.hpp"
-#include "world/rules.hpp"
+#include "world/monsters.hpp"
 
 namespace troupe::world {
 namespace {
@@ -114,6 +114,28 @@ void step(World& world, Creature& creature, grid::Direction direction) {
                   .who = creature.handle,
                   .facing = direction,
                   .cell = creature.cell});
+}
+
+bool try_step(World& world, Creature& creature, grid::Direction direction) {
+  const std::int64_t stride = stride_of(world, creature);
+  if (!creature.is_alive() || creature.buffs.stuns() || stride == 0 ||
+      !creature.pace.is_due(world.tick) ||
+      !world.occupancy.is_free(grid::neighbour(creature.cell, direction))) {
+    return false;
+  }
+  creature.pace.step(world.tick, stride);
+  creature.heading = direction;
+  step(world, creature, direction);
+  if (!creature.is_player()) note_displacement(creature, 1);
+  return true;
+}
+
+void place(World& world, Creature& creature, grid::Cell cell) {
+  if (!creature.is_player()) note_displacement(creature, grid::manhattan(creature.cell, cell));
+  world.occupancy.vacate(creature.cell);
+  creature.cell = cell;
+  world.occupancy.occupy(cell, creature.handle);
+  world.announce({.kind = Event::Kind::placed, .who = creature.handle, .cell = cell});
 }
 
 void swap_places(World& world, Creature& creature, grid::Direction direction) {

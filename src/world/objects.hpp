@@ -77,6 +77,7 @@ struct Mind {
   Life target;
   Tick next_look = 0;
   bool is_returning = false;  ///< It has reset, and evades every blow until it is home.
+  bool is_summoned = false;   ///< It leaves the room soon after its death, and never respawns.
   int paces_barred = 0;       ///< Those of its return that brought it no nearer.
   Fight fight;
   std::vector<Foe> foes;  ///< In the order that they joined the fight.
@@ -165,6 +166,15 @@ struct ExtraHp {
 struct Corpse {
   Handle handle = 0;
   Tick respawn_at = 0;
+};
+
+/// What the store has for a player.
+struct Account {
+  Value data;
+  Amounts balances;
+  bool is_disconnected = false;
+
+  friend bool operator==(const Account&, const Account&) = default;
 };
 
 }  // namespace troupe::world

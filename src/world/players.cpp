@@ -23,7 +23,7 @@ bool covers(const World& world, const PendingCast& cast, grid::Cell cell) {
   const combat::Skill& skill = *cast.skill;
   if (skill.kind == combat::SkillKind::target) return false;
   if (skill.kind == combat::SkillKind::area) {
-    if (!cast.cell && cast.target.number == 0) return false;
+    if (!cast.cell && !world.lasts(cast.target)) return false;
     const grid::Cell centre = cast.cell ? *cast.cell : world.creatures[cast.target.handle].cell;
     return combat::within(skill.radius, position_of(centre), position_of(cell));
   }
@@ -38,9 +38,8 @@ bool is_about_to_be_hit(const World& world, const Creature& player) {
     return by != player.id && does_harm(world, skill) && may_hit(world, by, skill, player);
   };
   const auto winds_up = [&](const PendingCast& cast) {
-    const Creature& caster = world.creatures[cast.caster.handle];
-    return caster.life == cast.caster.number && covers(world, cast, player.cell) &&
-           harms(caster.id, *cast.skill);
+    return world.lasts(cast.caster) && covers(world, cast, player.cell) &&
+           harms(world.creatures[cast.caster.handle].id, *cast.skill);
   };
   const auto flies = [&](Handle handle) {
     const Projectile& shot = world.projectiles[handle];

@@ -1,6 +1,9 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
+#include "content/limits.hpp"
 #include "world/rules.hpp"
 
 namespace troupe::world {
@@ -98,8 +101,64 @@ void remove(World& world, Creature& creature) {
   creature.state = State::dead;
   roster_of(world, creature).erase(place_in_roster(world, creature));
   world.handles.erase(creature.id);
+  world.values.erase(creature.handle);
+  world.base_figures.erase(creature.handle);
+  world.accounts.erase(creature.id);
   world.creatures.release(creature.handle);
   world.announce({.kind = Event::Kind::leave, .who = creature.handle});
+}
+
+void gather_near(const World& world, grid::Cell centre, int cells, std::vector<Handle>& found) {
+  found.clear();
+  if (std::size_t{4} * cells * cells > world.handles.size()) {
+    for (const auto* roster : {&world.players, &world.monsters}) {
+      std::ranges::copy_if(*roster, std::back_inserter(found),
+                           [&](Handle handle) { return world.creatures[handle].is_alive(); });
+    }
+    return;
+  }
+  for (int y = centre.y - cells; y <= centre.y + cells; ++y) {
+    for (int x = centre.x - cells; x <= centre.x + cells; ++x) {
+      if (const Handle handle = world.occupancy.at({x, y})) found.push_back(handle);
+    }
+  }
+  std::ranges::sort(found, {}, [&](Handle handle) { return world.creatures[handle].id; });
+}
+
+std::vector<Handle> creatures_near(const World& world, grid::Cell centre, double radius) {
+  constexpr double across_any_map = 4.0 * content::most::coordinate;
+  std::vector<Handle> found;
+  gather_near(world, centre, static_cast<int>(std::min(radius, across_any_map) + combat::tolerance),
+              found);
+  const auto position = [&](Handle handle) { return position_of(world.creatures[handle].cell); };
+  // One whose death is under way has no hp.
+  std::erase_if(found, [&](Handle handle) {
+    return world.creatures[handle].hp == 0 ||
+           !combat::within(radius, position_of(centre), position(handle));
+  });
+  std::ranges::stable_sort(found, {}, [&](Handle handle) {
+    return combat::distance_squared(position_of(centre), position(handle));
+  });
+  return found;
+}
+
+void set_values(World& world, const Creature& creature, Value values) {
+  if (values.bytes.size() > max_values_bytes) {
+    throw BadValue(fmt::format("a creature's values are over {} bytes", max_values_bytes));
+  }
+  if (values == values_of(world, creature)) return;
+  if (values.is_nil()) {
+    world.values.erase(creature.handle);
+  } else {
+    world.values[creature.handle] = std::move(values);
+  }
+  world.announce({.kind = Event::Kind::values, .who = creature.handle});
+}
+
+const Value& values_of(const World& world, const Creature& creature) {
+  static const Value none;
+  const auto found = world.values.find(creature.handle);
+  return found == world.values.end() ? none : found->second;
 }
 
 }  // namespace troupe::world

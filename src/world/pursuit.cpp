@@ -87,8 +87,7 @@ bool can_be_passed(const World& world, const Creature& other) {
 
 void pass(World& world, Creature& monster, Creature& other) {
   swap_places(world, monster, grid::facing_toward(monster.cell, other.cell));
-  count_step(other);
-  other.mind.fight.distance = 0;
+  note_displacement(other, 1);
 }
 
 // Whether it has been hurt in this fight and has had no blow of its own yet.
@@ -254,6 +253,11 @@ void lose_steps(Creature& monster, int steps) {
 
 void lose_tick_to_stun(const World& world, Creature& monster) {
   if (is_fighting(monster)) lose_way(world, monster, standing_stride(world, monster));
+}
+
+void note_displacement(Creature& monster, int cells) {
+  monster.mind.strayed = std::min(monster.mind.strayed + cells, longest_way_home);
+  monster.mind.fight.distance = 0;
 }
 
 void start_for_home(Creature& monster) {

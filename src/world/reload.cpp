@@ -131,7 +131,8 @@ void switch_content(World& world, content::SharedBundle content,
   for (std::uint32_t group = 0; group < lacking.size(); ++group) {
     add_monsters(world, group, lacking[group]);
   }
-  world.events.clear();
+  forget_last_tick(world);
+  world.was_reloaded = true;
 }
 
 }  // namespace troupe::world

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "world/extension.hpp"
 #include "world/monsters.hpp"
 
 namespace troupe::world {
@@ -45,30 +46,44 @@ bool drops(World& world, const content::Monster& row, std::size_t reward) {
          world.random.below(certain) < row.chances[reward];
 }
 
-}  // namespace
-
-void share_rewards(World& world, const Creature& monster, ObjectId killer) {
+std::vector<room::Reward> payouts_by_content(World& world, const Creature& monster,
+                                             ObjectId killer) {
   const content::Monster& row = *monster.mind.row;
-  if (row.rewards.empty()) return;
+  if (row.rewards.empty()) return {};
   const std::vector<Foe> earners = earners_of(world, monster, killer);
-  if (earners.empty()) return;
+  if (earners.empty()) return {};
 
-  std::vector<Amounts> payouts(earners.size());
+  std::vector<room::Reward> payouts(earners.size());
   for (std::size_t reward = 0; reward < row.rewards.size(); ++reward) {
     if (!drops(world, row, reward)) continue;
     const std::vector<std::int64_t> parts = split_by_damage(row.rewards[reward].amount, earners);
     for (std::size_t i = 0; i < parts.size(); ++i) {
-      if (parts[i] > 0) payouts[i].push_back({row.rewards[reward].name, parts[i]});
+      payouts[i].player = earners[i].player;
+      if (parts[i] > 0) payouts[i].items.push_back({row.rewards[reward].name, parts[i]});
     }
   }
-  for (std::size_t i = 0; i < earners.size(); ++i) {
-    const Creature* earner = world.find(earners[i].player);
-    if (earner == nullptr || !earner->is_player() || payouts[i].empty()) continue;
+  return payouts;
+}
+
+}  // namespace
+
+void share_rewards(World& world, const Creature& monster, ObjectId killer) {
+  std::vector<room::Reward> payouts = payouts_by_content(world, monster, killer);
+  const auto is_void = [&](const room::Reward& payout) {
+    return payout.items.empty() || type_of(payout.player) != ObjectType::player ||
+           world.handle_of(payout.player) == 0;
+  };
+  std::erase_if(payouts, is_void);
+  for (Extension* extension : world.extensions) {
+    extension->on_rewards(world, world.random, monster, killer, payouts);
+    std::erase_if(payouts, is_void);
+  }
+  for (room::Reward& payout : payouts) {
     world.announce({.kind = Event::Kind::reward,
-                    .who = earner->handle,
-                    .row = row.id,
+                    .who = world.handle_of(payout.player),
+                    .row = monster.mind.row->id,
                     .amount = std::ssize(world.payouts)});
-    world.payouts.push_back(std::move(payouts[i]));
+    world.payouts.push_back(std::move(payout.items));
   }
 }
 

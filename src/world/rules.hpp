@@ -1,7 +1,9 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "world/world.hpp"
 
@@ -17,10 +19,16 @@ inline constexpr const char* too_many_casts = "tooManyCasts";
 /// A creature's casts that are winding up plus its projectiles.
 inline constexpr int max_casts_in_flight = 1024;
 
+/// The most that the game's own values on one creature may take.
+inline constexpr std::size_t max_values_bytes = 1024;
+
 // tick.cpp. A tick's inputs come between these two.
 
 void begin_tick(World& world, Tick tick);
 void end_tick(World& world);
+
+/// Drops the events, and all else that lasts only a tick.
+void forget_last_tick(World& world);
 
 // population.cpp
 
@@ -41,12 +49,26 @@ void add_monsters(World& world, std::uint32_t group, int count);
 void populate(World& world);
 void remove(World& world, Creature& creature);
 
+/// The living creatures within a straight-line distance of a cell, nearest first and then by id.
+std::vector<Handle> creatures_near(const World& world, grid::Cell centre, double radius);
+
+/// Lists, by rising id, the living creatures within so many rows and columns, and maybe others.
+void gather_near(const World& world, grid::Cell centre, int cells, std::vector<Handle>& found);
+
+/// The game's own values on a creature: a map with string keys, or nil. They are saved, and reach
+/// the clients that see the creature. Throws BadValue past max_values_bytes.
+void set_values(World& world, const Creature& creature, Value values);
+const Value& values_of(const World& world, const Creature& creature);
+
 // figures.cpp
 
 Figures figures_of(const content::Monster& row);
 Figures figures_for(const World& world, std::int64_t exp, const ChosenSkills& chosen);
 
-/// What the content gives this creature, without an extension's changes.
+/// What on_figures makes of the content's figures for this player, who need not have entered.
+Figures decide_figures(const World& world, ObjectId player, Figures from_content);
+
+/// What the content and on_figures give this creature, without the changes of set_figures.
 Figures plain_figures(const World& world, const Creature& creature);
 
 /// A living creature keeps the hp that it is missing, and stays alive. Clients are told. What it
@@ -55,6 +77,12 @@ void set_figures(World& world, Creature& creature, Figures figures);
 
 /// Takes up the content's figures in place of `old_plain`, without telling clients.
 void refresh_figures(World& world, Creature& creature, const Figures& old_plain);
+
+/// Both ask on_figures again. After the first the player lacks as much hp as before. The second is
+/// for a change of gear: the player gains no hp, or it could heal by taking gear off and on.
+void reconsider_figures(World& world, Creature& player);
+void update_figures(World& world, Creature& player);
+void add_mana(World& world, Creature& creature, double amount);
 void set_experience(World& world, Creature& player, std::int64_t exp);
 void choose_skills(World& world, Creature& player, const ChosenSkills& chosen);
 
@@ -84,6 +112,12 @@ void turn(World& world, Creature& creature, grid::Direction facing);
 /// The neighbouring cell must be free.
 void step(World& world, Creature& creature, grid::Direction direction);
 
+/// Takes a step if the creature is alive and not stunned, a step is due and the cell is free.
+bool try_step(World& world, Creature& creature, grid::Direction direction);
+
+/// Moves a living creature at once. The cell must be free.
+void place(World& world, Creature& creature, grid::Cell cell);
+
 /// Steps onto the cell of the neighbour that way, who takes the creature's cell.
 void swap_places(World& world, Creature& creature, grid::Direction direction);
 
@@ -98,7 +132,11 @@ struct CastRequest {
   ObjectId target{};
   std::uint32_t input = 0;
   std::optional<grid::Cell> cell;  ///< In place of `target`, for a skill that aims at a cell.
+  bool is_granted = false;         ///< The caster need not know the skill.
 };
+
+/// Gives the reason if it is refused, or else null. Nobody is told of a refusal.
+const char* try_cast(World& world, Creature& caster, CastRequest request);
 
 /// Returns false if it is refused.
 bool request_cast(World& world, Creature& caster, CastRequest request);
@@ -123,7 +161,14 @@ void strike(World& world, const Blow& blow, Creature& victim);
 /// Both leave the dead alone. `by` gets the credit.
 void hurt(World& world, Creature& creature, std::int64_t damage, ObjectId by);
 void heal(World& world, Creature& creature, std::int64_t healing, ObjectId by = {});
+
+/// Both return false for the dead, and the second for a creature without that buff.
+bool add_buff(World& world, Creature& creature, const combat::Buff& buff, ObjectId by);
+bool remove_buff(World& world, Creature& creature, combat::BuffId buff);
 void pay_buffs(World& world);
+
+/// Makes a dead creature respawn at the end of this tick. Returns false for one that cannot.
+bool revive(World& world, const Creature& creature);
 void respawn_due(World& world);
 
 /// Ends a life without an event, and books the respawn. The caller has vacated the cell.
@@ -134,6 +179,9 @@ void lay_to_rest(World& world, Creature& creature);
 void run_monsters(World& world);
 
 // threat.cpp
+
+/// The players in a monster's fight. For one that died in this tick, they are those of that fight.
+std::span<const Foe> foes_of(const World& world, const Creature& monster);
 
 /// Makes a monster that `retaliates` turn on this player, whatever the threat of the others.
 void provoke(World& world, Creature& monster, ObjectId attacker);

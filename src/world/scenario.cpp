@@ -169,7 +169,7 @@ ScriptedInput read_input(const Field& field, const Roster& roster) {
 using Leavers = std::map<ObjectId, Tick>;
 
 void take_out(World& world, ObjectId player) {
-  if (world.extension != nullptr) world.extension->on_leave(world, player);
+  for (Extension* extension : world.extensions) extension->on_leave(world, player);
   remove(world, *world.find(player));
 }
 
@@ -208,7 +208,7 @@ void simulate(const room::Scenario& scenario, const ExtensionPlan& plan) {
   read_world_layout(script.room, script.blueprint);
   World world(scenario.content, script.blueprint, script.blueprint.tick_length(), script.seed);
   const auto extension = plan.make_for(script.blueprint);
-  world.extension = extension.get();
+  if (extension) world.extensions.push_back(extension.get());
   Roster roster(world);
   for (const Field& creature : script.file.items("creatures")) roster.add(creature);
   populate(world);

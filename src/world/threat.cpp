@@ -223,7 +223,7 @@ bool evades(World& world, const Creature& monster, ObjectId by) {
 void note_damage(World& world, Creature& monster, ObjectId by, std::int64_t hp_lost) {
   if (type_of(by) != ObjectType::player) return;
   const content::Monster& row = *monster.mind.row;
-  if (!row.rewards.empty()) {
+  if (counts_damage(world, monster)) {
     Foe& foe = entry_for(monster, by);
     foe.damage = capped_sum(foe.damage, hp_lost);
   }
@@ -261,6 +261,11 @@ void note_healings(World& world) {
     }
   }
   world.healings.clear();
+}
+
+std::span<const Foe> foes_of(const World& world, const Creature& monster) {
+  const auto last = world.last_foes.find(monster.handle);
+  return last != world.last_foes.end() ? last->second : monster.mind.foes;
 }
 
 void provoke(World& world, Creature& monster, ObjectId attacker) {

@@ -38,7 +38,7 @@ struct World {
   IdAllocator projectile_ids;
   std::uint64_t lives = 0;
   Effort effort;
-  Extension* extension = nullptr;  ///< The game's own rules, if it has any here.
+  std::vector<Extension*> extensions;  ///< The game's own rules: those in C++, then its script.
 
   Pool<Creature> creatures;
   std::vector<Handle> players;     ///< By rising id.
@@ -48,6 +48,11 @@ struct World {
   Pool<Projectile> projectiles;
   std::vector<Handle> flying;  ///< Oldest first.
 
+  // Only the creatures that have any are listed here, so that the others pay nothing.
+  std::map<Handle, Value> values;          ///< The game's own, which clients see.
+  std::map<Handle, Figures> base_figures;  ///< What on_figures gave in place of the content's.
+  std::map<ObjectId, Account> accounts;    ///< While there is no script, for one that a reload adds.
+
   // These follow from the above.
   grid::Occupancy occupancy;
   boost::unordered_flat_map<ObjectId, Handle> handles;
@@ -55,7 +60,10 @@ struct World {
 
   // These last a tick at most.
   std::vector<Event> events;
-  std::size_t events_heard = 0;  ///< By the extension.
+  std::size_t events_heard = 0;  ///< By the extensions.
+  bool was_reloaded = false;     ///< The events since then belong to the tick that follows.
+  const combat::Skill* landing = nullptr;        ///< The skill whose damage is being dealt, if any.
+  std::map<Handle, std::vector<Foe>> last_foes;  ///< Of the monsters that died, if it is extended.
   std::vector<Amounts> payouts;
   std::vector<Healing> healings;
   std::vector<ExtraHp> extra_hp;
@@ -66,6 +74,7 @@ struct World {
 
   const grid::Map& map() const { return *blueprint->map; }
   const content::WorldLayout& layout() const { return blueprint->world; }
+  bool is_extended() const { return !extensions.empty(); }
   Tick ticks_in(Duration duration) const { return duration.in_ticks(tick_length); }
 
   /// 0 for an object that is not a creature of this room.
@@ -78,10 +87,11 @@ struct World {
   Creature* find(ObjectId id) { return at(handle_of(id)); }
   Creature* standing_on(grid::Cell cell) { return at(occupancy.at(cell)); }
   Creature* at(Handle handle) { return handle == 0 ? nullptr : &creatures[handle]; }
-  Creature* living(Life life) {
-    const bool lasts = life.number != 0 && creatures.has_slot(life.handle) &&
-                       creatures[life.handle].life == life.number;
-    return lasts ? &creatures[life.handle] : nullptr;
+  Creature* living(Life life) { return lasts(life) ? &creatures[life.handle] : nullptr; }
+
+  bool lasts(Life life) const {
+    return life.number != 0 && creatures.has_slot(life.handle) &&
+           creatures[life.handle].life == life.number;
   }
 
   /// By rising id. `visit` neither adds nor removes creatures.

@@ -47,7 +47,7 @@ int hp_of_new_levels(const World& world, const Creature& player, wire::Avatar::R
   const auto& levels = world.content->levels;
   const auto old = std::ranges::find(levels, avatar.getLevel(), &content::Level::level);
   if (old == levels.end()) return 0;
-  return std::max(0, player.figures.hp - figures_for(world, old->exp, {}).hp);
+  return std::max(0, figures_for(world, player.exp, {}).hp - figures_for(world, old->exp, {}).hp);
 }
 
 void carry_hp(World& world, Creature& player, wire::Avatar::Reader avatar) {
@@ -55,8 +55,9 @@ void carry_hp(World& world, Creature& player, wire::Avatar::Reader avatar) {
   player.hp = std::min(hp, player.figures.hp);
   // Release 0.1.0 stored no maximum, so there the extra hp is all that is known.
   const bool had_unknown_extra = avatar.getLevel() == 0 && hp > player.hp;
+  const int given_back = std::max(0, player.figures.hp - figures_for(world, player.exp, {}).hp);
   const int extra =
-      had_unknown_extra ? content::most::integer : checked::hp(avatar.getExtraMaxHp());
+      had_unknown_extra ? content::most::integer : checked::hp(avatar.getExtraMaxHp()) - given_back;
   if (extra > 0) world.extra_hp.push_back({player.handle, hp - player.hp, extra});
 }
 
@@ -100,9 +101,11 @@ bool admit(World& world, const room::Entrant& entrant) {
   checked::require(type_of(entrant.player) == ObjectType::player);
   const auto cell = entry_cell(world, entrant);
   if (!cell || world.handles.contains(entrant.player)) return false;
+  const Figures from_content = figures_for(world, entrant.exp, entrant.loadout.skills);
   Creature* player = add_player(world, entrant.player, std::string(entrant.name),
-                                figures_for(world, entrant.exp, entrant.loadout.skills), *cell);
+                                decide_figures(world, entrant.player, from_content), *cell);
   if (player == nullptr) return false;
+  if (player->figures != from_content) world.base_figures[player->handle] = player->figures;
   player->exp = entrant.exp;
   player->chosen_skills = entrant.loadout.skills;
   if (!entrant.avatar) return true;
@@ -125,7 +128,7 @@ void write_avatar(const World& world, const Creature& player, wire::Avatar::Buil
   avatar.setY(player.cell.y);
   avatar.setFacing(static_cast<std::uint8_t>(player.facing));
   avatar.setHp(player.hp);
-  const Figures plain = plain_figures(world, player);
+  const Figures plain = figures_for(world, player.exp, {});
   avatar.setLevel(plain.level);
   avatar.setExtraMaxHp(std::max(0, player.figures.hp - plain.hp));
   if (!player.is_alive()) {

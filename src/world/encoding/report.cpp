@@ -25,6 +25,7 @@ Json report_of(const World& world, const Namer& name_of, const Event& event) {
     case Kind::leave:
       return about("leave");
     case Kind::step:
+    case Kind::placed:
       return about("move", {{"at", at}});
     case Kind::refused:
       return about("refused", {{"reason", event.reason}});

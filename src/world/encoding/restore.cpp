@@ -46,6 +46,7 @@ Mind restored_mind(const World& world, stored::world::Mind::Reader in) {
             .target = {in.getTarget(), in.getTargetLife()},
             .next_look = in.getNextLook(),
             .is_returning = in.getIsReturning(),
+            .is_summoned = in.getIsSummoned(),
             .paces_barred = in.getPacesBarred(),
             .fight = restored_fight(in.getFight())};
   for (const auto foe : in.getFoes()) {
@@ -183,6 +184,21 @@ void restore_corpses(World& world, stored::world::World::Reader in) {
   }
 }
 
+void restore_additions(World& world, stored::world::World::Reader in) {
+  for (const auto entry : in.getValues()) {
+    world.values[entry.getHandle()] = room::as_value(entry.getValues());
+  }
+  for (const auto entry : in.getBaseFigures()) {
+    world.base_figures[entry.getHandle()] = restored_figures(entry.getFigures());
+  }
+  for (const auto entry : in.getAccounts()) {
+    Account& account = world.accounts[ObjectId{entry.getPlayer()}];
+    account.data = room::as_value(entry.getData());
+    account.balances = room::read_amounts(entry.getBalances());
+    account.is_disconnected = entry.getIsDisconnected();
+  }
+}
+
 }  // namespace
 
 void restore(World& world, stored::world::World::Reader in) {
@@ -191,6 +207,7 @@ void restore(World& world, stored::world::World::Reader in) {
   world.projectile_ids = {in.getLastProjectileSerial()};
   world.lives = checked::within(in.getLives(), 0, 1e18);
   world.effort.resume_at = ObjectId{in.getResumeAt()};
+  restore_additions(world, in);
   for (const auto creature : in.getCreatures()) restore_creature(world, creature);
   world.creatures.find_free();
   restore_corpses(world, in);

@@ -1,3 +1,4 @@
+#include "room/encoding.hpp"
 #include "room/lists.hpp"
 #include "room/loadout.hpp"
 #include "world/encoding/checkpoint.hpp"
@@ -61,6 +62,7 @@ void save_mind(const Mind& mind, stored::world::Mind::Builder out) {
   out.setNextLook(mind.next_look);
   out.setStrayed(mind.strayed);
   out.setIsReturning(mind.is_returning);
+  out.setIsSummoned(mind.is_summoned);
   out.setPacesBarred(mind.paces_barred);
   if (mind.fight != Fight{}) save_fight(mind.fight, out.initFight());
   if (!mind.foes.empty()) room::write_each(out.initFoes(mind.foes.size()), mind.foes, save_foe);
@@ -140,6 +142,30 @@ void save_projectile(const Projectile& projectile, stored::world::Projectile::Bu
   out.setPaceRemainder(projectile.pace.remainder);
 }
 
+void save_additions(const World& world, stored::world::World::Builder out) {
+  if (const auto& all = world.values; !all.empty()) {
+    room::write_each(out.initValues(all.size()), all, [](const auto& values, auto entry) {
+      entry.setHandle(values.first);
+      entry.setValues(room::as_data(values.second.bytes));
+    });
+  }
+  if (const auto& all = world.base_figures; !all.empty()) {
+    room::write_each(out.initBaseFigures(all.size()), all, [](const auto& base, auto entry) {
+      entry.setHandle(base.first);
+      save_figures(base.second, entry.initFigures());
+    });
+  }
+  if (const auto& all = world.accounts; !all.empty()) {
+    room::write_each(out.initAccounts(all.size()), all, [](const auto& kept, auto entry) {
+      const Account& account = kept.second;
+      entry.setPlayer(bits_of(kept.first));
+      entry.setData(room::as_data(account.data.bytes));
+      room::write_amounts(account.balances, entry.initBalances(account.balances.size()));
+      entry.setIsDisconnected(account.is_disconnected);
+    });
+  }
+}
+
 }  // namespace
 
 void save(const World& world, stored::world::World::Builder out) {
@@ -163,6 +189,7 @@ void save(const World& world, stored::world::World::Builder out) {
   room::write_each(
       out.initProjectiles(world.flying.size()), world.flying,
       [&](Handle handle, auto entry) { save_projectile(world.projectiles[handle], entry); });
+  save_additions(world, out);
 }
 
 }  // namespace troupe::world

@@ -1,7 +1,9 @@
 #include "world/encoding/scene.hpp"
 
+#include "room/encoding.hpp"
 #include "room/lists.hpp"
 #include "room/terrain.hpp"
+#include "world/rules.hpp"
 
 namespace troupe::world {
 namespace {
@@ -66,7 +68,7 @@ void write_wind_ups(const World& world, const Creature& caster,
                     wire::world::Creature::Builder out) {
   std::vector<PendingCast> casts;
   std::ranges::copy_if(world.casts, std::back_inserter(casts), [&](const PendingCast& cast) {
-    return cast.cell && cast.caster.number == caster.life;
+    return cast.cell && cast.caster.number == caster.life && cast.lands_at > world.tick;
   });
   room::write_each(out.initWindUps(casts.size()), casts, [&](const PendingCast& cast, auto entry) {
     entry.setSkill(cast.skill->id);
@@ -115,12 +117,23 @@ void write_creature(const World& world, const Creature& creature,
   }
   if (creature.has_aimed_at_cell && creature.casts_pending > 0)
     write_wind_ups(world, creature, out);
+  if (!world.values.empty() && world.values.contains(creature.handle)) {
+    out.setValues(room::as_data(values_of(world, creature).bytes));
+  }
   const auto& buffs = creature.buffs.active;
   if (buffs.empty()) return;
   room::write_each(out.initBuffs(buffs.size()), buffs, [&](const auto& buff, auto entry) {
     entry.setBuff(buff.row->id);
     entry.setStacks(buff.stacks);
     entry.setTicksLeft(buff.expiry - world.tick);
+  });
+}
+
+void write_values(const World& world, const std::vector<Handle>& creatures,
+                  wire::world::Frame::Builder frame) {
+  room::write_each(frame.initValues(creatures.size()), creatures, [&](Handle handle, auto out) {
+    out.setWho(handle);
+    out.setValues(room::as_data(values_of(world, world.creatures[handle]).bytes));
   });
 }
 

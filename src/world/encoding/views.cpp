@@ -1,5 +1,7 @@
 #include "world/encoding/views.hpp"
 
+#include <utility>
+
 #include "room/lists.hpp"
 #include "world/encoding/scene.hpp"
 
@@ -24,6 +26,7 @@ Views::Views(const World& world)
     news.records.clear();
     news.departures.clear();
     news.arrivals.clear();
+    news.new_values.clear();
   }
   zones_with_news_.clear();
   for (const Event& event : world_.events) file(event);
@@ -73,11 +76,23 @@ void Views::follow_up(const Event& event) {
     case Event::Kind::fly:
       if (world_.projectiles[event.who].advances_left == 0) return;
       return rehome(projectile, event.who, world_.projectiles[event.who].cell);
+    case Event::Kind::placed:
+      any_placed_at_ = world_.tick;
+      if (is_here()) send_whole(creature, event.who, world_.creatures[event.who].cell);
+      return;
+    case Event::Kind::launch:
+      // Clients start it from where they have its owner, who may have been placed elsewhere since.
+      if (any_placed_at_ == world_.tick && world_.projectiles[event.amount].advances_left > 0) {
+        send_whole(projectile, event.amount, world_.projectiles[event.amount].cell);
+      }
+      return;
+    case Event::Kind::values:
+      if (is_here()) send_values(event.who);
+      return;
     case Event::Kind::level:
     case Event::Kind::figures:
       if (!is_here()) return;
-      rehome(creature, event.who, world_.creatures[event.who].cell);
-      news_of(homes_[creature].of(event.who)).arrivals.push_back({creature, event.who});
+      send_whole(creature, event.who, world_.creatures[event.who].cell);
       [[fallthrough]];
     case Event::Kind::mana:
       watcher_of(event.who).own_changed_at = world_.tick;
@@ -101,6 +116,20 @@ void Views::rehome(Sort sort, Handle handle, grid::Cell cell) {
   watcher_of(handle).moved_from = from;
 }
 
+[[gnu::noinline]] void Views::send_whole(Sort sort, Handle handle, grid::Cell cell) {
+  if (sort == creature && std::exchange(watcher_of(handle).sent_whole_at, world_.tick) == world_.tick) {
+    return;
+  }
+  rehome(sort, handle, cell);
+  news_of(homes_[sort].of(handle)).arrivals.push_back({sort, handle});
+}
+
+[[gnu::noinline]] void Views::send_values(Handle handle) {
+  if (std::exchange(watcher_of(handle).values_changed_at, world_.tick) == world_.tick) return;
+  rehome(creature, handle, world_.creatures[handle].cell);
+  news_of(homes_[creature].of(handle)).new_values.push_back(handle);
+}
+
 room::Sight Views::sight_of(Handle player) const {
   const Watcher watcher = player < watchers_.size() ? watchers_[player] : Watcher{};
   const bool moved = watcher.moved_at == world_.tick;
@@ -111,6 +140,7 @@ room::Sight Views::sight_of(Handle player) const {
 void Views::start_draft() {
   drains_.clear();
   records_.clear();
+  new_values_.clear();
   for (std::vector<Handle>& objects : objects_) objects.clear();
 }
 
@@ -153,11 +183,14 @@ void Views::write_objects(Message message) const {
     for (const Crossing come : news.arrivals) {
       if (!interest_.sees(view, come.other)) objects_[come.sort].push_back(come.handle);
     }
+    for (const Handle handle : news.new_values) new_values_.push_back(handle);
   });
   write_drains(drains_, frame);
   write_records(records_, frame);
   write_objects(frame);
-  return frame.hasDrains() || frame.hasEvents() || frame.hasCreatures() || frame.hasProjectiles();
+  if (!new_values_.empty()) write_values(world_, new_values_, frame);
+  return frame.hasDrains() || frame.hasEvents() || frame.hasCreatures() || frame.hasProjectiles() ||
+         !new_values_.empty();
 }
 
 void Views::write_own_frame(Handle player, wire::world::Frame::Builder frame) {

@@ -51,12 +51,15 @@ class Views {
     std::vector<Record> records;
     std::vector<Crossing> departures;
     std::vector<Crossing> arrivals;
+    std::vector<Handle> new_values;
   };
 
   /// What one creature has to be told beyond its view's frame.
   struct Watcher {
     Tick moved_at = -1;
     Tick own_changed_at = -1;
+    Tick values_changed_at = -1;
+    Tick sent_whole_at = -1;
     grid::Zone moved_from = 0;
   };
 
@@ -66,6 +69,8 @@ class Views {
   void file(const Event& event);
   void follow_up(const Event& event);
   void rehome(Sort sort, Handle handle, grid::Cell cell);
+  void send_whole(Sort sort, Handle handle, grid::Cell cell);
+  void send_values(Handle handle);
 
   void start_draft();
   void draft_zone(grid::Zone zone);
@@ -80,12 +85,14 @@ class Views {
   std::vector<grid::Zone> zones_with_news_;
   std::vector<Watcher> watchers_;
   Tick any_own_changed_at_ = -1;
+  Tick any_placed_at_ = -1;
   Recorder recorder_;
 
   // The message being written.
   std::vector<Drain> drains_;
   std::vector<Record> records_;
   std::array<std::vector<Handle>, 2> objects_;
+  std::vector<Handle> new_values_;
 };
 
 }  // namespace troupe::world

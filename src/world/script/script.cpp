@@ -1,0 +1,178 @@
+#include "world/script/script.hpp"
+
+#include <fmt/format.h>
+
+#include "script/program.hpp"
+#include "world/script/calls.hpp"
+
+namespace troupe::world {
+namespace {
+
+// Calling a hook costs about as much as so many instructions.
+constexpr std::int64_t work_of_a_hook = 40;
+
+/// The first two arguments of most hooks.
+int push_pair(lua_State* state, ObjectId who, ObjectId by) {
+  extension::charge(state, work_of_a_hook);
+  return push_who(state, who) + push_who(state, by);
+}
+
+void push_payouts(lua_State* state, const World& world, const std::vector<room::Reward>& payouts) {
+  lua_newtable(state);
+  for (const room::Reward& payout : payouts) {
+    extension::charge(state, work_of_a_hook * (1 + std::ssize(payout.items)));
+    extension::push_amounts(state, payout.items);
+    lua_setfield(state, -2, world.creatures[world.handle_of(payout.player)].name.c_str());
+  }
+}
+
+std::vector<room::Reward> payouts_at(lua_State* state, int index) {
+  constexpr std::int64_t work_of_a_payment = 500;
+  std::vector<room::Reward> payouts;
+  script::for_each_entry(state, index, "payouts", [&](const std::string& name) {
+    extension::charge(state, work_of_a_payment);
+    room::Reward payout;
+    payout.player = script::Program::of(state).player_named(name);
+    if (payout.player == ObjectId::none) {
+      throw lua::Error(fmt::format("'{}' is not in this room; pay it with room:transfer", name));
+    }
+    payout.items = script::rewards_at(state, -1, fmt::format("the payout of {}", name));
+    room::check(payout);
+    payouts.push_back(std::move(payout));
+  });
+  return payouts;
+}
+
+}  // namespace
+
+void Script::add_methods(lua_State* lua, int room_methods, int /*player_methods*/) const {
+  lua_pushvalue(lua, room_methods);
+  add_reading_methods(lua);
+  add_changing_methods(lua);
+  lua_pop(lua, 1);
+}
+
+// Each player gets an allowance of work, as if they had come in different ticks.
+void Script::adopt_players() {
+  World& world = state();
+  std::map<ObjectId, Account> accounts = std::exchange(world.accounts, {});
+  for (const Handle handle : world.players) {
+    room::Entrant entrant{.player = world.creatures[handle].id, .name = world.creatures[handle].name};
+    const ObjectId player = entrant.player;
+    Account& account = accounts[player];
+    entrant.data = std::move(account.data);
+    entrant.balances = std::move(account.balances);
+    host().add_player(entrant);
+    host().refill();
+    reconsider_figures(world, world.creatures[handle]);
+    if (auto refusal = host().join(player)) {
+      host().effects().kicks.push_back({player, std::move(*refusal)});
+    } else if (account.is_disconnected) {
+      host().set_connected(player, false);
+    }
+  }
+}
+
+// The host gives out a player's data when it finds that the store has other data.
+void Script::hand_over_accounts() {
+  script::Room& room = host().room();
+  for (auto& [id, player] : room.players) {
+    state().accounts[id].balances = player.balances;
+    state().accounts[id].is_disconnected = !player.is_connected;
+    player.data_hash.clear();
+    player.may_have_changed_data = true;
+  }
+  room::Effects effects;
+  room.effects = &effects;
+  room.has_run = true;
+  host().end_tick();
+  for (room::Request& request : effects.requests) {
+    auto& saved = std::get<room::SaveData>(request);
+    state().accounts[saved.player].data = std::move(saved.data);
+  }
+}
+
+std::int64_t Script::on_damage(const World& world, Random& /*random*/, const Creature& victim,
+                               ObjectId by, std::int64_t damage) {
+  if (!has({"", "damage"})) return damage;
+  const auto push = [&](lua_State* lua) {
+    push_pair(lua, victim.id, by);
+    lua_pushinteger(lua, damage);
+    extension::push_id(lua, world.landing == nullptr ? 0 : world.landing->id);
+    return 4;
+  };
+  ask("damage", push,
+      [&](lua_State* lua) { damage = extension::damage_on_top(lua, damage, UINT32_MAX); });
+  return damage;
+}
+
+void Script::on_damaged(World& /*world*/, Creature& victim, ObjectId by, std::int64_t damage) {
+  if (!has({"", "damaged"})) return;
+  host().run({"", "damaged"}, [&](lua_State* lua) {
+    push_pair(lua, victim.id, by);
+    lua_pushinteger(lua, damage);
+    return 3;
+  });
+}
+
+void Script::on_rewards(const World& world, Random& /*random*/, const Creature& monster,
+                        ObjectId killer, std::vector<room::Reward>& payouts) {
+  if (!has({"", "rewards"})) return;
+  const auto push = [&](lua_State* lua) {
+    push_pair(lua, monster.id, killer);
+    push_payouts(lua, world, payouts);
+    extension::keep_last_argument(lua, 3);
+    return 3;
+  };
+  ask("rewards", push,
+      [&](lua_State* lua) { payouts = payouts_at(lua, lua_isnil(lua, -1) ? -2 : -1); });
+}
+
+void Script::on_figures(const World& world, ObjectId player, Figures& figures) {
+  if (!has({"", "stats"}) || !knows(player)) return;
+  const auto push = [&](lua_State* lua) {
+    host().push_player(player);
+    push_stats(lua, figures);
+    extension::keep_last_argument(lua, 2);
+    return 2;
+  };
+  ask("stats", push, [&](lua_State* lua) {
+    figures = stats_at(lua, world, lua_isnil(lua, -1) ? -2 : -1, figures);
+  });
+}
+
+void Script::on_death(World& world, Creature& dead, ObjectId killer) {
+  if (!has({"", "death"})) return;
+  std::vector<Foe> earners;
+  std::ranges::copy_if(foes_of(world, dead), std::back_inserter(earners),
+                       [](const Foe& foe) { return foe.damage > 0; });
+  host().run({"", "death"}, [&](lua_State* lua) {
+    push_pair(lua, dead.id, killer);
+    push_foes(lua, world, earners);
+    return 3;
+  });
+}
+
+void Script::on_effect(World& /*world*/, const combat::Skill& skill, ObjectId by,
+                       Creature& victim) {
+  if (!has({"effect", skill.effect})) return;
+  host().run({"effect", skill.effect}, [&](lua_State* lua) {
+    push_pair(lua, victim.id, by);
+    lua_pushinteger(lua, skill.id);
+    return 3;
+  });
+}
+
+bool Script::behave(World& /*world*/, std::string_view behaviour, Creature& monster) {
+  if (!has({"behaviour", behaviour})) return false;
+  bool was_its_turn = false;
+  const auto push = [&](lua_State* lua) {
+    extension::charge(lua, work_of_a_hook);
+    return push_who(lua, monster.id);
+  };
+  host().run({"behaviour", behaviour}, push, 1,
+             [&](lua_State* lua) { was_its_turn = lua_toboolean(lua, -1) != 0; });
+  return was_its_turn;
+}
+
+}  // namespace troupe::world
