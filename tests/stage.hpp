@@ -31,6 +31,7 @@ class Stage {
     const auto shared = std::make_shared<const content::Bundle>(content);
     const content::Blueprint& blueprint = shared->blueprints.at(name);
     origin_ = {shared, &blueprint, blueprint.tick_ms, seed};
+    origin_.tick_hz = blueprint.tick_hz;
     room = kind_.create(origin_);
   }
 

@@ -94,7 +94,10 @@ void fight_back(Battle& battle, Enemy& enemy) {
   for (int made = 0; made < attacks && target != battle.operators.end(); ++made) {
     target->hp -= damage_of(battle, enemy, *target);
     if (target->hp > 0) continue;
-    battle.events.push_back({.kind = Event::Kind::fall, .id = bits_of(target->id), .cell = target->cell, .row = target->row->id});
+    battle.events.push_back({.kind = Event::Kind::fall,
+                             .id = bits_of(target->id),
+                             .cell = target->cell,
+                             .row = target->row->id});
     battle.operators.erase(target);
     target = target_of(battle, enemy);
   }

@@ -73,8 +73,8 @@ struct Battle {
   std::vector<std::uint32_t> schedule;  ///< Every enemy's number, by the tick when it enters.
   std::uint32_t entered = 0;
   std::map<ObjectId, std::vector<content::OperatorId>>
-      rosters;                     ///< Players who may field only these.
-  std::vector<Event> events;       ///< This tick's.
+      rosters;                         ///< Players who may field only these.
+  std::vector<Event> events;           ///< This tick's.
   std::vector<Extension*> extensions;  ///< The game's own rules: those in C++, then its script.
 
   const content::BattleLayout& layout() const { return blueprint->battle; }

@@ -16,7 +16,8 @@ void save_attacks(Cadence attacks, Builder out) {
 
 template <class Reader>
 Cadence restored_attacks(const Battle& battle, Reader in) {
-  return {in.getReadyAt(), checked::within(in.getRemainderUs(), 0, battle.tick_length.microseconds() - 1)};
+  return {in.getReadyAt(),
+          checked::within(in.getRemainderUs(), 0, battle.tick_length.microseconds() - 1)};
 }
 
 void save_operator(const Operator& unit, stored::battle::Operator::Builder out) {

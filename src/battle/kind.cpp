@@ -125,8 +125,8 @@ using ExtendedBattle = extension::Extended<BattleSimulation>;
 room::Kind kind(const ExtensionPlan& plan) {
   const auto create = [plan](const room::Origin& origin) {
     return std::make_unique<ExtendedBattle>(
-        Battle(origin.content, *origin.blueprint, origin.tick_length()),
-        origin, plan.make_for(*origin.blueprint));
+        Battle(origin.content, *origin.blueprint, origin.tick_length()), origin,
+        plan.make_for(*origin.blueprint));
   };
   const auto resume = [plan](const room::Origin& origin, Tick tick,
                              capnp::AnyPointer::Reader state) {
@@ -134,17 +134,18 @@ room::Kind kind(const ExtensionPlan& plan) {
     Battle battle(origin.content, *origin.blueprint, origin.tick_length());
     battle.tick = tick;
     restore(battle, saved);
-    return std::make_unique<ExtendedBattle>(std::move(battle),
-                                                      origin, plan.make_for(*origin.blueprint), saved);
+    return std::make_unique<ExtendedBattle>(std::move(battle), origin,
+                                            plan.make_for(*origin.blueprint), saved);
   };
-  return plan.versioned({.name = "battle",
-                         .rules_version = 2,
-.state_version = 2,
-                         .create = create,
-                         .restore = resume,
-                         .simulate = [plan](const auto& scenario) { simulate(scenario, plan); },
- .check = [](const auto& content) { return script::check_scripts(content, "battle"); },
-.takes_any_tick_rate = true});
+  return plan.versioned(
+      {.name = "battle",
+       .rules_version = 2,
+       .state_version = 2,
+       .create = create,
+       .restore = resume,
+       .simulate = [plan](const auto& scenario) { simulate(scenario, plan); },
+       .check = [](const auto& content) { return script::check_scripts(content, "battle"); },
+       .takes_any_tick_rate = true});
 }
 
 room::Kind kind() {

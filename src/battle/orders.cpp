@@ -65,7 +65,8 @@ const char* retreat(Battle& battle, ObjectId id) {
 
 void gain_cost(Battle& battle, std::int64_t millionths) {
   const std::int64_t most = std::max(battle.layout().max_cost, battle.layout().cost);
-  battle.cost_millionths = std::clamp<std::int64_t>(battle.cost_millionths + millionths, 0, most * Battle::million);
+  battle.cost_millionths =
+      std::clamp<std::int64_t>(battle.cost_millionths + millionths, 0, most * Battle::million);
 }
 
 }  // namespace troupe::battle

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "battle/encoding.hpp"
+#include "battle/script.hpp"
 #include "content/limits.hpp"
+#include "extension/scenario_script.hpp"
 #include "room/scenario.hpp"
 
 namespace troupe::battle {
@@ -96,9 +98,10 @@ void read_lists(const Field& room, content::BattleLayout& layout, content::Bundl
 
 void read_battle_layout(const Field& room, content::BattleLayout& layout,
                         content::Bundle& content) {
-  room.allow_only({"kind", "blueprint", "tick_ms", "tick_hz", "map", "size", "seed", "deploy_rows", "path",
-                   "paths", "operator", "operators", "enemies", "base_hp", "cost", "cost_regen",
-                   "max_cost", "max_operators", "score", "rewards"});
+  room.allow_only({"kind",       "blueprint", "tick_ms",       "tick_hz", "map",
+                   "size",       "seed",      "deploy_rows",   "path",    "paths",
+                   "operator",   "operators", "enemies",       "base_hp", "cost",
+                   "cost_regen", "max_cost",  "max_operators", "score",   "rewards"});
   read_lists(room, layout, content);
   room.read("base_hp", layout.base_hp, 1);
   room.read("cost", layout.cost);
@@ -137,21 +140,24 @@ const char* play_order(Battle& battle, const ScriptedOrder& order) {
 }  // namespace
 
 void simulate(const room::Scenario& scenario, const ExtensionPlan& plan) {
-  room::Script script(scenario, {"deploy", "retreat", "refused", "fall", "kill", "leak", "settle"},
-                      200);
+  room::Script script(
+      scenario, {"deploy", "retreat", "refused", "fall", "kill", "leak", "settle", "print"}, 200);
   const auto content = std::make_shared<content::Bundle>(*scenario.content);
   read_battle_layout(script.room, script.blueprint.battle, *content);
   Battle battle(content, script.blueprint, script.blueprint.tick_length());
   const auto extension = plan.make_for(script.blueprint);
   if (extension) battle.extensions.push_back(extension.get());
+  extension::ScenarioScript<Script, Battle> game_script(battle, script.seed);
 
   script.run([&](const Field& input) { return read_order(input, battle.layout()); },
              [&](Tick tick, const auto& orders, nlohmann::ordered_json& events) {
+               game_script.begin_tick(tick);
                begin_tick(battle, tick);
                for (const ScriptedOrder& order : orders) play_order(battle, order);
                end_tick(battle);
                report_events(battle, events);
                if (extension) extension->report_events(battle, events);
+               game_script.end_tick(events);
              });
 }
 

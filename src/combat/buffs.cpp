@@ -50,7 +50,8 @@ void ActiveBuff::bind(const Buff& buff) {
   shield = std::min(shield, std::int64_t{buff.shield} * stacks);
 }
 
-const ActiveBuff& BuffSet::apply(const Buff& buff, ObjectId source, Tick tick, TickLength tick_length) {
+const ActiveBuff& BuffSet::apply(const Buff& buff, ObjectId source, Tick tick,
+                                 TickLength tick_length) {
   auto held = std::ranges::find(active, &buff, &ActiveBuff::row);
   if (held == active.end()) held = active.insert(held, {.row = &buff, .stacks = 0, .since = tick});
   held->stacks = std::min(held->stacks + 1, most_stacks(buff));

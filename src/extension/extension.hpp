@@ -25,11 +25,13 @@ class Extension {
   virtual void on_enter(State& /*room*/, ObjectId /*player*/) {}
   virtual void on_leave(State& /*room*/, ObjectId /*player*/) {}
 
-  /// A player is about to enter, with its data and balances. Either on_enter or cancel_enter follows.
+  /// A player is about to enter, with its data and balances. Either on_enter or cancel_enter
+  /// follows.
   virtual void before_enter(const State& /*room*/, const room::Entrant& /*entrant*/) {}
   virtual void cancel_enter(ObjectId /*player*/) {}
 
-  /// Asked before on_enter, with the player in the room. A reason turns it away, and it is told why.
+  /// Asked before on_enter, with the player in the room. A reason turns it away, and it is told
+  /// why.
   virtual std::string entry_refusal(State& /*room*/, ObjectId /*player*/) { return {}; }
 
   /// These five have the contracts of room::Simulation's. Answers go to `effects`.
@@ -46,7 +48,8 @@ class Extension {
   virtual Value inspect(const State& /*room*/) { return {}; }
 
   /// A reason keeps the room on its old content, and the operator is told.
-  virtual std::string content_refusal(const State& /*room*/, const content::Bundle& /*next*/) const {
+  virtual std::string content_refusal(const State& /*room*/,
+                                      const content::Bundle& /*next*/) const {
     return {};
   }
 
@@ -76,8 +79,8 @@ class Extension {
   virtual void report_events(const State& /*room*/, nlohmann::ordered_json& /*events*/) const {}
 
   /// Rewards, passages and a settlement put here take effect at the end of the tick. Setting
-  /// `locked` to true keeps out even the tick's later entrants. Requests made in on_leave still count
-  /// for the player who leaves.
+  /// `locked` to true keeps out even the tick's later entrants. Requests made in on_leave still
+  /// count for the player who leaves.
   room::Effects effects;
 };
 

@@ -54,7 +54,8 @@ const char* why_refused(const World& world, const Creature& caster, const Skill*
 }
 
 void pay_for(World& world, Creature& caster, const Skill& skill) {
-  if (!caster.is_player()) return caster.cooldowns.start_exact(skill, world.tick, world.tick_length);
+  if (!caster.is_player())
+    return caster.cooldowns.start_exact(skill, world.tick, world.tick_length);
   caster.cooldowns.start(skill, world.tick, world.tick_length);
   if (caster.is_protected() && does_harm(world, skill)) end_protection(world, caster);
   if (skill.mana == 0) return;

@@ -32,9 +32,9 @@ class NameCheck {
   /// A row that no room names can turn up in any, so one script that defines its name is enough.
   void check_anywhere(const NameColumn& column, std::uint32_t id, const std::string& name) {
     if (name.empty() || column.known.contains(name) || is_in_any_script(column, name)) return;
-    std::string problem = fmt::format("{}: id {}: {}: this program has no '{}'; it has [{}]",
-                                      column.table, id, column.heading, name,
-                                      fmt::join(column.known, ", "));
+    std::string problem =
+        fmt::format("{}: id {}: {}: this program has no '{}'; it has [{}]", column.table, id,
+                    column.heading, name, fmt::join(column.known, ", "));
     if (!programs_.empty()) {
       problem += fmt::format(", and no world's script has {}.{}", column.heading, name);
     }
@@ -46,11 +46,12 @@ class NameCheck {
                 const std::string& name) {
     if (name.empty() || column.known.contains(name) || !is_in_any_script(column, name)) return;
     if (!room.script.empty() && programs_.at(room.script).has({column.heading, name})) return;
-    problems.push_back(fmt::format(
-        "{}: id {}: {}: the room '{}' uses this row, but {} {}.{}", column.table, id,
-        column.heading, room.name,
-        room.script.empty() ? "it has no script with" : content_.scripts.at(room.script).file + " has no",
-        column.heading, name));
+    problems.push_back(fmt::format("{}: id {}: {}: the room '{}' uses this row, but {} {}.{}",
+                                   column.table, id, column.heading, room.name,
+                                   room.script.empty()
+                                       ? "it has no script with"
+                                       : content_.scripts.at(room.script).file + " has no",
+                                   column.heading, name));
   }
 
   std::vector<std::string> problems;
@@ -91,7 +92,8 @@ std::vector<std::string> check_content(const content::Bundle& content,
   const NameColumn behaviours{"monsters", "behaviour", vocabulary.behaviours};
   NameCheck check(content);
   for (const auto& [id, skill] : content.skills) check.check_anywhere(effects, id, skill.effect);
-  for (const auto& [id, row] : content.monsters) check.check_anywhere(behaviours, id, row.behaviour);
+  for (const auto& [id, row] : content.monsters)
+    check.check_anywhere(behaviours, id, row.behaviour);
   for (const auto& [name, room] : content.blueprints) {
     if (room.kind == "world") check_room(check, content, room, effects, behaviours);
   }

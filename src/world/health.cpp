@@ -234,7 +234,11 @@ void lay_to_rest(World& world, Creature& creature) {
   creature.in_combat_until = 0;
   Mind& mind = creature.mind;
   mind.foes.clear();  // It keeps its memory for the next life.
-  mind = {.row = mind.row, .group = mind.group, .home = mind.home, .is_summoned = mind.is_summoned, .foes = std::move(mind.foes)};
+  mind = {.row = mind.row,
+          .group = mind.group,
+          .home = mind.home,
+          .is_summoned = mind.is_summoned,
+          .foes = std::move(mind.foes)};
   Duration wait = creature.is_player() ? world.layout().respawn : mind.row->respawn;
   if (mind.is_summoned) wait = summoned_corpse_lasts;
   world.corpses.push_back({creature.handle, world.tick + world.ticks_in(wait)});

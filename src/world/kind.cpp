@@ -38,7 +38,8 @@ class ReloadableWorld final : public extension::Extended<WorldSimulation> {
   std::string content_refusal() const override { return content_refusal_; }
 
  private:
-  // `reload` works on the world as the new content makes it, so a failure needs a copy to go back to.
+  // `reload` works on the world as the new content makes it, so a failure needs a copy to go back
+  // to.
   bool switch_with_script(const content::SharedBundle& content,
                           const content::Blueprint& blueprint) {
     World& world = state();

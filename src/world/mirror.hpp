@@ -48,7 +48,7 @@ class Mirror {
     int team = 0;
     bool is_protected = false;
     std::vector<WindUp> wind_ups;  ///< Those whose `lands_at` has come may still be listed.
-    Value values;  ///< The game's own. value::to_client_json() reads them.
+    Value values;                  ///< The game's own. value::to_client_json() reads them.
 
     bool is_alive() const { return state != wire::world::State::DEAD; }
     friend bool operator==(const Creature&, const Creature&) = default;

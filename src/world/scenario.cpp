@@ -5,10 +5,11 @@
 #include <map>
 
 #include "content/limits.hpp"
+#include "extension/scenario_script.hpp"
 #include "room/input.hpp"
 #include "room/scenario.hpp"
 #include "world/encoding/report.hpp"
-#include "world/rules.hpp"
+#include "world/script/script.hpp"
 
 namespace troupe::world {
 namespace {
@@ -39,9 +40,11 @@ content::Spawn read_spawn(const Field& field, const grid::Map& map) {
 }
 
 void read_world_layout(const Field& room, content::Blueprint& blueprint) {
-  room.allow_only({"kind", "blueprint", "tick_ms", "tick_hz", "map", "size", "seed", "spawn", "respawn_ticks",
-                   "respawn_ms", "respawn_s", "pvp", "portals", "teams", "protection_ticks",
-                   "protection_ms", "protection_s", "combat_ticks", "combat_ms", "combat_s"});
+  room.allow_only(
+      {"kind",          "blueprint",    "tick_ms",      "tick_hz",       "map",
+       "size",          "seed",         "spawn",        "respawn_ticks", "respawn_ms",
+       "respawn_s",     "pvp",          "portals",      "teams",         "protection_ticks",
+       "protection_ms", "protection_s", "combat_ticks", "combat_ms",     "combat_s"});
   content::WorldLayout& layout = blueprint.world;
   if (const auto spawn = room.find("spawn")) layout.spawn = read_spawn(*spawn, *blueprint.map);
   if (const auto pvp = room.find("pvp")) layout.pvp = pvp->flag();
@@ -115,8 +118,10 @@ class Roster {
     figures.skills = skills_of(field);
     const ObjectId id = make_id(ObjectType::player, world_.players.size() + 1);
     Creature* player = add_player(world_, id, field["name"].text(), figures, cell_of(field));
-    const auto team = field.find("team");
-    if (team && player != nullptr) player->team = team->integer(0, most::teams);
+    if (player == nullptr) return nullptr;
+    if (const auto team = field.find("team")) player->team = team->integer(0, most::teams);
+    // What a script's `stats` changes is then added to these.
+    player->has_own_figures = true;
     return player;
   }
 
@@ -201,14 +206,15 @@ void let_leave(World& world, Leavers& leavers) {
 
 void simulate(const room::Scenario& scenario, const ExtensionPlan& plan) {
   room::Script script(scenario,
-                      {"move",  "refused", "cast",  "miss",  "damage",  "absorb",   "heal",
-                       "buff",  "buffEnd", "fly",   "die",   "respawn", "reward",   "portal",
-                       "leave", "aim",     "evade", "reset", "protect", "unprotect"},
+                      {"move",  "refused", "cast",  "miss",  "damage",  "absorb",    "heal",
+                       "buff",  "buffEnd", "fly",   "die",   "respawn", "reward",    "portal",
+                       "leave", "aim",     "evade", "reset", "protect", "unprotect", "print"},
                       50);
   read_world_layout(script.room, script.blueprint);
   World world(scenario.content, script.blueprint, script.blueprint.tick_length(), script.seed);
   const auto extension = plan.make_for(script.blueprint);
   if (extension) world.extensions.push_back(extension.get());
+  extension::ScenarioScript<Script, World> game_script(world, script.seed);
   Roster roster(world);
   for (const Field& creature : script.file.items("creatures")) roster.add(creature);
   populate(world);
@@ -220,12 +226,14 @@ void simulate(const room::Scenario& scenario, const ExtensionPlan& plan) {
   Leavers leavers;
   script.run([&](const Field& input) { return read_input(input, roster); },
              [&](Tick tick, const auto& inputs, nlohmann::ordered_json& events) {
+               game_script.begin_tick(tick);
                begin_tick(world, tick);
                for (const ScriptedInput& input : inputs) play_input(world, input, leavers);
                let_leave(world, leavers);
                end_tick(world);
                report_events(world, [&](ObjectId id) { return roster.name_of(id); }, events);
                if (extension) extension->report_events(world, events);
+               game_script.end_tick(events);
              });
 }
 

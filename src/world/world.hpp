@@ -51,7 +51,7 @@ struct World {
   // Only the creatures that have any are listed here, so that the others pay nothing.
   std::map<Handle, Value> values;          ///< The game's own, which clients see.
   std::map<Handle, Figures> base_figures;  ///< What on_figures gave in place of the content's.
-  std::map<ObjectId, Account> accounts;    ///< While there is no script, for one that a reload adds.
+  std::map<ObjectId, Account> accounts;  ///< While there is no script, for one that a reload adds.
 
   // These follow from the above.
   grid::Occupancy occupancy;

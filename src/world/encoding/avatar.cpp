@@ -88,7 +88,8 @@ void carry_condition(World& world, Creature& player, wire::Avatar::Reader avatar
         .phase_us = checked::size(carried.getPhaseUs())});
     const std::int64_t left_us =
         checked::size(carried.getRemainingMs()) * 1000 - carried.getOverrunUs();
-    const std::int64_t longest_us = Duration::of_ticks(INT32_MAX).in_microseconds(world.tick_length);
+    const std::int64_t longest_us =
+        Duration::of_ticks(INT32_MAX).in_microseconds(world.tick_length);
     buff.last_for({.microseconds = std::clamp<std::int64_t>(left_us, 0, longest_us)}, world.tick,
                   world.tick_length);
     buff.bind(*row);

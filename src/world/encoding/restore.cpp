@@ -79,7 +79,8 @@ void restore_lists(const World& world, Creature& creature, stored::world::Creatu
          .expiry = checked::size(buff.getExpiry()),
          .shield = checked::size(buff.getShield()),
          .phase_us = checked::size(buff.getPhaseUs()),
-         .overrun_us = checked::within(buff.getOverrunUs(), 0, world.tick_length.microseconds() - 1)});
+         .overrun_us =
+             checked::within(buff.getOverrunUs(), 0, world.tick_length.microseconds() - 1)});
   }
   for (const auto cooldown : in.getCooldowns()) {
     creature.cooldowns.entries.push_back({cooldown.getSkill(), checked::size(cooldown.getReadyAt()),

@@ -117,7 +117,8 @@ void Views::rehome(Sort sort, Handle handle, grid::Cell cell) {
 }
 
 [[gnu::noinline]] void Views::send_whole(Sort sort, Handle handle, grid::Cell cell) {
-  if (sort == creature && std::exchange(watcher_of(handle).sent_whole_at, world_.tick) == world_.tick) {
+  if (sort == creature &&
+      std::exchange(watcher_of(handle).sent_whole_at, world_.tick) == world_.tick) {
     return;
   }
   rehome(sort, handle, cell);

@@ -144,7 +144,8 @@ bool do_turn(lua_State* state, World& world, Creature& creature) {
 }
 
 bool do_place(lua_State* state, World& world, Creature& creature) {
-  if (script::cell_at(state, 3) == creature.cell || !creature.is_alive()) return creature.is_alive();
+  if (script::cell_at(state, 3) == creature.cell || !creature.is_alive())
+    return creature.is_alive();
   const auto cell = free_cell_at(state, world, 3);
   if (cell) place(world, creature, *cell);
   return cell.has_value();

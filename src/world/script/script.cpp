@@ -52,18 +52,17 @@ void Script::add_methods(lua_State* lua, int room_methods, int /*player_methods*
   lua_pop(lua, 1);
 }
 
-// Each player gets an allowance of work, as if they had come in different ticks.
 void Script::adopt_players() {
   World& world = state();
   std::map<ObjectId, Account> accounts = std::exchange(world.accounts, {});
   for (const Handle handle : world.players) {
-    room::Entrant entrant{.player = world.creatures[handle].id, .name = world.creatures[handle].name};
+    room::Entrant entrant{.player = world.creatures[handle].id,
+                          .name = world.creatures[handle].name};
     const ObjectId player = entrant.player;
     Account& account = accounts[player];
     entrant.data = std::move(account.data);
     entrant.balances = std::move(account.balances);
     host().add_player(entrant);
-    host().refill();
     reconsider_figures(world, world.creatures[handle]);
     if (auto refusal = host().join(player)) {
       host().effects().kicks.push_back({player, std::move(*refusal)});
