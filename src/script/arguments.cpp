@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 
+#include "content/limits.hpp"
 #include "lua/sandbox.hpp"
 #include "script/program.hpp"
 #include "script/room.hpp"
@@ -78,6 +80,16 @@ void for_each_entry(lua_State* state, int index, std::string_view what,
     lua_pop(state, 1);
   }
   lua_pop(state, 1);
+}
+
+grid::Cell cell_at(lua_State* state, int index) {
+  const auto coordinate = [&](int at) {
+    constexpr int far = content::most::coordinate + 1;
+    const double number = std::floor(luaL_checknumber(state, at));
+    return std::abs(number) < far ? static_cast<int>(number) : far;
+  };
+  const int x = coordinate(index);
+  return {x, coordinate(index + 1)};
 }
 
 Amounts amounts_at(lua_State* state, int index, std::string_view what) {

@@ -23,6 +23,10 @@ std::int64_t integer_at(lua_State* state, int index, std::string_view what);
 void for_each_entry(lua_State* state, int index, std::string_view what,
                     const std::function<void(const std::string& key)>& use);
 
+/// An x at `index` and a y after it. A number that is on no map, and NaN, give a cell that is on
+/// none.
+grid::Cell cell_at(lua_State* state, int index);
+
 /// Sorted by name, without those that are 0.
 Amounts amounts_at(lua_State* state, int index, std::string_view what);
 

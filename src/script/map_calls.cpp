@@ -18,17 +18,6 @@ const grid::Map& map_argument(lua_State* state) {
   return *map;
 }
 
-/// A number that is on no map, and NaN, give a cell that is on none.
-grid::Cell cell_at(lua_State* state, int index) {
-  const auto coordinate = [&](int at) {
-    constexpr int far = content::most::coordinate + 1;
-    const double number = std::floor(luaL_checknumber(state, at));
-    return std::abs(number) < far ? static_cast<int>(number) : far;
-  };
-  const int x = coordinate(index);
-  return {x, coordinate(index + 1)};
-}
-
 std::int64_t steps_between(grid::Cell from, grid::Cell to) {
   return std::abs(to.x - from.x) + std::abs(to.y - from.y);
 }
