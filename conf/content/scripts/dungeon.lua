@@ -1,0 +1,80 @@
+-- One instance for each match. monster_skills.csv has the warden's attacks in each phase.
+local hero = require "hero"
+
+local game = hero.game()
+
+local warden, shade, enraged = 5, 6, 5
+local time_limit_ms = 9 * 60 * 1000
+
+function game.open(room)
+  room.state.boss, room.state.phase = room:monsters(warden)[1], 1
+  room:set_value(room.state.boss, "phase", 1)
+  room:after(30000, "release_absent")
+  room:after(time_limit_ms, "time_up")
+end
+
+---@param room troupe.World
+---@param name string
+local function release(room, name)
+  if room.params.matchmaker then room:mail(room.params.matchmaker, "release", name) end
+end
+
+function game.leave(room, player)
+  release(room, player.name)
+end
+
+function game.timer.release_absent(room)
+  room:lock()
+  for _, name in ipairs(room.params.party or {}) do
+    if not room:player(name) then release(room, name) end
+  end
+end
+
+---The warden heals when its fight ends, so a phase can also go back.
+function game.damaged(room, victim)
+  if victim ~= room.state.boss then return end
+  local boss = assert(room:creature(victim))
+  local percent = boss.hp * 100 / boss.max_hp
+  local phase = percent <= 33 and 3 or percent <= 66 and 2 or 1
+  if phase == room.state.phase or not boss.alive then return end
+  room.state.phase = phase
+  room:set_value(victim, "phase", phase)
+  if phase == 2 and #room:monsters(shade) == 0 then
+    room:spawn(shade, boss.x, boss.y + 2)
+    room:spawn(shade, boss.x, boss.y - 2)
+  elseif phase == 3 then
+    room:add_buff(victim, enraged)
+  end
+end
+
+---@param room troupe.World
+---@param result "won"|"lost"
+---@param change integer Of each player's rating.
+local function conclude(room, result, change)
+  if room.state.result then return end
+  room.state.result = result
+  for _, monster in ipairs(room:monsters()) do room:remove(monster) end
+  for _, player in ipairs(room.players) do
+    player.data.rating = hero.rating(player) + change
+    player.view.rating = player.data.rating
+    room:mail("leaderboard/rating", "score", { name = player.name, score = player.data.rating })
+  end
+  room:after(6000, "go_home")
+end
+
+function game.death(room, dead, killer, earners)
+  hero.death(room, dead, killer, earners)
+  if dead == room.state.boss then conclude(room, "won", 25) end
+end
+
+function game.timer.time_up(room)
+  conclude(room, "lost", -10)
+end
+
+---It repeats, since the town may have had no seat.
+function game.timer.go_home(room)
+  for _, player in ipairs(room.players) do room:travel(player, "town") end
+  if #room.players > 0 then room:after(3000, "go_home") end
+end
+
+return game

@@ -1,0 +1,2 @@
+-- The field has monsters, and nothing that other worlds lack.
+return require("hero").game()

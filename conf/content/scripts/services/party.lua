@@ -1,0 +1,86 @@
+-- Parties. Clients call invite, accept, leave and members, and are told "invited" and "party".
+-- A room mails "watch" with a player's name, and then gets the mail "party" at each change.
+
+---@type troupe.Service
+local service = { on = {}, mail = {}, timer = {} }
+
+local most_members, invitation_ms = 5, 60000
+
+function service.open(room)
+  -- The members of a party share one table, { members, rooms }. Invitations are by their sender.
+  room.secret.party_of, room.secret.invitations = {}, {}
+end
+
+---@param room troupe.Room
+---@param party { members: string[], rooms: table<string, troupe.Address> }
+---@param left string?
+local function publish(room, party, left)
+  for _, address in pairs(party.rooms) do room:mail(address, "party", { members = party.members, left = left }) end
+  for _, name in ipairs(party.members) do room:tell(name, "party", #party.members > 1 and party.members or {}) end
+  if left then room:tell(left, "party", {}) end
+end
+
+function service.on.invite(room, caller, name)
+  if type(name) ~= "string" or not name:find("^%C+$") or #name > 64 or name == caller.name then
+    return false, "noSuchPlayer"
+  end
+  if room.secret.party_of[name] then return false, "alreadyInParty" end
+  local last = room.secret.invitations[caller.name]
+  if last and room.time < last.at + 1000 then return false, "tooManyInvitations" end
+  room:cancel(last and last.timer)
+  local timer = room:after(invitation_ms, "expire", caller.name)
+  room.secret.invitations[caller.name] = { to = name, at = room.time, timer = timer }
+  room:tell(name, "invited", { from = caller.name })
+end
+
+function service.timer.expire(room, from)
+  room.secret.invitations[from] = nil
+end
+
+function service.on.accept(room, caller, from)
+  local party_of, invitation = room.secret.party_of, room.secret.invitations[from or ""]
+  if not invitation or invitation.to ~= caller.name then return false, "notInvited" end
+  if party_of[caller.name] then return false, "alreadyInParty" end
+  local party = party_of[from] or { members = { from }, rooms = {} }
+  if #party.members >= most_members then return false, "partyFull" end
+  invitation.to = nil
+  table.insert(party.members, caller.name)
+  party_of[from], party_of[caller.name] = party, party
+  publish(room, party)
+  return party.members
+end
+
+---For an account that is deleted, too.
+function service.mail.forget(room, name)
+  local party_of = room.secret.party_of
+  local party = party_of[name]
+  if not party then return end
+  for index = #party.members, 1, -1 do
+    if party.members[index] == name then table.remove(party.members, index) end
+  end
+  publish(room, party, name)
+  party_of[name], party.rooms[name] = nil, nil
+  if #party.members == 1 then party_of[party.members[1]] = nil end
+end
+
+function service.on.leave(room, caller)
+  if not room.secret.party_of[caller.name] then return false, "notInParty" end
+  service.mail.forget(room, caller.name)
+end
+
+function service.on.members(room, caller)
+  local party = room.secret.party_of[caller.name]
+  return party and party.members or {}
+end
+
+function service.mail.watch(room, name, from)
+  if not from then return end
+  local party = room.secret.party_of[name]
+  if party then party.rooms[name] = from end
+  room:mail(from, "party", party and { members = party.members } or { members = {}, left = name })
+end
+
+---A room that watched has closed. The player's next room watches anew.
+function service.undelivered() end
+
+return service

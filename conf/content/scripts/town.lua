@@ -1,0 +1,40 @@
+-- The town adds the merchant, trade, quests and the queue for the dungeon.
+local hero = require "hero"
+local trade = require "hero.trade"
+
+local game = hero.game()
+hero.use(game, trade)
+hero.use(game, require "hero.quests")
+
+local matchmaker = "matchmaker/dungeon"
+
+function game.join(room, player)
+  hero.join(room, player)
+  player.view.offers = {}
+end
+
+---The room gives the rating, since a client could name any.
+function game.on.queue(room, player)
+  if player.view.queued then return false, "alreadyQueued" end
+  player.view.queued = true
+  room:mail(matchmaker, "enqueue", { name = player.name, rating = hero.rating(player) })
+end
+
+function game.on.unqueue(room, player)
+  if not player.view.queued then return false, "notQueued" end
+  player.view.queued = nil
+  room:mail(matchmaker, "dequeue", player.name)
+end
+
+---The matchmaker has let go of a player who is still here.
+function game.mail.unmatched(room, name)
+  local player = room:player(name)
+  if player then player.view.queued = nil end
+end
+
+function game.leave(room, player)
+  trade.withdraw(room, player)
+  if player.view.queued then room:mail(matchmaker, "dequeue", player.name) end
+end
+
+return game
