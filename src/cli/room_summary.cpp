@@ -51,7 +51,13 @@ nlohmann::ordered_json summary_of(room::Machine& machine) {
   for (const auto& [player, seat] : machine.seats()) summary["players"].push_back(seat.account);
   if (machine.kind().name == "world") add_world(machine, summary);
   if (machine.kind().name == "battle") add_battle(machine, summary);
+  const nlohmann::json tables = value::to_json(machine.simulation().inspect());
+  if (tables.is_object()) summary.update(Summary(tables));
   return summary;
+}
+
+bool is_scripted(const room::Machine& machine) {
+  return machine.kind().name == "script" || machine.kind().is_service;
 }
 
 }  // namespace troupe::cli

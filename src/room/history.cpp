@@ -28,14 +28,16 @@ ContentSource contents_of(const History& history) {
 }
 
 void run_to(Tick tick, Machine& machine, const Journal& journal, const ContentSource& contents,
-            const std::function<void(Machine&)>& after_tick) {
+            const ReplayObserver& observer) {
   while (machine.tick() < tick) {
     const auto next = journal.upper_bound(machine.tick());
     machine.skip_to(next == journal.end() ? tick : std::min(tick, next->first - 1));
     if (machine.tick() == tick) return;
     const auto entry = journal.find(machine.tick() + 1);
-    machine.step(entry == journal.end() ? std::span<const Input>() : entry->second, contents);
-    if (after_tick) after_tick(machine);
+    const auto inputs = entry == journal.end() ? std::span<const Input>() : entry->second;
+    const Outcome& outcome = machine.step(inputs, contents);
+    if (observer.stepped) observer.stepped(machine, inputs, outcome);
+    if (observer.after_tick) observer.after_tick(machine);
   }
 }
 
@@ -109,14 +111,14 @@ Machine replay(const History& history, const Registry& kinds, const ReplayObserv
       machine = std::move(stored);
       continue;
     }
-    run_to(stored.tick(), *machine, journal, contents, observer.after_tick);
+    run_to(stored.tick(), *machine, journal, contents, observer);
     if (observer.compared) {
       observer.compared({stored.tick(), hash_of(mark.checkpoint), hash_of(machine->save())});
     }
   }
   if (!machine) throw std::runtime_error("this history has no checkpoint");
   if (machine->has_same_rules()) {
-    run_to(history.last_tick, *machine, journal, contents, observer.after_tick);
+    run_to(history.last_tick, *machine, journal, contents, observer);
   }
   return std::move(*machine);
 }

@@ -6,12 +6,20 @@
 #include "cli/room_summary.hpp"
 #include "core/files.hpp"
 #include "room/history.hpp"
+#include "script/events.hpp"
 
 namespace troupe::cli {
 namespace {
 
 void print_line(const nlohmann::ordered_json& line) {
   std::cout << line.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) << '\n';
+}
+
+void print_end(room::Machine& last, const Call& call) {
+  nlohmann::ordered_json line{
+      {"tick", last.tick()}, {"event", "end"}, {"replayed", hash_of(last.save())}};
+  if (!call.get<bool>("quiet") && is_scripted(last)) line.update(summary_of(last));
+  print_line(line);
 }
 
 int replay_history(const room::History& history, const Call& call) {
@@ -44,12 +52,15 @@ int replay_history(const room::History& history, const Call& call) {
                 {"tick", machine.tick()}, {"event", "state"}, {"stored", hash}};
             if (!call.get<bool>("quiet")) line.update(summary_of(machine));
             print_line(line);
+          },
+      .stepped =
+          [&](const room::Machine& machine, auto inputs, const room::Outcome& outcome) {
+            if (call.get<bool>("quiet") || !is_scripted(machine)) return;
+            std::ranges::for_each(script::events_of(machine, inputs, outcome), print_line);
           }};
   try {
-    const room::Machine last = replay(history, call.kinds, observer);
-    if (last.has_same_rules()) {
-      print_line({{"tick", last.tick()}, {"event", "end"}, {"replayed", hash_of(last.save())}});
-    }
+    room::Machine last = replay(history, call.kinds, observer);
+    if (last.has_same_rules()) print_end(last, call);
   } catch (const std::exception& error) {
     throw std::runtime_error(
         fmt::format("room {} fails after tick {}: {}", history.room, reached, error.what()));

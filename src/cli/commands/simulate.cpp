@@ -58,8 +58,15 @@ class Expectation {
   std::optional<std::string> difference_;
 };
 
-const room::Kind& scenario_kind(const room::Field& name, const room::Registry& kinds) {
-  const room::Kind* kind = kinds.find(name.text());
+const room::Kind& scenario_kind(const room::Field& room, const content::Bundle& content,
+                                const room::Registry& kinds) {
+  const bool names_kind = room.find("kind") || !room.find("blueprint");
+  const room::Field name = room[names_kind ? "kind" : "blueprint"];
+  const auto row = content.blueprints.find(name.text());
+  if (!names_kind && row == content.blueprints.end()) {
+    name.fail(fmt::format("the content has no room '{}'; --content names its folder", name.text()));
+  }
+  const room::Kind* kind = kinds.find(names_kind ? name.text() : row->second.kind);
   if (kind == nullptr) {
     name.fail(
         fmt::format("must be one of {}, not '{}'", fmt::join(kinds.names(), ", "), name.text()));
@@ -68,52 +75,77 @@ const room::Kind& scenario_kind(const room::Field& name, const room::Registry& k
   return *kind;
 }
 
+// A game's tests lie in a folder beside its content.
+std::filesystem::path content_for(const Call& call, const std::filesystem::path& path,
+                                  const room::Field& file) {
+  const auto beside = (absolute(path).parent_path() / "../content").lexically_normal();
+  const bool takes_beside =
+      call.options["content"].defaulted() && file.find("steps") && is_directory(beside);
+  return takes_beside ? beside : std::filesystem::path(call.get<std::string>("content"));
+}
+
 void run_scenario(const Call& call, const std::string& path, const nlohmann::json& json) {
   const room::Field file(json);
-  const room::Kind& kind = scenario_kind(file["room"]["kind"], call.kinds);
-  Expectation expectation(file);
-  const auto base = content::load_folder(call.get<std::string>("content"), call.kinds.names());
+  const room::Field room = file["room"];
+  const auto base = content::load_folder(content_for(call, path, file), call.kinds.names());
   call.kinds.check(*base.bundle);
-  kind.simulate({.file = json,
-                 .path = path,
-                 .content = std::make_shared<const content::Bundle>(
-                     content::with_inline_tables(*base.bundle, json, path)),
-                 .report = [&](const nlohmann::ordered_json& event) {
-                   std::cout << event.dump() << '\n';
-                   expectation.see(event);
-                 }});
+  const room::Kind& kind = scenario_kind(room, *base.bundle, call.kinds);
+  Expectation expectation(file);
+  const bool is_quiet = call.get<bool>("quiet");
+  const auto report = [&](const nlohmann::ordered_json& event) {
+    if (!is_quiet) {
+      std::cout << event.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) << '\n';
+    }
+    expectation.see(event);
+  };
+  const auto content =
+      std::make_shared<const content::Bundle>(content::with_inline_tables(*base.bundle, json, path));
+  kind.simulate({.file = json, .path = path, .content = content, .report = report});
   if (const auto difference = expectation.first_difference()) file.fail(*difference);
 }
 
-int run_simulate(const Call& call) {
-  const std::string& path = call.operands.front();
+bool passes(const Call& call, const std::string& path) {
+  const auto fail = [&](const std::exception& error) {
+    std::cerr << fmt::format("troupe: {}: {}\n", path, error.what());
+    return false;
+  };
   try {
-    run_scenario(call, path, nlohmann::json::parse(read_file(path)));
+    run_scenario(call, path, nlohmann::json::parse(read_file(path), nullptr, true, true));
+    return true;
   } catch (const nlohmann::json::exception& error) {
-    throw std::runtime_error(fmt::format("{}: {}", path, error.what()));
+    return fail(error);
   } catch (const std::invalid_argument& error) {
-    throw std::runtime_error(fmt::format("{}: {}", path, error.what()));
+    return fail(error);
   }
-  return 0;
+}
+
+int run_simulate(const Call& call) {
+  std::size_t passed = 0;
+  for (const std::string& path : call.operands) passed += passes(call, path) ? 1 : 0;
+  if (call.operands.size() > 1 || call.get<bool>("quiet")) {
+    std::cerr << fmt::format("{} of {} scenarios passed\n", passed, call.operands.size());
+  }
+  return passed == call.operands.size() ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 }  // namespace
 
 Command simulate_command() {
   return {.name = "simulate",
-          .operands = "FILE",
-          .summary = "run one room from a scenario file and print its events",
+          .operands = "FILE...",
+          .summary = "run a room from each scenario file and print its events",
           .min_operands = 1,
-          .max_operands = 1,
+          .max_operands = SIZE_MAX,
           .describe_options =
               [](po::options_description_easy_init add) {
                 add("content",
                     po::value<std::string>()->default_value((conf_folder() / "content").string()),
                     "the content folder, for the tables that the file does not have");
+                add("quiet", po::bool_switch(), "print no events, only what fails");
                 add("json", "accepted, though events are always JSON");
               },
           .run = run_simulate,
-          .details = "Exits 1 if the events differ from the file's `expect`.\n"};
+          .details = "Exits 1 if the events differ from a file's `expect`.\n"};
 }
 
 }  // namespace troupe::cli

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <span>
+
+#include "room/machine.hpp"
+
+namespace troupe::script {
+
+/// What came into a scripted room in its last tick, and what went out, as a list of the events that
+/// `troupe simulate` and `troupe replay` print.
+nlohmann::ordered_json events_of(const room::Machine& machine, std::span<const room::Input> inputs,
+                                 const room::Outcome& outcome);
+
+/// As scripts write them, such as {"gold": 5}.
+nlohmann::ordered_json amounts_as_json(const Amounts& amounts);
+
+}  // namespace troupe::script

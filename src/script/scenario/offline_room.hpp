@@ -1,0 +1,80 @@
+#pragma once
+
+#include <functional>
+#include <nlohmann/json.hpp>
+
+#include "room/machine.hpp"
+#include "script/scenario/accounts.hpp"
+#include "value/mirror.hpp"
+
+namespace troupe::script {
+
+/// A scripted room or a service with stand-ins for all that is around it on a node: its clients,
+/// the accounts, and the cluster that answers its requests.
+///
+/// Each action runs one tick, and then the ticks in which its transfers, opened rooms and kicks
+/// come back.
+class OfflineRoom {
+ public:
+  /// An action makes no sense, as a message from an absent player does.
+  struct WrongAction : std::logic_error {
+    using std::logic_error::logic_error;
+  };
+
+  using Report = std::function<void(const nlohmann::ordered_json& event)>;
+
+  OfflineRoom(const room::Kind& kind, const room::Origin& origin, Report report);
+
+  void join(const std::string& name);
+  void leave(const std::string& name);
+  void disconnect(const std::string& name);
+  void resume(const std::string& name);
+  /// To a service, this is a call.
+  void send(const std::string& name, const room::Message& message, bool is_muted);
+  void receive(room::InboxItem item);
+  void reload();
+  void wait(Tick ticks);
+
+  /// While they are held, transfers are neither made nor answered.
+  void hold_transfers(bool are_held);
+
+  /// These players cannot come to the rooms that this one opens.
+  void set_missing(std::vector<std::string> names) { missing_ = std::move(names); }
+
+  Accounts& accounts() { return accounts_; }
+  const room::Machine& machine() const { return machine_; }
+
+  /// All that lasts from tick to tick, under the names that a scenario's `expect` has for it. The
+  /// state and the views are as clients have put them together from their frames.
+  nlohmann::json describe();
+
+ private:
+  void expect_running() const;
+  Accounts::Account& seated(const std::string& name);
+  void attach(const std::string& name, bool has_entered);
+  void play(room::Input input);
+  void settle();
+  void step();
+  void conclude(std::span<const room::Input> inputs, const room::Outcome& outcome);
+  void carry_out(const room::Consequence& consequence);
+  void open_room(const room::OpenRoom& request);
+  void answer_transfers();
+  void send_balances(const std::string& name);
+  void show_frames(bool afresh);
+
+  room::Machine machine_;
+  Report report_;
+  Accounts accounts_;
+  std::map<ObjectId, value::Mirror> mirrors_;  ///< ObjectId::none has that of an onlooker.
+  std::vector<room::Input> inputs_;            ///< For the next tick.
+  std::vector<room::Transfer> transfers_;
+  std::vector<std::string> missing_;
+  std::int64_t last_call_ = 0;
+  room::RoomId last_room_;
+  bool holds_transfers_ = false;
+  bool needs_tick_ = false;
+  bool is_over_ = false;
+  bool has_failed_ = false;
+};
+
+}  // namespace troupe::script
