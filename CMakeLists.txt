@@ -42,8 +42,8 @@ troupe_layer(src/lua troupe_value ${LUA_LIBRARY} ${SLEEF_LIBRARY})
 troupe_layer(src/content troupe_combat troupe_grid troupe_lua pugixml::pugixml
   ZLIB::ZLIB ${CSV_LIBRARY} ${ZSTD_LIBRARY})
 troupe_layer(src/room troupe_content troupe_schema)
-troupe_layer(src/rehearsal troupe_room)
 troupe_layer(src/script troupe_room)
+troupe_layer(src/rehearsal troupe_script)
 troupe_layer(src/extension troupe_script)
 troupe_layer(src/world troupe_extension)
 troupe_layer(src/battle troupe_extension)
@@ -53,7 +53,7 @@ troupe_layer(src/store troupe_room spdlog::spdlog SQLite::SQLite3 PostgreSQL::Po
 troupe_layer(actors troupe_net troupe_store CAF::core)
 troupe_layer(src/bots troupe_net troupe_world troupe_battle)
 troupe_layer(src/admin troupe_actors)
-troupe_layer(src/cli troupe_admin troupe_bots Boost::program_options)
+troupe_layer(src/cli troupe_admin troupe_bots troupe_rehearsal Boost::program_options)
 include(commands)
 target_compile_definitions(troupe_cli PRIVATE TROUPE_VERSION="${PROJECT_VERSION}")
 

@@ -2,185 +2,184 @@
 
 #include <fmt/format.h>
 
-#include <map>
-#include <nlohmann/json.hpp>
 #include <stdexcept>
 
+#include "core/reason.hpp"
+#include "rehearsal/take.hpp"
 #include "room/encoding.hpp"
-#include "room/scenario.hpp"
 
 namespace troupe::rehearsal {
 namespace {
 
-using Json = nlohmann::ordered_json;
-using Pointer = capnp::AnyPointer;
-
 constexpr std::uint32_t mean_absence_ticks = 5;
 constexpr std::uint32_t mean_stay_ticks = 200;
+constexpr std::uint32_t mean_connection_ticks = 100;
+constexpr std::uint32_t mean_ticks_to_a_pause = 10;
 
-/// What one player does in a tick.
-struct Cue {
-  enum class Kind : std::uint8_t { enter, leave, play };
-
-  Kind kind{};
-  ObjectId player{};
-  Bytes input;
-};
-
-Json json_of(const room::Effects& effects) {
-  Json list = Json::array();
-  for (const auto& [player, input, reason] : effects.refusals) {
-    list.push_back({"refusal", bits_of(player), input, reason});
-  }
-  for (const auto& [player, items] : effects.rewards) {
-    list.push_back({"reward", bits_of(player), room::texts_of(items)});
-  }
-  for (const auto& [player, destination, arrival] : effects.passages) {
-    const Json cell = arrival ? Json{arrival->x, arrival->y} : Json();
-    list.push_back({"passage", bits_of(player), destination, cell});
-  }
-  if (effects.locked) list.push_back({"locked", *effects.locked});
-  if (const auto& end = effects.settlement) {
-    list.push_back({"settlement", end->result, end->score, end->seconds});
-    list.push_back(room::texts_of(end->rewards));
-  }
-  return list;
-}
-
-/// One of the rooms that must agree.
-struct Take {
-  std::unique_ptr<room::Simulation> room;
-  std::map<ObjectId, bool> is_seated;
-  std::map<ObjectId, Bytes> avatars;
-  room::Effects effects;
-  bool is_locked = false;
-
-  void step(Tick tick, const std::vector<Cue>& cues) {
-    effects = {};
-    room->begin_tick(tick, effects);
-    for (const Cue& cue : cues) {
-      if (cue.kind == Cue::Kind::enter) enter(cue.player);
-      if (cue.kind == Cue::Kind::leave) leave(cue.player);
-      if (cue.kind != Cue::Kind::play) continue;
-      room->play(cue.player, tick, room::Unpacked(cue.input).root<Pointer>(), effects);
-    }
-    room->end_tick(effects);
-    is_locked = effects.locked.value_or(is_locked);
-  }
-
-  void enter(ObjectId player) {
-    const std::string name = fmt::format("player{}", serial_of(player));
-    room::Entrant entrant{.player = player, .name = name};
-    std::optional<room::Unpacked> avatar;
-    if (avatars.contains(player)) {
-      entrant.avatar = avatar.emplace(avatars[player]).root<wire::Avatar>();
-    }
-    is_seated[player] = !effects.locked.value_or(is_locked) && room->enter(entrant);
-  }
-
-  void leave(ObjectId player) {
-    capnp::MallocMessageBuilder avatar;
-    if (room->leave(player, avatar.initRoot<wire::Avatar>())) avatars[player] = room::pack(avatar);
-    is_seated[player] = false;
-  }
-
-  /// Asks for all that a node would send after a tick.
-  void show(const std::vector<Cue>& cues) {
-    capnp::MallocMessageBuilder message;
-    const auto blank = [&] { return message.initRoot<Pointer>(); };
-    room->write_scene(blank());
-    for (const Cue& cue : cues) {
-      if (cue.kind != Cue::Kind::play) continue;
-      const room::Sight sight = room->sight_of(cue.player);
-      room->write_frame(sight.view, blank());
-      if (sight.has_own_frame) room->write_own_frame(cue.player, blank());
-    }
-    room->write_snapshot(ObjectId::none, blank());
-  }
-
-  Bytes saved() const {
-    capnp::MallocMessageBuilder state;
-    room->save(state.getRoot<Pointer>());
-    return room::pack(state);
-  }
-
-  Json outcome() const {
-    Json events = Json::array();
-    room->report_events(events);
-    return {{"effects", json_of(effects)}, {"events", events}};
-  }
-
-  /// Empty if it agrees with `other`.
-  std::string difference_from(const Take& other) const {
-    if (outcome() != other.outcome()) {
-      return fmt::format("{} instead of {}", outcome().dump(), other.outcome().dump());
-    }
-    if (avatars != other.avatars) return "another avatar";
-    return saved() != other.saved() || is_seated != other.is_seated ? "another state" : "";
-  }
-};
-
-room::Origin origin_of(const Script& script) {
+room::Origin rehearsal_origin(const Script& script) {
   const auto row = script.content->blueprints.find(script.blueprint);
   if (row == script.content->blueprints.end() || row->second.kind != script.kind.name) {
     throw std::runtime_error(
         fmt::format("the content has no {} called '{}'", script.kind.name, script.blueprint));
   }
+  room::Origin origin = room::origin_of(script.kind, script.content, row->second);
+  origin.seed = script.seed;
   // With a key, a room that loses its generator's key in a restore gives another state.
-  return {script.content, &row->second, row->second.tick_ms, script.seed, {1}};
+  origin.key = {1};
+  origin.room = 1;
+  if (script.kind.is_service) origin.address = script.address.value_or(script.blueprint);
+  return origin;
 }
 
-std::vector<Cue> draw_cues(const Script& script, Take& live, Random& random) {
-  std::vector<Cue> cues;
-  for (int serial = 1; serial <= script.players; ++serial) {
-    const ObjectId player = make_id(ObjectType::player, serial);
-    if (!live.is_seated.contains(player) || !live.is_seated.at(player)) {
-      if (random.below(mean_absence_ticks) == 0) cues.push_back({Cue::Kind::enter, player});
-    } else if (random.below(mean_stay_ticks) == 0) {
-      cues.push_back({Cue::Kind::leave, player});
-    } else {
-      capnp::MallocMessageBuilder snapshot;
-      capnp::MallocMessageBuilder input;
-      live.room->write_snapshot(player, snapshot.getRoot<Pointer>());
-      script.play({player, snapshot.getRoot<Pointer>(), random, input.getRoot<Pointer>()});
-      if (input.getRoot<Pointer>().isNull()) continue;
-      cues.push_back({Cue::Kind::play, player, room::pack(input)});
+void expect_none(const std::string& difference, const char* fault) {
+  if (!difference.empty()) throw std::runtime_error(fmt::format("{} {}", fault, difference));
+}
+
+class Rehearsal {
+ public:
+  explicit Rehearsal(const Script& script) : script_(script) {}
+
+  Review run() {
+    while (review_.played < script_.ticks && !review_.effects.settlement) {
+      std::vector<Cue> cues;
+      try {
+        restore_moved();
+        pass_idle_time();
+        ++review_.ticks;
+        cues = draw_cues();
+        play(cues);
+      } catch (const std::runtime_error& fault) {
+        throw std::runtime_error(
+            fmt::format("tick {}: {}{}", review_.ticks, fault.what(), describe(cues)));
+      }
+    }
+    return std::move(review_);
+  }
+
+ private:
+  void restore_moved() {
+    const Bytes state = moved_.saved();
+    moved_.room = script_.kind.restore(origin_, review_.ticks,
+                                       room::Unpacked(state).root<capnp::AnyPointer>());
+    expect_none(moved_.saved() == state ? "" : "another state", "a restored room saves");
+  }
+
+  // Without this, a rehearsal would end long before a timer of a minute is due.
+  void pass_idle_time() {
+    const Tick due = live_.room->next_due();
+    if (due == never || due <= review_.ticks + 2 || !replies_.empty()) return;
+    if (chance_.below(mean_ticks_to_a_pause) == 0) review_.ticks = due - 2;
+  }
+
+  std::vector<Cue> draw_cues() {
+    std::vector<Cue> cues = std::exchange(replies_, {});
+    for (int serial = 1; serial <= script_.players; ++serial) {
+      const ObjectId player = make_id(ObjectType::player, serial);
+      if (kicked_.erase(player) > 0 && live_.seated.contains(player)) {
+        cues.push_back({Cue::Kind::leave, player});
+      } else if (auto cue = draw_cue(player)) {
+        cues.push_back(std::move(*cue));
+      }
+    }
+    if (!script_.receive) return cues;
+    if (auto item = script_.receive(random_)) cues.push_back(receiving(std::move(*item)));
+    return cues;
+  }
+
+  std::optional<Cue> draw_cue(ObjectId player) {
+    const auto now_and_then = [&](Random& random, std::uint32_t mean, Cue::Kind kind) {
+      return random.below(mean) == 0 ? std::optional(Cue{kind, player}) : std::nullopt;
+    };
+    if (!live_.seated.contains(player)) {
+      return now_and_then(random_, mean_absence_ticks, Cue::Kind::enter);
+    }
+    if (auto cue = now_and_then(random_, mean_stay_ticks, Cue::Kind::leave)) return cue;
+    if (live_.disconnected.contains(player)) {
+      return now_and_then(chance_, mean_absence_ticks, Cue::Kind::resume);
+    }
+    const auto loss = now_and_then(chance_, mean_connection_ticks, Cue::Kind::disconnect);
+    return script_.drops_connections && loss ? loss : draw_turn(player);
+  }
+
+  std::optional<Cue> draw_turn(ObjectId player) {
+    capnp::MallocMessageBuilder snapshot;
+    capnp::MallocMessageBuilder input;
+    live_.room->write_snapshot(player, snapshot.getRoot<capnp::AnyPointer>());
+    if (!script_.play) return std::nullopt;
+    Cue cue{Cue::Kind::send, player};
+    script_.play({player, snapshot.getRoot<capnp::AnyPointer>(), random_,
+                  input.getRoot<capnp::AnyPointer>(), cue.message});
+    if (!cue.message.name.empty()) return cue;
+    if (input.getRoot<capnp::AnyPointer>().isNull()) return std::nullopt;
+    return Cue{Cue::Kind::play, player, room::pack(input)};
+  }
+
+  static Cue receiving(room::InboxItem item) {
+    Cue cue{Cue::Kind::receive};
+    cue.item = std::move(item);
+    return cue;
+  }
+
+  void play(const std::vector<Cue>& cues) {
+    const Tick tick = review_.ticks;
+    for (Take* take : {&live_, &replayed_, &moved_}) take->step(tick, cues);
+    cues.empty() && tick < resting_.room->next_due() ? resting_.skip() : resting_.step(tick, cues);
+    if (chance_.below(mean_ticks_to_a_pause) == 0) resting_.room->release_memory();
+    live_.show();
+    expect_none(replayed_.difference_from(live_), "the same inputs gave");
+    expect_none(moved_.difference_from(live_), "a restored room gave");
+    expect_none(resting_.difference_from(live_),
+                "a room that leaves out idle ticks and releases its memory gave");
+
+    ++review_.played;
+    review_.inputs += std::ranges::count_if(cues, [](const Cue& cue) {
+      return cue.kind == Cue::Kind::play || cue.kind == Cue::Kind::send;
+    });
+    if (script_.watch) script_.watch(live_.effects);
+    answer_requests();
+    review_.effects.take(std::move(live_.effects));
+  }
+
+  // Each may go well or badly.
+  void answer_requests() {
+    for (const auto& kick : live_.effects.kicks) kicked_.insert(kick.player);
+    for (const room::Request& request : live_.effects.requests) {
+      room::check(request);
+      const bool fails = chance_.below(4) == 0;
+      if (const auto* transfer = std::get_if<room::Transfer>(&request)) {
+        const char* refusal = fails ? reason::insufficient_balance : "";
+        replies_.push_back(receiving(room::TransferResult{++last_id_, refusal, transfer->context}));
+      } else if (const auto* open = std::get_if<room::OpenRoom>(&request)) {
+        room::OpenResult result{fails ? 0 : ++last_id_, {}, open->context};
+        if (fails) result.missing = open->party;
+        replies_.push_back(receiving(std::move(result)));
+      } else if (const auto* mail = std::get_if<room::Mail>(&request); mail != nullptr && fails) {
+        replies_.push_back(receiving(room::Undelivered{*mail}));
+      }
     }
   }
-  return cues;
-}
 
-void expect_none(const std::string& difference, Tick tick, const char* fault) {
-  if (difference.empty()) return;
-  throw std::runtime_error(fmt::format("tick {}: {} {}", tick, fault, difference));
-}
+  const Script& script_;
+  room::Origin origin_ = rehearsal_origin(script_);
+  Take live_{script_.kind.create(origin_)};
+  Take replayed_{script_.kind.create(origin_)};
+  Take moved_{script_.kind.create(origin_)};
+  Take resting_{script_.kind.create(origin_)};
+
+  // The script's draws are apart from the rest, so that a seed keeps giving it the same game.
+  Random random_{script_.seed};
+  Random chance_{~script_.seed};
+
+  std::vector<Cue> replies_;
+  std::set<ObjectId> kicked_;
+  std::int64_t last_id_ = 1;
+  Review review_;
+};
 
 }  // namespace
 
 Review rehearse(const Script& script) {
-  const room::Origin origin = origin_of(script);
-  Take live{script.kind.create(origin)};
-  Take replayed{script.kind.create(origin)};
-  Take moved{script.kind.create(origin)};
-  Random random{script.seed};
-  Review review;
-  while (review.ticks < script.ticks && !review.effects.settlement) {
-    const Bytes state = moved.saved();
-    moved.room = script.kind.restore(origin, review.ticks, room::Unpacked(state).root<Pointer>());
-    expect_none(moved.saved() == state ? "" : "another state", review.ticks,
-                "a restored room saves");
-
-    const Tick tick = ++review.ticks;
-    const std::vector<Cue> cues = draw_cues(script, live, random);
-    for (Take* take : {&live, &replayed, &moved}) take->step(tick, cues);
-    live.show(cues);
-    expect_none(replayed.difference_from(live), tick, "the same inputs gave");
-    expect_none(moved.difference_from(live), tick, "a restored room gave");
-
-    review.inputs += std::ranges::count(cues, Cue::Kind::play, &Cue::kind);
-    review.effects.take(std::move(live.effects));
-  }
-  return review;
+  return Rehearsal(script).run();
 }
 
 }  // namespace troupe::rehearsal

@@ -5,6 +5,7 @@
 
 #include "cli/command.hpp"
 #include "content/inspect.hpp"
+#include "rehearsal/scripts.hpp"
 
 namespace troupe::cli {
 namespace {
@@ -24,6 +25,13 @@ void print_lists(const nlohmann::ordered_json& lists) {
   std::cout << "\n}\n";
 }
 
+void rehearse_scripts(const Call& call, content::Inspection& found) {
+  const auto content = std::make_shared<const content::Bundle>(std::move(found.bundle));
+  auto [problems, notes] = rehearsal::rehearse_scripts(content, call.kinds, call.operands.front());
+  found.notes.insert(found.notes.end(), notes.begin(), notes.end());
+  if (!problems.empty()) throw content::Invalid(std::move(problems));
+}
+
 int check_content(const Call& call) {
   const bool as_json = call.get<bool>("json");
   content::Inspection found;
@@ -34,6 +42,7 @@ int check_content(const Call& call) {
   try {
     content::inspect_folder(call.operands.front(), call.kinds.names(), found);
     call.kinds.check(found.bundle);
+    rehearse_scripts(call, found);
     print_notes();
     if (as_json) {
       print_lists(found.tables);

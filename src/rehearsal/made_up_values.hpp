@@ -1,0 +1,29 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <vector>
+
+#include "content/bundle.hpp"
+#include "core/random.hpp"
+
+namespace troupe::rehearsal {
+
+/// Messages for a game of which nothing is known. To get past a handler's first checks, they use
+/// the field names and the quoted words of its script, the players' names, and the tables' keys.
+class MadeUpValues {
+ public:
+  MadeUpValues(std::string_view source, const content::Bundle& content, int players);
+
+  /// One that a client could send.
+  Value draw(Random& random) const;
+
+ private:
+  nlohmann::json draw_entry(Random& random) const;
+
+  std::vector<std::string> fields_;
+  std::vector<std::string> words_;
+  int players_;
+};
+
+}  // namespace troupe::rehearsal
