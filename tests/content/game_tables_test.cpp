@@ -151,6 +151,7 @@ TEST(Declarations, SayWhatIsWrongWithTheFile) {
       {"", "must return"},
       {"{", "scripts/tables.lua:1:"},
       {"\nnothing.here", "scripts/tables.lua:2:"},
+      {"(function() while true do end end)()", "scripts/tables.lua"},
       {"{ t = print }", "tables.t"},
       {"{ t = 1 }", "t: needs 1 to 100 columns"},
       {R"({ T = { columns = { c = "text" } } })", "T: a name has"},
