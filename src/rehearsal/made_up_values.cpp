@@ -45,7 +45,8 @@ Value MadeUpValues::draw(Random& random) const {
   nlohmann::json message = nlohmann::json::object();
   for (const std::string& field : fields_) {
     if (random.below(fields_.size()) >= most_fields) continue;
-    const nlohmann::json entry = is_all_numbers ? nlohmann::json(random.below(4)) : draw_entry(random);
+    const nlohmann::json entry =
+        is_all_numbers ? nlohmann::json(random.below(4)) : draw_entry(random);
     if (!entry.is_null()) message[field] = entry;
   }
   return value::from_json(message);

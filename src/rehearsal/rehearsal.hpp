@@ -16,7 +16,7 @@ struct Turn {
   capnp::AnyPointer::Reader snapshot;  ///< What it saw after the last tick.
   Random& random;
   capnp::AnyPointer::Builder input;  ///< Leave it null to pass.
-  room::Message& message;  ///< Give it a name to send it in place of an input.
+  room::Message& message;            ///< Give it a name to send it in place of an input.
 };
 
 struct Script {

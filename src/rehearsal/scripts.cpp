@@ -57,7 +57,8 @@ class ScriptedRoom {
     busy.ticks = busy_ticks;
     if (seed % 2 == 0) busy.address = busy.blueprint + "/1";
     busy.play = [this](Turn turn) {
-      if (!messages_.empty() && turn.random.below(2) == 0) turn.message = draw(messages_, turn.random);
+      if (!messages_.empty() && turn.random.below(2) == 0)
+        turn.message = draw(messages_, turn.random);
     };
     busy.receive = [this](Random& random) { return draw_item(random); };
     rehearse(busy);

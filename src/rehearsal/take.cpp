@@ -50,7 +50,8 @@ Json json_of(const room::Request& request) {
       [](const room::Mail& mail) { return Json{"mail", mail.address, json_of(mail.message)}; },
       [](const room::Tell& tell) { return Json{"tell", tell.account, json_of(tell.message)}; },
       [](const room::OpenRoom& open) {
-        return Json{"open", open.blueprint, json_of(open.params), open.party, json_of(open.context)};
+        return Json{"open", open.blueprint, json_of(open.params), open.party,
+                    json_of(open.context)};
       },
       [](const room::Reply& reply) { return Json{"reply", reply.call, json_of(reply.result)}; }};
   return std::visit(write, request);
@@ -96,13 +97,20 @@ std::string describe_item(const room::InboxItem& item) {
 std::string describe_cue(const Cue& cue) {
   const std::string name = name_of(cue.player);
   switch (cue.kind) {
-    case Cue::Kind::enter: return name + " joins";
-    case Cue::Kind::leave: return name + " leaves";
-    case Cue::Kind::play: return name + " plays";
-    case Cue::Kind::send: return fmt::format("{} sends {}", name, short_text(json_of(cue.message)));
-    case Cue::Kind::disconnect: return name + " disconnects";
-    case Cue::Kind::resume: return name + " resumes";
-    case Cue::Kind::receive: return describe_item(cue.item);
+    case Cue::Kind::enter:
+      return name + " joins";
+    case Cue::Kind::leave:
+      return name + " leaves";
+    case Cue::Kind::play:
+      return name + " plays";
+    case Cue::Kind::send:
+      return fmt::format("{} sends {}", name, short_text(json_of(cue.message)));
+    case Cue::Kind::disconnect:
+      return name + " disconnects";
+    case Cue::Kind::resume:
+      return name + " resumes";
+    case Cue::Kind::receive:
+      return describe_item(cue.item);
   }
   return {};
 }
@@ -137,18 +145,24 @@ void Take::skip() {
 
 void Take::apply(Tick tick, const Cue& cue) {
   switch (cue.kind) {
-    case Cue::Kind::enter: return enter(cue.player);
-    case Cue::Kind::leave: return leave(cue.player);
+    case Cue::Kind::enter:
+      return enter(cue.player);
+    case Cue::Kind::leave:
+      return leave(cue.player);
     case Cue::Kind::play:
       return room->play(cue.player, tick, room::Unpacked(cue.input).root<Pointer>(), effects);
-    case Cue::Kind::send: room->handle_message(cue.player, tick, cue.message, effects); return;
+    case Cue::Kind::send:
+      room->handle_message(cue.player, tick, cue.message, effects);
+      return;
     case Cue::Kind::disconnect:
       disconnected.insert(cue.player);
       return room->set_connected(cue.player, false);
     case Cue::Kind::resume:
       disconnected.erase(cue.player);
       return room->set_connected(cue.player, true);
-    case Cue::Kind::receive: room->handle_inbox(cue.item, effects); return;
+    case Cue::Kind::receive:
+      room->handle_inbox(cue.item, effects);
+      return;
   }
 }
 

@@ -33,4 +33,10 @@ bool has_handler(const content::Bundle& content, const content::Blueprint& bluep
   return Program(content, blueprint, nullptr).has(handler);
 }
 
+std::vector<std::string> handler_names(const content::Bundle& content,
+                                       const content::Blueprint& blueprint,
+                                       std::string_view group) {
+  return Program(content, blueprint, nullptr).names_in(group);
+}
+
 }  // namespace troupe::script

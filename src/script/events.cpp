@@ -40,17 +40,21 @@ class EventWriter {
   void add_input(const room::Input& input) {
     const Overloaded write{
         [&](const room::Play& play) { add_play(input.player, play); },
-        [&](const room::Attach& attach) { if (!attach.entered) entering_.insert(input.player); },
+        [&](const room::Attach& attach) {
+          if (!attach.entered) entering_.insert(input.player);
+        },
         [&](const room::Detach&) { add("disconnect", {{"who", name_of(input.player)}}); },
         [&](const room::SwitchContent& next) { add("reload", {{"content", next.hash}}); },
-        [&](const room::InboxItem& item) { add_inbox_item(item); }, [](const auto&) {}};
+        [&](const room::InboxItem& item) { add_inbox_item(item); },
+        [](const auto&) {}};
     std::visit(write, input.what);
   }
 
   void add_outcome(const room::Outcome& outcome) {
     const room::Effects& effects = outcome.effects;
     if (!outcome.content_refusal.empty()) add("error", {{"text", outcome.content_refusal}});
-    for (const auto& line : effects.log) add(line.is_error ? "error" : "print", {{"text", line.text}});
+    for (const auto& line : effects.log)
+      add(line.is_error ? "error" : "print", {{"text", line.text}});
     for (const room::Consequence& consequence : outcome.consequences) add_consequence(consequence);
     for (const auto& [player, message] : effects.sends) {
       add_message("message", {{"to", name_of(player)}}, message);
@@ -127,7 +131,9 @@ class EventWriter {
         [&](const room::OpenResult& result) {
           add("opened", {{"room", result.room}, {"missing", result.missing}});
         },
-        [&](const room::ReplaceData& data) { add("replace_data", {{"who", name_of(data.player)}}); },
+        [&](const room::ReplaceData& data) {
+          add("replace_data", {{"who", name_of(data.player)}});
+        },
         [&](const room::ReplaceState&) { add("replace_state", Event::object()); }};
     std::visit(write, item);
   }
@@ -146,7 +152,10 @@ class EventWriter {
 
   void add_consequence(const room::Consequence& consequence) {
     const Overloaded write{
-        [&](const room::Arrival& arrival) { entering_.erase(arrival.who.player); add("join", {{"who", arrival.who.account}}); },
+        [&](const room::Arrival& arrival) {
+          entering_.erase(arrival.who.player);
+          add("join", {{"who", arrival.who.account}});
+        },
         [&](const room::Departure& departure) { add_departure(departure); },
         [&](const room::Payment& payment) {
           add("payment", {{"who", payment.who.account}, {"items", amounts_as_json(payment.items)}});

@@ -134,4 +134,8 @@ std::vector<std::string> check_scripts(const content::Bundle& content, std::stri
 bool has_handler(const content::Bundle& content, const content::Blueprint& blueprint,
                  Handler handler);
 
+/// The names in a group of the script's handlers, such as "on". Throws if it does not load.
+std::vector<std::string> handler_names(const content::Bundle& content,
+                                       const content::Blueprint& blueprint, std::string_view group);
+
 }  // namespace troupe::script

@@ -78,6 +78,14 @@ void Program::read_handlers(const std::string& file) {
   if (!problems.empty()) throw lua::Error(fmt::format("{}: {}", file, std::ranges::min(problems)));
 }
 
+std::vector<std::string> Program::names_in(std::string_view group) const {
+  std::vector<std::string> names;
+  if (const auto found = handlers_.find(group); found != handlers_.end()) {
+    for (const auto& [name, reference] : found->second) names.push_back(name);
+  }
+  return names;
+}
+
 int Program::find(Handler handler) const {
   const auto group = handlers_.find(handler.group);
   if (group == handlers_.end()) return LUA_NOREF;

@@ -35,6 +35,7 @@ class Program {
   lua_State* state() const { return sandbox_.state(); }
 
   bool has(Handler handler) const { return find(handler) != LUA_NOREF; }
+  std::vector<std::string> names_in(std::string_view group) const;
 
   /// Pushes the handler and `room`, or returns false if there is no such handler.
   bool push_handler(Handler handler);

@@ -4,6 +4,7 @@
 #include "room/terrain.hpp"
 #include "script/kind.hpp"
 #include "script/room.hpp"
+#include "script/scenario/scenario.hpp"
 
 namespace troupe::script {
 
@@ -66,6 +67,7 @@ room::Kind kind() {
   kind.choose_tick = [](const content::Bundle& content, const content::Blueprint& blueprint) {
     return has_handler(content, blueprint, {"", "tick"}) ? blueprint.tick_length() : shortest_tick;
   };
+  kind.simulate = simulator_of(kind);
   return kind;
 }
 

@@ -9,6 +9,7 @@
 #include "room/refusal.hpp"
 #include "script/kind.hpp"
 #include "script/room.hpp"
+#include "script/scenario/scenario.hpp"
 #include "script/scripted.hpp"
 
 namespace troupe::script {
@@ -105,6 +106,7 @@ room::Kind service_kind() {
   kind.choose_tick = [](const auto& /*content*/, const auto& /*blueprint*/) {
     return shortest_tick;
   };
+  kind.simulate = simulator_of(kind);
   return kind;
 }
 

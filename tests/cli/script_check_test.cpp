@@ -11,20 +11,22 @@ using testing::HasSubstr;
 Printed check_script(const std::string& handlers, const std::string& kind = "script") {
   const content::Folder folder(
       {{"rooms.csv", "name,kind,script\nrace," + kind + ",race.lua\n"},
-       {"scripts/race.lua",
-        "local game, count = { on = {}, timer = {}, mail = {} }, 0\n" + handlers + " return game"}});
+       {"scripts/race.lua", "local game, count = { on = {}, timer = {}, mail = {} }, 0\n" +
+                                handlers + " return game"}});
   return run_in_process({"check", folder.path()}, built_in_kinds());
 }
 
 TEST(CheckOfScripts, PassesOverErrorsAtMadeUpMessages) {
-  const Printed printed = check_script("function game.on.go(room, _, m) room.state.x = m.x + 1 end");
+  const Printed printed =
+      check_script("function game.on.go(room, _, m) room.state.x = m.x + 1 end");
   EXPECT_EQ(printed.exit_code, 0);
   EXPECT_EQ(printed.err, "");
 }
 
 TEST(CheckOfScripts, NotesAnErrorThatNeedsNoMessage) {
-  const Printed printed = check_script("function game.leave(room) room.state.a.b = nil end\n"
-                                       "function game.join(_, player) player:kick() end");
+  const Printed printed = check_script(
+      "function game.leave(room) room.state.a.b = nil end\n"
+      "function game.join(_, player) player:kick() end");
   EXPECT_EQ(printed.exit_code, 0);
   EXPECT_THAT(printed.err, HasSubstr("note: "));
   EXPECT_THAT(printed.err, HasSubstr("leave failed: scripts/race.lua:2:"));

@@ -97,7 +97,8 @@ TEST_F(Simulate, FindsAMapFileBesideTheScenario) {
 
 TEST_F(Simulate, NamesTheKeyThatIsWrong) {
   const std::vector<std::array<const char*, 4>> cases{
-      {"area", "/room/kind", R"("maze")", "room.kind: must be one of battle, world"},
+      {"area", "/room/kind", R"("maze")",
+       "room.kind: must be one of battle, script, service, world"},
       {"area", "/room/tick_ms", "0", "room.tick_ms: must be a number from 1"},
       {"area", "/room/map/1", R"("..")", "room.map[1]: must have 5 cells"},
       {"area", "/room/spwan", "[0, 0]", "room.spwan: unknown key"},

@@ -43,7 +43,8 @@ TEST(Development, ReloadsOnSaveAndKeepsTheGameThroughAMistake) {
   wait_for_log("stepped");
 
   game.write({{"content/scripts/.race.lua.new", race_by("10")}});
-  std::filesystem::rename(game / "content/scripts/.race.lua.new", game / "content/scripts/race.lua");
+  std::filesystem::rename(game / "content/scripts/.race.lua.new",
+                          game / "content/scripts/race.lua");
   wait_for_reloads(1);
   EXPECT_EQ(ann.send("step"), 11);
 

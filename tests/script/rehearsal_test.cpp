@@ -31,8 +31,8 @@ struct Forgetful : Scripted {
 
 template <class Made>
 rehearsal::Review rehearse_as() {
-  const content::Folder folder({{"rooms.csv", "name,kind,script\nrace,script,race.lua\n"},
-                                {"scripts/race.lua", R"(return {
+  const content::Folder folder(
+      {{"rooms.csv", "name,kind,script\nrace,script,race.lua\n"}, {"scripts/race.lua", R"(return {
       tick = function(room) room.state.time = room.time end,
       on = { echo = function(_, _, message) return message end } })"}});
   rehearsal::Script script{scripted_kind<Made>("script"),
@@ -49,11 +49,21 @@ void expect_difference(const char* report) {
   EXPECT_THAT(rehearse_as<Made>, ThrowsMessage<std::runtime_error>(HasSubstr(report)));
 }
 
-void add_send(room::Effects& effects) { effects.sends.emplace_back(); }
-void add_answer(room::Effects& effects) { effects.answers.emplace_back(); }
-void add_kick(room::Effects& effects) { effects.kicks.emplace_back(); }
-void add_line(room::Effects& effects) { effects.log.emplace_back(); }
-void add_mail(room::Effects& effects) { effects.requests.emplace_back(room::Mail{"2", {"hi"}}); }
+void add_send(room::Effects& effects) {
+  effects.sends.emplace_back();
+}
+void add_answer(room::Effects& effects) {
+  effects.answers.emplace_back();
+}
+void add_kick(room::Effects& effects) {
+  effects.kicks.emplace_back();
+}
+void add_line(room::Effects& effects) {
+  effects.log.emplace_back();
+}
+void add_mail(room::Effects& effects) {
+  effects.requests.emplace_back(room::Mail{"2", {"hi"}});
+}
 
 TEST(Rehearsal, PlaysMessages) {
   const rehearsal::Review review = rehearse_as<Scripted>();

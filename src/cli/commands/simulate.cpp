@@ -98,8 +98,8 @@ void run_scenario(const Call& call, const std::string& path, const nlohmann::jso
     }
     expectation.see(event);
   };
-  const auto content =
-      std::make_shared<const content::Bundle>(content::with_inline_tables(*base.bundle, json, path));
+  const auto content = std::make_shared<const content::Bundle>(
+      content::with_inline_tables(*base.bundle, json, path));
   kind.simulate({.file = json, .path = path, .content = content, .report = report});
   if (const auto difference = expectation.first_difference()) file.fail(*difference);
 }

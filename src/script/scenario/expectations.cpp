@@ -21,8 +21,8 @@ nlohmann::json entry_of(const nlohmann::json& table, const std::string& key) {
   if (table.contains(key)) return table[key];
   if (key == "#") return table.size();
   std::size_t place = 0;
-  const bool is_number = std::from_chars(key.data(), key.data() + key.size(), place).ptr ==
-                         key.data() + key.size();
+  const bool is_number =
+      std::from_chars(key.data(), key.data() + key.size(), place).ptr == key.data() + key.size();
   const bool is_listed = table.is_array() && is_number && place >= 1 && place <= table.size();
   return is_listed ? table[place - 1] : nlohmann::json();
 }
@@ -119,8 +119,8 @@ void check_step(const room::Field& step, const std::vector<nlohmann::json>& even
   const nlohmann::json nothing = nlohmann::json::object();
   const room::Field expect = step.find("expect").value_or(room::Field(nothing));
   expect.allow_only({"answer", "refusal", "error", "state", "views", "secret", "players", "locked",
-                     "data", "balances", "messages", "tells", "mail", "opens", "transfers", "leaves",
-                     "payments", "result", "score"});
+                     "data", "balances", "messages", "tells", "mail", "opens", "transfers",
+                     "leaves", "payments", "result", "score"});
   check_errors(step, expect.find("error"), texts_in(events, "error", "text"));
   check_refusals(step, expect.find("refusal"), texts_in(events, "refusal", "reason"));
   if (expect.json().empty()) return;
@@ -128,7 +128,8 @@ void check_step(const room::Field& step, const std::vector<nlohmann::json>& even
   actual.update(describe_room());
   for (const auto& item : expect.json().items()) {
     const std::string& key = item.key();
-    if (key != "about" && key != "error" && key != "refusal") expect_match(expect[key], actual[key]);
+    if (key != "about" && key != "error" && key != "refusal")
+      expect_match(expect[key], actual[key]);
   }
 }
 

@@ -245,7 +245,8 @@ void OfflineRoom::show_frames(bool afresh) {
     return entry.first != ObjectId::none && machine_.seat_of(entry.first) == nullptr;
   });
   capnp::MallocMessageBuilder shared;
-  const bool has_news = !mirrors_.empty() && simulation.write_frame(0, shared.getRoot<capnp::AnyPointer>());
+  const bool has_news =
+      !mirrors_.empty() && simulation.write_frame(0, shared.getRoot<capnp::AnyPointer>());
   for (auto& [player, mirror] : mirrors_) {
     if (has_news) mirror.apply_frame(update_in(shared));
     if (player == ObjectId::none || !simulation.sight_of(player).has_own_frame) continue;

@@ -115,15 +115,27 @@ const std::vector<Action>& step_actions() {
   static const std::vector<Action> actions{
       {"join", {"data", "balances"}, join_step},
       {"leave", {}, [](Room& room, const Field& step) { room.leave(step["leave"].text()); }},
-      {"disconnect", {}, [](Room& room, const Field& step) { room.disconnect(step["disconnect"].text()); }},
+      {"disconnect",
+       {},
+       [](Room& room, const Field& step) { room.disconnect(step["disconnect"].text()); }},
       {"resume", {}, [](Room& room, const Field& step) { room.resume(step["resume"].text()); }},
       {"send", {"player", "message", "muted"}, send_step},
       {"mail", {"message", "from"}, mail_step},
       {"undelivered", {"message", "to"}, undelivered_step},
       {"wait_ms", {}, wait_step},
-      {"ticks", {}, [](Room& room, const Field& step) { room.wait(step["ticks"].integer(1, content::most::ticks)); }},
-      {"reload", {}, [](Room& room, const Field& step) { if (step["reload"].flag()) room.reload(); }},
-      {"hold_transfers", {}, [](Room& room, const Field& step) { room.hold_transfers(step["hold_transfers"].flag()); }},
+      {"ticks",
+       {},
+       [](Room& room, const Field& step) {
+         room.wait(step["ticks"].integer(1, content::most::ticks));
+       }},
+      {"reload",
+       {},
+       [](Room& room, const Field& step) {
+         if (step["reload"].flag()) room.reload();
+       }},
+      {"hold_transfers",
+       {},
+       [](Room& room, const Field& step) { room.hold_transfers(step["hold_transfers"].flag()); }},
       {"missing", {}, missing_step}};
   return actions;
 }
@@ -159,8 +171,6 @@ void run_step(OfflineRoom& room, const Field& step) {
   if (room.machine().tick() == 0) room.wait(1);
 }
 
-}  // namespace
-
 void simulate(const room::Kind& kind, const room::Scenario& scenario) {
   const Field file(scenario.file);
   file.allow_only({"room", "accounts", "steps"});
@@ -186,6 +196,12 @@ void simulate(const room::Kind& kind, const room::Scenario& scenario) {
       throw std::invalid_argument(fmt::format("{}\n  in the step {}", error.what(), shown.dump()));
     }
   }
+}
+
+}  // namespace
+
+std::function<void(const room::Scenario&)> simulator_of(const room::Kind& kind) {
+  return [kind](const room::Scenario& scenario) { simulate(kind, scenario); };
 }
 
 }  // namespace troupe::script
