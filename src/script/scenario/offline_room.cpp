@@ -90,7 +90,11 @@ void OfflineRoom::receive(room::InboxItem item) {
 }
 
 void OfflineRoom::reload() {
-  play({ObjectId::none, room::SwitchContent{machine_.origin().content->hash}});
+  // The handler runs only if the scripts have changed, so they get one more, which nothing loads.
+  const auto next = std::make_shared<content::Bundle>(*machine_.origin().content);
+  next->scripts[fmt::format("/{}", machine_.tick())] = {};
+  next_content_ = next;
+  play({ObjectId::none, room::SwitchContent{next->hash}});
 }
 
 void OfflineRoom::wait(Tick ticks) {
@@ -167,7 +171,7 @@ void OfflineRoom::step() {
   const std::vector<room::Input> inputs = std::exchange(inputs_, {});
   try {
     room::Outcome& outcome =
-        machine_.step(inputs, [&](const std::string&) { return machine_.origin().content; });
+        machine_.step(inputs, [&](const std::string&) { return next_content_; });
     needs_tick_ = !outcome.effects.kicks.empty();
     if (!machine_.kind().is_service) show_frames(outcome.content_switched);
     conclude(inputs, outcome);

@@ -64,6 +64,7 @@ class OfflineRoom {
 
   room::Machine machine_;
   Report report_;
+  content::SharedBundle next_content_;
   Accounts accounts_;
   std::map<ObjectId, value::Mirror> mirrors_;  ///< ObjectId::none has that of an onlooker.
   std::vector<room::Input> inputs_;            ///< For the next tick.
