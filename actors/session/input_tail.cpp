@@ -53,7 +53,8 @@ void InputTail::add(const PlayerInput& input, Clock::time_point now) {
   play != nullptr ? pack_play(play->body, bytes_) : append(bytes_, bytes_of(say->text));
   last_ = number_of(input);
   const auto size = static_cast<std::uint32_t>(bytes_.size() - start - sizeof(Header));
-  const Header header{last_, wrapped_ms(now), size, say != nullptr};
+  const Header header{last_, wrapped_ms(now), size, say != nullptr,
+                      play != nullptr && play->is_message};
   std::memcpy(&bytes_[start], &header, sizeof header);
   ++unacknowledged_;
 }
@@ -86,7 +87,9 @@ std::vector<PlayerInput> InputTail::resend_after(std::uint32_t taken, Clock::tim
     } else if (header.is_chat) {
       inputs.emplace_back(room::Say{.number = header.number, .text = std::string(text_of(body))});
     } else {
-      inputs.emplace_back(room::Play{.number = header.number, .body = unpack_play(body)});
+      inputs.emplace_back(room::Play{.number = header.number,
+                                     .body = unpack_play(body),
+                                     .is_message = header.is_message != 0});
     }
     // The next crash can undo it again.
     header.sent_ms = wrapped_ms(now);

@@ -54,8 +54,9 @@ class InputTail {
   struct Header {
     std::uint32_t number;
     std::uint32_t sent_ms;  ///< Wraps around.
-    std::uint32_t size : 31;
+    std::uint32_t size : 30;
     std::uint32_t is_chat : 1;
+    std::uint32_t is_message : 1;
   };
 
   Header header_at(std::size_t offset) const;

@@ -42,6 +42,14 @@ TEST_F(InputTailTest, ResendsWhatTheRoomLacksButNoAcknowledgedChat) {
   EXPECT_FALSE(tail.is_new(2));
 }
 
+TEST_F(InputTailTest, ResendsAScriptsMessageAsAMessage) {
+  play(1);
+  tail.add(room::Play{.number = 2, .body = body_of(2), .is_message = true}, now);
+  const std::vector<PlayerInput> inputs = tail.resend_after(0, now);
+  EXPECT_FALSE(std::get<room::Play>(inputs.at(0)).is_message);
+  EXPECT_TRUE(std::get<room::Play>(inputs.at(1)).is_message);
+}
+
 TEST_F(InputTailTest, VoidsOnlyWhatWasSent) {
   play(1);
   play(2);
