@@ -148,7 +148,7 @@ void add_unchanged_rooms(const ApiCall& call, const std::string& hash, Json& ans
   std::size_t count = 0;
   Json listed = Json::array();
   for (const store::Room& room : rooms) {
-    const std::string why = why_unchanged(room, *content);
+    const std::string why = why_unchanged(room, *content, call.inspector.kinds());
     if (why.empty() || ++count > most_listed) continue;
     listed.push_back({{"id", room.id}, {"name", room.name}, {"reason", why}});
   }

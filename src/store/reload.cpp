@@ -11,7 +11,8 @@ std::string quote_refusal(const std::string& reason) {
   return fmt::format("{:?}", reason.substr(0, longest));
 }
 
-std::string why_unchanged(const Room& room, const content::Bundle& content) {
+std::string why_unchanged(const Room& room, const content::Bundle& content,
+                          const room::Registry& kinds) {
   const auto found = content.blueprints.find(room.blueprint);
   if (found == content.blueprints.end()) return "its row is gone, so it keeps its old content";
   const content::Blueprint& row = found->second;
@@ -28,7 +29,11 @@ std::string why_unchanged(const Room& room, const content::Bundle& content) {
   }
 
   std::vector<std::string> kept;
-  if (room.tick_ms != 0 && room.tick_ms != row.tick_ms) {
+  // A script that opened without a `tick` handler has the shortest tick, and can follow any rate.
+  constexpr int shortest_tick_ms = 10;
+  const room::Kind* kind = kinds.find(room.kind);
+  const bool follows_row = kind != nullptr && kind->choose_tick && room.tick_ms == shortest_tick_ms;
+  if (room.tick_ms != 0 && room.tick_ms != row.tick_ms && !follows_row) {
     kept.push_back(fmt::format("it keeps its tick of {} ms", room.tick_ms));
   }
   // The backend's party rooms, which have no creator, are private whatever their row says.

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "content/bundle.hpp"
+#include "room/kind.hpp"
 #include "store/model.hpp"
 
 namespace troupe::store {
@@ -12,6 +13,7 @@ std::string quote_refusal(const std::string& reason);
 
 /// For an operator: in what way a reload has left the room unlike its row in `content`. Empty if
 /// the room has taken all of it.
-std::string why_unchanged(const Room& room, const content::Bundle& content);
+std::string why_unchanged(const Room& room, const content::Bundle& content,
+                          const room::Registry& kinds);
 
 }  // namespace troupe::store
