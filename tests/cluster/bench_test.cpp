@@ -71,6 +71,42 @@ TEST(Bench, TravellersGoThroughPortals) {
   clean_report(bench.terminate(), 8);
 }
 
+TEST(Bench, SendsAGamesOwnMessagesAndCallsAndFailsIfItCannot) {
+  const TempFolder content;
+  std::filesystem::create_directory(content / "scripts");
+  write_file(content / "rooms.csv",
+             "name,kind,script,capacity\nrace,script,add.lua,8\nguild,service,add.lua,\n");
+  write_file(content / "scripts/add.lua", R"(return { on = { add = function(room, sender, amount)
+      if amount == 0 then return false, "tooLittle" end
+      room.state[sender.name] = (room.state[sender.name] or 0) + amount
+    end } })");
+  Cluster cluster({.options = {"--guests", "--content", content.path()}});
+  const std::string workload = cluster.file("workload");
+  const auto set_actions = [&](const std::string& actions) {
+    write_file(workload, R"({"groups": [{"blueprint": "race", "actions": [)" + actions + "]}]}");
+  };
+  const Words briefly{"--seconds", "0.5", "--warm-up", "0"};
+
+  set_actions(R"({"do": "send", "name": "add", "per_second": 30, "value": {"$count": 0}},
+      {"do": "call", "service": "guild", "key": {"$between": [1, 2]}, "name": "add",
+       "per_second": 10, "value": {"$count": 0}})");
+  const Json report = verified(cluster, workload, 4, briefly);
+  EXPECT_GT(report["call_latency_ms"]["p50"], 0);
+  for (const char* action : {"race: send add", "race: call guild add"}) {
+    const Json counts = report["actions"][action];
+    EXPECT_EQ(counts["refusals"], Json({{"tooLittle", 4}})) << action;
+    EXPECT_EQ(counts["accepted"], counts["sent"].get<int>() - 4) << action;
+  }
+
+  set_actions(R"({"do": "move"}, {"do": "send", "name": "jump", "per_second": 30},
+      {"do": "call", "service": "bank", "name": "add", "per_second": 10})");
+  const Finished futile = cluster.bench(Words{"--workload", workload, "--sessions", "1"} + briefly);
+  EXPECT_EQ(futile.exit_code, 1);
+  for (const char* cause : {"the kind 'script'", "unknownMessage", "noSuchService"}) {
+    EXPECT_THAT(futile.err, HasSubstr(cause));
+  }
+}
+
 TEST(Bench, RunsUntilInterruptedAndThenLeaves) {
   Cluster cluster;
   Process bench(cluster.bench_command({"--sessions", "20", "--seconds", "0", "--warm-up", "0"}));

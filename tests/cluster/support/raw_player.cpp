@@ -53,6 +53,20 @@ wire::Welcome::Reader RawPlayer::log_in(const std::string& guest, bool plain) {
   return inbox_.next(Message::WELCOME).getWelcome();
 }
 
+void RawPlayer::resume(wire::Welcome::Reader welcome, std::uint64_t room) {
+  plain_ = true;
+  const Message::Reader answer = ask([&](wire::ClientMessage::Builder message) {
+    auto login = message.initLogin();
+    login.setVersion(wire::PROTOCOL_VERSION);
+    login.setPlain(true);
+    auto resume = login.initResume();
+    resume.setAccount(welcome.getAccount());
+    resume.setSecret(welcome.getResumeSecret());
+    resume.setRoom(room);
+  });
+  if (!answer.isWelcome()) throw std::runtime_error("could not resume: " + reason_of(answer));
+}
+
 Message::Reader RawPlayer::join(const std::string& name) {
   return ask([&](auto message) { message.initJoinByName().setName(name); });
 }
@@ -82,7 +96,9 @@ void RawPlayer::fetch() {
     const ssize_t size = recv(socket_, buffer.data(), buffer.size(), MSG_DONTWAIT);
     if (size < 0 && errno == EAGAIN) return;
     closed_ = size <= 0;
-    if (!closed_) deframer_.feed(ByteSpan(buffer.data(), size), bots::max_message_size, keep);
+    if (closed_) return;
+    append(received_, ByteSpan(buffer.data(), size));
+    deframer_.feed(ByteSpan(buffer.data(), size), bots::max_message_size, keep);
   }
 }
 

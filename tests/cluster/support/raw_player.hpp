@@ -26,10 +26,14 @@ class RawPlayer {
   /// Waits for the welcome. With `plain`, it asks for messages that are not packed, and reads no
   /// others.
   wire::Welcome::Reader log_in(const std::string& guest, bool plain = false);
+  /// Takes up the login of that welcome, which was in this room, with plain messages.
+  void resume(wire::Welcome::Reader welcome, std::uint64_t room);
   Message::Reader join(const std::string& name);
 
   Inbox& inbox() { return inbox_; }
   bool is_closed();
+  /// Every byte that it has read.
+  std::string_view received() const { return text_of(received_); }
 
   /// Waits for the end of the connection. Gives the reason of its goodbye, or "" if it had none.
   std::string wait_until_closed(Span timeout = default_timeout);
@@ -38,6 +42,7 @@ class RawPlayer {
   void fetch();
 
   int socket_;
+  Bytes received_;
   net::Deframer deframer_;
   Inbox inbox_{[this] { fetch(); }};
   std::uint32_t last_request_ = 0;
