@@ -43,6 +43,13 @@ TEST(Limits, EveryKindOfLoopEnds) {
                           "local t = {1} for i in ipairs(t) do t[i + 1] = 1 end"});
 }
 
+// The count allows this loop, whose lookups would take many seconds.
+TEST(Limits, InstructionsThatAreFarSlowerThanTheirCountAreStopped) {
+  EXPECT_THAT(fault_of("local t = {} for _ = 1, 1900 do t = setmetatable({}, {__index = t}) end "
+                       "for _ = 1, 1e6 do local _ = t.missing end"),
+              HasSubstr(past_the_limit));
+}
+
 TEST(Limits, NothingCatchesAFault) {
   expect_out_of_work(
       "local function spin() while true do end end",

@@ -100,6 +100,7 @@ void Meter::refill(lua_State* state) {
   if (fault_) return;
   work_left_ = max_work;
   bytes_since_refill_ = 0;
+  backstop_.restart();
   fuel_ = slice_work;
   set_lua_fuel(state, slice_work);
   if (bytes_at_pause_) {
@@ -120,7 +121,7 @@ bool Meter::end_slice(lua_State* state) {
   if (!fault_) {
     work_left_ -= slice_work - fuel_;
     fuel_ = slice_work;
-    if (work_left_ < 0 || bytes_since_refill_ > max_bytes_per_refill) {
+    if (work_left_ < 0 || bytes_since_refill_ > max_bytes_per_refill || backstop_.is_passed()) {
       set_fault(state, script_position(state) + "the script ran past its limit of work");
     } else if (bytes_ > collect_at_bytes) {
       lua_gc(state, LUA_GCCOLLECT);

@@ -6,6 +6,7 @@
 
 #include "lua/api.hpp"
 #include "lua/limits.hpp"
+#include "lua/sandbox/backstop.hpp"
 
 namespace troupe::lua {
 
@@ -70,6 +71,7 @@ class Meter {
   int refusals_in_a_row_ = 0;
   bool has_long_strings_ = false;
   bool has_told_of_long_strings_ = false;
+  Backstop backstop_;
   std::optional<std::string> fault_;
 };
 
