@@ -17,7 +17,8 @@ namespace troupe::test {
 
 inline const content::Bundle& sample_bundle() {
   static const content::SharedBundle bundle =
-      content::load_folder(TROUPE_SOURCE_DIR "/conf/content", {"world", "battle"}).bundle;
+      content::load_folder(TROUPE_SOURCE_DIR "/conf/content", {"world", "battle", "service"})
+          .bundle;
   return *bundle;
 }
 

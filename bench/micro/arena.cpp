@@ -27,7 +27,7 @@ room::Origin origin_of(content::Bundle content, const std::string& name) {
 
 content::Bundle sample_content() {
   static const content::SharedBundle sample =
-      content::load_folder(TROUPE_CONTENT_DIR, {"world", "battle"}).bundle;
+      content::load_folder(TROUPE_CONTENT_DIR, {"world", "battle", "service"}).bundle;
   return *sample;
 }
 

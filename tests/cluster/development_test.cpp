@@ -35,7 +35,7 @@ TEST(Development, ReloadsOnSaveAndKeepsTheGameThroughAMistake) {
     });
   };
   Player ann(cluster.node(1).gateway(), "ann");
-  const std::string room = std::to_string(ann.join("race").getRoom());
+  const std::string room = std::to_string(ann.join("race").getRoom().getId());
   const auto wait_for_reloads = [&](int count) {
     wait_for("a reload", [&] { return ann.state().value("reloads", 0) == count; });
   };

@@ -9,7 +9,8 @@ using testing::ElementsAre;
 using testing::FieldsAre;
 
 const Bundle& sample() {
-  static const SharedBundle bundle = load_folder(sample_folder, {"battle", "world"}).bundle;
+  static const SharedBundle bundle =
+      load_folder(sample_folder, {"world", "battle", "service"}).bundle;
   return *bundle;
 }
 

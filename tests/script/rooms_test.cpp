@@ -72,7 +72,7 @@ TEST(ScriptedRoom, APlayerWhomJoinRefusesKeepsItsDataAndGetsNoLeave) {
   const auto& outcome = stage.step({stage.attach("ann", {{"level", 3}}), stage.attach("bob")});
   ASSERT_EQ(outcome.consequences.size(), 2);
   const auto departures = stage.asked<room::Departure>();
-  EXPECT_TRUE(departures.at(0).is_refused_entry);
+  EXPECT_TRUE(departures.at(0).is_by_rules);
   EXPECT_EQ(departures.at(0).why.reason, "level3");
   EXPECT_EQ(departures.at(1).why.reason, "scriptError");
   EXPECT_EQ(stage.inspect()["state"], json("[]"));

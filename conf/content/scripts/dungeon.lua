@@ -3,7 +3,7 @@ local hero = require "hero"
 
 local game = hero.game()
 
-local warden, shade, enraged = 5, 6, 5
+local warden, shade, enraged = 21, 22, 5
 local time_limit_ms = 9 * 60 * 1000
 
 function game.open(room)
