@@ -73,7 +73,7 @@ TEST(Rehearsal, PlaysMessages) {
 
 TEST(Rehearsal, FindsWorkInTicksThatANodeLeavesOut) {
   expect_difference<Oversleeping>("leaves out idle ticks");
-  expect_difference<Oversleeping>("/state/time");
+  expect_difference<Oversleeping>(R"("path":"/state")");
 }
 
 TEST(Rehearsal, FindsWhatReleasingMemoryChanges) {
