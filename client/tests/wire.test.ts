@@ -1,4 +1,4 @@
-import { Message } from "capnp-es";
+import { Message, Pointer } from "capnp-es";
 import { expect, test } from "vitest";
 import { ServerMessage } from "../src/generated/protocol.js";
 import { Decoder } from "../src/wire.js";
@@ -29,4 +29,12 @@ test("a stream gives the same messages wherever it is cut", () => {
 
 test("a length beyond the limit is refused before its bytes come", () => {
   expect(() => [...new Decoder().feed(new Uint8Array([0, 0, 0, 0x7f]))]).toThrow("too long");
+});
+
+test("a kept message can be read without end", () => {
+  const [message] = new Decoder().feed(announcement("kept"));
+  if (!message) throw new Error("nothing was decoded");
+  // By default, capnp-es allows 64 MiB of reads, and charges 8 bytes for each pointer.
+  for (let reads = 0; reads <= (64 << 20) / 8; ++reads) new Pointer(message.segment, 0);
+  expect(message.announcement).toBe("kept");
 });

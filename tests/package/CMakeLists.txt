@@ -14,3 +14,14 @@ foreach(name Program Examples Hosts Deployment)
   set_tests_properties(Package.${name} PROPERTIES FIXTURES_REQUIRED package TIMEOUT 400 LABELS package)
 endforeach()
 set_tests_properties(Package.Examples PROPERTIES PROCESSORS 2)
+
+# examples/loot on this build's library, for the SDK's tests to play.
+set(loot ${PROJECT_SOURCE_DIR}/examples/loot)
+set(CAPNPC_SRC_PREFIX ${loot})
+capnp_generate_cpp(loot_schema loot_schema_header ${loot}/loot.capnp)
+add_executable(loot_example ${loot}/main.cpp ${loot}/loot.cpp ${loot_schema})
+set_target_properties(loot_example PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+target_include_directories(loot_example SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}
+  ${PROJECT_SOURCE_DIR}/include)
+target_compile_options(loot_example PRIVATE -O0)
+target_link_libraries(loot_example PRIVATE troupe_cli)

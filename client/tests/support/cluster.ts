@@ -13,6 +13,11 @@ export const troupe = fileURLToPath(new URL("../../../build/bin/troupe", import.
 // Rooms stay where a test puts them, and a crowded test machine turns nobody away.
 const calmly = ["--guests", "--no-rebalance", "--busy-percent", "100"];
 
+/** The first of a node's ports. They lie below those that the system hands out. */
+export function randomPort(): number {
+  return randomInt(1000, 3200) * 10;
+}
+
 export interface ServerNode {
   readonly name: string;
   readonly port: number;
@@ -31,11 +36,17 @@ export class Cluster {
 
   private constructor(
     readonly data: string,
+    private readonly program: string,
     private readonly options: string[],
   ) {}
 
-  static async start(size: number, ...options: string[]): Promise<Cluster> {
-    const cluster = new Cluster(await mkdtemp(join(tmpdir(), "troupe-client-")), options);
+  static start(size: number, ...options: string[]): Promise<Cluster> {
+    return Cluster.startProgram(troupe, size, ...options);
+  }
+
+  /** For a game's own program. */
+  static async startProgram(program: string, size: number, ...options: string[]): Promise<Cluster> {
+    const cluster = new Cluster(await mkdtemp(join(tmpdir(), "troupe-client-")), program, options);
     for (let i = 0; i < size; ++i) cluster.#nodes.push(await cluster.#serve(`node-${i}`));
     cluster.token = (await readFile(join(cluster.data, "admin.token"), "utf8")).trim();
     while (!(await cluster.#isLinked())) await sleep(25);
@@ -94,16 +105,16 @@ export class Cluster {
   }
 
   #run(...words: string[]) {
-    const child = spawn(troupe, words, { stdio: ["ignore", "pipe", "pipe"] });
+    const child = spawn(this.program, words, { stdio: ["ignore", "pipe", "pipe"] });
     this.#processes.push(child);
     const log: Buffer[] = [];
     child.stderr.on("data", (text: Buffer) => log.push(text));
     return { child, log };
   }
 
-  // The ports lie below those that the system hands out. A node that finds one taken exits.
+  // A node that finds its port taken exits.
   async #serve(name: string, tries = 5): Promise<ServerNode> {
-    const port = randomInt(1000, 3200) * 10;
+    const port = randomPort();
     const options = ["--data", this.data, "--port", `${port}`, "--name", name, "--loops", "1"];
     const { child, log } = this.#run("serve", ...options, ...calmly, ...this.options);
     await Promise.race([once(child.stdout, "data"), once(child, "close")]);

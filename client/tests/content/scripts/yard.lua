@@ -1,0 +1,10 @@
+local lab = require "lab"
+
+local game = { open = lab.open, join = lab.join, on = { step = lab.on.step, whisper = lab.on.whisper } }
+
+---@param room troupe.World
+---@param player troupe.Player
+---@param hat any
+function game.on.wear(room, player, hat) room:set_value(player, "hat", hat) end
+
+return game
