@@ -112,5 +112,67 @@ TEST(Backlog, ATransactionIsBoundedAndEveryRoomGetsItsTurn) {
   EXPECT_EQ(taken.size(), 5000U);
 }
 
+Record mailing(Record record) {
+  record.consequences.emplace_back(room::Mail{});
+  record.needs_checkpoint = true;
+  return record;
+}
+
+Record saved_at(RoomId room, Tick tick) {
+  return {.progress = {room, tick},
+          .checkpoints = {{.tick = tick, .is_interim = true}},
+          .is_awaited = true};
+}
+
+TEST(Backlog, ARoomIsAskedForOneCheckpointForEachCommit) {
+  Backlog backlog(1000);
+  backlog.add(tick_of(1, 1));
+  backlog.add(mailing(tick_of(1, 2, 10)));
+  backlog.add(mailing(tick_of(1, 3, 10)));
+  EXPECT_TRUE(take_all(backlog).empty());
+  EXPECT_EQ(backlog.progress().at(0).tick, 1);
+  EXPECT_EQ(backlog.take_rooms_to_save(), std::vector<RoomId>{1});
+
+  backlog.add(saved_at(1, 3));
+  backlog.add(mailing(tick_of(1, 4, 10)));
+  backlog.add(saved_at(1, 4));
+  backlog.add(mailing(tick_of(1, 5, 10)));
+  const Record stored = backlog.take().at(0);
+  EXPECT_EQ(stored.progress.tick, 4);
+  EXPECT_EQ(stored.consequences.size(), 3U);
+  ASSERT_EQ(stored.checkpoints.size(), 1U);
+  EXPECT_EQ(stored.checkpoints[0].tick, 4);
+  EXPECT_EQ(backlog.bytes(), 10U);
+}
+
+TEST(Backlog, AServiceThatFailsStoresNothingPastItsLastCheckpoint) {
+  Backlog backlog(1000);
+  backlog.add({.progress = {1, 1}, .address = "guild"});
+  backlog.add(mailing(tick_of(1, 2, 10)));
+  backlog.add(saved_at(1, 2));
+  backlog.add(mailing(tick_of(1, 3, 10)));
+  Record failure = mailing(tick_of(1, 4, 10));
+  failure.ending = Closing{"boom"};
+  backlog.add(std::move(failure));
+  const Record stored = backlog.take().at(0);
+  EXPECT_TRUE(stored.has_failed());
+  EXPECT_EQ(stored.progress.tick, 2);
+  EXPECT_EQ(stored.journal.size(), 10U);
+  EXPECT_EQ(stored.consequences.size(), 1U);
+}
+
+TEST(Backlog, OnlyTheLastDataOfEachStayIsKept) {
+  Backlog backlog(1000);
+  for (std::uint8_t tick = 1; tick <= 3; ++tick) {
+    Record record = tick_of(1, tick);
+    record.consequences = {room::DataChange{{{}, "ann", tick / 3}, {{tick}}}};
+    backlog.add(std::move(record));
+  }
+  const Record stored = take_all(backlog).at(0);
+  ASSERT_EQ(stored.consequences.size(), 2U);
+  EXPECT_EQ(std::get<room::DataChange>(stored.consequences[0]).data, Value{{2}});
+  EXPECT_EQ(stored.weight(), 0U);
+}
+
 }  // namespace
 }  // namespace troupe::store

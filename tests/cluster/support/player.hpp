@@ -21,7 +21,7 @@ struct Result {
 
 /// A player on the real client, which resumes by itself. Its waiting functions throw on a timeout.
 /// Destroying it closes its socket without leaving.
-class Player final : private bots::Client::Listener {
+class Player : private bots::Client::Listener {
  public:
   /// Logs in as a guest, and waits for the welcome.
   Player(const bots::Gateway& gateway, const std::string& name);

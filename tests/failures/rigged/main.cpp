@@ -10,6 +10,7 @@
 
 #include "battle/kind.hpp"
 #include "cli/run.hpp"
+#include "script/kind.hpp"
 #include "world/extension.hpp"
 
 namespace troupe {
@@ -32,7 +33,10 @@ void pass(const Folder& folder, const char* step) {
 class Rigged final : public room::Simulation {
  public:
   Rigged(Folder folder, const room::Origin& origin, std::unique_ptr<Simulation> real)
-      : folder_(std::move(folder)), blueprint_(origin.blueprint->name), real_(std::move(real)) {}
+      : folder_(std::move(folder)),
+        blueprint_(origin.blueprint->name),
+        is_service_(!origin.address.empty()),
+        real_(std::move(real)) {}
 
   void begin_tick(Tick tick, room::Effects& effects) override {
     if (tick > last_sound_tick && blueprint_ == "cursed") throw std::runtime_error("it is cursed");
@@ -78,6 +82,25 @@ class Rigged final : public room::Simulation {
     misbehave_at_input(player, effects);
     real_->play_late(player, number, input, effects);
   }
+  bool handle_inbox(const room::InboxItem& item, room::Effects& effects) override {
+    std::visit(
+        [](const auto& what) {
+          if constexpr (requires { what.message; }) {
+            if (what.message.name == "explode") throw std::runtime_error("it has exploded");
+            if (what.message.name == "kill") raise(SIGKILL);
+          }
+        },
+        item);
+    return real_->handle_inbox(item, effects);
+  }
+  bool handle_message(ObjectId player, room::InputNumber number, const room::Message& message,
+                      room::Effects& effects) override {
+    return real_->handle_message(player, number, message, effects);
+  }
+  Tick next_due() const override { return is_service_ ? real_->next_due() : 0; }
+  void set_balances(ObjectId player, const Amounts& balances) override {
+    real_->set_balances(player, balances);
+  }
   bool may_leave(ObjectId player) const override {
     return blueprint_ != "brawl" && real_->may_leave(player);
   }
@@ -118,6 +141,7 @@ class Rigged final : public room::Simulation {
 
   Folder folder_;
   std::string blueprint_;
+  bool is_service_;
   std::unique_ptr<Simulation> real_;
   bool has_newcomer_ = false;
 };
@@ -163,5 +187,7 @@ int main(int argc, char** argv) {
   troupe::room::Registry kinds;
   kinds.add(troupe::rigged(troupe::world_kind(argv[1]), argv[1]));
   kinds.add(troupe::rigged(troupe::battle::kind(), argv[1]));
+  kinds.add(troupe::rigged(troupe::script::kind(), argv[1]));
+  kinds.add(troupe::rigged(troupe::script::service_kind(), argv[1]));
   return troupe::cli::run(argc - 1, argv + 1, kinds);
 }

@@ -1,0 +1,159 @@
+#include "failures/support/http_api.hpp"
+#include "failures/support/outage.hpp"
+#include "failures/support/post_office.hpp"
+
+namespace troupe::harness {
+namespace {
+
+using Mail = OnEachStore;
+TROUPE_ON_EACH_STORE(Mail);
+
+void expect_each_note_once(Testbed& bed, Clerk& receiver, int total) {
+  receiver.wait_until("got", total);
+  wait_for("the inboxes to empty", [&] { return bed.count("inbox") == 0; });
+  receiver.send("recall");
+  EXPECT_EQ(receiver.state().at("got"), total);
+  EXPECT_EQ(receiver.state().at("out_of_turn"), 0);
+}
+
+TEST_P(Mail, ArrivesOnceAndInOrderThroughMovesAndKillsOfEitherSide) {
+  Testbed bed(post_office(GetParam(), 3));
+  Clerk ann(bed, bed.node(0), bed.node(1), "ann");
+  Clerk bob(bed, bed.node(0), bed.node(2), "bob");
+  const int total = 2000;
+  ann.send("stream", {{"to", bob.room}, {"total", total}, {"each", 25}});
+  bob.wait_until("got", 100);
+  bed.move(bob.room, bed.node(0));
+  bed.move(bob.room, bed.node(2));
+  bed.node(1).process().kill();
+  bed.owner_of(ann.room);
+  bed.move(ann.room, bed.node(0));
+  bob.wait_until("got", bob.state().at("got").get<int>() + 100);
+  ASSERT_LT(bob.state().at("got"), total);
+  bed.node(2).process().kill();
+
+  expect_each_note_once(bed, bob, total);
+  EXPECT_EQ(bob.state().at("sender"), std::to_string(ann.room));
+  EXPECT_EQ(bed.replay(ann.room).exit_code, 0);
+  EXPECT_EQ(bed.replay(bob.room).exit_code, 0);
+  EXPECT_LE(bed.count(fmt::format("checkpoints WHERE room = {}", bob.room)), 10);
+}
+
+TEST(MailInDoubt, CountsOnceIfTheAnswerToEitherCommitIsLost) {
+  Testbed bed(post_office(Store::postgresql));
+  Clerk ann(bed, bed.node(0), bed.node(0), "ann");
+  Clerk bob(bed, bed.node(1), bed.node(1), "bob");
+  bed.relay_of(bed.node(0)).break_after_commit("INSERT INTO inbox");
+  bed.relay_of(bed.node(1)).break_after_commit("DELETE FROM inbox");
+  // This is more than a room is handed at once.
+  ann.send("stream", {{"to", bob.room}, {"total", 1500}, {"each", 500}});
+  expect_each_note_once(bed, bob, 1500);
+  for (const Node& node : bed.nodes()) EXPECT_FALSE(bed.relay_of(node).is_waiting_for_commit());
+}
+
+TEST(MailInAnOutage, LeavesOnceAfterTheBacklogWasDropped) {
+  TestbedOptions options = post_office(Store::postgresql, 1);
+  options.options = {"--store-backlog-kib", "1"};
+  Testbed bed(options);
+  Clerk ann(bed, bed.node(0), bed.node(0), "ann");
+  Clerk bob(bed, bed.node(0), bed.node(0), "bob");
+  DatabaseOutage outage(bed);
+  for (int number = 1; number <= 20; ++number) {
+    ann.send("mail", {{"to", bob.room},
+                      {"name", "note"},
+                      {"message", number},
+                      {"padding", std::string(200, 'x')}});
+  }
+  EXPECT_EQ(bob.state().at("got"), 0);
+  outage.end();
+  expect_each_note_once(bed, bob, 20);
+  EXPECT_THAT(bed.node(0).process().err(), HasSubstr("dropping the journals"));
+}
+
+TEST(FallBack, LosesAndRepeatsNoMailDataOrTransfer) {
+  const Rig rig;
+  TestbedOptions options = post_office(Store::postgresql, 1);
+  options.program = rig.program();
+  options.options = {"--checkpoint-seconds", "600"};
+  Testbed bed(options);
+  Node& gateway = bed.add_node({"--role", "gateway"});
+  bed.wait_until_linked();
+  Clerk ann(bed, gateway, bed.node(0), "ann");
+  Clerk bob(bed, gateway, bed.node(0), "bob");
+  Player cat(gateway.gateway(), "cat");
+  const auto world = cat.join("square").getRoom().getId();
+  // A move leaves a checkpoint that has the player, and none of what follows.
+  Node& other = bed.add_node();
+  bed.move(world, other);
+  bed.move(world, bed.node(0));
+  other.process().terminate();
+  cat.wait_until_in_room();
+  cat.send("remember", "kept");
+  cat.send("trade", {{"cat", {{"gold", 1}}}});
+  cat.next_message("traded");
+  rig.raise_rules_version();
+  bed.add_node();
+  ann.send("stream", {{"to", bob.room}, {"total", 400}, {"each", 10}});
+  bob.wait_until("got", 100);
+  bed.node(0).process().kill();
+  expect_each_note_once(bed, bob, 400);
+  EXPECT_EQ(bed.count(fmt::format("checkpoints WHERE follows_gap = 1 AND room = {}", bob.room)), 2);
+
+  bed.owner_of(world);
+  wait_for("the world", [&] { return cat.joined().getRewoundEpoch() != 0; });
+  cat.wait_until_in_room();
+  EXPECT_EQ(cat.send("recall"), "kept");
+  cat.send("trade", {{"cat", {{"gold", 1}}}});
+  EXPECT_EQ(cat.next_message("traded").at("gold"), 2);
+}
+
+TEST_P(Mail, ComesBackIfNobodyTakesItAndLeavesFromALastTick) {
+  Testbed bed(post_office(GetParam()));
+  Clerk ann(bed, bed.node(0), bed.node(0), "ann");
+  Clerk bob(bed, bed.node(1), bed.node(1), "bob");
+  int returned = 0;
+  const auto expect_return = [&](const std::string& address, const std::string& name) {
+    ann.send("mail", {{"to", address}, {"name", name}});
+    ann.wait_until("returned", ++returned);
+    EXPECT_EQ(ann.state().at("last_returned"), name + " to " + address);
+  };
+  expect_return("99999", "note");
+  expect_return("nowhere/1", "note");
+  expect_return("post", "note");
+  expect_return(std::to_string(bob.room), "unknown");
+  expect_return("echo/1", "unknown");
+
+  bob.start_send("last_words", ann.room);
+  ann.wait_until("got", 1);
+  expect_return(std::to_string(bob.room), "note");
+  EXPECT_EQ(metric(bed.node(0), "undelivered_mail_total"), returned);
+}
+
+TEST(MailThatWaits, ComesBackWhenItsRoomEnds) {
+  Testbed bed(post_office(Store::postgresql, 1));
+  Clerk ann(bed, bed.node(0), bed.node(0), "ann");
+  const auto opened = ask_as_backend(bed, bed.node(0), "POST", "rooms",
+                                     {{"blueprint", "post"}, {"party", {"bob"}}});
+  const auto unopened = Json::parse(opened.body).at("room").get<std::uint64_t>();
+  ann.send("stream", {{"to", unopened}, {"total", 3}, {"each", 3}});
+  wait_for("the mail to wait", [&] { return metric(bed.node(0), "mail_waiting") == 3; });
+  bed.admin_json({"close", std::to_string(unopened)});
+  ann.wait_until("returned", 3);
+  wait_for("the inboxes to empty", [&] { return bed.count("inbox") == 0; });
+}
+
+TEST(MessagesToPlayers, ReachThemOnAnyNode) {
+  Testbed bed(post_office(Store::postgresql));
+  Clerk ann(bed, bed.node(0), bed.node(0), "ann");
+  Player bob(bed.node(1).gateway(), "bob");
+  ann.send("tell", {{"account", "nobody"}, {"text", "lost"}});
+  ann.send("tell", {{"account", "bob"}, {"text", "hello"}});
+  ann.send("announce", "to all");
+  EXPECT_EQ(ann.next_message("news"), "to all");
+  EXPECT_EQ(bob.next_message("news"), "to all");
+  EXPECT_THAT(bob.messages("psst"), testing::ElementsAre("hello"));
+  EXPECT_THAT(ann.messages("psst"), IsEmpty());
+}
+
+}  // namespace
+}  // namespace troupe::harness
