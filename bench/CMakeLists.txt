@@ -8,5 +8,4 @@ target_link_libraries(colyseus_load PRIVATE troupe_bots)
 file(GLOB micro_sources CONFIGURE_DEPENDS micro/*.cpp)
 add_executable(microbench EXCLUDE_FROM_ALL ${micro_sources})
 target_link_libraries(microbench PRIVATE troupe_bots benchmark_main benchmark)
-target_compile_definitions(microbench PRIVATE
-  TROUPE_CONTENT_DIR="${PROJECT_SOURCE_DIR}/conf/content")
+target_compile_definitions(microbench PRIVATE TROUPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

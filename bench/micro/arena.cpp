@@ -6,6 +6,7 @@
 #include "bots/radar.hpp"
 #include "content/load.hpp"
 #include "room/encoding.hpp"
+#include "script/kind.hpp"
 #include "world/kind.hpp"
 
 namespace troupe::bench {
@@ -23,16 +24,27 @@ room::Origin origin_of(content::Bundle content, const std::string& name) {
   return {shared, &blueprint, blueprint.tick_ms, 1};
 }
 
+room::Kind kind_named(const std::string& name) {
+  if (name == "script") return script::kind();
+  return name == "world" ? world::kind() : battle::kind();
+}
+
 }  // namespace
+
+content::Bundle scripted_content() {
+  return *content::load_folder(TROUPE_SOURCE_DIR "/bench/content", {"script"}).bundle;
+}
 
 content::Bundle sample_content() {
   static const content::SharedBundle sample =
-      content::load_folder(TROUPE_CONTENT_DIR, {"world", "battle", "service"}).bundle;
+      content::load_folder(TROUPE_SOURCE_DIR "/conf/content",
+                           {"world", "battle", "script", "service"})
+          .bundle;
   return *sample;
 }
 
 Arena::Arena(content::Bundle content, const std::string& blueprint, int players, Habit habit)
-    : kind_(content.blueprints.at(blueprint).kind == "world" ? world::kind() : battle::kind()),
+    : kind_(kind_named(content.blueprints.at(blueprint).kind)),
       machine_(kind_, origin_of(std::move(content), blueprint)),
       habit_(habit),
       viewers_(players) {
@@ -50,13 +62,22 @@ Arena::Arena(content::Bundle content, const std::string& blueprint, int players,
   encode();
 }
 
+template <class Body>
 void Arena::add_input(int player, auto write) {
-  room::StackBuilder<8> builder;
-  write(builder.init<wire::world::Input>());
+  room::StackBuilder<16> builder;
+  write(builder.init<Body>());
   const auto segment = builder.message().getSegmentsForOutput()[0];
   room::Payload body(segment.size());
   std::memcpy(body.data(), segment.begin(), segment.asBytes().size());
-  inputs_.push_back({id_of(player), room::Play{1, ++last_number_, std::move(body)}});
+  inputs_.push_back({id_of(player), room::Play{1, ++last_number_, std::move(body), false,
+                                               std::is_same_v<Body, wire::Message>}});
+}
+
+void Arena::add_message(int player, const char* name, std::uint8_t number) {
+  add_input<wire::Message>(player, [&](wire::Message::Builder message) {
+    message.setName(name);
+    message.setValue({&number, 1});  // Below 128, MessagePack writes a number as itself.
+  });
 }
 
 void Arena::choose_inputs() {
@@ -65,6 +86,11 @@ void Arena::choose_inputs() {
   if (habit_ == Habit::stand) return;
   for (int player = 0; player < players(); ++player) {
     const Tick turn = machine_.tick() + player;
+    if (habit_ == Habit::send) {
+      if (turn % 4 == 1) add_message(player, "move", random_.below(4));
+      if (turn % 20 == 0) add_message(player, "cast", turn / 20 % 2);
+      continue;
+    }
     if (habit_ == Habit::play && turn % 4 == 1) {
       const auto way = static_cast<wire::Direction>(random_.below(4));
       add_input(player, [&](Input input) { input.setMove(way); });

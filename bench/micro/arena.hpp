@@ -6,11 +6,15 @@
 #include "core/random.hpp"
 #include "room/machine.hpp"
 #include "room/presenter.hpp"
+#include "schema/world.capnp.h"
 
 namespace troupe::bench {
 
 /// A copy of the sample content, for a case to change.
 content::Bundle sample_content();
+
+/// The scripted rooms of bench/content.
+content::Bundle scripted_content();
 
 /// One room and its players, run as a node runs it but with no actors, sockets or store.
 class Arena {
@@ -19,6 +23,7 @@ class Arena {
     stand,
     play,   ///< As in the `rooms` workload.
     shoot,  ///< An arrow a second.
+    send,   ///< As `play`, in messages to a script.
   };
 
   Arena(content::Bundle content, const std::string& blueprint, int players, Habit habit);
@@ -35,7 +40,9 @@ class Arena {
   static ObjectId id_of(int player) { return make_id(ObjectType::player, player + 1); }
 
  private:
+  template <class Body = wire::world::Input>
   void add_input(int player, auto write);
+  void add_message(int player, const char* name, std::uint8_t number);
   std::uint32_t nearest_to(int player);
 
   room::Kind kind_;

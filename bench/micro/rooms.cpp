@@ -19,6 +19,14 @@ Arena crowd(int players) {
   return {sample_content(), "bench-crowd", players, Habit::play};
 }
 
+Arena scripted(int players) {
+  return {scripted_content(), players > 50 ? "large-arena" : "arena", players, Habit::send};
+}
+
+Arena board(int players) {
+  return {scripted_content(), "board", players, Habit::stand};
+}
+
 Arena battle(int players) {
   return {sample_content(), "bench-solo", players, Habit::stand};
 }
@@ -122,6 +130,7 @@ constexpr int ticks = 200;
 
 BENCHMARK_CAPTURE(tick, rooms, rooms)->Arg(50)->Iterations(10 * ticks);
 BENCHMARK_CAPTURE(tick, crowd, crowd)->Arg(1000)->Arg(10'000)->Iterations(ticks);
+BENCHMARK_CAPTURE(tick, scripted, scripted)->Arg(50)->Arg(500)->Iterations(10 * ticks);
 BENCHMARK_CAPTURE(tick, corner, corner)->Arg(150)->Arg(1500)->Iterations(ticks);
 BENCHMARK_CAPTURE(tick, idle_monsters, idle_monsters)->Arg(1000)->Arg(10'000)->Iterations(ticks);
 BENCHMARK_CAPTURE(tick, walled_off, walled_off)->Arg(500)->Arg(5000)->Iterations(ticks);
@@ -133,6 +142,8 @@ BENCHMARK_CAPTURE(snapshot, crowd, crowd)->Arg(1000)->Arg(10'000)->Iterations(50
 BENCHMARK_CAPTURE(checkpoint, battle, battle)->Arg(1);
 BENCHMARK_CAPTURE(checkpoint, rooms, rooms)->Arg(50);
 BENCHMARK_CAPTURE(checkpoint, crowd, crowd)->Arg(1000)->Arg(10'000)->Iterations(ticks / 10);
+BENCHMARK_CAPTURE(restore, board, board)->Arg(1);
+BENCHMARK_CAPTURE(restore, scripted, scripted)->Arg(50)->Arg(500);
 BENCHMARK_CAPTURE(restore, crowd, crowd)->Arg(1000)->Arg(10'000)->Iterations(ticks / 10);
 
 }  // namespace

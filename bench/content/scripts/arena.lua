@@ -1,0 +1,1 @@
+return require("arena.game")(64, 50)
