@@ -82,7 +82,7 @@ class ImageWriter {
 
   /// Pops the value, unless it is a new table.
   void write_top(const Place& place) {
-    if (pack_scalar(state_, lua_type(state_, -1), out_)) return lua_pop(state_, 1);
+    if (pack_scalar(state_, -1, out_)) return lua_pop(state_, 1);
     expect_plain(state_, -1, [&] { return path_to(place); });
     const auto [known, is_new] = numbers_.try_emplace(lua_topointer(state_, -1), tables_.size());
     if (!is_new) {

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "lua/raw_table.hpp"
 #include "lua/sandbox.hpp"
+#include "lua/sandbox/frozen.hpp"
 
 namespace troupe::lua::tape {
 namespace {
@@ -13,57 +15,61 @@ constexpr int stack_for_a_walk = 4 * value::max_depth + LUA_MINSTACK;
 /// The quick walk. It only notices that something is wrong.
 class Recorder {
  public:
-  Recorder(lua_State* state, Frozen frozen, std::size_t max_bytes, value::Packer& out)
-      : state_(state), frozen_(frozen), max_bytes_(max_bytes), out_(out) {}
+  Recorder(Frozen frozen, std::size_t max_bytes, value::Packer& out)
+      : frozen_(frozen), max_bytes_(max_bytes), out_(out) {}
 
-  /// Copies the value on top of the stack. After a failure the stack holds more than it did.
-  bool record_top(int depth) {
-    const int type = lua_type(state_, -1);
-    const bool is_copied =
-        type == LUA_TTABLE ? record_table(depth) : pack_scalar(state_, type, out_);
-    return is_copied && out_.size() <= max_bytes_;
+  bool record_table(const raw::Table& table, int depth) {
+    if (depth >= value::max_depth) return false;
+    if (table.metatable == nullptr) return record_entries(table, depth + 1);
+    const raw::Table* contents = frozen_ == Frozen::copy ? frozen_contents_of(table) : nullptr;
+    return contents != nullptr && record_entries(*contents, depth + 1);
   }
 
  private:
-  bool record_table(int depth) {
-    if (depth >= value::max_depth) return false;
-    if (lua_getmetatable(state_, -1) == 0) return record_entries(depth + 1);
-    lua_pop(state_, 1);
-    if (frozen_ == Frozen::refuse || !Sandbox::is_frozen(state_, -1)) return false;
-    Sandbox::push_contents(state_, -1);
-    if (!record_entries(depth + 1)) return false;
-    lua_pop(state_, 1);
+  [[gnu::always_inline]] bool record_value(const raw::Slot& slot, int depth) {
+    if (slot.tag == raw::Tag::integer) {
+      out_.integer(slot.as.integer);
+    } else if (slot.tag == raw::Tag::table) {
+      return record_table(*slot.as.table, depth);
+    } else if (slot.is_string()) {
+      out_.string(slot.text());
+    } else if (slot.tag == raw::Tag::real) {
+      out_.real(slot.as.real);
+    } else if (slot.tag == raw::Tag::is_true || slot.tag == raw::Tag::is_false) {
+      out_.boolean(slot.tag == raw::Tag::is_true);
+    } else {
+      return false;
+    }
     return true;
   }
 
-  bool record_entries(int depth) {
+  bool record_entries(const raw::Table& table, int depth) {
     const std::size_t start = out_.size();
     out_.extend(sizeof(Header));
     std::uint32_t strings = 0;
     std::uint32_t integers = 0;
     std::uint64_t highest_offset = 0;  // A key below 1 wraps around to a very high one.
-    for (lua_pushnil(state_); lua_next(state_, -2) != 0; lua_pop(state_, 1)) {
-      if (lua_type(state_, -2) == LUA_TSTRING) {
-        out_.string(string_at(state_, -2));
+    const bool is_whole = table.all_entries([&](const raw::Slot& key, const raw::Slot& value) {
+      if (key.tag == raw::Tag::integer) {
+        out_.integer(key.as.integer);
+        highest_offset = std::max(highest_offset, static_cast<std::uint64_t>(key.as.integer) - 1);
+        ++integers;
+      } else if (key.is_string()) {
+        out_.string(key.text());
         ++strings;
       } else {
-        if (lua_isinteger(state_, -2) == 0) return false;
-        const lua_Integer key = lua_tointeger(state_, -2);
-        out_.integer(key);
-        highest_offset = std::max(highest_offset, static_cast<std::uint64_t>(key) - 1);
-        ++integers;
+        return false;
       }
-      if (!record_top(depth)) return false;
-    }
+      return record_value(value, depth) && out_.size() <= max_bytes_;
+    });
     const Header header{.bytes = static_cast<std::uint32_t>(out_.size() - start),
                         .count = strings + integers,
                         .is_list = strings == 0 && (integers == 0 || highest_offset < integers),
                         .has_both_sorts_of_key = strings > 0 && integers > 0};
     std::memcpy(out_.data() + start, &header, sizeof header);
-    return true;
+    return is_whole;
   }
 
-  lua_State* state_;
   Frozen frozen_;
   std::size_t max_bytes_;
   value::Packer& out_;
@@ -130,13 +136,14 @@ class FaultFinder {
 bool record(lua_State* state, int index, const Naming& name, Frozen frozen, std::size_t max_bytes,
             value::Packer& out) {
   max_bytes = std::min<std::size_t>(max_bytes, INT32_MAX);
-  const int top = lua_gettop(state);
-  reserve_stack(state, stack_for_a_walk);
+  raw::check_layout();
   out.clear();
-  lua_pushvalue(state, index);
-  const bool is_recorded = Recorder(state, frozen, max_bytes, out).record_top(0);
-  lua_settop(state, top);
-  if (is_recorded) return true;
+  const bool is_recorded =
+      lua_istable(state, index)
+          ? Recorder(frozen, max_bytes, out).record_table(raw::table_at(state, index), 0)
+          : pack_scalar(state, index, out);
+  if (is_recorded && out.size() <= max_bytes) return true;
+  reserve_stack(state, stack_for_a_walk);
   restoring_stack(state, [&] {
     lua_pushvalue(state, index);
     FaultFinder(state, name, frozen, max_bytes).search_top();

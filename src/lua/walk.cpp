@@ -119,6 +119,24 @@ void push_scalar(lua_State* state, const value::Token& token) {
   }
 }
 
+bool pack_scalar(lua_State* state, int index, value::Packer& out) {
+  const int type = lua_type(state, index);
+  if (type == LUA_TNUMBER) {
+    if (lua_isinteger(state, index) != 0) {
+      out.integer(lua_tointeger(state, index));
+    } else {
+      out.real(lua_tonumber(state, index));
+    }
+  } else if (type == LUA_TSTRING) {
+    out.string(string_at(state, index));
+  } else if (type == LUA_TBOOLEAN) {
+    out.boolean(lua_toboolean(state, index) != 0);
+  } else {
+    return false;
+  }
+  return true;
+}
+
 void reserve_stack(lua_State* state, int slots) {
   if (lua_checkstack(state, slots) == 0) throw BadValue("Lua's stack has no room for the tables");
 }

@@ -48,24 +48,8 @@ inline std::string_view string_at(lua_State* state, int index) {
   return {text, length};
 }
 
-/// Writes the value on top of the stack, whose lua_type() is `type`, if it is a boolean, a number
-/// or a string.
-inline bool pack_scalar(lua_State* state, int type, value::Packer& out) {
-  if (type == LUA_TNUMBER) {
-    if (lua_isinteger(state, -1) != 0) {
-      out.integer(lua_tointeger(state, -1));
-    } else {
-      out.real(lua_tonumber(state, -1));
-    }
-  } else if (type == LUA_TSTRING) {
-    out.string(string_at(state, -1));
-  } else if (type == LUA_TBOOLEAN) {
-    out.boolean(lua_toboolean(state, -1) != 0);
-  } else {
-    return false;
-  }
-  return true;
-}
+/// Writes the value at `index` if it is a boolean, a number or a string.
+bool pack_scalar(lua_State* state, int index, value::Packer& out);
 
 /// Runs `work`. If that throws BadValue, the stack is left as it was. An error of Lua's own travels
 /// on top of the stack, so a destructor could not do this.

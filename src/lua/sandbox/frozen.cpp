@@ -133,6 +133,16 @@ bool push_frozen_contents(lua_State* state, int index) {
   return true;
 }
 
+const raw::Table* frozen_contents_of(const raw::Table& table) {
+  const raw::Table* contents = nullptr;
+  if (table.metatable == nullptr) return contents;
+  table.metatable->all_entries([&](const raw::Slot& key, const raw::Slot& value) {
+    if (key.tag == raw::Tag::pointer && key.as.pointer == &contents_key) contents = value.as.table;
+    return contents == nullptr;
+  });
+  return contents;
+}
+
 void check_writable(lua_State* state, int index, int key_index) {
   index = lua_absindex(state, index);
   if (!push_frozen_contents(state, index)) return;
