@@ -8,6 +8,7 @@
 #include "core/reason.hpp"
 #include "extension/extended.hpp"
 #include "room/terrain.hpp"
+#include "script/scenario/scenario.hpp"
 
 namespace troupe::battle {
 namespace {
@@ -137,7 +138,7 @@ room::Kind kind(const ExtensionPlan& plan) {
     return std::make_unique<ExtendedBattle>(std::move(battle), origin,
                                             plan.make_for(*origin.blueprint), saved);
   };
-  return plan.versioned(
+  return script::with_step_scenarios(plan.versioned(
       {.name = "battle",
        .rules_version = 2,
        .state_version = 2,
@@ -145,7 +146,7 @@ room::Kind kind(const ExtensionPlan& plan) {
        .restore = resume,
        .simulate = [plan](const auto& scenario) { simulate(scenario, plan); },
        .check = [](const auto& content) { return script::check_scripts(content, "battle"); },
-       .takes_any_tick_rate = true});
+       .takes_any_tick_rate = true}));
 }
 
 room::Kind kind() {

@@ -75,8 +75,9 @@ class Extended : public Plain {
 
   void play(ObjectId player, room::InputNumber number, capnp::AnyPointer::Reader pointer,
             room::Effects& effects) override {
+    if (!extension_) return Plain::play(player, number, pointer, effects);
     const auto input = pointer.getAs<typename Plain::Input>();
-    if (!extension_ || !input.isExtension()) return Plain::play(player, number, pointer, effects);
+    if (!input.isExtension()) return Plain::play(player, number, pointer, effects);
     if (const char* reason = extension_->play(this->state(), player, input.getExtension())) {
       effects.refusals.push_back({player, number, reason});
     }

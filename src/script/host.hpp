@@ -98,6 +98,7 @@ class Host {
 
   Tick next_due() const;
   void release_memory();
+  Value data_of(ObjectId player);
   Value inspect();
   bool is_blank();
 

@@ -158,6 +158,10 @@ void Host::write_frame(ObjectId player, wire::script::Update::Builder out) const
   write_names(std::span(room_->names.all()).subspan(room_->names_sent), out);
 }
 
+Value Host::data_of(ObjectId player) {
+  return script::data_of(program(), *room_, player);
+}
+
 Value Host::inspect() {
   return inspect_tables(program(), *room_);
 }

@@ -58,20 +58,6 @@ std::size_t check_hidden_table(Program& program, const char* name) {
   return size;
 }
 
-Value data_of(Program& program, const Room& room, ObjectId player) {
-  lua_State* const state = program.state();
-  const auto name = [&] { return slot_name(room.players.at(player), "data"); };
-  program.push_slot(player, Program::data);
-  Value data = as_fault([&] {
-    // The room's image has the data too, and an image cannot hold a read-only table.
-    lua::check_saveable(state, lua_gettop(state), name, limit::hidden_bytes);
-    return lua::to_value(state, lua_gettop(state), name(), room::limit::player_data_bytes,
-                         lua::Reader::script);
-  });
-  lua_pop(state, 1);
-  return data;
-}
-
 void replace_top_if_unreadable(lua_State* state, std::string_view name) {
   const int top = lua_gettop(state);
   try {
@@ -151,6 +137,20 @@ void check_tables(Program& program, Room& room) {
   for (const auto& [id, player] : room.players) {
     if (player.may_have_changed_data) save_data_if_changed(program, room, id);
   }
+}
+
+Value data_of(Program& program, const Room& room, ObjectId player) {
+  lua_State* const state = program.state();
+  const auto name = [&] { return slot_name(room.players.at(player), "data"); };
+  program.push_slot(player, Program::data);
+  Value data = as_fault([&] {
+    // The room's image has the data too, and an image cannot hold a read-only table.
+    lua::check_saveable(state, lua_gettop(state), name, limit::hidden_bytes);
+    return lua::to_value(state, lua_gettop(state), name(), room::limit::player_data_bytes,
+                         lua::Reader::script);
+  });
+  lua_pop(state, 1);
+  return data;
 }
 
 void remember_data(Program& program, Room& room, ObjectId player) {

@@ -17,6 +17,8 @@ void restore_tables(Program& program, Room& room, ByteSpan image);
 /// Makes the last tick's patches, and asks for the data that has changed to be saved.
 void check_tables(Program& program, Room& room);
 
+Value data_of(Program& program, const Room& room, ObjectId player);
+
 /// Takes the player's data as it is now for what the store has.
 void remember_data(Program& program, Room& room, ObjectId player);
 void save_data_if_changed(Program& program, Room& room, ObjectId player);

@@ -1,6 +1,7 @@
 #include "world/kind.hpp"
 
 #include "extension/extended.hpp"
+#include "script/scenario/scenario.hpp"
 #include "world/check.hpp"
 #include "world/scenario.hpp"
 #include "world/simulation.hpp"
@@ -100,14 +101,15 @@ room::Kind kind(const ExtensionPlan& plan, const Vocabulary& vocabulary) {
   const auto check = [vocabulary](const content::Bundle& content) {
     return check_content(content, vocabulary);
   };
-  return plan.versioned({.name = "world",
-                         .rules_version = 2,
-                         .state_version = 2,
-                         .create = create,
-                         .restore = resume,
-                         .simulate = [plan](const auto& scenario) { simulate(scenario, plan); },
-                         .check = check,
-                         .takes_any_tick_rate = true});
+  return script::with_step_scenarios(
+      plan.versioned({.name = "world",
+                      .rules_version = 2,
+                      .state_version = 2,
+                      .create = create,
+                      .restore = resume,
+                      .simulate = [plan](const auto& scenario) { simulate(scenario, plan); },
+                      .check = check,
+                      .takes_any_tick_rate = true}));
 }
 
 room::Kind kind() {

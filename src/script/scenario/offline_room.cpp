@@ -10,6 +10,7 @@
 #include "room/scenario.hpp"
 #include "schema/script.capnp.h"
 #include "script/events.hpp"
+#include "script/room.hpp"
 
 namespace troupe::script {
 namespace {
@@ -36,6 +37,13 @@ value::Mirror::Update update_in(capnp::MessageBuilder& message) {
   value::Mirror::Update update{room::as_bytes(in.getState()), room::as_bytes(in.getView())};
   for (const auto name : in.getNames()) update.names.push_back(room::as_string(name));
   return update;
+}
+
+room::Standing standing_of(const Accounts::Account& account) {
+  room::Standing standing;
+  standing.balances = account.amounts();
+  if (account.balances.contains(experience)) standing.exp = account.balances.at(experience);
+  return standing;
 }
 
 }  // namespace
@@ -117,6 +125,7 @@ nlohmann::json OfflineRoom::describe() {
     nlohmann::json tables = value::to_client_json(machine_.simulation().inspect().bytes);
     room["secret"] = tables["secret"];
     room["state"] = tables["state"];
+    if (mirrors_.empty()) room["views"] = tables["views"];
   }
   if (mirrors_.contains(ObjectId::none)) room["state"] = mirrors_[ObjectId::none].state();
   room["locked"] = machine_.is_locked();
@@ -151,7 +160,7 @@ void OfflineRoom::attach(const std::string& name, bool has_entered) {
   request.login = 1;
   request.connection = ++account.connection;
   request.entered = has_entered;
-  request.standing.balances = account.amounts();
+  request.standing = standing_of(account);
   request.data = account.data;
   play({account.player, std::move(request)});
 }
@@ -173,7 +182,7 @@ void OfflineRoom::step() {
     room::Outcome& outcome =
         machine_.step(inputs, [&](const std::string&) { return next_content_; });
     needs_tick_ = !outcome.effects.kicks.empty();
-    if (!machine_.kind().is_service) show_frames(outcome.content_switched);
+    if (machine_.kind().name == script_kind_name) show_frames(outcome.content_switched);
     conclude(inputs, outcome);
     if (!outcome.effects.settlement || machine_.kind().is_service) return;
     is_over_ = true;
@@ -237,9 +246,7 @@ void OfflineRoom::answer_transfers() {
 
 void OfflineRoom::send_balances(const std::string& name) {
   const Accounts::Account& account = accounts_[name];
-  room::Standing standing;
-  standing.balances = account.amounts();
-  inputs_.push_back({account.player, std::move(standing)});
+  inputs_.push_back({account.player, standing_of(account)});
 }
 
 void OfflineRoom::show_frames(bool afresh) {

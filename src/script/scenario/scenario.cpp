@@ -204,4 +204,11 @@ std::function<void(const room::Scenario&)> simulator_of(const room::Kind& kind) 
   return [kind](const room::Scenario& scenario) { simulate(kind, scenario); };
 }
 
+room::Kind with_step_scenarios(room::Kind kind) {
+  kind.simulate = [plain = kind](const room::Scenario& scenario) {
+    scenario.file.contains("steps") ? simulate(plain, scenario) : plain.simulate(scenario);
+  };
+  return kind;
+}
+
 }  // namespace troupe::script

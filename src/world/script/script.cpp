@@ -72,22 +72,12 @@ void Script::adopt_players() {
   }
 }
 
-// The host gives out a player's data when it finds that the store has other data.
 void Script::hand_over_accounts() {
-  script::Room& room = host().room();
-  for (auto& [id, player] : room.players) {
-    state().accounts[id].balances = player.balances;
-    state().accounts[id].is_disconnected = !player.is_connected;
-    player.data_hash.clear();
-    player.may_have_changed_data = true;
-  }
-  room::Effects effects;
-  room.effects = &effects;
-  room.has_run = true;
-  host().end_tick();
-  for (room::Request& request : effects.requests) {
-    auto& saved = std::get<room::SaveData>(request);
-    state().accounts[saved.player].data = std::move(saved.data);
+  for (const auto& [id, player] : host().room().players) {
+    Account& account = state().accounts[id];
+    account.data = host().data_of(id);
+    account.balances = player.balances;
+    account.is_disconnected = !player.is_connected;
   }
 }
 
