@@ -54,6 +54,26 @@ test("the prediction stays where it was while undone moves are made again", asyn
   }
 });
 
+test("messages that a crash undid are pending again, and keep their first answers", async () => {
+  const { gateway, world, refusals, expectInputs } = await enterWorld();
+  const message = { size: 1 };
+  const answers = [1, 2, 3, 4].map((size) => world.send("step", Object.assign(message, { size })));
+  await expectInputs(1, 2, 3, 4);
+  gateway.refuse(3, "tired");
+  gateway.acknowledge(4);
+  await Promise.allSettled(answers);
+  expect(world.pending("step")).toEqual([]);
+
+  gateway.crash({ ack: 1 });
+  await expectInputs(2, 3, 4);
+  expect(world.pending("step")).toEqual([{ size: 2 }, { size: 4 }]);
+  const unanswered = world.send("step", message);
+  await expectInputs(2, 3, 4, 5);
+  gateway.crash({ ack: 5 });
+  await expect(unanswered).rejects.toMatchObject({ reason: "answerLost" });
+  expect([world.pending("step"), await answers[1], refusals]).toEqual([[], null, ["tired"]]);
+});
+
 test("a room that fell back to a checkpoint gets no old input, and waiting ones are refused", async () => {
   const { gateway, client, world, refusals, expectInputs } = await enterWorld();
   const [taken, pending] = [world.cast(1), world.move("right")];
