@@ -120,7 +120,7 @@ TEST(InlineTables, ReplaceWholeTablesAndDropWhatThenDangles) {
   EXPECT_EQ(bundle.skills.at(1).cooldown, Duration::of_ms(500));
   EXPECT_FALSE(bundle.skills.at(1).hits.enemies);
   EXPECT_TRUE(bundle.skills.at(7).line_of_sight);
-  EXPECT_THAT(bundle.monsters, ElementsAre(Key(1), Key(2), Key(4), Key(22)));
+  EXPECT_THAT(bundle.monsters, ElementsAre(Key(1), Key(2), Key(4), Key(21), Key(22)));
   EXPECT_THAT(bundle.levels.front().skills, ElementsAre(1));
   EXPECT_FALSE(bundle.blueprints.contains("field"));
   EXPECT_TRUE(bundle.blueprints.contains("town"));
