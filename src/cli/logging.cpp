@@ -12,6 +12,21 @@
 namespace troupe::cli {
 namespace {
 
+// A room's text comes quoted, with its line breaks and tabs escaped.
+std::string unfolded(std::string_view text) {
+  std::string lines;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const std::string_view next = text.substr(i, 2);
+    if (next == R"(\n)" || next == R"(\t)") {
+      lines += text[++i] == 'n' ? "\n" : "  ";
+    } else {
+      lines += text[i];
+      if (next == R"(\\)") lines += text[++i];
+    }
+  }
+  return lines;
+}
+
 class NodeFormatter final : public spdlog::formatter {
  public:
   NodeFormatter(std::string node, LogStyle style) : node_(std::move(node)), style_(style) {}
@@ -31,7 +46,9 @@ class NodeFormatter final : public spdlog::formatter {
         return std::iscntrl(byte) != 0 && (byte != '\n' || style_ == LogStyle::one_line);
       };
       std::ranges::replace_if(message, is_unsafe, ' ');
-      boost::replace_all(message, "\n", "\n    ");
+      if (style_ == LogStyle::indented) {
+        message = boost::replace_all_copy(unfolded(message), "\n", "\n    ");
+      }
       out.append(fmt::format("{} {} {}: {}\n", time, node_, level, message));
     }
   }

@@ -12,7 +12,7 @@ enum class LogStyle : std::uint8_t {
 };
 
 /// From now on a node's log lines go to stderr by way of a bounded queue, so that a full pipe
-/// drops lines and stalls no tick. Each is one line of text or of JSON.
+/// drops lines and stalls no tick.
 void start_node_log(const std::string& node, LogStyle style);
 
 /// Waits a moment for the queued lines to be written.

@@ -39,7 +39,14 @@ lua::Chunk compile_script(const std::string& file, std::string_view bytes,
   try {
     return lua::compile(file, script_text(file, bytes, encoding));
   } catch (const lua::Error& error) {
-    throw Invalid({error.what()});
+    std::string problem = error.what();
+    // Lua shows only the first byte of such a character, as in '<\194>'.
+    if (problem.ends_with(">'") && problem.find("near '<\\") != std::string::npos) {
+      problem +=
+          ", a character that may be only in strings and comments, such as a no-break space "
+          "or a curly quote";
+    }
+    throw Invalid({problem});
   }
 }
 

@@ -8,6 +8,28 @@ namespace {
 
 using testing::HasSubstr;
 
+class Template : public testing::TestWithParam<std::string> {};
+
+TEST_P(Template, PassesItsChecksAndItsOwnTests) {
+  const content::Folder game;
+  ASSERT_EQ(run_in_process({"init", game.path(), "--template", GetParam()}).exit_code, 0);
+  EXPECT_TRUE(exists(game.path() / "types/troupe.lua"));
+  EXPECT_THAT(read_file(game / "troupe.ini"), HasSubstr("page = page"));
+  const Printed checked = run_in_process({"check", game / "content"}, built_in_kinds());
+  EXPECT_EQ(checked.exit_code, 0);
+  EXPECT_EQ(checked.err, "");
+
+  std::vector<std::string> simulate{"simulate"};
+  for (const auto& file : std::filesystem::directory_iterator(game / "tests")) {
+    simulate.push_back(file.path());
+  }
+  const Printed tested = run_in_process(simulate, built_in_kinds());
+  EXPECT_EQ(tested.exit_code, 0) << tested.err;
+}
+
+INSTANTIATE_TEST_SUITE_P(Init, Template, testing::Values("cards", "shooter"),
+                         [](const auto& test) { return test.param; });
+
 TEST(Init, TheSampleTemplateLacksOnlyTheBenchmarkRooms) {
   const content::Folder games;
   run_in_process({"init", games / "plain"});

@@ -56,10 +56,12 @@ TEST(Development, ReloadsOnSaveAndKeepsTheGameThroughAMistake) {
   wait_for_reloads(2);
   EXPECT_EQ(ann.try_send("step").refusal, "scriptError");
   wait_for_log("on.step failed: scripts/race.lua:3:");
+  wait_for_log("\n    stack traceback:\n");
 
   game.write({{"page/index.html", "second"}});
   const std::string url = "http://127.0.0.1:" + std::to_string(cluster.node(1).port() + 1);
-  wait_for("the new page", [&] { return Process({"curl", "-s", url}).wait().out == "second"; });
+  wait_for("the new page",
+           [&] { return Process({"/usr/bin/curl", "-s", url}).wait().out == "second"; });
 
   std::string replayed;
   wait_for("the error in the history", [&] {

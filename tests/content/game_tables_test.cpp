@@ -101,6 +101,11 @@ TEST(GameTables, AreCheckedLikeTheBuiltInOnes) {
                           R"(items.csv:2: skill: "2" is not in the column id of skills.csv)"));
 }
 
+TEST(GameTables, TextHasNoControlCharacters) {
+  EXPECT_THAT(problems_of(shop_with({{"tips.csv", "tip\n\x1b[2J\n"}})),
+              ElementsAre(HasSubstr("has a control character")));
+}
+
 TEST(GameTables, TellARowOfTypesFromARowThatBeginsLikeOne) {
   const SharedBundle bundle = bundle_of(shop_with(
       {{"items.csv", "name,title\nstring,varchar(32)\nlong_sword,Long Sword\naxe\nore\n"}}));

@@ -51,6 +51,8 @@ TEST(Scripts, EachSyntaxErrorHasItsFileAndLine) {
   EXPECT_THAT(race_problems({{"scripts/race.lua", "local a\r\n\r\nlocal = 1\r\n"},
                              {"scripts/lib/b.lua", "return }"}}),
               ElementsAre(StartsWith("scripts/lib/b.lua:1: "), StartsWith("scripts/race.lua:3: ")));
+  EXPECT_THAT(race_problems({{"scripts/race.lua", "return\u00a0{}"}}),
+              ElementsAre(HasSubstr("no-break space")));
 }
 
 TEST(Scripts, ReadAlikeHoweverTheyWereSaved) {

@@ -28,6 +28,8 @@ std::string read_text(const DeclaredColumn& column, const Value& value) {
   if (value.text.size() > most::text_bytes) {
     value.reject(fmt::format("is over {} bytes", most::text_bytes));
   }
+  const auto is_control = [](unsigned char byte) { return byte < ' ' && std::isspace(byte) == 0; };
+  if (std::ranges::any_of(value.text, is_control)) value.reject("has a control character in it");
   return std::string(value.text);
 }
 
