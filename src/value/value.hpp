@@ -37,9 +37,9 @@ inline constexpr std::int64_t max_safe_integer = std::int64_t{1} << 53;
 /// repeated, and no other MessagePack type. No choice of bytes makes it slow.
 void check_untrusted(ByteSpan bytes);
 
-/// For operators, the backend and C++ kinds. An integer key 7 is written "[7]", and a string key
-/// that begins with "[" gets a second one, so from_json() gives the value back. JSON text shows
-/// NaN and infinity as null. Both throw BadValue, as for a string that is not UTF-8.
+/// For operators, the backend and C++ kinds; from_json() gives the value back. An integer key 7 is
+/// "[7]", and a key that begins with "[" gets a second one. Infinity is {"[float]": "inf"}, and
+/// text that is not UTF-8 is {"[hex]": "ff"}, or "[hex ff]" as a key. Both throw BadValue.
 nlohmann::json to_json(const Value& value);
 Value from_json(const nlohmann::json& json);
 

@@ -68,7 +68,18 @@ TEST(Value, JsonThatNoValueCanHoldIsRefused) {
   EXPECT_NO_THROW(to_json(from_json(nested(max_depth))));
   EXPECT_THROW(from_json(nested(max_depth + 1)), BadValue);
   EXPECT_THROW(from_json(UINT64_MAX), BadValue);
-  EXPECT_THROW(to_json({from_hex("a1ff")}), BadValue);
+  EXPECT_THROW(to_client_json(from_hex("a1ff")), BadValue);
+  EXPECT_THROW(from_json(json::parse(R"({"[hex]": "f"})")), BadValue);
+  EXPECT_THROW(from_json(json::parse(R"({"[float]": "1"})")), BadValue);
+}
+
+TEST(Value, WhatJsonCannotSayIsTagged) {
+  const Value value{from_hex("93 cbfff0000000000000 81a1c3a1ff 81a55b6865785da161")};
+  const json written =
+      json::parse(R"([{"[float]": "-inf"}, {"[hex c3]": {"[hex]": "ff"}}, {"[[hex]": "a"}])");
+  EXPECT_EQ(to_json(value), written);
+  EXPECT_EQ(from_json(written), value);
+  EXPECT_EQ(to_json(from_json({{"[float]", "nan"}})), json({{"[float]", "nan"}}));
 }
 
 TEST(Untrusted, PassesWhatTheProtocolAllows) {
