@@ -76,6 +76,11 @@ class Service final : public Scripted {
     return !fault;
   }
 
+  // This fault is not the script's, and the operator must hear of it.
+  void replace_state(const room::InboxItem& item, room::Effects& effects) {
+    if (const auto fault = attempt(effects, [&] { take(item); })) throw BadValue(*fault);
+  }
+
   void run_each(const std::vector<room::InboxItem>& items, room::Effects& effects) {
     const bool is_open = attempt_alone(effects, [&] { host()->open(); });
     while (is_timer_due()) {
@@ -86,7 +91,9 @@ class Service final : public Scripted {
     std::set<std::string> failed_calls;
     for (const room::InboxItem& item : items) {
       const auto* call = std::get_if<room::Call>(&item);
-      if (call != nullptr && failed_calls.contains(call->message.name)) {
+      if (std::holds_alternative<room::ReplaceState>(item)) {
+        replace_state(item, effects);
+      } else if (call != nullptr && failed_calls.contains(call->message.name)) {
         room::refuse(item, reason::busy, effects);
       } else if (!is_open || !attempt_alone(effects, [&] { take(item); })) {
         room::refuse(item, reason::script_error, effects);

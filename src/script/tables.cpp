@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <utility>
 
 #include "lua/image.hpp"
@@ -66,6 +67,52 @@ void replace_top_if_unreadable(lua_State* state, std::string_view name) {
     lua_settop(state, top - 1);
     push_text(state, error.what());
   }
+}
+
+lua_Integer count_entries(lua_State* state, int table) {
+  lua_Integer count = 0;
+  for (lua_pushnil(state); lua_next(state, table) != 0; lua_pop(state, 1)) ++count;
+  return count;
+}
+
+/// Whether the two values are equal. Where a table within `fresh` equals its counterpart in `old`,
+/// that takes its place, so a table that several paths lead to stays one table.
+bool keep_equal_tables(lua_State* state, int old, int fresh) {
+  if (!lua_istable(state, old) || !lua_istable(state, fresh)) {
+    const auto is_nan = [state](int index) {
+      return lua_type(state, index) == LUA_TNUMBER && std::isnan(lua_tonumber(state, index));
+    };
+    return lua_isinteger(state, old) == lua_isinteger(state, fresh) &&
+           (lua_rawequal(state, old, fresh) != 0 || (is_nan(old) && is_nan(fresh)));
+  }
+  if (lua_checkstack(state, LUA_MINSTACK) == 0) throw lua::Fault("the state is too deep");
+  bool is_equal = count_entries(state, old) == count_entries(state, fresh);
+  for (lua_pushnil(state); lua_next(state, fresh) != 0; lua_pop(state, 2)) {
+    const int key = lua_gettop(state) - 1;
+    lua_pushvalue(state, key);
+    lua_rawget(state, old);
+    if (keep_equal_tables(state, key + 2, key + 1)) {
+      lua_pushvalue(state, key);
+      lua_pushvalue(state, key + 2);
+      lua_rawset(state, fresh);
+    } else {
+      is_equal = false;
+    }
+  }
+  return is_equal;
+}
+
+/// Pops the replacement. What inspect_tables() gave for the table leaves it as it is.
+void replace_table(Program& program, const char* name) {
+  lua_State* const state = program.state();
+  const int fresh = lua_gettop(state);
+  program.push_room_table(name);
+  if (!lua_istable(state, fresh)) replace_top_if_unreadable(state, fmt::format("room.{}", name));
+  const bool is_equal = keep_equal_tables(state, fresh + 1, fresh);
+  lua_pop(state, 1);
+  if (is_equal) return lua_pop(state, 1);
+  if (!lua_istable(state, fresh)) throw BadValue(fmt::format("'{}' must be a table", name));
+  program.pop_into_room_table(name);
 }
 
 }  // namespace
@@ -192,12 +239,17 @@ Value inspect_tables(Program& program, const Room& room) {
 void replace_tables(Program& program, const Value& value) {
   lua_State* const state = program.state();
   push_table(state, value);
+  lua_Integer known = 0;
   for (const char* name : {"state", "secret"}) {
-    if (lua_getfield(state, -1, name) == LUA_TTABLE) {
-      program.pop_into_room_table(name);
-    } else {
+    if (lua_getfield(state, -1, name) == LUA_TNIL) {
       lua_pop(state, 1);
+    } else {
+      replace_table(program, name);
+      ++known;
     }
+  }
+  if (known == 0 || known != count_entries(state, lua_gettop(state))) {
+    throw BadValue("it must have 'state', 'secret' or both, and no other key");
   }
   lua_pop(state, 1);
 }

@@ -26,7 +26,8 @@ void save_data_if_changed(Program& program, Room& room, ObjectId player);
 /// `state`, `secret` and the players' `views`. What is no tree is replaced by the reason.
 Value inspect_tables(Program& program, const Room& room);
 
-/// Takes `state` and `secret` from such a value, where it has them.
+/// Takes `state` and `secret` from such a value, where it has them. A table whose contents stay
+/// the same stays the same table. Throws BadValue for any other value.
 void replace_tables(Program& program, const Value& value);
 
 }  // namespace troupe::script
