@@ -9,7 +9,7 @@ servers:
   - url: http://127.0.0.1:7702
 tags:
   - {name: backend, description: For the game's own backend.}
-  - {name: operator, description: For `troupe admin` and the console. Each POST is logged.}
+  - {name: operator, description: For `troupe admin` and the console. Each change is logged.}
 security: [{operator: []}]
 
 paths:
@@ -66,6 +66,110 @@ paths:
                 properties:
                   repeated: {type: boolean, description: An earlier request had made it.}
                   balances: {$ref: "#/components/schemas/Balances"}
+        default: {$ref: "#/components/responses/Error"}
+
+  /backend/transfers:
+    post:
+      tags: [backend]
+      security: [{backend: []}]
+      operationId: transferAmong
+      summary: Change several accounts' items, all or none, once for each key
+      description: It is refused as one player's transfer is, and the two share their keys.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [key, players]
+              additionalProperties: false
+              properties:
+                key: {type: string, minLength: 1, maxLength: 200}
+                players:
+                  type: object
+                  minProperties: 1
+                  maxProperties: 100
+                  additionalProperties:
+                    type: array
+                    minItems: 1
+                    maxItems: 100
+                    items: {type: string, pattern: "^.+:-?[0-9]+$", examples: ["gold:-500"]}
+      responses:
+        "200":
+          description: It is stored.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  repeated: {type: boolean, description: An earlier request had made it.}
+                  balances: {type: object, additionalProperties: {$ref: "#/components/schemas/Balances"}}
+        default: {$ref: "#/components/responses/Error"}
+
+  /backend/mail:
+    post:
+      tags: [backend]
+      security: [{backend: []}]
+      operationId: sendMail
+      summary: Send mail to a room or a service
+      description: 404 if nothing has the address. 422 if the key has served other mail. 429 if the inbox is full.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [to, name]
+              additionalProperties: false
+              properties:
+                key: {type: string, minLength: 1, maxLength: 200, description: Makes the request safe to repeat for 24 hours.}
+                to: {type: [string, integer], description: A room's id or a service's address.}
+                name: {type: string}
+                message: {$ref: "#/components/schemas/Value"}
+      responses:
+        "200":
+          description: It is in the inbox.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  repeated: {type: boolean, description: An earlier request had sent it.}
+        default: {$ref: "#/components/responses/Error"}
+
+  /backend/messages:
+    post:
+      tags: [backend]
+      security: [{backend: []}]
+      operationId: tellAll
+      summary: Send a message to every player who is online
+      requestBody: {$ref: "#/components/requestBodies/Message"}
+      responses:
+        "200": {$ref: "#/components/responses/Sent"}
+        default: {$ref: "#/components/responses/Error"}
+
+  /backend/players/{player}/messages:
+    parameters: [$ref: "#/components/parameters/player"]
+    post:
+      tags: [backend]
+      security: [{backend: []}]
+      operationId: tell
+      summary: Send a message to a player, if it is online
+      requestBody: {$ref: "#/components/requestBodies/Message"}
+      responses:
+        "200": {$ref: "#/components/responses/Sent"}
+        default: {$ref: "#/components/responses/Error"}
+
+  /backend/players/{player}/data:
+    parameters: [$ref: "#/components/parameters/player"]
+    get:
+      tags: [backend]
+      security: [{backend: []}]
+      operationId: getData
+      summary: Read a player's data, as last stored
+      parameters: [$ref: "#/components/parameters/pretty"]
+      responses:
+        "200": {$ref: "#/components/responses/Value"}
         default: {$ref: "#/components/responses/Error"}
 
   /backend/players/{player}/loadout:
@@ -131,6 +235,7 @@ paths:
                 blueprint: {type: string}
                 party: {type: array, minItems: 1, maxItems: 1000, items: {type: string}}
                 seconds: {$ref: "#/components/schemas/Seconds"}
+                params: {type: object, description: Up to 64 KiB. Its script has it as room.params.}
       responses:
         "200":
           description: The members join it by its id.
@@ -316,6 +421,18 @@ paths:
         "200": {$ref: "#/components/responses/Bytes"}
         default: {$ref: "#/components/responses/Error"}
 
+  /api/rooms/{room}/state:
+    parameters: [$ref: "#/components/parameters/room"]
+    get:
+      tags: [operator]
+      operationId: getRoomState
+      summary: Read the game's own state in a room, as of its last commit
+      description: A script's `state`, `secret` and `views`. Null if the room has none.
+      parameters: [$ref: "#/components/parameters/pretty"]
+      responses:
+        "200": {$ref: "#/components/responses/Value"}
+        default: {$ref: "#/components/responses/Error"}
+
   /api/rooms/{room}/history:
     parameters: [$ref: "#/components/parameters/room"]
     get:
@@ -357,6 +474,27 @@ paths:
       summary: Show a player's profile and whereabouts
       responses:
         "200": {$ref: "#/components/responses/Player"}
+        default: {$ref: "#/components/responses/Error"}
+
+  /api/players/{player}/data:
+    parameters: [$ref: "#/components/parameters/player"]
+    get:
+      tags: [operator]
+      operationId: getPlayerData
+      summary: Read a player's data, as last stored
+      description: This is logged.
+      parameters: [$ref: "#/components/parameters/pretty"]
+      responses:
+        "200": {$ref: "#/components/responses/Value"}
+        default: {$ref: "#/components/responses/Error"}
+    put:
+      tags: [operator]
+      operationId: setPlayerData
+      summary: Replace a player's data
+      description: At most 64 KiB. It answers once the room of the player has taken it.
+      requestBody: {$ref: "#/components/requestBodies/Table"}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
         default: {$ref: "#/components/responses/Error"}
 
   /api/players/{player}/kick:
@@ -414,6 +552,82 @@ paths:
         "200": {$ref: "#/components/responses/Done"}
         default: {$ref: "#/components/responses/Error"}
 
+  /api/services:
+    get:
+      tags: [operator]
+      operationId: listServices
+      summary: List services by their addresses
+      parameters:
+        - {name: after, in: query, description: The last address of the page before., schema: {type: string}}
+        - {name: search, in: query, description: Part of an address., schema: {type: string}}
+        - {name: awake, in: query, description: 1 leaves out those that sleep., schema: {type: integer}}
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  more: {type: boolean}
+                  total: {type: integer, description: This and `awake` count all services.}
+                  awake: {type: integer}
+                  services: {type: array, items: {$ref: "#/components/schemas/Service"}}
+        default: {$ref: "#/components/responses/Error"}
+
+  /api/services/{address}:
+    parameters: [$ref: "#/components/parameters/address"]
+    get:
+      tags: [operator]
+      operationId: getService
+      summary: Show a service
+      description: 404 if it has no state.
+      responses:
+        "200":
+          description: It has `next_timer` even if it is awake.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Service"}}}
+        default: {$ref: "#/components/responses/Error"}
+
+  /api/services/{address}/state:
+    parameters: [$ref: "#/components/parameters/address"]
+    get:
+      tags: [operator]
+      operationId: getServiceState
+      summary: Read a service's `state` and `secret`
+      description: This is logged. It does not wake the service.
+      parameters: [$ref: "#/components/parameters/pretty"]
+      responses:
+        "200": {$ref: "#/components/responses/Value"}
+        default: {$ref: "#/components/responses/Error"}
+    put:
+      tags: [operator]
+      operationId: setServiceState
+      summary: Replace a service's `state`, its `secret` or both
+      description: It answers once the service has stored it. 400 if the service could not hold it.
+      requestBody: {$ref: "#/components/requestBodies/Table"}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Error"}
+
+  /api/mail:
+    get:
+      tags: [operator]
+      operationId: listWaitingMail
+      summary: List the inboxes that are not empty, the fullest first
+      parameters: [$ref: "#/components/parameters/limit"]
+      responses:
+        "200":
+          description: Calls and the results of requests count too.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items: {type: integer, description: In all inboxes.}
+                  inboxes: {type: array, items: {$ref: "#/components/schemas/Inbox"}}
+        default: {$ref: "#/components/responses/Error"}
+
 components:
   securitySchemes:
     backend: {type: http, scheme: bearer, description: The text of backend.token in the data folder.}
@@ -423,10 +637,32 @@ components:
     player: {name: player, in: path, required: true, schema: {type: string}}
     node: {name: node, in: path, required: true, schema: {type: string}}
     room: {name: room, in: path, required: true, schema: {type: integer}}
+    address: {name: address, in: path, required: true, description: With %2F for its slash., schema: {type: string}}
+    pretty: {name: pretty, in: query, description: If it is given the JSON is indented., schema: {type: string}}
     limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 10000, default: 100}}
     minutes: {name: minutes, in: query, description: For good if left out., schema: {type: integer, minimum: 1}}
 
+  requestBodies:
+    Message:
+      required: true
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [name]
+            additionalProperties: false
+            properties: {name: {type: string}, message: {$ref: "#/components/schemas/Value"}}
+    Table:
+      required: true
+      content: {application/json: {schema: {type: [object, array]}}}
+
   responses:
+    Sent:
+      description: "`sent` is false if the player is not online. A message arrives at most once."
+      content: {application/json: {schema: {type: object, properties: {sent: {type: boolean}}}}}
+    Value:
+      description: The value itself.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Value"}}}
     Done:
       description: It is done. The body repeats what was asked.
       content: {application/json: {schema: {type: object}}}
@@ -439,7 +675,8 @@ components:
     Error:
       description: |
         400 a wrong request; 401 not this API's token; 404 no such thing; 409 not in the present state;
-        413 too large; 422 not with this content or key; 503 the store is away; 504 it took too long, and may still happen.
+        413 too large; 422 not with this content or key; 429 a full inbox; 503 the store is away;
+        504 it took too long, and may still happen.
       content:
         application/json:
           schema:
@@ -448,6 +685,7 @@ components:
             properties: {error: {type: string}, problems: {type: array, items: {type: string}}}
 
   schemas:
+    Value: {description: "Any JSON, at most 32 deep. backend.md says how it spells Lua's values."}
     Balances: {type: object, additionalProperties: {type: integer}}
     Ids: {type: [array, "null"], maxItems: 1000, items: {type: integer}, description: Null lets the content decide.}
     Seconds: {type: integer, minimum: 1, maximum: 86400, default: 60, description: How long it is valid.}
@@ -527,6 +765,7 @@ components:
         name: {type: string}
         blueprint: {type: string}
         kind: {type: string}
+        service: {type: boolean, description: Its name is then its address.}
         private: {type: boolean}
         locked: {type: boolean}
         node: {type: [string, "null"]}
@@ -536,6 +775,25 @@ components:
         players: {type: integer}
         capacity: {type: integer}
         load_us: {type: integer}
+    Service:
+      type: object
+      properties:
+        address: {type: string}
+        room: {type: integer}
+        awake: {type: boolean}
+        node: {type: [string, "null"]}
+        bytes: {type: integer, description: Of its last checkpoint.}
+        waiting: {type: integer, description: Items in its inbox.}
+        next_timer: {type: [integer, "null"], description: Or the end of its rest. A list has it only for those that sleep.}
+        failure: {type: [string, "null"], description: Its last since it fell asleep by itself.}
+    Inbox:
+      type: object
+      properties:
+        address: {type: string, description: A service's address or a room's id.}
+        room: {type: integer}
+        items: {type: integer}
+        bytes: {type: integer}
+        oldest_ms: {type: integer, description: How long its oldest item has waited.}
     Action:
       type: object
       properties:

@@ -28,6 +28,15 @@ HttpResponse text_response(int status, std::string text) {
   return {status, std::move(text), "text/plain; version=0.0.4"};
 }
 
+/// Every change is logged, and so is a look at a player's data or a service's state.
+bool is_logged(const HttpRequest& request) {
+  if (request.method != "GET") return true;
+  const auto url = boost::urls::parse_origin_form(request.target);
+  if (!url || url->segments().size() != 4) return false;
+  const auto path = url->segments();
+  return path.back() == "data" || (path.back() == "state" && *++path.begin() == "services");
+}
+
 class Api {
  public:
   explicit Api(ApiSettings settings) : settings_(std::move(settings)) {}
@@ -43,7 +52,7 @@ class Api {
 
   HttpResponse answer(const HttpRequest& request) {
     HttpResponse response = answer_or_explain(request);
-    if (request.method != "GET" && is_operator(request)) log(request, response.status);
+    if (is_operator(request) && is_logged(request)) log(request, response.status);
     return response;
   }
 
@@ -61,6 +70,8 @@ class Api {
       return route(request);
     } catch (const Refused& refusal) {
       return error_response(refusal.status, refusal.what());
+    } catch (const BadValue& error) {
+      return error_response(400, error.what());
     } catch (const content::Invalid& invalid) {
       return json_response({{"error", invalid.what()}, {"problems", invalid.problems()}}, 422);
     } catch (const store::DatabaseError& error) {
@@ -109,6 +120,10 @@ class Api {
       throw Refused(404, fmt::format("there is no {} {}", request.method, request.target));
     }
     const Overloaded respond{[](const Json& json) { return json_response(json); },
+                             [&url](const Value& value) -> HttpResponse {
+                               const int indent = url.params().contains("pretty") ? 2 : -1;
+                               return {200, value::to_json(value).dump(indent)};
+                             },
                              [](const Bytes& bytes) -> HttpResponse {
                                return {200, std::string(text_of(bytes)),
                                        "application/octet-stream"};
@@ -123,7 +138,12 @@ class Api {
 
   void log(const HttpRequest& request, int status) {
     std::string what = request.method + ' ' + request.target;
-    if (is_plain_line(request.body, max_chat_bytes)) what += ' ' + request.body;
+    // A player's data must not outlast its account in the log.
+    if (request.method == "PUT") {
+      what += fmt::format(" ({} bytes)", request.body.size());
+    } else if (is_plain_line(request.body, max_chat_bytes)) {
+      what += ' ' + request.body;
+    }
     spdlog::info("operator at {}: {} ({})", request.from, what, status);
     try {
       pool_.use([&](store::Database& db) { log_action(db, request.from, what, status); });
@@ -143,11 +163,8 @@ class Api {
 }  // namespace
 
 std::vector<Endpoint> operator_endpoints() {
-  std::vector<Endpoint> all;
-  for (const auto& group : {node_endpoints(), room_endpoints(), player_endpoints()}) {
-    all.insert(all.end(), group.begin(), group.end());
-  }
-  return all;
+  return join_endpoints(
+      {node_endpoints(), room_endpoints(), player_endpoints(), service_endpoints()});
 }
 
 HttpServer::Handlers make_api(ApiSettings settings) {

@@ -1,68 +1,20 @@
-#include <charconv>
-
 #include "admin/json_body.hpp"
 #include "core/reason.hpp"
-#include "store/balances.hpp"
 #include "store/destination.hpp"
 #include "store/mail.hpp"
 #include "store/ownership.hpp"
 #include "store/profiles.hpp"
 #include "store/sql/accounts.hpp"
-#include "store/sql/ledger.hpp"
 #include "store/sql/nodes.hpp"
 #include "store/sql/tables.hpp"
 
 namespace troupe::admin {
 namespace {
 
-constexpr std::int64_t largest_amount = 1'000'000'000'000;
-constexpr std::size_t longest_key = 200;
-
-Amount parse_amount(const std::string& text) {
-  const std::size_t colon = std::min(text.rfind(':'), text.size());
-  Amount item{text.substr(0, colon)};
-  const char* const end = text.data() + text.size();
-  const auto parsed = std::from_chars(std::min(text.data() + colon + 1, end), end, item.amount);
-  if (item.name.empty() || parsed.ptr != end || item.amount == 0 || item.amount > largest_amount ||
-      item.amount < -largest_amount) {
-    throw Refused(
-        400, fmt::format("'{}' is not like gold:500 or gold:-500, up to {}", text, largest_amount));
-  }
-  return item;
-}
-
 /// An account that the backend creates is closed to guests.
 store::Account& backend_account(const ApiCall& call, store::Rows& rows) {
   const std::string name = call.player_name();
   return rows.accounts.try_emplace(name, store::Account{name}).first->second;
-}
-
-Json post_transfer(const ApiCall& call) {
-  const JsonBody body(call, {"key", "items"});
-  const std::string key = body.text("key", longest_key);
-  Amounts items;
-  for (const std::string& text : body.texts("items", max_name_bytes * 2))
-    items.push_back(parse_amount(text));
-  if (items.empty()) throw Refused(400, "'items' is empty");
-
-  const auto content = call.inspector.current_content(call.db);
-  const std::string name = call.player_name();
-  const store::Changes changes{{name, items}};
-  store::Needs needs{.transfer_keys = {key}};
-  store::need_changes(needs, changes);
-  store::Transaction tx(call.db, needs);
-  using enum store::TransferOutcome;
-  const auto result =
-      transfer_for_backend(tx.rows, key, changes, find_transfer(call.db, key), *content);
-  if (result == key_reused) throw Refused(422, "that key was used for another transfer");
-  if (result == insufficient) throw Refused(409, "a balance would go below zero");
-  if (result == too_large) throw Refused(409, "a balance would pass 2^53 - 1");
-  if (result == too_many_items) {
-    throw Refused(
-        409, fmt::format("an account can hold {} different items", store::most_distinct_items));
-  }
-  tx.commit_if_changed();
-  return {{"repeated", result == repeated}, {"balances", tx.rows.balances[name]}};
 }
 
 template <class Table>
@@ -91,37 +43,19 @@ Json put_loadout(const ApiCall& call) {
 
 Json delete_player(const ApiCall& call) {
   turn_out(call, reason::kicked);
-  const auto content = call.inspector.current_content(call.db);
-  store::Placement placement;
-  placement.update(list_nodes(call.db), content->hash);
+  Surroundings surroundings(call);
+  const store::Policy policy = surroundings.policy();
   store::Needs needs{.accounts = {call.player_name()}};
-  if (content->blueprints.contains(store::accounts_service))
+  if (policy.content.blueprints.contains(store::accounts_service))
     store::need_address(needs, store::accounts_service);
   store::Transaction tx(call.db, needs);
   const store::Account& account = call.account_in(tx.rows);
   if (account.room != 0 || account.gateway != 0)
     throw Refused(409, "the player has logged in again");
   erase_account(call.db, account.name);
-  mail_account_deletion(tx.rows, account.name, {*content, call.inspector.kinds(), 0, placement});
+  mail_account_deletion(tx.rows, account.name, policy);
   tx.commit();
   return {{"player", account.name}, {"deleted", true}};
-}
-
-Json get_ledger(const ApiCall& call) {
-  std::int64_t cursor = call.number("after", 0);
-  Json entries = Json::array();
-  for (const auto& entry :
-       read_ledger(call.db, cursor, call.page_size(), call.parameter("player"))) {
-    cursor = entry.entry;
-    entries.push_back({{"entry", entry.entry},
-                       {"player", entry.account.empty() ? Json() : Json(entry.account)},
-                       {"item", entry.item},
-                       {"amount", entry.amount},
-                       {"at", entry.paid_at},
-                       {"room", entry.room == 0 ? Json() : Json(entry.room)},
-                       {"key", entry.room == 0 ? Json(entry.reference) : Json()}});
-  }
-  return {{"entries", std::move(entries)}, {"cursor", cursor}};
 }
 
 store::Room planned_room(const ApiCall& call, const JsonBody& body) {
@@ -177,13 +111,14 @@ Json post_ticket(const ApiCall& call) {
 }  // namespace
 
 std::vector<Endpoint> backend_endpoints() {
-  return {{"GET", {"players", "*"}, describe_player},
-          {"DELETE", {"players", "*"}, delete_player},
-          {"POST", {"players", "*", "transfers"}, post_transfer},
-          {"PUT", {"players", "*", "loadout"}, put_loadout},
-          {"GET", {"ledger"}, get_ledger},
-          {"POST", {"rooms"}, post_party_room},
-          {"POST", {"tickets"}, post_ticket}};
+  return join_endpoints({{{"GET", {"players", "*"}, describe_player},
+                          {"DELETE", {"players", "*"}, delete_player},
+                          {"GET", {"players", "*", "data"}, get_player_data},
+                          {"PUT", {"players", "*", "loadout"}, put_loadout},
+                          {"POST", {"rooms"}, post_party_room},
+                          {"POST", {"tickets"}, post_ticket}},
+                         transfer_endpoints(),
+                         mail_endpoints()});
 }
 
 }  // namespace troupe::admin

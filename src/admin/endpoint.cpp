@@ -83,6 +83,17 @@ store::Node ApiCall::node(const std::string& name) const {
       404, fmt::format("no live node is called '{}'; there are {}", name, fmt::join(names, ", ")));
 }
 
+std::vector<Endpoint> join_endpoints(std::initializer_list<std::vector<Endpoint>> groups) {
+  std::vector<Endpoint> all;
+  for (const auto& group : groups) all.insert(all.end(), group.begin(), group.end());
+  return all;
+}
+
+Surroundings::Surroundings(const ApiCall& call)
+    : content_(call.inspector.current_content(call.db)), kinds_(call.inspector.kinds()) {
+  placement_.update(list_nodes(call.db), content_->hash);
+}
+
 Json name_of_node(const std::vector<store::Node>& nodes, store::NodeId id) {
   const auto found = std::ranges::find(nodes, id, &store::Node::id);
   return found == nodes.end() ? Json() : Json(found->name);

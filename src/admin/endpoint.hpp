@@ -8,6 +8,7 @@
 
 #include "admin/api.hpp"
 #include "admin/inspection.hpp"
+#include "store/destination.hpp"
 #include "store/sql/transaction.hpp"
 
 /// What the endpoints share. All that they see and do goes through the store, so any node can
@@ -52,19 +53,40 @@ struct ApiCall {
 struct Endpoint {
   std::string_view method;
   std::vector<std::string_view> path;
-  std::variant<Json (*)(const ApiCall&), Bytes (*)(const ApiCall&)> answer;
+  std::variant<Json (*)(const ApiCall&), Bytes (*)(const ApiCall&), Value (*)(const ApiCall&)>
+      answer;
 };
 
-/// Under /api: the first is the other three together.
+/// Under /api: the first is the others together.
 std::vector<Endpoint> operator_endpoints();
 std::vector<Endpoint> node_endpoints();
 std::vector<Endpoint> room_endpoints();
 std::vector<Endpoint> player_endpoints();
+std::vector<Endpoint> service_endpoints();
 
-/// Under /backend.
+/// Under /backend: the first includes the other two.
 std::vector<Endpoint> backend_endpoints();
+std::vector<Endpoint> transfer_endpoints();
+std::vector<Endpoint> mail_endpoints();
+
+std::vector<Endpoint> join_endpoints(std::initializer_list<std::vector<Endpoint>> groups);
 
 Json describe_player(const ApiCall& call);
+Value get_player_data(const ApiCall& call);
+
+/// The current content and the live nodes, for the store's rules. It reads them at once, so make it
+/// before the transaction.
+class Surroundings {
+ public:
+  explicit Surroundings(const ApiCall& call);
+
+  store::Policy policy() { return {*content_, kinds_, 0, placement_}; }
+
+ private:
+  content::SharedBundle content_;
+  const room::Registry& kinds_;
+  store::Placement placement_;
+};
 
 /// Ends the login of the call's account, and returns once it is in no room.
 void turn_out(const ApiCall& call, const char* reason);

@@ -3,6 +3,8 @@
 #include "content/load.hpp"
 #include "room/presenter.hpp"
 #include "store/sql/contents.hpp"
+#include "store/sql/rooms.hpp"
+#include "store/sql/services.hpp"
 
 namespace troupe::admin {
 
@@ -19,19 +21,34 @@ content::SharedBundle Inspector::current_content(store::Database& db) {
   return content(db, store::current_content(db));
 }
 
-std::optional<Bytes> Inspector::view(store::Database& db, store::RoomId room) {
+room::ContentSource Inspector::contents(store::Database& db) {
+  return [this, &db](const std::string& hash) { return content(db, hash); };
+}
+
+std::optional<room::Machine> Inspector::machine(store::Database& db, store::RoomId room) {
   db.begin_reading();
   const auto found = read_rooms(db, {room});
-  const store::StoredRoom* stored = found.empty() ? nullptr : &found.begin()->second;
-  if (stored == nullptr || stored->checkpoint.empty()) return std::nullopt;
-  const Tick tick = std::max(stored->room.tick, last_stored_tick(db, room).value());
-  const auto bundle = content(db, stored->content);
+  if (found.empty()) {
+    const auto checkpoint = read_sleeping_service(db, room);
+    db.commit();
+    if (!checkpoint) return std::nullopt;
+    return room::Machine::restore(*checkpoint, kinds_, contents(db));
+  }
+  const store::StoredRoom& stored = found.begin()->second;
+  const Tick tick = std::max(stored.room.tick, last_stored_tick(db, room).value());
+  const auto bundle = stored.checkpoint.empty() ? nullptr : content(db, stored.content);
   db.commit();
+  if (!bundle) return std::nullopt;
+  return room::recover(stored.checkpoint, stored.journal, tick, kinds_, bundle);
+}
 
-  room::Machine machine = room::recover(stored->checkpoint, stored->journal, tick, kinds_, bundle);
+std::optional<Bytes> Inspector::view(store::Database& db, store::RoomId room) {
+  const auto row = find_room(db, room);
+  auto copy = row ? machine(db, room) : std::nullopt;
+  if (!copy) return std::nullopt;
   room::Frames frames;
   room::Viewer viewer;
-  room::Presenter(room, stored->room.epoch, machine, {}, frames).present(ObjectId::none, viewer);
+  room::Presenter(room, row->epoch, *copy, {}, frames).present(ObjectId::none, viewer);
   return std::move(frames.bytes);
 }
 

@@ -3,7 +3,7 @@
 #include <map>
 #include <mutex>
 
-#include "room/kind.hpp"
+#include "room/machine.hpp"
 #include "store/sql/histories.hpp"
 
 namespace troupe::admin {
@@ -17,6 +17,11 @@ class Inspector {
 
   content::SharedBundle content(store::Database& db, const std::string& hash);
   content::SharedBundle current_content(store::Database& db);
+
+  room::ContentSource contents(store::Database& db);
+
+  /// A copy of the room, or of a sleeping service, at its last stored tick. None if it has not run.
+  std::optional<room::Machine> machine(store::Database& db, store::RoomId room);
 
   /// The whole room at its last stored tick: a scene and a snapshot, as a client gets them.
   /// None if it has not run.

@@ -1,9 +1,10 @@
 #include <fmt/format.h>
 
-#include "admin/endpoint.hpp"
+#include "admin/json_body.hpp"
 #include "core/reason.hpp"
 #include "core/text.hpp"
 #include "schema/avatar.capnp.h"
+#include "store/profiles.hpp"
 #include "store/seats.hpp"
 #include "store/sql/accounts.hpp"
 #include "store/sql/nodes.hpp"
@@ -103,6 +104,31 @@ Json set_mute(const ApiCall& call, std::int64_t length_ms) {
   return {{"player", account.name}, {"muted", length_ms > 0}};
 }
 
+// Lua makes a map of such a list, which could then be past the limit and fail the player's room.
+void refuse_gaps(const nlohmann::json& json) {
+  if (!json.is_structured()) return;
+  for (const nlohmann::json& item : json) {
+    if (item.is_null() && json.is_array())
+      throw Refused(400, "a list in a player's data cannot hold null");
+    refuse_gaps(item);
+  }
+}
+
+Json put_player_data(const ApiCall& call) {
+  constexpr std::size_t most_text_bytes = 8 << 20;
+  const nlohmann::json json = parse_body(call, most_text_bytes);
+  const Value data = as_table(json, "a player's data", room::limit::player_data_bytes);
+  refuse_gaps(json);
+  store::Transaction tx(call.db, {.accounts = {call.player_name()}});
+  replace_player_data(tx.rows, call.account_in(tx.rows), data);
+  tx.commit();
+  wait_until("the player's room to take the data", std::chrono::seconds(10), [&] {
+    const store::Account account = call.account();
+    return account.room == 0 || !account.has_replaced_data();
+  });
+  return {{"player", call.subject}, {"replaced", true}};
+}
+
 Json post_announcement(const ApiCall& call) {
   const std::string text = plain_line(call.request.body, max_chat_bytes, "an announcement");
   Bytes message;
@@ -138,6 +164,13 @@ Json describe_player(const ApiCall& call) {
   return player;
 }
 
+// A table without entries is stored as a list, but whoever reads it expects an object.
+Value get_player_data(const ApiCall& call) {
+  Value data = read_player_data(call.db, call.account().name);
+  const bool is_empty = data.is_nil() || data == value::from_json(nlohmann::json::array());
+  return is_empty ? value::from_json(nlohmann::json::object()) : std::move(data);
+}
+
 void turn_out(const ApiCall& call, const char* reason) {
   store::Transaction tx(call.db, traveller(call));
   store::Account& account = call.account_in(tx.rows);
@@ -151,6 +184,8 @@ std::vector<Endpoint> player_endpoints() {
   return {
       {"GET", {"players"}, get_players},
       {"GET", {"players", "*"}, describe_player},
+      {"GET", {"players", "*", "data"}, get_player_data},
+      {"PUT", {"players", "*", "data"}, put_player_data},
       {"POST", {"players", "*", "kick"}, post_kick},
       {"POST", {"players", "*", "ban"}, [](Call call) { return set_ban(call, sanction_ms(call)); }},
       {"POST", {"players", "*", "unban"}, [](Call call) { return set_ban(call, 0); }},

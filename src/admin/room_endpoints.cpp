@@ -38,6 +38,7 @@ Json get_rooms(const ApiCall& call) {
                      {"name", room.name},
                      {"blueprint", room.blueprint},
                      {"kind", room.kind},
+                     {"service", room.is_service},
                      {"private", room.is_private},
                      {"locked", room.is_locked},
                      {"node", name_of_node(nodes, room.owner)},
@@ -61,6 +62,12 @@ Bytes get_view(const ApiCall& call) {
   auto view = call.inspector.view(call.db, call.room_id());
   if (!view) throw Refused(404, fmt::format("room {} is not running", call.subject));
   return std::move(*view);
+}
+
+Value get_room_state(const ApiCall& call) {
+  auto machine = call.inspector.machine(call.db, call.room_id());
+  if (!machine) throw Refused(404, fmt::format("room {} is not running", call.subject));
+  return machine->simulation().inspect();
 }
 
 Json post_move(const ApiCall& call) {
@@ -113,6 +120,7 @@ std::vector<Endpoint> room_endpoints() {
   return {{"GET", {"rooms"}, get_rooms},
           {"GET", {"rooms", "*", "history"}, get_history},
           {"GET", {"rooms", "*", "view"}, get_view},
+          {"GET", {"rooms", "*", "state"}, get_room_state},
           {"POST", {"rooms", "*", "move"}, post_move},
           {"POST", {"rooms", "*", "close"}, post_close}};
 }

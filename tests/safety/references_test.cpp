@@ -3,7 +3,7 @@
 #include <set>
 
 #include "admin/endpoint.hpp"
-#include "safety/site.hpp"
+#include "safety/scripted_site.hpp"
 
 namespace troupe::harness {
 namespace {
@@ -63,7 +63,11 @@ TEST(OpenApi, NamesExactlyTheKeysOfWhatIsAnswered) {
   ann.join("yard");
   site.transfer("ann", "k", {"gold:1"});
   site.admin_json({"mute", "ann"});
+  ScriptedSite gateway(Store::sqlite, 1, {"--role", "gateway"});
+  gateway.mail("guild", "donate", 1);
   const std::map<std::string, Json> samples{
+      {"Service", gateway.api("GET", "services").body["services"][0]},
+      {"Inbox", gateway.api("GET", "mail").body["inboxes"][0]},
       {"Player", site.backend("GET", "players/ann").body},
       {"LedgerEntry", site.backend("GET", "ledger").body["entries"][0]},
       {"PlayerSummary", site.api("GET", "players").body["players"][0]},

@@ -35,8 +35,8 @@ void walk(Player& player, grid::Direction direction) {
   wait_for("a step", [&] { return player.self().cell != from; });
 }
 
-Site::Site(const Words& options, int nodes, Store store)
-    : Testbed({nodes, store, options, TROUPE_SOURCE_DIR "/tests/safety/content"}) {}
+Site::Site(const Words& options, int nodes, Store store, const std::string& content)
+    : Testbed({nodes, store, options, content}) {}
 
 std::string Site::secret(const std::string& name) const {
   return net::read_secret(data() + '/' + name);
@@ -53,8 +53,8 @@ Reply Site::backend(const std::string& method, const std::string& path, const Js
                                       body.is_null() ? "" : body.dump()}));
 }
 
-Reply Site::api(const std::string& method, const std::string& path) {
-  return reply_of(fetch(node(0), {method, "/api/" + path, secret(net::admin_token_file)}));
+Reply Site::api(const std::string& method, const std::string& path, const std::string& body) {
+  return reply_of(fetch(node(0), {method, "/api/" + path, secret(net::admin_token_file), body}));
 }
 
 Reply Site::transfer(const std::string& account, const std::string& key, const Words& items,

@@ -41,7 +41,8 @@ void walk(Player& player, grid::Direction direction);
 /// may make requests.
 class Site : public Testbed {
  public:
-  explicit Site(const Words& options = {}, int nodes = 1, Store store = Store::sqlite);
+  explicit Site(const Words& options = {}, int nodes = 1, Store store = Store::sqlite,
+                const std::string& content = TROUPE_SOURCE_DIR "/tests/safety/content");
 
   bots::Gateway gateway(std::size_t index = 0) { return node(index).gateway(); }
   std::string secret(const std::string& name) const;
@@ -50,7 +51,7 @@ class Site : public Testbed {
 
   Reply backend(const std::string& method, const std::string& path, const Json& body = {},
                 std::size_t index = 0);
-  Reply api(const std::string& method, const std::string& path);
+  Reply api(const std::string& method, const std::string& path, const std::string& body = {});
   /// Tries again, as a backend would, if the store is too slow.
   Reply transfer(const std::string& account, const std::string& key, const Words& items,
                  std::size_t index = 0);

@@ -2,10 +2,12 @@
 #include <fmt/format.h>
 
 #include <iostream>
+#include <iterator>
 
 #include "cli/admin_options.hpp"
 #include "cli/text_table.hpp"
 #include "content/load.hpp"
+#include "core/files.hpp"
 
 namespace troupe::cli {
 namespace {
@@ -43,6 +45,18 @@ Answer all_rooms(const Use& use) {
     has_more = page["more"];
   }
   return {{"rooms", std::move(rooms)}};
+}
+
+/// A game's value stays the JSON text that the node wrote, and is printed as it is.
+Answer read_value(const Use& use, const admin::Client::Path& path) {
+  return use.api.call("GET", path, {{"pretty", "1"}});
+}
+
+/// The second operand is a file of JSON, or "-" for the standard input.
+Answer replace_value(const Use& use, const admin::Client::Path& path) {
+  std::string text = use.words[1] == "-" ? std::string(std::istreambuf_iterator<char>(std::cin), {})
+                                         : read_file(use.words[1]);
+  return Answer::parse(use.api.call("PUT", path, {}, std::move(text)));
 }
 
 /// The first operand is a room's id, or a name that only one room has.
@@ -83,12 +97,46 @@ Answer sanction(const Use& use) {
   return use.api.post({"players", use.words[0], use.call.operands.front()}, terms);
 }
 
+void spell_time(Answer& time) {
+  if (time.is_number())
+    time = fmt::format("{:%FT%TZ}", fmt::gmtime(time.get<std::time_t>() / 1000));
+}
+
 std::string log_as_text(const Answer& answer) {
   Answer actions = answer["actions"];
-  for (Answer& action : actions) {
-    action["at"] = fmt::format("{:%FT%TZ}", fmt::gmtime(action["at"].get<std::time_t>() / 1000));
-  }
+  for (Answer& action : actions) spell_time(action["at"]);
   return text_table(actions, {"at", "from", "status", "action"});
+}
+
+Answer page_of_services(const Use& use) {
+  admin::Client::Query query{{"awake", use.call.get<bool>("awake") ? "1" : "0"}};
+  if (!use.words.empty()) query.emplace_back("search", use.words[0]);
+  if (use.call.has("after")) query.emplace_back("after", use.call.get<std::string>("after"));
+  if (use.call.has("limit"))
+    query.emplace_back("limit", std::to_string(use.call.number("limit", 1, 10'000)));
+  return use.api.get({"services"}, query);
+}
+
+/// A failure can have a player's text in it, so it is quoted.
+Answer spelled_service(Answer service) {
+  spell_time(service["next_timer"]);
+  if (service["failure"].is_string()) service["failure"] = service["failure"].dump();
+  return service;
+}
+
+std::string services_as_text(const Answer& page) {
+  Answer services = Answer::array();
+  for (const Answer& service : page["services"]) services.push_back(spelled_service(service));
+  return text_table(services,
+                    {"address", "awake", "node", "bytes", "waiting", "next_timer", "failure"}) +
+         fmt::format("\nServices in all: {}. Awake: {}.{}\n", page["total"].dump(),
+                     page["awake"].dump(),
+                     page["more"] ? " For more, give the last address as --after." : "");
+}
+
+std::string mail_as_text(const Answer& answer) {
+  return text_table(answer["inboxes"], {"items", "bytes", "oldest_ms", "address"}) +
+         fmt::format("\nItems in all: {}.\n", answer["items"].dump());
 }
 
 std::string status_as_text(const Answer& status) {
@@ -108,7 +156,46 @@ std::string rooms_as_text(const Answer& answer) {
                                       "load_us", "name"});
 }
 
-std::vector<Action> admin_actions() {
+/// What a game's scripts keep and send.
+std::vector<Action> game_actions() {
+  return {{"room-state",
+           {"ROOM"},
+           "print a scripted room's state, secret and views",
+           [](const Use& use) { return read_value(use, {"rooms", room_id(use), "state"}); }},
+          {"player-data",
+           {"NAME"},
+           "print a player's data",
+           [](const Use& use) { return read_value(use, {"players", use.words[0], "data"}); }},
+          {"set-player-data",
+           {"NAME", "FILE"},
+           "replace it with the JSON in FILE, or - for stdin",
+           [](const Use& use) { return replace_value(use, {"players", use.words[0], "data"}); }},
+          {"services",
+           {"[TEXT]"},
+           "list services, or those with TEXT in their address",
+           page_of_services,
+           services_as_text},
+          {"service",
+           {"ADDRESS"},
+           "show one, with its next timer",
+           [](const Use& use) { return use.api.get({"services", use.words[0]}); },
+           [](const Answer& service) { return fields_as_text(spelled_service(service)); }},
+          {"service-state",
+           {"ADDRESS"},
+           "print its state and secret",
+           [](const Use& use) { return read_value(use, {"services", use.words[0], "state"}); }},
+          {"set-service-state",
+           {"ADDRESS", "FILE"},
+           "replace them with the JSON in FILE, or - for stdin",
+           [](const Use& use) { return replace_value(use, {"services", use.words[0], "state"}); }},
+          {"mail",
+           {},
+           "list the inboxes in which mail or calls wait",
+           [](const Use& use) { return use.api.get({"mail"}); },
+           mail_as_text}};
+}
+
+std::vector<Action> cluster_actions() {
   return {
       {"status",
        {},
@@ -162,6 +249,12 @@ std::vector<Action> admin_actions() {
        reload_as_text}};
 }
 
+std::vector<Action> admin_actions() {
+  std::vector<Action> actions = cluster_actions();
+  std::ranges::move(game_actions(), std::back_inserter(actions));
+  return actions;
+}
+
 std::string usage_of(const Action& action) {
   return fmt::format("{} {}", action.name, fmt::join(action.operands, " "));
 }
@@ -170,6 +263,9 @@ void describe_action_options(po::options_description_easy_init add) {
   describe_admin_options(add);
   add("minutes", po::value<int>(), "how long a ban or a mute lasts");
   add("reason", po::value<std::string>(), "what a banned player is told");
+  add("awake", po::bool_switch(), "list only the services that are awake");
+  add("after", po::value<std::string>(), "list the services after this address");
+  add("limit", po::value<int>(), "list so many services (default: 100)");
 }
 
 int run_admin(const Call& call) {
@@ -186,7 +282,11 @@ int run_admin(const Call& call) {
     throw WrongCall("usage: troupe admin " + usage_of(*action));
   }
   const Answer answer = action->run({call, connect_as_operator(call), words});
-  std::cout << (call.get<bool>("json") ? answer.dump(2) + '\n' : action->as_text(answer));
+  if (answer.is_string()) {
+    std::cout << answer.get_ref<const std::string&>() << '\n';
+  } else {
+    std::cout << (call.get<bool>("json") ? answer.dump(2) + '\n' : action->as_text(answer));
+  }
   return EXIT_SUCCESS;
 }
 
@@ -195,7 +295,7 @@ int run_admin(const Call& call) {
 Command admin_command() {
   std::string details = "\nactions:\n";
   for (const Action& action : admin_actions()) {
-    details += fmt::format("  {:<18}{}\n", usage_of(action), action.summary);
+    details += fmt::format("  {:<32}{}\n", usage_of(action), action.summary);
   }
   return {.name = "admin",
           .operands = "ACTION [OPERAND...]",

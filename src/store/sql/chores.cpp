@@ -95,6 +95,7 @@ bool Chores::tidy(Database& db, NodeId self, const std::vector<Node>& nodes, Tim
   const std::int64_t wall_clock = db.now_ms();
   db.begin();
   expire_admissions(db, wall_clock);
+  expire_mail_keys(db, wall_clock);
   clear_lost_orders(db);
   clear_dead_nodes(db, dead_nodes_, wall_clock);
   db.commit();

@@ -138,8 +138,25 @@ std::vector<WaitingMail> list_waiting_mail(Database& db, std::int64_t limit) {
   return inboxes;
 }
 
-std::vector<InboxEntry> list_items(Database& db, RoomId room, std::int64_t limit) {
-  return query_entries(db, "room = $1 ORDER BY id LIMIT $2", {room, limit});
+std::pair<ItemId, ItemId> find_waiting_ids(Database& db, RoomId room) {
+  auto row = db.first(
+      "SELECT coalesce(min(id), 0), coalesce(max(id), 0) FROM inbox WHERE room = $1", {room});
+  return {row->number(), row->number()};
+}
+
+std::optional<std::string> find_mail_key(Database& db, const std::string& key) {
+  auto row = db.first("SELECT hash FROM mail_keys WHERE mail_key = $1", {key});
+  return row ? std::optional(row->text()) : std::nullopt;
+}
+
+void add_mail_key(Database& db, const std::string& key, const std::string& hash,
+                  std::int64_t expires) {
+  db.execute("INSERT INTO mail_keys (mail_key, hash, expires) VALUES ($1, $2, $3)",
+             {key, hash, expires});
+}
+
+void expire_mail_keys(Database& db, std::int64_t now) {
+  db.execute("DELETE FROM mail_keys WHERE expires <= $1", {now});
 }
 
 }  // namespace troupe::store

@@ -73,7 +73,16 @@ struct WaitingMail {
 /// The inboxes that are not empty, the fullest first.
 std::vector<WaitingMail> list_waiting_mail(Database& db, std::int64_t limit);
 
-/// The oldest items that wait for the room. item_of() in store/inbox.hpp reads one.
-std::vector<InboxEntry> list_items(Database& db, RoomId room, std::int64_t limit);
+/// The first and the last id in the room's inbox, or two zeros.
+std::pair<ItemId, ItemId> find_waiting_ids(Database& db, RoomId room);
+
+/// The backend's mail may have a key, so that it can be sent again safely. This gives the hash of
+/// the mail that has used the key, which must be among Needs::transfer_keys.
+std::optional<std::string> find_mail_key(Database& db, const std::string& key);
+
+// These two queue their statements.
+void add_mail_key(Database& db, const std::string& key, const std::string& hash,
+                  std::int64_t expires);
+void expire_mail_keys(Database& db, std::int64_t now);
 
 }  // namespace troupe::store

@@ -106,6 +106,11 @@ void add_mail_and_services(Database& db) {
                 sent_at BIGINT NOT NULL,
                 item bytea NOT NULL))",
            "CREATE INDEX inbox_by_room ON inbox (room)",
+           R"(CREATE TABLE mail_keys (
+                mail_key TEXT PRIMARY KEY,
+                hash TEXT NOT NULL,
+                expires BIGINT NOT NULL))",
+           "CREATE INDEX mail_keys_by_expiry ON mail_keys (expires)",
            R"(CREATE TABLE services (
                 address TEXT PRIMARY KEY,
                 room BIGINT NOT NULL,

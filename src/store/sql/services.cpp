@@ -8,10 +8,36 @@ std::optional<Service> find_service(Database& db, const std::string& address) {
   return first_of(query_rows<Service>(db, "address = $1", {address}));
 }
 
-std::vector<Service> list_services(Database& db, const std::string& after, std::int64_t limit,
-                                   const std::string& blueprint) {
-  return query_rows<Service>(db, "address > $1 AND $3 IN ('', blueprint) ORDER BY address LIMIT $2",
-                             {after, limit, blueprint});
+std::vector<Service> list_services(Database& db, const ServiceFilter& filter) {
+  // Few of the services are awake, so those are found through their rooms.
+  const std::string scope =
+      filter.awake_only ? "room = ANY(ARRAY(SELECT id FROM rooms WHERE is_service = 1)) AND " : "";
+  return query_rows<Service>(db, scope + R"(address > $1
+        AND ($3 = '' OR replace(lower(address), lower($3), '') <> lower(address))
+        ORDER BY address LIMIT $2)",
+                             {filter.after, filter.limit, filter.search});
+}
+
+std::int64_t count_services(Database& db) {
+  return db.number("SELECT count(*) FROM services");
+}
+
+std::int64_t count_awake_services(Database& db) {
+  return db.number("SELECT count(*) FROM rooms WHERE is_service = 1");
+}
+
+std::map<RoomId, ServiceSize> measure_services(Database& db, const std::set<RoomId>& rooms) {
+  std::map<RoomId, ServiceSize> sizes;
+  for (Row& row : db.query(R"(
+         SELECT room, coalesce((SELECT CAST(length(state) AS BIGINT) FROM checkpoints
+                                WHERE room = services.room ORDER BY tick DESC LIMIT 1), 0),
+                (SELECT count(*) FROM inbox WHERE room = services.room)
+         FROM services WHERE room = ANY($1))",
+                           {list_of(rooms)})) {
+    ServiceSize& size = sizes[row.number()];
+    size = {row.number(), row.number()};
+  }
+  return sizes;
 }
 
 std::set<RoomId> list_due_services(Database& db, std::int64_t now, std::int64_t limit) {
@@ -24,15 +50,12 @@ std::set<RoomId> list_due_services(Database& db, std::int64_t now, std::int64_t 
   return rooms;
 }
 
-std::optional<Value> read_service_state(Database& db, const std::string& address,
-                                        const room::Registry& kinds,
-                                        const room::ContentSource& contents) {
+std::optional<Bytes> read_sleeping_service(Database& db, RoomId room) {
   auto row = db.first(R"(SELECT state FROM checkpoints
-                         WHERE room = (SELECT room FROM services WHERE address = $1)
+                         WHERE room = (SELECT room FROM services WHERE room = $1)
                          ORDER BY tick DESC LIMIT 1)",
-                      {address});
-  if (!row) return std::nullopt;
-  return room::Machine::restore(row->bytes(), kinds, contents).simulation().inspect();
+                      {room});
+  return row ? std::optional(row->bytes()) : std::nullopt;
 }
 
 }  // namespace troupe::store
