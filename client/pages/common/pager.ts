@@ -1,19 +1,23 @@
 import { type Child, h } from "./dom.js";
 
-/** Pages through a list of rooms, which the server gives by rising id. */
-export class Pager {
-  #starts: number[] = [];
+/** Pages through a list that the server gives in the order of its keys. */
+export class Pager<Key> {
+  #starts: Key[] = [];
 
-  /** The id after which the current page begins. */
-  get after(): number {
-    return this.#starts.at(-1) ?? 0;
+  /** `first` comes before every key. */
+  constructor(private readonly first: Key) {}
+
+  /** The key after which the current page begins. */
+  get after(): Key {
+    return this.#starts.at(-1) ?? this.first;
   }
 
   reset(): void {
     this.#starts = [];
   }
 
-  buttons(page: { rooms: readonly { id: number }[]; more: boolean }, reload: () => void): Child {
+  /** `last` is the last key of the page that shows. */
+  buttons(last: Key | undefined, hasMore: boolean, reload: () => void): Child {
     const button = (label: string, isPossible: boolean, turn: () => void) => {
       const onclick = () => {
         turn();
@@ -21,14 +25,15 @@ export class Pager {
       };
       return h("button.small", { onclick, disabled: !isPossible }, label);
     };
-    const last = page.rooms.at(-1)?.id ?? 0;
+    const next = () => last !== undefined && last !== this.after && this.#starts.push(last);
+    const hasEarlier = this.#starts.length > 0;
     return (
-      (page.more || this.after > 0) &&
+      (hasMore || hasEarlier) &&
       h(
         "div.line.pager",
         {},
-        button("Previous", this.after > 0, () => this.#starts.pop()),
-        button("Next", page.more, () => last > this.after && this.#starts.push(last)),
+        button("Previous", hasEarlier, () => this.#starts.pop()),
+        button("Next", hasMore, next),
       )
     );
   }

@@ -1,6 +1,14 @@
 // Each function is the button for one thing that an operator can do.
-import { h } from "../common/dom.js";
-import type { Api, NodeStatus, PlayerRow, RoomRow } from "./api.js";
+import { type Child, h } from "../common/dom.js";
+import {
+  type Api,
+  messageOf,
+  type NodeStatus,
+  type Path,
+  type PlayerRow,
+  type RoomRow,
+} from "./api.js";
+import { toast } from "../common/widgets.js";
 import { ask, type Question } from "./ask.js";
 import type { Cluster } from "./cluster.js";
 
@@ -46,7 +54,9 @@ export function moveButton({ api, status }: Cluster, room: RoomRow): HTMLElement
   });
 }
 
-export function closeButton(api: Api, { id, name }: RoomRow): HTMLElement {
+/** A service has none: it falls asleep by itself. */
+export function closeButton(api: Api, { id, name, service }: RoomRow): Child {
+  if (service) return undefined;
   const question = () => ({
     title: `Close ${name}?`,
     explanation: "Its players are put out of it, and stay logged in. This cannot be undone.",
@@ -99,6 +109,28 @@ export function sanctionButton(api: Api, player: PlayerRow, kind: "ban" | "mute"
     };
   };
   return button(verb, question, kind === "ban");
+}
+
+/** The editor has the server's own text, as JavaScript would round or retype some numbers. */
+export function editButton(api: Api, path: Path, what: string, done: () => void): HTMLElement {
+  const edit = (text: string) => {
+    const editor = h("textarea", { rows: 18, spellcheck: "false", required: true }, text);
+    ask({
+      title: `Replace ${what}?`,
+      explanation: "Whatever the game has changed since this was read is overwritten.",
+      fields: h("label", {}, "JSON", editor),
+      verb: "Replace",
+      act: async () => {
+        await api.put(path, editor.value);
+        done();
+        return `Replaced ${what}`;
+      },
+    });
+  };
+  const onclick = () => {
+    api.text(path, { pretty: 1 }).then(edit, (error: unknown) => toast(messageOf(error), "bad"));
+  };
+  return h("button.small", { onclick, "data-key": "Edit" }, "Edit");
 }
 
 export function announceButton(api: Api): HTMLElement {

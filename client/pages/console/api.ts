@@ -34,6 +34,7 @@ export interface RoomRow {
   name: string;
   blueprint: string;
   kind: string;
+  service: boolean;
   private: boolean;
   node: string | null;
   epoch: number;
@@ -56,6 +57,33 @@ export interface PlayerRow {
   muted: boolean;
 }
 
+export interface ServiceRow {
+  address: string;
+  room: number;
+  awake: boolean;
+  node: string | null;
+  bytes: number;
+  waiting: number;
+  /** A page has it only for those that sleep. */
+  next_timer: number | null;
+  failure: string | null;
+}
+
+export interface ServicePage {
+  services: ServiceRow[];
+  more: boolean;
+  total: number;
+  awake: number;
+}
+
+export interface Inbox {
+  address: string;
+  room: number;
+  items: number;
+  bytes: number;
+  oldest_ms: number;
+}
+
 export interface Action {
   at: number;
   from: string;
@@ -63,6 +91,7 @@ export interface Action {
   status: number;
 }
 
+export type Path = (string | number)[];
 export type Query = Record<string, string | number>;
 
 export class ApiError extends Error {
@@ -103,11 +132,31 @@ export class Api {
     return this.#get("players", query);
   }
 
+  services(query: Query): Promise<ServicePage> {
+    return this.#get("services", query);
+  }
+
+  async service(address: string): Promise<ServiceRow> {
+    return JSON.parse(await this.text(["services", address])) as ServiceRow;
+  }
+
+  mail(limit: number): Promise<{ items: number; inboxes: Inbox[] }> {
+    return this.#get("mail", { limit });
+  }
+
+  async text(path: Path, query: Query = {}): Promise<string> {
+    return (await this.#call("GET", path, query)).text();
+  }
+
+  async put(path: Path, body: string): Promise<void> {
+    await this.#call("PUT", path, {}, body);
+  }
+
   log(limit: number): Promise<{ actions: Action[] }> {
     return this.#get("log", { limit });
   }
 
-  async post(path: (string | number)[], query: Query = {}, body?: string): Promise<unknown> {
+  async post(path: Path, query: Query = {}, body?: string): Promise<unknown> {
     return (await this.#call("POST", path, query, body)).json();
   }
 
@@ -115,7 +164,7 @@ export class Api {
     return (await (await this.#call("GET", [resource], query)).json()) as Answer;
   }
 
-  async #call(method: string, path: (string | number)[], query: Query = {}, body?: string) {
+  async #call(method: string, path: Path, query: Query = {}, body?: string) {
     // A browser resolves these two, even when they are escaped, and would reach another endpoint.
     if (path.includes(".") || path.includes("..")) {
       throw new ApiError(400, "A browser cannot send this name. Use `troupe admin`.");

@@ -9,6 +9,11 @@ export const milliseconds = (ms: number): string =>
 export const traffic = (bytes: number): string =>
   bytes >= 1e6 ? `${short(bytes / 1e6)} MB/s` : `${short(bytes / 1e3)} kB/s`;
 
+export function size(bytes: number): string {
+  if (bytes < 1e3) return `${bytes} B`;
+  return bytes >= 1e6 ? `${short(bytes / 1e6)} MB` : `${short(bytes / 1e3)} kB`;
+}
+
 /** Of one core. */
 export const load = (microsecondsPerSecond: number): string =>
   `${(microsecondsPerSecond / 1e4).toFixed(2)}%`;
@@ -19,8 +24,8 @@ export function age(ms: number): string {
     ["h", 3_600_000],
     ["min", 60_000],
   ] as const;
-  const [unit, size] = units.find(([, least]) => ms >= least) ?? ["s", 1000];
-  return `${Math.floor(ms / size)} ${unit}`;
+  const [unit, length] = units.find(([, least]) => ms >= least) ?? ["s", 1000];
+  return `${Math.floor(ms / length)} ${unit}`;
 }
 
 export function nodeName(cluster: Cluster, node: string | null): HTMLElement {
@@ -30,4 +35,12 @@ export function nodeName(cluster: Cluster, node: string | null): HTMLElement {
 
 export function roomLink(id: number, label: string): HTMLElement {
   return h("a.clip", { href: `#rooms/${id}` }, label);
+}
+
+export function serviceLink(address: string): HTMLElement {
+  return h("a.clip", { href: `#services?address=${encodeURIComponent(address)}` }, address);
+}
+
+export function playerLink(name: string): HTMLElement {
+  return h("a.clip", { href: `#players?name=${encodeURIComponent(name)}` }, name);
 }

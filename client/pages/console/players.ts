@@ -4,7 +4,7 @@ import { row, table } from "../common/widgets.js";
 import { kickButton, sanctionButton } from "./actions.js";
 import type { PlayerRow } from "./api.js";
 import type { Cluster } from "./cluster.js";
-import { nodeName, roomLink } from "./format.js";
+import { nodeName, playerLink, roomLink } from "./format.js";
 import { listing, searchField } from "./listing.js";
 
 const limit = 50;
@@ -41,7 +41,7 @@ function playerRow(cluster: Cluster, player: PlayerRow): HTMLElement {
   const { name, online, node, room, banned, muted } = player;
   return row(
     name,
-    h("b", {}, name),
+    playerLink(name),
     h(
       "div.line",
       {},

@@ -10,6 +10,7 @@ import { messageOf, type RoomRow } from "./api.js";
 import { Camera } from "./camera.js";
 import type { Cluster } from "./cluster.js";
 import { load, nodeName } from "./format.js";
+import { statePanel } from "./state.js";
 
 const viewPauseMs = 200;
 const factsPauseMs = 1000;
@@ -48,8 +49,11 @@ export function roomScreen(cluster: Cluster, id: number): Screen {
       ];
       patch(heading, title, moveButton(cluster, room), closeButton(cluster.api, room));
       patch(facts, factsOf(cluster, room));
-      if (!isWatching) watch(new Spectator(room));
+      if (isWatching) return;
       isWatching = true;
+      view.hidden = room.service || room.kind === "script";
+      if (!view.hidden) watch(new Spectator(room));
+      (view.hidden ? main : side).append(statePanel(cluster.api, id, closed));
     };
     poll(closed, factsPauseMs, {
       load: () => cluster.api.room(id),
@@ -61,9 +65,10 @@ export function roomScreen(cluster: Cluster, id: number): Screen {
     });
 
     const hint = h("p.hint", {}, "Scroll to zoom, drag to move");
-    const side = h("aside.panel.stack", {}, facts, inside);
+    const side = h("aside.stack", {}, h("div.panel.stack", {}, facts, inside));
     const view = h("div.view", { "aria-label": "Live view" }, stage.canvas, hint, notice);
-    return h("div.stack.page", {}, heading, h("div.room", {}, view, side));
+    const main = h("div", {}, view);
+    return h("div.stack.page", {}, heading, h("div.room", {}, main, side));
   };
 }
 
@@ -90,7 +95,7 @@ function factsOf(cluster: Cluster, room: RoomRow): Child {
     figure("Blueprint", room.blueprint),
     figure("Node", nodeName(cluster, room.node)),
     figure("Epoch", room.epoch),
-    figure("Players", `${count(room.players)} / ${count(room.capacity)}`),
+    !room.service && figure("Players", `${count(room.players)} / ${count(room.capacity)}`),
     figure("Load", load(room.load_us)),
   ];
 }

@@ -5,7 +5,7 @@ import { count, meter, row, table } from "../common/widgets.js";
 import { closeButton, moveButton } from "./actions.js";
 import type { RoomRow } from "./api.js";
 import type { Cluster } from "./cluster.js";
-import { load, nodeName, roomLink } from "./format.js";
+import { load, nodeName, roomLink, serviceLink } from "./format.js";
 import { listing, searchField } from "./listing.js";
 
 const pageSize = 50;
@@ -13,7 +13,7 @@ const headings = ["Id", "Name", "Blueprint", "Node", "Players", "Load", ""];
 
 export function roomsScreen(cluster: Cluster, onlyNode: string): Screen {
   return (closed) => {
-    const pager = new Pager();
+    const pager = new Pager(0);
     const startOver = () => {
       pager.reset();
       list.reload();
@@ -39,7 +39,7 @@ export function roomsScreen(cluster: Cluster, onlyNode: string): Screen {
           page.rooms.map((room) => roomRow(cluster, room)),
           "No room matches.",
         ),
-        pager.buttons(page, () => list.reload()),
+        pager.buttons(page.rooms.at(-1)?.id, page.more, () => list.reload()),
       ],
     );
     const heading = h("div.line", {}, h("h1.grow", {}, "Rooms"), search, node);
@@ -52,15 +52,21 @@ function roomRow(cluster: Cluster, room: RoomRow): HTMLElement {
   return row(
     id,
     h("span.muted", {}, id),
-    roomLink(id, name),
-    h("div.line", {}, blueprint, room.private && h("span.tag", {}, "private")),
-    nodeName(cluster, room.node),
+    room.service ? serviceLink(name) : roomLink(id, name),
     h(
-      "div.seats",
+      "div.line",
       {},
-      meter("seated", players, capacity),
-      `${count(players)} / ${count(capacity)}`,
+      blueprint,
+      room.private && h("span.tag", {}, room.service ? "service" : "private"),
     ),
+    nodeName(cluster, room.node),
+    !room.service &&
+      h(
+        "div.seats",
+        {},
+        meter("seated", players, capacity),
+        `${count(players)} / ${count(capacity)}`,
+      ),
     load(room.load_us),
     h("div.line", {}, moveButton(cluster, room), closeButton(cluster.api, room)),
   );

@@ -16,7 +16,7 @@ export function lobbyScreen(client: Client): Screen {
   return (closed) => {
     const [cards, others, open, purse] = [h("div.cards"), h("div.line.others"), h("div"), h("div")];
     const pictures = new Map<string, HTMLElement>();
-    const pager = new Pager();
+    const pager = new Pager(0);
 
     const start = ({ name, capacity }: RoomInfo) =>
       attempt(capacity > 1 ? client.join(name) : client.create(name));
@@ -65,7 +65,7 @@ export function lobbyScreen(client: Client): Screen {
       patch(
         open,
         table(["Room", "Blueprint", "Players", ""], rooms.map(roomRow), "Nobody is playing yet."),
-        pager.buttons(list, reload),
+        pager.buttons(list.rooms.at(-1)?.id, list.more, reload),
       );
     };
     const reload = poll(closed, refreshMs, {

@@ -1,0 +1,32 @@
+import { h, patch } from "../common/dom.js";
+import type { Screen } from "../common/screen.js";
+import { count, plural, row, table } from "../common/widgets.js";
+import type { Api, Inbox } from "./api.js";
+import { age, roomLink, serviceLink, size } from "./format.js";
+import { listing } from "./listing.js";
+
+const limit = 100;
+const headings = ["For", "Items", "Size", "Oldest"];
+
+export function mailScreen(api: Api): Screen {
+  return (closed) => {
+    const summary = h("p.muted");
+    const { element } = listing(
+      closed,
+      () => api.mail(limit),
+      ({ items, inboxes }) => {
+        patch(summary, `${plural(items, "item")} in all, calls too`);
+        return [
+          table(headings, inboxes.map(inboxRow), "No mail is waiting."),
+          inboxes.length === limit && h("p.empty", {}, `These are the ${limit} fullest inboxes.`),
+        ];
+      },
+    );
+    return h("div.stack.page", {}, h("div", {}, h("h1", {}, "Waiting mail"), summary), element);
+  };
+}
+
+function inboxRow({ address, room, items, bytes, oldest_ms: oldest }: Inbox): HTMLElement {
+  const link = address === String(room) ? roomLink(room, `Room ${room}`) : serviceLink(address);
+  return row(room, link, count(items), size(bytes), age(oldest));
+}

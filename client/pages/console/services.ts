@@ -1,0 +1,109 @@
+import { type Child, h, patch } from "../common/dom.js";
+import { Pager } from "../common/pager.js";
+import { poll, type Screen } from "../common/screen.js";
+import { count, figure, plural, row, table } from "../common/widgets.js";
+import { editButton } from "./actions.js";
+import { messageOf, type ServiceRow } from "./api.js";
+import type { Cluster } from "./cluster.js";
+import { age, nodeName, serviceLink, size } from "./format.js";
+import { listing, searchField } from "./listing.js";
+import { statePanel } from "./state.js";
+
+const pageSize = 50;
+const factsPauseMs = 1000;
+const headings = ["Address", "State", "Node", "Size", "Waiting mail", "Next timer"];
+
+export function servicesScreen(cluster: Cluster): Screen {
+  return (closed) => {
+    const pager = new Pager<string>("");
+    const startOver = () => {
+      pager.reset();
+      list.reload();
+    };
+    const search = searchField("Search by address", startOver);
+    const options = [h("option", { value: "" }, "All"), h("option", { value: 1 }, "Awake")];
+    const awake = h("select", { "aria-label": "State", onchange: startOver }, options);
+    const summary = h("p.muted");
+    const query = () => ({ search: search.value.trim(), awake: awake.value, after: pager.after });
+    const list = listing(
+      closed,
+      () => cluster.api.services({ ...query(), limit: pageSize }),
+      (page) => {
+        patch(summary, `${plural(page.total, "service")} · ${count(page.awake)} awake`);
+        const rows = page.services.map((service) => serviceRow(cluster, service));
+        return [
+          table(headings, rows, "No service matches."),
+          pager.buttons(page.services.at(-1)?.address, page.more, () => list.reload()),
+        ];
+      },
+    );
+    const title = h("div.grow", {}, h("h1", {}, "Services"), summary);
+    return h("div.stack.page", {}, h("div.line", {}, title, search, awake), list.element);
+  };
+}
+
+/** One service, live. Looking at it does not wake it. */
+export function serviceScreen(cluster: Cluster, address: string): Screen {
+  return (closed) => {
+    const { api } = cluster;
+    const [tags, problem, facts] = [h("div.line.grow"), h("p.error"), h("aside.panel.figures")];
+    const state = h("div");
+    // A service that loses all its state is deleted, and has another room when it comes back.
+    let watched = { room: 0, replaced: new AbortController() };
+    const watch = (room: number) => {
+      watched.replaced.abort();
+      watched = { room, replaced: new AbortController() };
+      state.replaceChildren(
+        statePanel(api, room, AbortSignal.any([closed, watched.replaced.signal])),
+      );
+    };
+    const reload = poll(closed, factsPauseMs, {
+      load: () => api.service(address),
+      show: (service) => {
+        patch(tags, tagsOf(service));
+        patch(problem, service.failure !== null && `It has failed: ${service.failure}`);
+        patch(facts, factsOf(cluster, service));
+        if (service.room !== watched.room) watch(service.room);
+      },
+      fail: (error) => patch(problem, messageOf(error)),
+    });
+    const edit = editButton(api, ["services", address, "state"], `the state of ${address}`, reload);
+    const heading = h("div.line", {}, h("h1.clip", {}, address), tags, edit);
+    return h("div.stack.page", {}, heading, problem, h("div.room", {}, state, facts));
+  };
+}
+
+function tagsOf({ awake, failure }: ServiceRow): Child {
+  return [
+    awake ? h("span.tag.good", {}, "awake") : h("span.tag", {}, "asleep"),
+    failure !== null && h("span.tag.bad", { title: failure }, "failed"),
+  ];
+}
+
+function timerOf({ next_timer: due }: ServiceRow): HTMLElement {
+  if (due === null) return h("span.muted", {}, "none");
+  const title = new Date(due).toLocaleString();
+  return h("span", { title }, `in ${age(Math.max(0, due - Date.now()))}`);
+}
+
+function serviceRow(cluster: Cluster, service: ServiceRow): HTMLElement {
+  return row(
+    service.address,
+    serviceLink(service.address),
+    h("div.line", {}, tagsOf(service)),
+    nodeName(cluster, service.node),
+    size(service.bytes),
+    count(service.waiting),
+    !service.awake && timerOf(service),
+  );
+}
+
+function factsOf(cluster: Cluster, service: ServiceRow): Child {
+  return [
+    figure("Room id", service.room),
+    figure("Node", nodeName(cluster, service.node)),
+    figure("Size", size(service.bytes)),
+    figure("Waiting mail", count(service.waiting)),
+    figure("Next timer", timerOf(service)),
+  ];
+}
