@@ -122,10 +122,8 @@ Json put_player_data(const ApiCall& call) {
   store::Transaction tx(call.db, {.accounts = {call.player_name()}});
   replace_player_data(tx.rows, call.account_in(tx.rows), data);
   tx.commit();
-  wait_until("the player's room to take the data", std::chrono::seconds(10), [&] {
-    const store::Account account = call.account();
-    return account.room == 0 || !account.has_replaced_data();
-  });
+  wait_until("the player's room to take the data", std::chrono::seconds(10),
+             [&] { return !call.account().has_replaced_data(); });
   return {{"player", call.subject}, {"replaced", true}};
 }
 

@@ -112,12 +112,12 @@ TEST(OperatorsValues, ThatNoRoomCouldHoldAreRefusedAndChangeNothing) {
   EXPECT_EQ(site.count("services WHERE failures > 0"), 0);
 }
 
-TEST(OperatorsView, HasTheStateOfScriptedRoomsAndWorlds) {
+TEST(OperatorsView, HasTheStateOfScriptedRoomsWorldsAndBattles) {
   ScriptedSite site;
   Player ann(site.gateway(), "ann");
   const Json expected = Json::parse(R"({"state": {"board": {"notes": ["hello"]}},
       "secret": {"password": "swordfish"}, "views": {"ann": {"hand": ["ace", "two"]}}})");
-  for (const char* room : {"inn", "yard"}) {
+  for (const char* room : {"inn", "yard", "vigil"}) {
     const std::string id = std::to_string(ann.join(room).getRoom().getId());
     ann.send("note", "hello");
     wait_for("the note",
