@@ -98,6 +98,7 @@ Tick tick_at(const RoomProgress& progress, std::chrono::steady_clock::time_point
 void Backlog::add(Record&& record) {
   const RoomId room = record.progress.room;
   Entry& entry = rooms_[room];
+  entry.is_quiet = false;
   entry.is_service |= !record.address.empty();
   if (entry.is_service && record.has_failed()) undo_unsaved(entry, record);
   const bool is_complete = !record.checkpoints.empty() || record.ending;
@@ -167,10 +168,13 @@ void Backlog::advance(const RoomProgress& progress) {
 }
 
 void Backlog::make_all_due(std::chrono::steady_clock::time_point now) {
+  may_have_gaps_ = false;
   for (auto& [room, entry] : rooms_) {
+    may_have_gaps_ |= entry.has_gap;
     if (entry.has_gap) continue;
-    if (entry.held) ask_to_save(entry);
-    if (entry.waiting.is_only_progress()) {
+    if (!entry.is_quiet && entry.held) ask_to_save(entry);
+    if (entry.is_quiet || entry.waiting.is_only_progress()) {
+      entry.is_quiet = entry.is_quiet || !entry.held;
       entry.taken = entry.waiting.progress;
       entry.taken.tick = tick_at(entry.taken, now);
     } else if (!std::exchange(entry.is_due, true)) {
@@ -213,6 +217,7 @@ std::vector<RoomProgress> Backlog::progress() const {
 
 std::vector<RoomId> Backlog::rooms_with_gaps() const {
   std::vector<RoomId> rooms;
+  if (!may_have_gaps_) return rooms;
   for (const auto& [room, entry] : rooms_) {
     if (entry.has_gap) rooms.push_back(room);
   }
@@ -250,7 +255,7 @@ void Backlog::drop_journals() {
     if (const auto held = release(entry)) merge(entry.waiting, std::move(*held));
     entry.waiting.journal = Bytes();
     entry.waiting.checkpoints.clear();
-    entry.has_gap = true;
+    entry.has_gap = may_have_gaps_ = true;
   }
   bytes_ = 0;
 }

@@ -61,16 +61,18 @@ class Backlog {
   std::size_t bytes() const { return bytes_; }
 
  private:
+  /// Each periodic commit goes through all entries, so what it reads of a quiet one comes first.
   struct Entry {
-    Record waiting;
-    std::unique_ptr<Record> held;  ///< It follows `waiting`, and needs a checkpoint.
     RoomProgress taken;
-    std::size_t bytes = 0;  ///< Those of `waiting` that count toward the limit.
-    std::size_t held_bytes = 0;
-    bool is_service = false;
-    bool is_asked_to_save = false;
+    bool is_quiet = false;  ///< It had only progress at the last such commit, and no record since.
     bool has_gap = false;
     bool is_due = false;
+    bool is_service = false;
+    bool is_asked_to_save = false;
+    Record waiting;
+    std::unique_ptr<Record> held;  ///< It follows `waiting`, and needs a checkpoint.
+    std::size_t bytes = 0;         ///< Those of `waiting` that count toward the limit.
+    std::size_t held_bytes = 0;
   };
 
   void hold(Entry& entry, Record&& record);
@@ -82,6 +84,7 @@ class Backlog {
   std::size_t limit_bytes_;
   std::size_t bytes_ = 0;
   bool has_setback_ = false;
+  bool may_have_gaps_ = false;
   boost::unordered_flat_map<RoomId, Entry> rooms_;
   std::set<RoomId> urgent_;
   std::deque<RoomId> due_;

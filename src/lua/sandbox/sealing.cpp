@@ -152,7 +152,7 @@ class Freezer {
 
 void SealedVariables::add(lua_State* state, int function, int upvalue) {
   upvalues_.push_back(upvalue);
-  const auto slot = static_cast<lua_Integer>(2 * upvalues_.size());
+  const auto slot = 2 * static_cast<lua_Integer>(upvalues_.size());
   lua_rawgetp(state, LUA_REGISTRYINDEX, &sealed_variables_key);
   lua_pushvalue(state, function);
   lua_rawseti(state, -2, slot - 1);

@@ -96,7 +96,8 @@ int math_random(lua_State* state) {
     }
     draw %= choices;
   }
-  lua_pushinteger(state, static_cast<lua_Integer>(static_cast<std::uint64_t>(low) + draw));
+  const std::uint64_t chosen = static_cast<std::uint64_t>(low) + draw;
+  lua_pushinteger(state, static_cast<lua_Integer>(chosen));
   return 1;
 }
 
