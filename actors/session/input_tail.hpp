@@ -20,8 +20,9 @@ class InputTail {
  public:
   using Clock = std::chrono::steady_clock;
 
-  /// Older acknowledged inputs are dropped beyond this, whatever their age.
-  static constexpr std::size_t max_acknowledged_bytes = 16 << 10;
+  /// Older acknowledged inputs are dropped beyond this, whatever their age. It holds all that the
+  /// default rate limit lets a client send in a window.
+  static constexpr std::size_t max_acknowledged_bytes = 128 << 10;
 
   /// An acknowledged input is kept at least until one that came `window` later is acknowledged.
   explicit InputTail(std::chrono::milliseconds window) : window_ms_(window.count()) {}

@@ -90,6 +90,16 @@ TEST_F(InputTailTest, KeepsItsWindowInLittleSpaceHoweverLongTheRoomIsAway) {
   EXPECT_EQ(resent_after(960).size(), 240U);
 }
 
+TEST_F(InputTailTest, KeepsAllTheLargeMessagesThatTheRateLimitAllowsInItsWindow) {
+  // Each counts as 32 messages, of a burst of 300 and 100 a second.
+  constexpr std::uint32_t allowed = (300 + 4 * 100) / 32;
+  for (std::uint32_t number = 1; number <= allowed; ++number) {
+    tail.add(room::Play{0, number, room::Payload(512, UINT64_MAX), false, true}, now);
+    tail.acknowledge(number);
+  }
+  EXPECT_EQ(tail.resend_after(0, now).size(), allowed);
+}
+
 TEST_F(InputTailTest, IsBoundedWhateverTheSizeAndRateOfInputs) {
   for (std::uint32_t number = 1; number <= 1000; ++number) {
     tail.add(room::Play{0, number, room::Payload(500, UINT64_MAX)}, now);
