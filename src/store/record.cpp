@@ -1,10 +1,13 @@
 #include "store/record.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "core/overloaded.hpp"
 #include "store/consequences.hpp"
 #include "store/ownership.hpp"
+#include "value/utf8.hpp"
 
 namespace troupe::store {
 namespace {
@@ -15,6 +18,20 @@ void apply_settings(Room& room, const RoomSettings& settings) {
   room.capacity = settings.capacity;
   room.needs_ticket = settings.needs_ticket;
   room.needs_portal = settings.needs_portal;
+}
+
+// A failure can quote a player's bytes. PostgreSQL would reject those, and with them the room's
+// last ticks.
+std::string storable_failure(const std::string& failure) {
+  const bool is_text = value::is_utf8(failure) && failure.find('\0') == std::string::npos;
+  return is_text ? failure : fmt::format("{:?}", failure);
+}
+
+void close_room(Rows& rows, const Room& room, Tick tick, const Closing& closing) {
+  const std::string failure = storable_failure(closing.failure);
+  if (!room.is_service) return end_room(rows, room.id, tick, failure);
+  if (failure.empty()) return forget_service(rows, room);
+  suspend_service(rows, room, failure, closing.suspects);
 }
 
 void apply_ending(Rows& rows, Room& room, const Record& record, Placement& placement,
@@ -35,12 +52,7 @@ void apply_ending(Rows& rows, Room& room, const Record& record, Placement& place
                            room.content = decline.content;
                            give_away(0);
                          },
-                         [&](const Closing& closing) {
-                           if (!room.is_service)
-                             return end_room(rows, room.id, tick, closing.failure);
-                           if (closing.failure.empty()) return forget_service(rows, room);
-                           suspend_service(rows, room, closing.failure, closing.suspects);
-                         },
+                         [&](const Closing& closing) { close_room(rows, room, tick, closing); },
                          [&](const Sleep& sleep) {
                            if (!put_to_sleep(rows, room, tick, sleep))
                              receipt.ending = Receipt::Ending::refused;

@@ -93,6 +93,14 @@ TEST_F(Post, AFailureBlamesOnlyALoneSuspect) {
   EXPECT_TRUE(rows.past_rooms.empty());
 }
 
+TEST_F(Post, AFailureThatIsNotTextIsStoredWithEscapes) {
+  const Service& guild = open_guild();
+  end(guild.room, Closing{"bad key \xff"});
+  EXPECT_EQ(guild.failure, R"("bad key \xff")");
+  end(1, Closing{std::string("a\0b", 3)});
+  EXPECT_EQ(rows.past_rooms.at(0).failure, R"("a\x00b")");
+}
+
 TEST_F(Post, AServiceThatFailsByItselfRestsAndKeepsItsMail) {
   Service& guild = open_guild();
   end(guild.room, Closing{"boom", std::vector<ItemId>()});
