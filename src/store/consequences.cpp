@@ -1,6 +1,9 @@
 #include "store/consequences.hpp"
 
+#include <algorithm>
+
 #include "core/overloaded.hpp"
+#include "core/reason.hpp"
 #include "store/balances.hpp"
 #include "store/inbox.hpp"
 #include "store/mail.hpp"
@@ -13,6 +16,19 @@ namespace {
 
 std::string address_of(const Record& record) {
   return record.address.empty() ? std::to_string(record.progress.room) : record.address;
+}
+
+/// The accounts whose data the record changes for a stay that had already ended. A room has such a
+/// player for a moment if its seat was given up while it was entering.
+std::set<std::string> accounts_with_lost_data(Rows& rows, const Record& record) {
+  std::set<std::string> accounts;
+  for (const room::Consequence& consequence : record.consequences) {
+    const auto* change = std::get_if<room::DataChange>(&consequence);
+    if (change != nullptr && find_stay(rows, record.progress.room, change->who) == nullptr) {
+      accounts.insert(change->who.account);
+    }
+  }
+  return accounts;
 }
 
 /// Applies one record's consequences, in their order.
@@ -87,10 +103,16 @@ class Applier {
   }
 
   void apply(const room::Transfer& request) {
-    const TransferOutcome outcome = transfer(rows_, room_, record_.epoch, request);
+    // A transfer must not stand without the data that was saved beside it.
+    const bool has_lost_data = std::ranges::any_of(request.changes, [this](const auto& change) {
+      return lost_data_.contains(change.account);
+    });
+    const std::string refusal = has_lost_data
+                                    ? reason::seat_lost
+                                    : refusal_of(transfer(rows_, room_, record_.epoch, request));
     receipt_.last_transfer = request.id;
-    post_item(rows_, room_, room::TransferResult{request.id, refusal_of(outcome), request.context});
-    if (outcome != TransferOutcome::done) return;
+    post_item(rows_, room_, room::TransferResult{request.id, refusal, request.context});
+    if (!refusal.empty()) return;
     for (const auto& [name, items] : request.changes) {
       if (const Account* account = find_here(name)) {
         report(*account, items);
@@ -111,6 +133,7 @@ class Applier {
   Receipt& receipt_;
   RoomId room_ = record_.progress.room;
   std::string address_ = address_of(record_);
+  std::set<std::string> lost_data_ = accounts_with_lost_data(rows_, record_);
   std::map<ItemId, const room::Result*> replies_;
 };
 

@@ -79,6 +79,17 @@ TEST_F(Data, IsStoredOnlyForTheCurrentStay) {
   EXPECT_EQ(rows.player_data["ann"], Value{{2}});
 }
 
+TEST_F(Data, ThatIsNotStoredTakesItsTransferWithIt) {
+  const room::Transfer gift{{{"ann", {{"gold", 5}}}}};
+  const room::Guest late{{}, "ann", 0};
+  store({room::Arrival{late}, gift, room::DataChange{late, {{1}}}});
+  EXPECT_EQ(items_for<room::TransferResult>(1).back().refusal, "seatLost");
+  EXPECT_THAT(rows.ledger, IsEmpty());
+
+  store({room::DataChange{ann, {{2}}}, room::Departure{ann}, gift});
+  EXPECT_EQ(items_for<room::TransferResult>(1).back().refusal, "");
+}
+
 TEST_F(Data, ThatIsReplacedIsNotOverwrittenByARoomThatHasNotHeard) {
   replace_player_data(rows, rows.accounts["ann"], {{1}});
   EXPECT_EQ(items_for<room::ReplaceData>(1).size(), 1U);
