@@ -47,10 +47,10 @@ bool is_summoned(Rows& rows, const Account& account) {
 }
 
 /// `way_back` is a room where its seat is still counted, or 0. The hold is long, so that the seat
-/// outlasts a crash of the player's gateway.
+/// outlasts a crash of the player's gateway. It enters as one who returns, so no lock keeps it out.
 void follow_summons(const Rows& rows, Account& account, RoomId way_back) {
   account.other_room = way_back;
-  begin_stay(rows, account, account.summoned_to, {.by_portal = true});
+  begin_stay(rows, account, account.summoned_to, {.by_portal = true, .is_return = true});
   account.has_long_hold = true;
 }
 

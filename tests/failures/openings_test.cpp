@@ -106,6 +106,23 @@ TEST(Opening, TakesOnThePlayersOfARoomThatFinishesInTheSameTick) {
   EXPECT_THAT(reasons_left(ann), ElementsAre("finished"));
 }
 
+TEST(Opening, BringsAllOfItsPartyIntoARoomThatHasLockedItself) {
+  Testbed bed({.nodes = 1, .content = matches_content});
+  Player host(bed.node(0).gateway(), "host");
+  host.join("hall");
+  for (const bool is_locked : {true, false}) {
+    const std::vector<std::string> party{fmt::format("ann{}", is_locked),
+                                         fmt::format("bob{}", is_locked)};
+    Player ann(bed.node(0).gateway(), party[0]);
+    Player bob(bed.node(0).gateway(), party[1]);
+    host.send("open", {{"blueprint", "vault"},
+                       {"params", {{"admits_all", true}, {"is_locked", is_locked}}},
+                       {"party", party}});
+    for (Player* player : {&ann, &bob}) wait_until_in(*player, "vault");
+  }
+  wait_for("both locks", [&] { return bed.count("rooms WHERE is_locked = 1") == 2; });
+}
+
 TEST(Opening, ByTheBackendTakesParametersToo) {
   Testbed bed({.nodes = 1, .content = matches_content});
   const auto post = [&](const json& body) {
@@ -145,6 +162,23 @@ TEST(RefusedJoin, HasTheGamesReasonIsTriedOnceAndLeavesThePlayerWhereItWas) {
   EXPECT_EQ(host.state().at("tries"), tries);
   EXPECT_EQ(bed.count("rooms WHERE name = 'club' AND has_refused = 0"), 1);
   EXPECT_EQ(metric(bed.node(0), R"(refusals_total{reason="byRules"})"), tries);
+}
+
+TEST(RefusedJoin, CostsNeitherTheTicketNorTheData) {
+  Testbed bed({.nodes = 1, .content = matches_content});
+  Player ann(bed.node(0).gateway(), "ann");
+  const auto issued = ask_as_backend(bed, bed.node(0), "POST", "tickets",
+                                     {{"player", "ann"}, {"blueprint", "vault"}});
+  const std::string ticket = json::parse(issued.body).at("ticket");
+  ann.client().hold_ticket(ticket);
+  EXPECT_EQ(ann.outcome_of(ann.client().join("vault")), "notYet");
+  EXPECT_EQ(bed.count("player_data"), 0);
+  EXPECT_EQ(bed.count("ledger"), 0);
+
+  ann.client().hold_ticket(ticket);
+  ann.join("vault");
+  EXPECT_EQ(ann.send("visits"), 1);
+  wait_for("the ticket to be spent", [&] { return bed.count("tickets") == 0; });
 }
 
 }  // namespace
