@@ -124,6 +124,8 @@ TEST_F(SampleGame, ChatObeysMutesAndRateLimits) {
   EXPECT_EQ(ann.next_message("world")["from"], "bob");
   bob.call("chat", "world", "again");
   EXPECT_EQ(bob.try_call("chat", "world", "spam").refusal, "tooManyChats");
+  EXPECT_EQ(bob.try_call("chat/2", "world", "spam").refusal, "noSuchService");
+  EXPECT_EQ(bob.try_call("party/2", "invite", "ann").refusal, "noSuchService");
   EXPECT_EQ(ann.try_call("chat", "world", "a\nb").refusal, "badChat");
   cluster.admin_json({"mute", "ann"});
   EXPECT_TRUE(eventually([&] { return ann.try_call("chat", "world", "").refusal == "muted"; }));

@@ -21,6 +21,8 @@ end
 ---@param cost_ms integer
 ---@return string? refusal
 local function admit(room, caller, text, cost_ms)
+  -- Each key would have a rate of its own.
+  if room.key then return "noSuchService" end
   if caller.muted then return "muted" end
   if not is_line(text, longest_line) then return "badChat" end
   local paid_until = math.max(room.secret[caller.name] or 0, room.time) + cost_ms

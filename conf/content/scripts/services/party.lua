@@ -21,6 +21,8 @@ local function publish(room, party, left)
 end
 
 function service.on.invite(room, caller, name)
+  -- Each key would have parties and a rate of its own.
+  if room.key then return false, "noSuchService" end
   if type(name) ~= "string" or not name:find("^%C+$") or #name > 64 or name == caller.name then
     return false, "noSuchPlayer"
   end
