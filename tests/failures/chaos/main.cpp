@@ -7,6 +7,7 @@
 #include <random>
 
 #include "failures/chaos/fault_injector.hpp"
+#include "failures/chaos/game.hpp"
 #include "failures/support/audit.hpp"
 
 namespace troupe::harness {
@@ -16,6 +17,7 @@ namespace po = boost::program_options;
 
 struct Plan {
   std::uint64_t seed = std::random_device()();
+  std::string game = "basic";
   int seconds = 60;
   int bots = 100;
   int storm = 500;
@@ -29,8 +31,11 @@ std::optional<Plan> read_plan(int argc, char** argv) {
   po::options_description options("usage: ./dev chaos [OPTION...]");
   auto add = options.add_options();
   add("seed", po::value(&plan.seed), "chooses the faults and their order (default: at random)");
+  add("game", po::value(&plan.game)->default_value(plan.game),
+      "basic, which has no scripts, or sample");
   add("seconds", po::value(&plan.seconds)->default_value(plan.seconds), "how long faults go on");
-  add("bots", po::value(&plan.bots)->default_value(plan.bots), "how many play meanwhile");
+  add("bots", po::value(&plan.bots),
+      "how many play meanwhile (default: 100, or 24 in the sample game)");
   add("storm", po::value(&plan.storm)->default_value(plan.storm),
       "how many log in at once in a storm");
   add("store", po::value(&plan.store)->default_value(plan.store), "sqlite or postgresql");
@@ -51,56 +56,63 @@ std::optional<Plan> read_plan(int argc, char** argv) {
   if (plan.store != "sqlite" && plan.store != "postgresql") {
     throw po::error("--store must be sqlite or postgresql");
   }
+  if (plan.game != "basic" && plan.game != "sample") {
+    throw po::error("--game must be basic or sample");
+  }
+  if (plan.game == "sample" && !given.contains("bots")) plan.bots = 24;
   if (plan.seconds < 1 || plan.bots < 4 || plan.storm < 1) {
     throw po::error("it takes at least 1 second, 4 bots and a storm of 1");
   }
   return plan;
 }
 
-Faults wait_until_recovered(Testbed& bed, int bots) {
-  Faults faults;
-  const auto expect = [&](const char* fault, const std::function<bool()>& has_recovered) {
-    if (!eventually(has_recovered, 60s)) faults.emplace_back(fault);
-  };
-  bed.wait_until_linked();
-  const auto rooms_before = bed.number("SELECT coalesce(max(room), 0) FROM ledger");
-  expect("some rooms did not run again",
-         [&] { return bed.count("rooms WHERE is_running = 0 AND epoch > 1") == 0; });
-  expect("some bots did not come back",
-         [&] { return bed.count("accounts WHERE name LIKE 'bot-%' AND gateway <> 0") == bots; });
-  expect("no new battle was settled", [&] {
-    return bed.count(fmt::format("ledger WHERE item = 'medal' AND room > {}", rooms_before)) > 0;
-  });
-  return faults;
+// The faults go on past their time until the bots have played every part of the game under them.
+void cause_faults(FaultInjector& injector, Game& game, Span length) {
+  const auto end = Clock::now() + length;
+  while ((game.needs_more_time() && Clock::now() < end + 90s) || Clock::now() < end) {
+    injector.inject();
+  }
+  injector.wait_for_storm();
 }
 
 void run_chaos(const Plan& plan) {
+  const bool is_sample = plan.game == "sample";
+  const ContentCopy content;
+  Words options{"--history-seconds", std::to_string(plan.seconds + 600)};
+  if (is_sample) {
+    add_probes(content);
+    // Services then fall asleep after a second.
+    options = options + Words{"--empty-room-seconds", "1"};
+  }
   Testbed bed({.nodes = 0,
                .store = plan.store == "sqlite" ? Store::sqlite : Store::postgresql,
-               .options = {"--history-seconds", std::to_string(plan.seconds + 600)},
+               .options = options,
+               .content = is_sample ? content.path().string() : test_content,
                .rebalances = true,
                .round_trip = std::chrono::microseconds(std::llround(plan.database_ms * 1000))});
   FaultInjector injector(bed, {plan.seed, plan.storm, plan.database_ms > 0});
-  Crowd crowd(bed, "mixed", plan.bots);
-  for (const auto end = Clock::now() + plan.seconds * 1s; Clock::now() < end;) injector.inject();
-  injector.wait_for_storm();
+  const auto game =
+      is_sample ? play_sample_game(bed, plan.bots, plan.seed) : play_basic_game(bed, plan.bots);
+  cause_faults(injector, *game, plan.seconds * 1s);
 
-  Faults faults = wait_until_recovered(bed, plan.bots);
-  faults = faults + crowd.stop(Loss::last_inputs);
+  Faults faults;
+  bed.wait_until_linked();
+  if (!eventually([&] { return bed.count("rooms WHERE is_running = 0 AND epoch > 1") == 0; },
+                  60s)) {
+    faults.emplace_back("some rooms did not run again");
+  }
+  faults = faults + game->stop();
   faults = faults + audit(bed) + audit_kills(bed);
   injector.expect_no_other_deaths();
   if (!faults.empty()) throw std::runtime_error(fmt::format("{}", fmt::join(faults, "\n")));
-  fmt::print(
-      "passed: {} faults, {} resumes, {} battles, {} ledger entries; crashes undid {} inputs\n",
-      injector.faults(), crowd.report().at("resumes").dump(),
-      bed.count("ledger WHERE item = 'medal'"), bed.count("ledger"),
-      crowd.report().at("lost_inputs").dump());
+  fmt::print("passed: {} faults, {} ledger entries, {}\n", injector.faults(), bed.count("ledger"),
+             game->summary());
 }
 
 int run_and_report(const Plan& plan) {
   std::string call =
-      fmt::format("./dev chaos --seed {} --seconds {} --bots {} --storm {} --store {}", plan.seed,
-                  plan.seconds, plan.bots, plan.storm, plan.store);
+      fmt::format("./dev chaos --game {} --seed {} --seconds {} --bots {} --storm {} --store {}",
+                  plan.game, plan.seed, plan.seconds, plan.bots, plan.storm, plan.store);
   if (plan.store == "postgresql") call += fmt::format(" --database-ms {}", plan.database_ms);
   fmt::print(stderr, "{}\n", call);
   try {

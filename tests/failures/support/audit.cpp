@@ -25,11 +25,15 @@ constexpr std::array store_rules{
                                + (SELECT count(*) FROM accounts WHERE other_room = rooms.id))"},
     Rule{"players are in a room that is gone",
          "accounts WHERE room <> 0 AND room NOT IN (SELECT id FROM rooms)"},
+    // A transfer that is refused leaves a gap too.
     Rule{"owners have a reward missing from the ledger",
-         R"((SELECT 1 FROM ledger GROUP BY room, epoch
+         R"((SELECT 1 FROM ledger
+             WHERE room = 0 OR room NOT IN (SELECT room FROM ledger WHERE reference <> '')
+             GROUP BY room, epoch
              HAVING count(DISTINCT counter) <= max(counter) - min(counter)) AS gaps)"},
     Rule{"battles were settled twice",
          "(SELECT 1 FROM ledger WHERE item = 'medal' GROUP BY room HAVING count(*) > 1) AS twice"},
+    Rule{"balances are negative", "balances WHERE amount < 0"},
     Rule{"balances differ from the ledger",
          R"((SELECT 1 FROM (SELECT account, item, amount FROM ledger UNION ALL
                             SELECT account, item, -amount FROM balances) AS sides
@@ -83,8 +87,10 @@ Faults audit(Testbed& bed) {
 
 Faults audit_kills(Testbed& bed) {
   Faults faults;
-  for (store::Row& row :
-       bed.query("SELECT room, count(*) FROM ledger WHERE item = 'exp' GROUP BY room")) {
+  // The sample game's quest pays exp too, along with a badge.
+  for (store::Row& row : bed.query(R"(SELECT room, count(*) FROM ledger WHERE item = 'exp'
+      AND (room, epoch, counter) NOT IN (SELECT room, epoch, counter FROM ledger WHERE item = 'badge')
+      GROUP BY room)")) {
     const store::RoomId room = row.number();
     const std::int64_t paid = row.number();
     const Finished replay = bed.replay(room, {});
