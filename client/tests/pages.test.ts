@@ -1,6 +1,6 @@
 import type { Page } from "playwright-core";
 import { afterEach, beforeEach, expect, test } from "vitest";
-import { cellOf, confirm, enter, region, say, Tabs } from "./support/browser.js";
+import { button, cellOf, confirm, enter, region, say, Tabs } from "./support/browser.js";
 import { Cluster } from "./support/cluster.js";
 
 let cluster: Cluster;
@@ -14,8 +14,6 @@ afterEach(async () => {
   await Promise.all([tabs.close(), cluster.stop()]);
   expect(tabs.faults).toEqual([]);
 });
-
-const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
 
 /** Taps a key on one page, and waits for the other to see the step. */
 async function expectStepSeen(walker: Page, name: string, key: string, watcher: Page) {

@@ -1,12 +1,12 @@
 // Parts of the display that worlds and battles share.
-import type { Client, Profile, Room } from "troupe-client";
+import type { Amount, Client, Room } from "troupe-client";
 import { type Child, h } from "../common/dom.js";
 import { count, figure } from "../common/widgets.js";
 import { attempt } from "./words.js";
 
 export const hudRefreshMs = 50;
 
-export function wallet({ balances }: Profile): HTMLElement {
+export function wallet(balances: readonly Amount[]): HTMLElement {
   const tags = balances.map(({ name, amount }) =>
     h("span.tag.warn", {}, `${count(amount)} ${name}`),
   );

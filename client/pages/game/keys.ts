@@ -13,10 +13,10 @@ export const directionKeys: Partial<Record<string, Direction>> = {
 };
 
 /** The keys of a bar's slots, from the left. */
-export const slotKeys = ["1", "2", "3", "4", "5", "6", "7", "8", "9", "0"];
+export const slotKeys = ["1", "2", "3", "4", "5", "6", "7", "8", "9", "0", "-"];
 
 export function slotOf({ code }: KeyboardEvent): number {
-  return slotKeys.findIndex((key) => code === `Digit${key}`);
+  return slotKeys.findIndex((key) => code === (key === "-" ? "Minus" : `Digit${key}`));
 }
 
 /** Keys that are meant for the game, not for a text field or the browser. */

@@ -59,7 +59,7 @@ export function lobbyScreen(client: Client): Screen {
       const benches = blueprints
         .filter(isForBench)
         .map((blueprint) => h("button.small", { onclick: () => start(blueprint) }, blueprint.name));
-      patch(purse, wallet(client.profile));
+      patch(purse, wallet(client.profile.balances));
       patch(cards, games.map(card));
       patch(others, benches.length > 0 && h("span.muted", {}, "Benchmark rooms"), benches);
       patch(

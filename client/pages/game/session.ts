@@ -2,6 +2,8 @@ import type { Client, Room } from "troupe-client";
 import { toast } from "../common/widgets.js";
 import { battleScreen } from "./battle.js";
 import { ChatBox } from "./chat.js";
+import type { Login } from "./hero/display.js";
+import { Invitation } from "./hero/party.js";
 import { lobbyScreen } from "./lobby.js";
 import { show } from "../common/screen.js";
 import { showSettlement } from "./settlement.js";
@@ -14,13 +16,14 @@ const passageMs = 5000;
 /** Leads a login from screen to screen. */
 export function play(client: Client): void {
   const chat = new ChatBox(client);
+  const login: Login = { chat, invitation: new Invitation(client), hasPutOffClass: false };
   let passage: ReturnType<typeof setTimeout> | undefined;
   let settledRoom = 0;
   const showLobby = () => show(lobbyScreen(client));
 
   const enter = (room: Room) => {
     clearTimeout(passage);
-    if (room.kind === "world") show(worldScreen(client, room, chat));
+    if (room.kind === "world") show(worldScreen(client, room, login));
     else if (room.kind === "battle") show(battleScreen(client, room));
     else {
       toast("This page cannot show that kind of room", "bad");
@@ -31,8 +34,9 @@ export function play(client: Client): void {
   client.on("room", enter);
   client.on("left", (room, reason) => {
     if (client.state === "ended" || room.id === settledRoom) return;
-    if (reason !== "asked" && reason !== "portal") toast(phrase(reason), "bad");
-    passage = setTimeout(showLobby, reason === "portal" ? passageMs : 100);
+    const isTravelling = reason === "portal" || reason === "summoned";
+    if (reason !== "asked" && !isTravelling) toast(phrase(reason), "bad");
+    passage = setTimeout(showLobby, isTravelling ? passageMs : 100);
   });
   client.on("settlement", (settlement) => {
     settledRoom = settlement.room;
@@ -44,8 +48,12 @@ export function play(client: Client): void {
     });
   });
   client.on("reward", ({ items }) => {
-    if (items.length > 0 && client.room?.kind === "world")
-      chat.note(items.map(gain).join(", "), "reward");
+    if (items.length === 0 || client.room?.kind !== "world") return;
+    const titled = items.map(({ name, amount }) => ({
+      name: login.hero?.item(name)?.title ?? name,
+      amount,
+    }));
+    chat.note(titled.map(gain).join(", "), "reward");
   });
   client.on("announcement", (text) => {
     toast(text);

@@ -1,4 +1,4 @@
-import type { Buff, Client, Creature, Skill, World } from "troupe-client";
+import type { Amount, Buff, Creature, Skill, World } from "troupe-client";
 import { buffColor, skillColor, skillIcon } from "../common/art/skills.js";
 import { lookOf } from "../common/art/world-painter.js";
 import { type Child, h } from "../common/dom.js";
@@ -10,11 +10,11 @@ import { icon, portrait } from "./pictures.js";
 
 const listedPlayers = 6;
 
-export function ownCard(client: Client, world: World, self: Creature): HTMLElement {
+export function ownCard(world: World, self: Creature, money: readonly Amount[]): HTMLElement {
   const maxMana = world.own?.maxMana ?? 0;
   const mana = Math.floor(world.mana);
   const manaMeter = maxMana > 0 && meter("mana", mana, maxMana, `${mana} / ${maxMana}`);
-  return creatureCard("You", world, self, manaMeter, wallet(client.profile));
+  return creatureCard("You", world, self, manaMeter, wallet(money));
 }
 
 export function creatureCard(label: string, world: World, creature: Creature, ...more: Child[]) {
@@ -54,29 +54,53 @@ export function playerList(world: World): Child {
   );
 }
 
-export function skillBar(world: World, controls: Controls): HTMLElement {
-  const slot = (skill: Skill, index: number) => {
+interface Slot {
+  name: string;
+  hint: string;
+  key: string | undefined;
+  face: Child;
+  waitMs: number;
+  fullWaitMs: number;
+  /** The player lacks what it costs. */
+  isLacking: boolean;
+  use: () => void;
+}
+
+export function slot({ name, hint, key, face, waitMs, fullWaitMs, isLacking, use }: Slot) {
+  const attributes = {
+    "--wait": Math.min(1, waitMs / Math.max(1, fullWaitMs)).toFixed(3),
+    "aria-label": name,
+    "aria-disabled": waitMs > 0 || isLacking,
+    title: hint,
+    onclick: use,
+  };
+  return h(
+    "button.slot",
+    attributes,
+    h("span.face", {}, face, waitMs > 0 && h("b", {}, (waitMs / 1000).toFixed(1))),
+    h("span.clip", {}, name),
+    key && h("kbd", {}, key),
+  );
+}
+
+export function skillBar(world: World, controls: Controls, ...more: Child[]): HTMLElement {
+  const skillSlot = (skill: Skill, index: number) => {
     const waitMs = world.cooldownMs(skill);
     const ownMs = ((world.own?.readyAt.get(skill.id) ?? 0) - world.now) * world.tickMs;
     const ticks = ownMs > waitMs - world.tickMs ? skill.cooldownTicks : skill.gcdTicks;
-    const attributes = {
-      "--wait": Math.min(1, waitMs / Math.max(1, ticks * world.tickMs)).toFixed(3),
-      "aria-label": skill.name,
-      "aria-disabled": waitMs > 0 || world.mana < skill.mana,
-      title: describe(skill),
-      onclick: () => controls.cast(skill),
-    };
-    const key = `skill ${skill.id} ${skill.kind} ${skillColor(world, skill)}`;
-    const wait = waitMs > 0 && h("b", {}, (waitMs / 1000).toFixed(1));
-    return h(
-      "button.slot",
-      attributes,
-      h("span.face", {}, icon(key, skillIcon(world, skill)), wait),
-      h("span.clip", {}, skill.name),
-      index < slotKeys.length && h("kbd", {}, slotKeys[index]),
-    );
+    const iconKey = `skill ${skill.id} ${skill.kind} ${skillColor(world, skill)}`;
+    return slot({
+      name: skill.name,
+      hint: describe(skill),
+      key: slotKeys[index],
+      face: icon(iconKey, skillIcon(world, skill)),
+      waitMs,
+      fullWaitMs: ticks * world.tickMs,
+      isLacking: world.mana < skill.mana,
+      use: () => controls.cast(skill),
+    });
   };
-  return h("div.glass.bar", {}, world.skills.map(slot));
+  return h("div.glass.bar", {}, world.skills.map(skillSlot), more);
 }
 
 function describe({ name, damage, heal, range, mana }: Skill): string {

@@ -1,28 +1,36 @@
-import type { Client, Point, World } from "troupe-client";
+import type { Client, World } from "troupe-client";
 import { Stage } from "../common/art/stage.js";
 import { WorldPainter } from "../common/art/world-painter.js";
 import { h, patch } from "../common/dom.js";
-import type { ChatBox } from "./chat.js";
+import { Camera } from "./camera.js";
 import { Controls } from "./controls.js";
+import { potionSlot } from "./hero/bag.js";
+import { HeroDisplay, type Login } from "./hero/display.js";
+import { bossOf } from "./hero/dungeon.js";
+import { Hero } from "./hero/hero.js";
 import { hints, hudRefreshMs, roomPanel } from "./hud.js";
 import { minimap } from "./minimap.js";
 import { onKey } from "./keys.js";
 import { repeat, type Screen, until } from "../common/screen.js";
 import { creatureCard, ownCard, playerList, skillBar } from "./world-hud.js";
 
-/** About so many cells show, whatever the window's size. */
-const cellsInView = 430;
 const longestBubble = 40;
 
-export function worldScreen(client: Client, world: World, chat: ChatBox): Screen {
+export function worldScreen(client: Client, world: World, login: Login): Screen {
+  const { chat } = login;
   return (closed) => {
     const stage = new Stage();
     const painter = new WorldPainter(world);
     const controls = new Controls(world, closed);
+    const camera = new Camera(stage);
+    let sample: HeroDisplay | undefined;
+    void Hero.meet(client, world).then((hero) => {
+      if (hero && !closed.aborted) sample = new HeroDisplay(hero, login, painter, closed);
+    });
 
     stage.animate((seconds) => {
       const walking = painter.advance(seconds);
-      follow(stage, world, painter.motion.placeOf(world.self ?? world.predicted));
+      camera.follow(painter.motion.placeOf(world.self ?? world.predicted), world.terrain, seconds);
       painter.draw(stage, walking, controls.target);
     });
     stage.canvas.onclick = ({ offsetX: x, offsetY: y }) => controls.pick(stage.toRoom({ x, y }));
@@ -38,52 +46,37 @@ export function worldScreen(client: Client, world: World, chat: ChatBox): Screen
       if (creature === world.self) chat.note(`${killer?.name ?? "Something"} killed you`, "death");
     });
 
-    const [cards, room, players, bar] = [h("div.top-left"), h("div"), h("div"), h("div")];
+    const [cards, notices, aim] = [h("div"), h("div"), h("div")];
+    const [room, players, sheet, dock] = [h("div"), h("div"), h("div"), h("div.dock")];
     const death = h("div.death", {}, h("h1", {}, "You died"), h("p", {}, "You will be back soon."));
-    repeat(closed, hudRefreshMs, () => {
-      const [{ self }, { target }] = [world, controls];
-      patch(
-        cards,
-        self && ownCard(client, world, self),
-        target && creatureCard("Target", world, target),
-      );
-      patch(room, roomPanel(client, world));
-      patch(players, playerList(world));
-      patch(bar, skillBar(world, controls));
-      death.hidden = self?.state !== "dead";
-    });
-
+    const map = minimap(world, () => painter.scenery, closed);
     const keys = hints(["WASD", "walk"], ["1-9", "cast"], ["Q", "next target"]);
-    return h(
+    const screen = h(
       "div.play",
       {},
       stage.canvas,
       death,
-      cards,
-      h(
-        "div.top-right",
-        {},
-        room,
-        minimap(world, () => painter.scenery, closed),
-        players,
-      ),
-      h("div.bottom", {}, chat.element, bar, keys),
+      h("div.top-left", {}, cards, notices, aim),
+      h("div.top-right", {}, room, map, players),
+      h("div.bottom", {}, sheet, chat.element, dock, keys),
     );
-  };
-}
 
-/** Keeps the player in the middle, but shows no more of the forest than the display covers. */
-function follow(stage: Stage, { terrain }: World, player: Point): void {
-  const { clientWidth, clientHeight } = stage.canvas;
-  const cellSize = Math.sqrt((clientWidth * clientHeight) / cellsInView);
-  const keepInside = (at: number, min: number, cells: number, pixels: number, margin: number) => {
-    const slack = Math.max(0, cells / 2 + margin - pixels / cellSize / 2);
-    const middle = min + (cells - 1) / 2;
-    return Math.min(middle + slack, Math.max(middle - slack, at));
+    repeat(closed, hudRefreshMs, () => {
+      camera.avoid(screen.querySelectorAll(".top-left, .top-right, .bottom, .sheet"));
+      const [{ self }, { target }, hero] = [world, controls, sample?.hero];
+      const money = client.profile.balances.filter(({ name }) => !hero?.item(name));
+      const hasBanner = hero && target === bossOf(hero);
+      patch(cards, self && ownCard(world, self, money));
+      patch(notices, sample?.notices());
+      patch(aim, target && !hasBanner && creatureCard("Target", world, target));
+      patch(room, roomPanel(client, world));
+      patch(players, playerList(world));
+      patch(sheet, sample?.menu.sheet());
+      patch(dock, sample?.menu.buttons(), skillBar(world, controls, hero && potionSlot(hero)));
+      death.hidden = self?.state !== "dead";
+    });
+    return screen;
   };
-  const x = keepInside(player.x, terrain.minX, terrain.width, clientWidth, 5);
-  const y = keepInside(player.y, terrain.minY, terrain.height, clientHeight, 3);
-  stage.look({ x, y }, cellSize);
 }
 
 /** Shows chat above its speakers. Returns a function that stops it. */

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { type Browser, chromium, type Page } from "playwright-core";
+import { type Browser, chromium, type Page, type ViewportSize } from "playwright-core";
 import type { Cluster, ServerNode } from "./cluster.js";
 
 /** Headless Chromium. It notes whatever a page should never do. */
@@ -33,8 +33,8 @@ export class Tabs {
     return page;
   }
 
-  async logIn(node: ServerNode, name: string): Promise<Page> {
-    const page = await this.open(node.gamePage);
+  async logIn(node: ServerNode, name: string, viewport?: ViewportSize): Promise<Page> {
+    const page = await this.open(node.gamePage, viewport);
     await page.getByLabel("Your name").fill(name);
     await page.getByRole("button", { name: "Play", exact: true }).click();
     await page.getByText("Where to?").waitFor();
@@ -44,6 +44,10 @@ export class Tabs {
   openConsole(cluster: Cluster, node = cluster.node(0)): Promise<Page> {
     return this.open(`${node.consolePage}#token=${cluster.token}`);
   }
+}
+
+export function button(page: Page, name: string) {
+  return page.getByRole("button", { name, exact: true });
 }
 
 export function region(page: Page, name: string) {

@@ -4,11 +4,12 @@ local hero = require "hero"
 local game = hero.game()
 
 local warden, shade, enraged = 21, 22, 5
-local time_limit_ms = 9 * 60 * 1000
+local time_limit_ms, farewell_ms = 9 * 60 * 1000, 6000
 
 function game.open(room)
   room.state.boss, room.state.phase = room:monsters(warden)[1], 1
   room:set_value(room.state.boss, "phase", 1)
+  room:set_value(room.state.boss, "look", "warden")
   room:after(30000, "release_absent")
   room:after(time_limit_ms, "time_up")
 end
@@ -42,6 +43,7 @@ function game.damaged(room, victim)
   if phase == 2 and #room:monsters(shade) == 0 then
     room:spawn(shade, boss.x, boss.y + 2)
     room:spawn(shade, boss.x, boss.y - 2)
+    for _, helper in ipairs(room:monsters(shade)) do room:set_value(helper, "look", "shade") end
   elseif phase == 3 then
     room:add_buff(victim, enraged)
   end
@@ -52,14 +54,14 @@ end
 ---@param change integer Of each player's rating.
 local function conclude(room, result, change)
   if room.state.result then return end
-  room.state.result = result
+  room.state.result, room.state.home_at = result, room.time + farewell_ms
   for _, monster in ipairs(room:monsters()) do room:remove(monster) end
   for _, player in ipairs(room.players) do
     player.data.rating = hero.rating(player) + change
     player.view.rating = player.data.rating
     room:mail("leaderboard/rating", "score", { name = player.name, score = player.data.rating })
   end
-  room:after(6000, "go_home")
+  room:after(farewell_ms, "go_home")
 end
 
 function game.death(room, dead, killer, earners)

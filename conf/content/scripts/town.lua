@@ -29,7 +29,9 @@ end
 ---The matchmaker has let go of a player who is still here.
 function game.mail.unmatched(room, name)
   local player = room:player(name)
-  if player then player.view.queued = nil end
+  if not player then return end
+  player.view.queued = nil
+  player:send("unmatched")
 end
 
 function game.leave(room, player)

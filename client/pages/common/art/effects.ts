@@ -37,6 +37,15 @@ export class Effects {
     });
   }
 
+  /** Stays long enough to be read. */
+  caption(at: Point, text: string, delayMs: number): void {
+    const draw = (pen: Pen, t: number) => {
+      pen.context.globalAlpha = Math.min(1, 4 * (1 - t));
+      pen.text("#ffd45e", 0.36, 0, -1.25 - t * 1.6, text);
+    };
+    this.add(at, 2200, draw, delayMs);
+  }
+
   burst(at: Point, color: string, radius: number, delayMs = 0): void {
     const draw = (pen: Pen, t: number) => {
       const reach = radius * Math.sqrt(t);

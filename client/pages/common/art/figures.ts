@@ -5,6 +5,8 @@ import { type Pen, pick, type Shades } from "./pen.js";
 /** A figure, and a key that is the same for all that look alike. */
 export interface Look {
   readonly key: string;
+  /** How many times larger than a player it stands in a world. */
+  readonly size?: number;
   draw(pen: Pen, facing: Direction): void;
 }
 
@@ -50,6 +52,16 @@ function bow(pen: Pen): void {
 
 function lance(pen: Pen): void {
   pen.line(wood, 0.05, 0.33, 0.36, 0.33, -0.5).shape(steel, 0.25, -0.46, 0.33, -0.76, 0.41, -0.46);
+}
+
+function staff(pen: Pen): void {
+  pen.line(wood, 0.05, 0.31, 0.36, 0.36, -0.36).oval(skin, 0.31, 0.1, 0.06);
+  pen.oval("#74c3ff70", 0.37, -0.44, 0.15).oval("#bfe6ff", 0.37, -0.44, 0.085);
+}
+
+function swordAndShield(pen: Pen): void {
+  sword(pen);
+  pen.at(-0.46, 0.02, 0.8, () => shield(pen));
 }
 
 function shield(pen: Pen): void {
@@ -152,10 +164,12 @@ function armed(cloak: number, weapon: (pen: Pen) => void): Look["draw"] {
   };
 }
 
-/** A player keeps its colour wherever it goes. */
-export function playerLook(name: string): Look {
+/** A player keeps its colour wherever it goes. The sample game's classes have their own arms. */
+export function playerLook(name: string, heroClass?: unknown): Look {
   const cloak = hash(name) % cloaks.length;
-  return { key: `player${cloak}`, draw: armed(cloak, sword) };
+  const arms = [sword, swordAndShield, staff] as const;
+  const choice = ["warrior", "mage"].findIndex((known) => known === heroClass) + 1;
+  return { key: `player${cloak} ${choice}`, draw: armed(cloak, pick(arms, choice)) };
 }
 
 // Content names no pictures. They are dealt out by id, in the order of the sample content's rows.

@@ -1,5 +1,6 @@
 // Skills and buffs get their colours and icons from what they do, so new content has them too.
 import { type BuffKind, type Skill, SkillKind, type World } from "troupe-client";
+import { drawBlade } from "./items.js";
 import type { Pen, Picture } from "./pen.js";
 
 export function buffColor(buff: BuffKind): string {
@@ -36,10 +37,7 @@ export function skillIcon(world: World, skill: Skill): Picture {
   const buff = world.figures.buffs.get(skill.buff);
   return (pen) => {
     if (skill.kind === SkillKind.MELEE) {
-      pen.shape(color, -0.2, 0.1, 0.2, -0.32, 0.35, -0.35, 0.32, -0.2, -0.1, 0.2);
-      pen
-        .line("#a8744a", 0.08, -0.16, 0.16, -0.31, 0.31)
-        .line("#f5c05a", 0.07, -0.27, 0.03, -0.03, 0.27);
+      drawBlade(pen, color);
     } else if (skill.kind === SkillKind.PROJECTILE) {
       pen.context.rotate(-Math.PI / 4);
       drawArrow(pen);

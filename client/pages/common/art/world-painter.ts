@@ -9,6 +9,7 @@ import {
   type WindUp,
   type World,
 } from "troupe-client";
+import { namedLook } from "./bosses.js";
 import { angles, drawHealth, Effects, Motion } from "./effects.js";
 import { grave, type Look, monsterLook, playerLook } from "./figures.js";
 import type { Pen } from "./pen.js";
@@ -22,14 +23,17 @@ const leastCellSizeForBars = 12;
 const leastCellSizeForNames = 24;
 const longestName = 18;
 
-export function lookOf(creature: Creature): Look {
-  return creature.monster ? monsterLook(creature.monster.id) : playerLook(creature.name);
+export function lookOf({ monster, name, values }: Creature): Look {
+  if (!monster) return playerLook(name, values.class);
+  return namedLook(values.look, values.phase) ?? monsterLook(monster.id);
 }
 
 /** Draws a world, and shows its events as they happen. */
 export class WorldPainter {
   readonly motion = new Motion();
   readonly effects = new Effects();
+  /** The ground is in shadow, as in a dungeon. */
+  isDark = false;
   #scenery?: Scenery;
 
   constructor(private readonly world: World) {
@@ -101,6 +105,10 @@ export class WorldPainter {
     shown.sort((a, b) => motion.placeOf(b).y - motion.placeOf(a).y);
 
     this.scenery.draw(stage);
+    if (this.isDark) {
+      const { minX, minY, maxX, maxY } = stage.visible;
+      pen.box("#1b1238b8", minX, -maxY, maxX - minX, maxY - minY);
+    }
     for (const portal of world.portals) drawPortal(pen, portal, stage.cellSize);
     for (const windUp of world.windUps) drawWindUp(pen, windUp, world.now);
     if (target) atPlaceOf(target, () => pen.ring("#ff6b5e", 0.06, 0, 0.34, 0.48, 0.22));
@@ -131,7 +139,12 @@ export class WorldPainter {
     const beat = performance.now() / (isWalking ? 55 : 420) + creature.id;
     pen.context.translate(0, -Math.abs(Math.sin(beat)) * (isWalking ? 0.08 : 0.025));
     // Seen from afar, figures are drawn larger than life.
-    stage.stamp(lookOf(creature), this.#facingOf(creature), Math.max(1.1, 12 / stage.cellSize));
+    const look = lookOf(creature);
+    const size = look.size ?? 1;
+    // A large figure's feet stay on its cell.
+    pen.at(0, (1 - size) * 0.38, 1, () =>
+      stage.stamp(look, this.#facingOf(creature), size * Math.max(1.1, 12 / stage.cellSize)),
+    );
     if (creature.isProtected) pen.ring("#fff3c8", 0.05, 0, -0.1, 0.66);
     creature.buffs.forEach(({ kind }, index) => {
       if (kind.shield > 0)
@@ -146,8 +159,10 @@ export class WorldPainter {
   #drawLabel({ pen, cellSize }: Stage, creature: Creature): void {
     const { monster, hp, maxHp, name, state } = creature;
     if (state === "dead") return;
-    if (hp < maxHp)
-      drawHealth(pen, monster ? "#f4675d" : "#5fe08f", monster ? -0.68 : -0.86, hp / maxHp);
+    if (hp < maxHp) {
+      const top = monster ? 0.5 - 1.18 * (lookOf(creature).size ?? 1) : -0.86;
+      drawHealth(pen, monster ? "#f4675d" : "#5fe08f", top, hp / maxHp);
+    }
     if (monster || cellSize < leastCellSizeForNames) return;
     const short = name.length > longestName ? `${name.slice(0, longestName - 1)}…` : name;
     const color = creature === this.world.self ? "#ffe29a" : "#ffffff";
@@ -188,8 +203,9 @@ function drawWindUp(pen: Pen, { skill, x, y, landsAt }: WindUp, now: number): vo
   const radius = skill.radius + 0.4;
   const done = Math.max(0, 1 - (landsAt - now) / Math.max(1, skill.castTicks));
   pen.at(x, -y, 1, () => {
-    pen.oval("#ff4b3e30", 0, 0, radius).oval("#ff4b3e50", 0, 0, radius * done);
-    pen.ring("#ff6b5e", 0.06, 0, 0, radius);
+    pen.oval("#ff4b3e48", 0, 0, radius).oval("#ff4b3e80", 0, 0, radius * done);
+    pen.ring("#3a0a08", 0.16, 0, 0, radius).ring("#ff6b5e", 0.09, 0, 0, radius);
+    pen.text("#ffd9d4", 0.36, 0, radius - 0.35, skill.name);
   });
 }
 

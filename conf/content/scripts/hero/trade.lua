@@ -55,7 +55,7 @@ function trade.on.answer_offer(room, player, answer)
   local offer = type(answer) == "table" and player.view.offers[answer.from or ""]
   if not offer or offer.id ~= answer.id then return false, "noSuchOffer" end
   player.view.offers[answer.from] = nil
-  if not answer.accept then return end
+  if not answer.accept then return assert(room:player(answer.from)):send("declined", player.name) end
   local mine, theirs = {}, {}
   for name, amount in pairs(offer.give) do mine[name] = amount end
   for name, amount in pairs(offer.take) do mine[name] = (mine[name] or 0) - amount end

@@ -1,0 +1,117 @@
+import type { Amount } from "troupe-client";
+import type { WorldPainter } from "../../common/art/world-painter.js";
+import type { Child } from "../../common/dom.js";
+import { until } from "../../common/screen.js";
+import { toast } from "../../common/widgets.js";
+import type { ChatBox } from "../chat.js";
+import { onKey } from "../keys.js";
+import { gain, phrase } from "../words.js";
+import { bagPanel, drinkPotion, potionKey } from "./bag.js";
+import { classOffer } from "./classes.js";
+import { bossBanner, dungeonPanel, queueNotice, resultBanner } from "./dungeon.js";
+import type { Hero } from "./hero.js";
+import { leaderboardPanel } from "./leaderboard.js";
+import { Menu, type Panel } from "./menu.js";
+import { merchantPanel } from "./merchant.js";
+import { type Invitation, keepPartyInSync, partyPanel } from "./party.js";
+import type { Deal } from "./protocol.js";
+import { questPanel, questTracker } from "./quests.js";
+import { offerNotice, tradePanel } from "./trade.js";
+
+/** What lasts from one world to the next. */
+export interface Login {
+  readonly chat: ChatBox;
+  readonly invitation: Invitation;
+  hasPutOffClass: boolean;
+  /** Known while the player is in one of the sample game's worlds. */
+  hero?: Hero;
+}
+
+/** All that the sample game adds to a world's screen. */
+export class HeroDisplay {
+  readonly menu: Menu;
+  readonly #found: Record<string, number> = {};
+  #queuedAt = performance.now();
+
+  constructor(
+    readonly hero: Hero,
+    private readonly login: Login,
+    private readonly painter: WorldPainter,
+    closed: AbortSignal,
+  ) {
+    const { client, world } = hero;
+    this.menu = new Menu(this.#panels(), closed);
+    painter.isDark = world.state.boss !== undefined;
+    login.chat.offerChannels();
+    login.hero = hero;
+    until(closed, () => (login.hero = undefined));
+    keepPartyInSync(hero, closed);
+
+    onKey(closed, ({ code, repeat }) => code === `Key${potionKey}` && !repeat && drinkPotion(hero));
+    const stop = client.on("reward", ({ items }) => this.#showGains(items));
+    until(closed, stop);
+    world.listenToView("queued", { added: () => (this.#queuedAt = performance.now()) });
+    world.on("message", (name, message) => {
+      if (name === "deal") showDeal(message);
+      else if (name === "declined") toast(`${message} declined your offer`, "bad");
+      else if (name === "unmatched")
+        toast("No match could be made. Queue again in a moment", "bad");
+    });
+  }
+
+  notices(): Child {
+    const { hero, login } = this;
+    const offersClass = !hero.view.class && !login.hasPutOffClass && this.menu.openTitle !== "Bag";
+    return [
+      bossBanner(hero),
+      resultBanner(hero, this.#found),
+      hero.view.queued && queueNotice(hero, performance.now() - this.#queuedAt),
+      login.invitation.notice(),
+      offerNotice(hero),
+      this.menu.openTitle !== "Quests" && questTracker(hero),
+      offersClass && hero.isInTown && classOffer(hero, () => (login.hasPutOffClass = true)),
+    ];
+  }
+
+  #panels(): Panel[] {
+    const { hero, login } = this;
+    const close = () => this.menu.close();
+    const inTown: Panel[] = [
+      { title: "Merchant", key: "M", open: () => () => merchantPanel(hero) },
+      { title: "Trade", key: "T", open: () => () => tradePanel(hero) },
+      { title: "Dungeon", key: "G", open: () => () => dungeonPanel(hero, close) },
+    ];
+    return [
+      { title: "Bag", key: "B", open: () => () => bagPanel(hero) },
+      { title: "Quests", key: "J", open: () => () => questPanel(hero) },
+      { title: "Party", key: "P", open: () => () => partyPanel(hero, login.chat, close) },
+      { title: "Ranks", key: "L", open: (closed) => leaderboardPanel(hero, closed) },
+      ...(hero.isInTown ? inTown : []),
+    ];
+  }
+
+  /** Each new item's title rises above the player. */
+  #showGains(amounts: readonly Amount[]): void {
+    const { hero, painter } = this;
+    let delayMs = 0;
+    for (const { name, amount } of amounts.filter(({ amount }) => amount > 0)) {
+      this.#found[name] = (this.#found[name] ?? 0) + amount;
+      const [item, { self }] = [hero.item(name), hero.world];
+      if (!item || !self) continue;
+      painter.effects.caption(
+        painter.motion.placeOf(self),
+        gain({ name: item.title, amount }),
+        delayMs,
+      );
+      delayMs += 600;
+    }
+  }
+}
+
+function showDeal({ what, ok, reason = "failed" }: Deal): void {
+  if (ok) {
+    if (what === "trade") toast("The trade is made", "good");
+  } else if (what === "trade" && reason === "insufficientBalance") {
+    toast("The trade failed: one of you lacks the goods", "bad");
+  } else toast(phrase(reason), "bad");
+}

@@ -1,0 +1,23 @@
+import { type Child, h } from "../../common/dom.js";
+import { poll } from "../../common/screen.js";
+import { count, row, table } from "../../common/widgets.js";
+import { explain } from "../words.js";
+import type { Hero } from "./hero.js";
+
+const refreshMs = 3000;
+
+/** Asks for the board until the panel is closed. */
+export function leaderboardPanel(hero: Hero, closed: AbortSignal): () => Child {
+  let board = (): Child => h("p.empty", {}, "Loading…");
+  poll(closed, refreshMs, {
+    load: () => hero.client.call<{ name: string; score: number }[]>("leaderboard/rating", "top"),
+    show: (top) => {
+      const rows = () =>
+        top.map(({ name, score }, index) => row(name, index + 1, name, count(score)));
+      board = () =>
+        table(["Place", "Player", "Rating"], rows(), "Nobody has finished the dungeon yet.");
+    },
+    fail: (error) => (board = () => h("p.error", {}, explain(error))),
+  });
+  return () => [h("p.muted", {}, `Your rating is ${count(hero.view.rating ?? 0)}.`), board()];
+}

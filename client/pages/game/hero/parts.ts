@@ -1,0 +1,43 @@
+// What the sample game's panels are made of.
+import { itemPicture } from "../../common/art/items.js";
+import { type Child, h } from "../../common/dom.js";
+import { icon } from "../pictures.js";
+import { attempt } from "../words.js";
+import type { Item } from "./protocol.js";
+
+/** A button for a request that may be refused. `subject` tells it from others with its verb. */
+export function action(
+  verb: string,
+  subject: string,
+  act: () => Promise<unknown>,
+  style = "plain",
+) {
+  const attributes = { type: "button", "aria-label": `${verb} ${subject}`.trim() };
+  return h(`button.small.${style}`, { ...attributes, onclick: () => attempt(act()) }, verb);
+}
+
+/** A line of a list. */
+export function listing(key: string, picture: Child, title: Child, note: Child, ...end: Child[]) {
+  const words = h("div.grow", {}, h("b.clip", {}, title), note && h("p.muted", {}, note));
+  return h("div.line.listing", { "data-key": key }, picture, words, end);
+}
+
+/** A small card below the player's own. */
+export function notice(label: string, ...children: Child[]): HTMLElement {
+  return h("section.glass.notice", { "aria-label": label, "data-key": label }, children);
+}
+
+export function bonuses(figures: Record<string, number>): string {
+  const given = Object.entries(figures).filter(([, value]) => value !== 0);
+  return given.map(([what, value]) => `${value > 0 ? "+" : ""}${value} ${what}`).join(", ");
+}
+
+export function itemIcon(item: Item): HTMLElement {
+  return icon(`item ${item.name}`, itemPicture(item.name, item.heal > 0 ? "potion" : item.slot));
+}
+
+export function itemListing(item: Item, amount: number, ...end: Child[]): HTMLElement {
+  const { name, title, attack, hp, heal } = item;
+  const note = heal > 0 ? `Heals ${heal} hp` : bonuses({ attack, hp });
+  return listing(name, itemIcon(item), amount > 1 ? `${title} ×${amount}` : title, note, end);
+}

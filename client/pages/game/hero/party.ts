@@ -1,0 +1,112 @@
+import type { Client } from "troupe-client";
+import { type Child, h } from "../../common/dom.js";
+import { until } from "../../common/screen.js";
+import { meter, toast } from "../../common/widgets.js";
+import type { ChatBox } from "../chat.js";
+import { attempt } from "../words.js";
+import type { Hero } from "./hero.js";
+import { action, listing, notice } from "./parts.js";
+
+const invitationMs = 60_000;
+const listedNeighbours = 20;
+
+/** The last invitation to a party. It lasts for the login, so it stays through a portal. */
+export class Invitation {
+  #last?: { from: string; at: number };
+
+  constructor(private readonly client: Client) {
+    client.on("message", (name, message: { from?: unknown } | null) => {
+      if (name !== "invited" || typeof message?.from !== "string") return;
+      this.#last = { from: message.from, at: performance.now() };
+    });
+  }
+
+  notice(): Child {
+    if (!this.#last || performance.now() > this.#last.at + invitationMs) return undefined;
+    const { from } = this.#last;
+    const dismiss = () => (this.#last = undefined);
+    const accept = () => {
+      dismiss();
+      return this.client.call("party", "accept", from);
+    };
+    return notice(
+      "Invitation",
+      h("p", {}, h("bdi", {}, from), " invites you to a party"),
+      h(
+        "div.line",
+        { "data-key": from },
+        action("Join", "the party", accept, "primary"),
+        h("button.small", { onclick: dismiss }, "Ignore"),
+      ),
+    );
+  }
+}
+
+/** The room learns of a party only when asked to. The player may have joined one while elsewhere. */
+export function keepPartyInSync({ client, world }: Hero, closed: AbortSignal): void {
+  const sync = (members: unknown) => {
+    // It is refused only if the room has just been asked.
+    if (!closed.aborted && Array.isArray(members) && members.length > 0)
+      void world.send("sync_party");
+  };
+  const stop = client.on("message", (name, members) => name === "party" && sync(members));
+  until(closed, stop);
+  if (!world.view.party) client.call("party", "members").then(sync, () => undefined);
+}
+
+export function partyPanel(hero: Hero, chat: ChatBox, close: () => void): Child {
+  const { client, world } = hero;
+  const members = hero.view.party ?? [];
+  const invite = async (name: string) => {
+    await client.call("party", "invite", name);
+    toast(`You invited ${name}`, "good");
+  };
+  const whisperTo = (name: string) => {
+    close();
+    chat.whisperTo(name);
+  };
+  const whisperButton = (name: string) => {
+    const attributes = { onclick: () => whisperTo(name), "aria-label": `Whisper to ${name}` };
+    return name !== client.account && h("button.small", attributes, "Whisper");
+  };
+
+  const member = (name: string) => {
+    const creature = world.creatures.find((one) => !one.monster && one.name === name);
+    const health = creature
+      ? meter("health", creature.hp, creature.maxHp)
+      : h("span.muted", {}, "Elsewhere");
+    return listing(name, false, name, false, health, whisperButton(name));
+  };
+  const stranger = (name: string) => {
+    const button = action("Invite", name, () => invite(name));
+    return listing(name, false, name, false, button, whisperButton(name));
+  };
+
+  const onsubmit = (event: Event) => {
+    event.preventDefault();
+    const { target, submitter } = event as SubmitEvent;
+    const name = (new FormData(target as HTMLFormElement).get("name") as string).trim();
+    if (submitter?.textContent === "Whisper") whisperTo(name);
+    else attempt(invite(name));
+  };
+  const field = { name: "name", "aria-label": "A player's name", placeholder: "A player's name" };
+  const byName = h(
+    "form.line",
+    { onsubmit },
+    h("input.grow", { ...field, required: true, maxlength: 64, autocomplete: "off" }),
+    h("button.small", {}, "Invite"),
+    h("button.small", {}, "Whisper"),
+  );
+
+  const strangers = hero.neighbours.filter((name) => !members.includes(name));
+  const leave = action("Leave", "the party", () => client.call("party", "leave"), "danger");
+  return [
+    byName,
+    members.length > 0
+      ? h("div.line", {}, h("h3.grow", {}, "Your party"), leave)
+      : h("p.muted", {}, "You are in no party. Members share exp, loot and quest kills."),
+    members.map(member),
+    strangers.length > 0 && h("h3", {}, "Nearby"),
+    strangers.slice(0, listedNeighbours).map(stranger),
+  ];
+}

@@ -1,0 +1,80 @@
+import { entries } from "troupe-client";
+import { type Child, h } from "../../common/dom.js";
+import { toast } from "../../common/widgets.js";
+import { attempt } from "../words.js";
+import type { Hero } from "./hero.js";
+import { action, notice } from "./parts.js";
+
+const mostOfOneGood = 1_000_000;
+
+export function tradePanel(hero: Hero): Child {
+  const { neighbours } = hero;
+  if (neighbours.length === 0) return h("p.muted", {}, "Nobody else is here to trade with.");
+  const goods = [{ name: "gold", title: "Gold" }, ...hero.items];
+
+  const onsubmit = (event: Event) => {
+    event.preventDefault();
+    const form = event.target as HTMLFormElement;
+    const fields = new FormData(form);
+    const side = (verb: string) => {
+      const amounts = goods.map(
+        ({ name }) => [name, Number(fields.get(`${verb} ${name}`))] as const,
+      );
+      return Object.fromEntries(amounts.filter(([, amount]) => amount > 0));
+    };
+    const to = fields.get("to") as string;
+    const sent = hero.world.send("offer", { to, give: side("Give"), take: side("Get") });
+    attempt(sent.then(() => toast(`You made ${to} an offer`, "good")));
+    form.querySelector<HTMLElement>(":focus")?.blur();
+  };
+
+  const fieldsFor = ({ name, title }: (typeof goods)[number]) => {
+    const field = (verb: string, max: number) => {
+      const names = { name: `${verb} ${name}`, "aria-label": `${verb} ${title}` };
+      return h("input", { ...names, type: "number", min: 0, max, disabled: max === 0 });
+    };
+    const owned = Math.min(hero.balance(name), mostOfOneGood);
+    const label = h("span.clip", {}, title, owned > 0 && h("span.muted", {}, ` ${owned}`));
+    return [label, field("Give", owned), field("Get", mostOfOneGood)];
+  };
+
+  const headings = ["", "You give", "You get"].map((text) => h("span.muted", {}, text));
+  return h(
+    "form.stack",
+    { onsubmit },
+    h(
+      "div.line",
+      {},
+      // A list that is patched in place could turn the chosen name into another.
+      h("input.grow", {
+        name: "to",
+        list: "partners",
+        "aria-label": "Trade with",
+        placeholder: "Trade with",
+        autocomplete: "off",
+        required: true,
+      }),
+      h("button.primary", {}, "Offer"),
+    ),
+    h("datalist", { id: "partners" }, ...neighbours.map((value) => h("option", { value }))),
+    h("div.goods", {}, headings, goods.map(fieldsFor)),
+  );
+}
+
+/** The oldest offer that waits for an answer. The next one shows after it. */
+export function offerNotice(hero: Hero): Child {
+  const [oldest] = entries(hero.view.offers).sort(([, a], [, b]) => a.id - b.id);
+  if (!oldest) return undefined;
+  const [from, { id, give, take }] = oldest;
+  const answer = (accept: boolean) => () => hero.world.send("answer_offer", { from, id, accept });
+  return notice(
+    "Offer",
+    h("p", {}, h("bdi", {}, from), ` offers ${hero.describe(give)} for ${hero.describe(take)}`),
+    h(
+      "div.line",
+      { "data-key": id },
+      action("Accept", "the offer", answer(true), "primary"),
+      action("Decline", "the offer", answer(false)),
+    ),
+  );
+}
