@@ -61,15 +61,19 @@ export class HeroDisplay {
 
   notices(): Child {
     const { hero, login } = this;
-    const offersClass = !hero.view.class && !login.hasPutOffClass && this.menu.openTitle !== "Bag";
+    const offersClass =
+      hero.isInTown && !hero.view.class && !login.hasPutOffClass && this.menu.openTitle !== "Bag";
+    // One question shows at a time, since a phone has no room for more.
+    const question =
+      login.invitation.notice() ??
+      offerNotice(hero) ??
+      (offersClass && classOffer(hero, () => (login.hasPutOffClass = true)));
     return [
       bossBanner(hero),
       resultBanner(hero, this.#found),
       hero.view.queued && queueNotice(hero, performance.now() - this.#queuedAt),
-      login.invitation.notice(),
-      offerNotice(hero),
+      question,
       this.menu.openTitle !== "Quests" && questTracker(hero),
-      offersClass && hero.isInTown && classOffer(hero, () => (login.hasPutOffClass = true)),
     ];
   }
 
