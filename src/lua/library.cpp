@@ -26,7 +26,7 @@ void refuse_hidden_names(const std::string& file, std::string_view source,
                          const std::vector<SourceToken>& tokens) {
   for (const SourceToken& token : tokens) {
     if (token.kind != SourceToken::Kind::name || !token.text.starts_with(hidden::prefix)) continue;
-    const auto line = 1 + std::count(source.data(), token.text.data(), '\n');
+    const auto line = 1 + std::count(source.begin(), token.text.begin(), '\n');
     throw Error(
         fmt::format("{}:{}: names that begin with {} are reserved", file, line, hidden::prefix));
   }

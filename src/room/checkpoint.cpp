@@ -127,7 +127,7 @@ Machine Machine::restore(ByteSpan checkpoint, const Registry& kinds, const Conte
   }
   if (in.hasDelayedSettlement()) {
     const auto saved = in.getDelayedSettlement();
-    auto& settlement = machine.delayed_settlement_.emplace();
+    auto& settlement = machine.delayed_settlement_.emplace(Effects::Settlement{});
     settlement.result = as_string(saved.getResult());
     settlement.score = saved.getScore();
     settlement.seconds = saved.getSeconds();

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <boost/range/adaptor/reversed.hpp>
 #include <cmath>
 #include <utility>
 
@@ -125,9 +126,9 @@ void push_table(lua_State* state, const Value& value) {
 }
 
 void create_tables(Program& program, const Value& params) {
-  for (const std::string_view name : Program::room_tables) {
-    push_table(program.state(), name == "params" ? params : Value());
-    program.pop_into_room_table(name.data());
+  for (const char* name : Program::room_tables) {
+    push_table(program.state(), std::string_view(name) == "params" ? params : Value());
+    program.pop_into_room_table(name);
   }
 }
 
@@ -160,11 +161,11 @@ void restore_tables(Program& program, Room& room, ByteSpan image) {
       std::cmp_equal(count, Program::room_tables.size() + 2 * room.players.size()) &&
       lua_checkstack(state, LUA_MINSTACK) != 0);
   for (int index = -count; index < 0; ++index) room::checked::require(lua_istable(state, index));
-  for (auto player = room.join_order.rbegin(); player != room.join_order.rend(); ++player) {
-    program.add_player(*player, room.players.at(*player).name);
+  for (const ObjectId player : boost::adaptors::reverse(room.join_order)) {
+    program.add_player(player, room.players.at(player).name);
   }
-  for (auto name = Program::room_tables.rbegin(); name != Program::room_tables.rend(); ++name) {
-    program.pop_into_room_table(*name);
+  for (const char* name : boost::adaptors::reverse(Program::room_tables)) {
+    program.pop_into_room_table(name);
   }
   if (!room.is_service()) track_visible_tables(program, room);
 }
