@@ -10,6 +10,7 @@
 #include "net/deframer.hpp"
 #include "room/history.hpp"
 #include "room/inputs.hpp"
+#include "store/inbox.hpp"
 
 namespace troupe::test {
 namespace {
@@ -172,6 +173,26 @@ TEST_F(IdleRoom, BoundsOneTicksMessagesButKeepsTheAnswer) {
   EXPECT_THAT(heard.back(), StartsWith("tick "));
   ask("hello");
   EXPECT_EQ(metrics_.room_errors.Value(), 1);
+}
+
+TEST_F(IdleRoom, LeavesTheMailOfATickThatFailsInItsInbox) {
+  const auto post = [&](const std::vector<std::string>& names) {
+    store::Rows rows;
+    for (const std::string& name : names) {
+      room::ReceivedMail mail;
+      mail.message.name = name;
+      store::post_item(rows, 1, mail);
+    }
+    TakeItems message;
+    message.items.epoch = store::Room().epoch;
+    message.items.entries = std::move(rows.inbox);
+    tell(room_, std::move(message));
+    return record_where([](const auto& each) { return each.ending || !each.taken.empty(); });
+  };
+  EXPECT_EQ(post({"gift"}).taken.size(), 1U);
+  const store::Record failure = post({"gift", "poison"});
+  EXPECT_TRUE(failure.has_failed());
+  EXPECT_TRUE(failure.taken.empty());
 }
 
 TEST_F(IdleRoom, TakesNewContentOrSaysWhyNot) {

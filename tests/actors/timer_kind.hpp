@@ -16,7 +16,7 @@ struct TimerProbe {
 
 /// A room that works only for messages and for one timer. Each message's name is a command:
 /// `wait N` sets the timer N ticks ahead, `flood`, `kick` and `finish` do as they say, and any is
-/// answered. The timer broadcasts `rang T`, with the tick.
+/// answered. The timer broadcasts `rang T`, with the tick. The mail `poison` fails the room.
 class TimerRoom final : public room::Simulation {
  public:
   TimerRoom(TimerProbe& probe, Tick due) : probe_(probe), due_(due) {}
@@ -40,6 +40,11 @@ class TimerRoom final : public room::Simulation {
       effects.sends.assign(10'000, {player, {std::string(room::limit::name_bytes, 'x')}});
     }
     effects.answers.push_back({player, number, {.refusal = "tick " + std::to_string(tick_)}});
+    return true;
+  }
+
+  bool handle_inbox(const room::InboxItem& item, room::Effects&) override {
+    if (std::get<room::ReceivedMail>(item).message.name == "poison") throw BadValue("poisoned");
     return true;
   }
 
