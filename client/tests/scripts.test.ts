@@ -117,7 +117,7 @@ test("what cannot be sent is refused at the node's own limit, and the connection
   expect(new Set(results)).toEqual(
     new Set(["", "Refusal: tooLarge: a message may have 2048 bytes"]),
   );
-  const deepest: unknown = JSON.parse(`${"[".repeat(32)}1${"]".repeat(32)}`);
+  const deepest: unknown = JSON.parse(`${"[".repeat(16)}1${"]".repeat(16)}`);
   for (const value of [deepest, 2 ** 53, -(2 ** 53), 0.1, 1e300]) {
     expect(await room.send("echo", value)).toEqual(value);
   }

@@ -64,9 +64,9 @@ test("what a node would not take is refused, with its path", () => {
   expect(problemOf({ big: 1n })).toMatch("message.big is a bigint");
   expect(problemOf([new Map()])).toMatch("message[0] is a Map");
   expect(problemOf({ "\ud800": 1 })).toMatch("a key of message has half of a surrogate pair");
-  expect(problemOf(nested(32))).toEqual(nested(32));
-  expect(problemOf(nested(33))).toMatch("more than 32 deep");
-  expect(problemOf(doubled(31))).toMatch("tooLarge");
+  expect(problemOf(nested(16))).toEqual(nested(16));
+  expect(problemOf(nested(17))).toMatch("more than 16 deep");
+  expect(problemOf(doubled(15))).toMatch("tooLarge");
   expect(problemOf({ kept: "😀", left: undefined })).toStrictEqual({ kept: "😀" });
 });
 

@@ -66,6 +66,9 @@ class Sandbox {
   /// Starts a new allowance of work, about 50 ms' worth.
   void refill();
 
+  /// Of the allowance. It falls in steps of a few thousand, which are the same on every node.
+  std::int64_t work_left() const;
+
   /// Counts a C function's work, in units of about one Lua instruction. Throws Fault past the
   /// limit.
   void charge(std::int64_t work);

@@ -105,8 +105,9 @@ void Writer::write_client_scalar(Item item) {
   if (token.type == Type::integer && !value::is_safe(token.integer)) {
     refuse("is an integer beyond 2^53");
   }
+  // A script that shortens a player's text with `sub` may cut it within a character.
   if (token.type == Type::string && !value::is_utf8(token.text)) {
-    refuse("is a string that is not UTF-8");
+    return out_.string(value::mend_utf8(token.text));
   }
   out_.raw(item.bytes());
 }

@@ -11,7 +11,7 @@ namespace troupe::lua {
 /// Who is to read a value.
 enum class Reader : std::uint8_t {
   script,  ///< Integers and floats stay what they are, whatever their size.
-  client,  ///< NaN, infinity, unsafe integers, text that is not UTF-8 and 1 beside "1" are errors.
+  client,  ///< NaN, infinity, unsafe integers and 1 beside "1" are errors. Broken text is mended.
 };
 
 /// Copies the value at `index`, frozen tables too. Equal values give equal bytes. A table with the

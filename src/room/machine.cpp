@@ -77,8 +77,11 @@ std::vector<Consequence> Machine::vacate(RoomId room, const std::string& reason)
   clear_outcome();
   simulation_->begin_tick(tick_ + 1, outcome_.effects);
   for (const auto& [player, seat] : seats_) {
-    Departure departure = leave(player, seat, {reason});
-    if (settlement) {
+    const auto delayed = delayed_leaves_.find(player);
+    const bool is_kicked = delayed != delayed_leaves_.end() && delayed->second.is_kick;
+    Departure departure = leave(player, seat, is_kicked ? delayed->second.why : Remove{reason});
+    departure.is_by_rules = is_kicked;
+    if (settlement && !is_kicked) {
       pay(player, settlement->rewards);
       departure.settlement = encode_settlement(room, *settlement);
     }

@@ -14,6 +14,12 @@ void Machine::handle_message(ObjectId player, InputNumber number, wire::Message:
   const auto refuse = [&](const char* why) {
     outcome_.effects.answers.push_back({player, number, {.refusal = why}});
   };
+  // A kick waits for the player's transfers, so its messages could put that off for ever.
+  const auto delayed = delayed_leaves_.find(player);
+  if ((delayed != delayed_leaves_.end() && delayed->second.is_kick) ||
+      std::ranges::count(outcome_.effects.kicks, player, &Effects::Kick::player) > 0) {
+    return refuse(reason::not_in_room);
+  }
   Message message;
   message.name = as_string(in.getName());
   message.value = as_value(in.getValue());

@@ -168,6 +168,8 @@ void Host::end_tick() {
   if (!std::exchange(room_->has_run, false)) return;
   check_tables(*program_, *room_);
   room_->has_patches = true;
+  if (std::exchange(room_->message_work, 0) == 0) return;
+  for (auto& [id, player] : room_->players) player.message_work = 0;
 }
 
 Tick Host::next_due() const {

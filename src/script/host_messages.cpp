@@ -1,7 +1,10 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "core/overloaded.hpp"
 #include "core/reason.hpp"
+#include "lua/limits.hpp"
 #include "script/arguments.hpp"
 #include "script/host.hpp"
 #include "script/tables.hpp"
@@ -9,6 +12,15 @@
 // The handlers that answer: joins, messages, calls, and the rest of the inbox.
 namespace troupe::script {
 namespace {
+
+// Clients choose how many messages a tick has, so those must not be able to use up its work.
+constexpr std::int64_t work_for_all_messages = lua::max_work / 2;
+constexpr std::int64_t work_for_one_players_messages = lua::max_work / 4;
+
+bool changes_balances(const room::Request& request) {
+  return std::holds_alternative<room::Reward>(request) ||
+         std::holds_alternative<room::Transfer>(request);
+}
 
 /// The reason, if the two results on top of the stack are `false` and one.
 std::string refusal_on_top(lua_State* state) {
@@ -64,6 +76,8 @@ int push_arguments(lua_State* state, const room::OpenResult& result) {
 
 std::optional<std::string> Host::join(ObjectId player) {
   if (!has({"", "join"})) return std::nullopt;
+  std::vector<room::Request>& requests = effects().requests;
+  const auto earlier = std::ssize(requests);
   std::string refusal;
   const auto push = [&](lua_State*) {
     push_player(player);
@@ -74,6 +88,12 @@ std::optional<std::string> Host::join(ObjectId player) {
     refusal = reason::script_error;
   }
   if (refusal.empty()) return std::nullopt;
+  // The changes to its data are not stored, so neither is what they may have been the record of.
+  if (std::ssize(requests) > earlier &&
+      hash_of(data_of(player).bytes) != room_->players.at(player).data_hash) {
+    requests.erase(std::remove_if(requests.begin() + earlier, requests.end(), changes_balances),
+                   requests.end());
+  }
   drop_player(player);
   return refusal;
 }
@@ -98,9 +118,21 @@ room::Result Host::answer(const room::Message& message,
 
 bool Host::handle_message(ObjectId player, room::InputNumber number, const room::Message& message) {
   if (!has({"on", message.name})) return false;
-  room::Result result = room_->is_finished
-                            ? room::Result{.refusal = reason::finished}
-                            : answer(message, [&](lua_State*) { push_player(player); });
+  Player& sender = room_->players.at(player);
+  room::Result result;
+  if (room_->is_finished) {
+    result.refusal = reason::finished;
+  } else if (room_->message_work >= work_for_all_messages ||
+             sender.message_work >= work_for_one_players_messages) {
+    result.refusal = reason::busy;
+  } else {
+    begin_change();
+    const std::int64_t work_before = program_->sandbox().work_left();
+    result = answer(message, [&](lua_State*) { push_player(player); });
+    const std::int64_t work = work_before - program_->sandbox().work_left();
+    sender.message_work += work;
+    room_->message_work += work;
+  }
   if (!result.refusal.empty() || !result.value.is_nil()) {
     effects().answers.push_back({player, number, std::move(result)});
   }

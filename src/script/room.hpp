@@ -31,6 +31,7 @@ struct Player {
   bool is_connected = true;
 
   bool may_have_changed_data = false;  ///< Only within a tick.
+  std::int64_t message_work = 0;       ///< What its messages have cost in this tick.
   std::optional<lua::Tracker> view;    ///< None until it is needed.
 };
 
@@ -52,9 +53,10 @@ struct Room {
   /// It opens in tick 1.
   std::int64_t time_ms() const { return origin.tick_length().ms_at(tick - 1); }
 
-  /// A tick has at most a few lines, so that a loop that prints costs no memory.
+  /// A tick has at most a few lines, so that a loop that prints costs no memory. Prints leave space
+  /// for errors.
   void log(std::string text, bool is_error) const {
-    constexpr std::size_t most_lines = 100;
+    const std::size_t most_lines = is_error ? 200 : 100;
     if (effects->log.size() < most_lines) effects->log.push_back({std::move(text), is_error});
   }
 
@@ -72,7 +74,8 @@ struct Room {
   std::unique_ptr<room::Effects> held;  ///< What `reload` asked for, until the tick begins.
   room::Effects* effects = nullptr;     ///< Where handlers' requests go.
   bool is_running_for_open = false;
-  bool has_run = false;  ///< A handler has, since the tables were last checked.
+  bool has_run = false;           ///< A handler has, since the tables were last checked.
+  std::int64_t message_work = 0;  ///< What all players' messages have cost in this tick.
 
   std::optional<lua::Tracker> state;
   lua::ShortNames names;

@@ -14,6 +14,22 @@ bool is_utf8(std::string_view text) {
   return true;
 }
 
+std::string mend_utf8(std::string_view text) {
+  namespace utf = boost::locale::utf;
+  std::string mended;
+  for (const auto* first = text.begin(); first != text.end();) {
+    const auto* next = first;
+    if (utf::is_valid_codepoint(utf::utf_traits<char>::decode(next, text.end()))) {
+      mended.append(first, next);
+      first = next;
+    } else {
+      mended += "\uFFFD";
+      ++first;
+    }
+  }
+  return mended;
+}
+
 void expect_utf8(std::string_view text) {
   if (!is_utf8(text)) throw BadValue("a string is not UTF-8");
 }

@@ -10,6 +10,9 @@
 namespace troupe::value {
 namespace {
 
+// The other half is for the tables in which a script keeps the value or passes it on.
+constexpr int max_untrusted_depth = max_depth / 2;
+
 class UntrustedChecker {
  public:
   explicit UntrustedChecker(ByteSpan bytes) : in_(bytes) {}
@@ -21,7 +24,10 @@ class UntrustedChecker {
 
  private:
   void check_value(int depth) {
-    const Token token = in_.next_at(depth);
+    const Token token = in_.next();
+    if (token.is_table() && depth >= max_untrusted_depth) {
+      throw BadValue("the value is more than " + std::to_string(max_untrusted_depth) + " deep");
+    }
     switch (token.type) {
       case Token::Type::nil:
       case Token::Type::boolean:

@@ -33,7 +33,7 @@ inline constexpr int max_depth = 32;
 inline constexpr std::int64_t max_safe_integer = std::int64_t{1} << 53;
 
 /// Throws BadValue unless the bytes are empty or exactly one value that a stranger may send: at
-/// most `max_depth` deep, with finite numbers, safe integers, UTF-8 text, string keys that are not
+/// most 16 deep, with finite numbers, safe integers, UTF-8 text, string keys that are not
 /// repeated, and no other MessagePack type. No choice of bytes makes it slow.
 void check_untrusted(ByteSpan bytes);
 

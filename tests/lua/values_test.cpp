@@ -77,7 +77,6 @@ TEST_F(LuaValues, OnlyAClientRefusesWhatJavaScriptCannotHold) {
       {"{-math.huge}", "message[1] is infinite"},
       {"(1 << 53) + 1", "message is an integer beyond 2^53"},
       {"{[1 << 60] = 1}", "message has a key beyond 2^53"},
-      {"{a = '\\xff'}", "message.a is a string that is not UTF-8"},
       {"{['\\xff'] = 1}", "message has a key that is not UTF-8"},
       {"{a = {5, ['1'] = 5}}", "message.a has both the keys 1 and \"1\""}};
   for (const auto& [expression, start] : cases) {

@@ -8,8 +8,8 @@
 namespace troupe::script {
 namespace {
 
-using testing::HasSubstr;
-using testing::ThrowsMessage;
+using ::testing::HasSubstr;
+using ::testing::ThrowsMessage;
 
 struct Oversleeping : Scripted {
   using Scripted::Scripted;

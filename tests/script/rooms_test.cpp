@@ -131,6 +131,12 @@ TEST(ScriptedRoom, KicksWithTheGamesReasonAndListsThoseWhoAreLeft) {
   EXPECT_EQ(stage.mirror("ann").state(), json(R"(["rude", 2, "cy", true])"));
 }
 
+TEST(ScriptedRoom, APrintingLoopDoesNotHideAnError) {
+  Stage stage(R"(function game.open() for i = 1, 500 do print(i) end error("oops") end)");
+  stage.step();
+  EXPECT_THAT(stage.log, HasSubstr("oops"));
+}
+
 TEST(ScriptedRoom, ReadsItsParametersTheContentAndTheMap) {
   Stage stage(content_of(R"(
     function game.on.ask(room)

@@ -85,7 +85,7 @@ TEST(Value, WhatJsonCannotSayIsTagged) {
 TEST(Untrusted, PassesWhatTheProtocolAllows) {
   const std::vector<std::string> allowed{
       "c0",     "cf0020000000000000",           "d3ffe0000000000000",
-      "a2c3a9", "82 a161 81a16101 a162 92c0c3", repeated("91", max_depth) + "01"};
+      "a2c3a9", "82 a161 81a16101 a162 92c0c3", repeated("91", 16) + "01"};
   for (const std::string& hex : allowed) EXPECT_EQ(untrusted(hex), "no error") << hex;
 }
 
@@ -108,7 +108,7 @@ TEST(Untrusted, NamesWhatIsWrong) {
       {"0101", "more bytes follow the value"},
       {"a361", "the value is cut short"},
       {"ddffffffff01", "the value is cut short"},
-      {repeated("91", max_depth) + "90", "the value is more than 32 deep"}};
+      {repeated("91", 16) + "90", "the value is more than 16 deep"}};
   for (const auto& [hex, problem] : cases) EXPECT_EQ(untrusted(hex), problem) << hex;
 }
 

@@ -2,7 +2,7 @@ import { Encoder } from "@msgpack/msgpack";
 import type { Message } from "../generated/protocol.js";
 import { Refusal } from "../refusal.js";
 
-const maxDepth = 32;
+const maxDepth = 16;
 const encoder = new Encoder({ ignoreUndefined: true });
 
 /** A name, and a value as MessagePack. */

@@ -8,6 +8,7 @@
 #include "lua/compiler/bytecode.hpp"
 #include "lua/compiler/hidden.hpp"
 #include "lua/library.hpp"
+#include "lua/sandbox.hpp"
 #include "lua/sandbox/errors.hpp"
 
 namespace troupe::lua {
@@ -168,6 +169,10 @@ int Meter::refuel(lua_State* state) {
     return luaL_error(state, "stack overflow");
   }
   return 0;
+}
+
+std::int64_t Sandbox::work_left() const {
+  return Meter::of(state()).work_left();
 }
 
 int raise_fault(lua_State* state) {

@@ -29,6 +29,8 @@ class Meter {
     return fuel_ >= 0 || end_slice(state);
   }
 
+  std::int64_t work_left() const { return work_left_; }
+
   /// Keeps the first fault, and makes all further work fail.
   void set_fault(lua_State* state, std::string message);
   const std::optional<std::string>& fault() const { return fault_; }

@@ -1,0 +1,113 @@
+// What a client can try against a script that has no fault of its own.
+
+#include "script/script_stage.hpp"
+
+namespace troupe::script::testing {
+namespace {
+
+/// How many of the tick's messages of this player were refused for this reason.
+std::ptrdiff_t count_refused(const room::Outcome& outcome, ObjectId player,
+                             std::string_view reason) {
+  return std::ranges::count_if(outcome.effects.answers, [&](const auto& answer) {
+    return answer.player == player && answer.result.refusal == reason;
+  });
+}
+
+Json nested(int depth) {
+  return Json::parse(std::string(depth, '[') + "1" + std::string(depth, ']'));
+}
+
+// Each message costs about a tenth of a tick's work.
+constexpr const char* costly = R"(
+  function game.on.think(room) for i = 1, 4 do local _ = ("x"):rep(500000) end return true end)";
+
+TEST(Cheating, AFloodOfMessagesIsRefusedAndOthersPlayOn) {
+  Stage stage(costly);
+  stage.step({stage.attach("ann"), stage.attach("bob")});
+  std::vector<room::Input> inputs;
+  inputs.reserve(101);
+  for (int i = 0; i < 100; ++i) inputs.push_back(stage.message("ann", "think"));
+  inputs.push_back(stage.message("bob", "think"));
+  const room::Outcome& outcome = stage.step(inputs);
+  EXPECT_THAT(count_refused(outcome, stage.id_of("ann"), "busy"),
+              ::testing::AllOf(::testing::Gt(90), ::testing::Lt(99)));
+  EXPECT_EQ(Stage::json_of(outcome.effects.answers.back().result), true);
+  EXPECT_EQ(stage.send("ann", "think"), true);
+}
+
+TEST(Cheating, ManyPlayersTogetherCannotUseUpATicksWork) {
+  Stage stage(costly);
+  std::vector<room::Input> inputs;
+  for (int i = 0; i < 30; ++i) {
+    inputs.push_back(stage.attach("p" + std::to_string(i)));
+    inputs.push_back(stage.message("p" + std::to_string(i), "think"));
+  }
+  const room::Outcome& outcome = stage.step(inputs);
+  EXPECT_EQ(count_refused(outcome, stage.id_of("p0"), "busy"), 0);
+  EXPECT_EQ(count_refused(outcome, stage.id_of("p29"), "busy"), 1);
+}
+
+TEST(Cheating, TheDeepestMessageCanBeKeptInTheState) {
+  Stage stage(R"(
+    function game.on.wear(room, player, skin) room.state.looks = { [player.name] = { skin = skin } } end)");
+  stage.step({stage.attach("ann")});
+  EXPECT_EQ(stage.send("ann", "wear", nested(17)), Stage::refused("badMessage"));
+  stage.send("ann", "wear", nested(16));
+  EXPECT_EQ(stage.mirror("ann").state()["looks"]["ann"]["skin"], nested(16));
+}
+
+TEST(Cheating, TextThatIsCutWithinACharacterReachesClientsMended) {
+  Stage stage(R"(
+    function game.on.say(room, player, text)
+      room.state.line = text:sub(1, 4) .. "..."
+      return text:sub(2, 3)
+    end)");
+  stage.step({stage.attach("ann")});
+  EXPECT_EQ(stage.send("ann", "say", "é€"), "\uFFFD\uFFFD");
+  EXPECT_EQ(stage.mirror("ann").state()["line"], "é\uFFFD\uFFFD...");
+}
+
+TEST(Cheating, AKickedPlayerCannotStayByAskingForTransfers) {
+  Stage stage(R"(
+    function game.on.buy(room, player) room:transfer { [player.name] = { gold = -1 } } end
+    function game.on.swear(room, player) player:kick("rude") end)");
+  stage.step({stage.attach("ann")});
+  const ObjectId ann = stage.id_of("ann");
+  const room::Outcome& kicked = stage.step(
+      {stage.message("ann", "buy"), stage.message("ann", "swear"), stage.message("ann", "buy")});
+  EXPECT_EQ(count_refused(kicked, ann, "notInRoom"), 1);
+  const std::int64_t transfer = stage.asked<room::Transfer>().at(0).id;
+
+  stage.step({{{}, room::TransferResult{transfer}}, stage.message("ann", "buy")});
+  EXPECT_THAT(stage.asked<room::Transfer>(), IsEmpty());
+  EXPECT_EQ(stage.asked<room::Departure>().at(0).why.reason, "rude");
+}
+
+TEST(Cheating, APlayerWhoIsKickedAsTheRoomFinishesGetsNoRewards) {
+  Stage stage(R"(
+    function game.on.lose(room, player) player:kick("out") room:finish { rewards = { gold = 9 } } end)");
+  stage.step({stage.attach("ann"), stage.attach("bob")});
+  stage.send("ann", "lose");
+  const auto last = stage.machine().vacate(7, "finished");
+  ASSERT_EQ(last.size(), 3);
+  EXPECT_EQ(std::get<room::Departure>(last[0]).why.reason, "out");
+  EXPECT_EQ(std::get<room::Payment>(last[1]).who.account, "bob");
+  EXPECT_EQ(std::get<room::Departure>(last[2]).why.reason, "finished");
+}
+
+TEST(Cheating, ARefusedJoinStoresNoTransferWithoutItsData) {
+  Stage stage(R"(
+    function game.join(room, player)
+      player.data.has_gift = true
+      room:transfer { [player.name] = { gold = 5 } }
+      room:mail("doorman", "refused")
+      return false, "closed"
+    end)");
+  stage.step({stage.attach("ann"), stage.attach("bob", {{"has_gift", true}})});
+  ASSERT_EQ(stage.asked<room::Transfer>().size(), 1);
+  EXPECT_EQ(stage.asked<room::Transfer>().at(0).changes.at(0).account, "bob");
+  EXPECT_EQ(stage.asked<room::Mail>().size(), 2);
+}
+
+}  // namespace
+}  // namespace troupe::script::testing
