@@ -19,6 +19,11 @@ bool waits_for_combat(const Remove& why) {
   return why.reason == reason::asked || why.reason == reason::summoned;
 }
 
+/// A portal waits only for the answers to the player's transfers.
+bool can_wait(const Remove& why) {
+  return waits_for_combat(why) || why.reason == reason::portal;
+}
+
 Bytes encode_settlement(RoomId room, Effects::Settlement settlement) {
   StackBuilder<32> builder;
   auto out = builder.init<wire::Settlement>();
@@ -138,8 +143,7 @@ void Machine::apply(const Input& input) {
                           },
                           [&](const Remove& why) {
                             if (seat == nullptr) return;
-                            waits_for_combat(why) ? ask_to_leave(player, *seat, why)
-                                                  : remove(player, why);
+                            can_wait(why) ? ask_to_leave(player, *seat, why) : remove(player, why);
                           },
                           [&](const Standing& standing) {
                             if (seat == nullptr) return;
@@ -271,8 +275,9 @@ void Machine::remove(ObjectId player, Remove why, bool is_kick) {
 // Asking again, as a session does after each attach, may change the destination but not the time.
 void Machine::ask_to_leave(ObjectId player, const Seat& seat, const Remove& why) {
   take_requests();
-  if (simulation_->may_leave(player) && !awaits_transfer(seat)) return remove(player, why);
-  const DelayedLeave first{.deadline = tick_ + longest_leave_delay()};
+  const bool is_in_combat = waits_for_combat(why) && !simulation_->may_leave(player);
+  if (!is_in_combat && !awaits_transfer(seat)) return remove(player, why);
+  const DelayedLeave first{.deadline = tick_ + (waits_for_combat(why) ? longest_leave_delay() : 0)};
   DelayedLeave& delayed = delayed_leaves_.try_emplace(player, first).first->second;
   if (delayed.is_kick) return;
   if (delayed.why.reason != reason::summoned) delayed.why = why;

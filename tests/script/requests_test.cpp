@@ -30,6 +30,19 @@ TEST(ScriptRequests, DataThatChangedByAnotherPathIsSavedWithThePayment) {
   EXPECT_EQ(value::to_json(stage.asked<room::DataChange>().at(0).data), json(R"({"done": true})"));
 }
 
+TEST(ScriptRequests, APortalWaitsForTheTransfersAnswer) {
+  Stage stage(R"(
+    function game.on.drink(room, player) room:transfer({ [player.name] = { potion = -1 } }) end
+    function game.transferred(room) room:player("ann").data.is_healed = true end)");
+  stage.step({stage.attach("ann", {}, {{"potion", 1}})});
+  stage.step({stage.message("ann", "drink"), {stage.id_of("ann"), room::Remove{"portal", 7}}});
+  EXPECT_THAT(stage.asked<room::Departure>(), IsEmpty());
+
+  stage.step({{{}, room::TransferResult{stage.asked<room::Transfer>().at(0).id}}});
+  EXPECT_EQ(stage.asked<room::DataChange>().size(), 1);
+  EXPECT_EQ(stage.asked<room::Departure>().at(0).why.destination, 7);
+}
+
 TEST(ScriptRequests, LeavingAndFinishingWaitForTheTransfersAnswer) {
   Stage stage(R"(
     function game.on.drink(room, player)
