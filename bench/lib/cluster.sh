@@ -2,11 +2,12 @@
 # share all cores with the database and the load.
 # shellcheck shell=bash disable=SC2154,SC2016 # bench/run sets the options; jq has variables too.
 
-# start_cluster_node INDEX starts that node, or starts it again after it was killed.
+# start_cluster_node INDEX starts that node, or starts it again after it was killed. It runs
+# $content, if that is set.
 start_cluster_node() {
   local running=("${servers[@]}")
   cores=$all_cores start_server "$bin/troupe" serve --guests --data "$scratch/data" --name "n$1" \
-    --port $((port + 10 * $1)) --store "$store"
+    --port $((port + 10 * $1)) --store "$store" ${content:+--content "$content"}
   running[$1]=${servers[-1]}
   servers=("${running[@]}")
 }
