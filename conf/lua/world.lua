@@ -251,7 +251,7 @@ function World:travel(player, destination, x, y) end
 ---@field on? table<string, fun(room: troupe.World, player: troupe.Player, message: any): any, string?>
 ---@field timer? table<string, fun(room: troupe.World, args: any)>
 ---@field mail? table<string, fun(room: troupe.World, message: any, from: string?)>
----@field transferred? fun(room: troupe.World, ok: boolean, context: any)
+---@field transferred? fun(room: troupe.World, ok: boolean, context: any, reason: string?)
 ---Changes `stats`, which start as those of the player's level. It runs before the player enters, and so
 ---before `join`. It runs again at each new level, after a reload, and for `refresh_stats`.
 ---@field stats? fun(room: troupe.World, player: troupe.Player, stats: troupe.Stats)
