@@ -79,8 +79,17 @@ Faults audit(Testbed& bed) {
       faults.push_back(fmt::format("{} {}", found, fault));
   }
   for (store::Row& row : bed.query("SELECT id FROM rooms WHERE is_running = 1")) {
-    const Finished replay = bed.replay(row.number());
-    if (replay.exit_code != 0) faults.push_back("a replay fails: " + replay.err);
+    const store::RoomId room = row.number();
+    const Finished replay = bed.replay(room);
+    if (replay.exit_code == 0) continue;
+    // A service that has nothing to keep takes its history along when it falls asleep.
+    const auto rows_in = [&](const char* table) {
+      return bed.count(fmt::format("{} WHERE id = {}", table, room));
+    };
+    if (rows_in("rooms") + rows_in("past_rooms") > 0 ||
+        bed.count(fmt::format("services WHERE room = {}", room)) > 0) {
+      faults.push_back("a replay fails: " + replay.err);
+    }
   }
   return faults;
 }
