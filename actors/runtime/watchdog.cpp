@@ -1,8 +1,11 @@
 #include "actors/runtime/watchdog.hpp"
 
+#include <malloc.h>
 #include <spdlog/spdlog.h>
 
 #include <caf/actor_system.hpp>
+
+#include "lua/census.hpp"
 
 namespace troupe::actors {
 namespace {
@@ -39,6 +42,18 @@ void Watchdog::check() {
               store_queue_warned_at_);
   watch_queue("other nodes", metrics.link_queue.Value(), settings.peer_backlog_bytes,
               link_queue_warned_at_);
+  return_memory();
+}
+
+// Idle rooms close their Lua states, which leaves holes that malloc would keep. Returning them
+// holds malloc's lock, so it is done only when most of many states have closed.
+void Watchdog::return_memory() {
+  constexpr std::size_t many = 256;
+  const std::size_t open = lua::open_sandboxes;
+  most_sandboxes_ = std::max(most_sandboxes_, open);
+  if (most_sandboxes_ < 4 * open + many) return;
+  most_sandboxes_ = open;
+  malloc_trim(0);
 }
 
 double Watchdog::measure(const Loop& loop, Watched& watched, Clock::time_point now) const {

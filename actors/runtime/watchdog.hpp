@@ -22,12 +22,14 @@ class Watchdog {
   };
 
   double measure(const Loop& loop, Watched& watched, Clock::time_point now) const;
+  void return_memory();
 
   const Context& node_;
   std::vector<Watched> loops_;
   Clock::time_point checked_at_ = Clock::now();
   double store_queue_warned_at_ = 0;
   double link_queue_warned_at_ = 0;
+  std::size_t most_sandboxes_ = 0;  ///< Since memory was last returned.
 };
 
 }  // namespace troupe::actors

@@ -4,6 +4,11 @@
 
 #include "room/encoding.hpp"
 
+// GCC 12 reports an impossible read in moving a small_vector.
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic ignored "-Wstringop-overread"
+#endif
+
 namespace troupe::actors::request {
 namespace {
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "lua/census.hpp"
 #include "lua/sandbox/environment.hpp"
 #include "lua/sandbox/errors.hpp"
 #include "lua/sandbox/modules.hpp"
@@ -63,9 +64,12 @@ Sandbox::Sandbox(Options options) : internals_(std::make_unique<Internals>()) {
   // Nearly all that is made until seal() stays, so collecting it would be wasted.
   internals_->pause_collector(state());
   open_standard_library(state());
+  ++open_sandboxes;
 }
 
-Sandbox::~Sandbox() = default;
+Sandbox::~Sandbox() {
+  --open_sandboxes;
+}
 
 Sandbox& Sandbox::of(lua_State* state) {
   return *Environment::of(state).sandbox;
