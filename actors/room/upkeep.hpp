@@ -94,7 +94,7 @@ class Upkeep {
   }
 
  private:
-  static constexpr std::chrono::seconds idle_before_release{3};
+  static constexpr std::chrono::seconds idle_before_release{1};
   static constexpr std::chrono::seconds idle_before_sleep{5};
   static constexpr std::chrono::years longest_sleep{100};  ///< So that no time overflows.
 

@@ -28,7 +28,7 @@ case_idle_scripts() {
     | map(.server.added_kib_per_player) as $kib | {
       errors: (map(.errors + .turned_away) | add), error_reasons: (map(.error_reasons) | add),
       figures: {
-        "% of a core, in all": $cpu[0], "% of a core, the rooms": ([$cpu[0] - $cpu[1], 0] | max),
+        "% of a core, in all": $cpu[0], "% of a core, sharing": $cpu[1],
         "KiB each, in all": $kib[0], "KiB each, the rooms": ($kib[0] - $kib[1])
       }}'
 }

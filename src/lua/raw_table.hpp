@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <span>
@@ -83,6 +84,14 @@ struct Table {
   std::size_t array_size() const {
     const bool is_lowered = (flags & 0x80) != 0 && array_limit > 0;
     return is_lowered ? std::bit_ceil(array_limit) : array_limit;
+  }
+
+  /// Enough for a record of eight fields.
+  void prefetch_entries() const {
+    const auto* first = reinterpret_cast<const char*>(nodes);
+    const std::size_t bytes = sizeof(Node) << std::min<int>(log_of_nodes, 3);
+    for (std::size_t offset = 0; offset < bytes; offset += 64) __builtin_prefetch(first + offset);
+    __builtin_prefetch(first + bytes - 1);
   }
 
   /// Calls `visit(key, value)` in the order of lua_next(), while that returns true.

@@ -19,13 +19,18 @@ class Measurer {
       if (key.tag != raw::Tag::integer && !key.is_string()) return false;
       const std::size_t value_size = size_of(value);
       size += size_of(key) + value_size;
-      if (value.tag == raw::Tag::table && is_new(value.as.table)) tables_.push_back(value.as.table);
+      if (value.tag == raw::Tag::table && is_new(value.as.table)) {
+        __builtin_prefetch(value.as.table);
+        tables_.push_back(value.as.table);
+      }
       return value_size > 0;
     };
     std::size_t next = 0;
     for (int depth = 0; next < tables_.size(); ++depth) {
       if (depth == max_image_depth) return std::nullopt;
       for (const std::size_t end = tables_.size(); next < end; ++next) {
+        // Other rooms have run since this one's last tick, so its tables are not in the cache.
+        if (next + 6 < tables_.size()) tables_[next + 6]->prefetch_entries();
         const raw::Table& table = *tables_[next];
         if (table.metatable != nullptr || !table.all_entries(add_entry)) return std::nullopt;
         if (size > max_bytes || tables_.size() > max_image_tables) return std::nullopt;

@@ -1,6 +1,7 @@
 -- The rules of the `rooms` workload, as in bench/colyseus/src/world.ts.
 local grid = require "arena.grid"
-local cell_at, DX, DY, STEPS, AROUND = grid.cell_at, grid.DX, grid.DY, grid.STEPS, grid.AROUND
+local cell_at, is_floor = grid.cell_at, grid.is_floor
+local DX, DY, STEPS, AROUND = grid.DX, grid.DY, grid.STEPS, grid.AROUND
 
 local PLAYER <const>, MONSTER <const>, ARROW <const> = 1, 2, 3
 local IDLE <const>, MOVING <const>, CASTING <const> = 0, 1, 2
@@ -66,7 +67,7 @@ return function(map)
     repeat
       x, y = math.random(0, side - 1), math.random(0, side - 1)
       cell = cell_at(x, y)
-    until floor[cell] and not arena.occupants[cell]
+    until is_floor(floor, cell) and not arena.occupants[cell]
     local body = arena.bodies[id]
     arena.occupants[cell], body.x, body.y = id, x, y
     if body.kind == MONSTER then arena.minds[id] = { home_x = x, home_y = y } end
@@ -110,7 +111,7 @@ return function(map)
     body.facing, body.pose = way, MOVING
     local from = cell_at(body.x, body.y)
     local to = from + STEPS[way]
-    if not floor[to] or occupants[to] then return false end
+    if not is_floor(floor, to) or occupants[to] then return false end
     occupants[from], occupants[to] = nil, id
     body.x, body.y = body.x + DX[way], body.y + DY[way]
     return true
@@ -124,7 +125,8 @@ return function(map)
   local function nearest(arena, from, cells, kind)
     local centre, occupants = cell_at(from.x, from.y), arena.occupants
     for i = 1, cells do
-      local id = occupants[centre + AROUND[i]]
+      local cell = centre + AROUND[i]
+      local id = occupants[cell]
       if id and (not kind or arena.bodies[id].kind == kind) then return id end
     end
   end
@@ -152,7 +154,7 @@ return function(map)
     local x, y = arrow.x + DX[arrow.facing], arrow.y + DY[arrow.facing]
     local cell = cell_at(x, y)
     local victim = arena.occupants[cell]
-    if floor[cell] and not victim then
+    if is_floor(floor, cell) and not victim then
       arrow.x, arrow.y = x, y
       return
     end
