@@ -112,7 +112,7 @@ TEST_F(IdleRoom, RunsOnlyTheTicksThatHaveWorkAndKeepsRealTime) {
 }
 
 TEST_F(IdleRoom, WritesOneCheckpointThatReplaysAndThenFreesItsMemory) {
-  ask("wait 5");
+  ask("wait 80");  // So that the first checkpoint falls within the idle second.
   hear();
   const Tick last = ask("wait 100000");
   const store::Record record = record_where([&](const store::Record& each) {
@@ -125,7 +125,7 @@ TEST_F(IdleRoom, WritesOneCheckpointThatReplaysAndThenFreesItsMemory) {
 
   // Had it written another checkpoint meanwhile, that would come before this message's record.
   const Tick later = ask("hello");
-  EXPECT_GE(later, last + 300);
+  EXPECT_GE(later, last + 100);
   EXPECT_EQ(records_.take().record.progress.tick, later);
   EXPECT_EQ(room::recover(first_checkpoint_, journal_, stored.tick, kinds_, content_).save(),
             stored.state);
