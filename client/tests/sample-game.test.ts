@@ -111,7 +111,10 @@ test("two players trade, form a party and whisper, and their text stays text", a
   const bob = await tabs.logIn(cluster.node(1), name);
   await Promise.all([enter(ada, "town"), enter(bob, "town")]);
   const grant = (account: string, key: string) =>
-    cluster.backend("POST", `players/${encodeURIComponent(account)}/transfers`, { key, items: [key] });
+    cluster.backend("POST", `players/${encodeURIComponent(account)}/transfers`, {
+      key,
+      items: [key],
+    });
   await Promise.all([grant("Ada", "sword:1"), grant(name, "gold:7")]);
 
   const offer = async (gold: number) => {

@@ -15,7 +15,8 @@ interface Sight {
   free: string;
   monsters: (Point & { name: string })[];
   circles: (Point & { radius: number })[];
-  portal?: Point;
+  /** Each portal is all the floor of one column. */
+  portalX?: number;
   missingHp: number;
   /** Those that can be cast now. */
   skills: { key: string; damage: number; heal: number; range: number; gcdTicks: number }[];
@@ -40,7 +41,7 @@ function look(page: Page, room: string): Promise<Sight | undefined> {
       free: free.join(),
       monsters: others.filter((one) => one.monster).map(({ x, y, name }) => ({ x, y, name })),
       circles: world.windUps.map(({ x, y, skill }) => ({ x, y, radius: skill.radius })),
-      portal: portals.map(({ minX, minY }) => ({ x: minX, y: minY + 1 }))[0],
+      portalX: portals[0]?.minX,
       missingHp: self.maxHp - self.hp,
       skills: world.skills
         .map((skill, index) => ({ ...skill, key: `${index + 1}` }))
@@ -73,15 +74,13 @@ async function tap({ keyboard }: Page, keys: string[]): Promise<void> {
   await Promise.all(keys.flatMap((key) => [keyboard.down(key), keyboard.up(key)]));
 }
 
-/** One move towards the room's portal. */
+/** One move towards the room's portal. One who was refused there must step out and in again. */
 export async function headForPortal(page: Page, room: string): Promise<void> {
   const sight = await look(page, room);
-  const portal = sight?.portal;
-  if (portal)
-    await tap(
-      page,
-      stepsTo(sight, (cell) => distance(cell, portal) === 0),
-    );
+  if (!sight) return;
+  const isInPortal: CellTest = ({ x }) => x === sight.portalX;
+  const isGoal: CellTest = (cell) => isInPortal(cell) !== isInPortal(sight.here);
+  await tap(page, stepsTo(sight, isGoal));
 }
 
 /** One move of a careful player, who leaves red circles, heals, and fights what stands next to it. */

@@ -22,7 +22,10 @@ export class Menu {
     onKey(closed, ({ code, repeat }) => {
       const panel = panels.find(({ key }) => code === `Key${key}`);
       if (panel && !repeat) this.#toggle(panel);
-      else if (code === "Escape") this.close();
+    });
+    // This key works in a panel's text fields too.
+    window.addEventListener("keydown", ({ code }) => code === "Escape" && this.close(), {
+      signal: closed,
     });
   }
 

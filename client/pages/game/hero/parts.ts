@@ -16,6 +16,16 @@ export function action(
   return h(`button.small.${style}`, { ...attributes, onclick: () => attempt(act()) }, verb);
 }
 
+/** A handler for a form. It takes the focus from the form, so that keys steer the player again. */
+export function withFields(act: (fields: FormData) => void): (event: Event) => void {
+  return (event) => {
+    event.preventDefault();
+    const form = event.target as HTMLFormElement;
+    form.querySelector<HTMLElement>(":focus")?.blur();
+    act(new FormData(form, (event as SubmitEvent).submitter));
+  };
+}
+
 /** A line of a list. */
 export function listing(key: string, picture: Child, title: Child, note: Child, ...end: Child[]) {
   const words = h("div.grow", {}, h("b.clip", {}, title), note && h("p.muted", {}, note));

@@ -5,7 +5,7 @@ import { meter, toast } from "../../common/widgets.js";
 import type { ChatBox } from "../chat.js";
 import { attempt } from "../words.js";
 import type { Hero } from "./hero.js";
-import { action, listing, notice } from "./parts.js";
+import { action, listing, notice, withFields } from "./parts.js";
 
 const invitationMs = 60_000;
 const listedNeighbours = 20;
@@ -82,20 +82,18 @@ export function partyPanel(hero: Hero, chat: ChatBox, close: () => void): Child 
     return listing(name, false, name, false, button, whisperButton(name));
   };
 
-  const onsubmit = (event: Event) => {
-    event.preventDefault();
-    const { target, submitter } = event as SubmitEvent;
-    const name = (new FormData(target as HTMLFormElement).get("name") as string).trim();
-    if (submitter?.textContent === "Whisper") whisperTo(name);
+  const onsubmit = withFields((fields) => {
+    const name = (fields.get("name") as string).trim();
+    if (fields.has("whisper")) whisperTo(name);
     else attempt(invite(name));
-  };
+  });
   const field = { name: "name", "aria-label": "A player's name", placeholder: "A player's name" };
   const byName = h(
     "form.line",
     { onsubmit },
     h("input.grow", { ...field, required: true, maxlength: 64, autocomplete: "off" }),
     h("button.small", {}, "Invite"),
-    h("button.small", {}, "Whisper"),
+    h("button.small", { name: "whisper" }, "Whisper"),
   );
 
   const strangers = hero.neighbours.filter((name) => !members.includes(name));

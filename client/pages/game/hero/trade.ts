@@ -3,7 +3,7 @@ import { type Child, h } from "../../common/dom.js";
 import { toast } from "../../common/widgets.js";
 import { attempt } from "../words.js";
 import type { Hero } from "./hero.js";
-import { action, notice } from "./parts.js";
+import { action, notice, withFields } from "./parts.js";
 
 const mostOfOneGood = 1_000_000;
 
@@ -12,10 +12,7 @@ export function tradePanel(hero: Hero): Child {
   if (neighbours.length === 0) return h("p.muted", {}, "Nobody else is here to trade with.");
   const goods = [{ name: "gold", title: "Gold" }, ...hero.items];
 
-  const onsubmit = (event: Event) => {
-    event.preventDefault();
-    const form = event.target as HTMLFormElement;
-    const fields = new FormData(form);
+  const onsubmit = withFields((fields) => {
     const side = (verb: string) => {
       const amounts = goods.map(
         ({ name }) => [name, Number(fields.get(`${verb} ${name}`))] as const,
@@ -25,8 +22,7 @@ export function tradePanel(hero: Hero): Child {
     const to = fields.get("to") as string;
     const sent = hero.world.send("offer", { to, give: side("Give"), take: side("Get") });
     attempt(sent.then(() => toast(`You made ${to} an offer`, "good")));
-    form.querySelector<HTMLElement>(":focus")?.blur();
-  };
+  });
 
   const fieldsFor = ({ name, title }: (typeof goods)[number]) => {
     const field = (verb: string, max: number) => {

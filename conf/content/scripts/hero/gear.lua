@@ -43,6 +43,7 @@ function gear.on.choose_class(room, player, name)
   if not content.classes[name or ""] then return false, "noSuchClass" end
   player.data.class = name
   gear.refresh(room, player)
+  room:heal(player, content.classes[name].hp)
 end
 
 ---@param room troupe.World
