@@ -37,6 +37,7 @@ const sentences: Partial<Record<string, string>> = {
   rewound: "The server went back in time, so that was undone",
   tooManyChats: "You are chatting too fast",
   tooManyInvitations: "You are inviting too fast",
+  unmatched: "No match could be made. Queue again in a moment",
   unreachable: "The server does not answer",
 };
 

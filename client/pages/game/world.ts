@@ -8,6 +8,7 @@ import { potionSlot } from "./hero/bag.js";
 import { HeroDisplay, type Login } from "./hero/display.js";
 import { bossOf } from "./hero/dungeon.js";
 import { Hero } from "./hero/hero.js";
+import type { SampleGame } from "./hero/protocol.js";
 import { hints, hudRefreshMs, roomPanel } from "./hud.js";
 import { minimap } from "./minimap.js";
 import { onKey } from "./keys.js";
@@ -24,7 +25,7 @@ export function worldScreen(client: Client, world: World, login: Login): Screen 
     const controls = new Controls(world, closed);
     const camera = new Camera(stage);
     let sample: HeroDisplay | undefined;
-    void Hero.meet(client, world).then((hero) => {
+    void Hero.meet(client, world as World<SampleGame>).then((hero) => {
       if (hero && !closed.aborted) sample = new HeroDisplay(hero, login, painter, closed);
     });
 

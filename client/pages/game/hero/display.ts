@@ -54,9 +54,8 @@ export class HeroDisplay {
     world.on("message", (name, message) => {
       if (name === "deal") showDeal(message);
       else if (name === "declined") toast(`${message} declined your offer`, "bad");
-      else if (name === "unmatched")
-        toast("No match could be made. Queue again in a moment", "bad");
     });
+    world.on("message", (name) => name === "unmatched" && toast(phrase(name), "bad"));
   }
 
   notices(): Child {
