@@ -29,6 +29,9 @@ void Machine::handle_message(ObjectId player, InputNumber number, wire::Message:
   } catch (const BadValue&) {
     return refuse(reason::bad_message);
   }
+  // A tick takes only so many answers, so clients could pile up transfers until the inbox is full.
+  constexpr std::size_t most_pending_transfers = 5000;
+  if (pending_transfers_.size() >= most_pending_transfers) return refuse(reason::busy);
   if (!simulation_->handle_message(player, number, message, outcome_.effects)) {
     refuse(reason::unknown_message);
   }
