@@ -25,6 +25,19 @@ test("values of every size read as another implementation wrote them", () => {
   expect(() => decodeValue(encode(["abc"]).subarray(0, 3))).toThrow("cut short");
 });
 
+test("columns set one field of many entries, and leave the old state alone", () => {
+  const old = [{ hp: 1, x: 1 }, { hp: 2 }, { hp: 3 }];
+  const cells = (...pairs: [number, number][]) => new Map(pairs);
+  const columns = new Map<unknown, unknown>([
+    [-1, cells([1, 90], [3, 40])],
+    ["x", cells([1, 5])],
+  ]);
+  const state = applyPatch(old, pack([new Map([[4, 7]]), columns]), ["hp"]) as typeof old;
+  expect(state).toEqual([{ hp: 90, x: 5 }, { hp: 2 }, { hp: 40 }, 7]);
+  expect(state[1]).toBe(old[1]);
+  expect(old).toEqual([{ hp: 1, x: 1 }, { hp: 2 }, { hp: 3 }]);
+});
+
 test("the protocol's example of a patch gives a new state, and leaves the old one alone", () => {
   const old = { players: { ann: { x: 1 }, bob: { x: 2 }, di: { x: 3 } } };
   const x = (value: number) => new Map([[-2, value]]);

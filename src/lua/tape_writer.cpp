@@ -36,13 +36,20 @@ void Writer::begin(const Style& style) {
 const Change* Writer::write_change(const Change* change) {
   const Change* next = change + 1;
   if (change->inner > 0) {
-    out_.map(change->inner);
+    const Columns columns(change);
+    if (columns.rows() > 0) out_.list(2);
+    out_.map(change->inner - columns.rows());
     for (std::uint32_t i = 0; i < change->inner; ++i) {
+      if (columns.rows() > 0 && Columns::is_row(next)) {
+        next = change_after(next);
+        continue;
+      }
       write_key(next->key);
       path_.push_back(next->key);
       next = write_change(next);
       path_.pop_back();
     }
+    if (columns.rows() > 0) write_columns(columns);
   } else if (change->value.exists()) {
     if (change->value.is_table()) out_.list(1);
     write_item(change->value);
@@ -50,6 +57,27 @@ const Change* Writer::write_change(const Change* change) {
     out_.nil();
   }
   return next;
+}
+
+void Writer::write_columns(const Columns& columns) {
+  out_.map(columns.all().size());
+  for (const auto& column : columns.all()) {
+    // A key earns its short name by coming at two paths.
+    path_.push_back(column.front().row->key);
+    const Key& field = column.front().field->key;
+    if (column.size() > 1) offer_name(field);
+    path_.back() = column.back().row->key;
+    write_key(field);
+    path_.pop_back();
+
+    out_.map(column.size());
+    for (const auto& [row, change] : column) {
+      write_key(row->key);
+      path_.insert(path_.end(), {row->key, field});
+      write_item(change->value);
+      path_.resize(path_.size() - 2);
+    }
+  }
 }
 
 void Writer::write_item(Item item) {
@@ -112,6 +140,13 @@ void Writer::write_client_scalar(Item item) {
   out_.raw(item.bytes());
 }
 
+int Writer::offer_name(const Key& key) {
+  const auto text = std::get<std::string_view>(key);
+  if (const int place = style_.names != nullptr ? style_.names->find(text) : 0) return place;
+  if (!value::is_utf8(text)) refuse("has a key that is not UTF-8");
+  return style_.growing_names != nullptr ? style_.growing_names->offer(text, path_) : 0;
+}
+
 void Writer::write_key(const Key& key) {
   if (style_.reader == Reader::script) return out_.key(key);
   if (const auto* number = std::get_if<std::int64_t>(&key)) {
@@ -121,11 +156,7 @@ void Writer::write_key(const Key& key) {
     return out_.integer(*number);
   }
   const auto text = std::get<std::string_view>(key);
-  int place = style_.names != nullptr ? style_.names->find(text) : 0;
-  if (place == 0) {
-    if (!value::is_utf8(text)) refuse("has a key that is not UTF-8");
-    if (style_.growing_names != nullptr) place = style_.growing_names->offer(text, path_);
-  }
+  const int place = offer_name(key);
   if (place == 0) return out_.string(text);
   out_.integer(-place);
 }

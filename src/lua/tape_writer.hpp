@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "lua/short_names.hpp"
-#include "lua/tape_diff.hpp"
+#include "lua/tape_columns.hpp"
 #include "lua/values.hpp"
 
 namespace troupe::lua::tape {
@@ -37,6 +37,10 @@ class Writer {
   void write_table(Item table);
   void write_client_scalar(Item item);
   void write_key(const Key& key);
+  void write_columns(const Columns& columns);
+
+  /// The string key's place among the short names, which it may earn now, or 0.
+  int offer_name(const Key& key);
 
   /// Returns the change after this one and its inner ones.
   const Change* write_change(const Change* change);

@@ -34,7 +34,8 @@ struct Entrant {
   /// The avatar was left in another instance, so its position means nothing in this one.
   bool is_new_instance = false;
 
-  /// It was in this room, and comes back because its way out failed. A lock does not keep it out.
+  /// A lock does not keep it out: it was in this room and its way out failed, or the room was
+  /// opened for its party.
   bool is_return = false;
 
   Value data;  ///< The game's own, as the last SaveData of any room left it.

@@ -43,7 +43,10 @@ class UpdateReader {
 
   /// A map of changes only goes into a table that is there, so this recurs at most max_depth times.
   void apply(const Token& change, nlohmann::json& target, int depth) {
-    if (change.type == Token::Type::list) {
+    if (change.type == Token::Type::list && change.integer == 2) {
+      apply(next_map(), target, depth);
+      apply_columns(target);
+    } else if (change.type == Token::Type::list) {
       if (change.integer != 1) throw BadValue("a replacement is not an array of one value");
       target = read_table(depth);
     } else if (change.type != Token::Type::map) {
@@ -55,6 +58,33 @@ class UpdateReader {
     } else {
       throw BadValue("a patch changes a table that is not there");
     }
+  }
+
+  Token next_map() {
+    const Token token = in_.next();
+    if (token.type != Token::Type::map) throw BadValue("a patch with columns lacks a map");
+    return token;
+  }
+
+  void apply_columns(nlohmann::json& table) {
+    for (std::int64_t columns = next_map().integer; columns > 0; --columns) {
+      const std::string field = spell(in_.next_key());
+      for (std::int64_t cells = next_map().integer; cells > 0; --cells) {
+        nlohmann::json& row = row_of(table, in_.next_key());
+        const Token cell = in_.next();
+        if (!row.is_object() || cell.is_table()) throw BadValue("a column does not fit its table");
+        row[field] = read(cell, 0);
+      }
+    }
+  }
+
+  nlohmann::json& row_of(nlohmann::json& table, const Key& key) const {
+    if (table.is_object()) return table[spell(key)];
+    const auto* index = std::get_if<std::int64_t>(&key);
+    if (index == nullptr || *index < 1 || *index > std::ssize(table)) {
+      throw BadValue("a patch names an entry outside its list");
+    }
+    return table[*index - 1];
   }
 
   void change_list_entry(nlohmann::json& list, int depth) {

@@ -53,6 +53,20 @@ struct Tracked {
   std::size_t size = 0;
 };
 
+TEST(Tracker, NamesAFieldOnceIfManyEntriesChangeIt) {
+  for (const char* key : {"i", "i - 1", "'p' .. i"}) {
+    Tracked room(std::string("t = {e = {}} function key(i) return ") + key +
+                 " end for i = 1, 20 do t.e[key(i)] = {x = 0, hp = 9, bag = {}} end");
+    const std::string patch = room.patch_for(
+        "for i = 1, 16 do t.e[key(i)].hp = i end t.e[key(2)].x = 0.5 t.e[key(3)].bag[1] = 1 "
+        "t.e[key(4)].x = nil t.e[key(20)] = nil");
+    EXPECT_THAT(patch, testing::StartsWith(R"({"e":[{)")) << key;
+    EXPECT_EQ(room.late_joiner().state(), room.mirror.state());
+    EXPECT_THAT(room.problem("for i = 1, 16 do t.e[key(i)].hp = i == 5 and 0 / 0 or 0 end"),
+                testing::HasSubstr("hp is NaN"));
+  }
+}
+
 TEST(Tracker, SendsOnlyWhatChanged) {
   Tracked room("t = {a = {x = 1, y = 2}, b = {1, 2, 3}}", Tracker::Audience::one_player);
   EXPECT_TRUE(room.tracker.patch().empty());

@@ -47,7 +47,8 @@ TEST(Mirror, RefusesAPatchThatDoesNotFit) {
   EXPECT_EQ(patched("[1]", R"({"[1]": {"a": 1}})"), "a patch changes a table that is not there");
   EXPECT_EQ(patched(R"({"a": 1})", R"({"b": null})"), "a patch removes an entry that is not there");
   EXPECT_EQ(patched(R"({"a": 1})", R"({"[-3]": 1})"), "a short name is unknown");
-  EXPECT_EQ(patched("[]", "[[], []]"), "a replacement is not an array of one value");
+  EXPECT_EQ(patched("[]", "[[], []]"), "a patch with columns lacks a map");
+  EXPECT_EQ(patched("[]", "[[], [], []]"), "a replacement is not an array of one value");
   EXPECT_EQ(patched("[]", "[1]"), "a list or a map is expected");
   EXPECT_EQ(patched("[]", "1"), "a patch is neither a map nor an array");
 }

@@ -3,6 +3,7 @@
 import { entry, isTable, newMap, reuse, type Table } from "./tables.js";
 
 const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
+const listOfTwo = 0x92;
 
 /** No bytes, like nil, give null. With `names`, negative keys stand for those short names. */
 export function decodeValue(bytes: Uint8Array, names?: readonly string[]): unknown {
@@ -31,6 +32,7 @@ class Reader {
 
   change(old: unknown): unknown {
     const type = this.#unsigned(1);
+    if (type === listOfTwo) return this.#applyColumns(this.change(old));
     const size = this.#sizeOfMap(type);
     if (size === undefined) {
       const value = this.#valueOf(type);
@@ -43,6 +45,31 @@ class Reader {
       setEntry(table, key, this.change(entry(table, key)));
     }
     return table;
+  }
+
+  /** `table` is a new object already. Each of its entries that changes is copied once. */
+  #applyColumns(table: unknown): unknown {
+    const copies = new Set<Table>();
+    for (let columns = this.#sizeOfNextMap(); columns > 0; --columns) {
+      const field = this.#key();
+      for (let cells = this.#sizeOfNextMap(); cells > 0; --cells) {
+        const key = this.#key();
+        const old = isTable(table) ? entry(table, key) : undefined;
+        if (!isTable(table) || !isTable(old))
+          throw new TypeError("a column does not fit its table");
+        const row: Table = copies.has(old) ? old : Object.assign(newMap(), old);
+        copies.add(row);
+        setEntry(row, field, this.value());
+        setEntry(table, key, row);
+      }
+    }
+    return table;
+  }
+
+  #sizeOfNextMap(): number {
+    const size = this.#sizeOfMap(this.#unsigned(1));
+    if (size === undefined) throw new TypeError("a patch with columns lacks a map");
+    return size;
   }
 
   #valueOf(type: number): unknown {
