@@ -129,8 +129,10 @@ void Audience::seat_newcomers(const room::Machine& machine, const std::function<
 }
 
 void Audience::note(const room::Machine& machine, const room::Outcome& outcome) {
-  for (const auto& [player, login, number] : outcome.taken) {
-    Watcher* watcher = find_listener(player);
+  for (const auto& [player, login, number, is_message] : outcome.taken) {
+    // One who has left gets its answers but no frame, and a play is acknowledged only with its
+    // frame.
+    Watcher* watcher = is_message ? find_listener(player) : find(player);
     if (watcher != nullptr && watcher->login == login) watcher->viewer.ack = number;
   }
   // A higher number than the seat has taken is one of the login before.

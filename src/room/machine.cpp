@@ -239,6 +239,7 @@ bool Machine::take(ObjectId player, Seat& seat, std::int64_t login, InputNumber 
 }
 
 void Machine::play(ObjectId player, const Play& play) {
+  outcome_.taken.back().is_message = play.is_message;
   const kj::ArrayPtr<const capnp::word> segment(
       reinterpret_cast<const capnp::word*>(play.body.data()), play.body.size());
   try {

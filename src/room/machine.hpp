@@ -32,6 +32,7 @@ struct Outcome {
     ObjectId player{};
     std::int64_t login = 0;
     InputNumber number = 0;
+    bool is_message = false;
   };
 
   struct Line {

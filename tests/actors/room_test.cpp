@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <boost/asio/post.hpp>
 #include <caf/actor_system.hpp>
 #include <caf/actor_system_config.hpp>
 
@@ -51,6 +52,11 @@ class RoomActorTest : public testing::Test {
   }
 
   void submit(room::Input input) { tell(room_, Submit{attach_id_of(input.player), input}); }
+  void submit_in_one_tick(const std::vector<room::Input>& inputs) {
+    boost::asio::post(loop_.io(), [this, inputs] {
+      for (const room::Input& input : inputs) submit(input);
+    });
+  }
   const world::Mirror& seen_by(ObjectId player) { return mirrors_[attach_id_of(player).serial]; }
 
   void receive_until(const std::function<bool()>& holds) {
@@ -130,6 +136,16 @@ TEST_F(RoomActorTest, ACastComesBackAsFlightDamageDeathAndRespawn) {
   receive_until([&] { return seen.respawns > 0; });
   EXPECT_EQ(seen_by(bob).find(bob)->hp, 100);
   EXPECT_EQ(seen_by(bob).find(bob)->cell, (grid::Cell{0, 0}));
+}
+
+TEST_F(RoomActorTest, APlayIsNotAcknowledgedWithoutItsFrameToOneWhoLeaves) {
+  enter(ann, {0, 0});
+  enter(bob, {6, 0});
+  submit_in_one_tick({cast(ann, 7, arrow), {ann, room::Remove{"portal"}}});
+  receive_until([&] { return seen_by(bob).find(ann) == nullptr; });
+  submit(move(bob, 1));
+  receive_until([&] { return acknowledged_ > 0; });
+  EXPECT_EQ(acknowledged_, 1U);
 }
 
 TEST_F(RoomActorTest, AnArrivalIsStoredWithTheJournalOfItsTick) {
