@@ -24,7 +24,8 @@ int steps_between(grid::Cell a, grid::Cell b) {
 
 void Hero::act() {
   if (has_stayed(longest_stay) && !has_stopped_) {
-    fault(fmt::format("is stuck in room {} with {}", client().room(), view().dump()));
+    fault(fmt::format("is stuck in {} {} after the refusal '{}', with {} and {}", stay_blueprint_,
+                      client().room(), last_refusal_, state().dump(), view().dump()));
     entered_at_ = Clock::now();
   }
   if (client().room() == 0) return act_in_lobby();
@@ -52,6 +53,8 @@ void Hero::see(Message::Reader message) {
   } else if (message.isMessage()) {
     const auto told = message.getMessage();
     hear(told.getName(), value::to_client_json(room::as_bytes(told.getValue())));
+  } else if (message.isRefusal() && message.getRefusal().getInput() == 0) {
+    last_refusal_ = reason_of(message);
   } else if (message.isWelcome()) {
     see_profile(message.getWelcome().getProfile());
   } else if (message.isReward()) {
@@ -73,6 +76,7 @@ void Hero::begin_stay(wire::Joined::Reader joined) {
   last_blueprint_ = std::exchange(stay_blueprint_, joined.getRoom().getBlueprint());
   entered_at_ = Clock::now();
   has_seen_result_ = false;
+  last_refusal_.clear();
   if (stay_blueprint_ == "town") {
     // One who has left the queue or a match may queue again at once.
     wants_match_ = wants_match_ || (last_blueprint_ == "dungeon" && one_in(2));

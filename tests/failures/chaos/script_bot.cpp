@@ -48,7 +48,7 @@ bool ScriptBot::call(const std::string& address, const std::string& name, const 
 }
 
 void ScriptBot::fault(const std::string& what) {
-  findings_.faults.push_back(name_ + ' ' + what);
+  fmt::print(stderr, "{}\n", findings_.faults.emplace_back(name_ + ' ' + what));
 }
 
 ScriptBot::OnResult ScriptBot::noting(const std::string& part) {
