@@ -58,6 +58,14 @@ Faults ownership_faults(Testbed& bed) {
   return faults;
 }
 
+// A PostgreSQL whose clock a test has set back ends some transactions early, as if they were idle.
+Finished replay_patiently(Testbed& bed, store::RoomId room, const Words& options) {
+  for (int tries = 1;; ++tries) {
+    Finished replay = bed.replay(room, options);
+    if (tries == 3 || replay.err.find("idle-in-transaction") == std::string::npos) return replay;
+  }
+}
+
 std::vector<Json> events_of(const Finished& replay, const std::string& kind) {
   const std::string mark = fmt::format(R"("event":"{}")", kind);
   std::vector<Json> events;
@@ -80,7 +88,7 @@ Faults audit(Testbed& bed) {
   }
   for (store::Row& row : bed.query("SELECT id FROM rooms WHERE is_running = 1")) {
     const store::RoomId room = row.number();
-    const Finished replay = bed.replay(room);
+    const Finished replay = replay_patiently(bed, room, {"--quiet"});
     if (replay.exit_code == 0) continue;
     // A service that has nothing to keep takes its history along when it falls asleep.
     const auto rows_in = [&](const char* table) {
@@ -102,7 +110,7 @@ Faults audit_kills(Testbed& bed) {
       GROUP BY room)")) {
     const store::RoomId room = row.number();
     const std::int64_t paid = row.number();
-    const Finished replay = bed.replay(room, {});
+    const Finished replay = replay_patiently(bed, room, {});
     const auto earned = std::ssize(events_of(replay, "reward"));
     if (replay.exit_code == 0 && earned == paid) continue;
     faults.push_back(fmt::format("room {} paid for {} kills, and its replay has {}: {}", room, paid,
