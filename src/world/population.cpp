@@ -136,8 +136,9 @@ std::vector<Handle> creatures_near(const World& world, grid::Cell centre, double
     return world.creatures[handle].hp == 0 ||
            !combat::within(radius, position_of(centre), position(handle));
   });
-  std::ranges::stable_sort(found, {}, [&](Handle handle) {
-    return combat::distance_squared(position_of(centre), position(handle));
+  std::ranges::sort(found, {}, [&](Handle handle) {
+    return std::pair(combat::distance_squared(position_of(centre), position(handle)),
+                     world.creatures[handle].id);
   });
   return found;
 }
