@@ -135,6 +135,11 @@ void Hero::act_in_field() {
 }
 
 void Hero::act_in_dungeon() {
+  // A crash can undo the last blow, and then nobody is sent home until the fight is finished.
+  if (!state().contains("result") && std::exchange(has_seen_result_, false)) {
+    note("results undone");
+    planned_stay_ = 25s;
+  }
   if (state().contains("result") && !std::exchange(has_seen_result_, true)) {
     // Most wait to be sent home.
     planned_stay_ = one_in(3) ? 0s : longest_stay;
