@@ -45,15 +45,19 @@ void Watchdog::check() {
   return_memory();
 }
 
-// Idle rooms close their Lua states, which leaves holes that malloc would keep. Returning them
-// holds malloc's lock, so it is done only when most of many states have closed.
+// Idle rooms close their Lua states, and services fall asleep, which leaves holes that malloc would
+// keep. Returning them holds malloc's lock, so it is done only when most of many have gone.
 void Watchdog::return_memory() {
-  constexpr std::size_t many = 256;
-  const std::size_t open = lua::open_sandboxes;
-  most_sandboxes_ = std::max(most_sandboxes_, open);
-  if (most_sandboxes_ < 4 * open + many) return;
-  most_sandboxes_ = open;
-  malloc_trim(0);
+  const auto has_shrunk = [](std::size_t& most, std::size_t now) {
+    constexpr std::size_t many = 256;
+    most = std::max(most, now);
+    if (most < 4 * now + many) return false;
+    most = now;
+    return true;
+  };
+  const bool has_fewer_states = has_shrunk(most_sandboxes_, lua::open_sandboxes);
+  const auto actors = static_cast<std::size_t>(node_.metrics.actors.Value());
+  if (has_shrunk(most_actors_, actors) || has_fewer_states) malloc_trim(0);
 }
 
 double Watchdog::measure(const Loop& loop, Watched& watched, Clock::time_point now) const {

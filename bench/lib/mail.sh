@@ -72,7 +72,11 @@ idle_use() {
   before=$(cpu_nanoseconds "${servers[0]}")
   sleep "$seconds"
   jq -n "{cpu: (($(cpu_nanoseconds "${servers[0]}") - $before) / 1e7 / $seconds),
-    mib: ($(awk '/^VmRSS/ { print $2 }' "/proc/${servers[0]}/status") / 1024)}"
+    mib: $(resident_mib)}"
+}
+
+resident_mib() {
+  awk '/^VmRSS/ { print $2 / 1024 }' "/proc/${servers[0]}/status"
 }
 
 case_sleepers() {
@@ -88,8 +92,10 @@ case_sleepers() {
   done
   stop_load
   await 'the services to sleep' are_all_asleep
+  sleep 1
+  jq -n "{mib: $(resident_mib)}" >"$scratch/ran"
   idle_use >"$scratch/with"
-  cat "$scratch"/{without,with} | record troupe --slurp '{figures: {
+  cat "$scratch"/{without,with,ran} | record troupe --slurp '{figures: {
     "% of a core, without them": .[0].cpu, "% of a core": .[1].cpu,
-    "MiB, without them": .[0].mib, "MiB": .[1].mib}}'
+    "MiB, without them": .[0].mib, "MiB": .[1].mib, "MiB, of a node that ran them": .[2].mib}}'
 }
