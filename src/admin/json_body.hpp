@@ -96,9 +96,10 @@ class JsonBody {
     return at(key);
   }
 
-  static const nlohmann::json& as_list(const nlohmann::json& value, const char* key) {
+  static const nlohmann::json::array_t& as_list(const nlohmann::json& value, const char* key) {
     constexpr std::size_t longest = 1000;
-    if (value.is_array() && value.size() <= longest) return value;
+    if (value.is_array() && value.size() <= longest)
+      return value.get_ref<const nlohmann::json::array_t&>();
     throw Refused(400, fmt::format("'{}' must be a list of at most {}", key, longest));
   }
 
