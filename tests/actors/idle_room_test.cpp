@@ -43,7 +43,7 @@ class IdleRoom : public testing::Test {
     ticks_.take();
   }
 
-  ~IdleRoom() override {
+  void TearDown() override {
     tell(room_, Abandon{});
     endings_.take();
     loop_.stop();

@@ -52,9 +52,10 @@ class RoomActorTest : public testing::Test {
   }
 
   void submit(room::Input input) { tell(room_, Submit{attach_id_of(input.player), input}); }
-  void submit_in_one_tick(const std::vector<room::Input>& inputs) {
-    boost::asio::post(loop_.io(), [this, inputs] {
-      for (const room::Input& input : inputs) submit(input);
+  void submit_in_one_tick(std::vector<room::Input> inputs) {
+    const auto shared = std::make_shared<std::vector<room::Input>>(std::move(inputs));
+    boost::asio::post(loop_.io(), [this, shared] {
+      for (const room::Input& input : *shared) submit(input);
     });
   }
   const world::Mirror& seen_by(ObjectId player) { return mirrors_[attach_id_of(player).serial]; }

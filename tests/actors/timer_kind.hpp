@@ -35,7 +35,7 @@ class TimerRoom final : public room::Simulation {
     const std::string& name = message.name;
     if (name.starts_with("wait ")) due_ = tick_ + std::stoi(name.substr(5));
     if (name == "kick") effects.kicks.push_back({player, "rude"});
-    if (name == "finish") effects.settlement.emplace();
+    if (name == "finish") effects.settlement = room::Effects::Settlement{};
     if (name == "flood") {
       effects.sends.assign(10'000, {player, {std::string(room::limit::name_bytes, 'x')}});
     }

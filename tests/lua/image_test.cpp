@@ -119,6 +119,7 @@ TEST_F(Images, DamageIsAnErrorThatPushesNothing) {
   lua.run("t = {b = {1.5, true}, a = 'x'} u = {t.b, t}");
   const Bytes image = save();
   std::vector<Bytes> damaged;
+  damaged.reserve(image.size());
   for (std::size_t size = 0; size < image.size(); ++size) {
     damaged.push_back(copy_of(ByteSpan(image).first(size)));
   }

@@ -36,6 +36,7 @@ TEST(Language, OperatorsKeepTheirPrecedence) {
   });
 }
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): a script may take several lines.
 TEST(Language, StatementsAndTokensSurviveRewriting) {
   expect_as_in_stock_lua({
       "local s = 0 for i = 1, 9 do if i % 2 == 0 then goto continue end local x = i s = s + x "
@@ -95,6 +96,7 @@ TEST(Language, TheLibraryGivesWhatLuaGives) {
       "select(2, pcall(error, 'x', 0)), xpcall(math.max, error, 1, 2)",
   });
 }
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 TEST(Language, PowersThatHaveAnExactAnswerGiveIt) {
   EXPECT_EQ(run("for base = -12, 12 do local exact = 1 for e = 1, 53 do exact = exact * base "

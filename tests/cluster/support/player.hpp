@@ -27,7 +27,7 @@ class Player : private bots::Client::Listener {
   Player(const bots::Gateway& gateway, const std::string& name);
   /// Does not wait.
   explicit Player(bots::ClientOptions options);
-  ~Player();
+  virtual ~Player();
 
   bots::Client& client() { return client_; }
   Inbox& inbox() { return inbox_; }

@@ -55,7 +55,9 @@ export class HeroDisplay {
       if (name === "deal") showDeal(message);
       else if (name === "declined") toast(`${message} declined your offer`, "bad");
     });
-    world.on("message", (name) => name === "unmatched" && toast(phrase(name), "bad"));
+    world.on("message", (name) => {
+      if (name === "unmatched") toast(phrase(name), "bad");
+    });
   }
 
   notices(): Child {
