@@ -54,9 +54,7 @@ export class HeroDisplay {
     world.on("message", (name, message) => {
       if (name === "deal") showDeal(message);
       else if (name === "declined") toast(`${message} declined your offer`, "bad");
-    });
-    world.on("message", (name) => {
-      if (name === "unmatched") toast(phrase(name), "bad");
+      else toast(phrase(name), "bad");
     });
   }
 
