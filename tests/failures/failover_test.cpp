@@ -109,6 +109,12 @@ TEST(TimedFailover, AKilledNodesShareOfVeryManyRoomsRunsAgainWithinFiveSeconds) 
   for (int opened = 0; opened < rooms; opened += wave) {
     const CrowdOptions options{.verifies = false, .prefix = fmt::format("wave{}", opened)};
     Crowd(bed, "sleepers", wave, options).process().kill();
+    // Rooms are placed by the nodes' reports, so one that lags would get most of the next wave.
+    wait_for("the nodes to report their rooms", [&] {
+      int reported = 0;
+      for (const Json& node : bed.status()) reported += node.at("rooms").get<int>();
+      return reported == opened + wave;
+    });
   }
   wait_for("the players to go", [&] { return total_of(bed, "players") == 0; });
   wait_until_running(bed, rooms);
