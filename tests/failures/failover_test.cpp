@@ -109,19 +109,16 @@ TEST(TimedFailover, AKilledNodesShareOfVeryManyRoomsRunsAgainWithinFiveSeconds) 
   for (int opened = 0; opened < rooms; opened += wave) {
     const CrowdOptions options{.verifies = false, .prefix = fmt::format("wave{}", opened)};
     Crowd(bed, "sleepers", wave, options).process().kill();
-    // Rooms are placed by the nodes' reports, so one that lags would get most of the next wave.
-    wait_for("the nodes to report their rooms", [&] {
-      int reported = 0;
-      for (const Json& node : bed.status()) reported += node.at("rooms").get<int>();
-      return reported == opened + wave;
-    });
   }
   wait_for("the players to go", [&] { return total_of(bed, "players") == 0; });
   wait_until_running(bed, rooms);
-  ASSERT_GT(metric(bed.node(0), "rooms"), rooms / 4);
+  // A wave is placed faster than the nodes report, so their shares differ.
+  Node& fullest =
+      *std::ranges::max_element(bed.nodes(), {}, [](Node& node) { return metric(node, "rooms"); });
+  ASSERT_GT(metric(fullest, "rooms"), rooms / 4);
 
   const auto killed_at = Clock::now();
-  bed.node(0).process().kill();
+  fullest.process().kill();
   wait_until_running(bed, rooms, 60s);
   const auto took = ms_of(Clock::now() - killed_at);
 
