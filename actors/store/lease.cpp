@@ -114,6 +114,7 @@ class Lease final : public DatabaseActor<Lease, LeaseActor> {
 
   void rejoin(store::Database& db) {
     self_ = register_node(db, self_);
+    failing_alone_since_.reset();  // That was the last generation, which may have been paused.
     spdlog::info("rejoined the cluster as generation {}", self_.generation);
   }
 
