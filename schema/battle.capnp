@@ -1,5 +1,5 @@
 @0x88325ca8bc8f21ff;
-# What a client and a battle say to each other. docs/frames.md explains how to read it.
+# What a client and a battle say to each other. docs/reference/frames.md explains how to read it.
 #
 # Each field `extension` holds a struct of the game's own, if it extends its battles.
 

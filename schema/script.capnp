@@ -1,6 +1,6 @@
 @0xd6b1f0a47c53e829;
 # The kind `script`. Worlds and battles that have a script carry an Update in their field `script`.
-# Values are MessagePack. docs/script-protocol.md describes them and their patches.
+# Values are MessagePack. docs/reference/script-protocol.md describes them and their patches.
 
 using Cxx = import "/capnp/c++.capnp";
 $Cxx.namespace("troupe::wire::script");

@@ -1,5 +1,5 @@
 @0xa3741833f7d162fc;
-# What a client and a world say to each other. docs/frames.md explains how to read it.
+# What a client and a world say to each other. docs/reference/frames.md explains how to read it.
 #
 # Frames name a creature by its handle, a small number from 1 that is its own while it is in the
 # room. Projectiles have handles of their own. A snapshot may renumber both.

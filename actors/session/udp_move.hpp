@@ -4,7 +4,7 @@
 
 namespace troupe::actors {
 
-/// Takes a session from TCP to UDP, as docs/udp.md describes. The node's messages move first, once
+/// Takes a session from TCP to UDP, as docs/reference/udp.md describes. The node's messages move first, once
 /// the client has proved its address. The client's move when it says so.
 class UdpMove {
  public:

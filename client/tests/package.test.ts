@@ -46,10 +46,10 @@ beforeAll(async () => {
 
   const schemas = "## A game's own schema";
   await copyFile(inRepository("examples/loot/loot.capnp"), join(project, "loot.capnp"));
-  await run("sh", "-c", await exampleOf("sdk.md", schemas, "sh"));
-  await writeFile(join(project, "world.ts"), await exampleOf("sdk.md", "# "));
-  await writeFile(join(project, "loot.ts"), await exampleOf("sdk.md", schemas));
-  await writeFile(join(project, "script.ts"), await exampleOf("sdk-scripts.md", "# "));
+  await run("sh", "-c", await exampleOf("client/sdk.md", schemas, "sh"));
+  await writeFile(join(project, "world.ts"), await exampleOf("client/sdk.md", "# "));
+  await writeFile(join(project, "loot.ts"), await exampleOf("client/sdk.md", schemas));
+  await writeFile(join(project, "script.ts"), await exampleOf("client/sdk-scripts.md", "# "));
   const tsc = inRepository("client/node_modules/.bin/tsc");
   await run(tsc, "--strict", "--module", "nodenext", "world.ts", "loot.ts", "script.ts");
 }, 120_000);

@@ -75,7 +75,7 @@ test("the tutorial works as it is written", async () => {
   onTestFinished(() => rm(folder, { recursive: true }));
   const tabs = await Tabs.launch();
   onTestFinished(() => tabs.close());
-  const tutorial = await readFile(new URL("../../docs/tutorial.md", import.meta.url), "utf8");
+  const tutorial = await readFile(new URL("../../docs/start/tutorial.md", import.meta.url), "utf8");
   const [untilPlay = "", changeOfRule = "", testing = ""] = tutorial.split(/^## [56]\. /m);
   const reader = new Reader(folder);
 

@@ -1,4 +1,4 @@
-# Three nodes behind a load balancer. docs/deployment.md makes the two Secrets.
+# Three nodes behind a load balancer. docs/operate/deployment.md makes the two Secrets.
 # Set the image, and --advertise to the name at which players reach the Service `troupe`.
 apiVersion: apps/v1
 kind: Deployment

@@ -1,5 +1,5 @@
 ---@meta
--- What the script of a battle has beyond a scripted room. docs/script-worlds.md explains it.
+-- What the script of a battle has beyond a scripted room. docs/game/script-worlds.md explains it.
 
 ---A copy of an enemy as it is now.
 ---@class troupe.Enemy

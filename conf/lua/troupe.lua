@@ -1,5 +1,5 @@
 ---@meta
--- What a script can use, for the Lua language server. docs/scripts.md is the manual.
+-- What a script can use, for the Lua language server. docs/game/scripts.md is the manual.
 
 ---Amounts by the name of the item or currency, such as `{ gold = 5 }`.
 ---@alias troupe.Amounts table<string, integer>

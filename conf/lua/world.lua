@@ -1,5 +1,5 @@
 ---@meta
--- What the script of a world has beyond a scripted room. docs/script-worlds.md explains it.
+-- What the script of a world has beyond a scripted room. docs/game/script-worlds.md explains it.
 --
 -- A creature is named by its id, an integer that a script may keep in its state. A call on a creature
 -- that has left does nothing, and returns nil or false.

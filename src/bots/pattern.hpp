@@ -12,7 +12,7 @@
 namespace troupe::bots {
 
 /// A JSON value in a workload, in which objects such as `{"$between": [1, 6]}` stand for parts
-/// that vary. docs/bench.md lists them.
+/// that vary. docs/operate/bench.md lists them.
 class Pattern {
  public:
   struct Context {

@@ -15,7 +15,7 @@ struct UdpOffer {
   net::udp::Key node_key{};
 };
 
-/// The client's side of docs/udp.md. Until it is started, it tries to prove its address to the
+/// The client's side of docs/reference/udp.md. Until it is started, it tries to prove its address to the
 /// node, keeps what arrives, and reports no failure.
 class UdpTransport final : public Transport {
  public:

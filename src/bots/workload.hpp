@@ -12,7 +12,7 @@
 
 namespace troupe::bots {
 
-/// Something that a player does again and again. docs/bench.md describes the file.
+/// Something that a player does again and again. docs/operate/bench.md describes the file.
 struct Action {
   enum class Verb : std::uint8_t { move, travel, cast, deploy, chat, send, call };
 

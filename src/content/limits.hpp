@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-/// The most that content may ask for. The rules rely on these; docs/content.md states them.
+/// The most that content may ask for. The rules rely on these; docs/reference/content.md states them.
 namespace troupe::content::most {
 
 inline constexpr std::size_t file_bytes = 256 << 20;

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-/// What a script may use. docs/script-language.md lists the same figures.
+/// What a script may use. docs/reference/script-language.md lists the same figures.
 namespace troupe::lua {
 
 /// One allowance of work. A unit is about one Lua instruction, or 2.5 ns.

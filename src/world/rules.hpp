@@ -7,7 +7,7 @@
 
 #include "world/world.hpp"
 
-/// The rules of a world, as docs/rules.md states them, under the names of the files that have them.
+/// The rules of a world, as docs/reference/rules.md states them, under the names of the files that have them.
 namespace troupe::world {
 
 namespace refusal {

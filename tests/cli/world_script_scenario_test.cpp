@@ -9,7 +9,7 @@ namespace {
 
 /// The Lua examples of the manual, as one script.
 std::string documented_script() {
-  const std::string page = read_file(TROUPE_SOURCE_DIR "/docs/script-worlds.md");
+  const std::string page = read_file(TROUPE_SOURCE_DIR "/docs/game/script-worlds.md");
   std::string script;
   for (auto at = page.find("```lua"); at != std::string::npos; at = page.find("```lua", at)) {
     at = page.find('\n', at);

@@ -10,7 +10,7 @@ namespace troupe::harness {
 namespace {
 
 TEST(ProtocolPage, ItsScriptPlaysWithTheCapnpToolAndAPlainSocket) {
-  const std::string page = read_file(TROUPE_SOURCE_DIR "/docs/protocol.md");
+  const std::string page = read_file(TROUPE_SOURCE_DIR "/docs/reference/protocol.md");
   const std::size_t start = page.find('\n', page.find("```bash"));
   const std::string script = page.substr(start, page.find("```", start) - start);
 

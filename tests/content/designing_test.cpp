@@ -10,7 +10,7 @@ namespace {
 TEST(DesigningPage, ItsFilesMakeTheCaveThatItDescribes) {
   const Folder folder;
   copy(sample_folder, folder.path(), std::filesystem::copy_options::recursive);
-  const std::string page = read_file(TROUPE_SOURCE_DIR "/docs/designing.md");
+  const std::string page = read_file(TROUPE_SOURCE_DIR "/docs/game/designing.md");
   const std::regex step("(Add to|Save as) `my-game/([^`]+)`:\n\n```\\w+\n([^`]+)```");
   for (std::sregex_iterator found(page.begin(), page.end(), step), end; found != end; ++found) {
     const std::string file = folder / found->str(2);

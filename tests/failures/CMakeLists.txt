@@ -1,4 +1,4 @@
-# Tests that kill, pause and cut off real nodes. docs/failures.md states what they hold to.
+# Tests that kill, pause and cut off real nodes. docs/operate/failures.md states what they hold to.
 add_executable(rigged_troupe rigged/main.cpp)
 target_link_libraries(rigged_troupe PRIVATE troupe_cli)
 target_compile_options(rigged_troupe PRIVATE -O0)

@@ -146,7 +146,7 @@ TEST(DesigningPage, LeadsToThreeLiveBatsInANewCave) {
   Player ann(bed.node(0).gateway(), "ann");
   ann.join("town");
 
-  const std::string page = read_file(TROUPE_SOURCE_DIR "/docs/designing.md");
+  const std::string page = read_file(TROUPE_SOURCE_DIR "/docs/game/designing.md");
   const std::regex step("(Add to|Save as) `my-game/([^`]+)`:\n\n```\\w+\n([^`]+)```");
   for (std::sregex_iterator found(page.begin(), page.end(), step), end; found != end; ++found) {
     const std::string file = draft.path() + "/" + found->str(2);

@@ -33,7 +33,7 @@ struct UdpCipher : testing::Test {
 
 // The manual's vectors were made with another implementation of the cipher.
 TEST_F(UdpCipher, GivesTheManualsVectors) {
-  const std::string manual = read_file(TROUPE_SOURCE_DIR "/docs/udp.md");
+  const std::string manual = read_file(TROUPE_SOURCE_DIR "/docs/reference/udp.md");
   const auto expect_listed = [&](ByteSpan bytes) {
     EXPECT_NE(manual.find("| `" + hex_of(bytes) + "` |"), std::string::npos) << hex_of(bytes);
   };

@@ -7,7 +7,7 @@ PATH=${postgres_folders[-1]}:$PATH
 
 # The page's code block whose first line is a comment that begins so.
 block() {
-  sed -n "/^# $1/,/^\`\`\`/p" "$root/usr/share/doc/troupe/deployment.md" |
+  sed -n "/^# $1/,/^\`\`\`/p" "$root/usr/share/doc/troupe/operate/deployment.md" |
     sed "\$d; s|/usr/share/troupe|$share|" | grep .
 }
 

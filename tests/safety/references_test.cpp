@@ -40,7 +40,7 @@ std::set<std::pair<std::string, std::string>> served_endpoints() {
 }
 
 TEST(OpenApi, ListsExactlyTheServersEndpoints) {
-  const Json file = read_yaml("docs/openapi.yaml");
+  const Json file = read_yaml("docs/reference/openapi.yaml");
   std::set<std::pair<std::string, std::string>> listed;
   for (const auto& [path, item] : file.at("paths").items()) {
     for (const auto& [key, operation] : item.items()) {
@@ -57,7 +57,7 @@ TEST(OpenApi, ListsExactlyTheServersEndpoints) {
 }
 
 TEST(OpenApi, NamesExactlyTheKeysOfWhatIsAnswered) {
-  const Json schemas = read_yaml("docs/openapi.yaml")["components"]["schemas"];
+  const Json schemas = read_yaml("docs/reference/openapi.yaml")["components"]["schemas"];
   Site site;
   Player ann(site.gateway(), "ann");
   ann.join("yard");
@@ -158,12 +158,12 @@ TEST(Monitoring, EveryMetricThatIsNamedExistsAndEveryOneIsDocumented) {
     EXPECT_THAT(matches_in(read_file(project_file(file)), name),
                 testing::IsSubsetOf(matches_in(metrics, name)));
   }
-  EXPECT_EQ(matches_in(read_file(project_file("docs/monitoring.md")), name),
+  EXPECT_EQ(matches_in(read_file(project_file("docs/operate/monitoring.md")), name),
             matches_in(metrics, R"(# TYPE (\w+))"));
 }
 
 TEST(SecurityPage, NamesOnlyRealOptionsAndEachLimitWithItsDefault) {
-  const std::string page = read_file(project_file("docs/security.md"));
+  const std::string page = read_file(project_file("docs/operate/security.md"));
   const std::string help = run_tool(troupe_with({"serve", "--help"}));
   constexpr const char* option = "(--[a-z][a-z-]+)";
   EXPECT_THAT(matches_in(page, option), testing::IsSubsetOf(matches_in(help, option)));

@@ -1,4 +1,4 @@
-// Reads the values and patches of docs/script-protocol.md. The common MessagePack packages do not
+// Reads the values and patches of docs/reference/script-protocol.md. The common MessagePack packages do not
 // fit: they refuse the key "__proto__", or lose the difference between the keys -1 and "-1".
 import { entry, isTable, newMap, reuse, type Table } from "./tables.js";
 

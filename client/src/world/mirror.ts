@@ -23,7 +23,7 @@ import { forEachHandle, Records } from "./records.js";
 
 const Which = wire.Event_Which;
 
-/** A copy of what the player sees of a world, kept as docs/frames.md says. */
+/** A copy of what the player sees of a world, kept as docs/reference/frames.md says. */
 export abstract class WorldMirror<G extends Game = Untyped> extends ExtensibleRoom<
   WorldEvents<G>,
   G

@@ -4,7 +4,7 @@ using Which = Troupe.Wire.ServerMessage.Which;
 
 namespace Troupe
 {
-    /// <summary>The last scenes that nodes told the client to keep, as docs/protocol.md says.</summary>
+    /// <summary>The last scenes that nodes told the client to keep, as docs/reference/protocol.md says.</summary>
     internal sealed class KeptScenes
     {
         private readonly List<ulong> ids = new List<ulong>();

@@ -3,7 +3,7 @@ using Troupe.Capnp;
 
 namespace Troupe
 {
-    /// <summary>The three messages by which a room shows itself. docs/frames.md explains them.</summary>
+    /// <summary>The three messages by which a room shows itself. docs/reference/frames.md explains them.</summary>
     public enum RoomPart { Scene, Snapshot, Frame }
 
     /// <summary>One such message. Its body is a struct of the room's kind.</summary>

@@ -5,7 +5,7 @@ using System.IO;
 namespace Troupe
 {
     /// <summary>
-    /// Reads the values and patches of docs/script-protocol.md. It throws
+    /// Reads the values and patches of docs/reference/script-protocol.md. It throws
     /// <see cref="InvalidDataException"/> if they are malformed.
     /// </summary>
     internal sealed class ValueReader

@@ -4,7 +4,7 @@ using Troupe.Capnp;
 
 namespace Troupe
 {
-    // This part keeps the copy of what the player sees, as docs/frames.md says.
+    // This part keeps the copy of what the player sees, as docs/reference/frames.md says.
     public sealed partial class World
     {
         // By handle. An object stays here when it leaves the view, so it makes no garbage when it returns.

@@ -6,7 +6,7 @@ using System.Text.RegularExpressions;
 
 namespace Troupe.Tests
 {
-    /// <summary>The whole program of docs/sdk-unity.md, built with that page's commands.</summary>
+    /// <summary>The whole program of docs/client/sdk-unity.md, built with that page's commands.</summary>
     internal static class ManualTests
     {
         private static readonly Lazy<string[]> Command = new Lazy<string[]>(Build);
@@ -74,7 +74,7 @@ namespace Troupe.Tests
         /// <summary>Returns the words that start the program.</summary>
         private static string[] Build()
         {
-            string manual = File.ReadAllText(Path.Combine(Child.Source, "docs/sdk-unity.md"));
+            string manual = File.ReadAllText(Path.Combine(Child.Source, "docs/client/sdk-unity.md"));
             string program = BlockOf(manual, "csharp", "static void Main");
             Check.That(program.Count(letter => letter == '\n') < 60, "the program has under 60 lines");
 

@@ -10,7 +10,7 @@ using Troupe.Transport;
 
 namespace Troupe.Tests
 {
-    /// <summary>The test vectors, as docs/udp.md has them.</summary>
+    /// <summary>The test vectors, as docs/reference/udp.md has them.</summary>
     internal static class UdpVectorTests
     {
         [Test]
@@ -69,7 +69,7 @@ namespace Troupe.Tests
 
         private static byte[] Vector(string label)
         {
-            IEnumerable<Match> rows = File.ReadLines(Path.Combine(Child.Source, "docs/udp.md"))
+            IEnumerable<Match> rows = File.ReadLines(Path.Combine(Child.Source, "docs/reference/udp.md"))
                 .Select(line => Regex.Match(line, @"^\| (.*) \| `([0-9a-f]{32,})` \|$"));
             return Hex.Parse(rows.Single(row => row.Groups[1].Value.Contains(label)).Groups[2].Value);
         }

@@ -73,7 +73,7 @@ class WallPainter {
   }
 };
 
-/// By the rules in docs/content.md.
+/// By the rules in docs/reference/content.md.
 std::unique_ptr<WallPainter> make_wall_painter(const PaintContext& context);
 
 /// By the rules of release 0.1.0, which archives of format 1 keep.

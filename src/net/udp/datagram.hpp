@@ -8,7 +8,7 @@
 
 #include "core/bytes.hpp"
 
-/// The encrypted UDP transport, which docs/udp.md specifies.
+/// The encrypted UDP transport, which docs/reference/udp.md specifies.
 namespace troupe::net::udp {
 
 inline constexpr std::size_t max_datagram_bytes = 1200;

@@ -4,7 +4,7 @@
 
 namespace troupe::script {
 
-/// Kind::simulate for the kinds `script` and `service`. docs/script-tools.md describes the file.
+/// Kind::simulate for the kinds `script` and `service`. docs/game/script-tools.md describes the file.
 /// It throws std::invalid_argument at the first step that is wrong or does not go as it expects.
 std::function<void(const room::Scenario&)> simulator_of(const room::Kind& kind);
 

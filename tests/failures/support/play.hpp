@@ -76,7 +76,7 @@ inline std::int64_t ms_of(Span span) {
   return std::chrono::round<std::chrono::milliseconds>(span).count();
 }
 
-/// Prints the least, the median and the most of some figures, for docs/failures.md.
+/// Prints the least, the median and the most of some figures, for docs/operate/failures.md.
 void print_measured(const std::string& what, std::vector<std::int64_t> figures);
 
 }  // namespace troupe::harness

@@ -20,7 +20,7 @@ namespace Troupe.Transport
         HasEcho = 4,
     }
 
-    /// <summary>The layout of a datagram in docs/udp.md. Each position counts from the datagram's start.</summary>
+    /// <summary>The layout of a datagram in docs/reference/udp.md. Each position counts from the datagram's start.</summary>
     internal static class Datagram
     {
         public const int MaxBytes = 1200;

@@ -2,7 +2,7 @@ using System;
 
 namespace Troupe.Transport
 {
-    /// <summary>Puts the pieces of the incoming stream in order: "Receiving" in docs/udp.md.</summary>
+    /// <summary>Puts the pieces of the incoming stream in order: "Receiving" in docs/reference/udp.md.</summary>
     internal sealed class StreamReceiver
     {
         // A power of two above the largest window. An early byte lies at its offset modulo this.

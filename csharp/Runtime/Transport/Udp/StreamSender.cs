@@ -19,7 +19,7 @@ namespace Troupe.Transport
         public bool WantsAckNow { get; }
     }
 
-    /// <summary>Decides which bytes of the outgoing stream to send and when: "Sending" in docs/udp.md.</summary>
+    /// <summary>Decides which bytes of the outgoing stream to send and when: "Sending" in docs/reference/udp.md.</summary>
     internal sealed class StreamSender
     {
         private const int QuietMs = 75;
