@@ -27,52 +27,52 @@ template <class... Messages>
 using Accepting = caf::typed_actor<caf::reacts_to<Messages>...>;
 
 using SessionActor = Accepting<
-    struct Deliver, struct Seated, struct AtPortal, struct Unseated,
-    struct Admitted, struct Reserved, struct Located, struct RoomFound, struct RoomPage,
-    struct Dismiss, struct Notify, struct Mute, struct Summoned, struct CallEnded, struct Alarm>;
+    struct DeliverFrame, struct Attached, struct PortalReached, struct Detached,
+    struct LoginReply, struct ReserveReply, struct LocateReply, struct FindRoomReply, struct ListRoomsReply,
+    struct Disconnect, struct SendToClient, struct Mute, struct SeatAssigned, struct CallReply, struct Alarm>;
 
 using RoomActor = Accepting<
-    struct Submit, struct TickDue, struct Plays, struct Resync, struct Route,
-    struct Stored, struct UseContent, struct HandOver, struct Obey, struct WriteCheckpoint,
-    struct TakeItems, struct Abandon>;
+    struct SubmitInput, struct TickDue, struct InputBatch, struct ResyncRequest, struct RouteToRoom,
+    struct RecordStored, struct UseContent, struct MoveRoom, struct RunCommand, struct WriteCheckpoint,
+    struct DeliverItems, struct AbandonRoom>;
 
 using ObjectManagerActor = Accepting<
-    struct Connected, struct AddPlayer, struct RemovePlayer, struct LoggedIn, Obey,
-    struct DismissAll, struct ViewChanged, Alarm>;
+    struct Connected, struct LoginRequest, struct RemovePlayer, struct LoginStored, RunCommand,
+    struct DisconnectAll, struct ViewChanged, Alarm>;
 
 using ShardActor = Accepting<
-    Route, ViewChanged, struct InboxRead, struct RoomLoads, struct RoomReady, struct RoomMissing,
-    struct RoomEnded, struct Linked, struct LinkLost, struct Fenced, struct Nudge>;
+    RouteToRoom, ViewChanged, struct InboxRead, struct RoomLoads, struct RoomReady, struct RoomMissing,
+    struct RoomEnded, struct LinkOpened, struct LinkLost, struct NodeFenced, struct InboxChanged>;
 
 using LinkActor = Accepting<
-    Submit, struct Relay, struct Flush, Resync, Route, Seated, AtPortal, Unseated,
-    struct Greet, struct Unlink, Nudge, Alarm>;
+    SubmitInput, struct RelayFrames, struct Flush, ResyncRequest, RouteToRoom, Attached, PortalReached, Detached,
+    struct AcceptLink, struct CloseLink, InboxChanged, Alarm>;
 
 /// Keeps the node's lease, marks other nodes dead, and tells the node's actors of the cluster.
 using LeaseActor = Accepting<
     struct JournalStatus, struct PeerRefused, struct ContentLoaded, struct RulesMissing,
-    struct StartOver, struct Stop, struct Leave, Alarm>;
+    struct RejoinCluster, struct StopNode, struct LeaveCluster, Alarm>;
 
 /// Stores what the node's rooms do.
 using JournalActor = Accepting<
-    struct Persist, struct Progress, struct RoomStuck, ViewChanged, Alarm>;
+    struct StoreRecord, struct StoreProgress, struct RoomStuck, ViewChanged, Alarm>;
 
 /// Stores the requests of the node's sessions. A node has one for logins and one for joins.
 using AccountsActor = Accepting<
-    struct LogIn, struct Withdraw, struct LogOut, struct Reserve, Obey, Leave, ViewChanged, Alarm>;
+    struct StoreLogin, struct CancelLogin, struct StoreLogout, struct ReserveRequest, RunCommand, LeaveCluster, ViewChanged, Alarm>;
 
 /// Stores the calls of the node's sessions, and brings back their answers.
-using CallsActor = Accepting<struct CallService, Obey, ViewChanged, Alarm>;
+using CallsActor = Accepting<struct CallRequest, RunCommand, ViewChanged, Alarm>;
 
 /// Answers all that needs no lock, and reads the node's inbox.
 using ReaderActor = Accepting<
-    struct Locate, struct FindRoom, struct ListRooms, struct OpenRoom, Nudge, ViewChanged, Alarm>;
+    struct LocateRequest, struct FindRoomRequest, struct ListRoomsRequest, struct OpenRoom, InboxChanged, ViewChanged, Alarm>;
 
 /// Gives a dead node's rooms new owners, and does the cluster's other upkeep.
 using JanitorActor = Accepting<ViewChanged, Alarm>;
 
 /// Does the slow work that must stay off the loops: loading content and replaying journals.
-using LoaderActor = Accepting<struct Restore, struct LoadContent>;
+using LoaderActor = Accepting<struct RestoreRoom, struct LoadContent>;
 // clang-format on
 
 /// Whether a message is direct. Within a loop, a direct message skips CAF's mailbox and dispatch,
@@ -80,14 +80,14 @@ using LoaderActor = Accepting<struct Restore, struct LoadContent>;
 /// order. Only those that flow for each player in each tick are worth it.
 template <class Message>
 inline constexpr bool is_direct =
-    std::is_same_v<Message, Submit> || std::is_same_v<Message, TickDue> ||
-    std::is_same_v<Message, Deliver> || std::is_same_v<Message, Plays>;
+    std::is_same_v<Message, SubmitInput> || std::is_same_v<Message, TickDue> ||
+    std::is_same_v<Message, DeliverFrame> || std::is_same_v<Message, InputBatch>;
 
 /// A room, or the link toward its node.
-using RoomPort = Accepting<Submit, Resync>;
+using RoomHandle = Accepting<SubmitInput, ResyncRequest>;
 
 /// A session, or the link toward its node.
-using SessionPort = Accepting<Seated, AtPortal, Unseated>;
+using SessionHandle = Accepting<Attached, PortalReached, Detached>;
 
 /// The cluster as this node last read it.
 struct ClusterView {
@@ -102,7 +102,7 @@ struct ClusterView {
   std::vector<store::Address> gateways(NodeId first = 0) const;
 };
 
-using View = std::shared_ptr<const ClusterView>;
+using SharedClusterView = std::shared_ptr<const ClusterView>;
 
 /// Only argument-dependent lookup finds this, so it marks the types of this namespace.
 void stays_within_node(const void* message);

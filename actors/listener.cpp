@@ -24,13 +24,13 @@ Listener::Listener(Loop& accepting_loop, const Context& node)
   const Settings& settings = node.settings;
   auto& io = accepting_loop.io();
   if (settings.is_gateway) {
-    tcp_.emplace(io, settings.listen.host, settings.listen.port, net::Callers::clients);
-    web_.emplace(io, settings.listen.host, settings.listen.port + 1, net::Callers::browsers);
+    tcp_.emplace(io, settings.listen.host, settings.listen.port, net::PeerKind::tcp_client);
+    web_.emplace(io, settings.listen.host, settings.listen.port + 1, net::PeerKind::web_client);
     if (settings.offers_udp) listen_for_udp(tcp_->endpoint());
     if (!settings.tls_chain.empty()) tls_.emplace(settings.tls_chain, settings.tls_key);
   }
   cluster_.emplace(io, settings.cluster_listen.host, settings.cluster_listen.port,
-                   net::Callers::nodes);
+                   net::PeerKind::node);
 }
 
 void Listener::listen_for_udp(const boost::asio::ip::tcp::endpoint& endpoint) const {

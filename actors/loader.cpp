@@ -16,19 +16,19 @@ constexpr std::int64_t longest_service_lag_ms = 2000;
 void reconcile_guests(const std::vector<store::StoredRoom::Guest>& guests, bool has_lost_requests,
                       RoomReady& ready) {
   std::set<ObjectId> present;
-  for (const auto& [who, standing, data] : guests) {
+  for (const auto& [who, account_state, data] : guests) {
     const room::Seat* seat = ready.machine->seat_of(who.player);
-    if (seat != nullptr && seat->account == who.account && seat->stay == who.stay) {
+    if (seat != nullptr && seat->account == who.account && seat->visit == who.visit) {
       present.insert(who.player);
       // The last owner may have stored a reward without living to hear of it.
-      ready.first_inputs.push_back({who.player, standing});
+      ready.first_inputs.push_back({who.player, account_state});
       // The ticks that are lost may have stored data, beside a reward that stands.
       if (has_lost_requests && !data.is_nil()) {
         ready.first_inputs.push_back(
             {who.player, room::InboxItem(room::ReplaceData{who.player, data})});
       }
     } else {
-      ready.first_record.consequences.emplace_back(room::Readmission{who});
+      ready.first_record.consequences.emplace_back(room::LostArrival{who});
     }
   }
   for (const auto& [player, seat] : ready.machine->seats()) {
@@ -62,7 +62,7 @@ class Loader final : public LoopActor<Loader, LoaderActor> {
     }
   }
 
-  void on(const Restore& request) {
+  void on(const RestoreRoom& request) {
     const store::Room& row = request.stored.room;
     RoomReady ready{row};
     ready.first_record = {.progress = {row.id, row.tick}, .epoch = row.epoch};
@@ -71,9 +71,9 @@ class Loader final : public LoopActor<Loader, LoaderActor> {
     } catch (const std::exception& error) {
       spdlog::error("room {} cannot be opened: {}", row.id, error.what());
       ready.machine.reset();
-      store::Closing closing{error.what()};
+      store::CloseRequest closing{error.what()};
       // Unless it has killed nodes, none of a service's items can be the cause.
-      if (row.crashes < store::most_crashes) closing.suspects.emplace();
+      if (row.crashes < store::max_crashes) closing.suspects.emplace();
       ready.first_record = {.progress = {row.id, row.tick}};
       ready.first_record.ending = std::move(closing);
     }
@@ -102,16 +102,16 @@ class Loader final : public LoopActor<Loader, LoaderActor> {
     return false;
   }
 
-  void open(const Restore& request, RoomReady& ready) {
+  void open(const RestoreRoom& request, RoomReady& ready) {
     const store::StoredRoom& stored = request.stored;
-    if (stored.room.crashes >= store::most_crashes) {
+    if (stored.room.crashes >= store::max_crashes) {
       throw std::runtime_error(
           fmt::format("{} nodes in a row died running it", stored.room.crashes));
     }
     const auto content =
         request.archive ? load(stored.content, *request.archive) : request.current_content;
     if (!check_rules(stored.room.kind, *content)) {
-      ready.first_record.ending = store::Decline{content->hash};
+      ready.first_record.ending = store::ReassignRequest{content->hash};
       return;
     }
     const StuckRooms::Running running(watch_, stored.room.id);
@@ -126,7 +126,7 @@ class Loader final : public LoopActor<Loader, LoaderActor> {
   void create(const content::SharedBundle& content, RoomReady& ready) const {
     const content::Blueprint& blueprint = content->blueprints.at(ready.row.blueprint);
     const room::Kind& kind = *node().kinds.find(ready.row.kind);
-    room::Origin origin = room::origin_of(kind, content, blueprint);
+    room::Origin origin = room::make_origin(kind, content, blueprint);
     origin.seed = ready.row.seed;
     origin.key = Random::secret_key();
     origin.room = ready.row.id;

@@ -11,13 +11,13 @@
 #include "actors/runtime/watchdog.hpp"
 #include "actors/spawn.hpp"
 #include "net/certificates.hpp"
-#include "store/sql/joining.hpp"
+#include "store/sql/cluster_join.hpp"
 
 namespace troupe::actors {
 namespace {
 
 store::Node describe_node(const Settings& settings, const room::Registry& kinds,
-                          const store::Location& database) {
+                          const store::DatabaseLocation& database) {
   store::Node node{.name = settings.name,
                    .is_gateway = settings.is_gateway,
                    .address = settings.advertised,
@@ -35,8 +35,8 @@ store::Node describe_node(const Settings& settings, const room::Registry& kinds,
 }
 
 /// A node that has joined takes the cluster's content over its own.
-View first_view(store::Joining::Joined joined, const content::Loaded& own,
-                const room::Registry& kinds) {
+SharedClusterView first_view(store::ClusterJoin::Joined joined, const content::LoadedContent& own,
+                             const room::Registry& kinds) {
   content::SharedBundle content = own.bundle;
   if (joined.content != own.archive) {
     spdlog::warn(
@@ -65,12 +65,12 @@ struct CafConfig : caf::actor_system_config {
 };
 
 struct Node::Parts {
-  Parts(const Settings& settings, const room::Registry& kinds, const content::Loaded& content,
-        Metrics& metrics)
+  Parts(const Settings& settings, const room::Registry& kinds,
+        const content::LoadedContent& content, Metrics& metrics)
       : system(config),
         context{settings, kinds, metrics},
         own_content(content),
-        database{settings.store, settings.timing, hex_of(secret_bytes(8))} {
+        database{settings.store, settings.timing, hex_of(secure_random_bytes(8))} {
     context.cluster_tls.emplace(net::ensure_cluster_certificates(settings.data));
     system.await_actors_before_shutdown(false);
     for (int i = 0; i < settings.loops; ++i) {
@@ -90,7 +90,7 @@ struct Node::Parts {
 
   /// On PostgreSQL each of these has its own thread and connection, so that none waits for another.
   /// SQLite has one writer at a time, so there a node's writers share one.
-  void spawn_database_actors(const View& view) {
+  void spawn_database_actors(const SharedClusterView& view) {
     const bool shares = !database.is_postgresql();
     Loop* const shared_loop = shares ? &add_loop("writer") : nullptr;
     const auto shared = shares ? std::make_shared<store::Connection>(database, "writer") : nullptr;
@@ -109,7 +109,7 @@ struct Node::Parts {
                                   std::make_shared<store::Connection>(database, "reader"), view);
   }
 
-  void start(const View& view) {
+  void start(const SharedClusterView& view) {
     spawn_database_actors(view);
     context.loader = spawn_loader(loader_loop, context);
     context.object_manager = spawn_object_manager(control_loop, context, view);
@@ -125,8 +125,8 @@ struct Node::Parts {
   std::promise<void> has_left;
   std::promise<void> is_stuck_room_stored;
   Context context;
-  const content::Loaded& own_content;
-  store::Location database;
+  const content::LoadedContent& own_content;
+  store::DatabaseLocation database;
 
   std::deque<Loop> loops;
   std::vector<const char*> thread_names;
@@ -134,12 +134,12 @@ struct Node::Parts {
   Loop& loader_loop = add_loop("loader");
 
   std::optional<Listener> listener;
-  std::optional<store::Joining> joining;
+  std::optional<store::ClusterJoin> joining;
   std::optional<Watchdog> watchdog;
 };
 
-Node::Node(const Settings& settings, const room::Registry& kinds, const content::Loaded& content,
-           Metrics& metrics)
+Node::Node(const Settings& settings, const room::Registry& kinds,
+           const content::LoadedContent& content, Metrics& metrics)
     : parts_(std::make_unique<Parts>(settings, kinds, content, metrics)) {
   // The ports come first: holding them shows that an earlier node at this address is gone.
   parts_->listener.emplace(parts_->control_loop, parts_->context);
@@ -150,7 +150,7 @@ Node::~Node() {
   for (Loop& loop : parts_->loops) loop.stop();
 }
 
-const store::Location& Node::database() const {
+const store::DatabaseLocation& Node::database() const {
   return parts_->database;
 }
 
@@ -177,11 +177,11 @@ bool Node::check_health() {
 }
 
 void Node::read_pages_again() {
-  parts_->listener->pages().read_again();
+  parts_->listener->pages().reload();
 }
 
 bool Node::stop(std::chrono::seconds patience) {
-  tell(parts_->context.lease, Stop{});
+  tell(parts_->context.lease, StopNode{});
   const auto deadline = Clock::now() + patience;
   const auto has_left = parts_->has_left.get_future();
   while (has_left.wait_for(check_interval) != std::future_status::ready) {

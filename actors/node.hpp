@@ -18,11 +18,11 @@ class Node {
   static constexpr std::chrono::milliseconds check_interval{100};
 
   /// Binds the ports, or throws.
-  Node(const Settings& settings, const room::Registry& kinds, const content::Loaded& content,
+  Node(const Settings& settings, const room::Registry& kinds, const content::LoadedContent& content,
        Metrics& metrics);
   ~Node();
 
-  const store::Location& database() const;
+  const store::DatabaseLocation& database() const;
 
   /// Returns true once the node has joined the cluster and takes clients, and false while it waits
   /// for the database or watches other nodes. Throws if it cannot join.

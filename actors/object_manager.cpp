@@ -29,7 +29,7 @@ constexpr std::size_t most_logins_awaiting_keys = 1000;
 /// reach the store, and refuses the others before they have cost a token check.
 class ObjectManager final : public LoopActor<ObjectManager, ObjectManagerActor> {
  public:
-  ObjectManager(caf::actor_config& config, Loop& loop, const Context& node, View view)
+  ObjectManager(caf::actor_config& config, Loop& loop, const Context& node, SharedClusterView view)
       : LoopActor(config, loop, node),
         view_(std::move(view)),
         tokens_(node.settings.sign_in, [&node] { node.metrics.key_set_failures.Increment(); }),
@@ -41,7 +41,7 @@ class ObjectManager final : public LoopActor<ObjectManager, ObjectManagerActor> 
     close_idle_connections();
   }
 
-  void on(AddPlayer& request) {
+  void on(LoginRequest& request) {
     waiting_.remove(request.session);
     const SessionActor session = request.session;
     const bool is_resume = request.credentials.kind == store::Credentials::Kind::resume;
@@ -65,12 +65,12 @@ class ObjectManager final : public LoopActor<ObjectManager, ObjectManagerActor> 
     if (!awaiting_keys_.empty()) alarm_.ring_by(now + keys_check_interval, handle());
   }
 
-  void on(LoggedIn& answer) {
+  void on(LoginStored& answer) {
     const store::Identity& identity = answer.login.identity;
     const bool is_admitted = answer.login.refusal.empty();
     const auto session = sessions_.find(answer.session);
     if (session == sessions_.end()) {
-      if (is_admitted) tell(node().logins, LogOut{identity});
+      if (is_admitted) tell(node().logins, StoreLogout{identity});
       return;
     }
     at_store_.erase(answer.session);
@@ -79,49 +79,50 @@ class ObjectManager final : public LoopActor<ObjectManager, ObjectManagerActor> 
       dismiss(identity.player, identity.connection, {reason::replaced});
       players_.add(identity.player, {answer.session, identity.connection});
     }
-    tell(answer.session, Admitted{std::move(answer.login), view_});
+    tell(answer.session, LoginReply{std::move(answer.login), view_});
   }
 
   void on(const RemovePlayer& request) {
     waiting_.remove(request.session);
     queue_.remove(request.session);
     awaiting_keys_.erase(request.session);
-    if (at_store_.erase(request.session) > 0) tell(node().logins, Withdraw{request.session});
+    if (at_store_.erase(request.session) > 0) tell(node().logins, CancelLogin{request.session});
     const auto session = sessions_.extract(request.session);
     if (!session || session.mapped().player == ObjectId::none) return;
     const store::Identity& identity = session.mapped();
     const Player* player = players_.find(identity.player);
     if (player != nullptr && player->session == request.session) players_.remove(identity.player);
-    tell(node().logins, LogOut{identity});
+    tell(node().logins, StoreLogout{identity});
   }
 
-  void on(Obey& message) {
-    using Kind = store::Order::Kind;
-    store::Order& order = message.order;
-    if (order.kind == Kind::dismiss_player) {
-      const std::string detail(text_of(order.messages));
-      return dismiss(order.player, order.number, {order.reason, false, {}, detail});
+  void on(RunCommand& message) {
+    using Kind = store::Command::Kind;
+    store::Command& command = message.command;
+    if (command.kind == Kind::disconnect_player) {
+      const std::string detail(text_of(command.messages));
+      return dismiss(command.player, command.number, {command.reason, false, {}, detail});
     }
-    if (order.kind == Kind::summon_player) {
-      if (const Player* player = players_.find(order.player)) tell(player->session, Summoned{});
+    if (command.kind == Kind::summon_player) {
+      if (const Player* player = players_.find(command.player))
+        tell(player->session, SeatAssigned{});
       return;
     }
-    const Notify notice{std::make_shared<const Bytes>(std::move(order.messages))};
-    if (order.player == ObjectId::none) {
+    const SendToClient notice{std::make_shared<const Bytes>(std::move(command.messages))};
+    if (command.player == ObjectId::none) {
       for (const auto& [session, identity] : sessions_) tell(session, notice);
-    } else if (const Player* player = players_.find(order.player)) {
-      order.kind == Kind::mute_player
-          ? tell(player->session, Mute{std::chrono::milliseconds(order.number)})
+    } else if (const Player* player = players_.find(command.player)) {
+      command.kind == Kind::mute_player
+          ? tell(player->session, Mute{std::chrono::milliseconds(command.number)})
           : tell(player->session, notice);
     }
   }
 
-  void on(const DismissAll& order) {
+  void on(const DisconnectAll& command) {
     auto gateways = view_->gateways();
     std::erase(gateways, view_->self.address);
     for (std::size_t count = 0; const auto& [session, identity] : sessions_) {
-      if (count++ == order.limit) break;
-      tell(session, Dismiss{order.reason, true, gateways});
+      if (count++ == command.limit) break;
+      tell(session, Disconnect{command.reason, true, gateways});
     }
   }
 
@@ -134,8 +135,8 @@ class ObjectManager final : public LoopActor<ObjectManager, ObjectManagerActor> 
   };
 
   struct AwaitingKeys {
-    AddPlayer request;
-    Dismiss refusal;  ///< If they do not come in time.
+    LoginRequest request;
+    Disconnect refusal;  ///< If they do not come in time.
   };
 
   void close_idle_connections() {
@@ -143,12 +144,12 @@ class ObjectManager final : public LoopActor<ObjectManager, ObjectManagerActor> 
     const auto now = Clock::now();
     for (const auto& [session, address] : waiting_.take_surplus(now)) {
       spdlog::info("disconnecting a client at {}: {}", address, reason::too_many_connections);
-      tell(session, Dismiss{reason::too_many_connections, true});
+      tell(session, Disconnect{reason::too_many_connections, true});
     }
     if (waiting_.is_crowded()) alarm_.ring_by(now + check_interval, handle());
   }
 
-  void log_in(AddPlayer request) {
+  void log_in(LoginRequest request) {
     // The node may have filled up, or begun to drain, while the login waited.
     if (auto refusal = refusal_of(request.credentials))
       return tell(request.session, std::move(*refusal));
@@ -159,12 +160,13 @@ class ObjectManager final : public LoopActor<ObjectManager, ObjectManagerActor> 
 
     sessions_[request.session] = {};
     at_store_.insert(request.session);
-    tell(node().logins, LogIn{request.session, std::move(request.credentials), request.read_at});
+    tell(node().logins,
+         StoreLogin{request.session, std::move(request.credentials), request.read_at});
   }
 
   /// Replaces the token with its account. Returns false if the login is refused, or has to wait.
   /// Checking a signature takes too long for a game loop, so it happens here.
-  bool check_token(AddPlayer& request) {
+  bool check_token(LoginRequest& request) {
     using enum net::TokenCheck::Result;
     net::TokenCheck check = tokens_.check(request.credentials.account);
     if (check.result == passed) {
@@ -173,10 +175,10 @@ class ObjectManager final : public LoopActor<ObjectManager, ObjectManagerActor> 
       request.credentials.display_name = std::move(check.display_name);
       return true;
     }
-    Dismiss refusal{check.result == refused ? reason::bad_token : reason::issuer_unavailable,
-                    check.result != refused};
+    Disconnect refusal{check.result == refused ? reason::bad_token : reason::issuer_unavailable,
+                       check.result != refused};
     refusal.detail = std::move(check.cause);
-    if (check.result == awaits_keys && awaiting_keys_.size() < most_logins_awaiting_keys) {
+    if (check.result == keys_pending && awaiting_keys_.size() < most_logins_awaiting_keys) {
       awaiting_keys_[request.session] = {request, std::move(refusal)};
     } else {
       tell(request.session, std::move(refusal));
@@ -186,7 +188,7 @@ class ObjectManager final : public LoopActor<ObjectManager, ObjectManagerActor> 
 
   /// After each fetch of a key set, the logins that wait for one go back into the queue.
   void review_logins_awaiting_keys(Clock::time_point now) {
-    const std::uint64_t fetches = tokens_.fetches();
+    const std::uint64_t fetches = tokens_.finished_fetches();
     const bool has_fetched = std::exchange(fetches_, fetches) != fetches;
     std::erase_if(awaiting_keys_, [&](const auto& entry) {
       const auto& [session, login] = entry;
@@ -200,14 +202,14 @@ class ObjectManager final : public LoopActor<ObjectManager, ObjectManagerActor> 
     });
   }
 
-  Dismiss busy() const { return {reason::busy, true, view_->gateways()}; }
+  Disconnect busy() const { return {reason::busy, true, view_->gateways()}; }
 
   /// Why the node takes no such login now, whoever it is from.
-  std::optional<Dismiss> refusal_of(const store::Credentials& credentials) const {
+  std::optional<Disconnect> refusal_of(const store::Credentials& credentials) const {
     const store::NodeState state = view_->self.report.state;
     if (state == store::NodeState::stopping ||
         (state == store::NodeState::draining && !view_->gateways().empty())) {
-      return Dismiss{reason::draining, true, view_->gateways()};
+      return Disconnect{reason::draining, true, view_->gateways()};
     }
     const std::size_t most_players =
         std::min(settings().max_players, net::descriptors_for_players(descriptors_at_start_));
@@ -231,37 +233,37 @@ class ObjectManager final : public LoopActor<ObjectManager, ObjectManagerActor> 
   }
 
   /// Why this kind of login cannot have the name, whatever the store knows of it.
-  std::optional<Dismiss> refusal_of_name(const store::Credentials& credentials) const {
+  std::optional<Disconnect> refusal_of_name(const store::Credentials& credentials) const {
     using Kind = store::Credentials::Kind;
     if (credentials.kind == Kind::guest && !settings().allows_guests) {
-      return Dismiss{.reason = reason::guests_not_allowed,
-                     .detail = "the server was started without --guests"};
+      return Disconnect{.reason = reason::guests_not_allowed,
+                        .detail = "the server was started without --guests"};
     }
     if (!is_plain_line(credentials.account, max_name_bytes)) {
-      return Dismiss{.reason = reason::bad_name,
-                     .detail = fmt::format("a name is 1 to {} bytes of text", max_name_bytes)};
+      return Disconnect{.reason = reason::bad_name,
+                        .detail = fmt::format("a name is 1 to {} bytes of text", max_name_bytes)};
     }
     const net::Issuer* owner = tokens_.issuer_of_account(credentials.account);
     if (owner == nullptr || credentials.kind == Kind::resume || owner->iss == credentials.issuer) {
       return std::nullopt;
     }
-    return Dismiss{
+    return Disconnect{
         .reason = reason::name_taken,
         .detail = fmt::format("names that begin with '{}:' belong to that issuer", owner->label)};
   }
 
   /// Only if the player's connection is this one or an older one.
-  void dismiss(ObjectId id, std::int64_t connection, Dismiss dismissal) const {
+  void dismiss(ObjectId id, std::int64_t connection, Disconnect dismissal) const {
     const Player* player = players_.find(id);
     if (player != nullptr && player->connection <= connection)
       tell(player->session, std::move(dismissal));
   }
 
-  View view_;
+  SharedClusterView view_;
   net::TokenVerifier tokens_;
   std::size_t descriptors_at_start_ = net::open_descriptors();
   WaitingRoom<SessionActor> waiting_;
-  LoginQueue<SessionActor, AddPlayer> queue_;
+  LoginQueue<SessionActor, LoginRequest> queue_;
   net::RateLimit admissions_;
   std::unordered_map<SessionActor, AwaitingKeys> awaiting_keys_;
   std::uint64_t fetches_ = 0;                  ///< Of key sets, as last seen.
@@ -273,7 +275,7 @@ class ObjectManager final : public LoopActor<ObjectManager, ObjectManagerActor> 
 
 }  // namespace
 
-ObjectManagerActor spawn_object_manager(Loop& loop, const Context& node, View view) {
+ObjectManagerActor spawn_object_manager(Loop& loop, const Context& node, SharedClusterView view) {
   return spawn_on<ObjectManager>(loop, node, std::move(view));
 }
 

@@ -13,10 +13,10 @@ std::vector<store::Address> ClusterView::gateways(NodeId first) const {
   return addresses;
 }
 
-void Route::turn_back() const {
+void RouteToRoom::reject() const {
   std::visit(
       [&](const auto& handle) {
-        caf::anon_send(handle, Unseated{attach_id, Unseated::Cause::no_route});
+        caf::anon_send(handle, Detached{attach_id, Detached::Cause::no_route});
       },
       sender);
 }

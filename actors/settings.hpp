@@ -57,7 +57,7 @@ struct Settings {
   int rooms_per_account = 8;
   std::size_t max_unacknowledged_inputs = 1024;
   std::size_t client_backlog_bytes = 256 << 10;
-  std::chrono::seconds time_behind{10};
+  std::chrono::seconds max_time_behind{10};
   std::size_t peer_backlog_bytes = 64 << 20;
   std::size_t store_backlog_bytes = 64 << 20;
 

@@ -71,7 +71,7 @@ class Floor {
 
   // It sleeps to the next phase and then reads all that has come, so no input wakes it.
   [[noreturn]] void run() {
-    const bots::Span tick = std::chrono::milliseconds(shape_.tick_ms);
+    const bots::TimeSpan tick = std::chrono::milliseconds(shape_.tick_ms);
     bots::Time next = bots::Clock::now();
     for (std::uint64_t step = 0;; ++step) {
       next = std::max(next + tick / shape_.phases, bots::Clock::now() - tick);
@@ -84,7 +84,7 @@ class Floor {
 
  private:
   struct Player {
-    net::Deframer deframer;
+    net::MessageSplitter splitter;
     std::uint32_t unacknowledged = 0;
   };
 
@@ -115,7 +115,7 @@ class Floor {
       return;
     }
     const ByteSpan bytes(buffer.data(), size);
-    players_[socket].deframer.feed(bytes, bots::max_message_size, [&](ByteSpan message) {
+    players_[socket].splitter.feed(bytes, bots::max_message_size, [&](ByteSpan message) {
       room::read_plain(message, [&](capnp::AnyPointer::Reader root) {
         take(socket, root.getAs<wire::ClientMessage>());
       });
@@ -196,7 +196,7 @@ int main(int argc, char** argv) try {
     return 2;
   }
   const auto positive = [&](int i) { return std::max(1, std::stoi(argv[i])); };
-  troupe::bots::allow_sockets(1);
+  troupe::bots::raise_socket_limit(1);
   troupe::bench::Floor floor({positive(1), argv[2], positive(3), positive(4), positive(5)});
   std::puts("ready");
   std::fflush(stdout);

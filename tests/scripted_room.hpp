@@ -28,13 +28,14 @@ class ScriptedRoom {
   ScriptedRoom(const room::Kind& kind, const content::Bundle& content, const std::string& name) {
     kinds_.add(kind);
     const content::SharedBundle shared = add(content);
-    machine.emplace(*kinds_.find(kind.name), origin_of(kind, shared, shared->blueprints.at(name)));
+    machine.emplace(*kinds_.find(kind.name),
+                    make_origin(kind, shared, shared->blueprints.at(name)));
   }
 
-  room::Outcome& step(const std::vector<room::Input>& inputs = {}) {
+  room::TickOutcome& step(const std::vector<room::Input>& inputs = {}) {
     const room::ContentSource source = [&](const std::string& hash) { return contents_.at(hash); };
     room::Machine twin = room::Machine::restore(machine->save(), kinds_, source);
-    room::Outcome& outcome = machine->step(inputs, source);
+    room::TickOutcome& outcome = machine->step(inputs, source);
     twin.step(inputs, source);
     EXPECT_TRUE(twin.save() == machine->save()) << "a restored room differs at " << twin.tick();
     for (const auto& line : outcome.effects.log) {
@@ -47,7 +48,7 @@ class ScriptedRoom {
     for (int i = 0; i < ticks; ++i) step();
   }
 
-  room::Outcome& reload(const content::Bundle& content) {
+  room::TickOutcome& reload(const content::Bundle& content) {
     return step({{{}, room::SwitchContent{add(content)->hash}}});
   }
 
@@ -58,7 +59,7 @@ class ScriptedRoom {
     out.setValue(room::as_data(value::from_json(value).bytes));
     const auto segment = builder.getSegmentsForOutput()[0];
     const auto* words = reinterpret_cast<const std::uint64_t*>(segment.begin());
-    return {player, room::Play{1, ++last_input, {words, words + segment.size()}, false, true}};
+    return {player, room::GameInput{1, ++last_input, {words, words + segment.size()}, false, true}};
   }
 
   /// Takes a tick. Gives the answer, or the reason for a refusal.
@@ -86,7 +87,7 @@ class ScriptedRoom {
 
 /// The consequences of one sort, in their order.
 template <class Sort>
-std::vector<Sort> all_of(const room::Outcome& outcome) {
+std::vector<Sort> all_of(const room::TickOutcome& outcome) {
   std::vector<Sort> found;
   for (const room::Consequence& consequence : outcome.consequences) {
     if (const auto* one = std::get_if<Sort>(&consequence)) found.push_back(*one);

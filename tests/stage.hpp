@@ -92,7 +92,7 @@ class Stage {
   /// Replaces the room with one restored from its checkpoint.
   void move_house() {
     const Bytes state = saved();
-    room = kind_.restore(origin_, tick, room::Unpacked(state).root<capnp::AnyPointer>());
+    room = kind_.restore(origin_, tick, room::PackedReader(state).root<capnp::AnyPointer>());
     start_over();
   }
 

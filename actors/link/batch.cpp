@@ -10,9 +10,9 @@
 namespace troupe::actors {
 namespace {
 
-const room::Play* play_in(const PeerItem& item) {
-  const auto* submit = std::get_if<Submit>(&item);
-  return submit == nullptr ? nullptr : std::get_if<room::Play>(&submit->input.what);
+const room::GameInput* play_in(const PeerItem& item) {
+  const auto* submit = std::get_if<SubmitInput>(&item);
+  return submit == nullptr ? nullptr : std::get_if<room::GameInput>(&submit->input.what);
 }
 
 /// Each run of plays is one part, and so is each other item.
@@ -29,8 +29,8 @@ std::vector<std::span<const PeerItem>> parts_of(std::span<const PeerItem> items)
 void write_plays(std::span<const PeerItem> items, peer::Plays::Builder out) {
   std::size_t words = 0;
   room::write_each(out.initEntries(items.size()), items, [&](const PeerItem& item, auto entry) {
-    const auto& submit = std::get<Submit>(item);
-    const room::Play& play = *play_in(item);
+    const auto& submit = std::get<SubmitInput>(item);
+    const room::GameInput& play = *play_in(item);
     entry.setAttachId(submit.attach_id.serial);
     entry.setLogin(play.login);
     entry.setPlayer(bits_of(submit.input.player));
@@ -48,9 +48,9 @@ void write_plays(std::span<const PeerItem> items, peer::Plays::Builder out) {
   }
 }
 
-Plays read_plays(peer::Plays::Reader in) {
+InputBatch read_plays(peer::Plays::Reader in) {
   ByteSpan bodies = room::as_bytes(in.getBodies());
-  Plays plays;
+  InputBatch plays;
   plays.entries.reserve(in.getEntries().size());
   for (const auto entry : in.getEntries()) {
     const std::size_t size = std::size_t{entry.getWords()} * sizeof(capnp::word);
@@ -71,17 +71,17 @@ Plays read_plays(peer::Plays::Reader in) {
 
 void write_item(const PeerItem& item, NodeId to, SentScenes& scenes, peer::Item::Builder out) {
   const Overloaded write{
-      [&](const Submit& submit) { room::write_input(submit.input, out.initInput()); },
-      [&](const Relay& relay) { write_relay(relay, to, scenes, out.initFrames()); },
-      [&](const Route& route) {
+      [&](const SubmitInput& submit) { room::write_input(submit.input, out.initInput()); },
+      [&](const RelayFrames& relay) { write_relay(relay, to, scenes, out.initFrames()); },
+      [&](const RouteToRoom& route) {
         out.initRoute().setRoom(route.room);
         room::write_input(route.input, out.getRoute().initInput());
         if (route.refused_up_to) out.getRoute().setRefusedUpTo(*route.refused_up_to);
       },
-      [](const Plays&) { throw std::logic_error("plays are sent as submits"); },
-      [&](Nudge) { out.setNudge(); },
-      [&](const Resync& resync) { out.setResync(bits_of(resync.player)); },
-      [&](const Seated& seated) {
+      [](const InputBatch&) { throw std::logic_error("plays are sent as submits"); },
+      [&](InboxChanged) { out.setNudge(); },
+      [&](const ResyncRequest& resync) { out.setResync(bits_of(resync.player)); },
+      [&](const Attached& seated) {
         auto entry = out.initSeated();
         entry.setEpoch(seated.epoch);
         entry.setTickMs(seated.tick.ms);
@@ -91,13 +91,13 @@ void write_item(const PeerItem& item, NodeId to, SentScenes& scenes, peer::Item:
         entry.setRewoundEpoch(seated.rewound_epoch);
         entry.setLastInput(seated.last_input);
       },
-      [&](const AtPortal& portal) {
+      [&](const PortalReached& portal) {
         out.initAtPortal().setDestination(portal.destination);
-        room::write_way(portal.way, out.getAtPortal().initWay());
+        room::write_entry_context(portal.entry, out.getAtPortal().initWay());
       },
-      [&](const Unseated& unseated) {
+      [&](const Detached& unseated) {
         out.setUnseated(unseated.moved_to);
-        out.setHasNoRoute(unseated.cause == Unseated::Cause::no_route);
+        out.setHasNoRoute(unseated.cause == Detached::Cause::no_route);
       }};
   std::visit(
       [&](const auto& message) {
@@ -107,16 +107,16 @@ void write_item(const PeerItem& item, NodeId to, SentScenes& scenes, peer::Item:
       item);
 }
 
-Route read_route(peer::Item::Route::Reader in, NodeId owner, AttachId attach_id) {
-  Route route{owner, in.getRoom(), attach_id, room::read_input(in.getInput())};
+RouteToRoom read_route(peer::Item::Route::Reader in, NodeId owner, AttachId attach_id) {
+  RouteToRoom route{owner, in.getRoom(), attach_id, room::read_input(in.getInput())};
   if (in.getRefusedUpTo() >= 0) route.refused_up_to = in.getRefusedUpTo();
   return route;
 }
 
-Unseated read_unseated(peer::Item::Reader in, AttachId attach_id) {
-  using enum Unseated::Cause;
+Detached read_unseated(peer::Item::Reader in, AttachId attach_id) {
+  using enum Detached::Cause;
   if (in.getUnseated() != 0) return {attach_id, moved, in.getUnseated()};
-  return {attach_id, in.getHasNoRoute() ? no_route : stay_ended};
+  return {attach_id, in.getHasNoRoute() ? no_route : visit_ended};
 }
 
 std::optional<PeerItem> read_item(peer::Item::Reader in, NodeId from, NodeId to,
@@ -125,17 +125,17 @@ std::optional<PeerItem> read_item(peer::Item::Reader in, NodeId from, NodeId to,
   const AttachId ours{to, in.getAttachId()};
   switch (in.which()) {
     case peer::Item::INPUT:
-      return Submit{theirs, room::read_input(in.getInput())};
+      return SubmitInput{theirs, room::read_input(in.getInput())};
     case peer::Item::PLAYS:
       return read_plays(in.getPlays());
     case peer::Item::ROUTE:
       return read_route(in.getRoute(), to, theirs);
     case peer::Item::RESYNC:
-      return Resync{theirs, ObjectId{in.getResync()}};
+      return ResyncRequest{theirs, ObjectId{in.getResync()}};
     case peer::Item::FRAMES:
       return read_relay(in.getFrames(), to, scenes);
     case peer::Item::SEATED:
-      return Seated{
+      return Attached{
           .attach_id = ours,
           .epoch = in.getSeated().getEpoch(),
           .tick = {static_cast<int>(in.getSeated().getTickMs()), in.getSeated().getTickHz()},
@@ -144,12 +144,12 @@ std::optional<PeerItem> read_item(peer::Item::Reader in, NodeId from, NodeId to,
           .rewound_epoch = in.getSeated().getRewoundEpoch(),
           .last_input = in.getSeated().getLastInput()};
     case peer::Item::AT_PORTAL:
-      return AtPortal{ours, room::as_string(in.getAtPortal().getDestination()),
-                      room::read_way(in.getAtPortal().getWay())};
+      return PortalReached{ours, room::as_string(in.getAtPortal().getDestination()),
+                           room::read_entry_context(in.getAtPortal().getWay())};
     case peer::Item::UNSEATED:
       return read_unseated(in, ours);
     case peer::Item::NUDGE:
-      return Nudge{to};
+      return InboxChanged{to};
   }
   return std::nullopt;
 }

@@ -10,8 +10,8 @@
 namespace troupe::actors {
 
 /// Submits that are plays arrive as Plays.
-using PeerItem =
-    std::variant<Submit, Plays, Relay, Route, Resync, Seated, AtPortal, Unseated, Nudge>;
+using PeerItem = std::variant<SubmitInput, InputBatch, RelayFrames, RouteToRoom, ResyncRequest,
+                              Attached, PortalReached, Detached, InboxChanged>;
 
 /// Each of these appends one peer::Batch, after its length.
 void append_hello(Bytes& out, NodeId from, NodeId to);

@@ -1,8 +1,8 @@
 #include "actors/link/switchboard.hpp"
 #include "actors/runtime/loop_actor.hpp"
 #include "actors/spawn.hpp"
-#include "net/deframer.hpp"
 #include "net/dial.hpp"
+#include "net/message_splitter.hpp"
 
 namespace troupe::actors {
 namespace {
@@ -17,7 +17,7 @@ class Link final : public LoopActor<Link, LinkActor>, private net::Transport::Li
  public:
   Link(caf::actor_config& config, Loop& loop, const Context& node, net::Socket call)
       : LoopActor(config, loop, node),
-        transport_(secure(std::move(call), net::TlsSide::accepting)),
+        transport_(secure(std::move(call), net::TlsSide::server)),
         alarm_(loop) {}
 
   Link(caf::actor_config& config, Loop& loop, const Context& node, NodeId self,
@@ -34,20 +34,20 @@ class Link final : public LoopActor<Link, LinkActor>, private net::Transport::Li
     alarm_.ring_by(first_alarm_, handle());
   }
 
-  void on(Submit& message) {
+  void on(SubmitInput& message) {
     queue_if(switchboard_ && switchboard_->is_ours(message.attach_id), message);
   }
-  void on(Resync& message) {
+  void on(ResyncRequest& message) {
     queue_if(switchboard_ && switchboard_->is_ours(message.attach_id), message);
   }
-  void on(Seated& message) { queue_if(switchboard_ && switchboard_->note(message), message); }
-  void on(Unseated& message) { queue_if(switchboard_ && switchboard_->note(message), message); }
-  void on(AtPortal& message) { queue_if(switchboard_.has_value(), message); }
-  void on(Nudge& message) { queue_if(switchboard_.has_value(), message); }
-  void on(Relay& message) { queue_if(switchboard_.has_value(), message); }
+  void on(Attached& message) { queue_if(switchboard_ && switchboard_->note(message), message); }
+  void on(Detached& message) { queue_if(switchboard_ && switchboard_->note(message), message); }
+  void on(PortalReached& message) { queue_if(switchboard_.has_value(), message); }
+  void on(InboxChanged& message) { queue_if(switchboard_.has_value(), message); }
+  void on(RelayFrames& message) { queue_if(switchboard_.has_value(), message); }
 
-  void on(Route& route) {
-    if (!switchboard_) return route.turn_back();
+  void on(RouteToRoom& route) {
+    if (!switchboard_) return route.reject();
     queue_if(switchboard_->note(route), route);
   }
 
@@ -55,14 +55,14 @@ class Link final : public LoopActor<Link, LinkActor>, private net::Transport::Li
     if (!outbox_.empty()) send_items();
   }
 
-  void on(Greet& greeting) {
+  void on(AcceptLink& greeting) {
     if (!switchboard_) return;
     peer_name_ = std::move(greeting.peer_name);
     node().metrics.links.Increment();
     if (!to_dial_) say_hello();
   }
 
-  void on(Unlink order) {
+  void on(CloseLink order) {
     if (order.peer_is_dead && is_greeted()) say(append_farewell);
     end(order.peer_is_dead ? "it has left the cluster" : "this node has let go of it");
     quit();
@@ -88,7 +88,7 @@ class Link final : public LoopActor<Link, LinkActor>, private net::Transport::Li
               [this, alive = handle()](std::optional<net::Socket> socket) {
                 if (has_ended_) return;
                 if (!socket) return lose("it does not answer");
-                transport_ = secure(std::move(*socket), net::TlsSide::dialling);
+                transport_ = secure(std::move(*socket), net::TlsSide::client);
                 transport_->start(*this);
                 say_hello();
                 last_heard_ = Clock::now();
@@ -102,7 +102,7 @@ class Link final : public LoopActor<Link, LinkActor>, private net::Transport::Li
   void on_bytes(ByteSpan bytes) override {
     last_heard_ = Clock::now();
     try {
-      const bool fits = deframer_.feed(bytes, longest_batch, [this](ByteSpan batch) {
+      const bool fits = splitter_.feed(bytes, longest_batch, [this](ByteSpan batch) {
         room::read_plain(batch, [this](auto root) { take(root.template getAs<peer::Batch>()); });
         return !has_ended_;
       });
@@ -117,13 +117,13 @@ class Link final : public LoopActor<Link, LinkActor>, private net::Transport::Li
       peer_ = to_dial_ ? peer_ : batch.getHello().getFrom();
       self_ = to_dial_ ? self_ : batch.getHello().getTo();
       switchboard_.emplace(node(), self_, peer_);
-      tell(node().shard, Linked{handle(), peer_, self_});
+      tell(node().shard, LinkOpened{handle(), peer_, self_});
     } else if (batch.isItems() && switchboard_) {
       const LinkActor self = handle();
       read_items(batch.getItems(), peer_, self_, received_scenes_,
                  [&](PeerItem& item) { switchboard_->deliver(item, self); });
     } else if (batch.isFarewell()) {
-      tell(node().shard, Fenced{self_});
+      tell(node().shard, NodeFenced{self_});
     }
   }
 
@@ -186,7 +186,7 @@ class Link final : public LoopActor<Link, LinkActor>, private net::Transport::Li
   std::string peer_name_;  ///< From the shard's greeting until the end.
 
   std::shared_ptr<net::Transport> transport_;
-  net::Deframer deframer_;
+  net::MessageSplitter splitter_;
   std::optional<Switchboard> switchboard_;  ///< From the peer's hello until the end.
   std::vector<PeerItem> outbox_;
   SentScenes sent_scenes_{peer::KEPT_SCENE_COUNT};

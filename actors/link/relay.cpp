@@ -134,14 +134,14 @@ room::SharedScene read_scene(peer::Scene::Reader in, ReceivedScenes& received) {
 
 }  // namespace
 
-void write_relay(const Relay& relay, NodeId gateway, SentScenes& scenes,
+void write_relay(const RelayFrames& relay, NodeId gateway, SentScenes& scenes,
                  peer::Frames::Builder out) {
   thread_local RelayWriter writer;
   writer.write(*relay.frames, gateway, out);
   if (writer.has_scene()) write_scene(*relay.frames, scenes, out.initScene());
 }
 
-Relay read_relay(peer::Frames::Reader in, NodeId gateway, ReceivedScenes& scenes) {
+RelayFrames read_relay(peer::Frames::Reader in, NodeId gateway, ReceivedScenes& scenes) {
   room::Frames frames{copy_of(room::as_bytes(in.getBytes()))};
   frames.chat = read_slice(std::uint64_t{in.getChatSize()} << 32, frames.bytes);
   if (in.hasScene()) {

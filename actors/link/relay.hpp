@@ -12,9 +12,10 @@ using SentScenes = room::KeptScenes<>;
 using ReceivedScenes = room::KeptScenes<room::SharedScene>;
 
 /// Writes only what the sessions on `gateway` need, and each view once.
-void write_relay(const Relay& relay, NodeId gateway, SentScenes& scenes, peer::Frames::Builder out);
+void write_relay(const RelayFrames& relay, NodeId gateway, SentScenes& scenes,
+                 peer::Frames::Builder out);
 
 /// Throws if the frames name what they do not hold.
-Relay read_relay(peer::Frames::Reader in, NodeId gateway, ReceivedScenes& scenes);
+RelayFrames read_relay(peer::Frames::Reader in, NodeId gateway, ReceivedScenes& scenes);
 
 }  // namespace troupe::actors

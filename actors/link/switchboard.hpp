@@ -14,9 +14,9 @@ class Switchboard {
       : node_(node), self_(self), peer_(peer) {}
 
   /// Each takes note of a message on its way to the peer, and returns whether it is to be sent.
-  bool note(const Route& route);
-  bool note(const Seated& seated);
-  bool note(const Unseated& unseated) {
+  bool note(const RouteToRoom& route);
+  bool note(const Attached& seated);
+  bool note(const Detached& unseated) {
     return their_sessions_.erase(unseated.attach_id.serial) > 0;
   }
   bool is_ours(AttachId attach_id) const { return our_sessions_.contains(attach_id.serial); }
@@ -29,7 +29,7 @@ class Switchboard {
 
  private:
   struct TheirSession {
-    RoomPort room;  ///< Empty until it is seated.
+    RoomHandle room;  ///< Empty until it is seated.
     RoomId room_id = 0;
     ObjectId player{};
     std::int64_t connection = 0;
@@ -39,9 +39,9 @@ class Switchboard {
   void to_session(Message& message);
   template <class Message>
   void to_room(Message& message);
-  void deliver_plays(Plays& plays);
-  void deliver_frames(const Relay& relay);
-  void deliver_route(Route& route, const LinkActor& link);
+  void deliver_plays(InputBatch& plays);
+  void deliver_frames(const RelayFrames& relay);
+  void deliver_route(RouteToRoom& route, const LinkActor& link);
 
   const Context& node_;
   NodeId self_;

@@ -10,26 +10,26 @@ struct Connected {
   std::string address;
 };
 
-struct AddPlayer {
+struct LoginRequest {
   SessionActor session;
   store::Credentials credentials;  ///< For a token login, the token stands in for the account.
   Clock::time_point read_at;
 };
 
-struct LogIn {
+struct StoreLogin {
   SessionActor session;
   store::Credentials credentials;
   Clock::time_point read_at;
 };
 
-struct LoggedIn {
+struct LoginStored {
   SessionActor session;
-  store::Login login;
+  store::LoginResult login;
 };
 
-struct Admitted {
-  store::Login login;
-  View view;
+struct LoginReply {
+  store::LoginResult login;
+  SharedClusterView view;
 };
 
 struct RemovePlayer {
@@ -37,16 +37,16 @@ struct RemovePlayer {
 };
 
 /// The session has ended, so its login is not to be stored if it still waits.
-struct Withdraw {
+struct CancelLogin {
   SessionActor session;
 };
 
-struct LogOut {
+struct StoreLogout {
   store::Identity identity;
 };
 
 /// Ends a connection.
-struct Dismiss {
+struct Disconnect {
   std::string reason;
   bool is_resumable = false;
   std::vector<store::Address> gateways;
@@ -54,24 +54,24 @@ struct Dismiss {
 };
 
 /// An order that concerns this node's sessions.
-struct Obey {
-  store::Order order;
+struct RunCommand {
+  store::Command command;
 };
 
 /// Framed messages to pass on to the client.
-struct Notify {
+struct SendToClient {
   std::shared_ptr<const Bytes> messages;
 };
 
 /// The account has a seat that the session has not asked for.
-struct Summoned {};
+struct SeatAssigned {};
 
 struct Mute {
   std::chrono::milliseconds length{};
 };
 
 /// Sends up to `limit` clients off to resume elsewhere.
-struct DismissAll {
+struct DisconnectAll {
   std::string reason;
   std::size_t limit = 0;
 };

@@ -12,7 +12,7 @@ struct OpenRoom {
   RoomId room = 0;
 };
 
-struct Restore {
+struct RestoreRoom {
   store::StoredRoom stored;
   content::SharedBundle current_content;
   std::shared_ptr<const Bytes> archive;  ///< If the room needs other content.
@@ -23,7 +23,7 @@ struct RoomReady {
   store::Room row;
   std::shared_ptr<room::Machine> machine;  ///< Null if it will not run.
   std::vector<room::Input> first_inputs;
-  store::Record first_record;
+  store::RoomRecord first_record;
   bool is_under_suspicion = false;    ///< See store/services.hpp.
   content::SharedBundle new_content;  ///< If it is set, the room's first tick switches to it.
 };
@@ -35,27 +35,27 @@ struct RoomMissing {
 
 struct TickDue {};
 
-struct Persist {
+struct StoreRecord {
   NodeId owner = 0;
-  store::Record record;
+  store::RoomRecord record;
   RoomActor room;  ///< Set in the room's first record. It gets the receipts.
 };
 
 /// Stands in for the Persist of rooms whose tick had no inputs and no consequences.
-struct Progress {
+struct StoreProgress {
   NodeId owner = 0;
   std::vector<store::RoomProgress> rooms;
 };
 
-struct Stored {
-  store::Receipt receipt;
+struct RecordStored {
+  store::CommitReceipt receipt;
 };
 
 struct UseContent {
   content::SharedBundle content;
 };
 
-struct HandOver {
+struct MoveRoom {
   NodeId to = 0;  ///< 0 for the least loaded node.
 };
 
@@ -70,7 +70,7 @@ struct RoomStuck {
 };
 
 /// The node has lost its lease, so the room is another's now.
-struct Abandon {};
+struct AbandonRoom {};
 
 struct RoomEnded {
   NodeId owner = 0;
@@ -81,15 +81,15 @@ struct RoomEnded {
 
 /// Follows each beat of the lease.
 struct ViewChanged {
-  View view;
+  SharedClusterView view;
 };
 
 /// What the database has waiting for the rooms of `owner`. Each order and item comes once.
 struct InboxRead {
   NodeId owner = 0;
   std::vector<RoomId> rooms_to_open;
-  std::vector<store::Order> orders;
-  std::vector<store::ItemsForRoom> items;
+  std::vector<store::Command> commands;
+  std::vector<store::InboxBatch> items;
 };
 
 /// These two follow each periodic commit.
@@ -123,32 +123,32 @@ struct RulesMissing {
 };
 
 /// The store, or a peer that has read it, has this generation of the node as dead.
-struct Fenced {
+struct NodeFenced {
   NodeId node = 0;
 };
 
 /// The shard has dropped all that belonged to the dead generation.
-struct StartOver {
+struct RejoinCluster {
   NodeId node = 0;
 };
 
 /// Drain, then leave the cluster.
-struct Stop {};
+struct StopNode {};
 
 /// The node is empty. It stores its last logouts, and then marks itself dead.
-struct Leave {};
+struct LeaveCluster {};
 
 // A link's life.
 
 /// The peer has proved its certificate and said who it is, and whom it means to reach.
-struct Linked {
+struct LinkOpened {
   LinkActor link;
   NodeId peer = 0;
   NodeId self = 0;
 };
 
 /// The shard takes the link as its way to the peer.
-struct Greet {
+struct AcceptLink {
   std::string peer_name;
 };
 
@@ -158,7 +158,7 @@ struct LinkLost {
   bool was_refused = false;  ///< The peer's port was open, but no hello came.
 };
 
-struct Unlink {
+struct CloseLink {
   bool peer_is_dead = false;
 };
 

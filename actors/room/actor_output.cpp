@@ -1,16 +1,16 @@
 // How an audience's messages reach sessions and links.
 #include <algorithm>
 
-#include "actors/room/audience.hpp"
+#include "actors/room/attached_sessions.hpp"
 #include "actors/runtime/loop_actor.hpp"
 
 namespace troupe::actors {
 namespace {
 
-class ActorOutput final : public Audience::Output {
-  using Sender = Audience::Sender;
+class ActorOutput final : public AttachedSessions::Output {
+  using Sender = AttachedSessions::Sender;
 
-  void send(const Sender& to, Audience::Notice notice) override {
+  void send(const Sender& to, AttachedSessions::Notice notice) override {
     std::visit([](const auto& handle, auto& message) { tell(handle, std::move(message)); }, to,
                notice);
   }
@@ -20,11 +20,11 @@ class ActorOutput final : public Audience::Output {
     boost::container::small_vector<LinkActor, 8> links;
     for (std::size_t i = 0; i < to.size(); ++i) {
       if (const auto* session = std::get_if<SessionActor>(to[i])) {
-        tell(*session, Deliver{shared, i});
+        tell(*session, DeliverFrame{shared, i});
       } else if (const auto& link = std::get<LinkActor>(*to[i]);
                  std::find(links.begin(), links.end(), link) == links.end()) {
         links.push_back(link);
-        tell(link, Relay{shared});
+        tell(link, RelayFrames{shared});
       }
     }
   }
@@ -32,7 +32,7 @@ class ActorOutput final : public Audience::Output {
 
 }  // namespace
 
-Audience::Output& Audience::to_actors() {
+AttachedSessions::Output& AttachedSessions::to_actors() {
   static ActorOutput output;
   return output;
 }

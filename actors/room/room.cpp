@@ -1,4 +1,4 @@
-#include "actors/room/audience.hpp"
+#include "actors/room/attached_sessions.hpp"
 #include "actors/room/load_meter.hpp"
 #include "actors/room/room_inbox.hpp"
 #include "actors/room/room_log.hpp"
@@ -28,17 +28,17 @@ class Room final : public LoopActor<Room, RoomActor> {
         has_crashes_(ready.row.crashes > 0),
         machine_(std::move(ready.machine)),
         inputs_(std::move(ready.first_inputs)),
-        first_record_(std::make_unique<store::Record>(std::move(ready.first_record))),
+        first_record_(std::make_unique<store::RoomRecord>(std::move(ready.first_record))),
         offered_content_(std::move(ready.new_content)),
         inbox_(ready.is_under_suspicion),
-        audience_(id_, epoch_),
+        sessions_(id_, epoch_),
         log_(id_, ready.row.name, node.metrics),
         schedule_(loop.ticker()) {
     if (machine_) upkeep_.emplace(node.settings, *machine_, ready.row);
   }
 
   void start() {
-    if (first_record_->ends_in<store::Closing>()) node().metrics.room_failures.Increment();
+    if (first_record_->ends_in<store::CloseRequest>()) node().metrics.room_failures.Increment();
     persist(std::move(*std::exchange(first_record_, nullptr)), handle());
     if (!machine_) return;
     if (has_crashes_) node().metrics.takeovers.Increment();
@@ -48,33 +48,33 @@ class Room final : public LoopActor<Room, RoomActor> {
     book();
   }
 
-  void on(Submit& submit) {
+  void on(SubmitInput& submit) {
     // A play or a line carries its login and number, by which the machine knows a stale one.
     const bool is_leaving = std::holds_alternative<room::Remove>(submit.input.what);
-    if (is_leaving && audience_.find(submit.input.player, submit.attach_id) == nullptr) return;
+    if (is_leaving && sessions_.find(submit.input.player, submit.attach_id) == nullptr) return;
     add_input(std::move(submit.input));
   }
 
-  void on(Plays& plays) {
-    for (Plays::Entry& entry : plays.entries) {
+  void on(InputBatch& plays) {
+    for (InputBatch::Entry& entry : plays.entries) {
       inputs_.emplace_back().player = entry.player;
       inputs_.back().what = std::move(entry.play);
     }
     want_tick();
   }
 
-  void on(const Resync& request) {
-    room::Viewer* viewer = audience_.find(request.player, request.attach_id);
+  void on(const ResyncRequest& request) {
+    room::Recipient* viewer = sessions_.find(request.player, request.attach_id);
     if (viewer == nullptr) return;
     viewer->wants_snapshot = true;
     want_tick();
   }
 
-  void on(Route& route) {
+  void on(RouteToRoom& route) {
     const auto* attach = std::get_if<room::Attach>(&route.input.what);
     const bool counts = attach != nullptr
-                            ? audience_.admit(route, attach->connection, attach->login)
-                            : audience_.release(route.input.player, route.attach_id);
+                            ? sessions_.attach(route, attach->connection, attach->login)
+                            : sessions_.detach(route.input.player, route.attach_id);
     if (counts) add_input(std::move(route.input));
   }
 
@@ -91,23 +91,23 @@ class Room final : public LoopActor<Room, RoomActor> {
     node().metrics.tick_time.Observe(in_seconds(Clock::now() - started));
   }
 
-  void on(const Stored& stored) {
-    const store::Receipt& receipt = stored.receipt;
+  void on(const RecordStored& stored) {
+    const store::CommitReceipt& receipt = stored.receipt;
     unstored_ -= receipt.weight;
     inbox_.note(receipt);
     std::map<ObjectId, const room::Profile*> latest;
-    for (const store::Receipt::Paid& paid : receipt.paid) {
+    for (const store::CommitReceipt::ProfileUpdate& paid : receipt.profile_updates) {
       // A settlement's reward is announced with the settlement, once the seat is gone.
       if (machine_->seat_of(paid.player) == nullptr) continue;
-      if (!paid.items.empty()) audience_.announce(paid, *machine_->origin().content);
+      if (!paid.items.empty()) sessions_.send_reward(paid, *machine_->origin().content);
       latest[paid.player] = &paid.profile;
     }
-    for (const auto& [player, profile] : latest) add_input({player, profile->standing()});
-    for (const room::Guest& guest : receipt.unseated)
-      remove(guest.player, guest.stay, {reason::seat_lost});
-    for (const room::Guest& guest : receipt.departed) audience_.unseat_departed(guest);
-    if (receipt.ending == store::Receipt::Ending::refused) is_frozen_ = false;
-    if (receipt.ending == store::Receipt::Ending::done) return end(receipt.new_owner);
+    for (const auto& [player, profile] : latest) add_input({player, profile->account_state()});
+    for (const room::PlayerVisit& guest : receipt.unseated)
+      remove(guest.player, guest.visit, {reason::seat_lost});
+    for (const room::PlayerVisit& guest : receipt.departed) sessions_.unseat_departed(guest);
+    if (receipt.ending == store::CommitReceipt::Ending::refused) is_frozen_ = false;
+    if (receipt.ending == store::CommitReceipt::Ending::done) return end(receipt.new_owner);
     if (inbox_.has_items_to_take()) want_tick();
     if (!schedule_.is_halted() || must_halt()) return;
     if (offered_content_) schedule_.want_tick();
@@ -116,7 +116,7 @@ class Room final : public LoopActor<Room, RoomActor> {
   }
 
   /// An item stays in the database until the tick that takes it is stored.
-  void on(TakeItems& message) {
+  void on(DeliverItems& message) {
     if (message.items.epoch != epoch_ || !machine_) return;
     inbox_.add(std::move(message.items.entries));
     if (inbox_.has_items_to_take()) want_tick();
@@ -130,20 +130,20 @@ class Room final : public LoopActor<Room, RoomActor> {
     if (is_new && schedule_.is_idle()) schedule_.book_spare_time(handle());
   }
 
-  void on(HandOver request) { hand_over({request.to}); }
+  void on(MoveRoom request) { hand_over({request.to}); }
 
   /// The order stays in the room's inbox until the tick that applies it is stored.
-  void on(const Obey& message) {
-    using Kind = store::Order::Kind;
-    const store::Order& order = message.order;
-    if (order.epoch != epoch_ || !machine_) return;
-    if (order.kind == Kind::move_room && order.number != owner_)
-      return hand_over({order.number, order.id});
-    if (order.kind == Kind::close_room) is_closing_ = true;
-    if (order.kind == Kind::remove_player)
-      remove(order.player, order.number, {order.reason, order.destination});
-    if (order.kind == Kind::refresh_player) refresh(order.player);
-    orders_.push_back(order.id);
+  void on(const RunCommand& message) {
+    using Kind = store::Command::Kind;
+    const store::Command& command = message.command;
+    if (command.epoch != epoch_ || !machine_) return;
+    if (command.kind == Kind::move_room && command.number != owner_)
+      return hand_over({command.number, command.id});
+    if (command.kind == Kind::close_room) is_closing_ = true;
+    if (command.kind == Kind::remove_player)
+      remove(command.player, command.number, {command.reason, command.destination});
+    if (command.kind == Kind::refresh_player) refresh(command.player);
+    commands_.push_back(command.id);
     want_tick();
   }
 
@@ -155,7 +155,7 @@ class Room final : public LoopActor<Room, RoomActor> {
     record(schedule_.idle_tick(), &Room::pass_time);
   }
 
-  void on(Abandon) { end(0); }
+  void on(AbandonRoom) { end(0); }
 
  private:
   TickLength tick_length() const { return machine_->origin().tick_length(); }
@@ -173,18 +173,18 @@ class Room final : public LoopActor<Room, RoomActor> {
 
   // Freezing right after a tick hides most of the move in the wait for the next. A slow or idle
   // room would make a drain wait too long for that.
-  void hand_over(store::Handover handover) {
+  void hand_over(store::MoveRequest handover) {
     constexpr int slow_tick_ms = 100;
     // A later order comes again, to the next owner.
-    if (is_frozen_ || (handover_ && handover_->order != 0)) return;
+    if (is_frozen_ || (handover_ && handover_->command != 0)) return;
     handover_ = handover;
     const bool is_slow = tick_length().ms > slow_tick_ms || schedule_.is_idle();
     if (is_slow && inputs_.empty()) record(schedule_.idle_tick(), &Room::pass_time);
   }
 
-  void remove(ObjectId player, std::int64_t stay, room::Remove why) {
+  void remove(ObjectId player, std::int64_t visit, room::Remove why) {
     const room::Seat* seat = machine_->seat_of(player);
-    if (seat != nullptr && seat->stay == stay) add_input({player, std::move(why)});
+    if (seat != nullptr && seat->visit == visit) add_input({player, std::move(why)});
   }
 
   // A profile that came with the order could be older than one that a receipt has brought.
@@ -194,8 +194,8 @@ class Room final : public LoopActor<Room, RoomActor> {
 
   /// Stores what `work` does to the room. If the kind's code throws, the room closes, and its
   /// journal keeps the inputs that led there.
-  void record(Tick tick, void (Room::*work)(store::Record&)) {
-    store::Record record{.progress = {id_, tick}, .epoch = epoch_};
+  void record(Tick tick, void (Room::*work)(store::RoomRecord&)) {
+    store::RoomRecord record{.progress = {id_, tick}, .epoch = epoch_};
     try {
       const StuckRooms::Running running(watch_, id_);
       (this->*work)(record);
@@ -208,7 +208,7 @@ class Room final : public LoopActor<Room, RoomActor> {
       spdlog::error("room {} has failed at tick {}: {}", id_, tick, error.what());
       node().metrics.room_failures.Increment();
       record.ending =
-          store::Closing{fmt::format("tick {}: {}", tick, error.what()), inbox_.unsaved()};
+          store::CloseRequest{fmt::format("tick {}: {}", tick, error.what()), inbox_.unsaved()};
     }
     persist(std::move(record));
     if (inbox_.has_items_to_take()) schedule_.want_tick();
@@ -220,17 +220,17 @@ class Room final : public LoopActor<Room, RoomActor> {
     upkeep_->note_time();
   }
 
-  void pass_time(store::Record& record) {
+  void pass_time(store::RoomRecord& record) {
     skip_to(record.progress.tick);
     conclude(record);
   }
 
-  void save_for_commit(store::Record& record) {
+  void save_for_commit(store::RoomRecord& record) {
     record.checkpoints.push_back(upkeep_->interim_checkpoint());
-    record.is_awaited = true;
+    record.has_requested_checkpoint = true;
   }
 
-  void step(store::Record& record) {
+  void step(store::RoomRecord& record) {
     const Tick tick = record.progress.tick;
     schedule_.begin_tick();
     skip_to(tick - 1);
@@ -238,7 +238,7 @@ class Room final : public LoopActor<Room, RoomActor> {
     const std::size_t items = inbox_.offer(*machine_, inputs_, record);
     if (!inputs_.empty()) record.journal = room::encode_tick(tick, inputs_);
     // If the tick fails, its mail stays in the inbox, and so goes back to its senders.
-    room::Outcome& outcome =
+    room::TickOutcome& outcome =
         machine_->step(inputs_, [this](const std::string&) { return offered_content_; });
     inbox_.take(std::span(inputs_).last(items).first(items - outcome.effects.postponed_items),
                 record, node().metrics);
@@ -250,26 +250,26 @@ class Room final : public LoopActor<Room, RoomActor> {
     if (offered_content_) note_content(outcome, record);
     if (outcome.lock_changed) record.locked = machine_->is_locked();
     if (!record.taken.empty()) upkeep_->note_items();
-    record.orders = std::exchange(orders_, {});
-    record.refreshed = std::exchange(to_refresh_, {});
+    record.commands = std::exchange(commands_, {});
+    record.accounts_to_refresh = std::exchange(to_refresh_, {});
     record.unread_mail = std::move(outcome.unread_mail);
 
-    node().metrics.inputs.Increment(static_cast<double>(outcome.taken.size()));
+    node().metrics.inputs.Increment(static_cast<double>(outcome.accepted_inputs.size()));
     for (const auto& refusal : outcome.effects.refusals)
       node().metrics.count_refusal(refusal.reason);
     record.consequences = std::move(outcome.consequences);
     const room::Kind& kind = machine_->kind();
     record.needs_checkpoint =
         (kind.saves_with_requests || kind.is_service) && record.has_requests();
-    audience_.hold_departed(record.consequences);
-    audience_.show(*machine_, outcome, [this] { return seated(); });
+    sessions_.hold_departed(record.consequences);
+    sessions_.send_tick(*machine_, outcome, [this] { return seated(); });
     write_log(outcome);
     if (outcome.effects.settlement) return close(record, outcome, reason::finished);
     if (is_closing_ && !kind.is_service) return close(record, outcome, reason::room_closed);
     conclude(record);
   }
 
-  void note_content(const room::Outcome& outcome, store::Record& record) {
+  void note_content(const room::TickOutcome& outcome, store::RoomRecord& record) {
     const content::SharedBundle offered = std::exchange(offered_content_, nullptr);
     if (outcome.content_switched) {
       record.settings = store::settings_of(machine_->origin());
@@ -281,7 +281,7 @@ class Room final : public LoopActor<Room, RoomActor> {
     log_.write({"it keeps its old content: " + outcome.content_refusal, true});
   }
 
-  Seated seated() {
+  Attached seated() {
     return {.room = handle(),
             .epoch = epoch_,
             .tick = tick_length(),
@@ -290,24 +290,24 @@ class Room final : public LoopActor<Room, RoomActor> {
             .rewound_epoch = rewound_epoch_};
   }
 
-  void write_log(const room::Outcome& outcome) {
+  void write_log(const room::TickOutcome& outcome) {
     for (const room::Effects::LogLine& line : outcome.effects.log) log_.write(line);
-    if (const std::size_t dropped = audience_.take_dropped(); dropped > 0) {
+    if (const std::size_t dropped = sessions_.take_dropped(); dropped > 0) {
       log_.write({fmt::format("{} messages were dropped: one tick may send a player {} bytes",
-                              dropped, Audience::most_message_bytes),
+                              dropped, AttachedSessions::max_message_bytes_per_tick),
                   true});
     }
   }
 
   /// A service that an operator closes only goes to sleep, if it can.
   std::optional<store::Ending> retirement() {
-    if (!machine_->kind().is_service) return store::Retirement{};
+    if (!machine_->kind().is_service) return store::RetireRequest{};
     is_closing_ = false;
     if (machine_->has_pending_transfers()) return std::nullopt;
     return upkeep_->plan_sleep(machine_->simulation().is_blank());
   }
 
-  void conclude(store::Record& record) {
+  void conclude(store::RoomRecord& record) {
     if (handover_) {
       record.ending = *std::exchange(handover_, std::nullopt);
     } else if ((upkeep_->take_retirement() || (is_closing_ && machine_->kind().is_service)) &&
@@ -315,28 +315,28 @@ class Room final : public LoopActor<Room, RoomActor> {
       record.ending = retirement();
     }
     if (record.ending || upkeep_->is_checkpoint_due()) {
-      record.is_proven = std::exchange(has_crashes_, false);
+      record.has_run_stably = std::exchange(has_crashes_, false);
       record.checkpoints.push_back(upkeep_->take_checkpoint());
     }
     if (!upkeep_->take_release()) return;
     machine_->simulation().release_memory();
-    audience_.release_memory();
+    sessions_.release_memory();
     inputs_.shrink_to_fit();
     meter_ = {};
   }
 
   /// `outcome` is the machine's own, so it then has what the rules did as their players left.
-  void close(store::Record& record, const room::Outcome& outcome, const char* why) {
-    auto departures = machine_->vacate(id_, why);
-    audience_.hold_departed(departures);
-    audience_.show_last_messages(*machine_, outcome);
+  void close(store::RoomRecord& record, const room::TickOutcome& outcome, const char* why) {
+    auto departures = machine_->remove_all_players(id_, why);
+    sessions_.hold_departed(departures);
+    sessions_.send_last_messages(*machine_, outcome);
     write_log(outcome);
     std::ranges::move(departures, std::back_inserter(record.consequences));
-    record.ending = store::Closing{};
+    record.ending = store::CloseRequest{};
   }
 
   /// The first record carries the room's handle.
-  void persist(store::Record record, RoomActor self = {}) {
+  void persist(store::RoomRecord record, RoomActor self = {}) {
     if (!self && record.is_only_progress()) {
       return loop().progress().add(node().journal, owner_, record.progress);
     }
@@ -345,14 +345,14 @@ class Room final : public LoopActor<Room, RoomActor> {
     inbox_.note(record);
     is_frozen_ = record.ending.has_value();
     if (must_halt()) schedule_.halt();
-    tell(node().journal, Persist{owner_, std::move(record), std::move(self)});
+    tell(node().journal, StoreRecord{owner_, std::move(record), std::move(self)});
   }
 
   void end(NodeId moved_to) {
     if (moved_to != 0) node().metrics.moves.Increment();
     schedule_.halt();
     tell(node().shard, RoomEnded{owner_, id_});
-    audience_.dismiss(moved_to);
+    sessions_.unseat_all(moved_to);
     quit();
   }
 
@@ -363,16 +363,16 @@ class Room final : public LoopActor<Room, RoomActor> {
   bool has_crashes_;
   bool is_frozen_ = false;  ///< Until the store answers an ending.
   bool is_closing_ = false;
-  std::optional<store::Handover> handover_;
-  std::vector<store::OrderId> orders_;  ///< Those that the next tick applies.
-  std::set<std::string> to_refresh_;    ///< The accounts that those orders name.
+  std::optional<store::MoveRequest> handover_;
+  std::vector<store::CommandId> commands_;  ///< Those that the next tick applies.
+  std::set<std::string> to_refresh_;        ///< The accounts that those orders name.
 
   std::shared_ptr<room::Machine> machine_;  ///< Null if its first record ends it.
   std::vector<room::Input> inputs_;         ///< For the next tick. Each session bounds its own.
-  std::unique_ptr<store::Record> first_record_;
+  std::unique_ptr<store::RoomRecord> first_record_;
   content::SharedBundle offered_content_;
   RoomInbox inbox_;
-  Audience audience_;
+  AttachedSessions sessions_;
   RoomLog log_;
 
   Schedule schedule_;

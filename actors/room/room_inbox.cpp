@@ -32,7 +32,7 @@ bool RoomInbox::has_items_to_take() const {
 }
 
 std::size_t RoomInbox::offer(const room::Machine& machine, std::vector<room::Input>& inputs,
-                             store::Record& record) {
+                             store::RoomRecord& record) {
   if (!has_items_to_take()) return 0;
   const std::size_t most = std::min(waiting_->size(), to_take_alone_ > 0 ? 1 : items_per_tick);
   std::size_t count = 0;
@@ -45,7 +45,7 @@ std::size_t RoomInbox::offer(const room::Machine& machine, std::vector<room::Inp
 
     if (const auto* replacement = std::get_if<room::ReplaceData>(&item)) {
       if (const room::Seat* seat = machine.seat_of(replacement->player))
-        record.replaced.insert(seat->account);
+        record.accounts_with_replaced_data.insert(seat->account);
     }
     inputs.push_back({{}, std::move(item)});
     if (unsaved_.size() < most_suspects && std::ranges::count(unsaved_, entry.id) == 0) {
@@ -56,7 +56,7 @@ std::size_t RoomInbox::offer(const room::Machine& machine, std::vector<room::Inp
   return count;
 }
 
-void RoomInbox::take(std::span<const room::Input> handled, store::Record& record,
+void RoomInbox::take(std::span<const room::Input> handled, store::RoomRecord& record,
                      Metrics& metrics) {
   for (const room::Input& input : handled) {
     count_item(std::get<room::InboxItem>(input.what), metrics);
@@ -67,7 +67,7 @@ void RoomInbox::take(std::span<const room::Input> handled, store::Record& record
   }
 }
 
-void RoomInbox::note(const store::Record& record) {
+void RoomInbox::note(const store::RoomRecord& record) {
   if (!record.checkpoints.empty()) unsaved_.clear();
   for (const room::Consequence& consequence : record.consequences) {
     if (const auto* transfer = std::get_if<room::Transfer>(&consequence)) {
@@ -76,7 +76,7 @@ void RoomInbox::note(const store::Record& record) {
   }
 }
 
-void RoomInbox::note(const store::Receipt& receipt) {
+void RoomInbox::note(const store::CommitReceipt& receipt) {
   unstored_ -= receipt.taken;
   transfers_without_receipt_.erase(transfers_without_receipt_.begin(),
                                    transfers_without_receipt_.upper_bound(receipt.last_transfer));

@@ -27,23 +27,23 @@ class RoomInbox {
 
   /// Adds a tick's items to the end of its inputs, and returns how many they are.
   std::size_t offer(const room::Machine& machine, std::vector<room::Input>& inputs,
-                    store::Record& record);
+                    store::RoomRecord& record);
 
   /// After the tick, drops the offered items that it has handled, and notes them in its record.
   /// Those that it has postponed go on waiting.
-  void take(std::span<const room::Input> handled, store::Record& record, Metrics& metrics);
+  void take(std::span<const room::Input> handled, store::RoomRecord& record, Metrics& metrics);
 
   /// Call these with each record that the room sends, and with each receipt.
-  void note(const store::Record& record);
-  void note(const store::Receipt& receipt);
+  void note(const store::RoomRecord& record);
+  void note(const store::CommitReceipt& receipt);
 
   /// The first few of the items that were offered since the last checkpoint.
-  const std::vector<store::ItemId>& unsaved() const { return unsaved_; }
+  const std::vector<store::InboxItemId>& unsaved() const { return unsaved_; }
 
  private:
   /// Most rooms get no items, and an empty deque is large.
   std::unique_ptr<std::deque<store::InboxEntry>> waiting_;
-  std::vector<store::ItemId> unsaved_;
+  std::vector<store::InboxItemId> unsaved_;
   std::size_t unstored_ = 0;
   std::size_t to_take_alone_;
 

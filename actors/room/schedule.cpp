@@ -12,7 +12,7 @@ void Schedule::start(TickLength length, Tick tick, std::chrono::milliseconds del
   length_ = length;
   clock_ = {length, tick + 1, ticker_.next_phase() + std::chrono::ceil<Slots>(delay)};
   reached(tick, 0);
-  if (PromptReading::is_needed_for(length)) prompt_reading_.emplace();
+  if (FastPolling::is_needed_for(length)) fast_polling_.emplace();
 }
 
 void Schedule::reached(Tick tick, Tick due) {

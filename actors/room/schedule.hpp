@@ -1,6 +1,6 @@
 #pragma once
 
-#include "actors/runtime/prompt_reading.hpp"
+#include "actors/runtime/fast_polling.hpp"
 #include "actors/runtime/ticker.hpp"
 
 namespace troupe::actors {
@@ -55,7 +55,7 @@ class Schedule {
   Tick due_ = 0;  ///< Always later than `tick_`.
   bool wants_tick_ = false;
   bool is_halted_ = false;
-  std::optional<PromptReading> prompt_reading_;
+  std::optional<FastPolling> fast_polling_;
   Ticker::Booking next_;
   Ticker::Booking spare_time_;
 };

@@ -44,9 +44,9 @@ class Upkeep {
   }
 
   /// For a service that may retire. None if its next work is too near.
-  std::optional<store::Sleep> plan_sleep(bool is_blank) const {
+  std::optional<store::SleepRequest> plan_sleep(bool is_blank) const {
     const TickLength length = machine_.origin().tick_length();
-    store::Sleep sleep{.time_ms = length.ms_at(machine_.tick()), .is_blank = is_blank};
+    store::SleepRequest sleep{.time_ms = length.ms_at(machine_.tick()), .is_blank = is_blank};
     const Tick due = machine_.next_due();
     if (is_blank || due == never) return sleep;
     sleep.due_ms = length.ms_at(std::min(due, machine_.tick() + ticks_in(longest_sleep)));

@@ -6,7 +6,7 @@
 #include <boost/asio/post.hpp>
 #include <caf/send.hpp>
 
-#include "actors/runtime/prompt_reading.hpp"
+#include "actors/runtime/fast_polling.hpp"
 
 namespace troupe::actors {
 namespace {
@@ -21,8 +21,8 @@ constexpr std::chrono::milliseconds time_for_many_reads{100};
 constexpr std::chrono::microseconds least_time_for_handshakes{500};
 
 // Left alone, the kernel would queue megabytes of stale frames for a client that does not read.
-constexpr net::SocketSet::Sizes client_sizes{.read = 16 << 10, .unsent_in_kernel = 32 << 10};
-constexpr net::SocketSet::Sizes peer_sizes{.read = 2 << 20, .unsent_in_kernel = 512 << 10};
+constexpr net::SocketSet::BufferSizes client_sizes{.read = 16 << 10, .unsent_in_kernel = 32 << 10};
+constexpr net::SocketSet::BufferSizes peer_sizes{.read = 2 << 20, .unsent_in_kernel = 512 << 10};
 
 thread_local const Loop* loop_of_this_thread = nullptr;
 
@@ -31,8 +31,8 @@ thread_local const Loop* loop_of_this_thread = nullptr;
 Loop::Loop(caf::actor_system& system, Metrics& metrics)
     : Executor(system),
       metrics_(metrics),
-      clients_(io_, client_sizes, net::SocketSet::Handshakes::apart),
-      peers_(io_, peer_sizes, net::SocketSet::Handshakes::with_the_rest),
+      clients_(io_, client_sizes, net::SocketSet::HandshakePolling::separate),
+      peers_(io_, peer_sizes, net::SocketSet::HandshakePolling::shared),
       ticker_(metrics) {}
 
 Loop::~Loop() {
@@ -135,7 +135,7 @@ Clock::time_point Loop::next_beat(Clock::time_point now) const {
 bool Loop::sleep_to_next_beat(std::unique_lock<std::mutex>& lock) {
   using Thirds = std::chrono::duration<std::int64_t, std::ratio<1, 300>>;
   const auto now = Clock::now();
-  const bool is_prompt = PromptReading::is_on();
+  const bool is_prompt = FastPolling::is_on();
   const auto next_third =
       std::chrono::ceil<Clock::duration>(std::chrono::floor<Thirds>(now) + Thirds(1));
   const auto phase_ends = is_prompt ? std::min(next_beat(now), next_third) : next_beat(now);
@@ -219,7 +219,7 @@ void Loop::run_actors() {
 /// The last part of a turn. It takes no more than the time until the next phase of ticks.
 void Loop::serve_handshakes() {
   count_as_play(false);
-  if (clients_.handshaking() == 0 && !has_handshakes_left_) return;
+  if (clients_.handshake_count() == 0 && !has_handshakes_left_) return;
   const auto now = Clock::now();
   const auto next_phase = next_beat(now);
   const bool is_done =
@@ -234,7 +234,7 @@ void Loop::serve_handshakes() {
 /// left, and does not count as play.
 void Loop::drain_udp() {
   if (!udp_clients_.has_unread()) return;
-  udp_clients_.drain(next_beat(Clock::now()));
+  udp_clients_.read_remaining(next_beat(Clock::now()));
   run_actors();
   end_turn();
 }

@@ -26,7 +26,7 @@ class ProgressBatch {
 
  private:
   JournalActor journal_;
-  Progress batch_;
+  StoreProgress batch_;
 };
 
 }  // namespace troupe::actors

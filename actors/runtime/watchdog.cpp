@@ -5,7 +5,7 @@
 
 #include <caf/actor_system.hpp>
 
-#include "lua/census.hpp"
+#include "lua/sandbox_count.hpp"
 
 namespace troupe::actors {
 namespace {

@@ -1,6 +1,6 @@
 #include "actors/session/client_writer.hpp"
 
-#include "net/deframer.hpp"
+#include "net/message_splitter.hpp"
 #include "room/lists.hpp"
 #include "room/messages.hpp"
 
@@ -37,12 +37,12 @@ void write_room_info(const store::Room& room, wire::RoomInfo::Builder out) {
 
 Bytes unpack_messages(ByteSpan framed) {
   Bytes plain;
-  net::Deframer().feed(framed, framed.size(), [&](ByteSpan packed) {
+  net::MessageSplitter().feed(framed, framed.size(), [&](ByteSpan packed) {
     const std::size_t size =
         capnp::computeUnpackedSizeInWords(room::as_data(packed)) * sizeof(capnp::word);
-    const std::size_t start = plain.size() + net::Deframer::header_bytes;
+    const std::size_t start = plain.size() + net::MessageSplitter::header_bytes;
     plain.resize(start + size);
-    boost::endian::store_little_u32(&plain[start - net::Deframer::header_bytes], size);
+    boost::endian::store_little_u32(&plain[start - net::MessageSplitter::header_bytes], size);
     kj::ArrayInputStream stream(room::as_data(packed));
     capnp::_::PackedInputStream(stream).read(&plain[start], size);
     return true;
@@ -104,7 +104,7 @@ void ClientWriter::tick(const room::Frames& frames, const room::Delivery& delive
   ++traffic_.frames;
 }
 
-void ClientWriter::welcome(std::uint32_t request, const Admitted& admitted, const Bytes& secret,
+void ClientWriter::welcome(std::uint32_t request, const LoginReply& admitted, const Bytes& secret,
                            const Settings& settings, const net::udp::Server::Offer* udp) {
   const auto gateways = admitted.view->gateways();
   send(request, [&](ServerMessage message) {
@@ -132,7 +132,7 @@ std::shared_ptr<net::Transport> ClientWriter::move_to(std::shared_ptr<net::Trans
 
 void ClientWriter::joined(const Travel::SendJoined& joined) {
   const store::Room& room = joined.room;
-  const Seated& seated = joined.seated;
+  const Attached& seated = joined.seated;
   send(joined.request, [&](ServerMessage message) {
     auto out = message.initJoined();
     write_room_info(room, out.initRoom());
@@ -141,13 +141,13 @@ void ClientWriter::joined(const Travel::SendJoined& joined) {
     out.setTickMs(seated.tick.ms);
     out.setTickHz(seated.tick.hz);
     out.setNode(seated.node);
-    out.setStay(joined.stay);
+    out.setStay(joined.visit);
     out.setRewoundEpoch(seated.rewound_epoch);
   });
 }
 
 void ClientWriter::settlement(const Travel::SendSettlement& settled) {
-  room::Unpacked stored(settled.settlement);
+  room::PackedReader stored(settled.settlement);
   const auto settlement = stored.root<wire::Settlement>();
   room::append_message(scratch_, 0, [&](ServerMessage out) { out.setSettlement(settlement); });
   if (const Amounts items = room::read_amounts(settlement.getRewards()); !items.empty()) {
@@ -163,7 +163,8 @@ void ClientWriter::left(std::uint32_t request, RoomId room, const std::string& r
   });
 }
 
-void ClientWriter::rooms(std::uint32_t request, const RoomPage& page, const room::Registry& kinds) {
+void ClientWriter::rooms(std::uint32_t request, const ListRoomsReply& page,
+                         const room::Registry& kinds) {
   send(request, [&](ServerMessage message) {
     auto out = message.initRooms();
     out.setMore(page.has_more);
@@ -206,7 +207,7 @@ void ClientWriter::pass_on(ByteSpan messages) {
   flush();
 }
 
-void ClientWriter::goodbye(const Dismiss& dismissal) {
+void ClientWriter::goodbye(const Disconnect& dismissal) {
   metrics_.count_goodbye(dismissal.reason);
   transport_->set_close_reason(dismissal.reason);
   send(0, [&](ServerMessage message) {

@@ -38,7 +38,7 @@ class ClientWriter {
   /// In one write.
   void tick(const room::Frames& frames, const room::Delivery& delivery);
 
-  void welcome(std::uint32_t request, const Admitted& admitted, const Bytes& secret,
+  void welcome(std::uint32_t request, const LoginReply& admitted, const Bytes& secret,
                const Settings& settings, const net::udp::Server::Offer* udp);
   /// Ends this transport's messages with `movedToUdp`, and writes to `udp` from now on. Returns
   /// the old one, still open.
@@ -46,14 +46,14 @@ class ClientWriter {
   void joined(const Travel::SendJoined& joined);
   void settlement(const Travel::SendSettlement& settled);
   void left(std::uint32_t request, RoomId room, const std::string& reason);
-  void rooms(std::uint32_t request, const RoomPage& page, const room::Registry& kinds);
+  void rooms(std::uint32_t request, const ListRoomsReply& page, const room::Registry& kinds);
   void answer(std::uint32_t request, const room::Result& result);
   void refusal(std::uint32_t request, std::string_view reason, std::uint32_t input = 0);
   /// With a reason that is the game's own text.
   void refusal_by_rules(std::uint32_t request, std::string_view reason);
   void pong(std::uint32_t request);
   void pass_on(ByteSpan messages);
-  void goodbye(const Dismiss& dismissal);
+  void goodbye(const Disconnect& dismissal);
 
  private:
   template <class Fill>

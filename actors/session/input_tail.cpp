@@ -41,8 +41,8 @@ room::Payload unpack_play(ByteSpan packed) {
 }  // namespace
 
 void InputTail::add(const PlayerInput& input, Clock::time_point now) {
-  const auto* play = std::get_if<room::Play>(&input);
-  const auto* say = std::get_if<room::Say>(&input);
+  const auto* play = std::get_if<room::GameInput>(&input);
+  const auto* say = std::get_if<room::ChatInput>(&input);
   const std::size_t most =
       sizeof(Header) +
       (play != nullptr ? play->body.size() * (bytes_in_word + 1) : say->text.size());
@@ -83,13 +83,14 @@ std::vector<PlayerInput> InputTail::resend_after(std::uint32_t taken, Clock::tim
     if (header.number <= taken) continue;
     const ByteSpan body(bytes_.data() + offset + sizeof header, header.size);
     if (header.number <= void_ || (header.is_chat && offset < first_unacknowledged_)) {
-      inputs.emplace_back(room::Say{.number = header.number});
+      inputs.emplace_back(room::ChatInput{.number = header.number});
     } else if (header.is_chat) {
-      inputs.emplace_back(room::Say{.number = header.number, .text = std::string(text_of(body))});
+      inputs.emplace_back(
+          room::ChatInput{.number = header.number, .text = std::string(text_of(body))});
     } else {
-      inputs.emplace_back(room::Play{.number = header.number,
-                                     .body = unpack_play(body),
-                                     .is_message = header.is_message != 0});
+      inputs.emplace_back(room::GameInput{.number = header.number,
+                                          .body = unpack_play(body),
+                                          .is_message = header.is_message != 0});
     }
     // The next crash can undo it again.
     header.sent_ms = wrapped_ms(now);

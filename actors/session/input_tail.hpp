@@ -8,7 +8,7 @@
 
 namespace troupe::actors {
 
-using PlayerInput = std::variant<room::Play, room::Say>;
+using PlayerInput = std::variant<room::GameInput, room::ChatInput>;
 
 inline std::uint32_t number_of(const PlayerInput& input) {
   return std::visit([](const auto& what) { return what.number; }, input);

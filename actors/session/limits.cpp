@@ -29,7 +29,7 @@ int cost_of(const request::Request& request) {
                          call->message.value.bytes.size());
   }
   const auto* input = std::get_if<request::Input>(&request.what);
-  const auto* play = input != nullptr ? std::get_if<room::Play>(&input->what) : nullptr;
+  const auto* play = input != nullptr ? std::get_if<room::GameInput>(&input->what) : nullptr;
   if (play == nullptr) return 1;
   // A message has a name and its value's keys besides, so it may be twice as large.
   return cost_of_bytes(play->body.size() * sizeof(std::uint64_t) / (play->is_message ? 2 : 1));

@@ -43,7 +43,7 @@ Login read_login(wire::Login::Reader in) {
 Input read_room_input(wire::Input::Reader in) {
   const auto room = static_cast<room::RoomId>(in.getRoom());
   if (in.getNumber() == 0) throw std::invalid_argument("inputs are numbered from 1");
-  if (in.isChat()) return {room, room::Say{0, in.getNumber(), room::as_string(in.getChat())}};
+  if (in.isChat()) return {room, room::ChatInput{0, in.getNumber(), room::as_string(in.getChat())}};
   if (in.isMessage() ? !in.hasMessage() : !in.isPlay() || !in.getPlay().isStruct()) {
     throw std::invalid_argument("the input is empty");
   }
@@ -53,7 +53,7 @@ Input read_room_input(wire::Input::Reader in) {
   room::Payload words(body.totalSize().wordCount + 1);
   capnp::copyToUnchecked(body,
                          kj::arrayPtr(reinterpret_cast<capnp::word*>(words.data()), words.size()));
-  return {room, room::Play{0, in.getNumber(), std::move(words), false, in.isMessage()}};
+  return {room, room::GameInput{0, in.getNumber(), std::move(words), false, in.isMessage()}};
 }
 
 store::Destination read_room_name(store::Destination::Kind kind, wire::RoomName::Reader in) {

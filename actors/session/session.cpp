@@ -1,5 +1,5 @@
+#include "actors/runtime/fast_polling.hpp"
 #include "actors/runtime/loop_actor.hpp"
-#include "actors/runtime/prompt_reading.hpp"
 #include "actors/session/client_writer.hpp"
 #include "actors/session/limits.hpp"
 #include "actors/session/travel.hpp"
@@ -8,7 +8,7 @@
 #include "core/overloaded.hpp"
 #include "core/reason.hpp"
 #include "core/text.hpp"
-#include "net/deframer.hpp"
+#include "net/message_splitter.hpp"
 
 namespace troupe::actors {
 namespace {
@@ -32,15 +32,15 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
     set_alarm();
   }
 
-  void on(const Deliver& tick) {
+  void on(const DeliverFrame& tick) {
     const room::Delivery& delivery = tick.frames->deliveries[tick.delivery];
     if (!travel_ || !travel_->accept(delivery)) return;
     if (delivery.is_malformed) return close(reason::malformed, "the room cannot read an input");
     if (keeps_up()) client_.tick(*tick.frames, delivery);
   }
 
-  void on(Admitted& admitted) {
-    const store::Login& login = admitted.login;
+  void on(LoginReply& admitted) {
+    const store::LoginResult& login = admitted.login;
     if (is_closed_) return;
     if (!login.refusal.empty()) {
       return close({login.refusal, login.refusal == reason::store_unavailable,
@@ -63,31 +63,31 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
     set_alarm();
   }
 
-  void on(Seated& message) { travel(std::move(message)); }
-  void on(Summoned message) { travel(message); }
-  void on(AtPortal& message) { travel(std::move(message)); }
-  void on(Reserved& message) { travel(std::move(message)); }
-  void on(Located& message) { travel(std::move(message)); }
-  void on(const Unseated& message) { travel(message); }
-  void on(const RoomFound& message) { travel(message); }
+  void on(Attached& message) { travel(std::move(message)); }
+  void on(SeatAssigned message) { travel(message); }
+  void on(PortalReached& message) { travel(std::move(message)); }
+  void on(ReserveReply& message) { travel(std::move(message)); }
+  void on(LocateReply& message) { travel(std::move(message)); }
+  void on(const Detached& message) { travel(message); }
+  void on(const FindRoomReply& message) { travel(message); }
 
-  void on(const RoomPage& page) {
+  void on(const ListRoomsReply& page) {
     if (is_closed_) return;
     const std::uint32_t request = *std::exchange(listing_, std::nullopt);
     page.rooms ? client_.rooms(request, page, node().kinds)
                : client_.refusal(request, reason::store_unavailable);
   }
 
-  void on(const Dismiss& dismissal) { close(dismissal); }
+  void on(const Disconnect& dismissal) { close(dismissal); }
   void on(Mute mute) { limits_.mute_until(Clock::now() + mute.length); }
 
-  void on(const Notify& notice) {
+  void on(const SendToClient& notice) {
     if (!travel_) return;
     keeps_up();
     client_.pass_on(*notice.messages);
   }
 
-  void on(const CallEnded& call) {
+  void on(const CallReply& call) {
     if (is_closed_) return;
     limits_.end_call();
     call.refusal.empty() ? client_.answer(call.request, call.result)
@@ -98,7 +98,7 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
     if (is_closed_) return quit();
     if (greeting_ && greeting_->unsent) {
       tell(node().object_manager,
-           AddPlayer{handle(), std::move(*greeting_->unsent), greeting_->read_at});
+           LoginRequest{handle(), std::move(*greeting_->unsent), greeting_->read_at});
       greeting_->unsent.reset();
     }
     const auto now = Clock::now();
@@ -110,7 +110,7 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
       node().metrics.clients_behind.Decrement();
       travel(Travel::Refresh{});
     }
-    if (behind_since_ && now - *behind_since_ > settings().time_behind) {
+    if (behind_since_ && now - *behind_since_ > settings().max_time_behind) {
       return close({reason::too_slow, true});
     }
     if (travel_ && travel_->deadline() && now >= *travel_->deadline()) travel(Travel::Timeout{});
@@ -138,7 +138,7 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
     const auto now = Clock::now();
     if (travel_) last_heard_ = now;
     const std::size_t limit = travel_ ? settings().max_message_bytes : settings().max_login_bytes();
-    const bool fits = deframer_.feed(bytes, limit, [&](ByteSpan message) {
+    const bool fits = splitter_.feed(bytes, limit, [&](ByteSpan message) {
       take(message, now);
       return !is_closed_;
     });
@@ -174,7 +174,7 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
       return close(reason::wrong_version,
                    fmt::format("this server speaks version {}", wire::PROTOCOL_VERSION));
     }
-    if (login.kind != Kind::resume) login.secret = secret_bytes(resume_secret_bytes);
+    if (login.kind != Kind::resume) login.secret = secure_random_bytes(resume_secret_bytes);
     const store::Credentials credentials{login.kind, login.text, hash_of(login.secret),
                                          login.last_left};
     greeting_ = std::make_unique<Greeting>(
@@ -193,13 +193,13 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
       return close(reason::flooding, fmt::format("at most {} inputs may be unacknowledged",
                                                  settings().max_unacknowledged_inputs));
     }
-    if (auto* say = std::get_if<room::Say>(&input.what)) screen(*say);
+    if (auto* say = std::get_if<room::ChatInput>(&input.what)) screen(*say);
     if (auto submit = travel_->submit(std::move(input.what), last_heard_))
       tell(room_, std::move(*submit));
   }
 
   // A refused line still goes to the room, empty, to be acknowledged in its turn.
-  void screen(room::Say& say) {
+  void screen(room::ChatInput& say) {
     const char* refusal = limits_.refusal_of(say.text, Clock::now());
     if (refusal == nullptr) return;
     client_.refusal(0, refusal, say.number);
@@ -221,19 +221,19 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
   void serve(std::uint32_t id, request::ListRooms list) {
     if (listing_) return client_.refusal(id, reason::request_pending);
     listing_ = id;
-    tell(node().reader, ListRooms{handle(), list.after});
+    tell(node().reader, ListRoomsRequest{handle(), list.after});
   }
 
   void serve(std::uint32_t id, request::Resync) {
     if (travel_->client_room() == 0) return client_.refusal(id, reason::not_in_room);
     // Any attach that is under way brings a snapshot of its own.
     if (travel_->state() != Travel::State::playing) return;
-    tell(room_, Resync{travel_->attach_id(), travel_->identity().player});
+    tell(room_, ResyncRequest{travel_->attach_id(), travel_->identity().player});
   }
 
   void serve(std::uint32_t id, request::Call& request) {
     if (const char* refusal = limits_.begin_call(request)) return client_.refusal(id, refusal);
-    CallService call{handle(), id, std::move(request.address)};
+    CallRequest call{handle(), id, std::move(request.address)};
     call.call.caller = travel_->identity().account;
     call.call.display_name = travel_->identity().display_name;
     call.call.is_muted = limits_.is_muted(Clock::now());
@@ -258,7 +258,7 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
     for (Travel::Command& command : travel_->step(std::move(event), Clock::now())) obey(command);
     if (!travel_ || travel_->state() != Travel::State::playing) {
       room_ = nullptr;
-      prompt_reading_.reset();
+      fast_polling_.reset();
     }
     set_alarm();
   }
@@ -269,17 +269,17 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
       tell(actor, std::move(question));
     };
     const Overloaded perform{
-        [this](Route& route) {
+        [this](RouteToRoom& route) {
           route.sender = handle();
           tell(node().shard, std::move(route));
         },
-        [this](Submit& submit) { tell(room_, std::move(submit)); },
-        [&](Reserve& question) { ask(node().joins, question); },
-        [&](Locate& question) { ask(node().reader, question); },
-        [&](FindRoom& question) { ask(node().reader, question); },
+        [this](SubmitInput& submit) { tell(room_, std::move(submit)); },
+        [&](ReserveRequest& question) { ask(node().joins, question); },
+        [&](LocateRequest& question) { ask(node().reader, question); },
+        [&](FindRoomRequest& question) { ask(node().reader, question); },
         [this](Travel::SendJoined& joined) {
           room_ = std::move(joined.seated.room);
-          if (PromptReading::is_needed_for(joined.seated.tick)) prompt_reading_.emplace();
+          if (FastPolling::is_needed_for(joined.seated.tick)) fast_polling_.emplace();
           if (joined.follows_failure) limits_.allow_resending(Clock::now());
           client_.joined(joined);
         },
@@ -288,10 +288,10 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
           client_.left(left.request, left.room, left.reason);
         },
         [this](const Travel::SendRefusal& no) {
-          no.is_by_rules ? client_.refusal_by_rules(no.request, no.reason)
-                         : client_.refusal(no.request, no.reason);
+          no.is_reason_from_game ? client_.refusal_by_rules(no.request, no.reason)
+                                 : client_.refusal(no.request, no.reason);
         },
-        [this](const Dismiss& dismissal) { close(dismissal); }};
+        [this](const Disconnect& dismissal) { close(dismissal); }};
     std::visit(perform, command);
   }
 
@@ -321,7 +321,7 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
     close({.reason = reason, .detail = std::move(detail)});
   }
 
-  void close(const Dismiss& dismissal) {
+  void close(const Disconnect& dismissal) {
     if (is_closed_) return;
     if (!dismissal.is_resumable || dismissal.reason == reason::too_slow) {
       spdlog::info("disconnecting {} at {}: {}", travel_ ? travel_->identity().account : "a client",
@@ -338,7 +338,7 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
     client_.close();
     if (is_on_udp_) node().metrics.udp_players.Decrement();
     if (travel_) {
-      travel(Travel::Disconnect{});
+      travel(Travel::ConnectionClosed{});
       node().metrics.players.Decrement();
     }
     travel_.reset();
@@ -351,7 +351,7 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
 
   ClientWriter client_;
   boost::asio::ip::address address_;
-  net::Deframer deframer_;
+  net::MessageSplitter splitter_;
   Limits limits_;
   AlarmClock alarm_;
   Clock::time_point last_heard_ = Clock::now();
@@ -359,11 +359,11 @@ class Session final : public LoopActor<Session, SessionActor>, private net::Tran
   std::optional<std::uint32_t> listing_;
   bool is_closed_ = false;
   bool is_on_udp_ = false;
-  std::optional<PromptReading> prompt_reading_;
+  std::optional<FastPolling> fast_polling_;
 
   std::unique_ptr<Greeting> greeting_;
   std::unique_ptr<UdpMove> udp_move_;
-  RoomPort room_;                 ///< While the player is seated.
+  RoomHandle room_;               ///< While the player is seated.
   std::optional<Travel> travel_;  ///< From the welcome until the connection ends.
 };
 

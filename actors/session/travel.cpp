@@ -72,11 +72,11 @@ class Travel::Transition {
     must_locate() ? locate() : find_room();
   }
 
-  void on(Disconnect) { close(); }
+  void on(ConnectionClosed) { close(); }
 
   // The room's events.
 
-  void on(Seated& seated) {
+  void on(Attached& seated) {
     if (!self_.is_attaching() || seated.attach_id != self_.attach_id_) return;
     // The room went back to a checkpoint, and what the inputs since then earned may be stored.
     if (self_.epoch_ < seated.rewound_epoch) self_.inputs_.void_sent();
@@ -98,7 +98,7 @@ class Travel::Transition {
     continue_request();
   }
 
-  void on(AtPortal& portal) {
+  void on(PortalReached& portal) {
     if (self_.state_ != State::playing || portal.attach_id != self_.attach_id_) return;
     if (self_.request_) {
       // A move that is sent again after a crash can step into the same portal again.
@@ -109,23 +109,23 @@ class Travel::Transition {
            .phase = Phase::queued,
            .destination = {.kind = store::Destination::Kind::by_name,
                            .name = std::move(portal.destination),
-                           .way = portal.way,
+                           .entry = portal.entry,
                            .party = self_.room_.party_id()}});
   }
 
-  void on(const Unseated& unseated) {
+  void on(const Detached& unseated) {
     if (!self_.is_attached() || unseated.attach_id != self_.attach_id_) return;
     is_attach_spent_ = true;
     switch (unseated.cause) {
-      case Unseated::Cause::stay_ended:
+      case Detached::Cause::visit_ended:
         self_.must_locate_ = true;
         return back_off();
-      case Unseated::Cause::moved:
+      case Detached::Cause::moved:
         self_.room_.owner = unseated.moved_to;
         return attach(State::following_move);
-      case Unseated::Cause::link_lost:
+      case Detached::Cause::link_lost:
         return must_locate() ? back_off() : attach(State::reconnecting);
-      case Unseated::Cause::no_route:
+      case Detached::Cause::no_route:
         return find_room();
     }
   }
@@ -133,12 +133,12 @@ class Travel::Transition {
   // The store's events.
 
   // A room ends the stay of a player who is summoned, so only the lobby has to be told.
-  void on(Summoned) {
+  void on(SeatAssigned) {
     self_.was_summoned_ = true;
     if (self_.state_ == State::lobby) locate();
   }
 
-  void on(const RoomFound& found) {
+  void on(const FindRoomReply& found) {
     if (self_.state_ != State::finding_room || found.room != self_.room_.id) return;
     if (found.has_ended) self_.must_locate_ = true;
     // Without news the old owner is tried again: it may play on while the database is away.
@@ -148,31 +148,31 @@ class Travel::Transition {
     retry();
   }
 
-  void on(Located& located) {
+  void on(LocateReply& located) {
     if (self_.state_ != State::locating) return;
-    if (!located.whereabouts) {
+    if (!located.location) {
       if (self_.phase() == Phase::queued) refuse_request(reason::store_unavailable);
       // A search that is overdue goes on while the database cannot say where to send the client.
       return self_.must_locate_ ? back_off() : attach(State::rejoining);
     }
-    store::Whereabouts& found = *located.whereabouts;
+    store::AccountLocation& found = *located.location;
     if (!found.dismissal.empty()) return dismiss({found.dismissal, false, {}, found.ban_reason});
-    if (found.room && found.room->id == self_.room_.id && found.attach.stay == self_.stay_ &&
+    if (found.room && found.room->id == self_.room_.id && found.attach.visit == self_.stay_ &&
         is_overdue()) {
       return dismiss({reason::room_unreachable, true, located.view->gateways(found.room->owner)});
     }
     follow(found, located.view);
   }
 
-  void on(Reserved& reserved) {
+  void on(ReserveReply& reserved) {
     if (self_.phase() != Phase::reserving) return;
-    store::Reservation& answer = reserved.reservation;
+    store::ReservationResult& answer = reserved.reservation;
     Request& request = *self_.request_;
     if (answer.refusal.empty()) {
       request.reserved = answer.room;
       if (answer.has_opened_room) ++request.rooms_opened;
       request.phase = Phase::leaving;
-      if (answer.whereabouts) return follow(*answer.whereabouts, reserved.view);
+      if (answer.location) return follow(*answer.location, reserved.view);
     } else if (is_early(answer) && ++request.early_tries < max_early_reservations) {
       request.phase = Phase::queued;
       if (is_settled()) self_.deadline_ = now_ + early_reservation_pause;
@@ -191,7 +191,7 @@ class Travel::Transition {
   }
 
   /// Whether it was refused because the database has not heard of the player's last arrival.
-  bool is_early(const store::Reservation& answer) const {
+  bool is_early(const store::ReservationResult& answer) const {
     return answer.refusal == reason::request_pending ||
            (answer.refusal == reason::summoned && answer.room == self_.client_room_);
   }
@@ -212,12 +212,12 @@ class Travel::Transition {
     if (self_.phase() == Phase::reserving) return enter(State::awaiting_reservation);
     enter(State::locating);
     self_.was_summoned_ = false;
-    emit(Locate{{}, self_.identity_});
+    emit(LocateRequest{{}, self_.identity_});
   }
 
   void find_room() {
     enter(State::finding_room);
-    emit(FindRoom{{}, self_.room_.id});
+    emit(FindRoomRequest{{}, self_.room_.id});
   }
 
   void attach(State state) {
@@ -242,16 +242,16 @@ class Travel::Transition {
 
   void close() { enter(State::closed); }
 
-  void dismiss(Dismiss dismissal) {
+  void dismiss(Disconnect dismissal) {
     close();
     emit(std::move(dismissal));
   }
 
   /// Acts on where the database has the account.
-  void follow(store::Whereabouts& found, const View& view) {
+  void follow(store::AccountLocation& found, const SharedClusterView& view) {
     const RoomId room = found.room ? found.room->id : 0;
     if (should_try_another_room(found)) return try_another_room();
-    const bool is_new_stay = room != self_.room_.id || found.attach.stay != self_.stay_;
+    const bool is_new_stay = room != self_.room_.id || found.attach.visit != self_.stay_;
     tell_of_leaving(found, room, view);
     if (self_.request_) track_request(found, room, is_new_stay);
     if (is_new_stay) {
@@ -274,14 +274,14 @@ class Travel::Transition {
   void take_stay(store::Room room, room::Attach attach) {
     self_.room_ = std::move(room);
     std::string().swap(self_.room_.content);  // A hash, of no use to a session.
-    self_.stay_ = attach.stay;
+    self_.stay_ = attach.visit;
     self_.entry_ = attach.entered ? nullptr : std::make_unique<room::Attach>(std::move(attach));
     // A reserved seat can expire, and a room without an owner comes without its name.
     self_.must_locate_ = self_.entry_ || self_.room_.owner == 0;
   }
 
   /// Tells the client, if the room that it knows is not `room`.
-  void tell_of_leaving(store::Whereabouts& found, RoomId room, const View& view) {
+  void tell_of_leaving(store::AccountLocation& found, RoomId room, const SharedClusterView& view) {
     // A battle can be over before its player has been shown it.
     const bool was_settled_unseen =
         self_.client_room_ == 0 && !found.settlement.empty() && found.left_room == self_.room_.id;
@@ -312,18 +312,18 @@ class Travel::Transition {
     Request& request = *self_.request_;
     if (request.phase == Phase::queued) {
       request.phase = Phase::reserving;
-      emit(Reserve{{}, self_.identity_, request.destination});
+      emit(ReserveRequest{{}, self_.identity_, request.destination});
     } else if (request.phase == Phase::leaving && self_.state_ == State::lobby) {
       refuse_request(reason::not_in_room);
     } else if (request.phase == Phase::leaving) {
       const room::Remove remove{request.kind == Kind::portal ? reason::portal : reason::asked,
-                                request.reserved, request.destination.way};
-      emit(Submit{self_.attach_id_, {self_.identity_.player, remove}});
+                                request.reserved, request.destination.entry};
+      emit(SubmitInput{self_.attach_id_, {self_.identity_.player, remove}});
     }
   }
 
   /// A portal that leads where there is no place to stand leaves the player where it was.
-  bool should_try_another_room(const store::Whereabouts& found) const {
+  bool should_try_another_room(const store::AccountLocation& found) const {
     if (self_.phase() != Phase::arriving) return false;
     const Request& request = *self_.request_;
     const bool was_turned_away =
@@ -344,11 +344,11 @@ class Travel::Transition {
     request.phase = Phase::reserving;
     request.destination.is_retry = true;
     enter(State::awaiting_reservation);
-    emit(Reserve{{}, self_.identity_, request.destination});
+    emit(ReserveRequest{{}, self_.identity_, request.destination});
   }
 
   /// Works out what became of a join or a portal, now that the account is in `room`.
-  void track_request(const store::Whereabouts& found, RoomId room, bool is_new_stay) {
+  void track_request(const store::AccountLocation& found, RoomId room, bool is_new_stay) {
     Request& request = *self_.request_;
     const bool has_seat = request.reserved != 0;
     if (request.kind == Kind::leave || (request.kind == Kind::join && !has_seat)) return;
@@ -392,12 +392,12 @@ class Travel::Transition {
 
   template <class Change>
   void route(Change change) {
-    emit(Route{self_.room_.owner,
-               self_.room_.id,
-               self_.attach_id_,
-               {self_.identity_.player, std::move(change)},
-               {},
-               self_.refused_up_to_});
+    emit(RouteToRoom{self_.room_.owner,
+                     self_.room_.id,
+                     self_.attach_id_,
+                     {self_.identity_.player, std::move(change)},
+                     {},
+                     self_.refused_up_to_});
   }
 
   void emit(Command command) { commands_.push_back(std::move(command)); }
@@ -424,19 +424,19 @@ Travel::Commands Travel::step(Event event, Clock::time_point now) {
   return commands;
 }
 
-std::optional<Submit> Travel::submit(PlayerInput input, Clock::time_point now) {
+std::optional<SubmitInput> Travel::submit(PlayerInput input, Clock::time_point now) {
   inputs_.add(input, now);
   if (state_ != State::playing) return std::nullopt;
   inputs_.mark_sent();
   return to_submit(std::move(input), now < late_until_);
 }
 
-Submit Travel::to_submit(PlayerInput input, bool is_late) const {
-  if (auto* play = std::get_if<room::Play>(&input)) play->is_late = is_late;
+SubmitInput Travel::to_submit(PlayerInput input, bool is_late) const {
+  if (auto* play = std::get_if<room::GameInput>(&input)) play->is_late = is_late;
   return std::visit(
       [this](auto& what) {
         what.login = identity_.login;
-        return Submit{attach_id_, {identity_.player, std::move(what)}};
+        return SubmitInput{attach_id_, {identity_.player, std::move(what)}};
       },
       input);
 }

@@ -77,24 +77,25 @@ class Travel {
   struct Refresh {};
   /// The time is at or past deadline().
   struct Timeout {};
-  struct Disconnect {};
+  struct ConnectionClosed {};
 
-  using Event = std::variant<Resume, JoinRequest, LeaveRequest, Refresh, Timeout, Disconnect,
-                             Reserved, Located, RoomFound, Seated, AtPortal, Unseated, Summoned>;
+  using Event = std::variant<Resume, JoinRequest, LeaveRequest, Refresh, Timeout, ConnectionClosed,
+                             ReserveReply, LocateReply, FindRoomReply, Attached, PortalReached,
+                             Detached, SeatAssigned>;
 
   // Commands, beside the messages to the shard, the room and the store. These are for the client.
 
   struct SendJoined {
     std::uint32_t request = 0;
     store::Room room;
-    std::int64_t stay = 0;
-    Seated seated;
+    std::int64_t visit = 0;
+    Attached seated;
     bool follows_failure = false;  ///< The client had this room on another connection or owner.
   };
   struct SendSettlement {
     Bytes settlement;
     room::Profile profile;
-    View view;
+    SharedClusterView view;
   };
   struct SendLeft {
     std::uint32_t request = 0;
@@ -104,12 +105,13 @@ class Travel {
   struct SendRefusal {
     std::uint32_t request = 0;
     std::string reason;
-    bool is_by_rules = false;
+    bool is_reason_from_game = false;
   };
 
   /// A Submit is for the room of the last SendJoined. After a Dismiss, the state is `closed`.
-  using Command = std::variant<Route, Submit, Reserve, Locate, FindRoom, SendJoined, SendSettlement,
-                               SendLeft, SendRefusal, Dismiss>;
+  using Command =
+      std::variant<RouteToRoom, SubmitInput, ReserveRequest, LocateRequest, FindRoomRequest,
+                   SendJoined, SendSettlement, SendLeft, SendRefusal, Disconnect>;
   using Commands = std::vector<Command>;
 
   /// Each attach takes the next serial after that of `first`.
@@ -121,7 +123,7 @@ class Travel {
   // Inputs and frames change no state, so they go past step() and build no commands.
 
   /// Keeps an input, which must be new to inputs(). Returns it if it can go to the room now.
-  std::optional<Submit> submit(PlayerInput input, Clock::time_point now);
+  std::optional<SubmitInput> submit(PlayerInput input, Clock::time_point now);
 
   /// Takes note of a tick's acknowledgement and refusals. False if the client must not get it.
   bool accept(const room::Delivery& delivery) {
@@ -162,7 +164,7 @@ class Travel {
   /// Whether the room, or a shard on the way to it, has this session's attach.
   bool is_attaching() const;
   bool is_attached() const { return state_ == State::playing || is_attaching(); }
-  Submit to_submit(PlayerInput input, bool is_late) const;
+  SubmitInput to_submit(PlayerInput input, bool is_late) const;
   void check_invariants() const;
 
   // What each input and each frame reads comes first.

@@ -30,9 +30,9 @@ void Peers::drop_all() {
   for (const auto& [id, peer] : std::exchange(peers_, {})) drop(peer, {});
 }
 
-void Peers::forward(Route& route) {
+void Peers::forward(RouteToRoom& route) {
   const auto found = peers_.find(route.owner);
-  if (found == peers_.end()) return route.turn_back();
+  if (found == peers_.end()) return route.reject();
   Peer& peer = found->second;
   if (peer.is_up) return tell(peer.link, std::move(route));
   const std::uint64_t serial = route.attach_id.serial;
@@ -43,25 +43,25 @@ void Peers::forward(Route& route) {
   }
 }
 
-void Peers::forward(Nudge nudge) const {
+void Peers::forward(InboxChanged nudge) const {
   const auto found = peers_.find(nudge.node);
   if (found != peers_.end() && found->second.is_up) tell(found->second.link, nudge);
 }
 
 // A caller that is not in the view yet is turned away, and soon calls again.
-void Peers::on(const Linked& linked) {
+void Peers::on(const LinkOpened& linked) {
   const auto found = peers_.find(linked.peer);
-  if (linked.self != self_ || found == peers_.end()) return tell(linked.link, Unlink{});
+  if (linked.self != self_ || found == peers_.end()) return tell(linked.link, CloseLink{});
   Peer& peer = found->second;
-  if (peer.link != linked.link) tell(std::exchange(peer.link, linked.link), Unlink{});
+  if (peer.link != linked.link) tell(std::exchange(peer.link, linked.link), CloseLink{});
   peer.is_up = peer.was_up = true;
   peer.refusals = 0;
-  tell(peer.link, Greet{peer.node.name});
+  tell(peer.link, AcceptLink{peer.node.name});
   for (auto& [serial, attach] : std::exchange(peer.held, {})) tell(peer.link, std::move(attach));
 }
 
 void Peers::on(const LinkLost& lost) {
-  tell(lost.link, Unlink{});
+  tell(lost.link, CloseLink{});
   const auto found = peers_.find(lost.peer);
   if (found == peers_.end() || found->second.link != lost.link) return;
   Peer& peer = found->second;
@@ -97,9 +97,9 @@ void Peers::dial_if_ours(Peer& peer, std::chrono::milliseconds pause) {
   peer.link = spawn_link(loop, node_, self_, peer.node, pause);
 }
 
-void Peers::drop(const Peer& peer, Unlink order) {
+void Peers::drop(const Peer& peer, CloseLink order) {
   tell(peer.link, order);
-  for (const auto& [serial, attach] : peer.held) attach.turn_back();
+  for (const auto& [serial, attach] : peer.held) attach.reject();
 }
 
 }  // namespace troupe::actors

@@ -19,10 +19,10 @@ class Peers {
   void drop_all();
 
   /// An attach waits while the link to its owner is down.
-  void forward(Route& route);
-  void forward(Nudge nudge) const;
+  void forward(RouteToRoom& route);
+  void forward(InboxChanged nudge) const;
 
-  void on(const Linked& linked);
+  void on(const LinkOpened& linked);
   void on(const LinkLost& lost);
 
   std::size_t size() const { return peers_.size(); }
@@ -35,12 +35,12 @@ class Peers {
     bool was_up = false;
     bool is_being_probed = false;
     int refusals = 0;
-    std::map<std::uint64_t, Route> held;  ///< By attach id, so one for each session at most.
+    std::map<std::uint64_t, RouteToRoom> held;  ///< By attach id, so one for each session at most.
   };
 
   void dial_if_ours(Peer& peer, std::chrono::milliseconds pause);
   void probe(Peer& peer);
-  static void drop(const Peer& peer, Unlink order);
+  static void drop(const Peer& peer, CloseLink order);
 
   Loop& loop_;
   const Context& node_;

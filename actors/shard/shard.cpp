@@ -23,14 +23,14 @@ constexpr std::chrono::seconds rest_after_move{60};
 /// away to drain the node or to even the load.
 class Shard final : public LoopActor<Shard, ShardActor> {
  public:
-  Shard(caf::actor_config& config, Loop& loop, const Context& node, View view)
+  Shard(caf::actor_config& config, Loop& loop, const Context& node, SharedClusterView view)
       : LoopActor(config, loop, node),
         view_(std::move(view)),
         self_(view_->self.id),
         rooms_per_loop_(node.game_loops.size()),
         peers_(loop, node) {}
 
-  void on(Route& route) {
+  void on(RouteToRoom& route) {
     if (route.owner != self_) return peers_.forward(route);
     if (const auto room = rooms_.find(route.room); room != rooms_.end()) {
       return tell(room->second.actor, std::move(route));
@@ -40,7 +40,7 @@ class Shard final : public LoopActor<Shard, ShardActor> {
       open(route.room).push_back(std::move(route));
     } else if (const auto opening = opening_.find(route.room); opening != opening_.end()) {
       std::erase_if(opening->second,
-                    [&](const Route& held) { return held.attach_id == route.attach_id; });
+                    [&](const RouteToRoom& held) { return held.attach_id == route.attach_id; });
     }
   }
 
@@ -59,13 +59,13 @@ class Shard final : public LoopActor<Shard, ShardActor> {
         offered_content_ && ready.machine && ready.machine->origin().content != offered_content_;
     if (has_other_content && has_rules_for(room)) ready.new_content = offered_content_;
     room.actor = spawn_room(*node().game_loops[room.loop], node(), std::move(ready));
-    for (Route& route : opening_[row.id]) tell(room.actor, std::move(route));
+    for (RouteToRoom& route : opening_[row.id]) tell(room.actor, std::move(route));
     opening_.erase(row.id);
   }
 
   void on(RoomMissing missing) {
     if (missing.owner != self_) return;
-    std::ranges::for_each(opening_[missing.room], &Route::turn_back);
+    std::ranges::for_each(opening_[missing.room], &RouteToRoom::reject);
     opening_.erase(missing.room);
   }
 
@@ -98,42 +98,42 @@ class Shard final : public LoopActor<Shard, ShardActor> {
     for (const RoomId room : inbox.rooms_to_open) {
       if (!rooms_.contains(room)) open(room);
     }
-    for (const store::Order& order : inbox.orders) {
-      const auto room = rooms_.find(order.room);
-      if (room != rooms_.end()) tell(room->second.actor, Obey{order});
+    for (const store::Command& command : inbox.commands) {
+      const auto room = rooms_.find(command.room);
+      if (room != rooms_.end()) tell(room->second.actor, RunCommand{command});
     }
-    for (store::ItemsForRoom& items : inbox.items) {
+    for (store::InboxBatch& items : inbox.items) {
       const auto room = rooms_.find(items.room);
-      if (room != rooms_.end()) tell(room->second.actor, TakeItems{std::move(items)});
+      if (room != rooms_.end()) tell(room->second.actor, DeliverItems{std::move(items)});
     }
   }
 
-  void on(Nudge nudge) { peers_.forward(nudge); }
+  void on(InboxChanged nudge) { peers_.forward(nudge); }
 
   void on(RoomLoads& loads) {
     if (state_ == store::NodeState::live && settings().rebalances)
       rebalance(std::move(loads.rooms));
   }
 
-  void on(const Linked& linked) { peers_.on(linked); }
+  void on(const LinkOpened& linked) { peers_.on(linked); }
   void on(const LinkLost& lost) { peers_.on(lost); }
 
-  void on(Fenced fenced) {
+  void on(NodeFenced fenced) {
     if (fenced.node != self_) return;
     // A node that leaves marks itself dead, and its peers may tell it so before it has exited.
     if (state_ != store::NodeState::stopping || !rooms_.empty()) {
       spdlog::error("the cluster has marked this node dead; dropping its {} rooms", rooms_.size());
     }
     dead_self_ = std::exchange(self_, no_node);
-    tell(node().object_manager, DismissAll{reason::node_lost, SIZE_MAX});
-    for (const auto& [id, room] : std::exchange(rooms_, {})) tell(room.actor, Abandon{});
+    tell(node().object_manager, DisconnectAll{reason::node_lost, SIZE_MAX});
+    for (const auto& [id, room] : std::exchange(rooms_, {})) tell(room.actor, AbandonRoom{});
     peers_.drop_all();
     for (const auto& [id, held] : std::exchange(opening_, {}))
-      std::ranges::for_each(held, &Route::turn_back);
+      std::ranges::for_each(held, &RouteToRoom::reject);
     leaving_.clear();
     std::ranges::fill(rooms_per_loop_, 0);
     services_ = 0;
-    tell(node().lease, StartOver{dead_self_});
+    tell(node().lease, RejoinCluster{dead_self_});
   }
 
  private:
@@ -148,7 +148,7 @@ class Shard final : public LoopActor<Shard, ShardActor> {
   };
 
   /// Returns the attaches that wait for the room, one for each session at most.
-  std::vector<Route>& open(RoomId room) {
+  std::vector<RouteToRoom>& open(RoomId room) {
     const auto [held, is_new] = opening_.try_emplace(room);
     if (is_new) tell(node().reader, OpenRoom{self_, room});
     return held->second;
@@ -195,7 +195,7 @@ class Shard final : public LoopActor<Shard, ShardActor> {
       };
       if (is_stopping || std::ranges::any_of(view_->nodes, takes_it)) {
         leaving_.insert(id);
-        tell(room.actor, HandOver{});
+        tell(room.actor, MoveRoom{});
       }
     }
   }
@@ -204,9 +204,9 @@ class Shard final : public LoopActor<Shard, ShardActor> {
   void send_clients_away() const {
     const bool is_stopping = state_ == store::NodeState::stopping;
     if (is_stopping || !view_->gateways().empty()) {
-      tell(node().object_manager, DismissAll{reason::draining, clients_leaving_per_view});
+      tell(node().object_manager, DisconnectAll{reason::draining, clients_leaving_per_view});
     }
-    if (is_stopping && node().metrics.players.Value() == 0) tell(node().logins, Leave{});
+    if (is_stopping && node().metrics.players.Value() == 0) tell(node().logins, LeaveCluster{});
   }
 
   // A peer says which rules it lacks only once it has loaded the content.
@@ -224,10 +224,10 @@ class Shard final : public LoopActor<Shard, ShardActor> {
     };
     const auto plan = balancer_.plan(self_, view_->nodes, std::move(loads), may_move, now);
     if (!plan.rooms.empty()) spdlog::info("moving {} rooms to even the load", plan.rooms.size());
-    for (const RoomId room : plan.rooms) tell(rooms_.at(room).actor, HandOver{plan.to});
+    for (const RoomId room : plan.rooms) tell(rooms_.at(room).actor, MoveRoom{plan.to});
   }
 
-  View view_;
+  SharedClusterView view_;
   content::SharedBundle offered_content_;  ///< To every room, or null.
   NodeId self_;
   NodeId dead_self_ = 0;
@@ -235,7 +235,7 @@ class Shard final : public LoopActor<Shard, ShardActor> {
   std::int64_t views_in_state_ = 0;
 
   std::unordered_map<RoomId, Hosted> rooms_;
-  std::unordered_map<RoomId, std::vector<Route>> opening_;
+  std::unordered_map<RoomId, std::vector<RouteToRoom>> opening_;
   std::vector<int> rooms_per_loop_;
   int services_ = 0;  ///< Among the rooms.
   Peers peers_;
@@ -247,7 +247,7 @@ class Shard final : public LoopActor<Shard, ShardActor> {
 
 }  // namespace
 
-ShardActor spawn_shard(Loop& loop, const Context& node, View view) {
+ShardActor spawn_shard(Loop& loop, const Context& node, SharedClusterView view) {
   return spawn_on<Shard>(loop, node, std::move(view));
 }
 

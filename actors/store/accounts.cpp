@@ -20,46 +20,49 @@ constexpr std::chrono::seconds longest_wait{4};
 class Accounts final : public DatabaseActor<Accounts, AccountsActor> {
  public:
   Accounts(caf::actor_config& config, Loop& loop, const Context& node, Connection connection,
-           View view, const char* writer)
+           SharedClusterView view, const char* writer)
       : DatabaseActor(config, loop, node, std::move(connection), std::move(view)),
         writer_(writer) {}
 
   void start() { placement_.update(view()->nodes, view()->current_content); }
 
-  void on(LogIn& request) {
+  void on(StoreLogin& request) {
     logins_.push_back(std::move(request));
     work_unless_away();
   }
 
-  void on(const Withdraw& request) {
-    std::erase_if(logins_, [&](const LogIn& login) { return login.session == request.session; });
+  void on(const CancelLogin& request) {
+    std::erase_if(logins_,
+                  [&](const StoreLogin& login) { return login.session == request.session; });
   }
 
-  void on(LogOut& request) {
+  void on(StoreLogout& request) {
     logouts_.push_back(std::move(request.identity));
     work_unless_away();
   }
 
-  void on(Reserve& request) {
+  void on(ReserveRequest& request) {
     joins_.push_back({std::move(request)});
     work_unless_away();
   }
 
   /// An order for the sessions passes through here, so that it cannot overtake the answer to the
   /// login that it is about.
-  void on(Obey& message) {
-    finished_orders_.push_back(message.order.id);
+  void on(RunCommand& message) {
+    finished_commands_.push_back(message.command.id);
     tell(node().object_manager, std::move(message));
     work_unless_away();
   }
 
-  void on(Leave) { logouts_.empty() ? tell(node().lease, Leave{}) : work_unless_away(); }
+  void on(LeaveCluster) {
+    logouts_.empty() ? tell(node().lease, LeaveCluster{}) : work_unless_away();
+  }
 
   void on(ViewChanged& change) {
     // The janitor logs out a dead generation's players and clears its inbox.
     if (set_view(std::move(change.view))) {
       logouts_.clear();
-      finished_orders_.clear();
+      finished_commands_.clear();
     }
     placement_.update(view()->nodes, view()->current_content);
   }
@@ -82,15 +85,15 @@ class Accounts final : public DatabaseActor<Accounts, AccountsActor> {
 
  private:
   struct Join {
-    Reserve request;
+    ReserveRequest request;
     Clock::time_point asked_at = Clock::now();
   };
 
   /// The oldest requests of each queue, with the answers that were decided for them.
   struct Batch {
     std::size_t logouts = 0;
-    std::vector<store::Reservation> joins;
-    std::vector<store::Login> logins;
+    std::vector<store::ReservationResult> joins;
+    std::vector<store::LoginResult> logins;
 
     std::size_t size() const { return logouts + joins.size() + logins.size(); }
   };
@@ -104,16 +107,16 @@ class Accounts final : public DatabaseActor<Accounts, AccountsActor> {
 
   // Anyone can send a resume, so one with a wrong secret must cost no lock and no write.
   void refuse_false_resumes(store::Database& db) {
-    const auto is_resume = [](const LogIn& login) {
+    const auto is_resume = [](const StoreLogin& login) {
       return login.credentials.kind == store::Credentials::Kind::resume;
     };
     std::set<std::string> names;
-    for (const LogIn& login : logins_) {
+    for (const StoreLogin& login : logins_) {
       if (is_resume(login) && names.size() < most_requests) names.insert(login.credentials.account);
     }
     if (names.empty()) return;
     auto secrets = read_secret_hashes(db, names);
-    std::erase_if(logins_, [&](const LogIn& login) {
+    std::erase_if(logins_, [&](const StoreLogin& login) {
       const store::Credentials& offered = login.credentials;
       const bool is_false = is_resume(login) && names.contains(offered.account) &&
                             secrets[offered.account] != offered.secret_hash;
@@ -135,11 +138,11 @@ class Accounts final : public DatabaseActor<Accounts, AccountsActor> {
     return batch;
   }
 
-  store::Needs needs_of(const Batch& batch) const {
-    store::Needs needs{.logins = batch.logins.size()};
+  store::NeededRows needs_of(const Batch& batch) const {
+    store::NeededRows needs{.logins = batch.logins.size()};
     for (std::size_t i = 0; i < batch.logouts; ++i) needs.accounts.insert(logouts_[i].account);
     for (std::size_t i = 0; i < batch.joins.size(); ++i) {
-      need_traveller(needs, joins_[i].request.identity.account);
+      need_account_with_rooms(needs, joins_[i].request.identity.account);
       need_destination(needs, joins_[i].request.destination, *view()->content);
     }
     for (std::size_t i = 0; i < batch.logins.size(); ++i) {
@@ -150,20 +153,20 @@ class Accounts final : public DatabaseActor<Accounts, AccountsActor> {
 
   void write(store::Database& db, Batch& batch) {
     // After an outage, an empty transaction shows whether the database is back.
-    if (batch.size() == 0 && finished_orders_.empty() && !connection().is_away()) return;
+    if (batch.size() == 0 && finished_commands_.empty() && !connection().is_away()) return;
     const NodeId self = view()->self.id;
     store::Transaction tx(db, needs_of(batch),
                           {store::Fence{self, writer_}, placement_.busy_nodes(), &spare_ids_});
-    tx.rows.finished_orders = finished_orders_;
+    tx.rows.finished_commands = finished_commands_;
     for (std::size_t i = 0; i < batch.logouts; ++i) log_out(tx.rows, self, logouts_[i]);
-    const store::Policy policy = policy_with(placement_);
+    const store::RoomPolicy policy = policy_with(placement_);
     for (std::size_t i = 0; i < batch.joins.size(); ++i) {
-      const Reserve& join = joins_[i].request;
+      const ReserveRequest& join = joins_[i].request;
       batch.joins[i] = reserve_seat(tx.rows, join.identity, join.destination, policy);
     }
     for (std::size_t i = 0; i < batch.logins.size(); ++i) {
       const bool is_stale = Clock::now() - logins_[i].read_at > longest_wait;
-      batch.logins[i] = is_stale ? store::Login{reason::store_unavailable}
+      batch.logins[i] = is_stale ? store::LoginResult{reason::store_unavailable}
                                  : log_in(tx.rows, self, logins_[i].credentials);
     }
     connection().is_away() ? tx.commit() : tx.commit_if_changed();
@@ -173,17 +176,17 @@ class Accounts final : public DatabaseActor<Accounts, AccountsActor> {
     node().metrics.store_requests.Set(
         static_cast<double>(batch.joins.size() + batch.logins.size()));
     batch_limit_ = std::min(most_requests, batch_limit_ * 2);
-    finished_orders_.clear();
+    finished_commands_.clear();
     remove_and_reply(batch);
   }
 
   void remove_and_reply(Batch& batch) {
     logouts_.erase(logouts_.begin(), logouts_.begin() + static_cast<std::ptrdiff_t>(batch.logouts));
-    for (store::Reservation& reservation : batch.joins) {
+    for (store::ReservationResult& reservation : batch.joins) {
       reply(joins_.front(), std::move(reservation));
       joins_.pop_front();
     }
-    for (store::Login& login : batch.logins) {
+    for (store::LoginResult& login : batch.logins) {
       reply(logins_.front(), std::move(login));
       logins_.pop_front();
     }
@@ -195,15 +198,15 @@ class Accounts final : public DatabaseActor<Accounts, AccountsActor> {
     if (batch.size() > 1) return;
     spdlog::error("the database rejects a request: {}", connection().failure());
     if (batch.size() == 0) return give_up(batch);
-    std::ranges::fill(batch.joins, store::Reservation{reason::store_unavailable});
-    std::ranges::fill(batch.logins, store::Login{reason::store_unavailable});
+    std::ranges::fill(batch.joins, store::ReservationResult{reason::store_unavailable});
+    std::ranges::fill(batch.logins, store::LoginResult{reason::store_unavailable});
     remove_and_reply(batch);
   }
 
   // The commit may have been stored. A session looks its seat up, but a login has to be undone,
   // before any other that could get the same connection number.
   void give_up(const Batch& batch) {
-    for (const store::Login& login : batch.logins) {
+    for (const store::LoginResult& login : batch.logins) {
       if (login.identity.connection != 0) logouts_.push_front(login.identity);
     }
     refuse_older_than(Clock::time_point::max());
@@ -219,19 +222,19 @@ class Accounts final : public DatabaseActor<Accounts, AccountsActor> {
     }
   }
 
-  void reply(const Join& join, store::Reservation reservation) const {
-    tell(join.request.session, Reserved{std::move(reservation), view()});
+  void reply(const Join& join, store::ReservationResult reservation) const {
+    tell(join.request.session, ReserveReply{std::move(reservation), view()});
   }
 
-  void reply(const LogIn& request, store::Login login) const {
-    tell(node().object_manager, LoggedIn{request.session, std::move(login)});
+  void reply(const StoreLogin& request, store::LoginResult login) const {
+    tell(node().object_manager, LoginStored{request.session, std::move(login)});
   }
 
   const char* writer_;
   std::deque<store::Identity> logouts_;  ///< One for each login that was stored.
   std::deque<Join> joins_;
-  std::deque<LogIn> logins_;
-  std::vector<store::OrderId> finished_orders_;
+  std::deque<StoreLogin> logins_;
+  std::vector<store::CommandId> finished_commands_;
   std::size_t batch_limit_ = most_requests;
   store::SpareIds spare_ids_;
   store::Placement placement_;
@@ -240,12 +243,13 @@ class Accounts final : public DatabaseActor<Accounts, AccountsActor> {
 }  // namespace
 
 AccountsActor spawn_logins(Loop& loop, const Context& node, SharedConnection connection,
-                           View view) {
+                           SharedClusterView view) {
   return spawn_on<Accounts>(loop, node, std::move(connection), std::move(view),
                             store::writer::logins);
 }
 
-AccountsActor spawn_joins(Loop& loop, const Context& node, SharedConnection connection, View view) {
+AccountsActor spawn_joins(Loop& loop, const Context& node, SharedConnection connection,
+                          SharedClusterView view) {
   return spawn_on<Accounts>(loop, node, std::move(connection), std::move(view),
                             store::writer::joins);
 }

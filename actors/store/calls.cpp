@@ -20,12 +20,12 @@ class Calls final : public DatabaseActor<Calls, CallsActor> {
 
   void start() { placement_.update(view()->nodes, view()->current_content); }
 
-  void on(CallService& request) {
+  void on(CallRequest& request) {
     if (store::blueprint_at(request.address, *view()->content, node().kinds) == nullptr) {
-      return tell(request.session, CallEnded{request.request, reason::no_such_service});
+      return tell(request.session, CallReply{request.request, reason::no_such_service});
     }
     if (connection().is_away()) {
-      tell(request.session, CallEnded{request.request, reason::store_unavailable});
+      tell(request.session, CallReply{request.request, reason::store_unavailable});
       return work_at(Clock::now() + store::commit_interval);
     }
     open_[++last_number_] = {request.session, request.request, Clock::now()};
@@ -33,27 +33,27 @@ class Calls final : public DatabaseActor<Calls, CallsActor> {
     work_soon();
   }
 
-  void on(Obey& message) {
-    store::Order& order = message.order;
-    CallEnded ending;
-    if (order.kind == store::Order::Kind::refuse_call) {
-      ending.refusal = std::move(order.reason);
+  void on(RunCommand& message) {
+    store::Command& command = message.command;
+    CallReply ending;
+    if (command.kind == store::Command::Kind::refuse_call) {
+      ending.refusal = std::move(command.reason);
     } else {
-      ending.result.value.bytes = std::move(order.messages);
-      ending.result.refusal = std::move(order.reason);
+      ending.result.value.bytes = std::move(command.messages);
+      ending.result.refusal = std::move(command.reason);
     }
-    end(order.number, std::move(ending));
-    finished_orders_.push_back(order.id);
+    end(command.number, std::move(ending));
+    finished_commands_.push_back(command.id);
     work_at(Clock::now() + (connection().is_away() ? store::commit_interval : cleanup_delay));
   }
 
   void on(ViewChanged& change) {
-    if (set_view(std::move(change.view))) finished_orders_.clear();
+    if (set_view(std::move(change.view))) finished_commands_.clear();
     placement_.update(view()->nodes, view()->current_content);
   }
 
   void on(Alarm) {
-    if (!unsent_.empty() || !finished_orders_.empty() || connection().is_away()) store_batch();
+    if (!unsent_.empty() || !finished_commands_.empty() || connection().is_away()) store_batch();
     const auto now = Clock::now();
     while (!unsent_.empty() &&
            now - open_.at(unsent_.front().number).since > longest_wait_to_store) {
@@ -64,7 +64,7 @@ class Calls final : public DatabaseActor<Calls, CallsActor> {
     }
     node().metrics.calls_waiting.Set(static_cast<double>(open_.size()));
     if (!unsent_.empty()) work_soon();
-    if (!open_.empty() || !finished_orders_.empty() || connection().is_away())
+    if (!open_.empty() || !finished_commands_.empty() || connection().is_away())
       work_at(now + store::commit_interval);
   }
 
@@ -92,22 +92,22 @@ class Calls final : public DatabaseActor<Calls, CallsActor> {
   void store_batch() {
     const std::size_t count = std::min(unsent_.size(), calls_at_once);
     std::vector<const char*> refusals;  // It is filled just before the commit is sent.
-    std::set<NodeId> nodes_with_news;
+    std::set<NodeId> nodes_to_notify;
     const store::Outcome outcome = attempt([&](store::Database& db) {
-      store::Needs needs;
+      store::NeededRows needs;
       for (std::size_t i = 0; i < count; ++i) {
         needs.services.insert(unsent_[i].address);
         needs.callers.insert(unsent_[i].call.caller);
       }
       const NodeId self = view()->self.id;
       store::Transaction tx(db, needs, {store::Fence{self, store::writer::calls}, {}, &spare_ids_});
-      tx.rows.finished_orders = finished_orders_;
+      tx.rows.finished_commands = finished_commands_;
       for (std::size_t i = 0; i < count; ++i) {
         const auto& [number, address, call] = unsent_[i];
         refusals.push_back(
             post_call(tx.rows, address, call, {self, number}, policy_with(placement_)));
       }
-      nodes_with_news = tx.rows.nodes_with_news();
+      nodes_to_notify = tx.rows.nodes_to_notify();
       connection().is_away() ? tx.commit() : tx.commit_if_changed();
     });
     if (outcome == store::Outcome::conflict) return;
@@ -118,8 +118,8 @@ class Calls final : public DatabaseActor<Calls, CallsActor> {
         refusal != nullptr ? refuse_oldest(refusal) : unsent_.pop_front();
     }
     if (outcome == store::Outcome::done) {
-      finished_orders_.clear();
-      return nudge(nodes_with_news);
+      finished_commands_.clear();
+      return nudge(nodes_to_notify);
     }
     if (outcome == store::Outcome::rejected) {
       spdlog::error("the database rejects calls: {}", connection().failure());
@@ -132,7 +132,7 @@ class Calls final : public DatabaseActor<Calls, CallsActor> {
     unsent_.pop_front();
   }
 
-  void end(std::int64_t number, CallEnded ending) {
+  void end(std::int64_t number, CallReply ending) {
     const auto call = open_.extract(number);
     if (!call) return;
     ending.request = call.mapped().request;
@@ -142,14 +142,15 @@ class Calls final : public DatabaseActor<Calls, CallsActor> {
   std::map<std::int64_t, Open> open_;  ///< By number, and so oldest first.
   std::deque<Unsent> unsent_;          ///< Each of them is open too.
   std::int64_t last_number_ = 0;
-  std::vector<store::OrderId> finished_orders_;
+  std::vector<store::CommandId> finished_commands_;
   store::SpareIds spare_ids_;
   store::Placement placement_;
 };
 
 }  // namespace
 
-CallsActor spawn_calls(Loop& loop, const Context& node, SharedConnection connection, View view) {
+CallsActor spawn_calls(Loop& loop, const Context& node, SharedConnection connection,
+                       SharedClusterView view) {
   return spawn_on<Calls>(loop, node, std::move(connection), std::move(view));
 }
 

@@ -21,7 +21,7 @@ class DatabaseActor : public LoopActor<Self, Interface> {
   // Subclasses inherit it, and CAF must be able to call it.
   // NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility)
   DatabaseActor(caf::actor_config& config, Loop& loop, const Context& node, Connection connection,
-                View view)
+                SharedClusterView view)
       : LoopActor<Self, Interface>(config, loop, node),
         connection_(std::move(connection)),
         view_(std::move(view)),
@@ -58,27 +58,27 @@ class DatabaseActor : public LoopActor<Self, Interface> {
 
   store::Outcome note(store::Outcome outcome) {
     last_worked_ = Clock::now();
-    if (outcome == store::Outcome::fenced) tell(this->node().shard, Fenced{view_->self.id});
+    if (outcome == store::Outcome::fenced) tell(this->node().shard, NodeFenced{view_->self.id});
     return outcome;
   }
 
   /// Call it once the commit that has news for these nodes is stored.
   void nudge(const std::set<NodeId>& nodes) const {
     for (const NodeId id : nodes) {
-      id == view_->self.id ? tell(this->node().reader, Nudge{id})
-                           : tell(this->node().shard, Nudge{id});
+      id == view_->self.id ? tell(this->node().reader, InboxChanged{id})
+                           : tell(this->node().shard, InboxChanged{id});
     }
   }
 
-  store::Policy policy_with(store::Placement& placement) const {
+  store::RoomPolicy policy_with(store::Placement& placement) const {
     return {*view_->content, this->node().kinds, this->settings().rooms_per_account, placement};
   }
 
   store::Connection& connection() const { return *connection_; }
-  const View& view() const { return view_; }
+  const SharedClusterView& view() const { return view_; }
 
   /// Returns whether the node has become a new generation.
-  bool set_view(View view) {
+  bool set_view(SharedClusterView view) {
     const bool is_new_generation = view->self.id != view_->self.id;
     view_ = std::move(view);
     return is_new_generation;
@@ -86,7 +86,7 @@ class DatabaseActor : public LoopActor<Self, Interface> {
 
  private:
   Connection connection_;
-  View view_;
+  SharedClusterView view_;
   AlarmClock alarm_;
   Clock::time_point last_worked_;
   std::atomic<int> unread_urgent_ = 0;

@@ -83,7 +83,7 @@ class Janitor final : public DatabaseActor<Janitor, JanitorActor> {
         store::Chores::wake_and_return(db, view()->self.id, policy_with(placement_));
     must_wake_ = mailing.has_more;
     node().metrics.mail_waiting.Set(static_cast<double>(mailing.waiting_items));
-    nudge(mailing.nodes_with_news);
+    nudge(mailing.nodes_to_notify);
   }
 
   store::Chores chores_{settings().timing, settings().history};
@@ -98,7 +98,7 @@ class Janitor final : public DatabaseActor<Janitor, JanitorActor> {
 }  // namespace
 
 JanitorActor spawn_janitor(Loop& loop, const Context& node, SharedConnection connection,
-                           View view) {
+                           SharedClusterView view) {
   return spawn_on<Janitor>(loop, node, std::move(connection), std::move(view));
 }
 

@@ -16,8 +16,9 @@ class Journal final : public DatabaseActor<Journal, JournalActor> {
 
   /// Every tick of every room is reported. Most reports can wait for the periodic commit.
   static bool can_wait(const caf::type_erased_tuple& message) {
-    if (message.match_elements<Persist>()) return !message.get_as<Persist>(0).record.is_urgent();
-    return message.match_elements<Progress>() || message.match_elements<ViewChanged>();
+    if (message.match_elements<StoreRecord>())
+      return !message.get_as<StoreRecord>(0).record.is_urgent();
+    return message.match_elements<StoreProgress>() || message.match_elements<ViewChanged>();
   }
 
   void start() {
@@ -25,7 +26,7 @@ class Journal final : public DatabaseActor<Journal, JournalActor> {
     work_soon();
   }
 
-  void on(Persist& persist) {
+  void on(StoreRecord& persist) {
     const RoomId room = persist.record.progress.room;
     if (persist.owner != view()->self.id) return;
     if (persist.room) rooms_[room] = std::move(persist.room);
@@ -35,7 +36,7 @@ class Journal final : public DatabaseActor<Journal, JournalActor> {
     writer_.backlog().add(std::move(persist.record));
   }
 
-  void on(const Progress& progress) {
+  void on(const StoreProgress& progress) {
     if (progress.owner != view()->self.id) return;
     for (const store::RoomProgress& room : progress.rooms) writer_.backlog().advance(room);
   }
@@ -43,7 +44,7 @@ class Journal final : public DatabaseActor<Journal, JournalActor> {
   void on(RoomStuck stuck) {
     stuck_room_ = stuck.room;
     writer_.backlog().add({.progress = {stuck.room, writer_.backlog().last_tick(stuck.room)},
-                           .ending = store::Closing{"its code did not return"}});
+                           .ending = store::CloseRequest{"its code did not return"}});
     next_periodic_ = Clock::now();
     work_soon();
   }
@@ -74,15 +75,15 @@ class Journal final : public DatabaseActor<Journal, JournalActor> {
  private:
   store::Outcome write() {
     const auto began = Clock::now();
-    auto [outcome, receipts, nodes_with_news] =
+    auto [outcome, receipts, nodes_to_notify] =
         writer_.write(connection(), policy_with(placement_));
     note(outcome);
     has_stored_a_room_ |= outcome == store::Outcome::done && !receipts.empty();
-    for (store::Receipt& receipt : receipts) {
-      if (receipt.taken >= many_items) nodes_with_news.insert(view()->self.id);
+    for (store::CommitReceipt& receipt : receipts) {
+      if (receipt.taken >= many_items) nodes_to_notify.insert(view()->self.id);
       pass_on(std::move(receipt));
     }
-    nudge(nodes_with_news);
+    nudge(nodes_to_notify);
 
     // Waiting for another's lock is not this node's fault, so it is no reason to give up rooms.
     if (outcome == store::Outcome::done) last_stored_ = Clock::now();
@@ -97,15 +98,15 @@ class Journal final : public DatabaseActor<Journal, JournalActor> {
     return outcome;
   }
 
-  void pass_on(store::Receipt receipt) {
-    const bool has_ended = receipt.ending == store::Receipt::Ending::done;
+  void pass_on(store::CommitReceipt receipt) {
+    const bool has_ended = receipt.ending == store::CommitReceipt::Ending::done;
     if (has_ended && receipt.room == stuck_room_) {
       stuck_room_ = 0;
       node().on_stuck_room_stored();
     }
     const auto room = rooms_.find(receipt.room);
     if (room == rooms_.end()) return;
-    tell(room->second, Stored{std::move(receipt)});
+    tell(room->second, RecordStored{std::move(receipt)});
     if (has_ended) rooms_.erase(room);
   }
 
@@ -142,7 +143,7 @@ class Journal final : public DatabaseActor<Journal, JournalActor> {
 }  // namespace
 
 JournalActor spawn_journal(Loop& loop, const Context& node, SharedConnection connection,
-                           View view) {
+                           SharedClusterView view) {
   return spawn_on<Journal>(loop, node, std::move(connection), std::move(view));
 }
 

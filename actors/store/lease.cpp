@@ -41,19 +41,19 @@ class Lease final : public DatabaseActor<Lease, LeaseActor> {
     known.push_back(missing.rules);
   }
 
-  void on(StartOver request) {
+  void on(RejoinCluster request) {
     if (request.node != self_.id) return;
     self_.id = 0;
     work_soon();
   }
 
-  void on(Stop) {
+  void on(StopNode) {
     is_stopping_ = true;
     node().metrics.is_draining.Set(1);
     work_soon();
   }
 
-  void on(Leave) {
+  void on(LeaveCluster) {
     is_leaving_ = true;
     work_soon();
   }
@@ -100,7 +100,8 @@ class Lease final : public DatabaseActor<Lease, LeaseActor> {
 
   // The shard has nothing to drop of a generation that died before it was announced.
   void end_generation() {
-    self_.id == view()->self.id ? tell(node().shard, Fenced{self_.id}) : on(StartOver{self_.id});
+    self_.id == view()->self.id ? tell(node().shard, NodeFenced{self_.id})
+                                : on(RejoinCluster{self_.id});
   }
 
   void note_missed_beat(store::Outcome outcome) {
@@ -214,7 +215,8 @@ class Lease final : public DatabaseActor<Lease, LeaseActor> {
 
 }  // namespace
 
-LeaseActor spawn_lease(Loop& loop, const Context& node, SharedConnection connection, View view) {
+LeaseActor spawn_lease(Loop& loop, const Context& node, SharedConnection connection,
+                       SharedClusterView view) {
   return spawn_on<Lease>(loop, node, std::move(connection), std::move(view));
 }
 

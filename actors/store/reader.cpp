@@ -2,9 +2,9 @@
 
 #include "actors/spawn.hpp"
 #include "actors/store/database_actor.hpp"
+#include "store/sql/commands.hpp"
 #include "store/sql/contents.hpp"
 #include "store/sql/load.hpp"
-#include "store/sql/orders.hpp"
 #include "store/sql/rooms.hpp"
 
 namespace troupe::actors {
@@ -30,17 +30,17 @@ class Reader final : public DatabaseActor<Reader, ReaderActor> {
  public:
   using DatabaseActor::DatabaseActor;
 
-  void on(Locate& request) { enter(locates_, request); }
-  void on(ListRooms& request) { enter(listings_, request); }
+  void on(LocateRequest& request) { enter(locates_, request); }
+  void on(ListRoomsRequest& request) { enter(listings_, request); }
   void on(OpenRoom& request) { enter(openings_, request); }
 
-  void on(FindRoom& request) {
+  void on(FindRoomRequest& request) {
     const auto [search, is_new] = searches_.try_emplace(request.room);
     search->second.sessions.push_back(std::move(request.session));
     if (is_new) work_soon();
   }
 
-  void on(Nudge) {
+  void on(InboxChanged) {
     is_inbox_due_ = true;
     work_soon();
   }
@@ -105,7 +105,8 @@ class Reader final : public DatabaseActor<Reader, ReaderActor> {
       const auto room = rooms.find(id);
       if (has_read && room != rooms.end() && room->second.room.owner == owner) {
         auto archive = archives.at(room->second.content);
-        tell(node().loader, Restore{std::move(room->second), view()->content, std::move(archive)});
+        tell(node().loader,
+             RestoreRoom{std::move(room->second), view()->content, std::move(archive)});
       } else {
         tell(node().shard, RoomMissing{owner, id});
       }
@@ -120,7 +121,7 @@ class Reader final : public DatabaseActor<Reader, ReaderActor> {
     const auto now = Clock::now();
     std::erase_if(searches_, [&](const auto& entry) {
       const auto& [room, search] = entry;
-      RoomFound answer{.room = room, .has_ended = has_read && !owners.contains(room)};
+      FindRoomReply answer{.room = room, .has_ended = has_read && !owners.contains(room)};
       if (std::ranges::count(view()->nodes, owners[room], &store::Node::id) > 0)
         answer.owner = owners[room];
       const bool is_over =
@@ -133,29 +134,30 @@ class Reader final : public DatabaseActor<Reader, ReaderActor> {
 
   void locate_players() {
     const auto requests = take_oldest(locates_, reads_at_once);
-    store::Needs needs;
-    for (const Locate& request : requests) need_traveller(needs, request.identity.account);
-    std::vector<std::optional<store::Whereabouts>> answers(requests.size());
+    store::NeededRows needs;
+    for (const LocateRequest& request : requests)
+      need_account_with_rooms(needs, request.identity.account);
+    std::vector<std::optional<store::AccountLocation>> answers(requests.size());
     read([&](store::Database& db) {
       store::Rows rows = read_rows(db, needs);
       for (std::size_t i = 0; i < requests.size(); ++i)
         answers[i] = locate(rows, requests[i].identity);
     });
     for (std::size_t i = 0; i < requests.size(); ++i) {
-      tell(requests[i].session, Located{std::move(answers[i]), view()});
+      tell(requests[i].session, LocateReply{std::move(answers[i]), view()});
     }
   }
 
   void list_rooms() {
     const auto requests = take_oldest(listings_, pages_at_once);
     std::map<RoomId, std::vector<store::Room>> pages;
-    for (const ListRooms& request : requests) pages.try_emplace(request.after);
+    for (const ListRoomsRequest& request : requests) pages.try_emplace(request.after);
     const bool has_read = read([&](store::Database& db) {
       for (auto& [after, rooms] : pages) select_rooms(db, {after, rooms_per_page + 1, true}, rooms);
       db.sync();
     });
-    for (const ListRooms& request : requests) {
-      RoomPage page{.view = view()};
+    for (const ListRoomsRequest& request : requests) {
+      ListRoomsReply page{.view = view()};
       if (has_read) page.rooms = pages[request.after];
       page.has_more = has_read && std::ssize(*page.rooms) > rooms_per_page;
       if (page.has_more) page.rooms->pop_back();
@@ -166,7 +168,7 @@ class Reader final : public DatabaseActor<Reader, ReaderActor> {
   // An order is read again and again until it has taken effect. It is passed on once for each epoch
   // of its room, except a move, which a failed commit calls off.
   void read_inbox() {
-    store::Inbox inbox;
+    store::NodeInbox inbox;
     const bool has_read = read([&](store::Database& db) {
       items_.select(db, view()->self.id);
       inbox = store::read_inbox(db, view()->self.id);
@@ -176,29 +178,30 @@ class Reader final : public DatabaseActor<Reader, ReaderActor> {
     is_inbox_due_ = has_more;
     InboxRead for_rooms{view()->self.id, std::move(inbox.rooms_to_open), {}, std::move(items)};
     const auto passed_on_before = std::exchange(passed_on_, {});
-    if (!inbox.has_all_orders && !inbox.orders.empty()) {
+    if (!inbox.has_all_commands && !inbox.commands.empty()) {
       // Orders that were committed late may have pushed these out of this read.
-      passed_on_.insert(passed_on_before.lower_bound({inbox.orders.back().id, 0}),
+      passed_on_.insert(passed_on_before.lower_bound({inbox.commands.back().id, 0}),
                         passed_on_before.end());
     }
-    for (store::Order& order : inbox.orders) {
-      passed_on_.insert({order.id, order.epoch});
-      if (order.kind != store::Order::Kind::move_room &&
-          passed_on_before.contains({order.id, order.epoch})) {
+    for (store::Command& command : inbox.commands) {
+      passed_on_.insert({command.id, command.epoch});
+      if (command.kind != store::Command::Kind::move_room &&
+          passed_on_before.contains({command.id, command.epoch})) {
         continue;
       }
-      order.room != 0 ? for_rooms.orders.push_back(std::move(order)) : pass_on(std::move(order));
+      command.room != 0 ? for_rooms.commands.push_back(std::move(command))
+                        : pass_on(std::move(command));
     }
-    if (for_rooms.orders.empty() && for_rooms.rooms_to_open.empty() && for_rooms.items.empty())
+    if (for_rooms.commands.empty() && for_rooms.rooms_to_open.empty() && for_rooms.items.empty())
       return;
     tell(node().shard, std::move(for_rooms));
   }
 
-  void pass_on(store::Order order) const {
-    using Kind = store::Order::Kind;
-    const bool ends_a_call = order.kind == Kind::answer_call || order.kind == Kind::refuse_call;
-    ends_a_call ? tell(node().calls, Obey{std::move(order)})
-                : tell(node().logins, Obey{std::move(order)});
+  void pass_on(store::Command command) const {
+    using Kind = store::Command::Kind;
+    const bool ends_a_call = command.kind == Kind::answer_call || command.kind == Kind::refuse_call;
+    ends_a_call ? tell(node().calls, RunCommand{std::move(command)})
+                : tell(node().logins, RunCommand{std::move(command)});
   }
 
   void fetch_content() {
@@ -212,9 +215,9 @@ class Reader final : public DatabaseActor<Reader, ReaderActor> {
 
   std::deque<OpenRoom> openings_;
   std::map<RoomId, Search> searches_;
-  std::deque<Locate> locates_;
-  std::deque<ListRooms> listings_;
-  std::set<std::pair<store::OrderId, room::Epoch>> passed_on_;
+  std::deque<LocateRequest> locates_;
+  std::deque<ListRoomsRequest> listings_;
+  std::set<std::pair<store::CommandId, room::Epoch>> passed_on_;
   store::InboxReader items_;
   std::string fetched_content_ = view()->content->hash;
   bool is_inbox_due_ = false;
@@ -223,7 +226,8 @@ class Reader final : public DatabaseActor<Reader, ReaderActor> {
 
 }  // namespace
 
-ReaderActor spawn_reader(Loop& loop, const Context& node, SharedConnection connection, View view) {
+ReaderActor spawn_reader(Loop& loop, const Context& node, SharedConnection connection,
+                         SharedClusterView view) {
   return spawn_on<Reader>(loop, node, std::move(connection), std::move(view));
 }
 

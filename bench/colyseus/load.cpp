@@ -38,7 +38,7 @@ constexpr int move_period_ms = 200;
 constexpr int cast_period_ms = 1000;
 constexpr int max_handlers_per_beat = 2000;
 // Node compiles the hot code in this time.
-constexpr bots::Span warm_up = 7s;
+constexpr bots::TimeSpan warm_up = 7s;
 
 class Player {
  public:
@@ -88,13 +88,13 @@ class Load {
   Load(std::string workload, std::uint16_t port, int server_pid)
       : workload_(std::move(workload)), port_(port), server_pid_(server_pid) {}
 
-  bots::Report run(int count, bots::Span length) {
+  bots::Report run(int count, bots::TimeSpan length) {
     bots::Report report{.workload = workload_};
-    const bots::Usage before = bots::usage_of({server_pid_});
+    const bots::ProcessUsage before = bots::process_usage({server_pid_});
     const Time join_start = Clock::now();
     for (Socket matchmaker = connect(); std::ssize(players_) < count;) join(matchmaker);
     started_at_ = Clock::now();
-    report.join_seconds = bots::seconds_of(started_at_ - join_start);
+    report.join_seconds = bots::to_seconds(started_at_ - join_start);
     report.outcomes.sessions = report.outcomes.logins = count;
 
     play_for(warm_up);
@@ -102,11 +102,11 @@ class Load {
     play_for(500ms);  // Catches up with what waited for that answer.
     traffic_ = {};
     const Time start = Clock::now();
-    const bots::Usage at_start = bots::usage_of({server_pid_});
+    const bots::ProcessUsage at_start = bots::process_usage({server_pid_});
     play_for(length);
-    const bots::Usage at_end = bots::usage_of({server_pid_});
+    const bots::ProcessUsage at_end = bots::process_usage({server_pid_});
 
-    report.seconds = bots::seconds_of(Clock::now() - start);
+    report.seconds = bots::to_seconds(Clock::now() - start);
     report.session_seconds = report.seconds * count;
     report.traffic = traffic_;
     report.server = {at_end.cpu_seconds - at_start.cpu_seconds,
@@ -145,7 +145,7 @@ class Load {
   Json seen() {
     Socket socket = connect();
     Json counts = call(socket, beast::http::verb::get, "/seen");
-    counts["second"] = bots::seconds_of(Clock::now() - started_at_);
+    counts["second"] = bots::to_seconds(Clock::now() - started_at_);
     return counts;
   }
 
@@ -173,7 +173,7 @@ class Load {
   }
 
   // It sleeps on the clock and never on the sockets, or the server would pay for waking it.
-  void play_for(bots::Span length) {
+  void play_for(bots::TimeSpan length) {
     for (const Time end = Clock::now() + length; Clock::now() < end;) {
       std::this_thread::sleep_until(next_beat());
       for (; next_beat() <= Clock::now(); ++beat_) send_inputs(next_beat());
@@ -222,9 +222,10 @@ int main(int argc, char** argv) try {
     return 2;
   }
   const int players = std::stoi(argv[3]);
-  troupe::bots::allow_sockets(players);
+  troupe::bots::raise_socket_limit(players);
   troupe::bench::Load load(argv[1], std::stoi(argv[2]), std::stoi(argv[5]));
-  std::cout << nlohmann::ordered_json(load.run(players, troupe::bots::span_of(std::stod(argv[4]))))
+  std::cout << nlohmann::ordered_json(
+                   load.run(players, troupe::bots::from_seconds(std::stod(argv[4]))))
             << '\n';
 } catch (const std::exception& error) {
   std::cerr << "colyseus_load: " << error.what() << '\n';

@@ -18,7 +18,7 @@ constexpr int spell_range = 8;
 // Long enough for monsters to find targets, and for arrows and poison to reach a steady number.
 constexpr int warm_up_ticks = 100;
 
-room::Origin origin_of(content::Bundle content, const std::string& name) {
+room::Origin make_origin(content::Bundle content, const std::string& name) {
   const auto shared = std::make_shared<const content::Bundle>(std::move(content));
   const content::Blueprint& blueprint = shared->blueprints.at(name);
   return {shared, &blueprint, blueprint.tick_ms, 1};
@@ -46,7 +46,7 @@ content::Bundle sample_content() {
 
 Arena::Arena(content::Bundle content, const std::string& blueprint, int players, Habit habit)
     : kind_(kind_named(content.blueprints.at(blueprint).kind)),
-      machine_(kind_, origin_of(std::move(content), blueprint)),
+      machine_(kind_, make_origin(std::move(content), blueprint)),
       habit_(habit),
       viewers_(players) {
   for (int player = 0; player < players; ++player) {
@@ -70,8 +70,8 @@ void Arena::add_input(int player, auto write) {
   const auto segment = builder.message().getSegmentsForOutput()[0];
   room::Payload body(segment.size());
   std::memcpy(body.data(), segment.begin(), segment.asBytes().size());
-  inputs_.push_back({id_of(player), room::Play{1, ++last_number_, std::move(body), false,
-                                               std::is_same_v<Body, wire::Message>}});
+  inputs_.push_back({id_of(player), room::GameInput{1, ++last_number_, std::move(body), false,
+                                                    std::is_same_v<Body, wire::Message>}});
 }
 
 void Arena::add_message(int player, const char* name, std::uint8_t number) {
@@ -120,9 +120,9 @@ void Arena::run_rules() {
 std::size_t Arena::encode() {
   frames_.bytes.clear();
   frames_.deliveries.clear();
-  room::Presenter presenter(1, 1, machine_, *outcome_, frames_);
+  room::FrameEncoder presenter(1, 1, machine_, *outcome_, frames_);
   for (int player = 0; player < players(); ++player) {
-    presenter.present(id_of(player), viewers_[player]);
+    presenter.encode_for(id_of(player), viewers_[player]);
   }
   return frames_.bytes.size();
 }

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "core/random.hpp"
+#include "room/frame_encoder.hpp"
 #include "room/machine.hpp"
-#include "room/presenter.hpp"
 #include "schema/world.capnp.h"
 
 namespace troupe::bench {
@@ -51,8 +51,8 @@ class Arena {
   Random random_;
   room::InputNumber last_number_ = 0;
   std::vector<room::Input> inputs_;
-  const room::Outcome* outcome_ = nullptr;
-  std::vector<room::Viewer> viewers_;
+  const room::TickOutcome* outcome_ = nullptr;
+  std::vector<room::Recipient> viewers_;
   room::Frames frames_;
 };
 

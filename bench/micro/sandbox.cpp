@@ -78,7 +78,7 @@ void lua_in_sandbox(benchmark::State& state, const LuaCase& test) {
   lua::Sandbox sandbox(sandbox_options(library));
   set_up_lua_case(sandbox);
   for ([[maybe_unused]] auto _ : state) {
-    sandbox.refill();
+    sandbox.reset_work_budget();
     lua_pushvalue(sandbox.state(), -1);
     sandbox.call(0, 0);
   }
@@ -101,7 +101,7 @@ void lua_to_the_limit(benchmark::State& state, const LuaCase& test) {
   for ([[maybe_unused]] auto _ : state) {
     lua::Sandbox sandbox(sandbox_options(library));
     set_up_lua_case(sandbox);
-    sandbox.refill();
+    sandbox.reset_work_budget();
     try {
       sandbox.call(0, 0);
     } catch (const lua::Fault& fault) {

@@ -87,7 +87,7 @@ class Api {
       return error_response(refusal.status, refusal.what());
     } catch (const BadValue& error) {
       return error_response(400, error.what());
-    } catch (const content::Invalid& invalid) {
+    } catch (const content::InvalidContent& invalid) {
       return json_response({{"error", invalid.what()}, {"problems", invalid.problems()}}, 422);
     } catch (const store::DatabaseError& error) {
       return error_response(503, fmt::format("the store is away: {}", error.what()));

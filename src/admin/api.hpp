@@ -13,7 +13,7 @@ namespace troupe::admin {
 struct ApiSettings {
   std::string admin_token;
   std::string backend_token;
-  store::Location database;
+  store::DatabaseLocation database;
   std::filesystem::path content;  ///< The folder that a reload reads.
   std::filesystem::path pages;
   const room::Registry& kinds;

@@ -36,7 +36,7 @@ Json put_loadout(const ApiCall& call) {
   store::Transaction tx(call.db, {.accounts = {call.player_name()}});
   store::Account& account = backend_account(call, tx.rows);
   account.loadout = store::encode_loadout(loadout);
-  pass_on_change(tx.rows, account, {}, *content);
+  notify_profile_change(tx.rows, account, {}, *content);
   tx.commit();
   return describe_player(call);
 }
@@ -44,8 +44,8 @@ Json put_loadout(const ApiCall& call) {
 Json delete_player(const ApiCall& call) {
   turn_out(call, reason::kicked);
   Surroundings surroundings(call);
-  const store::Policy policy = surroundings.policy();
-  store::Needs needs{.accounts = {call.player_name()}};
+  const store::RoomPolicy policy = surroundings.policy();
+  store::NeededRows needs{.accounts = {call.player_name()}};
   if (policy.content.blueprints.contains(store::accounts_service))
     store::need_address(needs, store::accounts_service);
   store::Transaction tx(call.db, needs);
@@ -98,7 +98,7 @@ Json post_party_room(const ApiCall& call) {
 
 Json post_ticket(const ApiCall& call) {
   const JsonBody body(call, {"player", "blueprint", "seconds"});
-  const std::string ticket = hex_of(secret_bytes(16));
+  const std::string ticket = hex_of(secure_random_bytes(16));
   store::EntryTicket row{hash_of(bytes_of(ticket)), body.text("player"),
                          planned_room(call, body).blueprint};
   store::Transaction tx(call.db, {});

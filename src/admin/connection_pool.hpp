@@ -11,7 +11,7 @@ namespace troupe::admin {
 /// are kept. There are as many as requests have ever run at once, which the workers bound.
 class ConnectionPool {
  public:
-  explicit ConnectionPool(store::Location location) : location_(std::move(location)) {}
+  explicit ConnectionPool(store::DatabaseLocation location) : location_(std::move(location)) {}
 
   /// Lends `work` a connection, as store::Connection::use does. Any thread may call it. `work` is
   /// called again if it loses a race with another transaction.
@@ -21,7 +21,7 @@ class ConnectionPool {
   std::unique_ptr<store::Connection> take();
   void put_back(std::unique_ptr<store::Connection> connection);
 
-  store::Location location_;
+  store::DatabaseLocation location_;
   std::mutex mutex_;
   std::vector<std::unique_ptr<store::Connection>> idle_;
   int opened_ = 0;

@@ -100,7 +100,7 @@ class Surroundings {
  public:
   explicit Surroundings(const ApiCall& call);
 
-  store::Policy policy() { return {*content_, kinds_, 0, placement_}; }
+  store::RoomPolicy policy() { return {*content_, kinds_, 0, placement_}; }
 
  private:
   content::SharedBundle content_;

@@ -57,7 +57,7 @@ std::vector<std::string> warnings_about(const std::vector<store::Node>& nodes,
   return warnings;
 }
 
-std::string describe_death(const store::Death& death, bool is_back) {
+std::string describe_death(const store::NodeDeath& death, bool is_back) {
   std::vector<std::string> shares;
   shares.reserve(death.taken_rooms.size());
   for (const auto& [node, rooms] : death.taken_rooms) {

@@ -19,6 +19,6 @@ std::vector<std::string> warnings_about(const std::vector<store::Node>& nodes,
                                         const std::string& own_name, std::int64_t now);
 
 /// Sentences on why the node died, where its rooms went, and whether it is back.
-std::string describe_death(const store::Death& death, bool is_back);
+std::string describe_death(const store::NodeDeath& death, bool is_back);
 
 }  // namespace troupe::admin

@@ -130,7 +130,7 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
 
 struct HttpServer::State {
   State(const std::string& host, std::uint16_t port)
-      : acceptor(io, host, port, net::Callers::operators) {}
+      : acceptor(io, host, port, net::PeerKind::admin) {}
 
   Handlers handlers;
   std::shared_ptr<void> places = std::make_shared<int>();  ///< Each exchange holds a copy.

@@ -2,7 +2,7 @@
 
 #include "content/load.hpp"
 #include "room/encoded_scene.hpp"
-#include "room/presenter.hpp"
+#include "room/frame_encoder.hpp"
 #include "store/sql/contents.hpp"
 #include "store/sql/rooms.hpp"
 #include "store/sql/services.hpp"
@@ -48,8 +48,8 @@ std::optional<Bytes> Inspector::view(store::Database& db, store::RoomId room) {
   auto copy = row ? machine(db, room) : std::nullopt;
   if (!copy) return std::nullopt;
   room::Frames frames;
-  room::Viewer viewer;
-  room::Presenter(room, row->epoch, *copy, {}, frames).present(ObjectId::none, viewer);
+  room::Recipient viewer;
+  room::FrameEncoder(room, row->epoch, *copy, {}, frames).encode_for(ObjectId::none, viewer);
   Bytes messages;
   room::append_scene(messages, frames.when, *frames.scene);
   append(messages, frames.bytes);

@@ -13,15 +13,15 @@ std::string hash_of_mail(const room::Mail& mail) {
   return hash_of(bytes_of(fmt::format("{}\n{}\n{}", mail.address, name, text_of(value.bytes))));
 }
 
-void send_or_refuse(store::Rows& rows, const room::Mail& mail, const store::Policy& policy) {
-  const store::Delivery delivery = send_mail(rows, "", mail, policy);
-  if (delivery == store::Delivery::no_such_address) {
+void send_or_refuse(store::Rows& rows, const room::Mail& mail, const store::RoomPolicy& policy) {
+  const store::MailResult delivery = send_mail(rows, "", mail, policy);
+  if (delivery == store::MailResult::no_such_address) {
     throw Refused(404,
                   fmt::format("no open room and no service has the address '{}'", mail.address));
   }
-  if (delivery == store::Delivery::inbox_full) {
+  if (delivery == store::MailResult::inbox_full) {
     throw Refused(429, fmt::format("the inbox of '{}' is full: it holds {} items or {} bytes",
-                                   mail.address, store::most_inbox_items, store::most_inbox_bytes));
+                                   mail.address, store::max_inbox_items, store::max_inbox_bytes));
   }
 }
 
@@ -32,7 +32,7 @@ Json post_mail(const ApiCall& call) {
   mail.message = body.message();
 
   Surroundings surroundings(call);
-  store::Needs needs;
+  store::NeededRows needs;
   store::need_address(needs, mail.address);
   if (!key.empty()) needs.transfer_keys.insert(key);
   store::Transaction tx(call.db, needs);
@@ -59,8 +59,8 @@ Json tell(const ApiCall& call, const std::string& account) {
     throw Refused(400, fmt::format("a client cannot read 'message': {}", error.what()));
   }
   Surroundings surroundings(call);
-  store::Needs needs;
-  if (!account.empty()) needs.listeners.insert(account);
+  store::NeededRows needs;
+  if (!account.empty()) needs.message_recipients.insert(account);
   store::Transaction tx(call.db, needs);
   const bool is_sent = tell_players(tx.rows, tell, surroundings.policy().placement);
   tx.commit_if_changed();

@@ -63,7 +63,7 @@ Json post_undrain(const ApiCall& call) {
 /// The request's own archive, or else this node's content folder.
 Bytes checked_archive(const ApiCall& call) {
   const ApiSettings& settings = call.settings;
-  content::Loaded loaded{.archive = copy_of(bytes_of(call.request.body))};
+  content::LoadedContent loaded{.archive = copy_of(bytes_of(call.request.body))};
   if (loaded.archive.empty()) {
     loaded = content::load_folder(settings.content, settings.kinds.names());
   } else {

@@ -8,8 +8,8 @@
 #include "store/seats.hpp"
 #include "store/sql/account_search.hpp"
 #include "store/sql/accounts.hpp"
+#include "store/sql/commands.hpp"
 #include "store/sql/nodes.hpp"
-#include "store/sql/orders.hpp"
 
 namespace troupe::admin {
 namespace {
@@ -19,7 +19,7 @@ constexpr std::int64_t century_minutes = 100LL * 365 * 24 * 60;
 /// As it was when the player last left a world, with the cooldowns run down to now.
 Json describe_avatar(const store::Account& account, std::int64_t now) {
   if (account.avatar.empty()) return {};
-  room::Unpacked message(account.avatar);
+  room::PackedReader message(account.avatar);
   const auto avatar = message.root<wire::Avatar>();
   Json cooldowns = Json::array();
   for (const auto cooldown : avatar.getCooldowns()) {
@@ -94,9 +94,9 @@ std::int64_t sanction_ms(const ApiCall& call) {
 }
 
 /// Locks the call's account with its rooms.
-store::Needs traveller(const ApiCall& call) {
-  store::Needs needs;
-  need_traveller(needs, call.player_name());
+store::NeededRows traveller(const ApiCall& call) {
+  store::NeededRows needs;
+  need_account_with_rooms(needs, call.player_name());
   return needs;
 }
 
@@ -119,18 +119,18 @@ Json set_ban(const ApiCall& call, std::int64_t length_ms) {
 }
 
 Json set_mute(const ApiCall& call, std::int64_t length_ms) {
-  constexpr auto mute = store::Order::Kind::mute_player;
+  constexpr auto mute = store::Command::Kind::mute_player;
   store::Transaction tx(call.db, {.accounts = {call.player_name()}});
   store::Account& account = call.account_in(tx.rows);
   account.muted_until = length_ms > 0 ? tx.rows.now + length_ms : 0;
   account.mute_reason = call.parameter("reason");
   if (account.gateway != 0) {
-    tx.rows.orders.push_back(
+    tx.rows.commands.push_back(
         {.kind = mute, .node = account.gateway, .player = account.player, .number = length_ms});
   }
   tx.commit();
   wait_until("the player's node to hear of it", std::chrono::seconds(10), [&] {
-    return account.gateway == 0 || !has_order(call.db, account.gateway, mute, account.player);
+    return account.gateway == 0 || !has_command(call.db, account.gateway, mute, account.player);
   });
   return {{"player", account.name}, {"muted", length_ms > 0}};
 }
@@ -164,8 +164,8 @@ Json post_announcement(const ApiCall& call) {
   room::append_message(message, 0, [&](auto out) { out.setAnnouncement(text); });
   store::Transaction tx(call.db, {});
   for (const store::Node& node : list_nodes(call.db)) {
-    tx.rows.orders.push_back(
-        {.kind = store::Order::Kind::tell_players, .node = node.id, .messages = message});
+    tx.rows.commands.push_back(
+        {.kind = store::Command::Kind::tell_players, .node = node.id, .messages = message});
   }
   tx.commit();
   return {{"announced", text}};

@@ -86,8 +86,8 @@ Json post_move(const ApiCall& call) {
   room = call.room_in(tx.rows);
   if (!room.has_run()) throw Refused(409, fmt::format("room {} has not started yet", room.id));
   if (room.owner != target.id) {
-    tx.rows.orders.push_back(
-        {.kind = store::Order::Kind::move_room, .room = room.id, .number = target.id});
+    tx.rows.commands.push_back(
+        {.kind = store::Command::Kind::move_room, .room = room.id, .number = target.id});
   }
   tx.commit();
   wait_until(fmt::format("room {} to run on {}", room.id, target.name), room_order_patience, [&] {
@@ -104,7 +104,7 @@ Json post_close(const ApiCall& call) {
   if (room.owner == 0 || (!room.has_run() && room.seats == 0)) {
     end_room(tx.rows, id, room.tick, "");
   } else {
-    tx.rows.orders.push_back({.kind = store::Order::Kind::close_room, .room = id});
+    tx.rows.commands.push_back({.kind = store::Command::Kind::close_room, .room = id});
   }
   tx.commit();
   wait_until(fmt::format("room {} to close", id), room_order_patience,

@@ -93,7 +93,7 @@ room::Machine copy_of_service(const ApiCall& call, const std::string& address) {
     if (auto machine = call.inspector.machine(call.db, service->room)) return std::move(*machine);
   }
   const room::Kind& kind = *kinds.find(blueprint->kind);
-  room::Origin origin = room::origin_of(kind, content, *blueprint);
+  room::Origin origin = room::make_origin(kind, content, *blueprint);
   origin.address = address;
   return {kind, std::move(origin)};
 }
@@ -127,9 +127,9 @@ Json put_service_state(const ApiCall& call) {
   tx.commit();
 
   const store::Service& service = tx.rows.services.at(address);
-  const store::ItemId last = find_waiting_ids(call.db, service.room).second;
+  const store::InboxItemId last = find_waiting_ids(call.db, service.room).second;
   wait_until(address + " to take the state", std::chrono::seconds(10), [&] {
-    const store::ItemId first = find_waiting_ids(call.db, service.room).first;
+    const store::InboxItemId first = find_waiting_ids(call.db, service.room).first;
     return first == 0 || first > last;
   });
   if (const auto now = find_service(call.db, address); now && now->failures > service.failures) {

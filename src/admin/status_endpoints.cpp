@@ -20,7 +20,7 @@ const char* condition_of(store::Database& db, const store::Node& node, std::int6
   return name_of(node.state);
 }
 
-Json describe_node(store::Database& db, const store::Node& node, store::Holdings held,
+Json describe_node(store::Database& db, const store::Node& node, store::NodeOccupancy held,
                    std::int64_t now) {
   const char* role = node.kinds.empty() ? "gateway" : node.is_gateway ? "both" : "rooms";
   return {{"name", node.name},
@@ -51,7 +51,7 @@ Json describe_node(store::Database& db, const store::Node& node, store::Holdings
 
 Json describe_dead_nodes(store::Database& db, const std::vector<store::Node>& live) {
   Json list = Json::array();
-  for (const store::Death& death : list_deaths(db)) {
+  for (const store::NodeDeath& death : list_deaths(db)) {
     const bool is_back = std::ranges::count(live, death.name, &store::Node::name) > 0;
     list.push_back({{"name", death.name},
                     {"generation", death.generation},
@@ -70,7 +70,7 @@ Json get_status(const ApiCall& call) {
   // The clock is read first, or a slow query would make the nodes look silent.
   const std::int64_t now = db.now_ms();
   const std::vector<store::Node> nodes = list_nodes(db);
-  auto holdings = holdings_by_node(db);
+  auto holdings = occupancy_by_node(db);
   Json status{{"nodes", Json::array()}, {"failed_rooms", Json::array()}};
   status["content"] = current_content(db);
   status["rooms_without_node"] = holdings[0].rooms;
@@ -105,7 +105,7 @@ Json post_dismiss(const ApiCall& call) {
 
 bool is_drained(store::Database& db, const store::Node& node) {
   return node.report.state != store::NodeState::live && node.report.sessions == 0 &&
-         holdings_by_node(db)[node.id].rooms == 0 && count_logins(db, node.id) == 0;
+         occupancy_by_node(db)[node.id].rooms == 0 && count_logins(db, node.id) == 0;
 }
 
 std::vector<Endpoint> status_endpoints() {

@@ -23,17 +23,17 @@ Amount parse_amount(const std::string& text) {
   return item;
 }
 
-store::Changes::value_type change_of(const std::string& account,
-                                     const std::vector<std::string>& items,
-                                     std::string_view list_name) {
+store::BalanceChanges::value_type change_of(const std::string& account,
+                                            const std::vector<std::string>& items,
+                                            std::string_view list_name) {
   if (items.empty()) throw Refused(400, fmt::format("'{}' is empty", list_name));
-  store::Changes::value_type change{account};
+  store::BalanceChanges::value_type change{account};
   for (const std::string& text : items) change.items.push_back(parse_amount(text));
   return change;
 }
 
 /// Names the first balance that the changes would take below zero.
-std::string find_shortfall(store::Rows& rows, const store::Changes& changes) {
+std::string find_shortfall(store::Rows& rows, const store::BalanceChanges& changes) {
   for (const auto& [account, items] : changes) {
     store::Balances after = rows.balances[account];
     for (const auto& [item, amount] : items) after[item] += amount;
@@ -46,9 +46,10 @@ std::string find_shortfall(store::Rows& rows, const store::Changes& changes) {
 }
 
 /// The answer has the balances by account.
-Json apply_transfer(const ApiCall& call, const std::string& key, const store::Changes& changes) {
+Json apply_transfer(const ApiCall& call, const std::string& key,
+                    const store::BalanceChanges& changes) {
   const auto content = call.inspector.current_content(call.db);
-  store::Needs needs{.transfer_keys = {key}};
+  store::NeededRows needs{.transfer_keys = {key}};
   store::need_changes(needs, changes);
   store::Transaction tx(call.db, needs);
   using enum store::TransferOutcome;
@@ -60,8 +61,8 @@ Json apply_transfer(const ApiCall& call, const std::string& key, const store::Ch
   }
   if (result == too_large) throw Refused(409, "a balance would pass 2^53 - 1");
   if (result == too_many_items) {
-    throw Refused(
-        409, fmt::format("an account can hold {} different items", store::most_distinct_items));
+    throw Refused(409,
+                  fmt::format("an account can hold {} different items", store::max_distinct_items));
   }
   tx.commit_if_changed();
   Json balances = Json::object();

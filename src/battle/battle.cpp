@@ -153,7 +153,7 @@ Tick Battle::entry_tick(std::uint32_t number) const {
 }
 
 Enemy Battle::enemy(std::uint32_t number) const {
-  const content::Arrival& arrival = layout().arrivals.at(number - 1);
+  const content::EnemyArrival& arrival = layout().arrivals.at(number - 1);
   const content::Enemy& row = content->enemies.at(arrival.enemy);
   Enemy enemy{.number = number,
               .hp = row.hp,

@@ -26,7 +26,7 @@ struct Operator {
   grid::Cell cell;
   grid::Direction facing{};
   int hp = 0;
-  Cadence attacks;
+  RepeatTimer attacks;
 };
 
 struct Enemy {
@@ -34,7 +34,7 @@ struct Enemy {
   int hp = 0;
   const content::Enemy* row = nullptr;
   Tick entered_at = 0;
-  Cadence attacks;
+  RepeatTimer attacks;
   Route route;
 };
 

@@ -9,13 +9,13 @@ namespace {
 namespace checked = room::checked;
 
 template <class Builder>
-void save_attacks(Cadence attacks, Builder out) {
+void save_attacks(RepeatTimer attacks, Builder out) {
   out.setReadyAt(attacks.due);
   out.setRemainderUs(attacks.remainder_us);
 }
 
 template <class Reader>
-Cadence restored_attacks(const Battle& battle, Reader in) {
+RepeatTimer restored_attacks(const Battle& battle, Reader in) {
   return {in.getReadyAt(),
           checked::within(in.getRemainderUs(), 0, battle.tick_length.microseconds() - 1)};
 }

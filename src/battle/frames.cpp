@@ -41,7 +41,7 @@ void describe_operators(const Battle& battle, Scene::Builder scene) {
 
 void describe_enemies(const Battle& battle, Scene::Builder scene) {
   std::set<content::EnemyId> kinds;
-  for (const content::Arrival& arrival : battle.layout().arrivals) kinds.insert(arrival.enemy);
+  for (const content::EnemyArrival& arrival : battle.layout().arrivals) kinds.insert(arrival.enemy);
   room::write_each(scene.initEnemies(kinds.size()), kinds, [&](auto id, auto out) {
     const content::Enemy& row = battle.content->enemies.at(id);
     out.setId(row.id);

@@ -11,13 +11,13 @@
 namespace troupe::battle {
 namespace {
 
-namespace most = content::most;
+namespace limits = content::limits;
 using room::Field;
 
 /// The id of a row that the table has.
 template <class Table>
 std::uint32_t listed_id(const Field& field, const Table& table) {
-  const auto id = static_cast<std::uint32_t>(field.integer(1, most::id));
+  const auto id = static_cast<std::uint32_t>(field.integer(1, limits::id));
   if (!table.contains(id)) field.fail("there is no such row");
   return id;
 }
@@ -36,7 +36,7 @@ content::OperatorId read_operator(const Field& field, content::Bundle& content) 
   field.read("hp", row.hp, 1);
   field.read("cost", row.cost);
   field.read("damage", row.damage);
-  field.read("range", row.range, most::distance);
+  field.read("range", row.range, limits::distance);
   field.read("interval", row.interval);
   field.read("refund", row.refund, 0, 100);
   if (const auto shape = field.find("shape")) {
@@ -54,9 +54,9 @@ content::EnemyId read_enemy(const Field& field, content::Bundle& content) {
                     "interval_ms", "interval_s"});
   content::Enemy& row = new_row(content.enemies);
   field.read("hp", row.hp, 1);
-  field.read("speed", row.speed, most::speed);
+  field.read("speed", row.speed, limits::speed);
   field.read("damage", row.damage);
-  field.read("range", row.range, most::distance);
+  field.read("range", row.range, limits::distance);
   field.read("interval", row.interval);
   return row.id;
 }
@@ -66,8 +66,8 @@ std::vector<content::Point> read_path(const Field& field) {
   for (const Field& point : field.items()) {
     const std::vector<Field> pair = point.items();
     if (pair.size() != 2) point.fail("must be [x, y]");
-    path.push_back({pair[0].number(-most::integer, most::integer),
-                    pair[1].number(-most::integer, most::integer)});
+    path.push_back({pair[0].number(-limits::integer, limits::integer),
+                    pair[1].number(-limits::integer, limits::integer)});
   }
   if (path.empty()) field.fail("must have a point");
   return path;
@@ -83,7 +83,7 @@ void read_list(const Field& room, const char* one, const char* many, List& list,
 
 void read_lists(const Field& room, content::BattleLayout& layout, content::Bundle& content) {
   read_list(room, "deploy_row", "deploy_rows", layout.deploy_rows,
-            [](const Field& row) { return static_cast<int>(row.integer(-most::integer)); });
+            [](const Field& row) { return static_cast<int>(row.integer(-limits::integer)); });
   read_list(room, "path", "paths", layout.paths, read_path);
   if (layout.paths.empty()) room.fail("'path' is missing");
   read_list(room, "operator", "operators", layout.operators,
@@ -91,8 +91,8 @@ void read_lists(const Field& room, content::BattleLayout& layout, content::Bundl
   read_list(room, "enemy", "enemies", layout.arrivals, [&](const Field& enemy) {
     int path = 1;
     enemy.read("path", path, 1, layout.paths.size());
-    return content::Arrival{Duration::of_ticks(enemy["tick"].integer()), read_enemy(enemy, content),
-                            static_cast<std::size_t>(path - 1)};
+    return content::EnemyArrival{Duration::of_ticks(enemy["tick"].integer()),
+                                 read_enemy(enemy, content), static_cast<std::size_t>(path - 1)};
   });
 }
 
@@ -105,7 +105,7 @@ void read_battle_layout(const Field& room, content::BattleLayout& layout,
   read_lists(room, layout, content);
   room.read("base_hp", layout.base_hp, 1);
   room.read("cost", layout.cost);
-  room.read("cost_regen", layout.cost_regen, most::integer);
+  room.read("cost_regen", layout.cost_regen, limits::integer);
   room.read("max_cost", layout.max_cost);
   room.read("max_operators", layout.max_operators);
   if (const auto score = room.find("score")) layout.score = score->integer();
@@ -140,7 +140,7 @@ const char* play_order(Battle& battle, const ScriptedOrder& order) {
 }  // namespace
 
 void simulate(const room::Scenario& scenario, const ExtensionPlan& plan) {
-  room::Script script(
+  room::ScenarioRunner script(
       scenario, {"deploy", "retreat", "refused", "fall", "kill", "leak", "settle", "print"}, 200);
   const auto content = std::make_shared<content::Bundle>(*scenario.content);
   read_battle_layout(script.room, script.blueprint.battle, *content);

@@ -83,7 +83,7 @@ int read_operator_of(lua_State* state) {
 }
 
 int add_cost(lua_State* state) {
-  constexpr int most = content::most::integer;
+  constexpr int most = content::limits::integer;
   Battle& battle = Script::to_change(state);
   charge(state, work_of_a_call);
   const double amount = extension::number_at(state, 2, "amount", -most, most);
@@ -128,7 +128,7 @@ int Script::ask_damage(const char* hook, std::uint32_t victim, std::uint32_t by,
     return 3;
   };
   ask(hook, push, [&](lua_State* lua) {
-    damage = static_cast<int>(extension::damage_on_top(lua, damage, content::most::integer));
+    damage = static_cast<int>(extension::damage_on_top(lua, damage, content::limits::integer));
   });
   return damage;
 }

@@ -11,14 +11,14 @@ namespace troupe::bots {
 /// by up to half at random, so that those who were refused together do not return together.
 class Backoff {
  public:
-  Span next() {
-    const Span pause = longest_;
-    longest_ = std::min<Span>(2 * longest_, std::chrono::seconds(8));
-    return pause - pause * secret_bytes(1)[0] / 512;
+  TimeSpan next() {
+    const TimeSpan pause = longest_;
+    longest_ = std::min<TimeSpan>(2 * longest_, std::chrono::seconds(8));
+    return pause - pause * secure_random_bytes(1)[0] / 512;
   }
 
  private:
-  Span longest_ = std::chrono::milliseconds(500);
+  TimeSpan longest_ = std::chrono::milliseconds(500);
 };
 
 }  // namespace troupe::bots

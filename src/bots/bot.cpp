@@ -13,8 +13,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Span update_period = 100ms;
-constexpr Span request_pause = 250ms;
+constexpr TimeSpan update_period = 100ms;
+constexpr TimeSpan request_pause = 250ms;
 
 bool is_worth_retrying(const std::string& refusal) {
   return refusal == reason::store_unavailable || refusal == reason::no_room_host ||
@@ -47,7 +47,7 @@ void Bot::wake(Time now) {
 
   if (!client_) {
     client_.emplace(loop_, role_.login, static_cast<Listener&>(*this), now);
-    client_->hold_ticket(role_.ticket);
+    client_->set_ticket(role_.ticket);
   }
   client_->update(now);
   if (stay_ && !done_) return wake_by(std::min(play(now), now + update_period));

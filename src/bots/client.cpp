@@ -18,9 +18,9 @@ void write_message(wire::Message::Builder message, const std::string& name, cons
   if (!value.is_nil()) message.setValue(room::as_data(value.bytes));
 }
 
-Span tick_of(wire::Joined::Reader joined) {
+TimeSpan tick_of(wire::Joined::Reader joined) {
   if (joined.getTickHz() == 0) return std::chrono::milliseconds(joined.getTickMs());
-  return Span(std::chrono::seconds(1)) / joined.getTickHz();
+  return TimeSpan(std::chrono::seconds(1)) / joined.getTickHz();
 }
 
 }  // namespace
@@ -79,7 +79,7 @@ std::uint32_t Client::send(const std::string& name, const Value& value) {
   return number;
 }
 
-std::uint32_t Client::ask(const Compose& compose) {
+std::uint32_t Client::ask(const MessageWriter& compose) {
   if (!online()) return 0;
   transmit(encode([&](auto message) {
     message.setRequest(++last_request_);
@@ -88,13 +88,13 @@ std::uint32_t Client::ask(const Compose& compose) {
   return last_request_;
 }
 
-std::uint32_t Client::ask_alone(const Compose& compose) {
+std::uint32_t Client::ask_alone(const MessageWriter& compose) {
   const std::uint32_t request = ask(compose);
   if (pending_request_ == 0) pending_request_ = request;
   return request;
 }
 
-std::uint32_t Client::ask_to_enter(const Compose& compose) {
+std::uint32_t Client::ask_to_enter(const MessageWriter& compose) {
   return ask_alone([&](wire::ClientMessage::Builder message) {
     compose(message);
     if (!ticket_.empty()) message.setTicket(ticket_);
@@ -139,7 +139,7 @@ void Client::receive_kept_scene(wire::KeptScene::Reader scene) {
   }
   Bytes framed;
   room::append_scene(framed, room::read_room_tick(scene), **kept);
-  receive(ByteSpan(framed).subspan(net::Deframer::header_bytes));
+  receive(ByteSpan(framed).subspan(net::MessageSplitter::header_bytes));
 }
 
 // Returns false for a message that is out of date, says the same thing again, or is only for the

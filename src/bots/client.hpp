@@ -24,11 +24,11 @@ struct ClientOptions {
   /// same.
   bool keeps_scenes = true;
 
-  Span ping_after = std::chrono::seconds(1);     ///< Of silence from the gateway.
-  Span ping_timeout = std::chrono::seconds(3);   ///< Then it resumes elsewhere.
-  Span login_timeout = std::chrono::seconds(5);  ///< For each dial, and each login or resume.
-  Span udp_pause = std::chrono::seconds(30);     ///< On TCP, after UDP has fallen silent.
-  Span patience = std::chrono::seconds(30);      ///< How long it keeps trying.
+  TimeSpan ping_after = std::chrono::seconds(1);     ///< Of silence from the gateway.
+  TimeSpan ping_timeout = std::chrono::seconds(3);   ///< Then it resumes elsewhere.
+  TimeSpan login_timeout = std::chrono::seconds(5);  ///< For each dial, and each login or resume.
+  TimeSpan udp_pause = std::chrono::seconds(30);     ///< On TCP, after UDP has fallen silent.
+  TimeSpan patience = std::chrono::seconds(30);      ///< How long it keeps trying.
 };
 
 /// Why a connection or a login ended.
@@ -87,7 +87,7 @@ class Client : private Dialer::Listener {
   std::uint32_t leave();
   /// The backend's ticket, for a room that needs one. It goes with each create and join until one
   /// succeeds.
-  void hold_ticket(std::string ticket) { ticket_ = std::move(ticket); }
+  void set_ticket(std::string ticket) { ticket_ = std::move(ticket); }
   /// These two may be sent at any time.
   std::uint32_t ping();
   std::uint32_t resync();
@@ -117,7 +117,7 @@ class Client : private Dialer::Listener {
   std::uint64_t room() const { return room_; }
   std::uint32_t epoch() const { return epoch_; }
   /// The length of a tick in the last room that it entered, without rounding.
-  Span tick() const { return tick_; }
+  TimeSpan tick() const { return tick_; }
   /// The last one that it sent a login to.
   const Gateway& gateway() const { return gateway_; }
   std::size_t unacknowledged() const { return outbox_.size(); }
@@ -158,9 +158,9 @@ class Client : private Dialer::Listener {
   bool on_answer(wire::ServerMessage::Reader message);
   void void_inputs(const char* refusal);
   bool is_current(wire::RoomData::Reader data) const;
-  std::uint32_t ask(const Compose& compose);
-  std::uint32_t ask_alone(const Compose& compose);
-  std::uint32_t ask_to_enter(const Compose& compose);
+  std::uint32_t ask(const MessageWriter& compose);
+  std::uint32_t ask_alone(const MessageWriter& compose);
+  std::uint32_t ask_to_enter(const MessageWriter& compose);
   std::uint32_t add_input(bool is_chat, const std::function<void(wire::Input::Builder)>& fill);
   void release_inputs();
 
@@ -176,7 +176,7 @@ class Client : private Dialer::Listener {
   std::unique_ptr<UdpTransport> offered_udp_;
   bool is_on_udp_ = false;
   Time udp_paused_until_;
-  net::Deframer deframer_;
+  net::MessageSplitter splitter_;
   bool was_answered_ = false;  // A gateway has said something in this login.
   std::uint64_t bytes_received_ = 0;
 
@@ -186,7 +186,7 @@ class Client : private Dialer::Listener {
   Time heard_at_;
   Time spoke_at_;
   std::optional<Time> pinged_at_;
-  Span heartbeat_{};
+  TimeSpan heartbeat_{};
 
   std::string account_;
   Bytes resume_secret_;
@@ -202,7 +202,7 @@ class Client : private Dialer::Listener {
   std::uint32_t rewound_epoch_ = 0;
   std::uint64_t stay_ = 0;
   Seating seating_ = Seating::awaiting_joined;
-  Span tick_{};
+  TimeSpan tick_{};
   room::KeptScenes<room::SharedScene> kept_scenes_{wire::KEPT_SCENE_COUNT};
   room::SceneId scene_to_keep_ = 0;  // The id of the scene that comes next.
   Outbox outbox_;

@@ -67,7 +67,7 @@ void Client::on_failed_dial(const Gateway& gateway, const std::string& cause) {
 void Client::log_in(Dialer::Opened connection) {
   state_ = State::logging_in;
   state_since_ = now_;
-  deframer_ = {};
+  splitter_ = {};
   scene_to_keep_ = 0;
   gateway_ = std::move(connection.gateway);
   transport_ = std::move(connection.transport);
@@ -116,7 +116,7 @@ void Client::on_bytes(ByteSpan bytes) {
   pinged_at_.reset();
   was_answered_ = true;
   try {
-    const bool fits = deframer_.feed(bytes, max_message_size, [this](ByteSpan message) {
+    const bool fits = splitter_.feed(bytes, max_message_size, [this](ByteSpan message) {
       receive(message);
       return transport_ != nullptr;
     });

@@ -6,13 +6,13 @@ namespace troupe::bots {
 
 using Clock = std::chrono::steady_clock;
 using Time = Clock::time_point;
-using Span = Clock::duration;
+using TimeSpan = Clock::duration;
 
-inline Span span_of(double seconds) {
-  return std::chrono::duration_cast<Span>(std::chrono::duration<double>(seconds));
+inline TimeSpan from_seconds(double seconds) {
+  return std::chrono::duration_cast<TimeSpan>(std::chrono::duration<double>(seconds));
 }
 
-inline double seconds_of(Span span) {
+inline double to_seconds(TimeSpan span) {
   return std::chrono::duration<double>(span).count();
 }
 

@@ -24,10 +24,10 @@ constexpr std::array<Prefix, 5> prefixes{{{"wss://", Scheme::websocket, true},
                                           {"udp://", Scheme::udp, true},
                                           {"", Scheme::tcp, false}}};
 
-Gateway parse_gateway(const std::string& text, const std::string& authorities, Trust& trust) {
+Gateway parse_gateway(const std::string& text, const std::string& authorities, TrustStore& trust) {
   const Prefix& prefix = *std::ranges::find_if(
       prefixes, [&](const Prefix& each) { return text.starts_with(each.text); });
-  if (prefix.is_tls && !trust) trust = load_trust(authorities);
+  if (prefix.is_tls && !trust) trust = load_trust_store(authorities);
   Gateway gateway{.scheme = prefix.scheme, .tls = prefix.is_tls ? trust : nullptr};
   std::string_view rest = std::string_view(text).substr(prefix.text.size());
   if (prefix.scheme == Scheme::websocket && rest.ends_with('/')) rest.remove_suffix(1);
@@ -46,7 +46,7 @@ Gateway parse_gateway(const std::string& text, const std::string& authorities, T
 
 }  // namespace
 
-Trust load_trust(const std::string& file) {
+TrustStore load_trust_store(const std::string& file) {
   namespace ssl = boost::asio::ssl;
   auto trust = std::make_shared<ssl::context>(ssl::context::tls_client);
   trust->set_verify_mode(ssl::verify_peer);
@@ -62,7 +62,7 @@ std::vector<Gateway> parse_gateways(const std::string& list, const std::string& 
   boost::split(items, list, boost::is_any_of(","));
   std::vector<Gateway> gateways;
   gateways.reserve(items.size());
-  Trust trust;
+  TrustStore trust;
   for (const std::string& item : items) {
     gateways.push_back(parse_gateway(boost::trim_copy(item), authorities, trust));
   }

@@ -42,7 +42,7 @@ void GatewayList::on_failure(const Gateway& gateway, Time now, bool is_busy) {
   Entry* entry = find(gateway);
   if (entry == nullptr) return;
   entry->has_failed = true;
-  entry->due_at = now + (is_busy ? entry->backoff.next() : Span(retry_pause));
+  entry->due_at = now + (is_busy ? entry->backoff.next() : TimeSpan(retry_pause));
 }
 
 // A proxy has other nodes behind it, so it stays first. A node's own address goes last: a frozen

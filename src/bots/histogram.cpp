@@ -18,8 +18,8 @@ std::size_t bucket_of(std::uint64_t microseconds) {
 
 }  // namespace
 
-void Histogram::record(Span span) {
-  add(std::max(span, Span::zero()) / std::chrono::microseconds(1), 1);
+void Histogram::record(TimeSpan span) {
+  add(std::max(span, TimeSpan::zero()) / std::chrono::microseconds(1), 1);
 }
 
 void Histogram::add(std::uint64_t microseconds, std::uint64_t count) {

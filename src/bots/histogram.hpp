@@ -11,7 +11,7 @@ namespace troupe::bots {
 /// Counts lengths of time to within 1%, from a microsecond up. Sums of histograms lose nothing.
 class Histogram {
  public:
-  void record(Span span);
+  void record(TimeSpan span);
   Histogram& operator+=(const Histogram& other);
 
   std::uint64_t count() const { return count_; }

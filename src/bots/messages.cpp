@@ -4,7 +4,7 @@
 
 namespace troupe::bots {
 
-Bytes encode(const Compose& compose) {
+Bytes encode(const MessageWriter& compose) {
   room::StackBuilder<32> builder;
   compose(builder.init<wire::ClientMessage>());
   Bytes bytes;

@@ -3,18 +3,18 @@
 #include <functional>
 
 #include "core/bytes.hpp"
-#include "net/deframer.hpp"
+#include "net/message_splitter.hpp"
 #include "schema/protocol.capnp.h"
 
 namespace troupe::bots {
 
-inline constexpr std::size_t length_size = net::Deframer::header_bytes;
+inline constexpr std::size_t length_prefix_size = net::MessageSplitter::header_bytes;
 inline constexpr std::size_t max_message_size = 64 << 20;
 
 /// Fills in a message.
-using Compose = std::function<void(wire::ClientMessage::Builder)>;
+using MessageWriter = std::function<void(wire::ClientMessage::Builder)>;
 
 /// A message as a client sends it: its length, then itself, plain.
-Bytes encode(const Compose& compose);
+Bytes encode(const MessageWriter& compose);
 
 }  // namespace troupe::bots

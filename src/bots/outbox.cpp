@@ -28,8 +28,8 @@ bool Outbox::refuse(std::uint32_t number) {
   return !std::exchange(input->is_refused, true);
 }
 
-void Outbox::pass_time(Span elapsed) {
-  allowance_ = std::min(burst, allowance_ + per_second * seconds_of(elapsed));
+void Outbox::pass_time(TimeSpan elapsed) {
+  allowance_ = std::min(burst, allowance_ + per_second * to_seconds(elapsed));
 }
 
 Recovery Outbox::recover(std::uint32_t acknowledged, std::uint32_t rewound_epoch) {

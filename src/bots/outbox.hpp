@@ -53,7 +53,7 @@ class Outbox {
   void acknowledge(std::uint32_t number);
   /// Notes a refusal. Returns false if the input has had a result already.
   bool refuse(std::uint32_t number);
-  void pass_time(Span elapsed);
+  void pass_time(TimeSpan elapsed);
 
   /// The connection is lost, and with it all that was in flight.
   void lose_connection() { in_flight_ = 0; }

@@ -10,8 +10,8 @@
 
 namespace troupe::bots {
 
-Usage usage_of(const std::vector<int>& pids) {
-  Usage usage;
+ProcessUsage process_usage(const std::vector<int>& pids) {
+  ProcessUsage usage;
   for (const int pid : pids) {
     clockid_t clock{};
     timespec used{};
@@ -28,7 +28,7 @@ Usage usage_of(const std::vector<int>& pids) {
   return usage;
 }
 
-void allow_sockets(int count) {
+void raise_socket_limit(int count) {
   constexpr rlim_t other_files = 32;
   rlimit limit{};
   getrlimit(RLIMIT_NOFILE, &limit);

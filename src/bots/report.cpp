@@ -37,7 +37,7 @@ Json json_of(const Search& search) {
                       {"verdict", trial.verdict}});
   }
   return {{"max_p99_ms", search.max_p99_ms},
-          {"most_sessions", search.most_sessions},
+          {"most_sessions", search.max_sessions},
           {"limited_by", search.limited_by},
           {"trials", trials}};
 }
@@ -127,7 +127,7 @@ void to_json(Json& json, const Report& report) {
   }
   json["latency_ms"] = json_of(traffic.latency);
   json["call_latency_ms"] = json_of(traffic.call_latency);
-  json["longest_gap_ms"] = rounded(seconds_of(traffic.longest_gap) * 1000);
+  json["longest_gap_ms"] = rounded(to_seconds(traffic.longest_gap) * 1000);
   json["stalls"] = traffic.stalls;
   write_counters(json, outcome_counters, report.outcomes);
   json["errors"] = report.outcomes.error_count();
@@ -157,7 +157,7 @@ void from_json(const Json& json, Report& report) {
   if (const Json all_in = json.value("all_in_seconds", Json()); !all_in.is_null()) {
     report.all_in_seconds = all_in.get<double>();
   }
-  report.traffic.longest_gap = span_of(json.at("longest_gap_ms").get<double>() / 1000);
+  report.traffic.longest_gap = from_seconds(json.at("longest_gap_ms").get<double>() / 1000);
   read_counters(json, outcome_counters, report.outcomes);
   json.at("error_reasons").get_to(report.outcomes.errors);
   json.at("refusals").get_to(report.outcomes.refusals);
@@ -175,7 +175,7 @@ void from_json(const Json& json, Report& report) {
   read_actions(json, report);
 }
 
-std::vector<std::pair<std::string, std::string>> summary_of(const Report& report) {
+std::vector<std::pair<std::string, std::string>> text_summary(const Report& report) {
   const Traffic& traffic = report.traffic;
   const Outcomes& outcomes = report.outcomes;
   std::vector<std::pair<std::string, std::string>> rows;
@@ -185,7 +185,7 @@ std::vector<std::pair<std::string, std::string>> summary_of(const Report& report
   };
 
   if (const auto& search = report.search) {
-    row("capacity", "{} sessions with p99 within {} ms; the limit was {}", search->most_sessions,
+    row("capacity", "{} sessions with p99 within {} ms; the limit was {}", search->max_sessions,
         search->max_p99_ms, search->limited_by);
   }
   row("workload", "{}, measured for {:.1f} s", report.workload, report.seconds);
@@ -200,7 +200,7 @@ std::vector<std::pair<std::string, std::string>> summary_of(const Report& report
       report.per_session_second(traffic.inputs));
   row("latency", "{}", latency_of(traffic.latency));
   if (traffic.call_latency.count() > 0) row("call latency", "{}", latency_of(traffic.call_latency));
-  row("longest gap", "{:.0f} ms", seconds_of(traffic.longest_gap) * 1000);
+  row("longest gap", "{:.0f} ms", to_seconds(traffic.longest_gap) * 1000);
   row("stalls", "{} frames came over 100 ms late", traffic.stalls);
   row("events seen", "{} casts, {} damage, {} deaths, {} respawns", traffic.casts, traffic.damage,
       traffic.deaths, traffic.respawns);

@@ -37,7 +37,7 @@ struct Trial {
 
 struct Search {
   double max_p99_ms = 0;
-  int most_sessions = 0;
+  int max_sessions = 0;
   std::string limited_by;
   std::vector<Trial> trials;
 };
@@ -90,9 +90,9 @@ void to_json(nlohmann::ordered_json& json, const Report& report);
 void from_json(const nlohmann::ordered_json& json, Report& report);
 
 /// The figures for people, as labels and values.
-std::vector<std::pair<std::string, std::string>> summary_of(const Report& report);
+std::vector<std::pair<std::string, std::string>> text_summary(const Report& report);
 
 /// One self-contained HTML page, with plots.
-std::string page_of(const Report& report);
+std::string html_page(const Report& report);
 
 }  // namespace troupe::bots

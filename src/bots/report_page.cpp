@@ -137,10 +137,10 @@ std::string draw_search(const Search& search) {
 
 }  // namespace
 
-std::string page_of(const Report& report) {
+std::string html_page(const Report& report) {
   std::string page = page_head;
   page += "<table>\n";
-  for (const auto& [label, value] : summary_of(report)) {
+  for (const auto& [label, value] : text_summary(report)) {
     page += fmt::format("<tr><th>{}<td>{}\n", label, escaped(value));
   }
   page += "</table>\n<main>\n";

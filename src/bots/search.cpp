@@ -24,7 +24,7 @@ Report search_capacity(int most, double max_p99_ms,
                        const std::function<std::optional<Report>(int sessions)>& run) {
   Search search{.max_p99_ms = max_p99_ms, .limited_by = "--sessions"};
   Report best;
-  int& good = search.most_sessions;
+  int& good = search.max_sessions;
   int bad = most + 1;
 
   // It doubles from a small load, so that a weak server is never buried, and then bisects.

@@ -10,8 +10,8 @@
 namespace troupe::bots {
 namespace {
 
-constexpr Span verify_period = std::chrono::seconds(2);
-constexpr Span stall = std::chrono::milliseconds(100);
+constexpr TimeSpan verify_period = std::chrono::seconds(2);
+constexpr TimeSpan stall = std::chrono::milliseconds(100);
 
 // Patches are costly to apply, so a bot keeps only what it verifies or reads.
 ScriptMirror::Parts parts_to_keep(const Group& group, bool verify) {
@@ -132,7 +132,7 @@ bool Stay::has_action_for_kind() const {
       group_.actions, [&](const Action& action) { return !action.fits_any_kind() && can(action); });
 }
 
-Span Stay::part_of(Span span) {
+TimeSpan Stay::part_of(TimeSpan span) {
   return span * means_.random.below(1000) / 1000;
 }
 
@@ -142,7 +142,7 @@ void Stay::hear(Time now) {
 }
 
 void Stay::note_silence(Time now) {
-  Span& longest = means_.tally.traffic.longest_gap;
+  TimeSpan& longest = means_.tally.traffic.longest_gap;
   longest = std::max(longest, now - heard_at_.value_or(now));
 }
 

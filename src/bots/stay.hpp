@@ -60,7 +60,7 @@ class Stay {
   void hear(Time now);
   void perform(Chore& chore);
   std::optional<std::uint32_t> send(Chore& chore);
-  Span part_of(Span span);
+  TimeSpan part_of(TimeSpan span);
 
   Tactics::Means means_;
   const Group& group_;

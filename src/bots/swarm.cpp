@@ -17,12 +17,12 @@
 namespace troupe::bots {
 namespace {
 
-constexpr Span beat = std::chrono::milliseconds(1);
-constexpr Span sample_period = std::chrono::seconds(1);
-constexpr Span hurried_leave = std::chrono::seconds(2);
+constexpr TimeSpan beat = std::chrono::milliseconds(1);
+constexpr TimeSpan sample_period = std::chrono::seconds(1);
+constexpr TimeSpan hurried_leave = std::chrono::seconds(2);
 constexpr int max_handlers_per_beat = 2000;
 constexpr int usual_at_once = 256;
-constexpr Span storm_patience = std::chrono::seconds(30);
+constexpr TimeSpan storm_patience = std::chrono::seconds(30);
 constexpr std::size_t max_samples = 24 * 3600;
 
 bool has_its_answer(const Bot* bot) {
@@ -34,16 +34,16 @@ class Swarm {
   explicit Swarm(const RunOptions& options) : options_(options) {}
 
   RunResult run() {
-    const Usage before = usage_of(options_.server_pids);
+    const ProcessUsage before = process_usage(options_.server_pids);
     join();
-    report_.join_seconds = seconds_of(now_ - started_at_);
+    report_.join_seconds = to_seconds(now_ - started_at_);
     play_until("warming up", now_ + options_.warm_up);
     measure(before);
     tally_.outcomes.turned_away = std::ranges::count_if(bots_, &Bot::is_turned_away);
     leave();
     tally_.players_without_udp = std::ranges::count_if(bots_, &Bot::lacks_udp);
     if (std::cmp_equal(tally_.outcomes.sessions, options_.sessions)) {
-      report_.all_in_seconds = seconds_of(tally_.last_entry - started_at_);
+      report_.all_in_seconds = to_seconds(tally_.last_entry - started_at_);
     }
     report_.workload = options_.workload.name;
     report_.outcomes = tally_.outcomes;
@@ -59,33 +59,33 @@ class Swarm {
     if (scout.is_done()) throw std::runtime_error("cannot play: " + scout.failure());
 
     const Time ramp_start = now_;
-    const int at_once = options_.at_once.value_or(usual_at_once);
+    const int concurrent_joins = options_.concurrent_joins.value_or(usual_at_once);
     std::vector<const Bot*> joining;
     do {
-      while (std::ssize(joining) < at_once && std::ssize(bots_) < options_.sessions &&
+      while (std::ssize(joining) < concurrent_joins && std::ssize(bots_) < options_.sessions &&
              now_ >= ramp_start + options_.ramp / options_.sessions * std::ssize(bots_)) {
         joining.push_back(&add_bot());
       }
       step("joining");
-      const bool waits_for_all =
-          options_.at_once && now_ - std::max(ramp_start, tally_.last_entry) < storm_patience;
+      const bool waits_for_all = options_.concurrent_joins &&
+                                 now_ - std::max(ramp_start, tally_.last_entry) < storm_patience;
       std::erase_if(joining, [&](const Bot* bot) {
         return has_its_answer(bot) && !(waits_for_all && bot->is_turned_away());
       });
     } while (goes_on() && (!joining.empty() || std::ssize(bots_) < options_.sessions));
   }
 
-  void measure(const Usage& before_logins) {
+  void measure(const ProcessUsage& before_logins) {
     take_traffic();
     measuring_ = true;
     const Time start = now_;
-    const Usage at_start = usage_of(options_.server_pids);
-    play_until("measuring", options_.length == Span{} ? Time::max() : start + options_.length);
-    const Usage at_end = usage_of(options_.server_pids);
+    const ProcessUsage at_start = process_usage(options_.server_pids);
+    play_until("measuring", options_.length == TimeSpan{} ? Time::max() : start + options_.length);
+    const ProcessUsage at_end = process_usage(options_.server_pids);
     take_traffic();
     measuring_ = false;
 
-    report_.seconds = seconds_of(now_ - start);
+    report_.seconds = to_seconds(now_ - start);
     report_.session_seconds = report_.seconds * static_cast<double>(tally_.outcomes.sessions);
     if (!options_.server_pids.empty()) {
       report_.server = {at_end.cpu_seconds - at_start.cpu_seconds,
@@ -99,7 +99,7 @@ class Swarm {
     for (Bot& bot : bots_) bot.retire();
     const Time deadline = now_ + (options_.interrupted() ? hurried_leave : options_.time_to_leave);
     next_sample_at_ = Time::max();
-    const Time combat_deadline = deadline + std::chrono::milliseconds(room::longest_leave_delay_ms);
+    const Time combat_deadline = deadline + std::chrono::milliseconds(room::max_leave_delay_ms);
     const auto has_time = [&] {
       return now_ < deadline ||
              (now_ < combat_deadline && std::ranges::any_of(bots_, &Bot::is_leaving));
@@ -144,10 +144,10 @@ class Swarm {
   void take_sample(const char* phase) {
     take_traffic();
     const Traffic traffic = std::exchange(this_second_, {});
-    const double seconds = seconds_of(now_ - next_sample_at_ + sample_period);
+    const double seconds = to_seconds(now_ - next_sample_at_ + sample_period);
     next_sample_at_ = now_ + sample_period;
     const Sample sample{
-        .second = seconds_of(now_ - started_at_),
+        .second = to_seconds(now_ - started_at_),
         .players = static_cast<double>(std::ranges::count_if(bots_, &Bot::is_playing)),
         .frames = static_cast<double>(traffic.frames) / seconds,
         .p50_ms = traffic.latency.quantile_ms(0.5),
@@ -195,7 +195,7 @@ class Swarm {
 }  // namespace
 
 RunResult run_swarm(const RunOptions& options) {
-  allow_sockets(options.sessions);
+  raise_socket_limit(options.sessions);
   return Swarm(options).run();
 }
 

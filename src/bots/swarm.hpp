@@ -17,11 +17,11 @@ struct RunOptions {
   int sessions = 1;
   /// How many may be joining at a time. When it is set, a player that is told `busy` keeps its
   /// place, so that the run waits for all to get in.
-  std::optional<int> at_once;
-  Span ramp{};     ///< The logins are spread over this time.
-  Span warm_up{};  ///< Between the last join and measuring.
-  Span length{};   ///< Of the measuring. With 0, until it is interrupted.
-  Span time_to_leave = std::chrono::seconds(10);
+  std::optional<int> concurrent_joins;
+  TimeSpan ramp{};     ///< The logins are spread over this time.
+  TimeSpan warm_up{};  ///< Between the last join and measuring.
+  TimeSpan length{};   ///< Of the measuring. With 0, until it is interrupted.
+  TimeSpan time_to_leave = std::chrono::seconds(10);
   bool verify = false;
   std::string prefix;                ///< Begins the names of guests and rooms.
   std::vector<std::string> tokens;   ///< One for each session, or none for guests.

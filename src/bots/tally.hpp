@@ -32,7 +32,7 @@ struct Traffic {
   std::uint64_t deaths = 0;
   std::uint64_t respawns = 0;
   std::uint64_t stalls = 0;  ///< Frames that came over 100 ms later than the one before implies.
-  Span longest_gap{};        ///< Without a frame or an acknowledgement, for a player in a room.
+  TimeSpan longest_gap{};    ///< Without a frame or an acknowledgement, for a player in a room.
   Histogram latency;         ///< From when an input was due until its acknowledgement.
   Histogram call_latency;    ///< From when a call was due until its answer.
   Histogram lag;             ///< How late the generator itself was.

@@ -13,7 +13,7 @@ namespace troupe::bots {
 /// Lives until its last operation has ended.
 class UdpTransport::Channel : public std::enable_shared_from_this<Channel> {
  public:
-  Channel(boost::asio::io_context& loop, const UdpOffer& offer, Span delay)
+  Channel(boost::asio::io_context& loop, const UdpOffer& offer, TimeSpan delay)
       : resolver_(loop),
         socket_(loop),
         timer_(loop),
@@ -96,7 +96,7 @@ class UdpTransport::Channel : public std::enable_shared_from_this<Channel> {
     if (!opened) return;
     if (const auto* data = std::get_if<net::udp::Data>(&opened->body)) {
       if (unread_.size() < max_message_size)
-        stream_.take(*data, opened->order, Clock::now(), unread_);
+        stream_.receive(*data, opened->arrival, Clock::now(), unread_);
     } else if (const auto* challenge = std::get_if<net::udp::Challenge>(&opened->body)) {
       token_ = challenge->token;
     } else if (std::holds_alternative<net::udp::Close>(opened->body)) {
@@ -166,14 +166,14 @@ class UdpTransport::Channel : public std::enable_shared_from_this<Channel> {
   Time hello_at_;
   Time hurries_until_;
   Time wake_at_ = Time::max();
-  std::optional<net::udp::Token> token_;  ///< Of a challenge that is still to be answered.
+  std::optional<net::udp::ChallengeToken> token_;  ///< Of a challenge that is still to be answered.
   const char* ending_ = nullptr;
   bool is_closed_ = false;
   Bytes unread_;
   std::array<std::uint8_t, net::udp::max_datagram_bytes> incoming_;
 };
 
-UdpTransport::UdpTransport(boost::asio::io_context& loop, const UdpOffer& offer, Span delay)
+UdpTransport::UdpTransport(boost::asio::io_context& loop, const UdpOffer& offer, TimeSpan delay)
     : channel_(std::make_shared<Channel>(loop, offer, delay)) {
   channel_->open(offer.host, offer.port);
 }

@@ -15,12 +15,12 @@ struct UdpOffer {
   net::udp::Key node_key{};
 };
 
-/// The client's side of docs/reference/udp.md. Until it is started, it tries to prove its address to the
-/// node, keeps what arrives, and reports no failure.
+/// The client's side of docs/reference/udp.md. Until it is started, it tries to prove its address
+/// to the node, keeps what arrives, and reports no failure.
 class UdpTransport final : public Transport {
  public:
   /// The first hello waits for `delay`.
-  UdpTransport(boost::asio::io_context& loop, const UdpOffer& offer, Span delay);
+  UdpTransport(boost::asio::io_context& loop, const UdpOffer& offer, TimeSpan delay);
   ~UdpTransport() override;
 
   /// The receiver is not called from within this.

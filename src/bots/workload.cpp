@@ -113,7 +113,7 @@ Action read_action(Fields& fields) {
   Action action;
   action.verb = read_verb(fields);
   action.label = fields.require<std::string>("do");
-  action.period = span_of(1 / fields.number("per_second", 0.001, 60).value_or(1));
+  action.period = from_seconds(1 / fields.number("per_second", 0.001, 60).value_or(1));
   action.times = fields.number("times", 1, 1e6);
   if (action.verb == Action::Verb::cast) {
     action.skills = fields.get<std::vector<std::uint32_t>>("skills").value_or(action.skills);
@@ -132,7 +132,8 @@ Group read_group(Fields& fields) {
   Group group{.blueprint = fields.require<std::string>("blueprint")};
   group.weight = static_cast<int>(fields.number("weight", 1, 1e4).value_or(1));
   group.players_per_room = static_cast<int>(fields.number("players_per_room", 1, 1e6).value_or(0));
-  if (const auto stay = fields.number("stay_seconds", 0, max_seconds)) group.stay = span_of(*stay);
+  if (const auto stay = fields.number("stay_seconds", 0, max_seconds))
+    group.stay = from_seconds(*stay);
   group.log_in_again = fields.get<bool>("log_in_again").value_or(false);
   group.actions = fields.list("actions", read_action);
   for (Action& action : group.actions) action.label = group.blueprint + ": " + action.label;

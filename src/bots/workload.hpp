@@ -17,7 +17,7 @@ struct Action {
   enum class Verb : std::uint8_t { move, travel, cast, deploy, chat, send, call };
 
   Verb verb = Verb::move;
-  Span period{};
+  TimeSpan period{};
   std::optional<int> times;  ///< In each stay. Otherwise without end.
 
   std::vector<std::uint32_t> skills;  ///< Cast in turn. If empty, all that the player knows.
@@ -41,9 +41,9 @@ struct Action {
 struct Group {
   std::string blueprint;
   int weight = 1;
-  int players_per_room = 0;   ///< With 0, the server fills its public rooms of that name.
-  std::optional<Span> stay;   ///< Then the player leaves and enters again.
-  bool log_in_again = false;  ///< After each stay.
+  int players_per_room = 0;      ///< With 0, the server fills its public rooms of that name.
+  std::optional<TimeSpan> stay;  ///< Then the player leaves and enters again.
+  bool log_in_again = false;     ///< After each stay.
   std::vector<Action> actions;
 };
 

@@ -45,8 +45,8 @@ class WorldTactics final : public Tactics {
   }
 
   bool matches(wire::RoomData::Reader data) override {
-    const std::uint64_t strays = mirror_->counts().strays;
-    return std::exchange(strays_, strays) == strays &&
+    const std::uint64_t unknown_handles = mirror_->counts().unknown_handles;
+    return std::exchange(unknown_handles_, unknown_handles) == unknown_handles &&
            mirror_->matches(data.getTick(), data.getBody().getAs<wire::world::Snapshot>());
   }
 
@@ -94,7 +94,7 @@ class WorldTactics final : public Tactics {
   std::vector<std::uint32_t> known_skills_;
   std::optional<Journey> journey_;
   std::unique_ptr<world::Mirror> mirror_;
-  std::uint64_t strays_ = 0;
+  std::uint64_t unknown_handles_ = 0;
 };
 
 }  // namespace

@@ -40,7 +40,7 @@ std::vector<Limit> limits_of(actors::Settings& node) {
       {"chat-burst", &node.chats.burst, "from one player at once"},
       {"client-backlog-kib", Kibibytes{&node.client_backlog_bytes},
        "unsent to a client before it skips frames"},
-      {"behind-seconds", &node.time_behind, "how long a client may stay that far behind"},
+      {"behind-seconds", &node.max_time_behind, "how long a client may stay that far behind"},
       {"peer-backlog-kib", Kibibytes{&node.peer_backlog_bytes},
        "unsent to another node before the link starts over", 2048},
       {"store-backlog-kib", Kibibytes{&node.store_backlog_bytes},

@@ -189,8 +189,8 @@ std::string page_url(const Settings& settings) {
                      settings.advertised.host, settings.listen.port + 1);
 }
 
-content::Loaded load_game(const std::filesystem::path& folder, const room::Registry& kinds) {
-  content::Loaded loaded = content::load_folder(folder, kinds.names());
+content::LoadedContent load_game(const std::filesystem::path& folder, const room::Registry& kinds) {
+  content::LoadedContent loaded = content::load_folder(folder, kinds.names());
   kinds.check(*loaded.bundle);
   if (loaded.bundle->blueprints.empty()) {
     throw std::runtime_error(folder.string() + " lists no rooms in rooms.csv");

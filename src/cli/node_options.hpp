@@ -19,6 +19,6 @@ actors::Settings read_node_settings(const Call& call);
 std::string page_url(const actors::Settings& settings);
 
 /// Content that a node can run. Throws with all that is wrong with it.
-content::Loaded load_game(const std::filesystem::path& folder, const room::Registry& kinds);
+content::LoadedContent load_game(const std::filesystem::path& folder, const room::Registry& kinds);
 
 }  // namespace troupe::cli

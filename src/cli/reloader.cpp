@@ -63,7 +63,7 @@ void Reloader::watch() {
 }
 
 void Reloader::reload_content() {
-  const content::Loaded loaded = load_game(content_, kinds_);
+  const content::LoadedContent loaded = load_game(content_, kinds_);
   content_watch_.also_watch(content::Source(loaded.archive).names_read());
   bool is_new = false;
   connection_.use([&](store::Database& db) {

@@ -46,7 +46,7 @@ std::int64_t ActiveBuff::phase_us_at(Tick tick, TickLength tick_length) const {
 
 void ActiveBuff::bind(const Buff& buff) {
   row = &buff;
-  stacks = std::min(stacks, most_stacks(buff));
+  stacks = std::min(stacks, stack_limit(buff));
   shield = std::min(shield, std::int64_t{buff.shield} * stacks);
 }
 
@@ -54,7 +54,7 @@ const ActiveBuff& BuffSet::apply(const Buff& buff, ObjectId source, Tick tick,
                                  TickLength tick_length) {
   auto held = std::ranges::find(active, &buff, &ActiveBuff::row);
   if (held == active.end()) held = active.insert(held, {.row = &buff, .stacks = 0, .since = tick});
-  held->stacks = std::min(held->stacks + 1, most_stacks(buff));
+  held->stacks = std::min(held->stacks + 1, stack_limit(buff));
   held->source = source;
   held->last_for(buff.duration, tick, tick_length);
   held->shield = std::int64_t{buff.shield} * held->stacks;
@@ -98,7 +98,7 @@ bool is_harmful(const Buff& buff) {
   return buff.dot > 0 || buff.stun || buff.slow > 0 || buff.attack < 0;
 }
 
-int most_stacks(const Buff& buff) {
+int stack_limit(const Buff& buff) {
   return buff.policy == BuffPolicy::stack ? std::max(1, buff.max_stacks) : 1;
 }
 
@@ -106,7 +106,7 @@ Tick period_of(const Buff& buff, TickLength tick_length) {
   return std::max<Tick>(1, buff.period.in_ticks(tick_length));
 }
 
-std::int64_t payments_of(const Buff& buff, TickLength tick_length) {
+std::int64_t count_periods(const Buff& buff, TickLength tick_length) {
   ActiveBuff applied{.row = &buff};
   applied.last_for(buff.duration, 0, tick_length);
   return payments_in(applied, 0, applied.expiry, tick_length);

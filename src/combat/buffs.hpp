@@ -63,12 +63,12 @@ struct BuffSet {
 /// Whether its bearer would rather be without it.
 bool is_harmful(const Buff& buff);
 
-int most_stacks(const Buff& buff);
+int stack_limit(const Buff& buff);
 
 /// Rounded up to whole ticks. Payments follow the exact period.
 Tick period_of(const Buff& buff, TickLength tick_length);
 
 /// How often one application pays its `dot` and `hot` before it expires.
-std::int64_t payments_of(const Buff& buff, TickLength tick_length);
+std::int64_t count_periods(const Buff& buff, TickLength tick_length);
 
 }  // namespace troupe::combat

@@ -17,7 +17,7 @@ enum class SkillKind : std::uint8_t { target, melee, projectile, area };
 enum class AimMode : std::uint8_t { creature, cell };
 
 /// Whom a skill may land on.
-struct Hits {
+struct Targets {
   bool enemies = true;
   bool allies = true;
   bool self = true;
@@ -37,7 +37,7 @@ struct Skill {
   double speed = 0;
   double radius = 0;
   int mana = 0;
-  Hits hits;
+  Targets hits;
   bool line_of_sight = false;  ///< Walls between the caster and the target block it.
   std::string effect;          ///< Names what a game's extension does on each hit.
   AimMode aim = AimMode::creature;

@@ -60,7 +60,7 @@ struct Point {
 };
 
 /// One enemy of a battle. Waves are flattened into these, in the order listed.
-struct Arrival {
+struct EnemyArrival {
   Duration at;
   EnemyId enemy = 0;
   std::size_t path = 0;  ///< An index into `paths`.
@@ -69,7 +69,7 @@ struct Arrival {
 struct BattleLayout {
   std::vector<int> deploy_rows;  ///< Operators stand on the floor cells of these rows.
   std::vector<std::vector<Point>> paths;
-  std::vector<Arrival> arrivals;
+  std::vector<EnemyArrival> arrivals;
   std::vector<OperatorId> operators;  ///< The kinds on offer. The first is the default.
   int base_hp = 1;
   int cost = 0;

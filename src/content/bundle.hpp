@@ -28,11 +28,11 @@ struct MonsterSkill {
 };
 
 /// Who gets a monster's rewards: all by the damage that they dealt, who dealt most, or the killer.
-enum class Sharing : std::uint8_t { damage, most_damage, last_hit };
+enum class RewardSharing : std::uint8_t { damage, most_damage, last_hit };
 
 struct Monster {
   static constexpr std::size_t max_skills = 32;
-  static constexpr std::uint32_t certain = 1'000'000;
+  static constexpr std::uint32_t full_chance = 1'000'000;
 
   MonsterId id = 0;
   std::string name;
@@ -50,7 +50,7 @@ struct Monster {
   bool walks_home = true;  ///< Goes home after every fight, not only when drawn too far.
   std::string behaviour;   ///< Names what a game's extension makes it do.
   std::vector<std::uint32_t> chances;  ///< Of each reward, out of `certain`. Empty if all are.
-  Sharing share = Sharing::damage;
+  RewardSharing share = RewardSharing::damage;
   std::optional<int> leash;  ///< How far from home it fights. By default, `chase`.
   int patience = 4;          ///< The steps that it may lose in a chase before it evades blows.
   int threat_margin = 25;    ///< The percentage by which its target's threat must be exceeded.

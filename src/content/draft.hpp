@@ -30,7 +30,7 @@ struct Draft {
   std::set<std::string> unchecked_tables;  ///< Those of them that something referred to.
 
   /// The rows of buffs that pay in rooms of some tick lengths, and not in others.
-  std::map<combat::BuffId, Place> tick_dependent_buffs;
+  std::map<combat::BuffId, FileLocation> tick_dependent_buffs;
 
   /// Whether a reference that found no row in `table` is to be let pass.
   bool excuses(std::string_view table) {

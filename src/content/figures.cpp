@@ -8,14 +8,14 @@
 namespace troupe::content {
 namespace {
 
-Column hits_column(combat::Hits& field) {
+Column hits_column(combat::Targets& field) {
   static const std::vector<std::string> words{"enemies", "allies", "self"};
-  const auto read = [](const Value& value) {
+  const auto read = [](const CellText& value) {
     std::array<bool, 3> listed{};
-    for (const Value& item : value.items()) listed.at(item.keyword(words)) = true;
-    return combat::Hits{listed[0], listed[1], listed[2]};
+    for (const CellText& item : value.items()) listed.at(item.keyword(words)) = true;
+    return combat::Targets{listed[0], listed[1], listed[2]};
   };
-  const auto show = [](combat::Hits hits) {
+  const auto show = [](combat::Targets hits) {
     const std::array listed{hits.enemies, hits.allies, hits.self};
     std::vector<std::string> shown;
     for (std::size_t i = 0; i < listed.size(); ++i) {
@@ -26,7 +26,7 @@ Column hits_column(combat::Hits& field) {
   return column::of("hits", field, read, show);
 }
 
-using ListedLevels = std::map<int, std::pair<Level, Place>>;
+using ListedLevels = std::map<int, std::pair<Level, FileLocation>>;
 
 void keep_rising_levels(Draft& draft, const ListedLevels& listed) {
   std::vector<Level>& levels = draft.bundle.levels;
@@ -59,14 +59,14 @@ void read_buffs(Draft& draft) {
                   text("name", buff.name),
                   duration("duration", buff.duration),
                   keyword("policy", buff.policy, {"refresh", "stack"}),
-                  whole("max_stacks", buff.max_stacks, 0, most::stacks),
+                  whole("max_stacks", buff.max_stacks, 0, limits::stacks),
                   whole("dot", buff.dot),
                   whole("hot", buff.hot),
                   duration("period", buff.period),
                   flag("stun", buff.stun),
                   whole("slow", buff.slow, 0, 100),
                   whole("shield", buff.shield),
-                  whole("attack", buff.attack, -most::integer),
+                  whole("attack", buff.attack, -limits::integer),
               },
               accept});
 }
@@ -89,7 +89,7 @@ void read_skills(Draft& draft) {
                   id(skill.id),
                   text("name", skill.name),
                   required(keyword("kind", skill.kind, {"target", "melee", "projectile", "area"})),
-                  number("range", skill.range, most::distance),
+                  number("range", skill.range, limits::distance),
                   duration("cast", skill.cast),
                   duration("cooldown", skill.cooldown),
                   duration("gcd", skill.gcd),
@@ -97,7 +97,7 @@ void read_skills(Draft& draft) {
                   whole("heal", skill.heal),
                   reference("buff", skill.buff),
                   speed(skill.speed),
-                  number("radius", skill.radius, most::distance),
+                  number("radius", skill.radius, limits::distance),
                   whole("mana", skill.mana),
                   hits_column(skill.hits),
                   flag("line_of_sight", skill.line_of_sight),
@@ -127,7 +127,7 @@ void read_levels(Draft& draft) {
                   whole("attack", level.attack),
                   required(speed(level.speed)),
                   whole("mana", level.mana),
-                  number("mana_regen", level.mana_regen, most::integer),
+                  number("mana_regen", level.mana_regen, limits::integer),
                   references("skills", level.skills),
               },
               accept});
@@ -148,7 +148,7 @@ void read_operators(Draft& draft) {
                   whole("hp", unit.hp, 1),
                   whole("cost", unit.cost),
                   whole("damage", unit.damage),
-                  number("range", unit.range, most::distance),
+                  number("range", unit.range, limits::distance),
                   keyword("shape", unit.shape, {"circle", "front", "line"}),
                   duration("interval", unit.interval),
                   whole("refund", unit.refund, 0, 100),
@@ -169,7 +169,7 @@ void read_enemies(Draft& draft) {
                   whole("hp", enemy.hp, 1),
                   speed(enemy.speed),
                   whole("damage", enemy.damage),
-                  number("range", enemy.range, most::distance),
+                  number("range", enemy.range, limits::distance),
                   duration("interval", enemy.interval),
               },
               [&](Row& row) {

@@ -40,7 +40,7 @@ const Settings& FolderReader::read_settings() {
   using namespace column;
   std::string name;
   std::string value;
-  const auto read_name = [](const Value& cell) {
+  const auto read_name = [](const CellText& cell) {
     const std::vector<std::string> names{"encoding", "wall_words", "wall_properties"};
     return names[cell.keyword(names)];
   };
@@ -132,7 +132,7 @@ void FolderReader::read_file(const Table& table, const std::string& file,
   try {
     const std::string text = decode(file, source_.read(file), settings_.encoding);
     read_sheet(table, file, text, draft_.problems, shown);
-  } catch (const Mistake& mistake) {
+  } catch (const ParseError& mistake) {
     fail({file}, "", mistake.what());
   }
 }

@@ -14,7 +14,7 @@ bool is_whole(const Blueprint& room, const Bundle& bundle) {
   return all_in(bundle.skills, room.world.skills, std::identity()) &&
          all_in(bundle.monsters, room.world.monsters, &MonsterGroup::monster) &&
          all_in(bundle.operators, room.battle.operators, std::identity()) &&
-         all_in(bundle.enemies, room.battle.arrivals, &Arrival::enemy);
+         all_in(bundle.enemies, room.battle.arrivals, &EnemyArrival::enemy);
 }
 
 void drop_dangling_rows(Bundle& bundle) {

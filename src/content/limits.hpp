@@ -3,8 +3,9 @@
 #include <cstddef>
 #include <cstdint>
 
-/// The most that content may ask for. The rules rely on these; docs/reference/content.md states them.
-namespace troupe::content::most {
+/// The most that content may ask for. The rules rely on these; docs/reference/content.md states
+/// them.
+namespace troupe::content::limits {
 
 inline constexpr std::size_t file_bytes = 256 << 20;
 inline constexpr int rows = 100'000;
@@ -46,4 +47,4 @@ inline constexpr int creatures = 10'000;
 /// The map objects and battle enemies of all rooms, summed.
 inline constexpr std::size_t placements = 1'000'000;
 
-}  // namespace troupe::content::most
+}  // namespace troupe::content::limits

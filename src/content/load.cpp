@@ -49,7 +49,8 @@ Bytes archive_of(const Source& source, const Bundle& bundle) {
 
 }  // namespace
 
-Loaded load_folder(const std::filesystem::path& folder, const std::vector<std::string>& kinds) {
+LoadedContent load_folder(const std::filesystem::path& folder,
+                          const std::vector<std::string>& kinds) {
   Source source(folder);
   Bundle bundle = read_folder(folder, source, kinds, nullptr);
   Bytes archive = archive_of(source, bundle);
@@ -87,8 +88,8 @@ MapFile inspect_map(const std::filesystem::path& file,
   try {
     Source here{std::filesystem::path()};
     return read_map(here, file, walls);
-  } catch (const Mistake& mistake) {
-    throw Invalid({mistake.what()});
+  } catch (const ParseError& mistake) {
+    throw InvalidContent({mistake.what()});
   }
 }
 

@@ -12,7 +12,7 @@ namespace {
 constexpr int most_percent = 10'000;
 
 // Reads `gold:5 gem:1@2.5%`. An `@` marks a chance only after an amount, since names may hold one.
-void read_rewards(const Value& value, Monster& monster) {
+void read_rewards(const CellText& value, Monster& monster) {
   std::string amounts;
   std::string_view rest = value.text;
   for (std::size_t at = rest.find('@'); at != std::string_view::npos; at = rest.find('@')) {
@@ -25,23 +25,25 @@ void read_rewards(const Value& value, Monster& monster) {
     }
     const std::size_t end = rest.find('%');
     if (end == std::string_view::npos) value.reject("has a chance that is not like gem:1@5%");
-    const double percent = Value{trimmed(rest.substr(0, end)), value.separator}.number(0.0001, 100);
-    monster.chances.resize(std::ranges::count(amounts, ':'), Monster::certain);
-    monster.chances.back() = std::lround(percent * Monster::certain / 100);
+    const double percent =
+        CellText{trimmed(rest.substr(0, end)), value.separator}.number(0.0001, 100);
+    monster.chances.resize(std::ranges::count(amounts, ':'), Monster::full_chance);
+    monster.chances.back() = std::lround(percent * Monster::full_chance / 100);
     rest.remove_prefix(end + 1);
   }
   amounts += rest;
-  monster.rewards = Value{amounts, value.separator}.amounts();
-  if (!monster.chances.empty()) monster.chances.resize(monster.rewards.size(), Monster::certain);
+  monster.rewards = CellText{amounts, value.separator}.amounts();
+  if (!monster.chances.empty())
+    monster.chances.resize(monster.rewards.size(), Monster::full_chance);
 }
 
 void add_reward_fields(const Monster& monster, nlohmann::json& row) {
   row["rewards"] = column::amounts_by_name(monster.rewards);
   nlohmann::json& chances = row["reward_chances"] = nlohmann::json::object();
   for (std::size_t i = 0; i < std::min(monster.chances.size(), monster.rewards.size()); ++i) {
-    if (monster.chances[i] == Monster::certain) continue;
+    if (monster.chances[i] == Monster::full_chance) continue;
     chances[column::json_key(monster.rewards[i].name)] =
-        static_cast<double>(monster.chances[i]) / Monster::certain;
+        static_cast<double>(monster.chances[i]) / Monster::full_chance;
   }
 }
 
@@ -50,15 +52,15 @@ Column rewards_with_chances(Monster& monster) {
     auto shown = nlohmann::ordered_json::array();
     for (std::size_t i = 0; i < monster.rewards.size(); ++i) {
       std::string text = fmt::format("{}:{}", monster.rewards[i].name, monster.rewards[i].amount);
-      if (i < monster.chances.size() && monster.chances[i] != Monster::certain) {
-        text += fmt::format("@{}%", monster.chances[i] * 100.0 / Monster::certain);
+      if (i < monster.chances.size() && monster.chances[i] != Monster::full_chance) {
+        text += fmt::format("@{}%", monster.chances[i] * 100.0 / Monster::full_chance);
       }
       shown.push_back(text);
     }
     return shown;
   };
   return {.name = "rewards",
-          .read = [&monster](const Value& value) { read_rewards(value, monster); },
+          .read = [&monster](const CellText& value) { read_rewards(value, monster); },
           .reset =
               [&monster] {
                 monster.rewards.clear();
@@ -71,7 +73,7 @@ Column rewards_with_chances(Monster& monster) {
 Column leash_column(Monster& monster) {
   return column::of(
       "leash", monster.leash,
-      [](const Value& value) { return static_cast<int>(value.whole(0, most::distance)); },
+      [](const CellText& value) { return static_cast<int>(value.whole(0, limits::distance)); },
       [&monster](std::optional<int> leash) { return leash.value_or(monster.chase); });
 }
 
@@ -95,10 +97,10 @@ void read_monsters(Draft& draft) {
                   whole("hp", monster.hp, 1),
                   whole("attack", monster.attack),
                   speed(monster.speed),
-                  whole("skill", monster.skill, 1, most::id),
-                  whole("search", monster.search, 0, most::distance),
-                  whole("chase", monster.chase, 0, most::distance),
-                  whole("reach", monster.reach, 0, most::distance),
+                  whole("skill", monster.skill, 1, limits::id),
+                  whole("search", monster.search, 0, limits::distance),
+                  whole("chase", monster.chase, 0, limits::distance),
+                  whole("reach", monster.reach, 0, limits::distance),
                   duration("respawn", monster.respawn),
                   rewards_with_chances(monster),
                   flag("retaliates", monster.retaliates),
@@ -106,10 +108,10 @@ void read_monsters(Draft& draft) {
                   text("behaviour", monster.behaviour),
                   keyword("share", monster.share, {"damage", "most_damage", "last_hit"}),
                   leash_column(monster),
-                  whole("patience", monster.patience, 0, most::distance),
+                  whole("patience", monster.patience, 0, limits::distance),
                   whole("threat_margin", monster.threat_margin, 0, most_percent),
                   whole("heal_threat", monster.heal_threat, 0, most_percent),
-                  whole("calls", monster.calls, 0, most::distance),
+                  whole("calls", monster.calls, 0, limits::distance),
                   text("pack", monster.pack),
               },
               accept});
@@ -141,8 +143,8 @@ void read_monster_skills(Draft& draft) {
   };
   draft.read({"monster_skills",
               {
-                  required(whole("monster", owner, 1, most::id)),
-                  required(whole("skill", use.skill, 1, most::id)),
+                  required(whole("monster", owner, 1, limits::id)),
+                  required(whole("skill", use.skill, 1, limits::id)),
                   whole("hp_below", use.hp_below, 1, 100),
                   whole("hp_above", use.hp_above, 0, 99),
                   duration("after", use.after),

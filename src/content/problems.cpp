@@ -7,7 +7,8 @@
 namespace troupe::content {
 namespace {
 
-std::string problem_line(const Place& place, std::string_view column, std::string_view what) {
+std::string problem_line(const FileLocation& place, std::string_view column,
+                         std::string_view what) {
   std::string line = place.file;
   if (place.line > 0) line += fmt::format(":{}", place.line);
   if (!column.empty()) line += fmt::format(": {}", column);
@@ -16,15 +17,15 @@ std::string problem_line(const Place& place, std::string_view column, std::strin
 
 }  // namespace
 
-Invalid::Invalid(std::vector<std::string> problems)
+InvalidContent::InvalidContent(std::vector<std::string> problems)
     : std::runtime_error(fmt::to_string(fmt::join(problems, "\n"))),
       problems_(std::move(problems)) {}
 
-void fail(const Place& place, std::string_view column, std::string_view what) {
-  throw Invalid({problem_line(place, column, what)});
+void fail(const FileLocation& place, std::string_view column, std::string_view what) {
+  throw InvalidContent({problem_line(place, column, what)});
 }
 
-void Problems::add(const Place& place, std::string_view column, std::string_view what) {
+void Problems::add(const FileLocation& place, std::string_view column, std::string_view what) {
   lines_.push_back(problem_line(place, column, what));
 }
 
@@ -35,14 +36,14 @@ void Problems::throw_if_any() const {
   for (const std::string& line : lines_) {
     if (seen.insert(line).second) distinct.push_back(line);
   }
-  throw Invalid(std::move(distinct));
+  throw InvalidContent(std::move(distinct));
 }
 
 void Notes::add(std::string line) {
   if (seen_.insert(line).second) lines_.push_back(std::move(line));
 }
 
-void Notes::add(const Place& place, std::string_view column, std::string_view what) {
+void Notes::add(const FileLocation& place, std::string_view column, std::string_view what) {
   add(problem_line(place, column, what));
 }
 

@@ -10,23 +10,23 @@
 
 namespace troupe::content {
 
-struct Place {
+struct FileLocation {
   std::string file;
   int line = 0;  ///< From 1, or 0 for the whole file.
 };
 
 /// Something is wrong, and whoever catches this knows where.
-struct Mistake : std::runtime_error {
+struct ParseError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
 /// Throws Invalid with one problem. `column` may be empty.
-[[noreturn]] void fail(const Place& place, std::string_view column, std::string_view what);
+[[noreturn]] void fail(const FileLocation& place, std::string_view column, std::string_view what);
 
 /// Collects problems, so that one run reports them all.
 class Problems {
  public:
-  void add(const Place& place, std::string_view column, std::string_view what);
+  void add(const FileLocation& place, std::string_view column, std::string_view what);
 
   /// Runs `step` and keeps the problems that it throws as Invalid. Returns whether it finished.
   template <class Step>
@@ -34,7 +34,7 @@ class Problems {
     try {
       step();
       return true;
-    } catch (const Invalid& invalid) {
+    } catch (const InvalidContent& invalid) {
       lines_.insert(lines_.end(), invalid.problems().begin(), invalid.problems().end());
       return false;
     }
@@ -53,7 +53,7 @@ class Problems {
 class Notes {
  public:
   void add(std::string line);
-  void add(const Place& place, std::string_view column, std::string_view what);
+  void add(const FileLocation& place, std::string_view column, std::string_view what);
 
   const std::vector<std::string>& lines() const { return lines_; }
 

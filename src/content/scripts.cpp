@@ -46,7 +46,7 @@ lua::Chunk compile_script(const std::string& file, std::string_view bytes,
           ", a character that may be only in strings and comments, such as a no-break space "
           "or a curly quote";
     }
-    throw Invalid({problem});
+    throw InvalidContent({problem});
   }
 }
 
@@ -55,8 +55,8 @@ lua::Chunk compile_script(const std::string& file, std::string_view bytes,
 void read_scripts(Draft& draft, Source& source, const std::string& encoding) {
   std::vector<std::string> files = source.list_under(std::string(scripts_folder));
   std::erase_if(files, [](const auto& file) { return extension_of(file) != script_extension; });
-  if (files.size() > most::scripts) {
-    fail({"scripts"}, "", fmt::format("has more than {} Lua files", most::scripts));
+  if (files.size() > limits::scripts) {
+    fail({"scripts"}, "", fmt::format("has more than {} Lua files", limits::scripts));
   }
   std::size_t total_bytes = 0;
   for (const std::string& file : files) {
@@ -70,19 +70,19 @@ void read_scripts(Draft& draft, Source& source, const std::string& encoding) {
     }
     chunk.file = file;
     try {
-      const std::string& bytes = source.read(file, most::script_bytes);
+      const std::string& bytes = source.read(file, limits::script_bytes);
       total_bytes += bytes.size();
       draft.problems.attempt([&] { chunk = compile_script(file, bytes, encoding); });
-    } catch (const Mistake& mistake) {
+    } catch (const ParseError& mistake) {
       draft.problems.add({file}, "", mistake.what());
     }
-    if (total_bytes > most::all_scripts_bytes) {
-      fail({"scripts"}, "", fmt::format("has over {} MiB of Lua", most::all_scripts_bytes >> 20));
+    if (total_bytes > limits::all_scripts_bytes) {
+      fail({"scripts"}, "", fmt::format("has over {} MiB of Lua", limits::all_scripts_bytes >> 20));
     }
   }
 }
 
-std::string script_named_by(const Value& cell, const lua::Library& scripts) {
+std::string script_named_by(const CellText& cell, const lua::Library& scripts) {
   std::string name = library_name_of(name_beside("", cell.name()));
   if (scripts.contains(name)) return name;
   for (const auto& [other, chunk] : scripts) {

@@ -14,6 +14,6 @@ void read_scripts(Draft& draft, Source& source, const std::string& encoding);
 
 /// The name in the library of the script that a cell names, as `race.lua`, `lib/race.lua` or
 /// `scripts/race.lua`. Throws Mistake if there is no such script.
-std::string script_named_by(const Value& cell, const lua::Library& scripts);
+std::string script_named_by(const CellText& cell, const lua::Library& scripts);
 
 }  // namespace troupe::content

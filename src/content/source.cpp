@@ -61,19 +61,20 @@ Source::Source(ByteSpan archive) : format_(format_of(text_of(archive))) {
 const std::string& Source::read(const std::string& name, std::size_t max_bytes) {
   const std::string shown = in_quotes(name, PATH_MAX);
   const auto check_size = [&](std::size_t size) {
-    if (size > max_bytes) throw Mistake(fmt::format("{} is over {} MiB", shown, max_bytes >> 20));
+    if (size > max_bytes)
+      throw ParseError(fmt::format("{} is over {} MiB", shown, max_bytes >> 20));
   };
   if (const auto found = files_.find(name); found != files_.end()) {
     check_size(found->second.size());
     return found->second;
   }
-  if (!folder_) throw Mistake(fmt::format("{} is not in the archive", shown));
+  if (!folder_) throw ParseError(fmt::format("{} is not in the archive", shown));
   try {
     const std::filesystem::path path = *folder_ / name;
     check_size(file_size(path));
     return files_.emplace(name, read_file(path)).first->second;
   } catch (const std::system_error& error) {
-    throw Mistake(fmt::format("cannot read {}: {}", shown, error.code().message()));
+    throw ParseError(fmt::format("cannot read {}: {}", shown, error.code().message()));
   }
 }
 
@@ -104,10 +105,10 @@ std::vector<std::string> Source::list_under(const std::string& subfolder) const 
   fs::recursive_directory_iterator entry(top, fs::directory_options::follow_directory_symlink,
                                          error);
   for (int seen = 1; !error && entry != fs::end(entry); entry.increment(error), ++seen) {
-    if (seen > most::folder_entries || entry.depth() > most::folder_depth) {
+    if (seen > limits::folder_entries || entry.depth() > limits::folder_depth) {
       fail({subfolder}, "",
-           fmt::format("has more than {} files, or folders more than {} deep", most::folder_entries,
-                       most::folder_depth));
+           fmt::format("has more than {} files, or folders more than {} deep",
+                       limits::folder_entries, limits::folder_depth));
     }
     if (is_hidden(entry->path())) {
       entry.disable_recursion_pending();

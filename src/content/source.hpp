@@ -26,7 +26,7 @@ class Source {
   explicit Source(ByteSpan archive);
 
   /// Throws Mistake if the file cannot be read or is too large.
-  const std::string& read(const std::string& name, std::size_t max_bytes = most::file_bytes);
+  const std::string& read(const std::string& name, std::size_t max_bytes = limits::file_bytes);
 
   /// The names in the folder or the archive, sorted. Throws Invalid if there is no such folder.
   std::vector<std::string> list() const;

@@ -34,8 +34,8 @@ void check_buff_timing(Draft& draft, Row& row, const combat::Buff& buff) {
   check_interval(draft, row, "period", buff.period);
   if (draft.is_stored || !row.is_sound() || (buff.dot == 0 && buff.hot == 0)) return;
   // Where one of the two is in ticks and the other in time, the extreme ticks bound all others.
-  const bool pays_at_short_ticks = combat::payments_of(buff, 1) > 0;
-  const bool pays_at_long_ticks = combat::payments_of(buff, 1000) > 0;
+  const bool pays_at_short_ticks = combat::count_periods(buff, 1) > 0;
+  const bool pays_at_long_ticks = combat::count_periods(buff, 1000) > 0;
   if (buff.duration == Duration{}) {
     row.complain("duration", "is 0 or missing, " + never_pays(buff));
   } else if (!pays_at_short_ticks && !pays_at_long_ticks) {
@@ -54,7 +54,7 @@ void check_buffs_in_worlds(Draft& draft) {
     const combat::Buff& buff = draft.bundle.buffs.at(id);
     std::vector<std::string> unpaid;
     for (const auto& [tick_ms, name] : world_by_tick) {
-      if (combat::payments_of(buff, tick_ms) > 0) continue;
+      if (combat::count_periods(buff, tick_ms) > 0) continue;
       unpaid.push_back(fmt::format("{} ms, as in {}", tick_ms, in_quotes(name)));
     }
     if (unpaid.empty()) continue;

@@ -17,6 +17,6 @@ struct Amount {
 using Amounts = std::vector<Amount>;
 
 /// The balance that decides a player's level.
-inline constexpr const char* experience = "exp";
+inline constexpr const char* exp_balance_name = "exp";
 
 }  // namespace troupe

@@ -21,7 +21,7 @@ std::string hash_of(ByteSpan bytes) {
   return hex_of(digest);
 }
 
-Bytes secret_bytes(std::size_t count) {
+Bytes secure_random_bytes(std::size_t count) {
   Bytes bytes(count);
   if (RAND_bytes(bytes.data(), static_cast<int>(count)) != 1) {
     throw std::runtime_error("the system has no randomness to give");

@@ -33,6 +33,6 @@ std::string hex_of(ByteSpan bytes);
 std::string hash_of(ByteSpan bytes);
 
 /// Bytes that nobody can predict. Rules never use these.
-Bytes secret_bytes(std::size_t count);
+Bytes secure_random_bytes(std::size_t count);
 
 }  // namespace troupe

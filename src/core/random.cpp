@@ -14,7 +14,7 @@ static_assert(sizeof(Random::Key) == crypto_stream_chacha20_KEYBYTES);
 
 Random::Key Random::secret_key() {
   Key secret;
-  std::ranges::copy(secret_bytes(secret.size()), secret.begin());
+  std::ranges::copy(secure_random_bytes(secret.size()), secret.begin());
   return secret;
 }
 

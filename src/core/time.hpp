@@ -73,7 +73,7 @@ struct Duration {
 
 /// When an action that repeats is next due. Each repeat happens on the first tick at or after its
 /// exact time, and the next counts from that exact time, so the rate does not depend on the tick.
-struct Cadence {
+struct RepeatTimer {
   Tick due = 0;
   std::int64_t remainder_us = 0;  ///< How long before the tick `due` the exact time is.
 

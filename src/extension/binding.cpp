@@ -9,7 +9,7 @@
 #include "content/limits.hpp"
 #include "lua/sandbox.hpp"
 #include "script/arguments.hpp"
-#include "script/room.hpp"
+#include "script/room_context.hpp"
 
 namespace troupe::extension {
 namespace {
@@ -29,7 +29,7 @@ double number_at(lua_State* state, int index, std::string_view what, double leas
 }
 
 int hp_at(lua_State* state, int index, std::string_view what) {
-  return static_cast<int>(number_at(state, index, what, 0, content::most::integer));
+  return static_cast<int>(number_at(state, index, what, 0, content::limits::integer));
 }
 
 std::int64_t damage_on_top(lua_State* state, std::int64_t as_it_was, std::int64_t most) {
@@ -107,8 +107,8 @@ void keep_last_argument(lua_State* state, int arguments) {
 
 int travel(lua_State* state) {
   constexpr std::int64_t work_of_a_passage = 500;
-  const script::Room& room = script::room_argument(state);
-  room::Effects::Passage passage;
+  const script::RoomContext& room = script::room_argument(state);
+  room::Effects::Portal passage;
   passage.player = script::Host::player_at(state, 2);
   passage.destination = script::text_at(state, 3, "a destination");
   const auto& blueprints = room.origin.content->blueprints;
@@ -123,7 +123,7 @@ int travel(lua_State* state) {
     }
   }
   charge(state, work_of_a_passage);
-  room.effects->passages.push_back(std::move(passage));
+  room.effects->portals.push_back(std::move(passage));
   return 0;
 }
 

@@ -44,7 +44,7 @@ class Extended : public Plain {
   void end_tick(room::Effects& effects) override {
     Plain::end_tick(effects);
     pass_on_requests();
-    if (extension_) effects.take(std::exchange(extension_->effects, {}));
+    if (extension_) effects.append(std::exchange(extension_->effects, {}));
     if (script_) script_->host().end_tick();
   }
 

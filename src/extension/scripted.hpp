@@ -7,7 +7,7 @@
 #include "extension/extension.hpp"
 #include "script/arguments.hpp"
 #include "script/host.hpp"
-#include "script/room.hpp"
+#include "script/room_context.hpp"
 
 namespace troupe::extension {
 

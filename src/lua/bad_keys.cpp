@@ -14,13 +14,13 @@ bool has_integer_key(lua_State* state, int table, std::int64_t key) {
   return is_there;
 }
 
-bool is_bad_key(lua_State* state, int table, int key, Reader reader) {
+bool is_bad_key(lua_State* state, int table, int key, Recipient reader) {
   const int type = lua_type(state, key);
   if (lua_isinteger(state, key) != 0) {
-    return reader == Reader::client && !value::is_safe(lua_tointeger(state, key));
+    return reader == Recipient::client && !value::is_safe(lua_tointeger(state, key));
   }
   if (type != LUA_TSTRING) return type == LUA_TBOOLEAN || type == LUA_TNUMBER || type == LUA_TTABLE;
-  if (reader != Reader::client) return false;
+  if (reader != Recipient::client) return false;
   const std::string_view text = string_at(state, key);
   const auto twin = value::integer_spelled(text);
   return twin ? value::is_safe(*twin) && has_integer_key(state, table, *twin)
@@ -29,7 +29,7 @@ bool is_bad_key(lua_State* state, int table, int key, Reader reader) {
 
 }  // namespace
 
-bool remove_bad_keys(lua_State* state, int index, Reader reader) {
+bool remove_bad_keys(lua_State* state, int index, Recipient reader) {
   index = lua_absindex(state, index);
   reserve_stack(state, LUA_MINSTACK);
   lua_newtable(state);

@@ -19,7 +19,7 @@ constexpr int spare_image_slots = 8;
 
 class ImageWriter {
  public:
-  ImageWriter(lua_State* state, std::span<const Root> roots, std::size_t max_bytes)
+  ImageWriter(lua_State* state, std::span<const ImageRoot> roots, std::size_t max_bytes)
       : state_(state), roots_(roots), max_bytes_(max_bytes), base_(lua_gettop(state)) {}
 
   Bytes write() {
@@ -100,7 +100,7 @@ class ImageWriter {
   }
 
   lua_State* state_;
-  std::span<const Root> roots_;
+  std::span<const ImageRoot> roots_;
   std::size_t max_bytes_;
   int base_;
   value::Packer out_;
@@ -173,7 +173,7 @@ class ImageReader {
 
 }  // namespace
 
-Bytes save_image(lua_State* state, std::span<const Root> roots, std::size_t max_bytes) {
+Bytes save_image(lua_State* state, std::span<const ImageRoot> roots, std::size_t max_bytes) {
   return restoring_stack(state, [&] { return ImageWriter(state, roots, max_bytes).write(); });
 }
 

@@ -11,7 +11,7 @@
 namespace troupe::lua {
 
 /// A table on the stack, and what errors call it, such as "room.secret".
-struct Root {
+struct ImageRoot {
   int index = 0;
   std::string name;
 };
@@ -25,7 +25,7 @@ inline constexpr std::size_t max_image_tables = 500'000;
 /// Equal tables give equal bytes. Throws BadValue, naming the path, for a function, a userdata, a
 /// frozen table, a table with a metatable, a key that is no string or integer, and past `max_bytes`
 /// or max_image_depth.
-Bytes save_image(lua_State* state, std::span<const Root> roots, std::size_t max_bytes);
+Bytes save_image(lua_State* state, std::span<const ImageRoot> roots, std::size_t max_bytes);
 
 /// Pushes the roots in their order, and returns how many they are. Throws BadValue if the image is
 /// damaged.

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <utility>
 
-#include "lua/census.hpp"
 #include "lua/raw_table.hpp"
 #include "lua/sandbox/environment.hpp"
 #include "lua/sandbox/errors.hpp"
 #include "lua/sandbox/modules.hpp"
 #include "lua/sandbox/sealing.hpp"
+#include "lua/sandbox_count.hpp"
 #include "lua/stdlib/stdlib.hpp"
 
 namespace troupe::lua {
@@ -103,7 +103,7 @@ void Sandbox::seal() {
   internals_->is_sealed = true;
   // Most of a tick's garbage is young. Collecting it soon keeps the heap small enough for a cache.
   lua_gc(state(), LUA_GCGEN, 0, 0);
-  refill();
+  reset_work_budget();
 }
 
 void Sandbox::freeze(int index) {
@@ -133,8 +133,8 @@ void Sandbox::call(int arguments, int results) {
   throw Error(message, std::exchange(self.traceback, {}));
 }
 
-void Sandbox::refill() {
-  internals_->refill(state());
+void Sandbox::reset_work_budget() {
+  internals_->reset_work_budget(state());
 }
 
 void Sandbox::prefetch() const {
@@ -147,7 +147,7 @@ void Sandbox::charge(std::int64_t work) {
   }
 }
 
-void Sandbox::check_variables() {
+void Sandbox::check_file_variables() {
   if (auto change = internals_->variables.find_change(state())) {
     internals_->set_fault(state(), std::move(*change));
   }

@@ -64,7 +64,7 @@ class Sandbox {
   void call(int arguments, int results);
 
   /// Starts a new allowance of work, about 50 ms' worth.
-  void refill();
+  void reset_work_budget();
 
   /// Starts to load the state's memory into the cache. Call it when other work has run since the
   /// sandbox's last call, and the next calls will read much of it.
@@ -79,7 +79,7 @@ class Sandbox {
 
   /// Throws Fault, naming the variable and its file, if a call since seal() has assigned to a
   /// file-level variable.
-  void check_variables();
+  void check_file_variables();
 
   std::size_t bytes_in_use() const;
 

@@ -95,7 +95,7 @@ std::size_t check_saveable(lua_State* state, int index, const std::function<std:
       return *size;
   }
   // An image finds the same fault whatever the order of the keys, and knows its path.
-  const Root root{index, name()};
+  const ImageRoot root{index, name()};
   save_image(state, {&root, 1}, max_bytes);
   throw_too_large(root.name, max_bytes);
 }

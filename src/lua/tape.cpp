@@ -88,7 +88,7 @@ class Recorder {
 /// The slow walk, in the order of the keys, which throws at the first thing that is wrong.
 class FaultFinder {
  public:
-  FaultFinder(lua_State* state, const Naming& name, Frozen frozen, std::size_t max_bytes)
+  FaultFinder(lua_State* state, const LazyPath& name, Frozen frozen, std::size_t max_bytes)
       : state_(state), name_(name), frozen_(frozen), max_bytes_(max_bytes) {}
 
   /// Pops the value. It gives up once the tape would surely be too long.
@@ -133,7 +133,7 @@ class FaultFinder {
   }
 
   lua_State* state_;
-  const Naming& name_;
+  const LazyPath& name_;
   Frozen frozen_;
   std::size_t max_bytes_;
   std::size_t least_bytes_ = 0;
@@ -143,7 +143,7 @@ class FaultFinder {
 
 }  // namespace
 
-bool record(lua_State* state, int index, const Naming& name, Frozen frozen, std::size_t max_bytes,
+bool record(lua_State* state, int index, const LazyPath& name, Frozen frozen, std::size_t max_bytes,
             value::Packer& out) {
   max_bytes = std::min<std::size_t>(max_bytes, INT32_MAX);
   raw::check_layout();

@@ -16,7 +16,7 @@ enum class Frozen : std::uint8_t { refuse, copy };
 /// Copies the value at `index` to `out`, which it clears first. A shared table is copied each time
 /// that it is reached. Returns false if that takes more than `max_bytes`. Throws BadValue for what
 /// to_value() refuses for any reader.
-bool record(lua_State* state, int index, const Naming& name, Frozen frozen, std::size_t max_bytes,
+bool record(lua_State* state, int index, const LazyPath& name, Frozen frozen, std::size_t max_bytes,
             value::Packer& out);
 
 struct [[gnu::packed]] Header {

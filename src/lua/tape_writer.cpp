@@ -88,7 +88,7 @@ void Writer::write_item(Item item) {
   if (item.is_table()) return write_table(item);
   if (item.bytes().size() == 1) {
     *out_.extend(1) = item.bytes()[0];
-  } else if (style_.reader == Reader::client) {
+  } else if (style_.reader == Recipient::client) {
     write_client_scalar(item);
   } else {
     out_.raw(item.bytes());
@@ -105,7 +105,7 @@ void Writer::write_table(Item table) {
   }
   const auto own = std::span(fields_).subspan(first);
   if (!std::ranges::is_sorted(own, {}, &Field::key)) std::ranges::sort(own, {}, &Field::key);
-  if (header.has_both_sorts_of_key && style_.reader == Reader::client) {
+  if (header.has_both_sorts_of_key && style_.reader == Recipient::client) {
     if (const auto twin = find_twin(own, &Field::key)) {
       refuse(fmt::format("has both the keys {0} and \"{0}\"", *twin));
     }
@@ -152,7 +152,7 @@ int Writer::offer_name(const Key& key) {
 }
 
 void Writer::write_key(const Key& key) {
-  if (style_.reader == Reader::script) return out_.key(key);
+  if (style_.reader == Recipient::script) return out_.key(key);
   if (const auto* number = std::get_if<std::int64_t>(&key)) {
     if (!value::is_safe(*number)) refuse("has a key beyond 2^53");
     // In an update, a negative integer would stand for a short name.

@@ -13,8 +13,8 @@ namespace troupe::lua::tape {
 class Writer {
  public:
   struct Style {
-    Reader reader = Reader::client;
-    const Naming* name = nullptr;
+    Recipient reader = Recipient::client;
+    const LazyPath* name = nullptr;
 
     /// With these, keys are written as in an update.
     const ShortNames* names = nullptr;

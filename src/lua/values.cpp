@@ -44,9 +44,9 @@ void push_whole_value(lua_State* state, ByteSpan bytes, WholeFloats floats) {
 }  // namespace
 
 Value to_value(lua_State* state, int index, std::string_view name, std::size_t max_bytes,
-               Reader reader) {
+               Recipient reader) {
   if (lua_isnoneornil(state, index)) return {};
-  const Naming naming = [name] { return std::string(name); };
+  const LazyPath naming = [name] { return std::string(name); };
   auto& work = tape::Workspace::of_this_thread();
   const std::size_t max_tape = std::min<std::size_t>(max_bytes, INT32_MAX) * most_tape_for_a_byte;
   if (tape::record(state, index, naming, tape::Frozen::copy, max_tape, work.tape)) {

@@ -9,7 +9,7 @@
 namespace troupe::lua {
 
 /// Who is to read a value.
-enum class Reader : std::uint8_t {
+enum class Recipient : std::uint8_t {
   script,  ///< Integers and floats stay what they are, whatever their size.
   client,  ///< NaN, infinity, unsafe integers and 1 beside "1" are errors. Broken text is mended.
 };
@@ -19,7 +19,7 @@ enum class Reader : std::uint8_t {
 /// script's metatable or one that contains itself, for a key that is no string or integer, and past
 /// `max_bytes` or value::max_depth. The error names the path, which begins with `name`.
 Value to_value(lua_State* state, int index, std::string_view name, std::size_t max_bytes,
-               Reader reader);
+               Recipient reader);
 
 /// Pushes a value that to_value(), value::from_json() or value::check_untrusted() has passed.
 /// Throws BadValue for other bytes.

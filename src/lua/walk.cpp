@@ -56,7 +56,7 @@ void throw_too_deep(const std::string& path, int max_depth) {
   throw BadValue(fmt::format("{} is more than {} tables deep", path, max_depth));
 }
 
-void expect_plain(lua_State* state, int index, const Naming& path) {
+void expect_plain(lua_State* state, int index, const LazyPath& path) {
   const int type = lua_type(state, index);
   if (type == LUA_TFUNCTION) throw BadValue(path() + " is a function");
   if (type == LUA_TTHREAD) throw BadValue(path() + " is a coroutine");
@@ -69,7 +69,7 @@ void expect_plain(lua_State* state, int index, const Naming& path) {
   throw BadValue(path() + " belongs to the script or the content: use table.copy to keep a copy");
 }
 
-std::vector<Key> sorted_keys(lua_State* state, int table, const Naming& path) {
+std::vector<Key> sorted_keys(lua_State* state, int table, const LazyPath& path) {
   table = lua_absindex(state, table);
   std::vector<Key> keys;
   int wrong_type = LUA_NUMTYPES;  // The lowest, so that the error does not depend on the order.

@@ -15,7 +15,7 @@ namespace troupe::lua {
 using value::Key;
 
 /// Gives the path of a value. It is called only for an error.
-using Naming = std::function<std::string()>;
+using LazyPath = std::function<std::string()>;
 
 /// What a table counts for in a size, besides its keys and values. No image spends more on one.
 inline constexpr std::size_t table_overhead = 11;
@@ -28,11 +28,11 @@ std::string path_of(std::string root, std::span<const Key> keys);
 
 /// Throws BadValue unless the value at `index` is nil, a boolean, a number, a string, or a table
 /// that is not frozen and has no metatable.
-void expect_plain(lua_State* state, int index, const Naming& path);
+void expect_plain(lua_State* state, int index, const LazyPath& path);
 
 /// The table's keys in order. Its strings are good while the table keeps them. Throws BadValue for
 /// a key that is no string or integer.
-std::vector<Key> sorted_keys(lua_State* state, int table, const Naming& path);
+std::vector<Key> sorted_keys(lua_State* state, int table, const LazyPath& path);
 
 void push_key(lua_State* state, const Key& key);
 

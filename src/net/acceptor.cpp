@@ -15,16 +15,16 @@ using asio::ip::tcp;
 constexpr int accepts_in_a_row = 64;
 constexpr auto wait_for_a_descriptor = 500ms;
 
-const char* name_of(Callers callers) {
-  if (callers == Callers::clients) return "clients";
-  if (callers == Callers::browsers) return "browsers";
-  return callers == Callers::nodes ? "other nodes" : "operators";
+const char* name_of(PeerKind callers) {
+  if (callers == PeerKind::tcp_client) return "clients";
+  if (callers == PeerKind::web_client) return "browsers";
+  return callers == PeerKind::node ? "other nodes" : "operators";
 }
 
 }  // namespace
 
 Acceptor::Acceptor(asio::io_context& io, const std::string& host, std::uint16_t port,
-                   Callers callers)
+                   PeerKind callers)
     : io_(io), acceptor_(io), pause_(io), callers_(callers) {
   try {
     listen(host == "::" ? tcp::endpoint(tcp::v6(), port)

@@ -21,7 +21,7 @@ class Acceptor {
  public:
   /// Binds at once. The host `::` stands for every address, IPv4 too, even on a machine without
   /// IPv6. The error that it throws names the callers, the address and the cause.
-  Acceptor(asio::io_context& io, const std::string& host, std::uint16_t port, Callers callers);
+  Acceptor(asio::io_context& io, const std::string& host, std::uint16_t port, PeerKind callers);
 
   asio::ip::tcp::endpoint endpoint() const { return acceptor_.local_endpoint(); }
 
@@ -41,7 +41,7 @@ class Acceptor {
   asio::io_context& io_;
   asio::ip::tcp::acceptor acceptor_;
   asio::steady_timer pause_;
-  Callers callers_;
+  PeerKind callers_;
   Accepted accepted_;
   std::optional<Clock::time_point> short_since_;  ///< Since when callers wait for a descriptor.
   Clock::time_point next_warning_;

@@ -28,7 +28,7 @@ KeyPair issue(const std::string& name, const KeyPair* authority) {
   const KeyPair& signer = authority != nullptr ? *authority : made;
   X509_set_version(certificate, X509_VERSION_3);
   ASN1_INTEGER_set_uint64(X509_get_serialNumber(certificate),
-                          boost::endian::load_little_u64(secret_bytes(8).data()));
+                          boost::endian::load_little_u64(secure_random_bytes(8).data()));
   X509_gmtime_adj(X509_getm_notBefore(certificate), -day_seconds);
   X509_gmtime_adj(X509_getm_notAfter(certificate), 20 * 365 * day_seconds);
   X509_NAME_add_entry_by_txt(X509_get_subject_name(certificate), "CN", MBSTRING_ASC,

@@ -9,11 +9,11 @@
 namespace troupe::net {
 
 /// Who connects to a port.
-enum class Callers : std::uint8_t { clients, browsers, nodes, operators };
+enum class PeerKind : std::uint8_t { tcp_client, web_client, node, admin };
 
 /// Whether one more connection from these callers leaves enough for those who matter more.
 /// `any_open` is any open descriptor.
-bool has_descriptor_for(Callers callers, int any_open);
+bool has_descriptor_for(PeerKind callers, int any_open);
 
 std::size_t open_descriptors();
 

@@ -46,12 +46,12 @@ TokenCheck check_with_issuer(const Jwt& token, KeyCache& keys) {
   }
   const KeyCache::Lookup found = keys.find(token);
   if (found.is_fetching || found.has_failed) {
-    return {found.is_fetching ? awaits_keys : lacks_keys,
+    return {found.is_fetching ? keys_pending : keys_unavailable,
             fmt::format("the server cannot fetch the keys of {} now", issuer.label)};
   }
   // Anyone can use up the fetches for unknown ids, and that must not sign a new key's players out.
   if (!found.key && is_issued_after(token.claims, found.fetched_at)) {
-    return {lacks_keys,
+    return {keys_unavailable,
             fmt::format("the token's kid is {}, and the server has yet to ask {} for it",
                         quoted_claim(token.key_id), issuer.label)};
   }
@@ -153,9 +153,9 @@ TokenCheck TokenVerifier::check(const std::string& token) {
   }
 }
 
-std::uint64_t TokenVerifier::fetches() const {
+std::uint64_t TokenVerifier::finished_fetches() const {
   std::uint64_t count = 0;
-  for (const KeyCache& keys : keys_->issuers) count += keys.fetches();
+  for (const KeyCache& keys : keys_->issuers) count += keys.finished_fetches();
   return count;
 }
 

@@ -23,8 +23,8 @@ struct TokenCheck {
   enum class Result : std::uint8_t {
     passed,
     refused,
-    awaits_keys,  ///< Check it again once TokenVerifier::fetches() has changed.
-    lacks_keys,   ///< Its issuer's keys cannot be fetched now.
+    keys_pending,      ///< Check it again once TokenVerifier::fetches() has changed.
+    keys_unavailable,  ///< Its issuer's keys cannot be fetched now.
   };
 
   Result result{};
@@ -45,7 +45,7 @@ class TokenVerifier {
   TokenCheck check(const std::string& token);
 
   /// How many fetches of key sets have ended, well or not.
-  std::uint64_t fetches() const;
+  std::uint64_t finished_fetches() const;
 
   /// The issuer whose label begins this name, or null.
   const Issuer* issuer_of_account(std::string_view name) const;

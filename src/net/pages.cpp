@@ -38,10 +38,10 @@ std::string content_type_of(const std::filesystem::path& file) {
 
 Pages::Pages(std::filesystem::path folder, std::filesystem::path sdk)
     : folder_(std::move(folder)), sdk_(std::move(sdk)) {
-  read_again();
+  reload();
 }
 
-void Pages::read_again() {
+void Pages::reload() {
   namespace fs = std::filesystem;
   Files files;
   std::uintmax_t bytes = 0;

@@ -24,7 +24,7 @@ class Pages {
   explicit Pages(std::filesystem::path folder, std::filesystem::path sdk = {});
 
   /// Throws as the constructor does, and then keeps the pages that it had.
-  void read_again();
+  void reload();
 
   /// `target` is an HTTP request's. Null if there is no such page.
   std::shared_ptr<const Page> find(std::string_view target) const;

@@ -45,7 +45,7 @@ std::string read_secret(const fs::path& file) {
 }
 
 std::string ensure_secret(const fs::path& file) {
-  ensure_secret_file(file, [] { return hex_of(secret_bytes(32)) + '\n'; });
+  ensure_secret_file(file, [] { return hex_of(secure_random_bytes(32)) + '\n'; });
   return read_secret(file);
 }
 

@@ -134,11 +134,11 @@ void SocketSet::Epoll::wake_when_ready() {
                         [this](ErrorCode) { will_wake = false; });
 }
 
-SocketSet::SocketSet(asio::io_context& io, Sizes sizes, Handshakes handshakes)
+SocketSet::SocketSet(asio::io_context& io, BufferSizes sizes, HandshakePolling handshakes)
     : established_(io),
       sizes_(sizes),
       input_(std::make_unique_for_overwrite<std::uint8_t[]>(sizes.read)) {
-  if (handshakes == Handshakes::apart) handshakes_.emplace(io);
+  if (handshakes == HandshakePolling::separate) handshakes_.emplace(io);
 }
 
 std::shared_ptr<Transport> SocketSet::adopt(Socket socket) {

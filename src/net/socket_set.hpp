@@ -17,15 +17,15 @@ namespace troupe::net {
 /// finds nothing. So these sockets are in an epoll set of their own, and share one buffer.
 class SocketSet {
  public:
-  struct Sizes {
+  struct BufferSizes {
     std::size_t read = 0;      ///< From one socket, in one poll().
     int unsent_in_kernel = 0;  ///< The rest waits in the transport's backlog.
   };
 
   /// Whether poll() serves new connections too, or leaves them to poll_handshakes().
-  enum class Handshakes : std::uint8_t { with_the_rest, apart };
+  enum class HandshakePolling : std::uint8_t { shared, separate };
 
-  SocketSet(asio::io_context& io, Sizes sizes, Handshakes handshakes);
+  SocketSet(asio::io_context& io, BufferSizes sizes, HandshakePolling handshakes);
 
   /// Any thread may call this. The transport joins the set when it is started.
   std::shared_ptr<Transport> adopt(Socket socket);
@@ -46,7 +46,7 @@ class SocketSet {
 
   std::size_t size() const { return members_; }
   /// How many of them are left to poll_handshakes().
-  std::size_t handshaking() const { return handshaking_; }
+  std::size_t handshake_count() const { return handshaking_; }
 
  private:
   class Member;
@@ -68,7 +68,7 @@ class SocketSet {
 
   Epoll established_;
   std::optional<Epoll> handshakes_;
-  Sizes sizes_;
+  BufferSizes sizes_;
   std::unique_ptr<std::uint8_t[]> input_;
   std::vector<std::shared_ptr<Member>> by_descriptor_;
   std::size_t members_ = 0;

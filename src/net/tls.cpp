@@ -62,7 +62,7 @@ std::shared_ptr<Transport> TlsServer::secure(std::shared_ptr<Transport> below) {
   } catch (const std::exception& error) {
     spdlog::error("keeping the old certificate: {}", error.what());
   }
-  return over_tls(std::move(below), context_, TlsSide::accepting);
+  return over_tls(std::move(below), context_, TlsSide::server);
 }
 
 ClusterTls::ClusterTls(const ClusterCertificates& files) {

@@ -9,7 +9,7 @@ namespace troupe::net {
 
 struct TlsContext;
 
-enum class TlsSide : std::uint8_t { accepting, dialling };
+enum class TlsSide : std::uint8_t { server, client };
 
 /// The certificate that clients see. New files take effect within a second, without a restart.
 class TlsServer {

@@ -37,7 +37,7 @@ class TlsLayer final : public Layer {
 
   void start(Transport::Listener& listener) override {
     Layer::start(listener);
-    if (side_ == TlsSide::dialling) shake_hands();
+    if (side_ == TlsSide::client) shake_hands();
   }
 
   void send(ByteSpan bytes) override {
@@ -112,7 +112,7 @@ class TlsLayer final : public Layer {
 
   /// This waits for the first bytes, so that a connection that sends none costs little.
   bool open_session() {
-    const unsigned role = side_ == TlsSide::accepting ? GNUTLS_SERVER : GNUTLS_CLIENT;
+    const unsigned role = side_ == TlsSide::server ? GNUTLS_SERVER : GNUTLS_CLIENT;
     gnutls_session_t session = nullptr;
     if (gnutls_init(&session, role | GNUTLS_NONBLOCK | GNUTLS_NO_TICKETS) < 0) return false;
     session_ = session;
@@ -133,7 +133,7 @@ class TlsLayer final : public Layer {
     static unsigned char of_server[] = GNUTLS_KP_TLS_WWW_SERVER;
     static gnutls_typed_vdata_st client{GNUTLS_DT_KEY_PURPOSE_OID, of_client, 0};
     static gnutls_typed_vdata_st server{GNUTLS_DT_KEY_PURPOSE_OID, of_server, 0};
-    const bool is_server = side_ == TlsSide::accepting;
+    const bool is_server = side_ == TlsSide::server;
     if (is_server) gnutls_certificate_server_set_request(session_, GNUTLS_CERT_REQUIRE);
     gnutls_session_set_verify_cert2(session_, is_server ? &client : &server, 1, 0);
   }

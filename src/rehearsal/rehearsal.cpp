@@ -22,7 +22,7 @@ room::Origin rehearsal_origin(const Script& script) {
     throw std::runtime_error(
         fmt::format("the content has no {} called '{}'", script.kind.name, script.blueprint));
   }
-  room::Origin origin = room::origin_of(script.kind, script.content, row->second);
+  room::Origin origin = room::make_origin(script.kind, script.content, row->second);
   origin.seed = script.seed;
   // With a key, a room that loses its generator's key in a restore gives another state.
   origin.key = {1};
@@ -60,7 +60,7 @@ class Rehearsal {
   void restore_moved() {
     const Bytes state = moved_.saved();
     moved_.room = script_.kind.restore(origin_, review_.ticks,
-                                       room::Unpacked(state).root<capnp::AnyPointer>());
+                                       room::PackedReader(state).root<capnp::AnyPointer>());
     expect_none(moved_.saved() == state ? "" : "another state", "a restored room saves");
   }
 
@@ -137,7 +137,7 @@ class Rehearsal {
     });
     if (script_.watch) script_.watch(live_.effects);
     answer_requests();
-    review_.effects.take(std::move(live_.effects));
+    review_.effects.append(std::move(live_.effects));
   }
 
   // Each may go well or badly.

@@ -63,7 +63,7 @@ Json json_of(const room::Effects& effects) {
     list.push_back({"refusal", bits_of(player), input, reason});
   }
   for (const room::Reward& reward : effects.rewards) list.push_back(json_of(room::Request(reward)));
-  for (const auto& [player, destination, arrival] : effects.passages) {
+  for (const auto& [player, destination, arrival] : effects.portals) {
     const Json cell = arrival ? Json{arrival->x, arrival->y} : Json();
     list.push_back({"passage", bits_of(player), destination, cell});
   }
@@ -150,7 +150,7 @@ void Take::apply(Tick tick, const Cue& cue) {
     case Cue::Kind::leave:
       return leave(cue.player);
     case Cue::Kind::play:
-      return room->play(cue.player, tick, room::Unpacked(cue.input).root<Pointer>(), effects);
+      return room->play(cue.player, tick, room::PackedReader(cue.input).root<Pointer>(), effects);
     case Cue::Kind::send:
       room->handle_message(cue.player, tick, cue.message, effects);
       return;
@@ -170,7 +170,7 @@ void Take::enter(ObjectId player) {
   const std::string name = name_of(player);
   room::Entrant entrant{.player = player, .name = name};
   entrant.data = data_[player];
-  std::optional<room::Unpacked> avatar;
+  std::optional<room::PackedReader> avatar;
   if (avatars_.contains(player)) {
     entrant.avatar = avatar.emplace(avatars_[player]).root<wire::Avatar>();
   }

@@ -26,11 +26,11 @@ inline std::int64_t size(std::int64_t number) {
 }
 
 inline int hp(int number) {
-  return within(number, 0, content::most::integer);
+  return within(number, 0, content::limits::integer);
 }
 
 inline grid::Cell cell(int x, int y) {
-  constexpr int far = content::most::coordinate;
+  constexpr int far = content::limits::coordinate;
   return {within(x, -far, far), within(y, -far, far)};
 }
 

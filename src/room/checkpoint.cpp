@@ -58,7 +58,7 @@ Bytes Machine::save() const {
     auto saved = slot[i++];
     saved.setPlayer(bits_of(player));
     saved.setAccount(seat.account);
-    saved.setStay(seat.stay);
+    saved.setStay(seat.visit);
     saved.setLogin(seat.login);
     saved.setConnection(seat.connection);
     saved.setLastInput(seat.last_input);
@@ -80,7 +80,7 @@ Bytes Machine::save() const {
 
 Machine Machine::restore(ByteSpan checkpoint, const Registry& kinds, const ContentSource& contents,
                          const Random::Key& spare_key) {
-  Unpacked message(checkpoint);
+  PackedReader message(checkpoint);
   const auto in = message.root<stored::Checkpoint>();
   const Kind& kind = kind_that_reads(in, kinds);
 

@@ -9,50 +9,50 @@
 namespace troupe::room {
 
 /// A player in one stay. What names an earlier stay leaves the account's room alone.
-struct Guest {
+struct PlayerVisit {
   ObjectId player{};
   std::string account;
-  std::int64_t stay = 0;
+  std::int64_t visit = 0;
 };
 
 struct Arrival {
-  Guest who;
+  PlayerVisit who;
 };
 
 struct Departure {
-  Guest who;
+  PlayerVisit who;
   Remove why;
   Bytes avatar;      ///< A packed Avatar. If empty, the stored one stays.
   Bytes settlement;  ///< A packed Settlement, if the room ended in one.
 
   /// The reason is the game's own text, as it refused or kicked the player. It may equal one of
   /// ours, and means nothing to the store or the session. No other room of that name is tried.
-  bool is_by_rules = false;
+  bool is_reason_from_game = false;
 };
 
 /// The store has the player in this room, but the checkpoint does not. It may enter again.
-struct Readmission {
-  Guest who;
+struct LostArrival {
+  PlayerVisit who;
 };
 
 /// Combat delays the player's leave, so the seat that it has reserved elsewhere must be kept.
-struct Delay {
-  Guest who;
+struct DepartureDelay {
+  PlayerVisit who;
 };
 
-struct Payment {
-  Guest who;
+struct RewardGrant {
+  PlayerVisit who;
   std::int64_t counter = 0;  ///< With the room and its epoch, the ledger's key.
   Amounts items;
 };
 
 struct DataChange {
-  Guest who;
+  PlayerVisit who;
   Value data;
 };
 
 /// What a tick does outside its room. It is stored in the same transaction as the tick's journal.
-using Consequence = std::variant<Arrival, Departure, Readmission, Payment, Delay, DataChange,
-                                 Transfer, Mail, Tell, OpenRoom, Reply>;
+using Consequence = std::variant<Arrival, Departure, LostArrival, RewardGrant, DepartureDelay,
+                                 DataChange, Transfer, Mail, Tell, OpenRoom, Reply>;
 
 }  // namespace troupe::room

@@ -8,7 +8,7 @@ template <class Use>
 void for_each_list(Use use) {
   use(&Effects::refusals);
   use(&Effects::rewards);
-  use(&Effects::passages);
+  use(&Effects::portals);
   use(&Effects::requests);
   use(&Effects::sends);
   use(&Effects::answers);
@@ -19,7 +19,7 @@ void for_each_list(Use use) {
 
 }  // namespace
 
-void Effects::take(Effects other) {
+void Effects::append(Effects other) {
   for_each_list([&](auto list) {
     for (auto& item : other.*list) (this->*list).push_back(std::move(item));
   });

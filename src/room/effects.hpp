@@ -23,7 +23,7 @@ struct Effects {
   using Reward = room::Reward;
 
   /// The player stays until the destination has a seat; then leave() is called.
-  struct Passage {
+  struct Portal {
     ObjectId player{};
     std::string destination;
     std::optional<grid::Cell> arrival;
@@ -64,7 +64,7 @@ struct Effects {
 
   std::vector<Refusal> refusals;
   std::vector<Reward> rewards;
-  std::vector<Passage> passages;
+  std::vector<Portal> portals;
   std::optional<Settlement> settlement;
 
   /// True locks the room and false unlocks it, until it is set again. Nobody enters a locked room,
@@ -86,7 +86,7 @@ struct Effects {
   std::size_t postponed_items = 0;
 
   /// Adds the other's to these. Its settlement and its `locked`, if set, replace these ones.
-  void take(Effects other);
+  void append(Effects other);
 
   /// Keeps the memory for the next tick.
   void clear();

@@ -18,7 +18,7 @@ SceneId digest_of_scene(ByteSpan body) {
 
 void append_packed_words(Bytes& out, kj::ArrayPtr<const capnp::word> words) {
   const std::size_t start = out.size();
-  out.resize(start + most_packed_bytes(words.size()));
+  out.resize(start + max_packed_bytes(words.size()));
   out.resize(pack_words(words, &out[start]) - out.data());
 }
 

@@ -34,10 +34,10 @@ ByteSpan pack_in_workspace(capnp::MessageBuilder& message) {
   boost::container::small_vector<std::uint64_t, 4> table(segments.size() / 2 + 1);
   auto* const entries = reinterpret_cast<std::uint8_t*>(table.data());
   boost::endian::store_little_u32(entries, segments.size() - 1);
-  std::size_t most = most_packed_bytes(table.size());
+  std::size_t most = max_packed_bytes(table.size());
   for (std::size_t i = 0; i < segments.size(); ++i) {
     boost::endian::store_little_u32(entries + (i + 1) * sizeof(std::uint32_t), segments[i].size());
-    most += most_packed_bytes(segments[i].size());
+    most += max_packed_bytes(segments[i].size());
   }
 
   thread_local Bytes workspace;
@@ -98,7 +98,7 @@ void read_plain(ByteSpan message, const std::function<void(capnp::AnyPointer::Re
   use(reader.getRoot<capnp::AnyPointer>());
 }
 
-Unpacked::Unpacked(ByteSpan packed)
+PackedReader::PackedReader(ByteSpan packed)
     : stream_(as_data(packed)), reader_(stream_, limits_for(packed)) {
   // Segments left unread would be skipped by the destructor, which would throw if they are damaged.
   for (unsigned id = 0; reader_.getSegment(id).begin() != nullptr;) ++id;

@@ -49,9 +49,9 @@ void append_plain(Bytes& out, capnp::MessageBuilder& message);
 void read_plain(ByteSpan message, const std::function<void(capnp::AnyPointer::Reader)>& use);
 
 /// Reads a packed message that a node wrote. The bytes must outlive it.
-class Unpacked {
+class PackedReader {
  public:
-  explicit Unpacked(ByteSpan packed);
+  explicit PackedReader(ByteSpan packed);
 
   template <class Root>
   typename Root::Reader root() {

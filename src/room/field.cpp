@@ -90,8 +90,8 @@ std::size_t Field::choice(Words words) const {
 grid::Cell Field::cell() const {
   if (!value_->is_array() || value_->size() != 2) fail("must be [x, y]");
   const std::vector<Field> pair = items();
-  return {static_cast<int>(pair[0].integer(-content::most::integer)),
-          static_cast<int>(pair[1].integer(-content::most::integer))};
+  return {static_cast<int>(pair[0].integer(-content::limits::integer)),
+          static_cast<int>(pair[1].integer(-content::limits::integer))};
 }
 
 grid::Direction Field::direction() const {
@@ -122,9 +122,9 @@ void Field::read(const std::string& key, double& to, double most) const {
 }
 
 void Field::read(const std::string& stem, Duration& to) const {
-  constexpr double day_s = content::most::seconds;
+  constexpr double day_s = content::limits::seconds;
   if (const auto ticks = find(stem + "_ticks"))
-    to = Duration::of_ticks(ticks->integer(0, content::most::ticks));
+    to = Duration::of_ticks(ticks->integer(0, content::limits::ticks));
   if (const auto ms = find(stem + "_ms")) to = {0, std::llround(ms->number(0, day_s * 1e3) * 1e3)};
   if (const auto s = find(stem + "_s")) to = {0, std::llround(s->number(0, day_s) * 1e6)};
 }

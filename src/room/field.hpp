@@ -37,7 +37,7 @@ class Field {
   /// Empty if the key is missing.
   std::vector<Field> items(const std::string& key) const;
 
-  std::int64_t integer(std::int64_t least = 0, std::int64_t most = content::most::integer) const;
+  std::int64_t integer(std::int64_t least = 0, std::int64_t most = content::limits::integer) const;
   double number(double least, double most) const;
   bool flag() const;
   std::string text() const;
@@ -49,7 +49,7 @@ class Field {
 
   /// These leave `to` as it is if the key is missing.
   void read(const std::string& key, int& to, int least = 0,
-            int most = content::most::integer) const;
+            int most = content::limits::integer) const;
   void read(const std::string& key, double& to, double most) const;
   /// From `<stem>_ticks`, `<stem>_ms` or `<stem>_s`.
   void read(const std::string& stem, Duration& to) const;

@@ -35,7 +35,7 @@ void run_to(Tick tick, Machine& machine, const Journal& journal, const ContentSo
     if (machine.tick() == tick) return;
     const auto entry = journal.find(machine.tick() + 1);
     const auto inputs = entry == journal.end() ? std::span<const Input>() : entry->second;
-    const Outcome& outcome = machine.step(inputs, contents);
+    const TickOutcome& outcome = machine.step(inputs, contents);
     if (observer.stepped) observer.stepped(machine, inputs, outcome);
     if (observer.after_tick) observer.after_tick(machine);
   }
@@ -68,7 +68,7 @@ History decode_history(ByteSpan bytes) {
     throw std::runtime_error("this is not a room's history");
   }
   try {
-    Unpacked message(bytes.subspan(history_signature.size()));
+    PackedReader message(bytes.subspan(history_signature.size()));
     const auto in = message.root<stored::History>();
     if (in.getFormat() > stored::FORMAT_VERSION) {
       throw std::runtime_error("a newer release wrote this history");

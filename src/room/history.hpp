@@ -48,7 +48,7 @@ struct ReplayObserver {
   std::function<void(Machine&, const std::string& hash)> under_other_rules;
 
   /// Gets what went into each tick and what came out, right before `after_tick`.
-  std::function<void(const Machine&, std::span<const Input>, const Outcome&)> stepped;
+  std::function<void(const Machine&, std::span<const Input>, const TickOutcome&)> stepped;
 };
 
 /// Replays from the oldest checkpoint that these rules can go on from, and returns the last state.

@@ -18,13 +18,13 @@ namespace troupe::room {
 using Epoch = std::uint32_t;
 
 /// The longest that combat keeps a player in a room after a leave or a lost connection.
-inline constexpr std::uint32_t longest_leave_delay_ms = 10'000;
+inline constexpr std::uint32_t max_leave_delay_ms = 10'000;
 
 /// A kind's own input, as one Cap'n Proto segment.
 using Payload = boost::container::small_vector<std::uint64_t, 4>;
 
 /// How a player gets from one room into the next.
-struct Way {
+struct EntryContext {
   bool by_portal = false;
   std::optional<grid::Cell> arrival;
 
@@ -34,7 +34,7 @@ struct Way {
 };
 
 /// What of a player's stored profile the rules go by. As an input, it says that this has changed.
-struct Standing {
+struct AccountState {
   std::int64_t exp = 0;
   Loadout loadout;
   Amounts balances;
@@ -44,14 +44,14 @@ struct Standing {
 /// with each login, and `stay` with each seat that it is given. The newest always wins.
 struct Attach {
   std::string account;
-  std::int64_t stay = 0;
+  std::int64_t visit = 0;
   std::int64_t login = 0;
   std::int64_t connection = 0;
   bool entered = false;  ///< The avatar is in the room already, so the fields below are unused.
-  Standing standing;
+  AccountState account_state;
   Bytes avatar;
   std::int64_t away_ms = 0;
-  Way way;
+  EntryContext entry;
   Value data;
   std::string display_name;
 };
@@ -62,7 +62,7 @@ struct Detach {
   std::uint32_t grace_ms = 0;
 };
 
-struct Play {
+struct GameInput {
   std::int64_t login = 0;
   std::uint32_t number = 0;
   Payload body;
@@ -70,7 +70,7 @@ struct Play {
   bool is_message = false;  ///< The body is a wire::Message, and not the kind's own input.
 };
 
-struct Say {
+struct ChatInput {
   std::int64_t login = 0;
   std::uint32_t number = 0;
   std::string text;
@@ -81,7 +81,7 @@ struct Say {
 struct Remove {
   std::string reason;
   RoomId destination = 0;
-  Way way;
+  EntryContext entry;
 };
 
 /// The room runs on a new node, so every connection is gone.
@@ -99,7 +99,9 @@ struct SwitchContent {
 /// Everything that can change a room, other than time.
 struct Input {
   ObjectId player{};
-  std::variant<Play, Say, Attach, Detach, Remove, Standing, Restart, SwitchContent, InboxItem> what;
+  std::variant<GameInput, ChatInput, Attach, Detach, Remove, AccountState, Restart, SwitchContent,
+               InboxItem>
+      what;
 };
 
 }  // namespace troupe::room

@@ -10,39 +10,39 @@
 namespace troupe::room {
 namespace {
 
-void write_standing(const Standing& standing, stored::Standing::Builder out) {
-  out.setExp(standing.exp);
-  write_loadout(standing.loadout, out.initLoadout());
-  write_amounts(standing.balances, out.initBalances(standing.balances.size()));
+void write_standing(const AccountState& account_state, stored::Standing::Builder out) {
+  out.setExp(account_state.exp);
+  write_loadout(account_state.loadout, out.initLoadout());
+  write_amounts(account_state.balances, out.initBalances(account_state.balances.size()));
 }
 
-Standing read_standing(stored::Standing::Reader in) {
+AccountState read_standing(stored::Standing::Reader in) {
   return {in.getExp(), read_loadout(in.getLoadout()), read_amounts(in.getBalances())};
 }
 
 void write_attach(const Attach& attach, stored::Attach::Builder out) {
   out.setAccount(attach.account);
-  out.setStay(attach.stay);
+  out.setStay(attach.visit);
   out.setLogin(attach.login);
   out.setEntered(attach.entered);
-  write_standing(attach.standing, out.initStanding());
+  write_standing(attach.account_state, out.initStanding());
   out.setAvatar(as_data(attach.avatar));
   out.setAwayMs(attach.away_ms);
-  write_way(attach.way, out.initWay());
+  write_entry_context(attach.entry, out.initWay());
   out.setData(as_data(attach.data.bytes));
   if (!attach.display_name.empty()) out.setDisplayName(attach.display_name);
 }
 
 Attach read_attach(stored::Attach::Reader in, std::int64_t connection) {
   Attach attach{.account = as_string(in.getAccount()),
-                .stay = in.getStay(),
+                .visit = in.getStay(),
                 .login = in.getLogin(),
                 .connection = connection,
                 .entered = in.getEntered()};
-  attach.standing = read_standing(in.getStanding());
+  attach.account_state = read_standing(in.getStanding());
   attach.avatar = copy_of(as_bytes(in.getAvatar()));
   attach.away_ms = in.getAwayMs();
-  attach.way = read_way(in.getWay());
+  attach.entry = read_entry_context(in.getWay());
   attach.data = as_value(in.getData());
   attach.display_name = as_string(in.getDisplayName());
   return attach;
@@ -56,45 +56,45 @@ Payload read_payload(capnp::Data::Reader data) {
 
 }  // namespace
 
-void write_way(const Way& way, stored::Way::Builder out) {
-  out.setByPortal(way.by_portal);
-  out.setIsReturn(way.is_return);
-  out.setIsNewInstance(way.is_new_instance);
-  if (!way.arrival) return;
+void write_entry_context(const EntryContext& entry, stored::Way::Builder out) {
+  out.setByPortal(entry.by_portal);
+  out.setIsReturn(entry.is_return);
+  out.setIsNewInstance(entry.is_new_instance);
+  if (!entry.arrival) return;
   out.setHasArrival(true);
-  out.setX(way.arrival->x);
-  out.setY(way.arrival->y);
+  out.setX(entry.arrival->x);
+  out.setY(entry.arrival->y);
 }
 
-Way read_way(stored::Way::Reader in) {
-  Way way{.by_portal = in.getByPortal(),
-          .is_return = in.getIsReturn(),
-          .is_new_instance = in.getIsNewInstance()};
-  if (in.getHasArrival()) way.arrival = checked::cell(in.getX(), in.getY());
-  return way;
+EntryContext read_entry_context(stored::Way::Reader in) {
+  EntryContext entry{.by_portal = in.getByPortal(),
+                     .is_return = in.getIsReturn(),
+                     .is_new_instance = in.getIsNewInstance()};
+  if (in.getHasArrival()) entry.arrival = checked::cell(in.getX(), in.getY());
+  return entry;
 }
 
 void write_remove(const Remove& remove, stored::Remove::Builder out) {
   out.setReason(remove.reason);
   out.setDestination(remove.destination);
-  write_way(remove.way, out.initWay());
+  write_entry_context(remove.entry, out.initWay());
 }
 
 Remove read_remove(stored::Remove::Reader in) {
-  return {as_string(in.getReason()), in.getDestination(), read_way(in.getWay())};
+  return {as_string(in.getReason()), in.getDestination(), read_entry_context(in.getWay())};
 }
 
 void write_input(const Input& input, stored::Input::Builder out) {
   out.setPlayer(bits_of(input.player));
   const Overloaded write{
-      [&](const Play& play) {
+      [&](const GameInput& play) {
         out.setSerial(play.login);
         out.setNumber(play.number);
         out.setPlay(kj::arrayPtr(play.body.data(), play.body.size()).asBytes());
         out.setIsLate(play.is_late);
         out.setIsMessage(play.is_message);
       },
-      [&](const Say& say) {
+      [&](const ChatInput& say) {
         out.setSerial(say.login);
         out.setNumber(say.number);
         out.setChat(say.text);
@@ -108,7 +108,7 @@ void write_input(const Input& input, stored::Input::Builder out) {
         out.setDetach(detach.grace_ms);
       },
       [&](const Remove& remove) { write_remove(remove, out.initRemove()); },
-      [&](const Standing& standing) { write_standing(standing, out.initStanding()); },
+      [&](const AccountState& account_state) { write_standing(account_state, out.initStanding()); },
       [&](const Restart& restart) {
         out.setRestart(restart.grace_ms);
         out.setIsRewound(restart.is_rewound);
@@ -122,10 +122,10 @@ Input read_input(stored::Input::Reader in) {
   const ObjectId player{in.getPlayer()};
   switch (in.which()) {
     case stored::Input::PLAY:
-      return {player, Play{in.getSerial(), in.getNumber(), read_payload(in.getPlay()),
-                           in.getIsLate(), in.getIsMessage()}};
+      return {player, GameInput{in.getSerial(), in.getNumber(), read_payload(in.getPlay()),
+                                in.getIsLate(), in.getIsMessage()}};
     case stored::Input::CHAT:
-      return {player, Say{in.getSerial(), in.getNumber(), as_string(in.getChat())}};
+      return {player, ChatInput{in.getSerial(), in.getNumber(), as_string(in.getChat())}};
     case stored::Input::ATTACH:
       return {player, read_attach(in.getAttach(), in.getSerial())};
     case stored::Input::DETACH:

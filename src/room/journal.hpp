@@ -13,8 +13,8 @@ namespace troupe::room {
 void write_input(const Input& input, stored::Input::Builder out);
 Input read_input(stored::Input::Reader in);
 
-void write_way(const Way& way, stored::Way::Builder out);
-Way read_way(stored::Way::Reader in);
+void write_entry_context(const EntryContext& entry, stored::Way::Builder out);
+EntryContext read_entry_context(stored::Way::Reader in);
 
 void write_remove(const Remove& remove, stored::Remove::Builder out);
 Remove read_remove(stored::Remove::Reader in);

@@ -83,8 +83,8 @@ struct Kind {
 };
 
 /// The origin of a new room, with the tick that its kind chooses. `blueprint` lives in `content`.
-inline Origin origin_of(const Kind& kind, const content::SharedBundle& content,
-                        const content::Blueprint& blueprint) {
+inline Origin make_origin(const Kind& kind, const content::SharedBundle& content,
+                          const content::Blueprint& blueprint) {
   const TickLength tick =
       kind.choose_tick ? kind.choose_tick(*content, blueprint) : blueprint.tick_length();
   return {.content = content, .blueprint = &blueprint, .tick_ms = tick.ms, .tick_hz = tick.hz};
@@ -119,7 +119,7 @@ class Registry {
     return found != nullptr && found->check ? found->check(content) : std::vector<std::string>();
   }
 
-  /// Throws content::Invalid with all that the kinds find wrong.
+  /// Throws content::InvalidContent with all that the kinds find wrong.
   void check(const content::Bundle& content) const {
     std::vector<std::string> problems;
     for (const auto& [name, kind] : kinds_) {
@@ -132,7 +132,7 @@ class Registry {
       problems.push_back("rooms.csv: tick_hz: \"" + name + "\" is of the kind " + room.kind +
                          ", which needs a tick of whole milliseconds, such as 20, 25 or 50 Hz");
     }
-    if (!problems.empty()) throw content::Invalid(std::move(problems));
+    if (!problems.empty()) throw content::InvalidContent(std::move(problems));
   }
 
  private:

@@ -43,7 +43,7 @@ Machine::Machine(const Kind& kind, Origin origin) : Machine(kind, origin, kind.c
 Machine::Machine(const Kind& kind, Origin origin, std::unique_ptr<Simulation> simulation)
     : kind_(&kind), origin_(std::move(origin)), simulation_(std::move(simulation)) {}
 
-Outcome& Machine::step(std::span<const Input> inputs, const ContentSource& contents) {
+TickOutcome& Machine::step(std::span<const Input> inputs, const ContentSource& contents) {
   clear_outcome();
   for (const Input& input : inputs) {
     if (const auto* next = std::get_if<SwitchContent>(&input.what)) {
@@ -73,7 +73,7 @@ void Machine::skip_to(Tick tick) {
   step({}, {});
 }
 
-std::vector<Consequence> Machine::vacate(RoomId room, const std::string& reason) {
+std::vector<Consequence> Machine::remove_all_players(RoomId room, const std::string& reason) {
   const auto settlement =
       outcome_.effects.settlement ? std::move(outcome_.effects.settlement) : delayed_settlement_;
   clear_outcome();
@@ -82,7 +82,7 @@ std::vector<Consequence> Machine::vacate(RoomId room, const std::string& reason)
     const auto delayed = delayed_leaves_.find(player);
     const bool is_kicked = delayed != delayed_leaves_.end() && delayed->second.is_kick;
     Departure departure = leave(player, seat, is_kicked ? delayed->second.why : Remove{reason});
-    departure.is_by_rules = is_kicked;
+    departure.is_reason_from_game = is_kicked;
     if (settlement && !is_kicked) {
       pay(player, settlement->rewards);
       departure.settlement = encode_settlement(room, *settlement);
@@ -99,7 +99,7 @@ void Machine::clear_outcome() {
   outcome_.effects.clear();
   outcome_.unread_mail.clear();
   outcome_.content_refusal.clear();
-  outcome_.taken.clear();
+  outcome_.accepted_inputs.clear();
   outcome_.chat.clear();
   outcome_.consequences.clear();
   outcome_.content_switched = false;
@@ -153,10 +153,10 @@ void Machine::apply(const Input& input) {
   const ObjectId player = input.player;
   Seat* const seat = find_seat(player);
   const Overloaded handle{
-      [&](const Play& move) {
+      [&](const GameInput& move) {
         if (seat != nullptr && take(player, *seat, move.login, move.number)) play(player, move);
       },
-      [&](const Say& say) {
+      [&](const ChatInput& say) {
         if (seat == nullptr || !take(player, *seat, say.login, say.number)) return;
         if (!say.text.empty())
           outcome_.chat.push_back({player, seat->account, say.text, seat->display_name});
@@ -171,11 +171,11 @@ void Machine::apply(const Input& input) {
         if (seat == nullptr) return;
         can_wait(why) ? ask_to_leave(player, *seat, why) : remove(player, why);
       },
-      [&](const Standing& standing) {
+      [&](const AccountState& account_state) {
         if (seat == nullptr) return;
-        simulation_->set_experience(player, standing.exp);
-        simulation_->set_loadout(player, standing.loadout);
-        simulation_->set_balances(player, standing.balances);
+        simulation_->set_experience(player, account_state.exp);
+        simulation_->set_loadout(player, account_state.loadout);
+        simulation_->set_balances(player, account_state.balances);
       },
       [&](const Restart& restart) {
         for (auto& entry : seats_) detach(entry.second, restart.grace_ms);
@@ -188,7 +188,7 @@ void Machine::apply(const Input& input) {
 
 void Machine::attach(ObjectId player, const Attach& attach) {
   if (const Seat* seat = seat_of(player);
-      seat != nullptr && (seat->account != attach.account || seat->stay < attach.stay)) {
+      seat != nullptr && (seat->account != attach.account || seat->visit < attach.visit)) {
     remove(player, {reason::seat_lost});
   }
   if (!seats_.contains(player) && !attach.entered) enter(player, attach);
@@ -196,7 +196,7 @@ void Machine::attach(ObjectId player, const Attach& attach) {
   const auto found = seats_.find(player);
   if (found == seats_.end()) return;
   Seat& seat = found->second;
-  if (attach.stay != seat.stay || attach.connection < seat.connection) return;
+  if (attach.visit != seat.visit || attach.connection < seat.connection) return;
   if (attach.login != seat.login) {
     // A new login has not asked to leave. If it does, it waits the whole time again.
     seat.last_input = 0;
@@ -219,36 +219,36 @@ void Machine::set_connected(ObjectId player, Seat& seat, bool is_connected) {
 }
 
 void Machine::enter(ObjectId player, const Attach& attach) {
-  const Guest who{player, attach.account, attach.stay};
-  if (outcome_.effects.locked.value_or(is_locked_) && !attach.way.is_return) {
+  const PlayerVisit who{player, attach.account, attach.visit};
+  if (outcome_.effects.locked.value_or(is_locked_) && !attach.entry.is_return) {
     outcome_.consequences.emplace_back(Departure{who, {reason::room_locked}});
     return;
   }
 
   Entrant entrant{.player = player,
                   .name = attach.account,
-                  .exp = attach.standing.exp,
-                  .loadout = attach.standing.loadout,
+                  .exp = attach.account_state.exp,
+                  .loadout = attach.account_state.loadout,
                   .away_ms = attach.away_ms,
-                  .by_portal = attach.way.by_portal,
-                  .arrival = attach.way.arrival,
-                  .is_new_instance = attach.way.is_new_instance,
-                  .is_return = attach.way.is_return,
+                  .by_portal = attach.entry.by_portal,
+                  .arrival = attach.entry.arrival,
+                  .is_new_instance = attach.entry.is_new_instance,
+                  .is_return = attach.entry.is_return,
                   .data = attach.data,
-                  .balances = attach.standing.balances,
+                  .balances = attach.account_state.balances,
                   .display_name = attach.display_name};
-  std::optional<Unpacked> avatar;
+  std::optional<PackedReader> avatar;
   if (!attach.avatar.empty()) entrant.avatar = avatar.emplace(attach.avatar).root<wire::Avatar>();
 
   if (simulation_->enter(entrant)) {
     add_seat(player) = {
-        .account = attach.account, .stay = attach.stay, .display_name = attach.display_name};
+        .account = attach.account, .visit = attach.visit, .display_name = attach.display_name};
     outcome_.consequences.emplace_back(Arrival{who});
     return;
   }
   Departure departure{who, {simulation_->entry_refusal()}};
-  departure.is_by_rules = !departure.why.reason.empty();
-  if (!departure.is_by_rules) departure.why.reason = reason::room_full;
+  departure.is_reason_from_game = !departure.why.reason.empty();
+  if (!departure.is_reason_from_game) departure.why.reason = reason::room_full;
   outcome_.consequences.emplace_back(std::move(departure));
 }
 
@@ -262,12 +262,12 @@ void Machine::detach(Seat& seat, std::uint32_t grace_ms) {
 bool Machine::take(ObjectId player, Seat& seat, std::int64_t login, InputNumber number) {
   if (login != seat.login || number <= seat.last_input) return false;
   seat.last_input = number;
-  outcome_.taken.push_back({player, login, number});
+  outcome_.accepted_inputs.push_back({player, login, number});
   return true;
 }
 
-void Machine::play(ObjectId player, const Play& play) {
-  outcome_.taken.back().is_message = play.is_message;
+void Machine::play(ObjectId player, const GameInput& play) {
+  outcome_.accepted_inputs.back().is_message = play.is_message;
   const kj::ArrayPtr<const capnp::word> segment(
       reinterpret_cast<const capnp::word*>(play.body.data()), play.body.size());
   try {
@@ -283,7 +283,7 @@ void Machine::play(ObjectId player, const Play& play) {
 }
 
 Departure Machine::leave(ObjectId player, const Seat& seat, Remove why) {
-  Departure departure{{player, seat.account, seat.stay}, std::move(why)};
+  Departure departure{{player, seat.account, seat.visit}, std::move(why)};
   simulation_->before_leave(player, departure.why.reason);
   StackBuilder<64> avatar;
   if (simulation_->leave(player, avatar.init<wire::Avatar>())) {
@@ -295,7 +295,7 @@ Departure Machine::leave(ObjectId player, const Seat& seat, Remove why) {
 
 void Machine::remove(ObjectId player, Remove why, bool is_kick) {
   Departure departure = leave(player, seats_.at(player), std::move(why));
-  departure.is_by_rules = is_kick;
+  departure.is_reason_from_game = is_kick;
   outcome_.consequences.emplace_back(std::move(departure));
   seats_.erase(player);
   std::erase(seated_, player);
@@ -312,7 +312,7 @@ void Machine::ask_to_leave(ObjectId player, const Seat& seat, const Remove& why)
   if (delayed.is_kick) return;
   if (delayed.why.reason != reason::summoned) delayed.why = why;
   if (why.destination != 0) {
-    outcome_.consequences.emplace_back(Delay{{player, seat.account, seat.stay}});
+    outcome_.consequences.emplace_back(DepartureDelay{{player, seat.account, seat.visit}});
   }
 }
 
@@ -331,7 +331,7 @@ void Machine::finish_delayed_leaves() {
 }
 
 Tick Machine::longest_leave_delay() const {
-  return origin_.tick_length().tick_at(longest_leave_delay_ms);
+  return origin_.tick_length().tick_at(max_leave_delay_ms);
 }
 
 void Machine::expire_seats() {
@@ -361,7 +361,7 @@ void Machine::set_locked(bool is_locked) {
   // itself.
   for (Consequence& consequence : outcome_.consequences) {
     auto* departure = std::get_if<Departure>(&consequence);
-    if (departure != nullptr && !departure->is_by_rules &&
+    if (departure != nullptr && !departure->is_reason_from_game &&
         departure->why.reason == reason::room_full) {
       departure->why.reason = reason::room_locked;
     }

@@ -18,7 +18,7 @@ using troupe::never;
 
 struct Seat {
   std::string account;
-  std::int64_t stay = 0;
+  std::int64_t visit = 0;
   std::int64_t login = 0;
   std::int64_t connection = 0;
   InputNumber last_input = 0;
@@ -29,15 +29,15 @@ struct Seat {
 };
 
 /// All that one tick gives out, apart from its frames.
-struct Outcome {
-  struct Taken {
+struct TickOutcome {
+  struct AcceptedInput {
     ObjectId player{};
     std::int64_t login = 0;
     InputNumber number = 0;
     bool is_message = false;
   };
 
-  struct Line {
+  struct ChatLine {
     ObjectId player{};
     std::string name;
     std::string text;
@@ -45,8 +45,8 @@ struct Outcome {
   };
 
   Effects effects;
-  std::vector<Taken> taken;
-  std::vector<Line> chat;
+  std::vector<AcceptedInput> accepted_inputs;
+  std::vector<ChatLine> chat;
   std::vector<Consequence> consequences;
   std::vector<ReceivedMail> unread_mail;  ///< The kind had no use for it, so it goes back.
   std::string content_refusal;            ///< Why the kind did not take new content, if it says.
@@ -70,7 +70,7 @@ class Machine {
   Bytes save() const;
 
   /// Runs the next tick. The outcome is valid until the next call.
-  Outcome& step(std::span<const Input> inputs, const ContentSource& contents);
+  TickOutcome& step(std::span<const Input> inputs, const ContentSource& contents);
 
   /// The next tick that has work even without inputs, or `never`. It may be one that has passed.
   Tick next_due() const;
@@ -87,7 +87,7 @@ class Machine {
   }
 
   /// Sends every player away, with the last tick's settlement if it had one. The room is over.
-  std::vector<Consequence> vacate(RoomId room, const std::string& reason);
+  std::vector<Consequence> remove_all_players(RoomId room, const std::string& reason);
 
   const Kind& kind() const { return *kind_; }
   const Origin& origin() const { return origin_; }
@@ -126,7 +126,7 @@ class Machine {
   void enter(ObjectId player, const Attach& attach);
   void detach(Seat& seat, std::uint32_t grace_ms);
   bool take(ObjectId player, Seat& seat, std::int64_t login, InputNumber number);
-  void play(ObjectId player, const Play& play);
+  void play(ObjectId player, const GameInput& play);
   void handle_message(ObjectId player, InputNumber number, wire::Message::Reader in);
   void handle_inbox(const InboxItem& item);
   void set_connected(ObjectId player, Seat& seat, bool is_connected);
@@ -160,7 +160,7 @@ class Machine {
   Tick next_expiry_ = 0;
   std::int64_t payments_ = 0;
   bool has_same_rules_ = true;
-  Outcome outcome_;
+  TickOutcome outcome_;
   SharedScene large_scene_;
 };
 

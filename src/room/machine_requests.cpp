@@ -53,7 +53,7 @@ void Machine::pay(ObjectId player, Amounts items) {
   const Seat* seat = seat_of(player);
   if (seat == nullptr || items.empty()) return;
   outcome_.consequences.emplace_back(
-      Payment{{player, seat->account, seat->stay}, ++payments_, std::move(items)});
+      RewardGrant{{player, seat->account, seat->visit}, ++payments_, std::move(items)});
 }
 
 void Machine::take_requests() {
@@ -63,7 +63,7 @@ void Machine::take_requests() {
         const Seat* seat = seat_of(save.player);
         if (seat == nullptr) return;
         outcome_.consequences.emplace_back(
-            DataChange{{save.player, seat->account, seat->stay}, std::move(save.data)});
+            DataChange{{save.player, seat->account, seat->visit}, std::move(save.data)});
       },
       [&](Transfer& transfer) {
         transfer.id = ++last_transfer_;

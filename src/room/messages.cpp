@@ -5,7 +5,7 @@
 namespace troupe::room {
 
 std::int64_t Profile::exp() const {
-  const auto found = std::ranges::find(balances, experience, &Amount::name);
+  const auto found = std::ranges::find(balances, exp_balance_name, &Amount::name);
   return found == balances.end() ? 0 : found->amount;
 }
 

@@ -17,7 +17,7 @@ struct Profile {
   Loadout loadout;
 
   std::int64_t exp() const;
-  Standing standing() const { return {exp(), loadout, balances}; }
+  AccountState account_state() const { return {exp(), loadout, balances}; }
   int level(const content::Bundle& content) const;
 };
 

@@ -18,7 +18,7 @@ namespace {
 using Words = kj::ArrayPtr<const capnp::word>;
 
 std::uint8_t* pack_by_library(Words words, std::uint8_t* out) {
-  kj::ArrayOutputStream stream(kj::arrayPtr(out, most_packed_bytes(words.size())));
+  kj::ArrayOutputStream stream(kj::arrayPtr(out, max_packed_bytes(words.size())));
   capnp::_::PackedOutputStream(stream).write(words.begin(), words.asBytes().size());
   return stream.getArray().end();
 }

@@ -9,7 +9,7 @@ namespace {
 
 constexpr int longest_scenario_tick_ms = 60'000;
 constexpr int fastest_scenario_hz = 60;
-constexpr std::size_t longest_inline_side = content::most::map_side;
+constexpr std::size_t longest_inline_side = content::limits::map_side;
 
 // Rows run from the top, and (0, 0) is at the bottom left.
 grid::Map inline_map(const Field& field) {
@@ -52,12 +52,12 @@ std::shared_ptr<const grid::Map> scenario_map(const Scenario& scenario, const Fi
 
 }  // namespace
 
-Script::Script(const Scenario& source, Field::Words events, int default_tick_ms)
+ScenarioRunner::ScenarioRunner(const Scenario& source, Field::Words events, int default_tick_ms)
     : scenario(source),
       file(source.file),
       room(file["room"]),
       blueprint{.tick_ms = default_tick_ms},
-      ticks(file["ticks"].integer(0, content::most::ticks)) {
+      ticks(file["ticks"].integer(0, content::limits::ticks)) {
   file.allow_only({"room", "skills", "buffs", "monsters", "monster_skills", "operators", "enemies",
                    "creatures", "inputs", "ticks", "check", "expect"});
   for (const Field& event : file.items("check")) event.choice(events);

@@ -14,9 +14,9 @@
 namespace troupe::room {
 
 /// What the scenarios of all kinds have in common.
-struct Script {
+struct ScenarioRunner {
   /// `events` are those that `check` may name.
-  Script(const Scenario& source, Field::Words events, int default_tick_ms);
+  ScenarioRunner(const Scenario& source, Field::Words events, int default_tick_ms);
 
   /// Reads every input with `read(field)`, so that a wrong one stops the run before it starts. Then
   /// `play(tick, inputs, events)` runs each tick and appends its events to a JSON list.

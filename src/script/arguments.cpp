@@ -9,7 +9,7 @@
 #include "content/limits.hpp"
 #include "lua/sandbox.hpp"
 #include "script/program.hpp"
-#include "script/room.hpp"
+#include "script/room_context.hpp"
 
 namespace troupe::script {
 namespace {
@@ -27,7 +27,7 @@ constexpr std::int64_t work_of_an_entry = 30;
 
 }  // namespace
 
-Room& room_argument(lua_State* state) {
+RoomContext& room_argument(lua_State* state) {
   if (!Program::is_room(state, 1)) throw lua::Error("call this with a colon, as in room:lock()");
   return Host::of(state).room();
 }
@@ -84,7 +84,7 @@ void for_each_entry(lua_State* state, int index, std::string_view what,
 
 grid::Cell cell_at(lua_State* state, int index) {
   const auto coordinate = [&](int at) {
-    constexpr int far = content::most::coordinate + 1;
+    constexpr int far = content::limits::coordinate + 1;
     const double number = std::floor(luaL_checknumber(state, at));
     return std::abs(number) < far ? static_cast<int>(number) : far;
   };
@@ -113,7 +113,7 @@ Amounts rewards_at(lua_State* state, int index, std::string_view what) {
 }
 
 Value value_at(lua_State* state, int index, std::string_view what, std::size_t max_bytes,
-               lua::Reader reader) {
+               lua::Recipient reader) {
   if (lua_isnoneornil(state, index)) return {};
   constexpr std::int64_t work_of_a_byte = 3;
   lua::Sandbox& sandbox = lua::Sandbox::of(state);
@@ -127,7 +127,7 @@ Value value_at(lua_State* state, int index, std::string_view what, std::size_t m
   }
 }
 
-room::Message message_at(lua_State* state, int index, lua::Reader reader) {
+room::Message message_at(lua_State* state, int index, lua::Recipient reader) {
   room::Message message;
   message.name = text_at(state, index, "a message's name");
   message.value = value_at(state, index + 1, "message", room::limit::message_bytes, reader);
@@ -155,7 +155,7 @@ void ask(lua_State* state, room::Request request) {
 }
 
 void send(lua_State* state, ObjectId player, room::Message message) {
-  Room& room = Host::of(state).room();
+  RoomContext& room = Host::of(state).room();
   constexpr std::int64_t bytes_for_one_instruction = 8;
   const std::int64_t receivers = player == ObjectId::none ? std::ssize(room.players) : 1;
   lua::Sandbox::of(state).charge(

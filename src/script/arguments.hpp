@@ -12,7 +12,7 @@
 namespace troupe::script {
 
 /// The room of a method call. It tells an author who wrote `room.lock()` to use a colon.
-Room& room_argument(lua_State* state);
+RoomContext& room_argument(lua_State* state);
 
 void push_text(lua_State* state, std::string_view text);
 
@@ -35,10 +35,10 @@ Amounts rewards_at(lua_State* state, int index, std::string_view what);
 
 /// A copy of the value, which is charged to the script. A missing argument is nil.
 Value value_at(lua_State* state, int index, std::string_view what, std::size_t max_bytes,
-               lua::Reader reader);
+               lua::Recipient reader);
 
 /// A name at `index`, and its value after it.
-room::Message message_at(lua_State* state, int index, lua::Reader reader);
+room::Message message_at(lua_State* state, int index, lua::Recipient reader);
 
 /// Pushes a room's id as an integer, a service's address as a string, and none as nil.
 void push_address(lua_State* state, const std::string& address);

@@ -4,7 +4,7 @@
 
 #include "script/host.hpp"
 #include "script/program.hpp"
-#include "script/room.hpp"
+#include "script/room_context.hpp"
 
 namespace troupe::script {
 

@@ -27,7 +27,8 @@ Event text_or_null(const std::string& text) {
 
 class EventWriter {
  public:
-  EventWriter(const room::Machine& machine, const room::Outcome& outcome) : tick_(machine.tick()) {
+  EventWriter(const room::Machine& machine, const room::TickOutcome& outcome)
+      : tick_(machine.tick()) {
     for (const auto& [player, seat] : machine.seats()) names_[player] = seat.account;
     for (const room::Consequence& consequence : outcome.consequences) {
       const auto* departure = std::get_if<room::Departure>(&consequence);
@@ -39,7 +40,7 @@ class EventWriter {
 
   void add_input(const room::Input& input) {
     const Overloaded write{
-        [&](const room::Play& play) { add_play(input.player, play); },
+        [&](const room::GameInput& play) { add_play(input.player, play); },
         [&](const room::Attach& attach) {
           if (!attach.entered) entering_.insert(input.player);
         },
@@ -50,7 +51,7 @@ class EventWriter {
     std::visit(write, input.what);
   }
 
-  void add_outcome(const room::Outcome& outcome) {
+  void add_outcome(const room::TickOutcome& outcome) {
     const room::Effects& effects = outcome.effects;
     if (!outcome.content_refusal.empty()) add("error", {{"text", outcome.content_refusal}});
     for (const auto& line : effects.log)
@@ -95,7 +96,7 @@ class EventWriter {
     add("answer", {{"who", who}, {"answer", shown_value(result.value)}});
   }
 
-  void add_play(ObjectId player, const room::Play& play) {
+  void add_play(ObjectId player, const room::GameInput& play) {
     if (!play.is_message) return;
     const kj::ArrayPtr<const capnp::word> segment(
         reinterpret_cast<const capnp::word*>(play.body.data()), play.body.size());
@@ -157,7 +158,7 @@ class EventWriter {
           add("join", {{"who", arrival.who.account}});
         },
         [&](const room::Departure& departure) { add_departure(departure); },
-        [&](const room::Payment& payment) {
+        [&](const room::RewardGrant& payment) {
           add("payment", {{"who", payment.who.account}, {"items", amounts_as_json(payment.items)}});
         },
         [&](const room::DataChange& change) {
@@ -188,7 +189,7 @@ class EventWriter {
 }  // namespace
 
 Event events_of(const room::Machine& machine, std::span<const room::Input> inputs,
-                const room::Outcome& outcome) {
+                const room::TickOutcome& outcome) {
   EventWriter writer(machine, outcome);
   for (const room::Input& input : inputs) writer.add_input(input);
   writer.add_outcome(outcome);

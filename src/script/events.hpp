@@ -10,7 +10,7 @@ namespace troupe::script {
 /// What came into a scripted room in its last tick, and what went out, as a list of the events that
 /// `troupe simulate` and `troupe replay` print.
 nlohmann::ordered_json events_of(const room::Machine& machine, std::span<const room::Input> inputs,
-                                 const room::Outcome& outcome);
+                                 const room::TickOutcome& outcome);
 
 /// As scripts write them, such as {"gold": 5}.
 nlohmann::ordered_json amounts_as_json(const Amounts& amounts);

@@ -30,7 +30,7 @@ void drop_requests(room::Effects& effects, std::size_t count) {
 
 /// The time since the last `tick`, if one is due. A room that opened without that handler has the
 /// shortest tick, so if a reload adds one, it runs at the rate of the room's row.
-std::optional<double> tick_handler_seconds(const Room& room) {
+std::optional<double> tick_handler_seconds(const RoomContext& room) {
   const TickLength own = room.origin.tick_length();
   const TickLength wanted = room.origin.blueprint->tick_length();
   if (own != shortest_tick || room.origin.blueprint->kind != script_kind_name) return own.seconds();
@@ -66,11 +66,11 @@ void Host::begin_change() {
   image_.clear();
   if (std::exchange(room_->has_run, true)) return;
   sandbox.prefetch();
-  sandbox.refill();
+  sandbox.reset_work_budget();
 }
 
 void Host::refill() {
-  program().sandbox().refill();
+  program().sandbox().reset_work_budget();
 }
 
 std::int64_t Host::work_left() {
@@ -128,10 +128,10 @@ bool Host::run(Handler handler, const Push& push, int results, const Read& read)
 }
 
 void Host::start_tick(Tick tick, room::Effects& effects) {
-  Room& room = *room_;
+  RoomContext& room = *room_;
   room.tick = tick;
   room.guard_work = 0;
-  if (room.held) effects.take(std::move(*std::exchange(room.held, nullptr)));
+  if (room.held) effects.append(std::move(*std::exchange(room.held, nullptr)));
   room.effects = &effects;
   if (!std::exchange(room.has_patches, false)) return;
   room.names_sent = room.names.all().size();
@@ -237,7 +237,7 @@ void Host::leave(ObjectId player, std::string_view reason) {
     push_text(state, reason);
     return 2;
   });
-  program_->sandbox().check_variables();
+  program_->sandbox().check_file_variables();
   save_data_if_changed(*program_, *room_, player);
   drop_player(player);
 }

@@ -11,7 +11,7 @@
 namespace troupe::script {
 
 class Program;
-struct Room;
+struct RoomContext;
 
 /// Runs one room's script, for the kinds `script` and `service` and for worlds and battles. Its
 /// calls are those of a room::Simulation, and have the same contracts. Any that runs a handler may
@@ -105,7 +105,7 @@ class Host {
   bool is_blank();
 
   /// What the calls of a script work on.
-  Room& room() { return *room_; }
+  RoomContext& room() { return *room_; }
 
  private:
   void load();
@@ -123,7 +123,7 @@ class Host {
   ByteSpan patch_for(ObjectId player) const;
 
   Binding* binding_;
-  std::unique_ptr<Room> room_;
+  std::unique_ptr<RoomContext> room_;
   std::unique_ptr<Program> program_;  ///< Null while the room is idle.
   Bytes image_;                       ///< Of the tables as they are now, or empty.
   bool has_tick_handler_ = false;

@@ -113,7 +113,7 @@ room::Result Host::answer(const room::Message& message,
     result.refusal = refusal_on_top(state);
     if (!result.refusal.empty()) return;
     result.value =
-        value_at(state, -2, "the answer", room::limit::message_bytes, lua::Reader::client);
+        value_at(state, -2, "the answer", room::limit::message_bytes, lua::Recipient::client);
   };
   if (!run({"on", message.name}, push, 2, read)) return {.refusal = reason::script_error};
   return result;

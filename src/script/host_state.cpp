@@ -26,7 +26,7 @@ bool have_same_scripts(const content::Bundle& one, const content::Bundle& other)
 }  // namespace
 
 Host::Host(const room::Origin& origin, Binding* binding)
-    : binding_(binding), room_(std::make_unique<Room>(origin)) {
+    : binding_(binding), room_(std::make_unique<RoomContext>(origin)) {
   load();
   create_tables(*program_, origin.params);
   room_->origin.params = {};
@@ -35,9 +35,9 @@ Host::Host(const room::Origin& origin, Binding* binding)
 Host::Host(const room::Origin& origin, Binding* binding, Tick tick,
            stored::script::State::Reader saved)
     : binding_(binding),
-      room_(std::make_unique<Room>(origin)),
+      room_(std::make_unique<RoomContext>(origin)),
       image_(copy_of(room::as_bytes(saved.getImage()))) {
-  Room& room = *room_;
+  RoomContext& room = *room_;
   room.tick = tick;
   room.random.state = saved.getRandom();
   room.is_open = saved.getIsOpen();
@@ -88,7 +88,7 @@ void Host::release_memory() {
 }
 
 void Host::save(stored::script::State::Builder out) {
-  const Room& room = *room_;
+  const RoomContext& room = *room_;
   out.setImage(room::as_data(image()));
   out.setRandom(room.random.state);
   out.setIsOpen(room.is_open);
@@ -132,7 +132,7 @@ std::unique_ptr<Host> Host::reloaded(const content::SharedBundle& content,
 
 void Host::write_snapshot(ObjectId player, wire::script::Update::Builder out) {
   program();
-  const auto snapshot_of = [&](const std::optional<lua::Tracker>& tracker) {
+  const auto snapshot_of = [&](const std::optional<lua::ChangeTracker>& tracker) {
     Bytes bytes;
     if (tracker) tracker->write_snapshot(room_->names, bytes);
     return bytes;

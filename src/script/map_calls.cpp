@@ -7,7 +7,7 @@
 #include "lua/sandbox.hpp"
 #include "script/arguments.hpp"
 #include "script/calls.hpp"
-#include "script/room.hpp"
+#include "script/room_context.hpp"
 
 namespace troupe::script {
 namespace {

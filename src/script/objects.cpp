@@ -4,7 +4,7 @@
 #include "script/calls.hpp"
 #include "script/player_data.hpp"
 #include "script/program.hpp"
-#include "script/room.hpp"
+#include "script/room_context.hpp"
 
 // The objects `room` and `player`. They are userdata, so that a script can keep nothing on them.
 namespace troupe::script {
@@ -27,7 +27,7 @@ void set_integer(lua_State* state, const char* key, lua_Integer number) {
   lua_setfield(state, -2, key);
 }
 
-void push_player_list(lua_State* state, const Room& room) {
+void push_player_list(lua_State* state, const RoomContext& room) {
   lua_createtable(state, static_cast<int>(room.join_order.size()), 0);
   for (lua_Integer place = 1; const ObjectId player : room.join_order) {
     Program::of(state).push_player(player);
@@ -45,7 +45,7 @@ void push_map_bounds(lua_State* state, grid::Area bounds) {
 
 /// For what is not in the room's table of fields, which is the first argument.
 int read_room_field(lua_State* state) {
-  const Room& room = Host::of(state).room();
+  const RoomContext& room = Host::of(state).room();
   const room::Origin& origin = room.origin;
   const std::string_view field = field_name(state);
   if (field == "time") {

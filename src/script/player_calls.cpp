@@ -3,14 +3,14 @@
 #include "script/arguments.hpp"
 #include "script/calls.hpp"
 #include "script/player_data.hpp"
-#include "script/room.hpp"
+#include "script/room_context.hpp"
 
 namespace troupe::script {
 namespace {
 
 int send_to_player(lua_State* state) {
   const ObjectId player = Host::player_at(state, 1);
-  send(state, player, message_at(state, 2, lua::Reader::client));
+  send(state, player, message_at(state, 2, lua::Recipient::client));
   return 0;
 }
 

@@ -28,21 +28,21 @@ void check_for_image(Program& program, const Player& player, ObjectId id) {
 }
 
 /// Throws BadValue if it cannot be saved.
-Value read_data(Program& program, const Room& room, ObjectId id) {
+Value read_data(Program& program, const RoomContext& room, ObjectId id) {
   lua_State* const state = program.state();
   const Player& player = room.players.at(id);
   check_for_image(program, player, id);
   return lua::restoring_stack(state, [&] {
     program.push_slot(id, Program::data);
     Value data = lua::to_value(state, lua_gettop(state), slot_name(player, "data"),
-                               room::limit::player_data_bytes, lua::Reader::script);
+                               room::limit::player_data_bytes, lua::Recipient::script);
     lua_pop(state, 1);
     return data;
   });
 }
 
 /// Data that cannot be saved even before the handler changes it costs its player the seat.
-Value copy_data(Program& program, Room& room, ObjectId player) {
+Value copy_data(Program& program, RoomContext& room, ObjectId player) {
   try {
     Value data = read_data(program, room, player);
     room.guard_work += work_of_a_guarded_byte * std::ssize(data.bytes);
@@ -60,7 +60,7 @@ void put_data_back(Program& program, ObjectId player, const Value& before) {
   const int fresh = lua_gettop(state);
   program.push_slot(player, Program::data);
   // Another player's data may share a table with this, and would keep the key.
-  lua::remove_bad_keys(state, fresh + 1, lua::Reader::script);
+  lua::remove_bad_keys(state, fresh + 1, lua::Recipient::script);
   if (!keep_equal_tables(state, fresh + 1, fresh)) lua_pop(state, 1);
   program.pop_into_slot(player, Program::data);
   lua_settop(state, fresh - 1);
@@ -68,16 +68,16 @@ void put_data_back(Program& program, ObjectId player, const Value& before) {
 
 }  // namespace
 
-Value data_of(Program& program, const Room& room, ObjectId player) {
+Value data_of(Program& program, const RoomContext& room, ObjectId player) {
   return as_fault([&] { return read_data(program, room, player); });
 }
 
-void remember_data(Program& program, Room& room, ObjectId player) {
+void remember_data(Program& program, RoomContext& room, ObjectId player) {
   room.players.at(player).data_hash = hash_of(data_of(program, room, player).bytes);
   room.checked_data.erase(player);
 }
 
-void reach_data(Program& program, Room& room, ObjectId id) {
+void reach_data(Program& program, RoomContext& room, ObjectId id) {
   Player& player = room.players.at(id);
   if (room.data_guard != DataGuard::none && !player.is_data_guarded) {
     std::optional<Value> before;
@@ -88,7 +88,7 @@ void reach_data(Program& program, Room& room, ObjectId id) {
   player.may_have_changed_data = true;
 }
 
-std::optional<std::string> end_data_guard(Program& program, Room& room, bool has_requests) {
+std::optional<std::string> end_data_guard(Program& program, RoomContext& room, bool has_requests) {
   const DataGuard guard = std::exchange(room.data_guard, DataGuard::none);
   if (room.reached_data.empty()) return std::nullopt;
   const std::vector<ReachedData> reached = std::exchange(room.reached_data, {});
@@ -111,7 +111,7 @@ std::optional<std::string> end_data_guard(Program& program, Room& room, bool has
   return std::nullopt;
 }
 
-void save_data_if_changed(Program& program, Room& room, ObjectId id) {
+void save_data_if_changed(Program& program, RoomContext& room, ObjectId id) {
   Player& player = room.players.at(id);
   const bool was_reached = std::exchange(player.may_have_changed_data, false);
   std::optional<Value> data;

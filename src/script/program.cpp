@@ -6,7 +6,7 @@
 
 #include "script/arguments.hpp"
 #include "script/calls.hpp"
-#include "script/room.hpp"
+#include "script/room_context.hpp"
 
 namespace troupe::script {
 namespace {

@@ -10,13 +10,13 @@
 #include "script/calls.hpp"
 #include "script/player_data.hpp"
 #include "script/program.hpp"
-#include "script/room.hpp"
+#include "script/room_context.hpp"
 
 namespace troupe::script {
 namespace {
 
 Value context_at(lua_State* state, int index) {
-  return value_at(state, index, "context", room::limit::context_bytes, lua::Reader::script);
+  return value_at(state, index, "context", room::limit::context_bytes, lua::Recipient::script);
 }
 
 [[noreturn]] void unknown_field(std::string_view call, std::string_view key,
@@ -32,14 +32,14 @@ int find_player(lua_State* state) {
 
 int broadcast(lua_State* state) {
   room_argument(state);
-  send(state, ObjectId::none, message_at(state, 2, lua::Reader::client));
+  send(state, ObjectId::none, message_at(state, 2, lua::Recipient::client));
   return 0;
 }
 
 int after(lua_State* state) {
   constexpr double longest_ms = 10 * 366 * 24 * 3600e3;
   constexpr std::int64_t work_of_a_timer = 100;
-  Room& room = room_argument(state);
+  RoomContext& room = room_argument(state);
   const double ms = luaL_checknumber(state, 2);
   if (std::isnan(ms) || ms > longest_ms) throw lua::Error("a timer must be due within ten years");
 
@@ -49,7 +49,7 @@ int after(lua_State* state) {
   if (!Program::of(state).has({"timer", timer.name})) {
     throw lua::Error(fmt::format("the script has no function timer.{}", timer.name));
   }
-  timer.args = value_at(state, 4, "args", room::limit::context_bytes, lua::Reader::script);
+  timer.args = value_at(state, 4, "args", room::limit::context_bytes, lua::Recipient::script);
   const auto due_ms = room.time_ms() + static_cast<std::int64_t>(std::ceil(std::max(ms, 0.0)));
   timer.due = std::max(room.tick, room.origin.tick_length().tick_at(due_ms)) + 1;
   lua::Sandbox::of(state).charge(work_of_a_timer);
@@ -58,20 +58,20 @@ int after(lua_State* state) {
 }
 
 int cancel(lua_State* state) {
-  Room& room = room_argument(state);
+  RoomContext& room = room_argument(state);
   if (!lua_isnoneornil(state, 2)) room.timers.cancel(integer_at(state, 2, "a timer"));
   return 0;
 }
 
 template <bool IsLocked>
 int set_locked(lua_State* state) {
-  const Room& room = room_argument(state);
+  const RoomContext& room = room_argument(state);
   if (!room.is_finished) room.effects->locked = IsLocked;
   return 0;
 }
 
 int finish(lua_State* state) {
-  Room& room = room_argument(state);
+  RoomContext& room = room_argument(state);
   if (room.is_service()) throw lua::Error("a service cannot finish");
   room::Effects::Settlement settlement{.seconds =
                                            static_cast<std::uint32_t>(room.time_ms() / 1000)};
@@ -98,7 +98,7 @@ int finish(lua_State* state) {
 }
 
 int transfer(lua_State* state) {
-  Room& room = room_argument(state);
+  RoomContext& room = room_argument(state);
   room::Transfer request;
   for_each_entry(state, 2, "a transfer", [&](const std::string& account) {
     Amounts items = amounts_at(state, -1, fmt::format("the change of {}", account));
@@ -117,7 +117,7 @@ int mail(lua_State* state) {
   request.address = lua_type(state, 2) == LUA_TNUMBER
                         ? std::to_string(integer_at(state, 2, "a room's id"))
                         : text_at(state, 2, "an address");
-  request.message = message_at(state, 3, lua::Reader::script);
+  request.message = message_at(state, 3, lua::Recipient::script);
   ask(state, std::move(request));
   return 0;
 }
@@ -128,7 +128,7 @@ int tell(lua_State* state) {
   request.account = text_at(state, 2, "an account's name");
   // To the machine, no name means everyone.
   if (request.account.empty()) throw lua::Error("an account's name cannot be empty");
-  request.message = message_at(state, 3, lua::Reader::client);
+  request.message = message_at(state, 3, lua::Recipient::client);
   ask(state, std::move(request));
   return 0;
 }
@@ -136,7 +136,7 @@ int tell(lua_State* state) {
 int announce(lua_State* state) {
   room_argument(state);
   room::Tell request;
-  request.message = message_at(state, 2, lua::Reader::client);
+  request.message = message_at(state, 2, lua::Recipient::client);
   ask(state, std::move(request));
   return 0;
 }
@@ -156,7 +156,7 @@ std::vector<std::string> party_at_top(lua_State* state) {
 }
 
 int open_room(lua_State* state) {
-  const Room& room = room_argument(state);
+  const RoomContext& room = room_argument(state);
   room::OpenRoom request;
   for_each_entry(state, 2, "the request", [&](const std::string& key) {
     if (key == "blueprint") {
@@ -164,7 +164,7 @@ int open_room(lua_State* state) {
     } else if (key == "params") {
       if (!lua_istable(state, -1)) throw lua::Error("params must be a table");
       request.params =
-          value_at(state, -1, "params", room::limit::message_bytes, lua::Reader::script);
+          value_at(state, -1, "params", room::limit::message_bytes, lua::Recipient::script);
     } else if (key == "party") {
       request.party = party_at_top(state);
     } else {

@@ -3,7 +3,7 @@
 #include "core/reason.hpp"
 #include "room/terrain.hpp"
 #include "script/kind.hpp"
-#include "script/room.hpp"
+#include "script/room_context.hpp"
 #include "script/scenario/scenario.hpp"
 
 namespace troupe::script {

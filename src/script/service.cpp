@@ -7,7 +7,7 @@
 #include "lua/limits.hpp"
 #include "room/refusal.hpp"
 #include "script/kind.hpp"
-#include "script/room.hpp"
+#include "script/room_context.hpp"
 #include "script/scenario/scenario.hpp"
 #include "script/scripted.hpp"
 #include "script/undo_log.hpp"
@@ -108,7 +108,7 @@ class Service final : public Scripted {
       host()->start_tick(tick, own);
       work();
       work_ += work_of_a_checked_byte * static_cast<std::int64_t>(host()->end_tick());
-      effects.take(std::move(own));
+      effects.append(std::move(own));
     } catch (const lua::Fault& fault) {
       failure = fault.what();
       host() = log_.undo(*host());

@@ -20,7 +20,8 @@ namespace {
 /// used as a key must not end the room, so if that is all that is wrong, the entry goes. A service
 /// and `reload` are undone instead.
 template <class Check>
-std::size_t check_top(lua_State* state, const Room& room, lua::Reader reader, const Check& check) {
+std::size_t check_top(lua_State* state, const RoomContext& room, lua::Recipient reader,
+                      const Check& check) {
   const int table = lua_gettop(state);
   std::size_t size = 0;
   try {
@@ -38,20 +39,20 @@ std::size_t check_top(lua_State* state, const Room& room, lua::Reader reader, co
 }
 
 /// Pops the table.
-std::size_t track(lua_State* state, Room& room, std::optional<lua::Tracker>& tracker,
+std::size_t track(lua_State* state, RoomContext& room, std::optional<lua::ChangeTracker>& tracker,
                   const Player* owner) {
-  using Audience = lua::Tracker::Audience;
+  using Audience = lua::ChangeTracker::Audience;
   if (!tracker) tracker.emplace(owner == nullptr ? Audience::everyone : Audience::one_player);
-  const lua::Naming name = [owner] {
+  const lua::LazyPath name = [owner] {
     return owner == nullptr ? "room.state" : slot_name(*owner, "view");
   };
-  return check_top(state, room, lua::Reader::client, [&](int table) {
+  return check_top(state, room, lua::Recipient::client, [&](int table) {
     return tracker->update(state, table, room.names, name,
                            owner == nullptr ? limit::state_bytes : limit::view_bytes);
   });
 }
 
-std::size_t track_visible_tables(Program& program, Room& room) {
+std::size_t track_visible_tables(Program& program, RoomContext& room) {
   program.push_room_table("state");
   std::size_t size = track(program.state(), room, room.state, nullptr);
   for (auto& [id, player] : room.players) {
@@ -62,11 +63,11 @@ std::size_t track_visible_tables(Program& program, Room& room) {
 }
 
 /// `checked` is as for lua::check_saveable().
-std::size_t check_hidden_table(Program& program, const Room& room, const char* name,
+std::size_t check_hidden_table(Program& program, const RoomContext& room, const char* name,
                                int checked = 0) {
   lua_State* const state = program.state();
   program.push_room_table(name);
-  return check_top(state, room, lua::Reader::script, [&](int table) {
+  return check_top(state, room, lua::Recipient::script, [&](int table) {
     return lua::check_saveable(
         state, table, [name] { return fmt::format("room.{}", name); }, limit::hidden_bytes,
         checked);
@@ -76,7 +77,7 @@ std::size_t check_hidden_table(Program& program, const Room& room, const char* n
 void replace_top_if_unreadable(lua_State* state, std::string_view name) {
   const int top = lua_gettop(state);
   try {
-    lua::to_value(state, top, name, limit::image_bytes, lua::Reader::script);
+    lua::to_value(state, top, name, limit::image_bytes, lua::Recipient::script);
   } catch (const BadValue& error) {
     lua_settop(state, top - 1);
     push_text(state, error.what());
@@ -147,13 +148,13 @@ void create_tables(Program& program, const Value& params) {
   }
 }
 
-Bytes save_tables(Program& program, const Room& room) {
+Bytes save_tables(Program& program, const RoomContext& room) {
   lua_State* const state = program.state();
   const int top = lua_gettop(state);
   if (lua_checkstack(state, static_cast<int>(2 * room.players.size()) + LUA_MINSTACK) == 0) {
     throw lua::Fault("the room has too many players to be saved");
   }
-  std::vector<lua::Root> roots;
+  std::vector<lua::ImageRoot> roots;
   for (const char* name : Program::room_tables) {
     program.push_room_table(name);
     roots.push_back({lua_gettop(state), fmt::format("room.{}", name)});
@@ -169,7 +170,7 @@ Bytes save_tables(Program& program, const Room& room) {
   return image;
 }
 
-void restore_tables(Program& program, Room& room, ByteSpan image) {
+void restore_tables(Program& program, RoomContext& room, ByteSpan image) {
   lua_State* const state = program.state();
   const int count = lua::restore_image(state, image);
   room::checked::require(
@@ -185,8 +186,8 @@ void restore_tables(Program& program, Room& room, ByteSpan image) {
   if (!room.is_service()) track_visible_tables(program, room);
 }
 
-std::size_t check_tables(Program& program, Room& room) {
-  program.sandbox().check_variables();
+std::size_t check_tables(Program& program, RoomContext& room) {
+  program.sandbox().check_file_variables();
   std::size_t size = as_fault([&] {
     if (room.is_service()) {
       const std::size_t hidden = check_hidden_table(program, room, "secret");
@@ -209,7 +210,7 @@ std::size_t check_tables(Program& program, Room& room) {
   return size;
 }
 
-Value inspect_tables(Program& program, const Room& room) {
+Value inspect_tables(Program& program, const RoomContext& room) {
   lua_State* const state = program.state();
   lua_newtable(state);
   for (const char* name : {"state", "secret"}) {
@@ -227,7 +228,7 @@ Value inspect_tables(Program& program, const Room& room) {
   }
   replace_top_if_unreadable(state, "room");
   Value value =
-      lua::to_value(state, lua_gettop(state), "room", limit::image_bytes, lua::Reader::script);
+      lua::to_value(state, lua_gettop(state), "room", limit::image_bytes, lua::Recipient::script);
   lua_pop(state, 1);
   return value;
 }

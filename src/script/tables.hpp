@@ -1,7 +1,7 @@
 #pragma once
 
 #include "script/program.hpp"
-#include "script/room.hpp"
+#include "script/room_context.hpp"
 
 /// A room's Lua tables: saving them, checking that they can be saved, and finding their changes.
 /// What cannot be saved or sent is a lua::Fault.
@@ -28,15 +28,15 @@ bool keep_equal_tables(lua_State* state, int old, int fresh);
 void push_table(lua_State* state, const Value& value);
 
 void create_tables(Program& program, const Value& params);
-Bytes save_tables(Program& program, const Room& room);
-void restore_tables(Program& program, Room& room, ByteSpan image);
+Bytes save_tables(Program& program, const RoomContext& room);
+void restore_tables(Program& program, RoomContext& room, ByteSpan image);
 
 /// Makes the last tick's patches, and asks for the data that has changed to be saved. Returns the
 /// size of the tables that it has read.
-std::size_t check_tables(Program& program, Room& room);
+std::size_t check_tables(Program& program, RoomContext& room);
 
 /// `state`, `secret` and the players' `views`. What is no tree is replaced by the reason.
-Value inspect_tables(Program& program, const Room& room);
+Value inspect_tables(Program& program, const RoomContext& room);
 
 /// Takes `state` and `secret` from such a value, where it has them. A table whose contents stay
 /// the same stays the same table. Throws BadValue for any other value.

@@ -1,7 +1,7 @@
 #include "script/undo_log.hpp"
 
 #include "lua/limits.hpp"
-#include "script/room.hpp"
+#include "script/room_context.hpp"
 
 namespace troupe::script {
 namespace {

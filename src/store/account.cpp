@@ -9,7 +9,7 @@ room::Profile Account::profile(const Balances& balances) const {
   room::Profile profile{.loadout = decode_loadout(loadout)};
   for (const auto& [item, amount] : balances) profile.balances.push_back({item, amount});
   if (!avatar.empty()) {
-    profile.last_room = room::as_string(room::Unpacked(avatar).root<wire::Avatar>().getRoom());
+    profile.last_room = room::as_string(room::PackedReader(avatar).root<wire::Avatar>().getRoom());
   }
   return profile;
 }
@@ -22,7 +22,7 @@ Bytes encode_loadout(const room::Loadout& loadout) {
 
 room::Loadout decode_loadout(const Bytes& bytes) {
   if (bytes.empty()) return {};
-  return room::read_loadout(room::Unpacked(bytes).root<wire::Loadout>());
+  return room::read_loadout(room::PackedReader(bytes).root<wire::Loadout>());
 }
 
 }  // namespace troupe::store

@@ -24,7 +24,7 @@ struct Account {
   ObjectId player{};  ///< Held while it is online or has a room.
 
   RoomId room = 0;
-  std::int64_t stay = 0;  ///< Rises with each seat that it is given.
+  std::int64_t visit = 0;  ///< Rises with each seat that it is given.
   bool has_entered = false;
 
   /// The seat that it holds besides `room`. Until it leaves `room`, that is its destination. From
@@ -39,7 +39,7 @@ struct Account {
   /// The room that a game has opened for it, until it has entered there or that seat is given up.
   RoomId summoned_to = 0;
 
-  Bytes way;
+  Bytes entry;
   Bytes avatar;
   std::int64_t avatar_saved_at = 0;
   RoomId avatar_room = 0;                   ///< The room that saved it.
@@ -48,7 +48,7 @@ struct Account {
   // How its last stay ended.
   RoomId left_room = 0;
   std::string left_reason;
-  bool left_by_rules = false;  ///< See room::Departure::is_by_rules.
+  bool left_by_rules = false;  ///< See room::Departure::is_reason_from_game.
   bool left_unseen = false;    ///< It was offline then.
   Bytes settlement;
 
@@ -62,7 +62,7 @@ struct Account {
   std::int64_t stale_stay = 0;     ///< Its profile changed before it had entered.
   std::int64_t replaced_stay = 0;  ///< Its data was replaced, and its room has yet to take that.
 
-  bool has_replaced_data() const { return room != 0 && replaced_stay == stay; }
+  bool has_replaced_data() const { return room != 0 && replaced_stay == visit; }
 
   room::Profile profile(const Balances& balances) const;
 

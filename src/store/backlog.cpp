@@ -11,7 +11,7 @@ namespace {
 constexpr std::size_t most_rows = 2000;
 constexpr std::size_t most_bytes = 4 << 20;
 
-std::size_t bytes_in(const Record& record) {
+std::size_t bytes_in(const RoomRecord& record) {
   std::size_t bytes = record.journal.size();
   for (const Checkpoint& checkpoint : record.checkpoints) bytes += checkpoint.state.size();
   return bytes;
@@ -48,35 +48,35 @@ void merge_consequences(std::vector<room::Consequence>& earlier,
   std::map<std::pair<std::string, std::int64_t>, std::size_t> places;
   for (std::size_t i = 0; i < earlier.size(); ++i) {
     if (const auto* change = std::get_if<room::DataChange>(&earlier[i])) {
-      places[{change->who.account, change->who.stay}] = i;
+      places[{change->who.account, change->who.visit}] = i;
     }
   }
   for (room::Consequence& consequence : later) {
     std::size_t place = earlier.size();
     if (const auto* change = std::get_if<room::DataChange>(&consequence)) {
-      place = places.try_emplace({change->who.account, change->who.stay}, place).first->second;
+      place = places.try_emplace({change->who.account, change->who.visit}, place).first->second;
     }
     (place == earlier.size() ? earlier.emplace_back() : earlier[place]) = std::move(consequence);
   }
 }
 
-void merge(Record& earlier, Record&& later) {
+void merge(RoomRecord& earlier, RoomRecord&& later) {
   earlier.progress = later.progress;
   earlier.epoch = later.epoch;
   if (!later.address.empty()) earlier.address = std::move(later.address);
   move_onto(earlier.journal, later.journal);
   merge_checkpoints(earlier.checkpoints, later.checkpoints);
   merge_consequences(earlier.consequences, later.consequences);
-  move_onto(earlier.orders, later.orders);
+  move_onto(earlier.commands, later.commands);
   move_onto(earlier.taken, later.taken);
   move_onto(earlier.unread_mail, later.unread_mail);
-  earlier.refreshed.merge(later.refreshed);
-  earlier.replaced.merge(later.replaced);
-  earlier.is_awaited |= later.is_awaited;
+  earlier.accounts_to_refresh.merge(later.accounts_to_refresh);
+  earlier.accounts_with_replaced_data.merge(later.accounts_with_replaced_data);
+  earlier.has_requested_checkpoint |= later.has_requested_checkpoint;
   earlier.opened_with_state_version =
       std::max(earlier.opened_with_state_version, later.opened_with_state_version);
   earlier.is_rewound |= later.is_rewound;
-  earlier.is_proven |= later.is_proven;
+  earlier.has_run_stably |= later.has_run_stably;
   if (later.locked) earlier.locked = later.locked;
   if (later.settings) earlier.settings = std::move(later.settings);
   if (!later.declined_content.empty()) {
@@ -95,7 +95,7 @@ Tick tick_at(const RoomProgress& progress, std::chrono::steady_clock::time_point
 
 }  // namespace
 
-void Backlog::add(Record&& record) {
+void Backlog::add(RoomRecord&& record) {
   const RoomId room = record.progress.room;
   Entry& entry = rooms_[room];
   entry.is_quiet = false;
@@ -113,7 +113,7 @@ void Backlog::add(Record&& record) {
   const bool had_gap = entry.has_gap;
   if (had_gap) {
     record.journal.clear();
-    entry.has_gap = record.checkpoints.empty() && !record.ends_in<Closing>();
+    entry.has_gap = record.checkpoints.empty() && !record.ends_in<CloseRequest>();
     if (!record.checkpoints.empty()) {
       record.checkpoints.front().follows_gap = true;
       record.checkpoints.front().is_interim = false;
@@ -128,11 +128,11 @@ void Backlog::add(Record&& record) {
   if (bytes_ > limit_bytes_) drop_journals();
 }
 
-void Backlog::hold(Entry& entry, Record&& record) {
+void Backlog::hold(Entry& entry, RoomRecord&& record) {
   const bool is_urgent = record.is_urgent();
   entry.held_bytes += bytes_in(record);
   bytes_ += bytes_in(record);
-  if (!entry.held) entry.held = std::make_unique<Record>();
+  if (!entry.held) entry.held = std::make_unique<RoomRecord>();
   merge(*entry.held, std::move(record));
   if (is_urgent) ask_to_save(entry);
   if (bytes_ > limit_bytes_) drop_journals();
@@ -142,18 +142,18 @@ void Backlog::ask_to_save(Entry& entry) {
   if (!std::exchange(entry.is_asked_to_save, true)) to_save_.push_back(entry.held->progress.room);
 }
 
-std::unique_ptr<Record> Backlog::release(Entry& entry) {
+std::unique_ptr<RoomRecord> Backlog::release(Entry& entry) {
   bytes_ -= std::exchange(entry.held_bytes, 0);
   entry.is_asked_to_save = false;
   return std::move(entry.held);
 }
 
 // A service goes on from its last checkpoint, so nothing that it did after that may be stored.
-void Backlog::undo_unsaved(Entry& entry, Record& failure) {
+void Backlog::undo_unsaved(Entry& entry, RoomRecord& failure) {
   release(entry);
   const RoomId room = failure.progress.room;
   if (entry.has_gap) entry.waiting = {entry.taken};
-  Record ending{.progress = entry.waiting.progress, .epoch = failure.epoch};
+  RoomRecord ending{.progress = entry.waiting.progress, .epoch = failure.epoch};
   ending.progress.room = room;
   ending.ending = std::move(failure.ending);
   failure = std::move(ending);
@@ -183,8 +183,8 @@ void Backlog::make_all_due(std::chrono::steady_clock::time_point now) {
   }
 }
 
-std::vector<Record> Backlog::take() {
-  std::vector<Record> records;
+std::vector<RoomRecord> Backlog::take() {
+  std::vector<RoomRecord> records;
   for (std::size_t rows = 0, bytes = 0; has_due() && rows < most_rows && bytes < most_bytes;) {
     const bool is_urgent = !urgent_.empty();
     const RoomId room = is_urgent ? urgent_.extract(urgent_.begin()).value() : due_.front();
@@ -198,7 +198,7 @@ std::vector<Record> Backlog::take() {
     has_setback_ |= entry.waiting.progress.tick < entry.taken.tick;
     entry.taken = entry.waiting.progress;
     bytes_ -= std::exchange(entry.bytes, 0);
-    const Record& record = records.emplace_back(std::exchange(entry.waiting, {entry.taken}));
+    const RoomRecord& record = records.emplace_back(std::exchange(entry.waiting, {entry.taken}));
     rows += 1 + record.weight();
     bytes += bytes_in(record);
     if (record.ending) rooms_.erase(found);

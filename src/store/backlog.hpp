@@ -21,7 +21,7 @@ class Backlog {
  public:
   explicit Backlog(std::size_t limit_bytes) : limit_bytes_(limit_bytes) {}
 
-  void add(Record&& record);
+  void add(RoomRecord&& record);
 
   /// For a tick with nothing to store. It may come late, after the room's last record.
   void advance(const RoomProgress& progress);
@@ -33,7 +33,7 @@ class Backlog {
 
   /// Removes and returns due records, the urgent first, until they fill one transaction. A record
   /// is never split, so the last one can go over.
-  std::vector<Record> take();
+  std::vector<RoomRecord> take();
 
   /// The tick that each running room's taken records reach.
   std::vector<RoomProgress> progress() const;
@@ -69,16 +69,16 @@ class Backlog {
     bool is_due = false;
     bool is_service = false;
     bool is_asked_to_save = false;
-    Record waiting;
-    std::unique_ptr<Record> held;  ///< It follows `waiting`, and needs a checkpoint.
-    std::size_t bytes = 0;         ///< Those of `waiting` that count toward the limit.
+    RoomRecord waiting;
+    std::unique_ptr<RoomRecord> held;  ///< It follows `waiting`, and needs a checkpoint.
+    std::size_t bytes = 0;             ///< Those of `waiting` that count toward the limit.
     std::size_t held_bytes = 0;
   };
 
-  void hold(Entry& entry, Record&& record);
+  void hold(Entry& entry, RoomRecord&& record);
   void ask_to_save(Entry& entry);
-  std::unique_ptr<Record> release(Entry& entry);
-  void undo_unsaved(Entry& entry, Record& failure);
+  std::unique_ptr<RoomRecord> release(Entry& entry);
+  void undo_unsaved(Entry& entry, RoomRecord& failure);
   void drop_journals();
 
   std::size_t limit_bytes_;

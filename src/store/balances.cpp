@@ -26,20 +26,20 @@ std::int64_t balance_of(Rows& rows, const std::string& account, const std::strin
 
 /// Whether the account can hold the items that it has after these changes.
 bool has_space(const Balances& balances, const Balances& changes) {
-  if (balances.size() + changes.size() <= most_distinct_items) return true;
+  if (balances.size() + changes.size() <= max_distinct_items) return true;
   const auto count_held = [](const Balances& items) {
     return std::ranges::count_if(items, [](const auto& item) { return item.second != 0; });
   };
   Balances after = balances;
   for (const auto& [item, amount] : changes) after[item] = saturating_sum(after[item], amount);
-  return count_held(after) <= std::max<std::ptrdiff_t>(most_distinct_items, count_held(balances));
+  return count_held(after) <= std::max<std::ptrdiff_t>(max_distinct_items, count_held(balances));
 }
 
 void post(Rows& rows, LedgerEntry entry) {
   entry.paid_at = rows.now;
   Balances& balances = rows.balances[entry.account];
   balances[entry.item] += entry.amount;
-  if (balances.size() > most_distinct_items) {
+  if (balances.size() > max_distinct_items) {
     std::erase_if(balances, [](const auto& item) { return item.second == 0; });
   }
   rows.ledger.push_back(std::move(entry));
@@ -47,7 +47,7 @@ void post(Rows& rows, LedgerEntry entry) {
 
 using Totals = std::map<std::string, Balances>;
 
-Totals totals_by_account(const Changes& changes) {
+Totals totals_by_account(const BalanceChanges& changes) {
   Totals totals;
   for (const auto& [account, items] : changes) {
     Balances& sums = totals[account];
@@ -63,7 +63,7 @@ TransferOutcome post_all(Rows& rows, const Totals& totals, const auto& key_at) {
     for (const auto& [item, amount] : items) {
       const std::int64_t result = saturating_sum(balance_of(rows, account, item), amount);
       if (amount < 0 && result < 0) return TransferOutcome::insufficient;
-      if (amount > 0 && result > largest_balance) return TransferOutcome::too_large;
+      if (amount > 0 && result > max_balance) return TransferOutcome::too_large;
     }
     if (!has_space(rows.balances[account], items)) return TransferOutcome::too_many_items;
   }
@@ -81,14 +81,13 @@ TransferOutcome post_all(Rows& rows, const Totals& totals, const auto& key_at) {
 
 }  // namespace
 
-Amounts pay(Rows& rows, RoomId room, Epoch epoch, const room::Payment& payment) {
+Amounts pay(Rows& rows, RoomId room, Epoch epoch, const room::RewardGrant& payment) {
   const std::string& account = payment.who.account;
   Amounts paid;
   Balances totals;
   for (const auto& [item, amount] : payment.items) {
     const std::int64_t balance = saturating_sum(balance_of(rows, account, item), totals[item]);
-    const std::int64_t space =
-        largest_balance - std::clamp<std::int64_t>(balance, 0, largest_balance);
+    const std::int64_t space = max_balance - std::clamp<std::int64_t>(balance, 0, max_balance);
     const std::int64_t allowed = std::clamp<std::int64_t>(amount, 0, space);
     if (amount < 0) {
       spdlog::warn("room {} pays {} a negative reward of {} {:?}; it is dropped", room, account,
@@ -101,7 +100,7 @@ Amounts pay(Rows& rows, RoomId room, Epoch epoch, const room::Payment& payment) 
     totals[item] += allowed;
     if (!has_space(rows.balances[account], totals)) {
       spdlog::warn("room {} pays {} {:?}, but the account holds {} other items; it is dropped",
-                   room, account, item, most_distinct_items);
+                   room, account, item, max_distinct_items);
       totals.erase(item);
       continue;
     }
@@ -128,7 +127,7 @@ const char* refusal_of(TransferOutcome outcome) {
   }
 }
 
-void need_changes(Needs& needs, const Changes& changes) {
+void need_changes(NeededRows& needs, const BalanceChanges& changes) {
   for (const auto& [account, items] : changes) {
     needs.accounts.insert(account);
     needs.ledger_entries += items.size();
@@ -146,7 +145,8 @@ TransferOutcome transfer(Rows& rows, RoomId room, Epoch epoch, const room::Trans
   });
 }
 
-TransferOutcome transfer_for_backend(Rows& rows, const std::string& key, const Changes& changes,
+TransferOutcome transfer_for_backend(Rows& rows, const std::string& key,
+                                     const BalanceChanges& changes,
                                      const std::vector<LedgerEntry>& earlier,
                                      const content::Bundle& content) {
   const Totals totals = totals_by_account(changes);
@@ -160,8 +160,8 @@ TransferOutcome transfer_for_backend(Rows& rows, const std::string& key, const C
   });
   if (outcome != TransferOutcome::done) return outcome;
   for (const auto& [name, items] : changes) {
-    pass_on_change(rows, rows.accounts.try_emplace(name, Account{name}).first->second, items,
-                   content);
+    notify_profile_change(rows, rows.accounts.try_emplace(name, Account{name}).first->second, items,
+                          content);
   }
   return outcome;
 }

@@ -14,13 +14,13 @@
 namespace troupe::store {
 namespace {
 
-std::string address_of(const Record& record) {
+std::string address_of(const RoomRecord& record) {
   return record.address.empty() ? std::to_string(record.progress.room) : record.address;
 }
 
 /// The accounts whose data the record changes for a stay that had already ended. A room has such a
 /// player for a moment if its seat was given up while it was entering.
-std::set<std::string> accounts_with_lost_data(Rows& rows, const Record& record) {
+std::set<std::string> accounts_with_lost_data(Rows& rows, const RoomRecord& record) {
   std::set<std::string> accounts;
   for (const room::Consequence& consequence : record.consequences) {
     const auto* change = std::get_if<room::DataChange>(&consequence);
@@ -34,12 +34,12 @@ std::set<std::string> accounts_with_lost_data(Rows& rows, const Record& record) 
 /// Applies one record's consequences, in their order.
 class Applier {
  public:
-  Applier(Rows& rows, const Record& record, const Policy& policy, Receipt& receipt)
+  Applier(Rows& rows, const RoomRecord& record, const RoomPolicy& policy, CommitReceipt& receipt)
       : rows_(rows), record_(record), policy_(policy), receipt_(receipt) {}
 
   void apply_all() {
     // A record's last change of a player's data is newer than any ReplaceData that it took.
-    for (const std::string& name : record_.replaced) {
+    for (const std::string& name : record_.accounts_with_replaced_data) {
       if (Account* account = find_here(name)) account->replaced_stay = 0;
     }
     for (const TakenItem& item : record_.taken) take_item(rows_, room_, item.id);
@@ -54,7 +54,7 @@ class Applier {
     for (const room::ReceivedMail& mail : record_.unread_mail) {
       return_mail(rows_, mail.from, {address_, mail.message}, policy_);
     }
-    for (const std::string& name : record_.refreshed) {
+    for (const std::string& name : record_.accounts_to_refresh) {
       if (const Account* account = find_here(name)) report(*account, {});
     }
   }
@@ -67,7 +67,8 @@ class Applier {
   }
 
   void report(const Account& account, Amounts items) {
-    receipt_.paid.push_back({account.player, std::move(items), rows_.profile_of(account)});
+    receipt_.profile_updates.push_back(
+        {account.player, std::move(items), rows_.profile_of(account)});
   }
 
   void apply(const room::Arrival& arrival) {
@@ -81,10 +82,10 @@ class Applier {
     receipt_.departed.push_back(departure.who);
   }
 
-  void apply(const room::Readmission& readmission) {
+  void apply(const room::LostArrival& readmission) {
     record_readmission(rows_, room_, readmission);
   }
-  void apply(const room::Delay& delay) { record_delay(rows_, room_, delay); }
+  void apply(const room::DepartureDelay& delay) { record_delay(rows_, room_, delay); }
   void apply(const room::DataChange& change) { record_data(rows_, room_, change); }
   void apply(const room::Tell& tell) { tell_players(rows_, tell, policy_.placement); }
   void apply(const room::Reply& reply) { replies_.try_emplace(reply.call, &reply.result); }
@@ -95,7 +96,7 @@ class Applier {
 
   // A late attach can bring an avatar back for a moment after its stay has ended. Its client then
   // sends that stay's inputs again, and those have been paid for.
-  void apply(const room::Payment& payment) {
+  void apply(const room::RewardGrant& payment) {
     const Account* account = find_stay(rows_, room_, payment.who);
     if (account == nullptr) return;
     Amounts paid = pay(rows_, room_, record_.epoch, payment);
@@ -117,37 +118,37 @@ class Applier {
       if (const Account* account = find_here(name)) {
         report(*account, items);
       } else {
-        pass_on_change(rows_, rows_.accounts.at(name), items, policy_.content);
+        notify_profile_change(rows_, rows_.accounts.at(name), items, policy_.content);
       }
     }
   }
 
   void apply(const room::Mail& mail) {
-    if (send_mail(rows_, address_, mail, policy_) != Delivery::posted)
+    if (send_mail(rows_, address_, mail, policy_) != MailResult::posted)
       return_mail(rows_, room_, mail);
   }
 
   Rows& rows_;
-  const Record& record_;
-  const Policy& policy_;
-  Receipt& receipt_;
+  const RoomRecord& record_;
+  const RoomPolicy& policy_;
+  CommitReceipt& receipt_;
   RoomId room_ = record_.progress.room;
   std::string address_ = address_of(record_);
   std::set<std::string> lost_data_ = accounts_with_lost_data(rows_, record_);
-  std::map<ItemId, const room::Result*> replies_;
+  std::map<InboxItemId, const room::Result*> replies_;
 };
 
 }  // namespace
 
 // Most consequences leave the room's row alone, so they do not wait for those who join.
-void need_consequences(Needs& needs, const Record& record) {
+void need_consequences(NeededRows& needs, const RoomRecord& record) {
   const RoomId room = record.progress.room;
   const Overloaded need{
       [&](const room::Arrival& arrival) {
         needs.accounts.insert(arrival.who.account);
         needs.arrivals.insert(arrival.who.account);
       },
-      [&](const room::Payment& payment) {
+      [&](const room::RewardGrant& payment) {
         needs.accounts.insert(payment.who.account);
         needs.ledger_entries += payment.items.size();
       },
@@ -160,7 +161,7 @@ void need_consequences(Needs& needs, const Record& record) {
         need_address(needs, mail.address);
         needs.receivers.insert(room);
       },
-      [&](const room::Tell& tell) { needs.listeners.insert(tell.account); },
+      [&](const room::Tell& tell) { needs.message_recipients.insert(tell.account); },
       [](const room::Reply&) {},
       [&](const room::OpenRoom& opening) {
         need_opening(needs, opening);
@@ -172,11 +173,13 @@ void need_consequences(Needs& needs, const Record& record) {
       }};
   for (const room::Consequence& consequence : record.consequences) std::visit(need, consequence);
   for (const room::ReceivedMail& mail : record.unread_mail) need_address(needs, mail.from);
-  needs.accounts.insert(record.refreshed.begin(), record.refreshed.end());
-  needs.accounts.insert(record.replaced.begin(), record.replaced.end());
+  needs.accounts.insert(record.accounts_to_refresh.begin(), record.accounts_to_refresh.end());
+  needs.accounts.insert(record.accounts_with_replaced_data.begin(),
+                        record.accounts_with_replaced_data.end());
 }
 
-void apply_consequences(Rows& rows, const Record& record, const Policy& policy, Receipt& receipt) {
+void apply_consequences(Rows& rows, const RoomRecord& record, const RoomPolicy& policy,
+                        CommitReceipt& receipt) {
   Applier(rows, record, policy, receipt).apply_all();
 }
 

@@ -5,7 +5,8 @@
 /// What a record does outside its room: to accounts, to other rooms and to clients.
 namespace troupe::store {
 
-void need_consequences(Needs& needs, const Record& record);
-void apply_consequences(Rows& rows, const Record& record, const Policy& policy, Receipt& receipt);
+void need_consequences(NeededRows& needs, const RoomRecord& record);
+void apply_consequences(Rows& rows, const RoomRecord& record, const RoomPolicy& policy,
+                        CommitReceipt& receipt);
 
 }  // namespace troupe::store

@@ -17,7 +17,7 @@ bool is_invited(const Rows& rows, RoomId room, const std::string& account) {
   });
 }
 
-Choice choose_by_id(Rows& rows, const Account& account, RoomId id, const Policy& policy) {
+Choice choose_by_id(Rows& rows, const Account& account, RoomId id, const RoomPolicy& policy) {
   const Room* room = rows.find_room(id);
   if (room == nullptr || room->is_service) return reason::no_such_room;
   if (room->id == account.room) return reason::already_in_room;
@@ -35,7 +35,8 @@ bool fits(const Room& room, const Destination& wanted) {
 }
 
 /// The party's own room comes before any public one.
-const Room* find_vacant_room(const Rows& rows, const Destination& wanted, const Policy& policy) {
+const Room* find_vacant_room(const Rows& rows, const Destination& wanted,
+                             const RoomPolicy& policy) {
   for (const auto& [id, room] : rows.rooms) {
     if (wanted.party != 0 && room.party_id() == wanted.party && fits(room, wanted)) return &room;
   }
@@ -48,7 +49,7 @@ const Room* find_vacant_room(const Rows& rows, const Destination& wanted, const 
 }
 
 Choice choose_by_name(Rows& rows, const Account& account, const Destination& destination,
-                      const Policy& policy) {
+                      const RoomPolicy& policy) {
   const bool may_share = destination.kind == Destination::Kind::by_name;
   if (may_share) {
     const Room* current = rows.find_room(account.room);
@@ -99,7 +100,7 @@ std::optional<Room> plan_room(const std::string& name, const std::string& bluepr
               .needs_portal = row.needs_portal};
 }
 
-void need_destination(Needs& needs, const Destination& destination,
+void need_destination(NeededRows& needs, const Destination& destination,
                       const content::Bundle& content) {
   ++needs.joins;
   if (destination.kind == Destination::Kind::by_id) needs.rooms.insert(destination.id);
@@ -112,7 +113,7 @@ void need_destination(Needs& needs, const Destination& destination,
 
 std::variant<RoomId, const char*> choose_room(Rows& rows, const Account& account,
                                               const Destination& destination,
-                                              const Policy& policy) {
+                                              const RoomPolicy& policy) {
   const bool is_by_id = destination.kind == Destination::Kind::by_id;
   Choice choice = is_by_id ? choose_by_id(rows, account, destination.id, policy)
                            : choose_by_name(rows, account, destination, policy);
@@ -124,7 +125,8 @@ std::variant<RoomId, const char*> choose_room(Rows& rows, const Account& account
   const auto* current = found == policy.content.blueprints.end() ? nullptr : &found->second;
   const bool has_invitation = is_by_id && room.is_private;
   const bool needs_portal = current != nullptr ? current->needs_portal : room.needs_portal;
-  if (needs_portal && !destination.way.by_portal && !has_invitation) return reason::portal_required;
+  if (needs_portal && !destination.entry.by_portal && !has_invitation)
+    return reason::portal_required;
   const bool is_copy = !room.is_private && (room.name != room.blueprint ||
                                             destination.kind == Destination::Kind::create);
   if (is_copy && current != nullptr && !current->allows_copies) return reason::copies_not_allowed;

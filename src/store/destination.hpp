@@ -20,8 +20,8 @@ struct Destination {
   std::string blueprint;    ///< If set, a room found by name must have it.
   std::string ticket_hash;  ///< Of the ticket that the player shows.
 
-  room::Way way;     ///< `by_portal` is set if the game's rules ask, and not the client.
-  RoomId party = 0;  ///< Of the room whose portal it is. See Room::party_id().
+  room::EntryContext entry;  ///< `by_portal` is set if the game's rules ask, and not the client.
+  RoomId party = 0;          ///< Of the room whose portal it is. See Room::party_id().
 
   /// A room of this name has just turned the player away. If that has sent it back toward the room
   /// that it came from, it goes on from there without entering.
@@ -29,7 +29,7 @@ struct Destination {
 };
 
 /// What a node knows about opening and joining rooms that the database does not.
-struct Policy {
+struct RoomPolicy {
   const content::Bundle& content;
   const room::Registry& kinds;
   int rooms_per_account = 0;
@@ -41,10 +41,12 @@ std::optional<Room> plan_room(const std::string& name, const std::string& bluepr
                               const content::Bundle& content);
 
 /// Adds what choose_room() needs, apart from the account.
-void need_destination(Needs& needs, const Destination& destination, const content::Bundle& content);
+void need_destination(NeededRows& needs, const Destination& destination,
+                      const content::Bundle& content);
 
 /// Finds or creates a room with a free seat that the account may take, or gives the reason why not.
 std::variant<RoomId, const char*> choose_room(Rows& rows, const Account& account,
-                                              const Destination& destination, const Policy& policy);
+                                              const Destination& destination,
+                                              const RoomPolicy& policy);
 
 }  // namespace troupe::store

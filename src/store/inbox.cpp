@@ -19,20 +19,20 @@ void post_item(Rows& rows, RoomId room, const room::InboxItem& item, const std::
   ++size.items;
   size.bytes += std::ssize(entry.item);
   if (const Room* row = rows.find_room(room)) {
-    rows.owners_with_news.insert(row->owner);
+    rows.owners_to_notify.insert(row->owner);
   } else if (const auto found = rows.receivers.find(room); found != rows.receivers.end()) {
-    rows.owners_with_news.insert(found->second.owner);
+    rows.owners_to_notify.insert(found->second.owner);
   }
 }
 
 bool is_inbox_below(const Rows& rows, RoomId room, int percent) {
   const auto found = rows.inbox_sizes.find(room);
   return found == rows.inbox_sizes.end() ||
-         (found->second.items * 100 < most_inbox_items * percent &&
-          found->second.bytes * 100 < most_inbox_bytes * percent);
+         (found->second.items * 100 < max_inbox_items * percent &&
+          found->second.bytes * 100 < max_inbox_bytes * percent);
 }
 
-void take_item(Rows& rows, RoomId room, ItemId item) {
+void take_item(Rows& rows, RoomId room, InboxItemId item) {
   rows.taken_items.push_back(item);
   const auto found = rows.inbox_sizes.find(room);
   if (found != rows.inbox_sizes.end()) --found->second.items;
@@ -40,7 +40,7 @@ void take_item(Rows& rows, RoomId room, ItemId item) {
 
 room::InboxItem item_of(const InboxEntry& entry) {
   room::InboxItem item =
-      room::read_inbox_item(room::Unpacked(entry.item).root<stored::InboxItem>());
+      room::read_inbox_item(room::PackedReader(entry.item).root<stored::InboxItem>());
   if (auto* call = std::get_if<room::Call>(&item)) call->id = entry.id;
   return item;
 }

@@ -8,8 +8,8 @@ namespace troupe::store {
 
 /// An inbox with this many items or bytes takes no more mail. Senders on different nodes do not see
 /// each other's uncommitted mail, so each can pass the limit by one commit.
-inline constexpr std::int64_t most_inbox_items = 10'000;
-inline constexpr std::int64_t most_inbox_bytes = 16 << 20;
+inline constexpr std::int64_t max_inbox_items = 10'000;
+inline constexpr std::int64_t max_inbox_bytes = 16 << 20;
 
 /// Adds an item to the room's inbox, however full that is. `address` and `caller` say how to send
 /// it back.
@@ -21,7 +21,7 @@ void post_item(Rows& rows, RoomId room, const room::InboxItem& item,
 bool is_inbox_below(const Rows& rows, RoomId room, int percent);
 
 /// Deletes an item that a tick of the room has taken.
-void take_item(Rows& rows, RoomId room, ItemId item);
+void take_item(Rows& rows, RoomId room, InboxItemId item);
 
 /// Throws if this release cannot read it. A call gets the entry's id.
 room::InboxItem item_of(const InboxEntry& entry);

@@ -30,18 +30,18 @@ const char* other_owner(const Account& account, const Credentials& credentials) 
 
 void dismiss_connection(Rows& rows, const Account& account, const char* reason) {
   if (account.gateway == 0) return;
-  rows.orders.push_back({.kind = Order::Kind::dismiss_player,
-                         .node = account.gateway,
-                         .player = account.player,
-                         .number = account.connection,
-                         .reason = reason});
+  rows.commands.push_back({.kind = Command::Kind::disconnect_player,
+                           .node = account.gateway,
+                           .player = account.player,
+                           .number = account.connection,
+                           .reason = reason});
   if (account.banned_until > rows.now)
-    rows.orders.back().messages = copy_of(bytes_of(account.ban_reason));
+    rows.commands.back().messages = copy_of(bytes_of(account.ban_reason));
 }
 
 }  // namespace
 
-Login log_in(Rows& rows, NodeId gateway, const Credentials& credentials) {
+LoginResult log_in(Rows& rows, NodeId gateway, const Credentials& credentials) {
   const bool is_resume = credentials.kind == Credentials::Kind::resume;
   const bool is_guest = credentials.kind == Credentials::Kind::guest;
   const Account* known = rows.find_account(credentials.account);
@@ -102,11 +102,11 @@ void kick(Rows& rows, Account& account, const char* reason) {
   go_offline(rows, account);
   cancel_reservations(rows, account, reason);
   if (account.room == 0) return;
-  rows.orders.push_back({.kind = Order::Kind::remove_player,
-                         .room = account.room,
-                         .player = account.player,
-                         .number = account.stay,
-                         .reason = reason});
+  rows.commands.push_back({.kind = Command::Kind::remove_player,
+                           .room = account.room,
+                           .player = account.player,
+                           .number = account.visit,
+                           .reason = reason});
 }
 
 }  // namespace troupe::store

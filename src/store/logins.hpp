@@ -27,7 +27,7 @@ struct Identity {
   std::string display_name;
 };
 
-struct Login {
+struct LoginResult {
   std::string refusal;  ///< Empty on success.
   std::string detail;
   Identity identity;
@@ -39,7 +39,7 @@ struct Login {
 
 /// Needs the account, and a spare player id. An account keeps the id that it has. An older
 /// connection is ordered off its node.
-Login log_in(Rows& rows, NodeId gateway, const Credentials& credentials);
+LoginResult log_in(Rows& rows, NodeId gateway, const Credentials& credentials);
 
 /// Needs the account. It does nothing if the account has a newer connection.
 void log_out(Rows& rows, NodeId gateway, const Identity& identity);

@@ -33,7 +33,7 @@ bool takes_mail_by_id(Rows& rows, RoomId id) {
 }
 
 /// The room with the address's inbox, or 0. A service is woken, unless it rests.
-RoomId open_inbox(Rows& rows, const std::string& address, const Policy& policy) {
+RoomId open_inbox(Rows& rows, const std::string& address, const RoomPolicy& policy) {
   if (const auto id = room_id_in(address)) return takes_mail_by_id(rows, *id) ? *id : 0;
   Service* service = find_or_add_service(rows, address, policy);
   if (service == nullptr) return 0;
@@ -46,7 +46,7 @@ RoomId open_inbox(Rows& rows, const std::string& address, const Policy& policy) 
 const char* wake_for_call(Rows& rows, Service& service, const std::string& caller,
                           Placement& placement) {
   if (service.is_resting(rows.now)) return reason::service_failed;
-  if (rows.services_woken[caller] >= most_services_woken) return reason::too_many_services;
+  if (rows.services_woken[caller] >= max_services_woken) return reason::too_many_services;
   const NodeId owner = choose_owner(service, placement);
   if (owner == 0) return reason::no_room_host;
   if (placement.is_busy(owner)) return reason::busy;
@@ -67,7 +67,7 @@ std::optional<room::ReceivedMail> mail_in(const InboxEntry& entry) {
 
 }  // namespace
 
-void need_address(Needs& needs, const std::string& address) {
+void need_address(NeededRows& needs, const std::string& address) {
   if (const auto id = room_id_in(address)) {
     needs.receivers.insert(*id);
   } else if (!address.empty()) {
@@ -75,17 +75,17 @@ void need_address(Needs& needs, const std::string& address) {
   }
 }
 
-Delivery send_mail(Rows& rows, const std::string& from, const room::Mail& mail,
-                   const Policy& policy) {
+MailResult send_mail(Rows& rows, const std::string& from, const room::Mail& mail,
+                     const RoomPolicy& policy) {
   const RoomId room = open_inbox(rows, mail.address, policy);
-  if (room == 0) return Delivery::no_such_address;
-  if (!is_inbox_below(rows, room, share_for_mail)) return Delivery::inbox_full;
+  if (room == 0) return MailResult::no_such_address;
+  if (!is_inbox_below(rows, room, share_for_mail)) return MailResult::inbox_full;
   post_item(rows, room, room::ReceivedMail{from, mail.message}, mail.address);
-  return Delivery::posted;
+  return MailResult::posted;
 }
 
 void return_mail(Rows& rows, const std::string& sender, const room::Mail& mail,
-                 const Policy& policy) {
+                 const RoomPolicy& policy) {
   if (sender.empty()) {
     return spdlog::warn("the backend's mail {:?} to {:?} was not delivered", mail.message.name,
                         mail.address);
@@ -100,7 +100,7 @@ void return_mail(Rows& rows, RoomId sender, const room::Mail& mail) {
 }
 
 const char* post_call(Rows& rows, const std::string& address, const room::Call& call, Caller caller,
-                      const Policy& policy) {
+                      const RoomPolicy& policy) {
   const bool is_known = rows.services.contains(address);
   Service* service = room_id_in(address) ? nullptr : find_or_add_service(rows, address, policy);
   if (service == nullptr) return reason::no_such_service;
@@ -117,22 +117,22 @@ const char* post_call(Rows& rows, const std::string& address, const room::Call& 
 }
 
 void answer_call(Rows& rows, Caller caller, const room::Result& result) {
-  rows.orders.push_back({.kind = Order::Kind::answer_call,
-                         .node = caller.gateway,
-                         .number = caller.number,
-                         .reason = result.refusal,
-                         .messages = result.value.bytes});
+  rows.commands.push_back({.kind = Command::Kind::answer_call,
+                           .node = caller.gateway,
+                           .number = caller.number,
+                           .reason = result.refusal,
+                           .messages = result.value.bytes});
 }
 
-void need_lost_item(Needs& needs, const InboxEntry& entry) {
+void need_lost_item(NeededRows& needs, const InboxEntry& entry) {
   if (const auto mail = mail_in(entry)) need_address(needs, mail->from);
 }
 
-void return_lost_item(Rows& rows, const InboxEntry& entry, const Policy& policy) {
+void return_lost_item(Rows& rows, const InboxEntry& entry, const RoomPolicy& policy) {
   rows.taken_items.push_back(entry.id);
   if (entry.caller.gateway != 0) {
-    rows.orders.push_back(
-        {.kind = Order::Kind::refuse_call,
+    rows.commands.push_back(
+        {.kind = Command::Kind::refuse_call,
          .node = entry.caller.gateway,
          .number = entry.caller.number,
          .reason = entry.room == 0 ? reason::service_failed : reason::no_such_service});
@@ -142,7 +142,7 @@ void return_lost_item(Rows& rows, const InboxEntry& entry, const Policy& policy)
 }
 
 bool replace_service_state(Rows& rows, const std::string& address, const Value& state,
-                           const Policy& policy) {
+                           const RoomPolicy& policy) {
   Service* service = room_id_in(address) ? nullptr : find_or_add_service(rows, address, policy);
   if (service == nullptr) return false;
   if (!service->is_awake) wake_service(rows, *service, choose_owner(*service, policy.placement));
@@ -150,7 +150,7 @@ bool replace_service_state(Rows& rows, const std::string& address, const Value& 
   return true;
 }
 
-void mail_account_deletion(Rows& rows, const std::string& account, const Policy& policy) {
+void mail_account_deletion(Rows& rows, const std::string& account, const RoomPolicy& policy) {
   const RoomId room = open_inbox(rows, accounts_service, policy);
   if (room == 0) return;
   room::ReceivedMail mail;
@@ -160,20 +160,20 @@ void mail_account_deletion(Rows& rows, const std::string& account, const Policy&
 }
 
 bool tell_players(Rows& rows, const room::Tell& tell, const Placement& placement) {
-  Order order{.kind = Order::Kind::tell_players};
-  room::append_room_message(order.messages, 0, tell.message);
+  Command command{.kind = Command::Kind::tell_players};
+  room::append_room_message(command.messages, 0, tell.message);
   if (tell.account.empty()) {
     for (const Node& node : placement.nodes()) {
-      order.node = node.id;
-      if (node.is_gateway) rows.orders.push_back(order);
+      command.node = node.id;
+      if (node.is_gateway) rows.commands.push_back(command);
     }
     return true;
   }
-  const auto found = rows.listeners.find(tell.account);
-  if (found == rows.listeners.end()) return false;
-  order.node = found->second.gateway;
-  order.player = found->second.player;
-  rows.orders.push_back(std::move(order));
+  const auto found = rows.message_recipients.find(tell.account);
+  if (found == rows.message_recipients.end()) return false;
+  command.node = found->second.gateway;
+  command.player = found->second.player;
+  rows.commands.push_back(std::move(command));
   return true;
 }
 

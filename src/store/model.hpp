@@ -17,8 +17,8 @@ using room::RoomId;
 /// One generation of a node: random, and never used again once it is marked dead. 0 means none.
 using NodeId = std::int64_t;
 
-using OrderId = std::int64_t;
-using ItemId = std::int64_t;  ///< Of an item in a room's inbox.
+using CommandId = std::int64_t;
+using InboxItemId = std::int64_t;  ///< Of an item in a room's inbox.
 
 struct Address {
   std::string host;
@@ -89,7 +89,7 @@ struct Node {
 };
 
 /// So many owners in a row died before a room had run for long: it may be what kills them.
-inline constexpr int most_crashes = 6;
+inline constexpr int max_crashes = 6;
 
 struct Room {
   RoomId id = 0;
@@ -182,7 +182,7 @@ struct Caller {
 
 /// A row in a room's inbox. It is deleted with the journal of the tick that takes it.
 struct InboxEntry {
-  ItemId id = 0;        ///< The database gives it. One sender's ids rise, but not all senders'.
+  InboxItemId id = 0;   ///< The database gives it. One sender's ids rise, but not all senders'.
   RoomId room = 0;      ///< 0 once a service has failed on it.
   std::string address;  ///< Where it was sent.
   Caller caller;
@@ -194,7 +194,7 @@ struct InboxEntry {
 struct InboxSize {
   std::int64_t items = 0;
   std::int64_t bytes = 0;
-  ItemId oldest = 0;
+  InboxItemId oldest = 0;
 };
 
 /// A room that has ended and whose history is still kept.
@@ -258,7 +258,7 @@ struct LedgerEntry {
 };
 
 /// A row in the inbox of a node or of a room. It stays there until it has taken effect.
-struct Order {
+struct Command {
   /// These numbers are stored.
   enum class Kind : std::uint8_t {
     // For a room.
@@ -268,7 +268,7 @@ struct Order {
     refresh_player = 9,  ///< Its balances or its loadout have changed.
 
     // For a node.
-    dismiss_player =
+    disconnect_player =
         4,             ///< Ends its connection `number` or an older one. `messages` is the detail.
     tell_players = 7,  ///< Sends `messages` to the player, or without one, to all.
     mute_player = 8,   ///< For `number` milliseconds.
@@ -287,7 +287,7 @@ struct Order {
   RoomId destination = 0;
 
   // These are filled in when the order is read.
-  OrderId id = 0;
+  CommandId id = 0;
   Epoch epoch = 0;  ///< Of the room.
 };
 

@@ -5,12 +5,13 @@
 
 namespace troupe::store {
 
-void need_opening(Needs& needs, const room::OpenRoom& opening) {
+void need_opening(NeededRows& needs, const room::OpenRoom& opening) {
   ++needs.joins;
-  for (const std::string& account : opening.party) need_traveller(needs, account);
+  for (const std::string& account : opening.party) need_account_with_rooms(needs, account);
 }
 
-room::OpenResult open_for_party(Rows& rows, const room::OpenRoom& opening, const Policy& policy) {
+room::OpenResult open_for_party(Rows& rows, const room::OpenRoom& opening,
+                                const RoomPolicy& policy) {
   room::OpenResult result;
   result.context = opening.context;
   result.missing = opening.party;

@@ -17,19 +17,19 @@ void post_replacement(Rows& rows, const Account& account) {
 
 }  // namespace
 
-void pass_on_change(Rows& rows, Account& account, const Amounts& items,
-                    const content::Bundle& content) {
+void notify_profile_change(Rows& rows, Account& account, const Amounts& items,
+                           const content::Bundle& content) {
   if (account.gateway != 0) {
-    Order order{
-        .kind = Order::Kind::tell_players, .node = account.gateway, .player = account.player};
-    room::append_reward(order.messages, items, rows.profile_of(account), content);
-    rows.orders.push_back(std::move(order));
+    Command command{
+        .kind = Command::Kind::tell_players, .node = account.gateway, .player = account.player};
+    room::append_reward(command.messages, items, rows.profile_of(account), content);
+    rows.commands.push_back(std::move(command));
   }
   if (account.has_entered) {
-    rows.orders.push_back(
-        {.kind = Order::Kind::refresh_player, .room = account.room, .player = account.player});
+    rows.commands.push_back(
+        {.kind = Command::Kind::refresh_player, .room = account.room, .player = account.player});
   } else if (account.room != 0) {
-    account.stale_stay = account.stay;
+    account.stale_stay = account.visit;
   }
 }
 
@@ -41,13 +41,13 @@ void record_data(Rows& rows, RoomId room, const room::DataChange& change) {
 void replace_player_data(Rows& rows, Account& account, const Value& data) {
   room::check(room::SaveData{.data = data});
   set_data(rows, account, data);
-  if (account.room != 0) account.replaced_stay = account.stay;
+  if (account.room != 0) account.replaced_stay = account.visit;
   if (account.has_entered) post_replacement(rows, account);
 }
 
 bool catch_up(Rows& rows, const Account& account) {
   if (account.has_replaced_data()) post_replacement(rows, account);
-  return account.stale_stay == account.stay;
+  return account.stale_stay == account.visit;
 }
 
 }  // namespace troupe::store

@@ -7,8 +7,8 @@
 namespace troupe::store {
 
 /// Tells the player and its room of a change that came from outside that room.
-void pass_on_change(Rows& rows, Account& account, const Amounts& items,
-                    const content::Bundle& content);
+void notify_profile_change(Rows& rows, Account& account, const Amounts& items,
+                           const content::Bundle& content);
 
 /// Stores a room's data for a player, unless that stay is over or the data has been replaced since
 /// the room last heard of it.

@@ -27,64 +27,64 @@ std::string storable_failure(const std::string& failure) {
   return is_text ? failure : fmt::format("{:?}", failure);
 }
 
-void close_room(Rows& rows, const Room& room, Tick tick, const Closing& closing) {
+void close_room(Rows& rows, const Room& room, Tick tick, const CloseRequest& closing) {
   const std::string failure = storable_failure(closing.failure);
   if (!room.is_service) return end_room(rows, room.id, tick, failure);
   if (failure.empty()) return forget_service(rows, room);
   suspend_service(rows, room, failure, closing.suspects);
 }
 
-void apply_ending(Rows& rows, Room& room, const Record& record, Placement& placement,
-                  Receipt& receipt) {
+void apply_ending(Rows& rows, Room& room, const RoomRecord& record, Placement& placement,
+                  CommitReceipt& receipt) {
   const Tick tick = record.progress.tick;
   const auto give_away = [&](NodeId preferred) {
     receipt.new_owner = placement.choose_owner(room, preferred, room.owner);
     assign_room(room, receipt.new_owner, tick);
   };
-  receipt.ending = Receipt::Ending::done;
-  const Overloaded apply{[&](const Handover& handover) {
-                           if (handover.order != 0) rows.finished_orders.push_back(handover.order);
-                           if (!record.checkpoints.empty())
-                             room.content = record.checkpoints.back().content;
-                           give_away(handover.to);
-                         },
-                         [&](const Decline& decline) {
-                           room.content = decline.content;
-                           give_away(0);
-                         },
-                         [&](const Closing& closing) { close_room(rows, room, tick, closing); },
-                         [&](const Sleep& sleep) {
-                           if (!put_to_sleep(rows, room, tick, sleep))
-                             receipt.ending = Receipt::Ending::refused;
-                         },
-                         [&](Retirement) {
-                           if (!is_awaited(rows, room)) return end_room(rows, room.id, tick, "");
-                           receipt.ending = Receipt::Ending::refused;
-                         }};
+  receipt.ending = CommitReceipt::Ending::done;
+  const Overloaded apply{
+      [&](const MoveRequest& handover) {
+        if (handover.command != 0) rows.finished_commands.push_back(handover.command);
+        if (!record.checkpoints.empty()) room.content = record.checkpoints.back().content;
+        give_away(handover.to);
+      },
+      [&](const ReassignRequest& decline) {
+        room.content = decline.content;
+        give_away(0);
+      },
+      [&](const CloseRequest& closing) { close_room(rows, room, tick, closing); },
+      [&](const SleepRequest& sleep) {
+        if (!put_to_sleep(rows, room, tick, sleep)) receipt.ending = CommitReceipt::Ending::refused;
+      },
+      [&](RetireRequest) {
+        if (!is_awaited(rows, room)) return end_room(rows, room.id, tick, "");
+        receipt.ending = CommitReceipt::Ending::refused;
+      }};
   std::visit(apply, *record.ending);
 }
 
 }  // namespace
 
-bool Record::is_urgent() const {
+bool RoomRecord::is_urgent() const {
   const auto can_wait = [](const room::Consequence& consequence) {
-    return std::holds_alternative<room::Payment>(consequence) ||
+    return std::holds_alternative<room::RewardGrant>(consequence) ||
            std::holds_alternative<room::DataChange>(consequence);
   };
-  return ending || locked.has_value() || is_awaited || !taken.empty() || !refreshed.empty() ||
-         !std::ranges::all_of(consequences, can_wait);
+  return ending || locked.has_value() || has_requested_checkpoint || !taken.empty() ||
+         !accounts_to_refresh.empty() || !std::ranges::all_of(consequences, can_wait);
 }
 
-bool Record::has_requests() const {
+bool RoomRecord::has_requests() const {
   using namespace room;
   const auto is_about_a_seat = [](const Consequence& each) {
     return std::holds_alternative<Arrival>(each) || std::holds_alternative<Departure>(each) ||
-           std::holds_alternative<Readmission>(each) || std::holds_alternative<Delay>(each);
+           std::holds_alternative<LostArrival>(each) ||
+           std::holds_alternative<DepartureDelay>(each);
   };
   return !taken.empty() || !std::ranges::all_of(consequences, is_about_a_seat);
 }
 
-std::size_t Record::weight() const {
+std::size_t RoomRecord::weight() const {
   const auto with = [](const Value& value) { return 1 + value.bytes.size() / 1024; };
   const Overloaded weigh{[](const room::DataChange&) -> std::size_t { return 0; },
                          [&](const room::Mail& mail) { return with(mail.message.value); },
@@ -100,8 +100,8 @@ std::size_t Record::weight() const {
   return sum;
 }
 
-bool Record::cancel_handover() {
-  if (!ends_in<Handover>()) return false;
+bool RoomRecord::cancel_handover() {
+  if (!ends_in<MoveRequest>()) return false;
   ending.reset();
   return true;
 }
@@ -111,28 +111,29 @@ RoomSettings settings_of(const room::Origin& origin) {
   return {origin.content->hash, origin.tick_ms, row.capacity, row.needs_ticket, row.needs_portal};
 }
 
-void need_record(Needs& needs, const Record& record) {
+void need_record(NeededRows& needs, const RoomRecord& record) {
   const RoomId room = record.progress.room;
   if (record.changes_room_row()) needs.rooms.insert(room);
-  if (record.ends_in<Closing>()) needs.ending_rooms.insert(room);
-  if (record.ends_in<Sleep>()) needs.service_rooms.insert(room);
+  if (record.ends_in<CloseRequest>()) needs.ending_rooms.insert(room);
+  if (record.ends_in<SleepRequest>()) needs.service_rooms.insert(room);
   need_consequences(needs, record);
 }
 
-Receipt apply_record(Rows& rows, NodeId owner, const Record& record, const Policy& policy) {
-  Receipt receipt{
+CommitReceipt apply_record(Rows& rows, NodeId owner, const RoomRecord& record,
+                           const RoomPolicy& policy) {
+  CommitReceipt receipt{
       .room = record.progress.room, .weight = record.weight(), .taken = record.taken.size()};
   Room* room = rows.find_room(receipt.room);
   // A room to which nobody came in time may have been ended while its node was opening it.
   if (record.changes_room_row() && (room == nullptr || room->owner != owner)) {
-    receipt.ending = Receipt::Ending::done;
+    receipt.ending = CommitReceipt::Ending::done;
     return receipt;
   }
   if (record.opened_with_state_version != 0) {
     room->is_running = true;
     room->params.clear();
     // Its items are handed to it only from now on.
-    if (room->is_service) rows.owners_with_news.insert(owner);
+    if (room->is_service) rows.owners_to_notify.insert(owner);
     room->state_version = record.opened_with_state_version;
     room->tick = record.progress.tick;
     if (record.is_rewound) room->rewound_epoch = record.epoch;
@@ -143,9 +144,9 @@ Receipt apply_record(Rows& rows, NodeId owner, const Record& record, const Polic
     room->declined_content = record.declined_content;
     room->content_refusal = record.content_refusal;
   }
-  if (record.is_proven) room->crashes = 0;
-  rows.finished_orders.insert(rows.finished_orders.end(), record.orders.begin(),
-                              record.orders.end());
+  if (record.has_run_stably) room->crashes = 0;
+  rows.finished_commands.insert(rows.finished_commands.end(), record.commands.begin(),
+                                record.commands.end());
   apply_consequences(rows, record, policy, receipt);
   if (record.ending) apply_ending(rows, *room, record, policy.placement, receipt);
   return receipt;

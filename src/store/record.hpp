@@ -19,25 +19,26 @@ struct Checkpoint {
 };
 
 /// Gives the room, frozen at its last checkpoint, to `to`, or to the least loaded other node.
-struct Handover {
+struct MoveRequest {
   NodeId to = 0;
-  OrderId order = 0;  ///< The one that asked for it, if any.
+  CommandId command = 0;  ///< The one that asked for it, if any.
 };
 
 /// Gives away a room that this node has not opened, because it lacks rules that `content` names.
-struct Decline {
+struct ReassignRequest {
   std::string content;
 };
 
-struct Closing {
+struct CloseRequest {
   std::string failure;  ///< Empty unless the room has failed.
   Suspects suspects;    ///< Of a service that has failed.
 };
 
 /// Closes the room, unless a seat in it is reserved.
-struct Retirement {};
+struct RetireRequest {};
 
-using Ending = std::variant<Handover, Decline, Closing, Retirement, Sleep>;
+using Ending =
+    std::variant<MoveRequest, ReassignRequest, CloseRequest, RetireRequest, SleepRequest>;
 
 /// What a room's row takes from the content that the room plays on.
 struct RoomSettings {
@@ -49,32 +50,33 @@ struct RoomSettings {
 };
 
 struct TakenItem {
-  ItemId id = 0;
+  InboxItemId id = 0;
   Caller caller;  ///< Of a call. It gets the Reply that has the item's id, or else nil.
 };
 
 /// One or more ticks of one room. All of it is stored in one transaction, or none.
-struct Record {
+struct RoomRecord {
   RoomProgress progress;
   Epoch epoch = 0;
   Bytes journal;
   std::vector<Checkpoint> checkpoints;
   std::vector<room::Consequence> consequences;
-  std::vector<OrderId> orders;  ///< Those of the room's inbox that these ticks applied.
+  std::vector<CommandId> commands;  ///< Those of the room's inbox that these ticks applied.
 
   std::string address;  ///< Of a service.
   std::vector<TakenItem> taken;
   std::vector<room::ReceivedMail> unread_mail;
-  std::set<std::string> refreshed;  ///< Accounts whose profiles the receipt is to bring.
-  std::set<std::string> replaced;   ///< Accounts for which the room has taken a ReplaceData.
+  std::set<std::string> accounts_to_refresh;  ///< Accounts whose profiles the receipt is to bring.
+  std::set<std::string>
+      accounts_with_replaced_data;  ///< Accounts for which the room has taken a ReplaceData.
 
   /// It is not stored until a checkpoint follows it, and then together with that.
   bool needs_checkpoint = false;
-  bool is_awaited = false;  ///< It has the checkpoint that the backlog asked for.
+  bool has_requested_checkpoint = false;  ///< It has the checkpoint that the backlog asked for.
 
   int opened_with_state_version = 0;  ///< Set in an epoch's first record.
   bool is_rewound = false;            ///< The epoch began without the stored journal.
-  bool is_proven = false;             ///< It has run for a while, so past crashes are forgiven.
+  bool has_run_stably = false;        ///< It has run for a while, so past crashes are forgiven.
 
   // An epoch's first record has the first two, and a later one has what has changed.
   std::optional<bool> locked;
@@ -92,20 +94,21 @@ struct Record {
   }
 
   bool changes_room_row() const {
-    return opened_with_state_version != 0 || is_proven || ending || locked.has_value() ||
+    return opened_with_state_version != 0 || has_run_stably || ending || locked.has_value() ||
            settings || !declined_content.empty();
   }
 
   /// Whether its room waits for a Receipt.
   bool needs_receipt() const {
-    return !consequences.empty() || !taken.empty() || !refreshed.empty() || changes_room_row();
+    return !consequences.empty() || !taken.empty() || !accounts_to_refresh.empty() ||
+           changes_room_row();
   }
 
   /// Whether it has taken an item, or has a consequence that its rules asked for.
   bool has_requests() const;
 
   bool has_failed() const {
-    return ends_in<Closing>() && !std::get<Closing>(*ending).failure.empty();
+    return ends_in<CloseRequest>() && !std::get<CloseRequest>(*ending).failure.empty();
   }
 
   /// What its consequences cost while they wait: 1 for each, and 1 more for each KiB of a message.
@@ -117,7 +120,7 @@ struct Record {
   bool is_urgent() const;
 
   bool is_only_progress() const {
-    return journal.empty() && checkpoints.empty() && orders.empty() && !needs_receipt();
+    return journal.empty() && checkpoints.empty() && commands.empty() && !needs_receipt();
   }
 
   /// Returns whether there was one.
@@ -125,9 +128,9 @@ struct Record {
 };
 
 /// What became of a record.
-struct Receipt {
+struct CommitReceipt {
   /// A player's profile as this commit leaves it. There are no items if it only brings that.
-  struct Paid {
+  struct ProfileUpdate {
     ObjectId player{};
     Amounts items;
     room::Profile profile;
@@ -140,21 +143,22 @@ struct Receipt {
   };
 
   RoomId room = 0;
-  std::vector<Paid> paid;
-  std::vector<room::Guest> departed;
-  std::vector<room::Guest> unseated;  ///< They entered after their seats were given up.
-  std::size_t weight = 0;             ///< Of the record.
-  std::size_t taken = 0;              ///< The count of its items.
-  std::int64_t last_transfer = 0;     ///< The id of the last one that it had.
+  std::vector<ProfileUpdate> profile_updates;
+  std::vector<room::PlayerVisit> departed;
+  std::vector<room::PlayerVisit> unseated;  ///< They entered after their seats were given up.
+  std::size_t weight = 0;                   ///< Of the record.
+  std::size_t taken = 0;                    ///< The count of its items.
+  std::int64_t last_transfer = 0;           ///< The id of the last one that it had.
   Ending ending = Ending::none;
   NodeId new_owner = 0;
 };
 
 RoomSettings settings_of(const room::Origin& origin);
 
-void need_record(Needs& needs, const Record& record);
+void need_record(NeededRows& needs, const RoomRecord& record);
 
 /// Applies all but the journal and the checkpoints, for the room's owner.
-Receipt apply_record(Rows& rows, NodeId owner, const Record& record, const Policy& policy);
+CommitReceipt apply_record(Rows& rows, NodeId owner, const RoomRecord& record,
+                           const RoomPolicy& policy);
 
 }  // namespace troupe::store

@@ -11,7 +11,7 @@ std::vector<HeldSeat> ReservationWatch::observe(std::span<const HeldSeat> seats,
     Watched& watched = watched_[seat.account] = {seat, now};
     if (const auto known = earlier.find(seat.account); known != earlier.end()) {
       const HeldSeat& before = known->second.seat;
-      if (before.stay == seat.stay && before.reserved_at == seat.reserved_at) {
+      if (before.visit == seat.visit && before.reserved_at == seat.reserved_at) {
         watched.since = known->second.since;
         watched.seat.needs_long_hold |= before.needs_long_hold;
       }

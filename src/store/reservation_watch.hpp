@@ -11,7 +11,7 @@ namespace troupe::store {
 /// A seat that an account holds and has not entered, as one look at the database shows it.
 struct HeldSeat {
   std::string account;
-  std::int64_t stay = 0;
+  std::int64_t visit = 0;
   std::int64_t reserved_at = 0;
 
   /// The account's room has lost its node, or may be about to. The player may have entered without

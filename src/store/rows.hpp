@@ -10,19 +10,19 @@ namespace troupe::store {
 
 /// Which rows a transaction must lock and read before it can decide. Each function that changes
 /// Rows has a companion that adds what it needs here.
-struct Needs {
+struct NeededRows {
   /// Each comes with its balances, its tickets and its `other_room`.
   std::set<std::string> accounts;
 
   /// Those of the accounts whose `room` is needed too, and the count of the rooms they created. One
   /// that has not entered a room comes with its data.
-  std::set<std::string> travellers;
+  std::set<std::string> accounts_with_rooms;
 
   /// Those of the accounts that enter a room. One whose data was replaced comes with its data.
   std::set<std::string> arrivals;
 
   /// Accounts that are only sent a message. They are not locked.
-  std::set<std::string> listeners;
+  std::set<std::string> message_recipients;
 
   /// Services by their addresses, each with its owner and the size of its inbox.
   std::set<std::string> services;
@@ -98,7 +98,7 @@ struct Rows {
     ObjectId player{};
   };
   std::map<RoomId, Receiver> receivers;
-  std::map<std::string, Listener> listeners;  ///< Those who are online.
+  std::map<std::string, Listener> message_recipients;  ///< Those who are online.
 
   /// By account. Most transactions read none, and it is written without being read.
   std::map<std::string, Value> player_data;
@@ -107,16 +107,16 @@ struct Rows {
   // New rows.
   std::vector<InboxEntry> inbox;
   std::vector<LedgerEntry> ledger;
-  std::vector<Order> orders;
+  std::vector<Command> commands;
   std::vector<PastRoom> past_rooms;
 
-  std::vector<OrderId> finished_orders;  ///< To be deleted.
-  std::vector<ItemId> taken_items;       ///< To be deleted.
-  std::vector<ItemId> refused_items;     ///< To be taken out of their inboxes, and sent back.
-  std::vector<RoomId> forgotten_rooms;   ///< Their histories are to be deleted.
+  std::vector<CommandId> finished_commands;  ///< To be deleted.
+  std::vector<InboxItemId> taken_items;      ///< To be deleted.
+  std::vector<InboxItemId> refused_items;    ///< To be taken out of their inboxes, and sent back.
+  std::vector<RoomId> forgotten_rooms;       ///< Their histories are to be deleted.
 
   /// The owners of the rooms that get items. They should look once this is committed.
-  std::set<NodeId> owners_with_news;
+  std::set<NodeId> owners_to_notify;
 
   /// Null if there is none.
   Account* find_account(const std::string& name) { return find_in(accounts, name); }
@@ -124,9 +124,9 @@ struct Rows {
   Service* find_service(const std::string& address) { return find_in(services, address); }
 
   /// The nodes for which this has new orders or items.
-  std::set<NodeId> nodes_with_news() const {
-    std::set<NodeId> nodes = owners_with_news;
-    for (const Order& order : orders) nodes.insert(order.node);
+  std::set<NodeId> nodes_to_notify() const {
+    std::set<NodeId> nodes = owners_to_notify;
+    for (const Command& command : commands) nodes.insert(command.node);
     nodes.erase(0);
     return nodes;
   }

@@ -24,14 +24,14 @@ void release_other_room(Rows& rows, Account& account) {
 }
 
 /// The account's seat in `room` is already counted.
-void begin_stay(const Rows& rows, Account& account, RoomId room, const room::Way& way) {
+void begin_stay(const Rows& rows, Account& account, RoomId room, const room::EntryContext& entry) {
   account.room = room;
-  ++account.stay;
+  ++account.visit;
   account.has_entered = false;
   mark_reservation(rows, account);
   room::StackBuilder<8> builder;
-  room::write_way(way, builder.init<stored::Way>());
-  account.way = room::pack(builder.message());
+  room::write_entry_context(entry, builder.init<stored::Way>());
+  account.entry = room::pack(builder.message());
 }
 
 void note_leaving(Account& account, const std::string& reason, const Bytes& settlement = {}) {
@@ -76,13 +76,13 @@ bool is_new_instance(const Rows& rows, const Account& account, const Room& room)
          rows.open_avatar_rooms.contains(account.avatar_room);
 }
 
-Whereabouts whereabouts_of(Rows& rows, const Account& account) {
-  Whereabouts found{.left_room = account.left_room,
-                    .left_reason = account.left_reason,
-                    .left_by_rules = account.left_by_rules,
-                    .settlement = account.settlement,
-                    .profile = rows.profile_of(account)};
-  found.attach = {account.name, account.stay, account.login, account.connection,
+AccountLocation location_of(Rows& rows, const Account& account) {
+  AccountLocation found{.left_room = account.left_room,
+                        .left_reason = account.left_reason,
+                        .left_by_rules = account.left_by_rules,
+                        .settlement = account.settlement,
+                        .profile = rows.profile_of(account)};
+  found.attach = {account.name, account.visit, account.login, account.connection,
                   account.has_entered};
   if (account.room == 0) return found;
 
@@ -90,33 +90,34 @@ Whereabouts whereabouts_of(Rows& rows, const Account& account) {
   found.room = room != nullptr ? *room : Room{account.room};
   found.room->params = Bytes();
   if (!account.has_entered) {
-    found.attach.standing = found.profile.standing();
+    found.attach.account_state = found.profile.account_state();
     found.attach.avatar = account.avatar;
     found.attach.display_name = account.display_name;
     found.attach.data = rows.player_data[account.name];
     found.attach.away_ms = std::max<std::int64_t>(0, rows.now - account.avatar_saved_at);
-    found.attach.way = room::read_way(room::Unpacked(account.way).root<stored::Way>());
-    found.attach.way.is_new_instance = is_new_instance(rows, account, *found.room);
+    found.attach.entry =
+        room::read_entry_context(room::PackedReader(account.entry).root<stored::Way>());
+    found.attach.entry.is_new_instance = is_new_instance(rows, account, *found.room);
   }
   return found;
 }
 
 }  // namespace
 
-Account* find_stay(Rows& rows, RoomId room, const room::Guest& player) {
+Account* find_stay(Rows& rows, RoomId room, const room::PlayerVisit& player) {
   Account* account = rows.find_account(player.account);
   const bool is_current =
-      account != nullptr && account->room == room && account->stay == player.stay;
+      account != nullptr && account->room == room && account->visit == player.visit;
   return is_current ? account : nullptr;
 }
 
-void need_traveller(Needs& needs, const std::string& account) {
+void need_account_with_rooms(NeededRows& needs, const std::string& account) {
   needs.accounts.insert(account);
-  needs.travellers.insert(account);
+  needs.accounts_with_rooms.insert(account);
 }
 
-Reservation reserve_seat(Rows& rows, const Identity& who, const Destination& destination,
-                         const Policy& policy) {
+ReservationResult reserve_seat(Rows& rows, const Identity& who, const Destination& destination,
+                               const RoomPolicy& policy) {
   Account* account = rows.find_account(who.account);
   if (account == nullptr || account->connection != who.connection) return {reason::replaced};
   const bool is_in_transit = account->room != 0 && !account->has_entered;
@@ -130,13 +131,13 @@ Reservation reserve_seat(Rows& rows, const Identity& who, const Destination& des
   const std::size_t rooms_before = rows.rooms.size();
   const auto choice = choose_room(rows, *account, destination, policy);
   if (const auto* refusal = std::get_if<const char*>(&choice)) return {*refusal};
-  Reservation reservation{.room = std::get<RoomId>(choice),
-                          .has_opened_room = rows.rooms.size() > rooms_before};
+  ReservationResult reservation{.room = std::get<RoomId>(choice),
+                                .has_opened_room = rows.rooms.size() > rooms_before};
   count_seat(rows, reservation.room, +1);
   if (account->room == 0 || is_in_transit) {
     account->other_room = account->room;
-    begin_stay(rows, *account, reservation.room, destination.way);
-    reservation.whereabouts = whereabouts_of(rows, *account);
+    begin_stay(rows, *account, reservation.room, destination.entry);
+    reservation.location = location_of(rows, *account);
   } else {
     account->other_room = reservation.room;
     mark_reservation(rows, *account);
@@ -154,8 +155,8 @@ void summon(Rows& rows, Account& account, RoomId room) {
     count_seat(rows, account.room, -1);
     account.summoned_to = room;
     follow_summons(rows, account, account.other_room);
-    rows.orders.push_back(
-        {.kind = Order::Kind::summon_player, .node = account.gateway, .player = account.player});
+    rows.commands.push_back(
+        {.kind = Command::Kind::summon_player, .node = account.gateway, .player = account.player});
     return;
   }
   // The order follows its room through moves and crashes. The session hears that the stay is over.
@@ -164,22 +165,22 @@ void summon(Rows& rows, Account& account, RoomId room) {
   mark_reservation(rows, account);
   account.has_long_hold = true;
   if (const Room* current = rows.find_room(account.room))
-    rows.owners_with_news.insert(current->owner);
-  rows.orders.push_back({.kind = Order::Kind::remove_player,
-                         .room = account.room,
-                         .player = account.player,
-                         .number = account.stay,
-                         .reason = reason::summoned,
-                         .destination = room});
+    rows.owners_to_notify.insert(current->owner);
+  rows.commands.push_back({.kind = Command::Kind::remove_player,
+                           .room = account.room,
+                           .player = account.player,
+                           .number = account.visit,
+                           .reason = reason::summoned,
+                           .destination = room});
 }
 
-Whereabouts locate(Rows& rows, const Identity& who) {
+AccountLocation locate(Rows& rows, const Identity& who) {
   const Account* account = rows.find_account(who.account);
   if (account != nullptr && account->banned_until > rows.now)
     return {.dismissal = reason::banned, .ban_reason = account->ban_reason};
   if (account == nullptr || account->secret_hash.empty()) return {.dismissal = reason::kicked};
   if (account->connection != who.connection) return {.dismissal = reason::replaced};
-  return whereabouts_of(rows, *account);
+  return location_of(rows, *account);
 }
 
 bool record_arrival(Rows& rows, RoomId room, const room::Arrival& arrival) {
@@ -198,7 +199,8 @@ void record_departure(Rows& rows, RoomId room, const room::Departure& departure)
   Account* account = find_stay(rows, room, departure.who);
   if (account == nullptr) return;
   Room* row = rows.find_room(room);
-  const bool had_no_place = !departure.is_by_rules && departure.why.reason == reason::room_full;
+  const bool had_no_place =
+      !departure.is_reason_from_game && departure.why.reason == reason::room_full;
   if (row != nullptr && had_no_place) row->has_refused = true;
   if (!departure.avatar.empty()) {
     account->avatar = departure.avatar;
@@ -208,7 +210,7 @@ void record_departure(Rows& rows, RoomId room, const room::Departure& departure)
         row != nullptr && row->is_shared() && !row->is_locked && departure.settlement.empty();
   }
   note_leaving(*account, departure.why.reason, departure.settlement);
-  account->left_by_rules = departure.is_by_rules;
+  account->left_by_rules = departure.is_reason_from_game;
 
   const RoomId destination = departure.why.destination;
   const bool was_kicked = account->secret_hash.empty();
@@ -218,7 +220,7 @@ void record_departure(Rows& rows, RoomId room, const room::Departure& departure)
     follow_summons(rows, *account, room);
   } else if (destination == account->other_room && rows.find_room(destination) != nullptr) {
     account->other_room = room;
-    begin_stay(rows, *account, destination, departure.why.way);
+    begin_stay(rows, *account, destination, departure.why.entry);
   } else {
     account->left_reason = reason::seat_lost;
     release_other_room(rows, *account);
@@ -226,7 +228,7 @@ void record_departure(Rows& rows, RoomId room, const room::Departure& departure)
   }
 }
 
-void record_readmission(Rows& rows, RoomId room, const room::Readmission& readmission) {
+void record_readmission(Rows& rows, RoomId room, const room::LostArrival& readmission) {
   Account* account = find_stay(rows, room, readmission.who);
   if (account == nullptr) return;
   if (account->has_entered && is_summoned(rows, *account)) {
@@ -239,7 +241,7 @@ void record_readmission(Rows& rows, RoomId room, const room::Readmission& readmi
   if (account->secret_hash.empty()) cancel_reservations(rows, *account, reason::kicked);
 }
 
-void record_delay(Rows& rows, RoomId room, const room::Delay& delay) {
+void record_delay(Rows& rows, RoomId room, const room::DepartureDelay& delay) {
   Account* account = find_stay(rows, room, delay.who);
   if (account != nullptr && account->other_room != 0) account->has_long_hold = true;
 }

@@ -11,7 +11,7 @@
 namespace troupe::store {
 
 /// Where an account belongs now.
-struct Whereabouts {
+struct AccountLocation {
   std::string dismissal;  ///< If set, why this connection no longer has the account.
   std::string ban_reason;
 
@@ -22,24 +22,24 @@ struct Whereabouts {
 
   RoomId left_room = 0;
   std::string left_reason;
-  bool left_by_rules = false;  ///< See room::Departure::is_by_rules.
+  bool left_by_rules = false;  ///< See room::Departure::is_reason_from_game.
   Bytes settlement;
   room::Profile profile;
 };
 
-struct Reservation {
+struct ReservationResult {
   std::string refusal;  ///< Empty on success.
   RoomId room = 0;      ///< With reason::summoned, the room that the account is summoned to.
-  std::optional<Whereabouts> whereabouts;  ///< None if it must first leave the room that it is in.
+  std::optional<AccountLocation> location;  ///< None if it must first leave the room that it is in.
   bool has_opened_room = false;
 };
 
 /// Adds the account with both of its rooms.
-void need_traveller(Needs& needs, const std::string& account);
+void need_account_with_rooms(NeededRows& needs, const std::string& account);
 
 /// Needs the traveller and the destination.
-Reservation reserve_seat(Rows& rows, const Identity& who, const Destination& destination,
-                         const Policy& policy);
+ReservationResult reserve_seat(Rows& rows, const Identity& who, const Destination& destination,
+                               const RoomPolicy& policy);
 
 /// Whether the account is online, and no other opening is taking it to a room.
 bool can_summon(Rows& rows, const Account& account);
@@ -49,16 +49,16 @@ bool can_summon(Rows& rows, const Account& account);
 void summon(Rows& rows, Account& account, RoomId room);
 
 /// Needs the traveller, and changes nothing.
-Whereabouts locate(Rows& rows, const Identity& who);
+AccountLocation locate(Rows& rows, const Identity& who);
 
 /// The player's account, or null if that stay in the room is over.
-Account* find_stay(Rows& rows, RoomId room, const room::Guest& player);
+Account* find_stay(Rows& rows, RoomId room, const room::PlayerVisit& player);
 
 /// Returns false if the seat was given up meanwhile: the room must then remove the player.
 bool record_arrival(Rows& rows, RoomId room, const room::Arrival& arrival);
 void record_departure(Rows& rows, RoomId room, const room::Departure& departure);
-void record_readmission(Rows& rows, RoomId room, const room::Readmission& readmission);
-void record_delay(Rows& rows, RoomId room, const room::Delay& delay);
+void record_readmission(Rows& rows, RoomId room, const room::LostArrival& readmission);
+void record_delay(Rows& rows, RoomId room, const room::DepartureDelay& delay);
 
 /// Gives up a seat that was not entered in time. An avatar in transit goes back. Needs the
 /// traveller.

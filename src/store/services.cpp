@@ -31,7 +31,7 @@ Service& leave_directory(Rows& rows, const Room& room) {
   service.content = room.content;
   service.epoch = room.epoch;
   service.state_version = room.state_version;
-  service.crashes = std::min(room.crashes, most_crashes - 1);
+  service.crashes = std::min(room.crashes, max_crashes - 1);
   rows.rooms.erase(service.room);
   return service;
 }
@@ -54,7 +54,7 @@ const content::Blueprint* blueprint_at(std::string_view address, const content::
   return is_service ? &found->second : nullptr;
 }
 
-Service* find_or_add_service(Rows& rows, const std::string& address, const Policy& policy) {
+Service* find_or_add_service(Rows& rows, const std::string& address, const RoomPolicy& policy) {
   const content::Blueprint* blueprint = blueprint_at(address, policy.content, policy.kinds);
   if (blueprint == nullptr) return nullptr;
   if (Service* known = rows.find_service(address)) return known;
@@ -77,7 +77,7 @@ void wake_service(Rows& rows, Service& service, NodeId owner, const std::string&
   room.owner = owner;
   service.is_awake = true;
   service.wakes_at = 0;
-  rows.owners_with_news.insert(owner);
+  rows.owners_to_notify.insert(owner);
   if (opener.empty()) return;
   service.opener = opener;
   ++rows.services_woken[opener];
@@ -87,7 +87,7 @@ NodeId choose_owner(const Service& service, Placement& placement) {
   return placement.choose_owner(room_of(service));
 }
 
-void wake_if_due(Rows& rows, Service& service, const Policy& policy) {
+void wake_if_due(Rows& rows, Service& service, const RoomPolicy& policy) {
   constexpr std::int64_t next_look_ms = 10 * 60 * 1000;
   if (service.wakes_at == 0 || service.wakes_at > rows.now) return;
   if (blueprint_at(service.address, policy.content, policy.kinds) == nullptr) {
@@ -102,7 +102,7 @@ bool is_under_suspicion(const Service& service, const Room& room) {
   return service.failures > 0 || room.crashes > 1;
 }
 
-bool put_to_sleep(Rows& rows, const Room& room, Tick tick, const Sleep& sleep) {
+bool put_to_sleep(Rows& rows, const Room& room, Tick tick, const SleepRequest& sleep) {
   if (rows.inbox_sizes[room.id].items > 0) return false;
   if (sleep.is_blank) {
     forget_service(rows, room);
@@ -136,7 +136,7 @@ void suspend_service(Rows& rows, const Room& room, const std::string& failure,
   service.failure = failure;
   ++service.failures;
 
-  const ItemId oldest = rows.inbox_sizes[service.room].oldest;
+  const InboxItemId oldest = rows.inbox_sizes[service.room].oldest;
   if (suspects && suspects->size() == 1) rows.refused_items.push_back(suspects->front());
   if (!suspects && took_one_at_a_time && oldest != 0) rows.refused_items.push_back(oldest);
 

@@ -12,7 +12,7 @@ namespace troupe::store {
 inline constexpr std::int64_t early_waking_ms = 1000;
 
 /// A service that has nothing to do asks for this.
-struct Sleep {
+struct SleepRequest {
   std::int64_t time_ms = 0;            ///< Its own time now.
   std::optional<std::int64_t> due_ms;  ///< Its own time when it next has work.
   bool is_blank = false;
@@ -20,7 +20,7 @@ struct Sleep {
 
 /// The items that a service had taken since its last checkpoint when it failed. None if that is not
 /// known, as when it killed its node.
-using Suspects = std::optional<std::vector<ItemId>>;
+using Suspects = std::optional<std::vector<InboxItemId>>;
 
 /// The content's row for `name` or `name/key`, or null if that is not a service's address. A key is
 /// plain text of 1 to 64 bytes.
@@ -29,7 +29,7 @@ const content::Blueprint* blueprint_at(std::string_view address, const content::
 
 /// Finds the service or adds it, asleep. Null if the content has none at that address. It must be
 /// among Needs::services.
-Service* find_or_add_service(Rows& rows, const std::string& address, const Policy& policy);
+Service* find_or_add_service(Rows& rows, const std::string& address, const RoomPolicy& policy);
 
 /// Gives a sleeping service a room on `owner`. With 0, the room waits for one.
 void wake_service(Rows& rows, Service& service, NodeId owner, const std::string& opener = {});
@@ -38,7 +38,7 @@ void wake_service(Rows& rows, Service& service, NodeId owner, const std::string&
 NodeId choose_owner(const Service& service, Placement& placement);
 
 /// Wakes it if its time has come. One whose row has left the content is only looked at again later.
-void wake_if_due(Rows& rows, Service& service, const Policy& policy);
+void wake_if_due(Rows& rows, Service& service, const RoomPolicy& policy);
 
 /// Whether it takes its items one at a time for a while, so that a failure shows its cause.
 bool is_under_suspicion(const Service& service, const Room& room);
@@ -46,7 +46,7 @@ bool is_under_suspicion(const Service& service, const Room& room);
 // For these three, the room must be among Needs::rooms and Needs::service_rooms.
 
 /// Returns false, and changes nothing, unless its inbox is empty.
-bool put_to_sleep(Rows& rows, const Room& room, Tick tick, const Sleep& sleep);
+bool put_to_sleep(Rows& rows, const Room& room, Tick tick, const SleepRequest& sleep);
 
 /// Deletes the service with its state and its history.
 void forget_service(Rows& rows, const Room& room);

@@ -86,7 +86,7 @@ void check_room(NameCheck& check, const content::Bundle& content, const content:
 }  // namespace
 
 std::vector<std::string> check_content(const content::Bundle& content,
-                                       const Vocabulary& vocabulary) {
+                                       const ExtensionNames& vocabulary) {
   if (auto unloaded = script::check_scripts(content, "world"); !unloaded.empty()) return unloaded;
   const NameColumn effects{"skills", "effect", vocabulary.effects};
   const NameColumn behaviours{"monsters", "behaviour", vocabulary.behaviours};

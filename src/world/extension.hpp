@@ -49,12 +49,12 @@ class Extension : public extension::Extension<World> {
 using ExtensionPlan = extension::Plan<Extension>;
 
 /// What the content may name in the columns `effect` and `behaviour`.
-struct Vocabulary {
+struct ExtensionNames {
   std::set<std::string> effects;
   std::set<std::string> behaviours;
 };
 
 /// The kind "world", extended. Add it to a registry in place of the plain one.
-room::Kind kind(const ExtensionPlan& plan, const Vocabulary& vocabulary = {});
+room::Kind kind(const ExtensionPlan& plan, const ExtensionNames& names = {});
 
 }  // namespace troupe::world

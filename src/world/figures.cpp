@@ -95,11 +95,11 @@ void refresh_figures(World& world, Creature& creature, const Figures& old_plain)
     figures.*figure = std::clamp<double>(figures.*figure + change, least, most);
   };
   if (creature.has_own_figures) {
-    constexpr int most = content::most::integer;
+    constexpr int most = content::limits::integer;
     keep_change(&Figures::hp, 1, most);
     keep_change(&Figures::attack, -most, most);
     keep_change(&Figures::mana, 0, most);
-    keep_change(&Figures::speed, 0.0, double{content::most::speed});
+    keep_change(&Figures::speed, 0.0, double{content::limits::speed});
     keep_change(&Figures::mana_regen, 0.0, double{most});
   }
   replace_figures(world, creature, std::move(figures));

@@ -84,7 +84,7 @@ World empty_world(const room::Origin& origin) {
 
 }  // namespace
 
-room::Kind kind(const ExtensionPlan& plan, const Vocabulary& vocabulary) {
+room::Kind kind(const ExtensionPlan& plan, const ExtensionNames& names) {
   const auto create = [plan](const room::Origin& origin) {
     World world = empty_world(origin);
     populate(world);
@@ -98,8 +98,8 @@ room::Kind kind(const ExtensionPlan& plan, const Vocabulary& vocabulary) {
     restore(world, saved);
     return std::make_unique<ReloadableWorld>(std::move(world), origin, plan, saved);
   };
-  const auto check = [vocabulary](const content::Bundle& content) {
-    return check_content(content, vocabulary);
+  const auto check = [names](const content::Bundle& content) {
+    return check_content(content, names);
   };
   return script::with_step_scenarios(
       plan.versioned({.name = "world",

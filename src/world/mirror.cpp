@@ -25,7 +25,7 @@ grid::Cell Mirror::cell_at(auto offset) const {
   return {origin.x + offset.getColumn(), origin.y + offset.getRow()};
 }
 
-double Mirror::Own::mana_at(Tick tick) const {
+double Mirror::OwnState::mana_at(Tick tick) const {
   return std::min<double>(max_mana, mana + mana_per_tick * static_cast<double>(tick - mana_tick));
 }
 
@@ -63,7 +63,7 @@ template <class Object>
 Object* Mirror::in_view(ByHandle<Object>& objects, std::uint16_t handle) {
   const auto found = objects.find(handle);
   if (found != objects.end()) return &found->second;
-  ++counts_.strays;
+  ++counts_.unknown_handles;
   return nullptr;
 }
 
@@ -154,14 +154,14 @@ void Mirror::set_own(wire::world::Own::Reader own) {
 void Mirror::apply_event(Tick tick, WireRecord::Reader event) {
   const std::uint16_t who = event.getWho();
   if (event.isFly()) {
-    ++counts_.flights;
+    ++counts_.projectile_steps;
     if (Projectile* projectile = in_view(projectiles_, who)) {
       projectile->cell = grid::neighbour(projectile->cell, projectile->facing);
     }
   } else if (event.isCarry()) {
     if (Projectile* projectile = in_view(projectiles_, who)) projectile->skill = event.getCarry();
   } else if (event.isVanish()) {
-    counts_.strays += 1 - projectiles_.erase(who);
+    counts_.unknown_handles += 1 - projectiles_.erase(who);
   } else if (Creature* creature = in_view(creatures_, who)) {
     apply_to_creature(tick, event, *creature);
   }

@@ -74,7 +74,7 @@ class Mirror {
   };
 
   /// What only the player itself is told.
-  struct Own {
+  struct OwnState {
     std::uint16_t handle = 0;
     int attack = 0;
     double speed = 0;
@@ -86,7 +86,7 @@ class Mirror {
     int max_mana = 0;
 
     double mana_at(Tick tick) const;
-    friend bool operator==(const Own&, const Own&) = default;
+    friend bool operator==(const OwnState&, const OwnState&) = default;
   };
 
   /// Totals over all frames. A snapshot does not reset them.
@@ -95,9 +95,10 @@ class Mirror {
     std::uint64_t damage = 0;
     std::uint64_t deaths = 0;
     std::uint64_t respawns = 0;
-    std::uint64_t flights = 0;  ///< Cells that projectiles entered.
-    std::uint64_t leaves = 0;   ///< Creatures that left the view.
-    std::uint64_t strays = 0;   ///< Records about something not in view. A sound server sends none.
+    std::uint64_t projectile_steps = 0;  ///< Cells that projectiles entered.
+    std::uint64_t leaves = 0;            ///< Creatures that left the view.
+    std::uint64_t unknown_handles =
+        0;  ///< Records about something not in view. A sound server sends none.
   };
 
   template <class Object>
@@ -114,7 +115,7 @@ class Mirror {
   const std::map<combat::SkillId, Skill>& skills() const { return skills_; }
   const ByHandle<Creature>& creatures() const { return creatures_; }
   const ByHandle<Projectile>& projectiles() const { return projectiles_; }
-  const Own& own() const { return own_; }
+  const OwnState& own() const { return own_; }
   const Counts& counts() const { return counts_; }
 
   /// Both give null for a creature that is not in view. Pointers last until the next change.
@@ -129,7 +130,7 @@ class Mirror {
 
   void add(Tick tick, capnp::List<wire::world::Creature>::Reader creatures);
   void add(capnp::List<wire::world::Projectile>::Reader projectiles);
-  void set_own(wire::world::Own::Reader own);
+  void set_own(wire::world::OwnState::Reader own);
   void apply_event(Tick tick, wire::world::Event::Reader event);
   void apply_to_creature(Tick tick, wire::world::Event::Reader event, Creature& creature);
   void start_cooldowns(Tick tick, combat::SkillId id);
@@ -144,7 +145,7 @@ class Mirror {
   ByHandle<Creature> creatures_;
   ByHandle<Projectile> projectiles_;
   Counts counts_;
-  Own own_;
+  OwnState own_;
   combat::SkillId last_cast_ = 0;  ///< The skill that an `aimCell` is about.
   room::Terrain terrain_;
   std::map<combat::SkillId, Skill> skills_;

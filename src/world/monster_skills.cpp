@@ -16,7 +16,7 @@ using content::MonsterSkill;
 constexpr Duration longest_rest = Duration::of_ms(1000);
 constexpr int steps_lost_by_a_miss = 2;
 // A skill of monster_skills.csv is limited only by its own range.
-constexpr int any_reach = 2 * content::most::distance;
+constexpr int any_reach = 2 * content::limits::distance;
 
 bool reaches(const World& world, const combat::Skill& skill, int reach, grid::Cell from,
              grid::Cell to) {

@@ -54,7 +54,7 @@ bool is_about_to_be_hit(const World& world, const Creature& player) {
 std::uint8_t smallest_team(const World& world) {
   const int teams = world.layout().teams;
   if (teams == 0) return 0;
-  std::array<int, content::most::teams + 1> sizes{};
+  std::array<int, content::limits::teams + 1> sizes{};
   for (const Handle handle : world.players) ++sizes.at(world.creatures[handle].team);
   return std::min_element(sizes.begin() + 1, sizes.begin() + 1 + teams) - sizes.begin();
 }

@@ -131,7 +131,7 @@ std::int64_t work_near(const World& world, double radius) {
 }
 
 std::vector<Handle> creatures_near(const World& world, grid::Cell centre, double radius) {
-  constexpr double across_any_map = 4.0 * content::most::coordinate;
+  constexpr double across_any_map = 4.0 * content::limits::coordinate;
   std::vector<Handle> found;
   gather_near(world, centre, static_cast<int>(std::min(radius, across_any_map) + combat::tolerance),
               found);

@@ -248,7 +248,7 @@ void lose_steps(Creature& monster, int steps) {
   if (monster.hp >= monster.figures.hp) return;
   int& lost = monster.mind.fight.steps_lost;
   // Only a blow of its own ends its evading.
-  lost = std::clamp(lost + steps, is_held_off(monster) ? lost : 0, content::most::integer);
+  lost = std::clamp(lost + steps, is_held_off(monster) ? lost : 0, content::limits::integer);
 }
 
 void lose_tick_to_stun(const World& world, Creature& monster) {

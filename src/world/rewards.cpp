@@ -12,11 +12,11 @@ namespace {
 
 // Those who share, each with its weight as `damage`. Ties go to whoever joined the fight first.
 std::vector<Foe> earners_of(World& world, const Creature& monster, ObjectId killer) {
-  const content::Sharing share = monster.mind.row->share;
-  if (share == content::Sharing::last_hit) return {{.player = killer, .damage = 1}};
+  const content::RewardSharing share = monster.mind.row->share;
+  if (share == content::RewardSharing::last_hit) return {{.player = killer, .damage = 1}};
   std::vector<Foe> earners = monster.mind.foes;
   std::erase_if(earners, [](const Foe& foe) { return foe.damage == 0; });
-  if (share == content::Sharing::damage) return earners;
+  if (share == content::RewardSharing::damage) return earners;
   std::erase_if(earners, [&](const Foe& foe) { return world.find(foe.player) == nullptr; });
   if (earners.empty()) return {};
   return {*std::ranges::max_element(earners, {}, &Foe::damage)};
@@ -41,7 +41,7 @@ std::vector<std::int64_t> split_by_damage(std::int64_t amount, const std::vector
 }
 
 bool drops(World& world, const content::Monster& row, std::size_t reward) {
-  constexpr std::uint32_t certain = content::Monster::certain;
+  constexpr std::uint32_t certain = content::Monster::full_chance;
   return reward >= row.chances.size() || row.chances[reward] == certain ||
          world.random.below(certain) < row.chances[reward];
 }

@@ -14,7 +14,7 @@
 namespace troupe::world {
 namespace {
 
-namespace most = content::most;
+namespace limits = content::limits;
 using room::Field;
 
 // Two opposite corners.
@@ -51,7 +51,7 @@ void read_world_layout(const Field& room, content::Blueprint& blueprint) {
   room.read("respawn", layout.respawn);
   room.read("protection", layout.protection);
   room.read("combat", layout.combat);
-  room.read("teams", layout.teams, 0, most::teams);
+  room.read("teams", layout.teams, 0, limits::teams);
   for (const Field& portal : room.items("portals")) {
     portal.allow_only({"area", "to"});
     layout.portals.push_back({read_area(portal["area"], *blueprint.map), portal["to"].text()});
@@ -100,7 +100,7 @@ class Roster {
   Creature* add_as_monster(const Field& field) {
     field.allow_only({"name", "monster", "at", "facing"});
     const Field id = field["monster"];
-    const content::Monster* row = row_of(world_.content->monsters, id.integer(1, most::id));
+    const content::Monster* row = row_of(world_.content->monsters, id.integer(1, limits::id));
     if (row == nullptr) id.fail("there is no such monster");
     return add_monster(world_, *row, cell_of(field));
   }
@@ -112,14 +112,14 @@ class Roster {
     field.read("level", figures.level, 1);
     field.read("hp", figures.hp, 1);
     field.read("attack", figures.attack);
-    field.read("speed", figures.speed, most::speed);
+    field.read("speed", figures.speed, limits::speed);
     field.read("mana", figures.mana);
-    field.read("mana_regen", figures.mana_regen, most::integer);
+    field.read("mana_regen", figures.mana_regen, limits::integer);
     figures.skills = skills_of(field);
     const ObjectId id = make_id(ObjectType::player, world_.players.size() + 1);
     Creature* player = add_player(world_, id, field["name"].text(), figures, cell_of(field));
     if (player == nullptr) return nullptr;
-    if (const auto team = field.find("team")) player->team = team->integer(0, most::teams);
+    if (const auto team = field.find("team")) player->team = team->integer(0, limits::teams);
     // What a script's `stats` changes is then added to these.
     player->has_own_figures = true;
     return player;
@@ -128,7 +128,7 @@ class Roster {
   std::vector<combat::SkillId> skills_of(const Field& player) const {
     std::vector<combat::SkillId> skills;
     for (const Field& id : player.items("skills")) {
-      skills.push_back(id.integer(1, most::id));
+      skills.push_back(id.integer(1, limits::id));
       if (!world_.content->skills.contains(skills.back())) id.fail("there is no such skill");
     }
     if (player.find("skills")) return skills;
@@ -156,7 +156,7 @@ ScriptedInput read_input(const Field& field, const Roster& roster) {
   if (const auto move = field.find("move")) input.move = move->direction();
   if (const auto skill = field.find("cast")) {
     const auto target = field.find("target");
-    input.cast = {static_cast<combat::SkillId>(skill->integer(0, most::id)),
+    input.cast = {static_cast<combat::SkillId>(skill->integer(0, limits::id)),
                   target ? roster.id_of(*target) : ObjectId::none};
     if (const auto cell = field.find("cell")) {
       if (target) cell->fail("cannot go with a target");
@@ -187,7 +187,7 @@ void play_input(World& world, const ScriptedInput& input, Leavers& leavers) {
     request_cast(world, *player, *input.cast);
   } else if (is_in_combat(world, *player) || leavers.contains(input.who)) {
     leavers.try_emplace(input.who,
-                        world.tick + world.ticks_in(Duration::of_ms(room::longest_leave_delay_ms)));
+                        world.tick + world.ticks_in(Duration::of_ms(room::max_leave_delay_ms)));
   } else {
     take_out(world, input.who);
   }
@@ -205,11 +205,11 @@ void let_leave(World& world, Leavers& leavers) {
 }  // namespace
 
 void simulate(const room::Scenario& scenario, const ExtensionPlan& plan) {
-  room::Script script(scenario,
-                      {"move",  "refused", "cast",  "miss",  "damage",  "absorb",    "heal",
-                       "buff",  "buffEnd", "fly",   "die",   "respawn", "reward",    "portal",
-                       "leave", "aim",     "evade", "reset", "protect", "unprotect", "print"},
-                      50);
+  room::ScenarioRunner script(
+      scenario, {"move",  "refused", "cast",  "miss",  "damage",  "absorb",    "heal",
+                 "buff",  "buffEnd", "fly",   "die",   "respawn", "reward",    "portal",
+                 "leave", "aim",     "evade", "reset", "protect", "unprotect", "print"},
+      50);
   read_world_layout(script.room, script.blueprint);
   World world(scenario.content, script.blueprint, script.blueprint.tick_length(), script.seed);
   const auto extension = plan.make_for(script.blueprint);

@@ -181,7 +181,7 @@ class WorldSimulation : public room::Simulation {
         effects.rewards.push_back({who(), world_.payouts[event.amount]});
       } else if (event.kind == Event::Kind::passage) {
         const content::Portal& portal = world_.layout().portals[event.amount];
-        effects.passages.push_back({who(), portal.destination, portal.arrival});
+        effects.portals.push_back({who(), portal.destination, portal.arrival});
       }
     }
   }

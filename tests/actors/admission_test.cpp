@@ -91,7 +91,7 @@ class SlowStore : public testing::Test {
 
   SlowStore() {
     system_.await_actors_before_shutdown(false);
-    node_.logins = spawn_on<StandIn<AccountsActor, LogIn>>(loop_, node_, &at_store_);
+    node_.logins = spawn_on<StandIn<AccountsActor, StoreLogin>>(loop_, node_, &at_store_);
     node_.object_manager = spawn_object_manager(loop_, node_, std::make_shared<ClusterView>());
     loop_.start("test");
     for (int count = 0; count < 1000; ++count) {
@@ -103,8 +103,8 @@ class SlowStore : public testing::Test {
   ~SlowStore() override { loop_.stop(); }
 
   SessionActor ask(Kind kind, const std::string& text) {
-    auto session = spawn_on<StandIn<SessionActor, Dismiss>>(loop_, node_, &dismissals_);
-    tell(node_.object_manager, AddPlayer{session, {kind, text}, Clock::now()});
+    auto session = spawn_on<StandIn<SessionActor, Disconnect>>(loop_, node_, &dismissals_);
+    tell(node_.object_manager, LoginRequest{session, {kind, text}, Clock::now()});
     return session;
   }
 
@@ -113,8 +113,8 @@ class SlowStore : public testing::Test {
   const Settings settings_{.allows_guests = true};
   const room::Registry kinds_{};
   Metrics metrics_;
-  Tray<LogIn> at_store_;
-  Tray<Dismiss> dismissals_;
+  Tray<StoreLogin> at_store_;
+  Tray<Disconnect> dismissals_;
   Context node_{settings_, kinds_, metrics_};
   Loop loop_{system_, metrics_};
   std::vector<SessionActor> unanswered_;
@@ -122,7 +122,7 @@ class SlowStore : public testing::Test {
 
 TEST_F(SlowStore, FurtherLoginsAreToldBusyWithoutATokenCheck) {
   ask(Kind::token, "forged");
-  const Dismiss dismissal = dismissals_.take();
+  const Disconnect dismissal = dismissals_.take();
   EXPECT_EQ(dismissal.reason, "busy");
   EXPECT_TRUE(dismissal.is_resumable);
 }
@@ -133,7 +133,7 @@ TEST_F(SlowStore, AnAnswerOrADepartureMakesWayForOneLoginAndAResumeGoesFirst) {
   ask(Kind::resume, "back");
   tell(node_.object_manager, RemovePlayer{gone});
 
-  tell(node_.object_manager, LoggedIn{unanswered_[0], {.refusal = "banned"}});
+  tell(node_.object_manager, LoginStored{unanswered_[0], {.refusal = "banned"}});
   EXPECT_EQ(at_store_.take().credentials.account, "back");
   tell(node_.object_manager, RemovePlayer{unanswered_[1]});
   EXPECT_EQ(at_store_.take().credentials.account, "new");

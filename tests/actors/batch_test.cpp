@@ -24,8 +24,8 @@ class BatchTest : public testing::Test {
   }
 
   room::Frames carry_frames(const room::Frames& frames) {
-    const Relay relay{std::make_shared<const room::Frames>(frames)};
-    return *std::get<Relay>(carry({relay}).at(0)).frames;
+    const RelayFrames relay{std::make_shared<const room::Frames>(frames)};
+    return *std::get<RelayFrames>(carry({relay}).at(0)).frames;
   }
 
   /// Gives the size of the batch.
@@ -100,16 +100,16 @@ TEST(ReadRelay, RefusesASliceThatLiesOutsideItsBytes) {
 
 TEST_F(BatchTest, KeepsPlaysInOrderWithWhatComesBetweenThem) {
   const auto play = [](std::uint32_t number, std::size_t words) {
-    room::Play what{40, number, room::Payload(words, number), number == 1, number == 2};
-    return Submit{{1, 100 + number}, {ObjectId{number}, what}};
+    room::GameInput what{40, number, room::Payload(words, number), number == 1, number == 2};
+    return SubmitInput{{1, 100 + number}, {ObjectId{number}, what}};
   };
-  const Submit chat{{1, 100}, {ObjectId{9}, room::Say{40, 3, "hello"}}};
+  const SubmitInput chat{{1, 100}, {ObjectId{9}, room::ChatInput{40, 3, "hello"}}};
   const auto arrived = carry({play(1, 2), play(2, 9), chat, play(4, 1)});
 
   ASSERT_EQ(arrived.size(), 3U);
-  EXPECT_EQ(std::get<room::Say>(std::get<Submit>(arrived[1]).input.what).text, "hello");
-  EXPECT_EQ(std::get<Plays>(arrived[2]).entries.at(0).play.body, room::Payload(1, 4));
-  const auto& entries = std::get<Plays>(arrived[0]).entries;
+  EXPECT_EQ(std::get<room::ChatInput>(std::get<SubmitInput>(arrived[1]).input.what).text, "hello");
+  EXPECT_EQ(std::get<InputBatch>(arrived[2]).entries.at(0).play.body, room::Payload(1, 4));
+  const auto& entries = std::get<InputBatch>(arrived[0]).entries;
   ASSERT_EQ(entries.size(), 2U);
   EXPECT_TRUE(entries[0].play.is_late && !entries[0].play.is_message);
   EXPECT_TRUE(entries[1].play.is_message && !entries[1].play.is_late);

@@ -3,11 +3,11 @@
 #include <boost/asio/post.hpp>
 #include <caf/actor_system_config.hpp>
 
-#include "actors/room/audience.hpp"
+#include "actors/room/attached_sessions.hpp"
 #include "actors/spawn.hpp"
 #include "actors/stand_in.hpp"
 #include "actors/timer_kind.hpp"
-#include "net/deframer.hpp"
+#include "net/message_splitter.hpp"
 #include "room/history.hpp"
 #include "room/inputs.hpp"
 #include "store/inbox.hpp"
@@ -30,21 +30,21 @@ class IdleRoom : public testing::Test {
     settings_.checkpoint = settings_.empty_room = 1s;
     kinds_.add(timer_kind(probe_));
     system_.await_actors_before_shutdown(false);
-    session_ = spawn_on<StandIn<SessionActor, Deliver>>(loop_, node_, &ticks_);
+    session_ = spawn_on<StandIn<SessionActor, DeliverFrame>>(loop_, node_, &ticks_);
     node_.stuck_rooms->watch(loop_, settings_.timing.stuck_room());
-    node_.journal = spawn_on<StandIn<JournalActor, Persist>>(loop_, node_, &records_);
+    node_.journal = spawn_on<StandIn<JournalActor, StoreRecord>>(loop_, node_, &records_);
     node_.shard = spawn_on<StandIn<ShardActor, RoomEnded>>(loop_, node_, &endings_);
     const room::Origin origin{content_, &content_->blueprints.at("timer"), 10, 1};
     const auto machine = std::make_shared<room::Machine>(*kinds_.find("timer"), origin);
     first_checkpoint_ = machine->save();
     room_ = spawn_room(loop_, node_, {.row = {.id = 1}, .machine = machine});
     loop_.start("test");
-    tell(room_, Route{0, 1, attach_id, attach(player, 1), session_});
+    tell(room_, RouteToRoom{0, 1, attach_id, attach(player, 1), session_});
     ticks_.take();
   }
 
   void TearDown() override {
-    tell(room_, Abandon{});
+    tell(room_, AbandonRoom{});
     endings_.take();
     loop_.stop();
   }
@@ -56,16 +56,16 @@ class IdleRoom : public testing::Test {
   }
 
   void send(const std::string& name) {
-    tell(room_, Submit{attach_id, message_of(player, ++number_, name)});
+    tell(room_, SubmitInput{attach_id, message_of(player, ++number_, name)});
   }
 
   /// The names of the next delivery's messages, and the refusals of its answers.
   std::vector<std::string> hear() {
-    const Deliver tick = ticks_.take();
+    const DeliverFrame tick = ticks_.take();
     const room::Slice own = tick.frames->deliveries[tick.delivery].own;
     std::vector<std::string> heard;
-    net::Deframer().feed((*tick.frames)[own], own.size, [&](ByteSpan packed) {
-      room::Unpacked unpacked(packed);
+    net::MessageSplitter().feed((*tick.frames)[own], own.size, [&](ByteSpan packed) {
+      room::PackedReader unpacked(packed);
       const auto message = unpacked.root<wire::ServerMessage>();
       if (message.isMessage()) heard.emplace_back(message.getMessage().getName());
       if (message.isAnswer()) heard.emplace_back(message.getAnswer().getRefusal());
@@ -74,16 +74,16 @@ class IdleRoom : public testing::Test {
     return heard;
   }
 
-  store::Record record_where(const std::function<bool(const store::Record&)>& holds) {
+  store::RoomRecord record_where(const std::function<bool(const store::RoomRecord&)>& holds) {
     for (;;) {
-      store::Record record = records_.take().record;
+      store::RoomRecord record = records_.take().record;
       append(journal_, record.journal);
       if (holds(record)) return record;
     }
   }
 
   /// Hands the room mail of these names, with ids from 1, and returns the first record about it.
-  store::Record post(const std::vector<std::string>& names) {
+  store::RoomRecord post(const std::vector<std::string>& names) {
     store::Rows rows;
     for (const std::string& name : names) {
       room::ReceivedMail mail;
@@ -91,22 +91,22 @@ class IdleRoom : public testing::Test {
       store::post_item(rows, 1, mail);
       rows.inbox.back().id = std::ssize(rows.inbox);
     }
-    TakeItems message;
+    DeliverItems message;
     message.items.epoch = store::Room().epoch;
     message.items.entries = std::move(rows.inbox);
     tell(room_, std::move(message));
     return record_about_mail();
   }
 
-  store::Record record_about_mail() {
+  store::RoomRecord record_about_mail() {
     return record_where([](const auto& each) { return each.ending || !each.taken.empty(); });
   }
 
   TimerProbe probe_;
   caf::actor_system_config config_;
   caf::actor_system system_{config_.set("scheduler.policy", caf::atom("sharing"))};
-  Tray<Deliver> ticks_;
-  Tray<Persist> records_;
+  Tray<DeliverFrame> ticks_;
+  Tray<StoreRecord> records_;
   Tray<RoomEnded> endings_;
   Settings settings_;
   room::Registry kinds_;
@@ -135,7 +135,7 @@ TEST_F(IdleRoom, WritesOneCheckpointThatReplaysAndThenFreesItsMemory) {
   ask("wait 80");  // So that the first checkpoint falls within the idle second.
   hear();
   const Tick last = ask("wait 100000");
-  const store::Record record = record_where([&](const store::Record& each) {
+  const store::RoomRecord record = record_where([&](const store::RoomRecord& each) {
     return !each.checkpoints.empty() && each.progress.tick >= last;
   });
   const store::Checkpoint& stored = record.checkpoints.back();
@@ -154,19 +154,19 @@ TEST_F(IdleRoom, WritesOneCheckpointThatReplaysAndThenFreesItsMemory) {
 TEST_F(IdleRoom, IsHandedOverAtThePresentTick) {
   const Tick asked = ask("wait 100000");
   std::this_thread::sleep_for(100ms);
-  tell(room_, HandOver{2});
-  const auto record = record_where(&store::Record::ends_in<store::Handover>);
+  tell(room_, MoveRoom{2});
+  const auto record = record_where(&store::RoomRecord::ends_in<store::MoveRequest>);
   EXPECT_GE(record.checkpoints.at(0).tick, asked + 10);
 
   // The handover fails, and the room goes on.
-  tell(room_, Stored{{.room = 1, .ending = store::Receipt::Ending::refused}});
+  tell(room_, RecordStored{{.room = 1, .ending = store::CommitReceipt::Ending::refused}});
   EXPECT_GT(ask("hello"), record.progress.tick);
 }
 
 TEST_F(IdleRoom, TellsAKickedPlayerItsLastMessagesAndRetiresWhenEmpty) {
   const Tick kicked = ask("kick");
   EXPECT_THAT(hear(), ElementsAre("bye rude"));
-  const auto record = record_where(&store::Record::ends_in<store::Retirement>);
+  const auto record = record_where(&store::RoomRecord::ends_in<store::RetireRequest>);
   EXPECT_GT(record.progress.tick, kicked + 100);
   EXPECT_LT(probe_.ticks, 12);
 }
@@ -174,7 +174,7 @@ TEST_F(IdleRoom, TellsAKickedPlayerItsLastMessagesAndRetiresWhenEmpty) {
 TEST_F(IdleRoom, AnswersAMessageOfTheTickInWhichItsSenderLeaves) {
   boost::asio::post(loop_.io(), [this] {
     send("hello");
-    tell(room_, Submit{attach_id, {player, room::Remove{"asked"}}});
+    tell(room_, SubmitInput{attach_id, {player, room::Remove{"asked"}}});
   });
   EXPECT_THAT(hear(), ElementsAre("bye asked", StartsWith("tick ")));
 }
@@ -188,7 +188,7 @@ TEST_F(IdleRoom, AnswersTheMessageThatFinishesIt) {
 TEST_F(IdleRoom, BoundsOneTicksMessagesButKeepsTheAnswer) {
   send("flood");
   const auto heard = hear();
-  EXPECT_LT(heard.size(), Audience::most_message_bytes / room::limit::name_bytes);
+  EXPECT_LT(heard.size(), AttachedSessions::max_message_bytes_per_tick / room::limit::name_bytes);
   EXPECT_GT(heard.size(), 1000U);
   EXPECT_THAT(heard.back(), StartsWith("tick "));
   ask("hello");
@@ -197,13 +197,13 @@ TEST_F(IdleRoom, BoundsOneTicksMessagesButKeepsTheAnswer) {
 
 TEST_F(IdleRoom, LeavesTheMailOfATickThatFailsInItsInbox) {
   EXPECT_EQ(post({"gift"}).taken.size(), 1U);
-  const store::Record failure = post({"gift", "poison"});
+  const store::RoomRecord failure = post({"gift", "poison"});
   EXPECT_TRUE(failure.has_failed());
   EXPECT_TRUE(failure.taken.empty());
 }
 
 TEST_F(IdleRoom, TakesPostponedMailInLaterTicks) {
-  const auto id = [](store::ItemId wanted) {
+  const auto id = [](store::InboxItemId wanted) {
     return testing::Field(&store::TakenItem::id, wanted);
   };
   EXPECT_THAT(post({"gift", "slow", "slow", "gift"}).taken, ElementsAre(id(1), id(2)));

@@ -10,17 +10,17 @@ using testing::ElementsAre;
 
 struct InputTailTest : testing::Test {
   static room::Payload body_of(std::uint32_t number) { return {1ULL << 32, number, 0}; }
-  void play(std::uint32_t number) { tail.add(room::Play{0, number, body_of(number)}, now); }
-  void say(std::uint32_t number) { tail.add(room::Say{0, number, "hi"}, now); }
+  void play(std::uint32_t number) { tail.add(room::GameInput{0, number, body_of(number)}, now); }
+  void say(std::uint32_t number) { tail.add(room::ChatInput{0, number, "hi"}, now); }
 
   /// Each input as its number, and "play" or its line.
   std::vector<std::string> resent_after(std::uint32_t taken) {
     std::vector<std::string> inputs;
     for (const PlayerInput& input : tail.resend_after(taken, now)) {
-      const auto* play = std::get_if<room::Play>(&input);
+      const auto* play = std::get_if<room::GameInput>(&input);
       EXPECT_TRUE(play == nullptr || play->body == body_of(play->number));
       inputs.push_back(std::to_string(number_of(input)) +
-                       (play != nullptr ? "play" : std::get<room::Say>(input).text));
+                       (play != nullptr ? "play" : std::get<room::ChatInput>(input).text));
     }
     return inputs;
   }
@@ -44,10 +44,10 @@ TEST_F(InputTailTest, ResendsWhatTheRoomLacksButNoAcknowledgedChat) {
 
 TEST_F(InputTailTest, ResendsAScriptsMessageAsAMessage) {
   play(1);
-  tail.add(room::Play{.number = 2, .body = body_of(2), .is_message = true}, now);
+  tail.add(room::GameInput{.number = 2, .body = body_of(2), .is_message = true}, now);
   const std::vector<PlayerInput> inputs = tail.resend_after(0, now);
-  EXPECT_FALSE(std::get<room::Play>(inputs.at(0)).is_message);
-  EXPECT_TRUE(std::get<room::Play>(inputs.at(1)).is_message);
+  EXPECT_FALSE(std::get<room::GameInput>(inputs.at(0)).is_message);
+  EXPECT_TRUE(std::get<room::GameInput>(inputs.at(1)).is_message);
 }
 
 TEST_F(InputTailTest, VoidsOnlyWhatWasSent) {
@@ -94,7 +94,7 @@ TEST_F(InputTailTest, KeepsAllTheLargeMessagesThatTheRateLimitAllowsInItsWindow)
   // Each counts as 32 messages, of a burst of 300 and 100 a second.
   constexpr std::uint32_t allowed = (300 + 4 * 100) / 32;
   for (std::uint32_t number = 1; number <= allowed; ++number) {
-    tail.add(room::Play{0, number, room::Payload(512, UINT64_MAX), false, true}, now);
+    tail.add(room::GameInput{0, number, room::Payload(512, UINT64_MAX), false, true}, now);
     tail.acknowledge(number);
   }
   EXPECT_EQ(tail.resend_after(0, now).size(), allowed);
@@ -102,7 +102,7 @@ TEST_F(InputTailTest, KeepsAllTheLargeMessagesThatTheRateLimitAllowsInItsWindow)
 
 TEST_F(InputTailTest, IsBoundedWhateverTheSizeAndRateOfInputs) {
   for (std::uint32_t number = 1; number <= 1000; ++number) {
-    tail.add(room::Play{0, number, room::Payload(500, UINT64_MAX)}, now);
+    tail.add(room::GameInput{0, number, room::Payload(500, UINT64_MAX)}, now);
     tail.acknowledge(number);
     ASSERT_LE(tail.bytes(), 2 * InputTail::max_acknowledged_bytes);
   }

@@ -8,7 +8,7 @@ namespace {
 using namespace std::chrono_literals;
 
 request::Request message_of_words(std::size_t words) {
-  return {0, request::Input{1, room::Play{.body = room::Payload(words), .is_message = true}}};
+  return {0, request::Input{1, room::GameInput{.body = room::Payload(words), .is_message = true}}};
 }
 
 TEST(ClientLimits, LetA60HzGamePlayAndResendAfterATakeover) {

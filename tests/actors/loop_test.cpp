@@ -10,8 +10,8 @@ namespace {
 
 using namespace actors;
 
-using RecorderActor = Accepting<Mute, Deliver>;
-static_assert(is_direct<Deliver> && !is_direct<Mute>);
+using RecorderActor = Accepting<Mute, DeliverFrame>;
+static_assert(is_direct<DeliverFrame> && !is_direct<Mute>);
 
 /// Passes on the number in each message, and quits at 0.
 class Recorder final : public LoopActor<Recorder, RecorderActor> {
@@ -23,7 +23,7 @@ class Recorder final : public LoopActor<Recorder, RecorderActor> {
   void on_exit() override { numbers_->put(-1); }
   void on(Mute mute) { numbers_->put(static_cast<int>(mute.length.count())); }
 
-  void on(const Deliver& message) {
+  void on(const DeliverFrame& message) {
     numbers_->put(static_cast<int>(message.delivery));
     if (message.delivery == 0) quit();
   }
@@ -43,7 +43,7 @@ class DirectMessages : public testing::Test {
 
   ~DirectMessages() override { loop_.stop(); }
 
-  void direct(std::size_t number) { tell(recorder_, Deliver{nullptr, number}); }
+  void direct(std::size_t number) { tell(recorder_, DeliverFrame{nullptr, number}); }
   void mailed(int number) { tell(recorder_, Mute{std::chrono::milliseconds(number)}); }
 
   caf::actor_system_config config_;

@@ -6,7 +6,7 @@
 
 #include "actors/spawn.hpp"
 #include "actors/stand_in.hpp"
-#include "net/deframer.hpp"
+#include "net/message_splitter.hpp"
 #include "room/encoded_scene.hpp"
 #include "room/inputs.hpp"
 #include "world/world_stage.hpp"
@@ -27,9 +27,9 @@ class RoomActorTest : public testing::Test {
     const room::Origin origin{content, &content->blueprints.at("arena"), 10, 1};
 
     system_.await_actors_before_shutdown(false);
-    session_ = spawn_on<StandIn<SessionActor, Deliver>>(loop_, node_, &ticks_);
+    session_ = spawn_on<StandIn<SessionActor, DeliverFrame>>(loop_, node_, &ticks_);
     node_.stuck_rooms->watch(loop_, settings_.timing.stuck_room());
-    node_.journal = spawn_on<StandIn<JournalActor, Persist>>(loop_, node_, &records_);
+    node_.journal = spawn_on<StandIn<JournalActor, StoreRecord>>(loop_, node_, &records_);
     node_.shard = spawn_on<StandIn<ShardActor, RoomEnded>>(loop_, node_, &endings_);
     room_ =
         spawn_room(loop_, node_,
@@ -38,7 +38,7 @@ class RoomActorTest : public testing::Test {
   }
 
   ~RoomActorTest() override {
-    tell(room_, Abandon{});
+    tell(room_, AbandonRoom{});
     EXPECT_EQ(endings_.take().room, 1);
     loop_.stop();
   }
@@ -47,12 +47,12 @@ class RoomActorTest : public testing::Test {
 
   void enter(ObjectId player, grid::Cell cell) {
     room::Input input = attach(player, 1);
-    std::get<room::Attach>(input.what).way.arrival = cell;
-    tell(room_, Route{0, 1, attach_id_of(player), input, session_});
+    std::get<room::Attach>(input.what).entry.arrival = cell;
+    tell(room_, RouteToRoom{0, 1, attach_id_of(player), input, session_});
     receive_until([&] { return !seen_by(player).creatures().empty(); });
   }
 
-  void submit(room::Input input) { tell(room_, Submit{attach_id_of(input.player), input}); }
+  void submit(room::Input input) { tell(room_, SubmitInput{attach_id_of(input.player), input}); }
   void submit_in_one_tick(std::vector<room::Input> inputs) {
     const auto shared = std::make_shared<std::vector<room::Input>>(std::move(inputs));
     boost::asio::post(loop_.io(), [this, shared] {
@@ -63,14 +63,14 @@ class RoomActorTest : public testing::Test {
 
   void receive_until(const std::function<bool()>& holds) {
     while (!holds()) {
-      const Deliver tick = ticks_.take();
+      const DeliverFrame tick = ticks_.take();
       show(*tick.frames, tick.frames->deliveries[tick.delivery]);
     }
   }
 
   /// The next record that the store would answer.
-  store::Record next_shared_record() {
-    store::Record record;
+  store::RoomRecord next_shared_record() {
+    store::RoomRecord record;
     while (!record.needs_receipt()) record = records_.take().record;
     return record;
   }
@@ -84,8 +84,8 @@ class RoomActorTest : public testing::Test {
     Bytes messages;
     if (delivery.has_scene) room::append_scene(messages, frames.when, *frames.scene);
     for (const room::Slice slice : {delivery.view, delivery.own}) append(messages, frames[slice]);
-    net::Deframer().feed(messages, messages.size(), [&](ByteSpan packed) {
-      apply(room::Unpacked(packed).root<wire::ServerMessage>(), mirror);
+    net::MessageSplitter().feed(messages, messages.size(), [&](ByteSpan packed) {
+      apply(room::PackedReader(packed).root<wire::ServerMessage>(), mirror);
       return true;
     });
   }
@@ -105,8 +105,8 @@ class RoomActorTest : public testing::Test {
 
   caf::actor_system_config config_;
   caf::actor_system system_{config_.set("scheduler.policy", caf::atom("sharing"))};
-  Tray<Deliver> ticks_;
-  Tray<Persist> records_;
+  Tray<DeliverFrame> ticks_;
+  Tray<StoreRecord> records_;
   Tray<RoomEnded> endings_;
   Settings settings_;
   room::Registry kinds_;
@@ -126,12 +126,12 @@ TEST_F(RoomActorTest, ACastComesBackAsFlightDamageDeathAndRespawn) {
   submit(cast(ann, 2, arrow));
 
   const world::Mirror::Counts& seen = seen_by(bob).counts();
-  receive_until([&] { return seen.flights > 0; });
+  receive_until([&] { return seen.projectile_steps > 0; });
   EXPECT_EQ(seen_by(bob).projectiles().size(), 1U);
   EXPECT_EQ(seen.damage, 0U);
 
   receive_until([&] { return seen.damage > 0; });
-  EXPECT_EQ(seen.flights, 4U);
+  EXPECT_EQ(seen.projectile_steps, 4U);
   EXPECT_EQ(seen.deaths, 1U);
   EXPECT_EQ(seen.respawns, 0U);
   EXPECT_EQ(acknowledged_, 2U);
@@ -153,7 +153,7 @@ TEST_F(RoomActorTest, APlayIsNotAcknowledgedWithoutItsFrameToOneWhoLeaves) {
 
 TEST_F(RoomActorTest, AnArrivalIsStoredWithTheJournalOfItsTick) {
   enter(ann, {0, 0});
-  const store::Record record = next_shared_record();
+  const store::RoomRecord record = next_shared_record();
   EXPECT_EQ(std::get<room::Arrival>(record.consequences.at(0)).who.player, ann);
   EXPECT_TRUE(room::decode_journal(record.journal).contains(record.progress.tick));
 }

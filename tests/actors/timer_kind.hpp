@@ -110,7 +110,7 @@ inline room::Input message_of(ObjectId player, room::InputNumber number, const s
   message.initRoot<wire::Message>().setName(name);
   const auto segment = message.getSegmentsForOutput()[0];
   const auto* words = reinterpret_cast<const std::uint64_t*>(segment.begin());
-  return {player, room::Play{1, number, {words, words + segment.size()}, false, true}};
+  return {player, room::GameInput{1, number, {words, words + segment.size()}, false, true}};
 }
 
 }  // namespace troupe::test

@@ -81,7 +81,7 @@ TEST(BattleScript, TakesMessagesAndChangesTheField) {
   battle.step({attach(ann, 1)});
   EXPECT_EQ(battle.ask(ann, "spend", 50), (nlohmann::json{0, 0, true}));
   EXPECT_EQ(battle.ask(ann, "spend", 1e18), "scriptError");
-  const room::Outcome& outcome = battle.step({battle.message(ann, "strike")});
+  const room::TickOutcome& outcome = battle.step({battle.message(ann, "strike")});
   EXPECT_EQ(outcome.effects.settlement.value().result, "win");
 }
 

@@ -8,7 +8,7 @@ namespace {
 TEST(Backoff, DoublesUpToItsLongestPause) {
   Backoff backoff;
   for (const double longest : {0.5, 1.0, 2.0, 4.0, 8.0, 8.0}) {
-    const double pause = seconds_of(backoff.next());
+    const double pause = to_seconds(backoff.next());
     EXPECT_GT(pause, longest / 2);
     EXPECT_LE(pause, longest);
   }

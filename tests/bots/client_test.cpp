@@ -42,7 +42,7 @@ class ClientTest : public testing::Test, protected Client::Listener {
     run_until([&] { return acks == 1; });
   }
 
-  void run_until(const std::function<bool()>& condition, Span step = {}) {
+  void run_until(const std::function<bool()>& condition, TimeSpan step = {}) {
     for (const Time deadline = Clock::now() + 10s; !condition(); loop.run_for(1ms)) {
       if (Clock::now() > deadline) throw std::runtime_error("timed out");
       client->update(now += step);

@@ -61,7 +61,7 @@ json describe_mirror(const world::Mirror& mirror) {
                                       static_cast<int>(one.facing)));
   }
   std::ranges::sort(projectiles);
-  const world::Mirror::Own& own = mirror.own();
+  const world::Mirror::OwnState& own = mirror.own();
   json ready_at = json::object();
   for (const auto& [skill, tick] : own.ready_at) ready_at[std::to_string(skill)] = tick;
   return {{"creatures", creatures},
@@ -119,7 +119,7 @@ void replay_recording(const std::string& kind) {
   Mirror mirror;
   ScriptMirror script(kind);
   const auto apply = [&](ByteSpan packed) {
-    room::Unpacked unpacked(packed);
+    room::PackedReader unpacked(packed);
     const auto message = unpacked.root<wire::ServerMessage>();
     if (message.isScene()) {
       mirror.apply_scene(message.getScene().getBody().getAs<Scene>());
@@ -136,14 +136,14 @@ void replay_recording(const std::string& kind) {
   };
 
   std::istringstream lines(read_file(TROUPE_SOURCE_DIR "/tests/conformance/" + kind + ".jsonl"));
-  net::Deframer deframer;
+  net::MessageSplitter splitter;
   json expected = json::object();
   int number = 0;
   for (std::string line; std::getline(lines, line);) {
     const json step = json::parse(line);
     const std::string base64 = step.at("bytes");
     const auto bytes = kj::decodeBase64(kj::arrayPtr(base64.data(), base64.size()));
-    ASSERT_TRUE(deframer.feed(room::as_bytes(bytes.asPtr()), max_message_size, apply));
+    ASSERT_TRUE(splitter.feed(room::as_bytes(bytes.asPtr()), max_message_size, apply));
     expected.update(step.at("changes"));
     json actual = describe_mirror(mirror);
     actual.update({{"state", script.state()},

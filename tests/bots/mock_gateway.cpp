@@ -139,7 +139,7 @@ void MockGateway::read(Peer& peer) {
   peer.socket.async_read_some(
       boost::asio::buffer(peer.buffer), [this, &peer, use](error_code error, std::size_t size) {
         if (error) return;
-        peer.deframer.feed(ByteSpan(peer.buffer).first(size), max_message_size, use);
+        peer.splitter.feed(ByteSpan(peer.buffer).first(size), max_message_size, use);
         read(peer);
       });
 }

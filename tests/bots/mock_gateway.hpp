@@ -37,7 +37,7 @@ class MockGateway {
                      const char* refusal = "");
 
     boost::asio::ip::tcp::socket socket;
-    net::Deframer deframer;
+    net::MessageSplitter splitter;
     Bytes buffer = Bytes(4096);
     std::string kind;
     std::uint64_t tick = 0;

@@ -63,7 +63,7 @@ TEST(Report, MergesByHistogramAndNotByAveragingPercentiles) {
 TEST(Report, PageKeepsTheServersTextAsText) {
   Report report = report_with(1, 1, 1);
   report.outcomes.refusals["<script>"] = 1;
-  const std::string page = page_of(report);
+  const std::string page = html_page(report);
   EXPECT_THAT(page, testing::HasSubstr("&lt;script>"));
   EXPECT_THAT(page, testing::HasSubstr("<polyline"));
 }
@@ -78,17 +78,17 @@ Search search_with_knee(int most, int knee) {
 TEST(Search, FindsTheKneeWithinFivePercent) {
   for (const int knee : {1, 7, 333, 2500, 7999}) {
     const Search search = search_with_knee(8000, knee);
-    EXPECT_LE(search.most_sessions, knee);
-    EXPECT_GE(search.most_sessions, knee * 0.95);
+    EXPECT_LE(search.max_sessions, knee);
+    EXPECT_GE(search.max_sessions, knee * 0.95);
     EXPECT_EQ(search.limited_by, "latency");
     EXPECT_LE(search.trials.size(), 15);
   }
 }
 
 TEST(Search, SaysWhenItFoundNoLimitOrNoCapacity) {
-  EXPECT_EQ(search_with_knee(100, 500).most_sessions, 100);
+  EXPECT_EQ(search_with_knee(100, 500).max_sessions, 100);
   EXPECT_EQ(search_with_knee(100, 500).limited_by, "--sessions");
-  EXPECT_EQ(search_with_knee(100, 0).most_sessions, 0);
+  EXPECT_EQ(search_with_knee(100, 0).max_sessions, 0);
 }
 
 }  // namespace

@@ -180,7 +180,7 @@ TEST_F(SwarmTest, AnUnknownRoomIsOneErrorAfterOneLogin) {
 
 TEST_F(SwarmTest, AsManyJoinAtOnceAsAsked) {
   options.sessions = 301;
-  options.at_once = 300;
+  options.concurrent_joins = 300;
   // After the first player, nobody gets in until all the others are waiting.
   std::vector<std::pair<Peer*, std::uint32_t>> waiting;
   misbehave = [&](Peer& peer, Request request) {
@@ -210,7 +210,7 @@ TEST_F(SwarmTest, AStormWaitsForThoseWhoAreToldBusy) {
   EXPECT_FALSE(hasty.all_in_seconds);
 
   joins = 0;
-  options.at_once = 3;
+  options.concurrent_joins = 3;
   const Report patient = run([](Request) { return false; }).report;
   EXPECT_EQ(patient.outcomes.sessions, 3);
   EXPECT_GE(patient.all_in_seconds, 0.25);
@@ -225,7 +225,7 @@ TEST_F(SwarmTest, AStarvedGeneratorBlamesItself) {
   const Report report = run().report;
   EXPECT_GE(report.traffic.lag.max_ms(), 400);
   EXPECT_TRUE(report.generator_overloaded());
-  EXPECT_EQ(summary_of(report).back().first, "warning");
+  EXPECT_EQ(text_summary(report).back().first, "warning");
 }
 
 }  // namespace

@@ -36,7 +36,7 @@ TEST(WebSocketTransport, CarriesTheStreamInBinaryMessages) {
   });
 
   Recorder recorder;
-  const Bytes sent = secret_bytes(100'000);
+  const Bytes sent = secure_random_bytes(100'000);
   const auto transport = dial(loop, gateway, recorder);
   transport->send(sent);
   loop.run_for(std::chrono::seconds(10));

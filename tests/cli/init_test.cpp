@@ -34,10 +34,10 @@ TEST(Init, TheSampleTemplateLacksOnlyTheBenchmarkRooms) {
   const content::Folder games;
   run_in_process({"init", games / "plain"});
   run_in_process({"init", games / "sample", "--template", "sample"});
-  const content::Loaded whole = content::load_folder(content::sample_folder, {});
+  const content::LoadedContent whole = content::load_folder(content::sample_folder, {});
   EXPECT_EQ(content::load_folder(games / "plain/content", {}).archive, whole.archive);
 
-  const content::Loaded sample = content::load_folder(games / "sample/content", {});
+  const content::LoadedContent sample = content::load_folder(games / "sample/content", {});
   EXPECT_THAT(std::string(text_of(sample.archive)), testing::Not(HasSubstr("bench-")));
   for (const auto& [name, room] : whole.bundle->blueprints) {
     EXPECT_NE(sample.bundle->blueprints.contains(name), name.starts_with("bench-")) << name;

@@ -155,7 +155,7 @@ TEST_F(Protocol, MessagesMayComeAByteAtATimeOrManyAtOnce) {
 TEST_F(Protocol, BadBytesEndThatConnectionWithAReason) {
   ann.join("town");
   const Bytes login = guest_login("raw");
-  const Bytes cut_short = framed(ByteSpan(login).subspan(bots::length_size, 24));
+  const Bytes cut_short = framed(ByteSpan(login).subspan(bots::length_prefix_size, 24));
   const std::vector<std::pair<Bytes, std::string>> cases{
       {framed({}), "malformed"},
       {framed(bytes_of("not a message")), "malformed"},

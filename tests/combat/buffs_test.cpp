@@ -51,7 +51,7 @@ TEST(BuffSet, PaysOnTheFirstTickAtOrAfterEachExactPeriod) {
         paid += buffs.due(tick - 1, tick, tick_length).damage;
         ASSERT_EQ(paid, std::min<Tick>(tick * tick_length, 3010) / period) << tick_length;
       }
-      EXPECT_EQ(payments_of(burn, tick_length), paid);
+      EXPECT_EQ(count_periods(burn, tick_length), paid);
     }
   }
 }

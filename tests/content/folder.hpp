@@ -50,7 +50,7 @@ std::vector<std::string> problems_from(const Step& step) {
   try {
     step();
     return {};
-  } catch (const Invalid& invalid) {
+  } catch (const InvalidContent& invalid) {
     return invalid.problems();
   }
 }

@@ -42,7 +42,7 @@ std::vector<std::string> declaration_problems(const std::string& tables) {
 }
 
 TEST(GameTables, HoldEachTypeAsScriptsReadIt) {
-  const Loaded loaded = load_folder(Folder(shop_with()).path(), {});
+  const LoadedContent loaded = load_folder(Folder(shop_with()).path(), {});
   for (const SharedBundle& bundle : {loaded.bundle, load_archive(loaded.archive)}) {
     EXPECT_EQ(row_of(*bundle, "items"), R"({"name": "axe", "price": 25, "slot": "Armor",
       "size": "small", "cooldown": 1500, "parts": {"ore": 2}, "skill": 1, "weight": 2.25,

@@ -25,7 +25,7 @@ const FileTexts reaching_outside{
 };
 
 TEST(Archive, GivesTheSameBundleWithoutTheFiles) {
-  const Loaded loaded = load_folder(Folder(reaching_outside) / "game", {});
+  const LoadedContent loaded = load_folder(Folder(reaching_outside) / "game", {});
   const SharedBundle again = load_archive(loaded.archive);
   EXPECT_EQ(loaded.bundle->hash, hash_of(loaded.archive));
   EXPECT_EQ(again->hash, loaded.bundle->hash);

@@ -23,11 +23,11 @@ TEST(MonsterRows, SayHowAMonsterFightsAndPays) {
                   "id,share,leash,patience,threat_margin,heal_threat,calls,pack,rewards\n"
                   "1,last_hit,2,3,4,5,6,orcs,exp:1 gem:2@2.5% a@b:3\n2\n"}});
   const Monster& orc = bundle->monsters.at(1);
-  EXPECT_THAT(tactics_in(orc), FieldsAre(Sharing::last_hit, 2, 3, 4, 5, 6, "orcs"));
+  EXPECT_THAT(tactics_in(orc), FieldsAre(RewardSharing::last_hit, 2, 3, 4, 5, 6, "orcs"));
   EXPECT_EQ(orc.rewards, (Amounts{{"exp", 1}, {"gem", 2}, {"a@b", 3}}));
-  EXPECT_THAT(orc.chances, ElementsAre(Monster::certain, 25'000, Monster::certain));
+  EXPECT_THAT(orc.chances, ElementsAre(Monster::full_chance, 25'000, Monster::full_chance));
   const Monster& plain = bundle->monsters.at(2);
-  EXPECT_THAT(tactics_in(plain), FieldsAre(Sharing::damage, std::nullopt, 4, 25, 50, 0, ""));
+  EXPECT_THAT(tactics_in(plain), FieldsAre(RewardSharing::damage, std::nullopt, 4, 25, 50, 0, ""));
   EXPECT_TRUE(plain.chances.empty());
 }
 

@@ -19,7 +19,7 @@ FileTexts race_with(FileTexts changes) {
   return changes;
 }
 
-Loaded load_race(const FileTexts& changes = {}) {
+LoadedContent load_race(const FileTexts& changes = {}) {
   return load_folder(Folder(race_with(changes)).path(), {});
 }
 
@@ -28,7 +28,7 @@ std::vector<std::string> race_problems(const FileTexts& changes) {
 }
 
 TEST(Scripts, OneRowAndOneScriptAreAWholeGame) {
-  const Loaded loaded = load_race({{"scripts/lib/cards.lua", "return 1"}});
+  const LoadedContent loaded = load_race({{"scripts/lib/cards.lua", "return 1"}});
   for (const SharedBundle& bundle : {loaded.bundle, load_archive(loaded.archive)}) {
     EXPECT_THAT(bundle->scripts, ElementsAre(Key("lib.cards"), Key("race")));
     EXPECT_EQ(bundle->scripts.at("lib.cards").file, "scripts/lib/cards.lua");
@@ -77,10 +77,10 @@ TEST(Scripts, ReadAlikeHoweverTheyWereSaved) {
 }
 
 TEST(Scripts, AreBoundedInSizeAndNumber) {
-  EXPECT_THAT(race_problems({{"scripts/big.lua", std::string(most::script_bytes + 1, ' ')}}),
+  EXPECT_THAT(race_problems({{"scripts/big.lua", std::string(limits::script_bytes + 1, ' ')}}),
               ElementsAre(AllOf(StartsWith("scripts/big.lua"), HasSubstr("over 1 MiB"))));
   FileTexts many;
-  for (std::size_t i = 0; i < most::scripts; ++i) many[fmt::format("scripts/{}.lua", i)] = "";
+  for (std::size_t i = 0; i < limits::scripts; ++i) many[fmt::format("scripts/{}.lua", i)] = "";
   EXPECT_THAT(problems_from([&] { load_new_archive(Source(race_with(many)).archive()); }),
               ElementsAre("scripts: has more than 1000 Lua files"));
 

@@ -12,10 +12,10 @@ TEST(Duration, RoundsUpToWholeTicks) {
   EXPECT_EQ(Duration::of_ticks(3).in_ticks(200), 3);
 }
 
-TEST(Cadence, KeepsItsRateWhateverTheTick) {
+TEST(RepeatTimer, KeepsItsRateWhateverTheTick) {
   for (const int tick_ms : {10, 30, 50, 200, 1000}) {
     for (const int interval_ms : {1, 70, 200, 250, 333, 1999}) {
-      Cadence cadence;
+      RepeatTimer cadence;
       int repeats = 0;
       for (Tick elapsed = 0; elapsed < 300; ++elapsed) {
         if (cadence.is_due(1 + elapsed)) {
@@ -27,17 +27,17 @@ TEST(Cadence, KeepsItsRateWhateverTheTick) {
   }
 }
 
-TEST(Cadence, APauseSavesNothingUp) {
-  Cadence cadence;
+TEST(RepeatTimer, APauseSavesNothingUp) {
+  RepeatTimer cadence;
   cadence.advance(1, Duration::of_ms(250), 200);
   EXPECT_EQ(cadence.due, 3);
   EXPECT_EQ(cadence.advance(9, Duration::of_ms(250), 200), 1);
   EXPECT_EQ(cadence.due, 11);
 }
 
-TEST(Cadence, RepeatsEachTickByDefaultAndAtMostOnceAMillisecond) {
-  Cadence plain;
-  Cadence hurried;
+TEST(RepeatTimer, RepeatsEachTickByDefaultAndAtMostOnceAMillisecond) {
+  RepeatTimer plain;
+  RepeatTimer hurried;
   for (Tick tick = 1; tick <= 3; ++tick) {
     EXPECT_EQ(plain.advance(tick, {}, 200), 1);
     EXPECT_EQ(hurried.advance(tick, {.microseconds = 1}, 200), tick == 1 ? 1 : 200);

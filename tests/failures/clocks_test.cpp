@@ -23,7 +23,7 @@ INSTANTIATE_TEST_SUITE_P(, ClockSteps,
                          [](const auto& test) { return test.param.name; });
 
 /// By how much the clock that dates the ledger differs from the test's own.
-Span offset_of_ledger_clock(Testbed& bed, Player& player) {
+TimeSpan offset_of_ledger_clock(Testbed& bed, Player& player) {
   strike_dummy(player);
   player.inbox().next(Message::REWARD);
   const std::chrono::milliseconds paid_at(bed.number("SELECT max(paid_at) FROM ledger"));
@@ -53,7 +53,7 @@ TEST_P(ClockSteps, KillNoHealthyNodeAndHideNoDeadOne) {
   EXPECT_EQ(bed.count("nodes WHERE state = 'dead'"), 0);
   EXPECT_EQ(bed.epoch_of(yard), epoch);
   const bool moves_ledger_clock = step.is_of_the_database || bed.is_on_sqlite();
-  EXPECT_NEAR(bots::seconds_of(offset_of_ledger_clock(bed, ann)),
+  EXPECT_NEAR(bots::to_seconds(offset_of_ledger_clock(bed, ann)),
               moves_ledger_clock ? step.by.count() : 0, 3);
 
   // Unlike a kill, a pause leaves no evidence but the lease.

@@ -7,7 +7,7 @@ using CombatLeaves = OnEachStore;
 TROUPE_ON_EACH_STORE(CombatLeaves);
 
 // A room that changes nodes counts ticks, which can run a little ahead of the test's clock.
-constexpr Span nearly_ten_seconds = 9500ms;
+constexpr TimeSpan nearly_ten_seconds = 9500ms;
 
 TEST_P(CombatLeaves, AJoinElsewhereKeepsItsSeatThroughAMoveAndATakeover) {
   Instances cluster(GetParam());

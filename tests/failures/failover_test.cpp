@@ -6,7 +6,7 @@ namespace troupe::harness {
 namespace {
 
 /// A room counts once its new owner has restored it and has stored that.
-void wait_until_running(Testbed& bed, int rooms, Span timeout = default_timeout) {
+void wait_until_running(Testbed& bed, int rooms, TimeSpan timeout = default_timeout) {
   const auto all_run = [&] {
     if (total_of(bed, "rooms") == rooms && bed.count("rooms WHERE is_running = 0") == 0) {
       return true;

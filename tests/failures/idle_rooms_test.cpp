@@ -62,7 +62,7 @@ TEST(TickRates, ReachAClientThroughAGatewayAndHoldOnAverage) {
   EXPECT_EQ(ann.joined().getTickMs(), 17U);
 
   // The promptest tick of each half says when tick 0 was due. At 17 ms they would be 20 ms apart.
-  const Span tick = Span(1s) / 60;
+  const TimeSpan tick = TimeSpan(1s) / 60;
   const TickLog log(ann);
   wait_for_ticks(ann, 60);
   const bots::Time first = log.origin({}, tick);

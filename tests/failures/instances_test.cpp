@@ -153,7 +153,7 @@ TEST_P(WhoMayEnter, EachRoomHasASecretOfItsOwnThatNoClientOrListShows) {
     const std::string own = fmt::format("checkpoints WHERE room = {}", joined.getRoom().getId());
     wait_for("a checkpoint", [&] { return bed.count(own) > 0; });
     const Bytes state = bed.query("SELECT state FROM " + own).at(0).bytes();
-    room::Unpacked saved(state);
+    room::PackedReader saved(state);
     const auto checkpoint = saved.root<stored::Checkpoint>();
     EXPECT_EQ(checkpoint.getKey().size(), 32U);
     keys.insert(copy_of(room::as_bytes(checkpoint.getKey())));

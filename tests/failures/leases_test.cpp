@@ -61,7 +61,7 @@ TEST_P(TimedOutage, ThatOutlastsTheLeaseStopsNoRoom) {
   bed.move(yard, bed.node(1));
   use(ann, skill::cut);
 
-  Span longest_gap{};
+  TimeSpan longest_gap{};
   const Repeat sampler(1ms, [&, tick = ann.tick(), seen_at = Clock::now()]() mutable {
     longest_gap = std::max(longest_gap, Clock::now() - seen_at);
     if (std::exchange(tick, ann.tick()) != ann.tick()) seen_at = Clock::now();

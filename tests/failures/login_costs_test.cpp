@@ -31,8 +31,8 @@ std::map<std::string, int> resume_made_up_names(const Node& node, int count) {
   return reasons;
 }
 
-Span median_login(const Node& node, const std::string& prefix) {
-  std::vector<Span> times;
+TimeSpan median_login(const Node& node, const std::string& prefix) {
+  std::vector<TimeSpan> times;
   for (int i = 0; i < sized(21, 101); ++i) {
     const auto start = Clock::now();
     RawPlayer(node.gateway()).log_in(fmt::format("{}-{}", prefix, i));
@@ -65,14 +65,14 @@ TROUPE_ON_EACH_STORE(TimedMadeUpResumes);
 
 TEST_P(TimedMadeUpResumes, DoNotSlowTheLoginsOfAnotherNode) {
   Testbed bed({.store = GetParam()});
-  const Span before = median_login(bed.node(1), "before");
+  const TimeSpan before = median_login(bed.node(1), "before");
 
   std::atomic<int> waves = 0;
   const std::jthread flood([&](const std::stop_token& stop) {
     for (; waves < 200 && !stop.stop_requested(); ++waves) resume_made_up_names(bed.node(0), 500);
   });
   wait_for("the first wave", [&] { return waves > 0; });
-  const Span during = median_login(bed.node(1), "during");
+  const TimeSpan during = median_login(bed.node(1), "during");
   ASSERT_LT(waves, 200) << "the flood ended too soon";
 
   fmt::print("a login took {} ms before and {} ms during {} waves\n", ms_of(before), ms_of(during),

@@ -170,12 +170,12 @@ TEST(RefusedJoin, CostsNeitherTheTicketNorTheData) {
   const auto issued = ask_as_backend(bed, bed.node(0), "POST", "tickets",
                                      {{"player", "ann"}, {"blueprint", "vault"}});
   const std::string ticket = json::parse(issued.body).at("ticket");
-  ann.client().hold_ticket(ticket);
+  ann.client().set_ticket(ticket);
   EXPECT_EQ(ann.outcome_of(ann.client().join("vault")), "notYet");
   EXPECT_EQ(bed.count("player_data"), 0);
   EXPECT_EQ(bed.count("ledger"), 0);
 
-  ann.client().hold_ticket(ticket);
+  ann.client().set_ticket(ticket);
   ann.join("vault");
   EXPECT_EQ(ann.send("visits"), 1);
   wait_for("the ticket to be spent", [&] { return bed.count("tickets") == 0; });

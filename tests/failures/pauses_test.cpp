@@ -14,7 +14,7 @@ TEST(TimedTicks, ARoomKeepsTimeUnderLoadAndThroughAShortPauseButSkipsALongOne) {
     pass_time(500ms);
     return log.origin(from, 50ms);
   };
-  const auto pause_for = [&](Span length) {
+  const auto pause_for = [&](TimeSpan length) {
     bed.node(0).process().pause();
     pass_time(length);
     bed.node(0).process().resume();

@@ -21,7 +21,7 @@ class Racers {
     for (RawPlayer& player : players_) player.inbox().next(Message::WELCOME);
   }
 
-  void ask(const bots::Compose& compose) {
+  void ask(const bots::MessageWriter& compose) {
     for (RawPlayer& player : players_) {
       player.send([&](auto message) {
         message.setRequest(request);
@@ -148,7 +148,7 @@ Footprint footprint_of(Testbed& bed) {
   Footprint sum;
   for (Node& node : bed.nodes()) {
     const pid_t pid = node.process().pid();
-    sum.resident_kib += bots::usage_of({pid}).resident_kib;
+    sum.resident_kib += bots::process_usage({pid}).resident_kib;
     sum.descriptors +=
         std::distance(std::filesystem::directory_iterator(fmt::format("/proc/{}/fd", pid)), {});
   }

@@ -60,7 +60,7 @@ TEST(MadeUpCalls, AreRefusedOrLeaveNothingAndNoPlayerJoinsAService) {
   }
   EXPECT_GT(outcomes["tooManyCalls"], 0);
   EXPECT_GT(outcomes["tooManyServices"], 0);
-  EXPECT_LE(bed.count("services"), store::most_services_woken);
+  EXPECT_LE(bed.count("services"), store::max_services_woken);
 
   wait_until_asleep(bed);
   for (const char* table :

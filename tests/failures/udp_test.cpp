@@ -113,7 +113,8 @@ TEST_F(UdpPath, AStrangerGetsNoAnswerToReplaysOrForgeriesAndTakesNothingOver) {
     datagram.resize(1500);
     stranger.send(datagram, node.port());
   }
-  for (std::size_t size = 0; size < 64; ++size) stranger.send(secret_bytes(size), node.port());
+  for (std::size_t size = 0; size < 64; ++size)
+    stranger.send(secure_random_bytes(size), node.port());
   pricking.wait_for_more(5);
   EXPECT_THAT(stranger.received, IsEmpty());
 

@@ -1,7 +1,7 @@
 #include "actors/session/requests.hpp"
 #include "fuzz/rooms.hpp"
 #include "fuzz/targets.hpp"
-#include "net/deframer.hpp"
+#include "net/message_splitter.hpp"
 #include "net/proxy_protocol.hpp"
 #include "net/websocket.hpp"
 #include "room/encoding.hpp"
@@ -31,7 +31,7 @@ struct Session final : net::Transport::Listener {
   void on_closed() override { is_open = false; }
 
   void on_bytes(ByteSpan bytes) override {
-    const bool fits = deframer.feed(bytes, 4096, [this](ByteSpan message) {
+    const bool fits = splitter.feed(bytes, 4096, [this](ByteSpan message) {
       take(message);
       return is_open;
     });
@@ -42,15 +42,15 @@ struct Session final : net::Transport::Listener {
     try {
       auto request = actors::request::decode(message);
       auto* input = std::get_if<actors::request::Input>(&request.what);
-      if (auto* play = input != nullptr ? std::get_if<room::Play>(&input->what) : nullptr) {
-        inputs.push_back({first_player, room::Play{1, play->number, play->body}});
+      if (auto* play = input != nullptr ? std::get_if<room::GameInput>(&input->what) : nullptr) {
+        inputs.push_back({first_player, room::GameInput{1, play->number, play->body}});
       }
     } catch (const std::invalid_argument&) {
       is_open = false;
     }
   }
 
-  net::Deframer deframer;
+  net::MessageSplitter splitter;
   std::vector<room::Input> inputs;
   bool is_open = true;
 };

@@ -33,7 +33,7 @@ void run_table(ByteSpan input) {
   content::SharedBundle bundle;
   try {
     bundle = content::load_archive(content::Source(std::move(files)).archive());
-  } catch (const content::Invalid&) {
+  } catch (const content::InvalidContent&) {
     return;
   }
   for (const char* name : {"yard", "skirmish"}) {
@@ -69,9 +69,9 @@ void run_map(ByteSpan input) {
   content::Source source(std::move(files));
   try {
     content::read_map(source, name, {});
-  } catch (const content::Invalid&) {
+  } catch (const content::InvalidContent&) {
     return;
-  } catch (const content::Mistake&) {
+  } catch (const content::ParseError&) {
     return;
   }
 }

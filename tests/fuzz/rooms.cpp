@@ -2,7 +2,7 @@
 
 #include "battle/kind.hpp"
 #include "content/load.hpp"
-#include "room/presenter.hpp"
+#include "room/frame_encoder.hpp"
 #include "schema/battle.capnp.h"
 #include "schema/world.capnp.h"
 #include "world/kind.hpp"
@@ -85,7 +85,7 @@ std::vector<room::Input> next_inputs(const room::Machine& machine) {
       inputs.push_back({player, room::Attach{"p" + std::to_string(serial), 1, 1, 1}});
     } else {
       const auto body = play_payload(machine.kind().name, number + 4 * serial);
-      inputs.push_back({player, room::Play{1, number, body}});
+      inputs.push_back({player, room::GameInput{1, number, body}});
     }
   }
   return inputs;
@@ -93,21 +93,21 @@ std::vector<room::Input> next_inputs(const room::Machine& machine) {
 
 void step_and_show(room::Machine& machine, std::span<const room::Input> inputs) {
   const auto seated_before = machine.seats();
-  const room::Outcome& outcome = machine.step(inputs, sample_content);
+  const room::TickOutcome& outcome = machine.step(inputs, sample_content);
   room::Frames frames;
-  room::Presenter presenter(1, 1, machine, outcome, frames);
+  room::FrameEncoder presenter(1, 1, machine, outcome, frames);
   for (const auto& [player, seat] : machine.seats()) {
     const auto before = seated_before.find(player);
-    const bool is_new = before == seated_before.end() || before->second.stay != seat.stay;
-    room::Viewer viewer{.needs_everything = is_new, .wants_snapshot = machine.tick() % 4 == 0};
-    presenter.present(player, viewer);
+    const bool is_new = before == seated_before.end() || before->second.visit != seat.visit;
+    room::Recipient viewer{.needs_everything = is_new, .wants_snapshot = machine.tick() % 4 == 0};
+    presenter.encode_for(player, viewer);
   }
 }
 
 void play_out(room::Machine& machine) {
   for (int i = 0; i < 8; ++i) step_and_show(machine, next_inputs(machine));
   machine.save();
-  machine.vacate(1, "over");
+  machine.remove_all_players(1, "over");
 }
 
 }  // namespace troupe::fuzz

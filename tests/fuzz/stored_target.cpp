@@ -38,12 +38,13 @@ Bytes comings_and_goings(room::Machine machine) {
   const auto avatar = std::get<room::Departure>(
                           machine.step(std::span(&leave, 1), sample_content).consequences.at(0))
                           .avatar;
-  const room::Standing standing{500, {{{1, 2}}, {{1}}}};
+  const room::AccountState account_state{500, {{{1, 2}}, {{1}}}};
   const std::vector<room::Input> inputs{
       leave,
-      {first_player, room::Attach{"p1", 2, 2, 2, false, standing, avatar, 40, {true, {{3, 3}}}}},
-      {first_player, room::Say{2, 1, "hello"}},
-      {first_player, standing},
+      {first_player,
+       room::Attach{"p1", 2, 2, 2, false, account_state, avatar, 40, {true, {{3, 3}}}}},
+      {first_player, room::ChatInput{2, 1, "hello"}},
+      {first_player, account_state},
       {first_player, room::Detach{2, 100}},
       {{}, room::Restart{100}},
       {{}, room::SwitchContent{"again"}}};

@@ -22,9 +22,9 @@ void add_step(Bytes& input, std::uint8_t ms, std::uint8_t hundreds, const udp::B
 
 std::vector<Bytes> udp_seeds() {
   Bytes input;
-  add_step(input, 1, 200, udp::Data{.ack_now = true, .offset = 4, .piece = bytes_of("later")});
+  add_step(input, 1, 200, udp::Data{.ack_now = true, .offset = 4, .segment = bytes_of("later")});
   add_step(input, 50, 3, udp::Data{.echo = 1, .received = 1156, .missing = 2000});
-  add_step(input, 250, 0, udp::Data{.asks_for_repeats = true, .piece = bytes_of("early")});
+  add_step(input, 250, 0, udp::Data{.asks_for_repeats = true, .segment = bytes_of("early")});
   add_step(input, 10, 1, udp::Data{.received = 9000, .offset = 50'000});
   add_step(input, 0, 0, udp::Challenge{.datagram_bytes = 60});
   add_step(input, 0, 0, udp::Response{});
@@ -36,7 +36,8 @@ void send_all_due(udp::Stream& stream, udp::Time now) {
   std::size_t bytes = 0;
   while (const auto data = stream.next(now)) {
     std::array<std::uint8_t, udp::max_body_bytes> body;
-    if (data->piece.size() > udp::max_piece_bytes) throw std::logic_error("a piece is too long");
+    if (data->segment.size() > udp::max_segment_bytes)
+      throw std::logic_error("a piece is too long");
     bytes += udp::write_body(*data, body);
     if (bytes > 3 * udp::max_window_bytes) throw std::logic_error("one datagram caused a flood");
   }
@@ -58,7 +59,7 @@ void run_udp(ByteSpan input) {
     stream.write(Bytes(std::size_t{100} * head[1]));
     const auto body = udp::read_body(bytes);
     if (const auto* data = body ? std::get_if<udp::Data>(&*body) : nullptr) {
-      stream.take(*data, static_cast<udp::Order>(head[2] % 3), now, in_order);
+      stream.receive(*data, static_cast<udp::Arrival>(head[2] % 3), now, in_order);
     } else if (body) {
       stream.on_new_path();
     }

@@ -1,8 +1,8 @@
 #include <memory>
 
 #include "fuzz/targets.hpp"
+#include "lua/change_tracker.hpp"
 #include "lua/image.hpp"
-#include "lua/tracker.hpp"
 #include "lua/values.hpp"
 #include "value/mirror.hpp"
 
@@ -43,7 +43,7 @@ std::vector<Bytes> value_seeds() {
 /// The state becomes each of the table's first few tables in turn, and a client must follow.
 void track_parts(lua_State* state) {
   lua::ShortNames names;
-  lua::Tracker tracker(lua::Tracker::Audience::everyone);
+  lua::ChangeTracker tracker(lua::ChangeTracker::Audience::everyone);
   value::Mirror mirror;
   const auto name = [] { return "state"; };
   lua_newtable(state);
@@ -54,7 +54,7 @@ void track_parts(lua_State* state) {
     tracker.update(state, -1, names, name, max_fuzzed_bytes);
     mirror.apply_frame(
         {.state = tracker.patch(), .names = {names.all().begin() + known, names.all().end()}});
-    const Value whole = lua::to_value(state, -1, "state", max_fuzzed_bytes, lua::Reader::client);
+    const Value whole = lua::to_value(state, -1, "state", max_fuzzed_bytes, lua::Recipient::client);
     require(mirror.state() == value::to_client_json(whole.bytes), "a mirror differs");
     lua_settop(state, 1);
   }
@@ -68,12 +68,12 @@ void run_value(ByteSpan input) {
   if (!is_accepted([&] { value::check_untrusted(input); })) return;
   lua_settop(state.get(), 0);
   lua::push_client_value(state.get(), input);
-  lua::to_value(state.get(), 1, "message", max_fuzzed_bytes, lua::Reader::client);
+  lua::to_value(state.get(), 1, "message", max_fuzzed_bytes, lua::Recipient::client);
   if (lua_istable(state.get(), 1)) track_parts(state.get());
 }
 
 Bytes image_of_stack(lua_State* state) {
-  std::vector<lua::Root> roots;
+  std::vector<lua::ImageRoot> roots;
   for (int index = 1; index <= lua_gettop(state); ++index) roots.push_back({index, "root"});
   return lua::save_image(state, roots, max_fuzzed_bytes);
 }

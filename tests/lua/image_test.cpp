@@ -10,7 +10,7 @@ class Images : public testing::Test {
   /// Of the globals `t` and `u`.
   Bytes save(std::size_t max_bytes = 1 << 20) {
     lua.run("return t, u or {}");
-    const std::vector<Root> roots{{-2, "room.state"}, {2, "room.secret"}};
+    const std::vector<ImageRoot> roots{{-2, "room.state"}, {2, "room.secret"}};
     Bytes image = save_image(lua.get(), roots, max_bytes);
     EXPECT_EQ(lua_gettop(lua.get()), 2);
     return image;

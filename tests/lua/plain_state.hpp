@@ -36,14 +36,14 @@ class PlainState {
     return lua_toboolean(get(), -1) != 0;
   }
 
-  Value value_of(const std::string& expression, Reader reader = Reader::script,
+  Value value_of(const std::string& expression, Recipient reader = Recipient::script,
                  std::size_t max_bytes = ample_bytes) const {
     run("return " + expression);
     return to_value(get(), -1, "message", max_bytes, reader);
   }
 
   nlohmann::json client_json_of(const std::string& expression) const {
-    return value::to_client_json(value_of(expression, Reader::client).bytes);
+    return value::to_client_json(value_of(expression, Recipient::client).bytes);
   }
 
  private:

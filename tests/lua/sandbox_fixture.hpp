@@ -46,7 +46,7 @@ class Game {
   std::string call() {
     lua_pushvalue(state(), 1);
     lua_insert(state(), 2);
-    sandbox_->refill();
+    sandbox_->reset_work_budget();
     sandbox_->call(lua_gettop(state()) - 2, LUA_MULTRET);
     std::string text = texts_from(state(), 2);
     lua_settop(state(), 1);

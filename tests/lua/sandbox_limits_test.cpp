@@ -14,7 +14,7 @@ constexpr auto past_the_limit = "the script ran past its limit of work";
 std::string fault_with_little_work(Game& game) {
   lua_pushvalue(game.state(), 1);
   lua_insert(game.state(), 2);
-  game.sandbox().refill();
+  game.sandbox().reset_work_budget();
   game.sandbox().charge(max_work - 100'000);
   try {
     game.sandbox().call(lua_gettop(game.state()) - 2, 0);

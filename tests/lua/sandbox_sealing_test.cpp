@@ -24,10 +24,10 @@ TEST(Sealing, WritingToAFileLevelTableIsAnErrorThatNamesItsPath) {
 TEST(Sealing, ChangingAFileLevelLocalIsAFault) {
   Game game("local count = 0 " + handler("if ... then count = count + 0.0 end"));
   game.call();
-  game.sandbox().check_variables();
+  game.sandbox().check_file_variables();
   lua_pushboolean(game.state(), 1);
   game.call();
-  EXPECT_THAT([&] { game.sandbox().check_variables(); },
+  EXPECT_THAT([&] { game.sandbox().check_file_variables(); },
               testing::ThrowsMessage<Fault>(AllOf(StartsWith("main.lua"), HasSubstr("'count'"))));
 }
 

@@ -1,4 +1,4 @@
-#include "lua/tracker.hpp"
+#include "lua/change_tracker.hpp"
 
 #include "lua/image.hpp"
 #include "lua/plain_state.hpp"
@@ -10,7 +10,7 @@ namespace {
 /// Tracks the global `t`, and keeps a client's copy of it.
 struct Tracked {
   explicit Tracked(const std::string& code,
-                   Tracker::Audience audience = Tracker::Audience::everyone)
+                   ChangeTracker::Audience audience = ChangeTracker::Audience::everyone)
       : tracker(audience) {
     step(code);
     mirror = late_joiner();
@@ -47,13 +47,13 @@ struct Tracked {
   }
 
   test::PlainState lua;
-  Tracker tracker;
+  ChangeTracker tracker;
   ShortNames names;
   value::Mirror mirror;
   std::size_t size = 0;
 };
 
-TEST(Tracker, NamesAFieldOnceIfManyEntriesChangeIt) {
+TEST(ChangeTracker, NamesAFieldOnceIfManyEntriesChangeIt) {
   for (const char* key : {"i", "i - 1", "'p' .. i"}) {
     Tracked room(std::string("t = {e = {}} function key(i) return ") + key +
                  " end for i = 1, 20 do t.e[key(i)] = {x = 0, hp = 9, bag = {}} end");
@@ -67,8 +67,8 @@ TEST(Tracker, NamesAFieldOnceIfManyEntriesChangeIt) {
   }
 }
 
-TEST(Tracker, SendsOnlyWhatChanged) {
-  Tracked room("t = {a = {x = 1, y = 2}, b = {1, 2, 3}}", Tracker::Audience::one_player);
+TEST(ChangeTracker, SendsOnlyWhatChanged) {
+  Tracked room("t = {a = {x = 1, y = 2}, b = {1, 2, 3}}", ChangeTracker::Audience::one_player);
   EXPECT_TRUE(room.tracker.patch().empty());
   EXPECT_EQ(room.patch_for("t.a.x = 5"), R"({"a":{"x":5}})");
   EXPECT_EQ(room.patch_for("t.a = {y = 2, x = 5}"), "null");
@@ -78,14 +78,14 @@ TEST(Tracker, SendsOnlyWhatChanged) {
   EXPECT_EQ(room.patch_for("t = {}"), "[[]]");
 }
 
-TEST(Tracker, AKeyMayBecomeItsTwinButNotLieBesideIt) {
+TEST(ChangeTracker, AKeyMayBecomeItsTwinButNotLieBesideIt) {
   Tracked room("t = {['7'] = 'a', [9] = 0}");
   room.patch_for("t['7'], t[7] = nil, 'b'");
   room.patch_for("t['7'], t[7] = 'c', nil");
   EXPECT_THAT(room.problem("t[7] = 1"), testing::StartsWith("room.state has both the keys 7 and"));
 }
 
-TEST(Tracker, RefusesWhatCannotBeSentFromTheFirstUpdateOn) {
+TEST(ChangeTracker, RefusesWhatCannotBeSentFromTheFirstUpdateOn) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"t.a = {0/0}", "room.state.a[1] is NaN"},
       {"t.a = {print}", "room.state.a[1] is a function"},
@@ -99,7 +99,7 @@ TEST(Tracker, RefusesWhatCannotBeSentFromTheFirstUpdateOn) {
   }
 }
 
-TEST(Tracker, TheDeepestStateReachesAClient) {
+TEST(ChangeTracker, TheDeepestStateReachesAClient) {
   Tracked room("t = {a = 1}");
   room.step("t = {} for i = 2, 32 do t = {t} end");
   EXPECT_EQ(room.mirror.state(), room.lua.client_json_of("t"));
@@ -130,7 +130,7 @@ TEST(ShortNames, AreLimited) {
 }
 
 TEST(ShortNames, AreNeverTakenFromAView) {
-  Tracked view("t = {}", Tracker::Audience::one_player);
+  Tracked view("t = {}", ChangeTracker::Audience::one_player);
   for (int i = 0; i < 5; ++i) {
     view.patch_for("local n = " + std::to_string(i) + " t.hand = {{traitor = n}, {traitor = n}}");
   }
@@ -195,7 +195,7 @@ constexpr const char* random_mutations = R"(
   end
 )";
 
-TEST(Tracker, KeepsAMirrorRightAndGivesTheSameBytesInAnyOrder) {
+TEST(ChangeTracker, KeepsAMirrorRightAndGivesTheSameBytesInAnyOrder) {
   int patches = 0;
   for (int seed = 1; seed <= 25; ++seed) {
     const std::string start =
@@ -214,7 +214,7 @@ TEST(Tracker, KeepsAMirrorRightAndGivesTheSameBytesInAnyOrder) {
     EXPECT_EQ(twin.names.all(), room.names.all());
     EXPECT_EQ(room.late_joiner().state(), room.mirror.state());
     room.lua.run("return t");
-    const Root root{1, "room.state"};
+    const ImageRoot root{1, "room.state"};
     EXPECT_NO_THROW(save_image(room.lua.get(), {&root, 1}, room.size));
   }
   EXPECT_GT(patches, 1500);

@@ -1,14 +1,14 @@
+#include "lua/change_tracker.hpp"
 #include "lua/image.hpp"
 #include "lua/plain_state.hpp"
 #include "lua/sandbox.hpp"
-#include "lua/tracker.hpp"
 
 namespace troupe::lua {
 namespace {
 
 class LuaValues : public testing::Test {
  protected:
-  std::string problem(const std::string& expression, Reader reader = Reader::script,
+  std::string problem(const std::string& expression, Recipient reader = Recipient::script,
                       std::size_t max_bytes = test::ample_bytes) {
     std::string found = test::problem_of([&] { lua.value_of(expression, reader, max_bytes); });
     EXPECT_EQ(lua_gettop(lua.get()), 1);
@@ -39,7 +39,7 @@ TEST_F(LuaValues, AScriptGetsBackWhatAScriptGave) {
 }
 
 TEST_F(LuaValues, NumbersGoToClientsInFewBytes) {
-  EXPECT_EQ(hex_of(lua.value_of("{3.0, 0.5, 0.1, 2.0^60}", Reader::client).bytes),
+  EXPECT_EQ(hex_of(lua.value_of("{3.0, 0.5, 0.1, 2.0^60}", Recipient::client).bytes),
             "9403ca3f000000cb3fb999999999999aca5d800000");
 }
 
@@ -81,15 +81,16 @@ TEST_F(LuaValues, OnlyAClientRefusesWhatJavaScriptCannotHold) {
       {"{a = {5, ['1'] = 5}}", "message.a has both the keys 1 and \"1\""}};
   for (const auto& [expression, start] : cases) {
     EXPECT_EQ(problem(expression), "no error");
-    EXPECT_EQ(problem(expression, Reader::client), start + ", which cannot be sent to a client");
+    EXPECT_EQ(problem(expression, Recipient::client), start + ", which cannot be sent to a client");
   }
-  EXPECT_EQ(problem("{1 << 53, ['01'] = 1, ['2'] = 2}", Reader::client), "no error");
+  EXPECT_EQ(problem("{1 << 53, ['01'] = 1, ['2'] = 2}", Recipient::client), "no error");
 }
 
 TEST_F(LuaValues, TheLimitsAreExact) {
   lua.run("t = {} for i = 1, 70000 do t[i] = {} end");
-  EXPECT_EQ(problem("t", Reader::script, 70'005), "no error");
-  EXPECT_EQ(problem("t", Reader::script, 70'004), "message is too large: the limit is 70004 bytes");
+  EXPECT_EQ(problem("t", Recipient::script, 70'005), "no error");
+  EXPECT_EQ(problem("t", Recipient::script, 70'004),
+            "message is too large: the limit is 70004 bytes");
   lua.run("t = {} for i = 2, 32 do t = {t} end");
   EXPECT_EQ(problem("t"), "no error");
   EXPECT_THAT(problem("{t}"), testing::EndsWith("[1] is more than 32 tables deep"));
@@ -97,7 +98,7 @@ TEST_F(LuaValues, TheLimitsAreExact) {
 
 TEST_F(LuaValues, AMuchSharedTableIsSoonTooLarge) {
   lua.run(test::much_shared);
-  EXPECT_EQ(problem("t", Reader::client, 4096), "message is too large: the limit is 4096 bytes");
+  EXPECT_EQ(problem("t", Recipient::client, 4096), "message is too large: the limit is 4096 bytes");
 }
 
 TEST(FrozenTables, CanBeSentButNotKept) {
@@ -110,13 +111,13 @@ TEST(FrozenTables, CanBeSentButNotKept) {
   lua_getfield(state, -1, "deck");
   sandbox.freeze(-1);
   lua_pop(state, 1);
-  EXPECT_EQ(to_value(state, -1, "message", 100, Reader::client), cards);
+  EXPECT_EQ(to_value(state, -1, "message", 100, Recipient::client), cards);
 
   const auto name = [] { return "room.state"; };
   const std::string advice =
       "room.state.deck belongs to the script or the content: use table.copy to keep a copy";
   ShortNames names;
-  Tracker tracker(Tracker::Audience::everyone);
+  ChangeTracker tracker(ChangeTracker::Audience::everyone);
   EXPECT_EQ(test::problem_of([&] { tracker.update(state, -1, names, name, 100); }), advice);
   EXPECT_EQ(test::problem_of([&] { check_saveable(state, -1, name, 100); }), advice);
 }

@@ -23,7 +23,7 @@ TEST(Pages, HaveAGamesFilesAndTheSdkButNothingHidden) {
 
   const auto old = pages.find("/");
   folder.write({{"page/index.html", "new"}});
-  pages.read_again();
+  pages.reload();
   EXPECT_EQ(pages.find("/")->body, "new");
   EXPECT_EQ(old->body, "home");
 }

@@ -147,13 +147,13 @@ TEST_F(KeyCacheTest, UnknownIdsStartOneFetchBetweenThem) {
   EXPECT_TRUE(look_up(cache, "b").key);
   for (int count = 0; count < 100; ++count) EXPECT_FALSE(look_up(cache, std::to_string(count)).key);
   EXPECT_FALSE(look_up(cache, "a").key);
-  EXPECT_EQ(cache.fetches(), 2);
+  EXPECT_EQ(cache.finished_fetches(), 2);
   EXPECT_EQ(failures, 0);
 }
 
 TEST_F(KeyCacheTest, KeysLapseInALongOutage) {
   KeyCache cache(issuer, [this] { ++failures; }, {.between_demands = 1h, .longest_outage = 50ms});
-  while (cache.fetches() == 0) std::this_thread::sleep_for(1ms);
+  while (cache.finished_fetches() == 0) std::this_thread::sleep_for(1ms);
   write_file(issuer.keys, "<html>");
   std::this_thread::sleep_for(50ms);
   const KeyCache::Lookup found = look_up(cache, "a");

@@ -244,8 +244,8 @@ TEST(ClusterTlsLink, CarriesNothingToOrFromAStrangerWhoeverDials) {
   const ClusterCertificates stranger{member.authority,
                                      ensure_cluster_certificates(theirs.path()).node};
   const auto heard_between = [](const ClusterCertificates& from, const ClusterCertificates& to) {
-    LinkEnd caller(from, TlsSide::dialling);
-    LinkEnd called(to, TlsSide::accepting);
+    LinkEnd caller(from, TlsSide::client);
+    LinkEnd called(to, TlsSide::server);
     for (int flight = 0; flight < 4; ++flight) {
       caller.deliver_to(called);
       called.deliver_to(caller);

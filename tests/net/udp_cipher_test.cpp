@@ -22,9 +22,9 @@ Bytes sealed_by(Cipher& cipher, const Body& body) {
 struct UdpCipher : testing::Test {
   static constexpr ConnectionId id = 0x0807060504030201;
 
-  std::optional<Order> open_at_node(Bytes datagram) {
+  std::optional<Arrival> open_at_node(Bytes datagram) {
     const auto opened = node.open(datagram);
-    return opened ? std::optional(opened->order) : std::nullopt;
+    return opened ? std::optional(opened->arrival) : std::nullopt;
   }
 
   Cipher client{id, key_from(0), key_from(32)};
@@ -37,7 +37,7 @@ TEST_F(UdpCipher, GivesTheManualsVectors) {
   const auto expect_listed = [&](ByteSpan bytes) {
     EXPECT_NE(manual.find("| `" + hex_of(bytes) + "` |"), std::string::npos) << hex_of(bytes);
   };
-  const Token token{0xa0, 0xa1, 0xa2, 0xa3, 0xa4, 0xa5, 0xa6, 0xa7};
+  const ChallengeToken token{0xa0, 0xa1, 0xa2, 0xa3, 0xa4, 0xa5, 0xa6, 0xa7};
   const Data data{true, false, 1000, 500, 70'000, 10, 5, bytes_of("hello")};
   std::array<std::uint8_t, max_body_bytes> body;
 
@@ -53,14 +53,14 @@ TEST_F(UdpCipher, GivesTheManualsVectors) {
 }
 
 TEST_F(UdpCipher, RefusesAnyChangedBitOrLengthAndStillTakesTheOriginal) {
-  const Bytes datagram = sealed_by(client, Data{.piece = bytes_of("move")});
+  const Bytes datagram = sealed_by(client, Data{.segment = bytes_of("move")});
   for (std::size_t bit = 0; bit < 8 * datagram.size(); ++bit) {
     Bytes forged = datagram;
     forged[bit / 8] ^= 1 << (bit % 8);
     EXPECT_FALSE(open_at_node(forged)) << bit;
     EXPECT_FALSE(open_at_node(copy_of(ByteSpan(datagram).first(bit / 8))));
   }
-  EXPECT_EQ(open_at_node(datagram), Order::next);
+  EXPECT_EQ(open_at_node(datagram), Arrival::in_order);
 }
 
 TEST_F(UdpCipher, RefusesItsOwnDatagramsWhenTheyAreReflected) {
@@ -70,14 +70,14 @@ TEST_F(UdpCipher, RefusesItsOwnDatagramsWhenTheyAreReflected) {
 TEST_F(UdpCipher, TakesEachNumberOnceAndNoneFromBeforeItsWindow) {
   std::vector<Bytes> by_number(201);
   for (Bytes& datagram : std::span(by_number).subspan(1)) datagram = sealed_by(client, Data{});
-  EXPECT_EQ(open_at_node(by_number[1]), Order::next);
-  EXPECT_EQ(open_at_node(by_number[3]), Order::after_gap);
-  EXPECT_EQ(open_at_node(by_number[2]), Order::late);
+  EXPECT_EQ(open_at_node(by_number[1]), Arrival::in_order);
+  EXPECT_EQ(open_at_node(by_number[3]), Arrival::after_gap);
+  EXPECT_EQ(open_at_node(by_number[2]), Arrival::late);
   for (const int number : {1, 2, 3}) EXPECT_FALSE(open_at_node(by_number[number]));
 
-  EXPECT_EQ(open_at_node(by_number[200]), Order::after_gap);
+  EXPECT_EQ(open_at_node(by_number[200]), Arrival::after_gap);
   EXPECT_FALSE(open_at_node(by_number[136]));
-  EXPECT_EQ(open_at_node(by_number[137]), Order::late);
+  EXPECT_EQ(open_at_node(by_number[137]), Arrival::late);
   EXPECT_FALSE(open_at_node(by_number[137]));
 }
 

@@ -59,10 +59,10 @@ TEST_F(UdpServer, ACloseCountsOnlyFromAProvedClientAndOnlyOnceItHasMoved) {
   send(Close{});
   prove_address();
   offer.transport->send(bytes_of("first"));
-  EXPECT_EQ(text_of(std::get<Data>(next_answer()).piece), "first");
+  EXPECT_EQ(text_of(std::get<Data>(next_answer()).segment), "first");
 
   send(Close{});
-  send(Data{.ack_now = true, .received = 5, .piece = bytes_of("last")});
+  send(Data{.ack_now = true, .received = 5, .segment = bytes_of("last")});
   EXPECT_EQ(std::get<Data>(next_answer()).received, 4);
   offer.transport->start(*this);
   while (!is_closed) take_turn();
@@ -87,10 +87,10 @@ TEST_F(UdpServer, APollLeavesAFloodForSpareTime) {
   offer.transport->start(*this);
   const Bytes junk(32);
   for (int i = 0; i < 350; ++i) client.send(boost::asio::buffer(junk));
-  send(Data{.piece = bytes_of("input")});
+  send(Data{.segment = bytes_of("input")});
   server.poll();
   EXPECT_TRUE(server.has_unread());
-  server.drain(Time::max());
+  server.read_remaining(Time::max());
   EXPECT_EQ(text_of(read), "input");
 }
 

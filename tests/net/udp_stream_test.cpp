@@ -83,7 +83,7 @@ class Network {
     while (!end.arriving.empty() && end.arriving.begin()->first <= now) {
       auto arrived = end.arriving.extract(end.arriving.begin());
       if (const auto opened = end.cipher.open(arrived.mapped()))
-        end.stream.take(std::get<Data>(opened->body), opened->order, now, end.read);
+        end.stream.receive(std::get<Data>(opened->body), opened->arrival, now, end.read);
     }
     while (const auto data = end.stream.next(now)) transmit(end, *data);
   }
@@ -194,33 +194,33 @@ TEST(UdpStream, FalseReportsOfLossDrawLittle) {
   std::size_t sent = 0;
   for (Time now = Time{} + 1h; now < Time{} + 1h + 10s; now += 5ms) {
     const auto echo = static_cast<std::uint16_t>(now.time_since_epoch() / 1ms);
-    node.take({.echo = echo, .missing = 65'535}, Order::next, now, read);
-    while (const auto data = node.next(now)) sent += data->piece.size();
+    node.receive({.echo = echo, .missing = 65'535}, Arrival::in_order, now, read);
+    while (const auto data = node.next(now)) sent += data->segment.size();
   }
   EXPECT_LT(sent, 150'000);
 }
 
 TEST(UdpStream, KeepsAtMostTwoWindowsOfEarlyPieces) {
   Receiver receiver;
-  const Bytes piece(max_piece_bytes);
+  const Bytes segment(max_segment_bytes);
   Bytes read;
-  for (Offset offset = 1; offset <= 256; ++offset) receiver.take(offset, piece, read);
-  receiver.take(0, Bytes(1), read);
-  EXPECT_EQ(read.size(), max_piece_bytes + 2 * max_window_bytes / max_piece_bytes);
+  for (Offset offset = 1; offset <= 256; ++offset) receiver.receive(offset, segment, read);
+  receiver.receive(0, Bytes(1), read);
+  EXPECT_EQ(read.size(), max_segment_bytes + 2 * max_window_bytes / max_segment_bytes);
 }
 
 TEST(UdpStream, GoesOnWhenItsOffsetsWrap) {
   Stream sender;
   Stream receiver;
-  const Bytes chunk = secret_bytes(40'009);
+  const Bytes chunk = secure_random_bytes(40'009);
   Bytes read;
   for (std::int64_t total = 0; total < (std::int64_t{1} << 32) + 200'000; total += 40'009) {
     const Time now = Time{} + 1h + total * 1us;
     sender.write(chunk);
     read.clear();
     while (const auto data = sender.next(now)) {
-      receiver.take(*data, Order::next, now, read);
-      if (const auto ack = receiver.next(now)) sender.take(*ack, Order::next, now, read);
+      receiver.receive(*data, Arrival::in_order, now, read);
+      if (const auto ack = receiver.next(now)) sender.receive(*ack, Arrival::in_order, now, read);
     }
     ASSERT_TRUE(read == chunk) << total;
   }

@@ -17,7 +17,7 @@ room::Input play(ObjectId player, room::InputNumber number, Write write) {
   write(message.initRoot<wire::world::Input>());
   const auto segment = message.getSegmentsForOutput()[0];
   const auto* words = reinterpret_cast<const std::uint64_t*>(segment.begin());
-  return {player, room::Play{1, number, {words, words + segment.size()}}};
+  return {player, room::GameInput{1, number, {words, words + segment.size()}}};
 }
 
 inline room::Input move(ObjectId player, room::InputNumber number,

@@ -12,7 +12,7 @@ struct LateMoves : testing::Test {
   LateMoves() {
     kinds.add(kind);
     room::Input entry = attach(ann, 1);
-    std::get<room::Attach>(entry.what).way.arrival = grid::Cell{0, 0};
+    std::get<room::Attach>(entry.what).entry.arrival = grid::Cell{0, 0};
     step({entry});
   }
 
@@ -20,7 +20,7 @@ struct LateMoves : testing::Test {
     std::vector<room::Input> inputs;
     for (int i = 0; i < count; ++i) {
       inputs.push_back(move(ann, ++last_number));
-      std::get<room::Play>(inputs.back().what).is_late = is_late;
+      std::get<room::GameInput>(inputs.back().what).is_late = is_late;
     }
     return inputs;
   }
@@ -32,9 +32,9 @@ struct LateMoves : testing::Test {
   }
 
   int leave_and_tell_cell() {
-    const auto departures = machine.vacate(1, "");
+    const auto departures = machine.remove_all_players(1, "");
     const Bytes& avatar = std::get<room::Departure>(departures.at(0)).avatar;
-    return room::Unpacked(avatar).root<wire::Avatar>().getX();
+    return room::PackedReader(avatar).root<wire::Avatar>().getX();
   }
 
   room::Registry kinds;

@@ -17,7 +17,7 @@ class MachineTest : public testing::Test {
  protected:
   MachineTest() { kinds.add(world::kind()); }
 
-  room::Outcome& step(std::vector<room::Input> inputs = {}) {
+  room::TickOutcome& step(std::vector<room::Input> inputs = {}) {
     if (!inputs.empty()) append(journal, room::encode_tick(machine.tick() + 1, inputs));
     return machine.step(inputs, {});
   }
@@ -32,7 +32,7 @@ class MachineTest : public testing::Test {
       case 2:
         return {{player, room::Detach{connection, 300}}};
       case 3:
-        return {{player, room::Standing{random.below(400), {{{101}}}}}};
+        return {{player, room::AccountState{random.below(400), {{{101}}}}}};
       case 4:
         return {cast(player, ++last_number, 101)};
       default:
@@ -41,7 +41,7 @@ class MachineTest : public testing::Test {
   }
 
   room::Registry kinds;
-  content::Loaded content = content::load_folder(TROUPE_SOURCE_DIR "/conf/content", {});
+  content::LoadedContent content = content::load_folder(TROUPE_SOURCE_DIR "/conf/content", {});
   room::Kind kind = world::kind();
   Machine machine{kind, {content.bundle, &content.bundle->blueprints.at("bench-rooms"), 50, 7}};
   Bytes journal;
@@ -51,8 +51,9 @@ class MachineTest : public testing::Test {
 
 TEST_F(MachineTest, TakesEachNumberOfALoginOnce) {
   step({attach(ann, 1)});
-  EXPECT_EQ(step({move(ann, 1), move(ann, 2), move(ann, 2), move(ann, 1)}).taken.size(), 2U);
-  EXPECT_TRUE(step({move(ann, 2)}).taken.empty());
+  EXPECT_EQ(step({move(ann, 1), move(ann, 2), move(ann, 2), move(ann, 1)}).accepted_inputs.size(),
+            2U);
+  EXPECT_TRUE(step({move(ann, 2)}).accepted_inputs.empty());
 }
 
 TEST_F(MachineTest, AResumeKeepsTheNumbersAndANewLoginStartsThemAnew) {
@@ -62,7 +63,7 @@ TEST_F(MachineTest, AResumeKeepsTheNumbersAndANewLoginStartsThemAnew) {
 
   room::Input login = attach(ann, 3);
   std::get<room::Attach>(login.what).login = 3;
-  EXPECT_TRUE(step({login, move(ann, 6)}).taken.empty());
+  EXPECT_TRUE(step({login, move(ann, 6)}).accepted_inputs.empty());
   EXPECT_EQ(machine.seat_of(ann)->last_input, 0U);
 }
 
@@ -84,7 +85,8 @@ TEST_F(MachineTest, TheGraceIsNotRenewedByAMove) {
 
 TEST_F(MachineTest, AnUnreadableInputIsRefusedAndTheRoomGoesOn) {
   step({attach(ann, 1)});
-  const auto& refusals = step({{ann, room::Play{1, 1, {0x7fff'0000'0000'0100}}}}).effects.refusals;
+  const auto& refusals =
+      step({{ann, room::GameInput{1, 1, {0x7fff'0000'0000'0100}}}}).effects.refusals;
   ASSERT_EQ(refusals.size(), 1U);
   EXPECT_STREQ(refusals[0].reason, "malformed");
 }

@@ -50,7 +50,7 @@ TEST(EncodedScene, ReadsBackInAnyEnvelope) {
     Bytes framed;
     append_scene(framed, when, *scene_holding(bytes));
 
-    Unpacked message(ByteSpan(framed).subspan(sizeof(std::uint32_t)));
+    PackedReader message(ByteSpan(framed).subspan(sizeof(std::uint32_t)));
     const auto scene = message.root<wire::ServerMessage>().getScene();
     EXPECT_EQ(scene.getRoom(), trial);
     EXPECT_EQ(scene.getEpoch(), when.epoch);

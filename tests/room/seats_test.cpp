@@ -65,10 +65,10 @@ class Seats : public testing::Test {
               machine->save());
   }
 
-  room::Outcome& step(std::vector<room::Input> inputs = {}) {
+  room::TickOutcome& step(std::vector<room::Input> inputs = {}) {
     machine = room::recover(machine->save(), {}, 0, kinds_, content_);
     append(journal_, room::encode_tick(machine->tick() + 1, inputs));
-    room::Outcome& outcome = machine->step(inputs, {});
+    room::TickOutcome& outcome = machine->step(inputs, {});
     for (const auto& each : outcome.consequences) {
       if (const auto* departure = std::get_if<room::Departure>(&each))
         last_departure = departure->why;
@@ -118,10 +118,10 @@ TEST_F(Seats, ALeaveWaitsUntilCombatIsOver) {
 }
 
 TEST_F(Seats, AskingAgainChangesTheDestinationAndNotTheTime) {
-  EXPECT_TRUE(std::holds_alternative<room::Delay>(
+  EXPECT_TRUE(std::holds_alternative<room::DepartureDelay>(
       step({move(ann, endless_combat), leave(5)}).consequences.at(0)));
   step({{{}, room::Restart{30'000}}, attach(ann, 2)});
-  EXPECT_TRUE(std::holds_alternative<room::Delay>(step({leave(6)}).consequences.at(0)));
+  EXPECT_TRUE(std::holds_alternative<room::DepartureDelay>(step({leave(6)}).consequences.at(0)));
   EXPECT_EQ(tick_of_leaving(), 2 + ten_seconds);
   EXPECT_EQ(last_departure.destination, 6);
 }
@@ -166,7 +166,7 @@ TEST_F(Seats, ALockKeepsNewcomersOutFromItsOwnTickUntilItIsLifted) {
 
 TEST_F(Seats, ALockLetsInAPlayerWhoseWayOutFailed) {
   room::Input back = attach(bob, 1);
-  std::get<room::Attach>(back.what).way.is_return = true;
+  std::get<room::Attach>(back.what).entry.is_return = true;
   step({move(ann, 1), back});
   EXPECT_NE(machine->seat_of(bob), nullptr);
 }

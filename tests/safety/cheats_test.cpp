@@ -41,7 +41,7 @@ TEST_F(EdgeOfView, AMonsterThatWalksAwayLeavesExactlyOnce) {
   ann_catches_up();
   EXPECT_EQ(ann.world().find(hound), nullptr);
   EXPECT_EQ(ann.world().counts().leaves, 2);
-  EXPECT_EQ(ann.world().counts().strays, 0);
+  EXPECT_EQ(ann.world().counts().unknown_handles, 0);
   EXPECT_TRUE(ann.mirror_is_true());
 }
 

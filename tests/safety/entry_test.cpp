@@ -13,7 +13,7 @@ std::string ticket_for(Site& site, const std::string& player,
 }
 
 std::string enter_vault(Player& player, const std::string& ticket) {
-  player.client().hold_ticket(ticket);
+  player.client().set_ticket(ticket);
   return player.outcome_of(player.client().join("vault"));
 }
 
@@ -51,7 +51,7 @@ TEST(Tickets, OneIsNotUsedTwiceByAskingAgainAtOnce) {
   for (int round = 0; round < 5; ++round) {
     const std::string ticket = ticket_for(site, "ann");
     ASSERT_EQ(enter_vault(ann, ticket), "joined");
-    ann.client().hold_ticket(ticket);
+    ann.client().set_ticket(ticket);
     ASSERT_EQ(ann.outcome_of(ann.client().create("another", "vault")), "ticketRequired");
     ann.leave();
   }

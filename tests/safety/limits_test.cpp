@@ -50,13 +50,13 @@ TEST(Limits, InputsThatOutrunTheirAcknowledgementsAreAFlood) {
 TEST(Limits, AMessagePastTheSizeIsRefusedFromItsLengthAlone) {
   Site site({"--message-bytes", "300"});
   RawPlayer stranger(site.gateway());
-  stranger.send_bytes(ByteSpan(framed(Bytes(16385))).first(bots::length_size));
+  stranger.send_bytes(ByteSpan(framed(Bytes(16385))).first(bots::length_prefix_size));
   EXPECT_EQ(stranger.wait_until_closed(), "tooLarge");
   EXPECT_THAT(goodbye_detail(stranger), HasSubstr("16384 bytes"));
 
   RawPlayer eve(site.gateway());
   eve.log_in("eve");
-  eve.send_bytes(ByteSpan(framed(Bytes(301))).first(bots::length_size));
+  eve.send_bytes(ByteSpan(framed(Bytes(301))).first(bots::length_prefix_size));
   EXPECT_EQ(eve.wait_until_closed(), "tooLarge");
   EXPECT_THAT(goodbye_detail(eve), HasSubstr("300 bytes"));
 }
@@ -125,9 +125,9 @@ TEST(Limits, ANodeWithoutDescriptorsPlaysOnAndDoesNotSpin) {
   for (int i = 0; i < 150; ++i) idle.emplace_back(site.gateway());
   wait_for_log(site.node(0), "cannot accept a connection");
 
-  const double before = bots::usage_of({pid}).cpu_seconds;
+  const double before = bots::process_usage({pid}).cpu_seconds;
   pass_time(1s);
-  EXPECT_LT(bots::usage_of({pid}).cpu_seconds - before, 0.3);
+  EXPECT_LT(bots::process_usage({pid}).cpu_seconds - before, 0.3);
   walk(ann, grid::Direction::right);
   idle.clear();
   EXPECT_TRUE(Player(site.gateway(), "bob").join("yard").hasRoom());

@@ -91,8 +91,8 @@ TEST(RoomView, ShowsAllOfARoomAsItNowIs) {
                                                 site.secret("admin.token")})
                                .body;
   world::Mirror mirror;
-  net::Deframer().feed(bytes_of(view), view.size(), [&](ByteSpan packed) {
-    room::Unpacked unpacked(packed);
+  net::MessageSplitter().feed(bytes_of(view), view.size(), [&](ByteSpan packed) {
+    room::PackedReader unpacked(packed);
     const auto message = unpacked.root<Message>();
     if (message.isScene()) {
       mirror.apply_scene(message.getScene().getBody().getAs<wire::world::Scene>());

@@ -7,8 +7,8 @@ namespace {
 
 /// Keeps killing the swarm's 3,000 gnats, so that the room sends about 1 MB a second, until the
 /// condition holds. Returns the longest wait for an acknowledgement.
-Span quake_until(Player& quaker, const std::function<bool()>& condition) {
-  Span longest{};
+TimeSpan quake_until(Player& quaker, const std::function<bool()>& condition) {
+  TimeSpan longest{};
   for (const auto start = Clock::now(); !condition();) {
     const auto cast_at = Clock::now();
     if (cast_at - start > 60s) throw std::runtime_error("quaked for a minute in vain");
@@ -37,7 +37,7 @@ TEST(TimedPressure, ClientsThatNeverReadAreSentNoMoreAndThenDropped) {
   };
   quake_until(quaker, [&] { return metric(node, "clients_behind") + dropped() >= count; });
   const double sent_before = sent_to_the_deaf();
-  const Span longest = quake_until(quaker, [&] { return dropped() == count; });
+  const TimeSpan longest = quake_until(quaker, [&] { return dropped() == count; });
 
   EXPECT_LT(sent_to_the_deaf() - sent_before, 500'000) << "less than half a second of one client";
   EXPECT_LT(ms_of(longest), 500);
@@ -116,7 +116,7 @@ TEST(TimedPressure, AnOverloadedNodeRefusesNewPlayersAndKeepsItsTickRate) {
   const std::uint64_t first_tick = ann.tick();
   pass_time(3s);
   ASSERT_TRUE(ann.mirror_is_true());
-  EXPECT_NEAR(ann.tick() - first_tick, bots::seconds_of(Clock::now() - start) * 20, 4);
+  EXPECT_NEAR(ann.tick() - first_tick, bots::to_seconds(Clock::now() - start) * 20, 4);
   EXPECT_EQ(ann.disconnects(), 0);
 
   const Json report = bench.terminate().json();

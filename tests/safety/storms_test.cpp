@@ -72,7 +72,7 @@ TEST(TimedStorm, AThousandTlsPlayersGetIntoOneCoreWhileTicksStayOnTime) {
                    .program = on_one_core(troupe_with({}), true)});
   Node& node = cluster.node(0);
   bots::Gateway gateway = node.gateway();
-  gateway.tls = bots::load_trust(chain);
+  gateway.tls = bots::load_trust_store(chain);
   Player ann(gateway, "ann");
   ann.join("bench-rooms");
 
@@ -107,7 +107,7 @@ TEST(TimedStorm, PlayersWhoResumeFromOneAddressAllGetBack) {
   const auto start = Clock::now();
   herd.reconnect();
   herd.wait_until_welcomed(2);
-  const Span time = Clock::now() - start;
+  const TimeSpan time = Clock::now() - start;
   std::cout << fmt::format("{} were back after {} ms\n", count, ms_of(time));
 
   EXPECT_THAT(herd.endings(), testing::IsEmpty());

@@ -40,7 +40,7 @@ struct Tls : testing::Test {
   }
 
   bots::Gateway trusting(const std::string& name, bots::Gateway gateway) const {
-    gateway.tls = bots::load_trust(folder / (name + ".crt"));
+    gateway.tls = bots::load_trust_store(folder / (name + ".crt"));
     return gateway;
   }
 

@@ -6,7 +6,7 @@ namespace troupe::script::testing {
 namespace {
 
 /// How many of the tick's messages of this player were refused for this reason.
-std::ptrdiff_t count_refused(const room::Outcome& outcome, ObjectId player,
+std::ptrdiff_t count_refused(const room::TickOutcome& outcome, ObjectId player,
                              std::string_view reason) {
   return std::ranges::count_if(outcome.effects.answers, [&](const auto& answer) {
     return answer.player == player && answer.result.refusal == reason;
@@ -28,7 +28,7 @@ TEST(Cheating, AFloodOfMessagesIsRefusedAndOthersPlayOn) {
   inputs.reserve(101);
   for (int i = 0; i < 100; ++i) inputs.push_back(stage.message("ann", "think"));
   inputs.push_back(stage.message("bob", "think"));
-  const room::Outcome& outcome = stage.step(inputs);
+  const room::TickOutcome& outcome = stage.step(inputs);
   EXPECT_THAT(count_refused(outcome, stage.id_of("ann"), "busy"),
               ::testing::AllOf(::testing::Gt(90), ::testing::Lt(99)));
   EXPECT_EQ(Stage::json_of(outcome.effects.answers.back().result), true);
@@ -42,7 +42,7 @@ TEST(Cheating, ManyPlayersTogetherCannotUseUpATicksWork) {
     inputs.push_back(stage.attach("p" + std::to_string(i)));
     inputs.push_back(stage.message("p" + std::to_string(i), "think"));
   }
-  const room::Outcome& outcome = stage.step(inputs);
+  const room::TickOutcome& outcome = stage.step(inputs);
   EXPECT_EQ(count_refused(outcome, stage.id_of("p0"), "busy"), 0);
   EXPECT_EQ(count_refused(outcome, stage.id_of("p29"), "busy"), 1);
 }
@@ -73,7 +73,7 @@ TEST(Cheating, AKickedPlayerCannotStayByAskingForTransfers) {
     function game.on.swear(room, player) player:kick("rude") end)");
   stage.step({stage.attach("ann")});
   const ObjectId ann = stage.id_of("ann");
-  const room::Outcome& kicked = stage.step(
+  const room::TickOutcome& kicked = stage.step(
       {stage.message("ann", "buy"), stage.message("ann", "swear"), stage.message("ann", "buy")});
   EXPECT_EQ(count_refused(kicked, ann, "notInRoom"), 1);
   const std::int64_t transfer = stage.asked<room::Transfer>().at(0).id;
@@ -88,10 +88,10 @@ TEST(Cheating, APlayerWhoIsKickedAsTheRoomFinishesGetsNoRewards) {
     function game.on.lose(room, player) player:kick("out") room:finish { rewards = { gold = 9 } } end)");
   stage.step({stage.attach("ann"), stage.attach("bob")});
   stage.send("ann", "lose");
-  const auto last = stage.machine().vacate(7, "finished");
+  const auto last = stage.machine().remove_all_players(7, "finished");
   ASSERT_EQ(last.size(), 3);
   EXPECT_EQ(std::get<room::Departure>(last[0]).why.reason, "out");
-  EXPECT_EQ(std::get<room::Payment>(last[1]).who.account, "bob");
+  EXPECT_EQ(std::get<room::RewardGrant>(last[1]).who.account, "bob");
   EXPECT_EQ(std::get<room::Departure>(last[2]).why.reason, "finished");
 }
 
@@ -160,14 +160,14 @@ TEST(Cheating, DataThatCannotBeSavedFailsOnlyItsHandler) {
   const auto note = [&](const char* name, const char* text) {
     return stage.message(name, "note", json(text));
   };
-  const room::Outcome& outcome = stage.step({note("bob", R"({"key": "a", "size": 1})"),
-                                             note("bob", R"({"key": "b", "size": 70000})"),
-                                             note("bob", R"({"key": 1.5, "size": 1})"),
-                                             note("bob", R"({"key": true, "size": 1, "fails": 1})"),
-                                             note("ann", R"({"key": "c", "size": 2})")});
+  const room::TickOutcome& outcome = stage.step(
+      {note("bob", R"({"key": "a", "size": 1})"), note("bob", R"({"key": "b", "size": 70000})"),
+       note("bob", R"({"key": 1.5, "size": 1})"),
+       note("bob", R"({"key": true, "size": 1, "fails": 1})"),
+       note("ann", R"({"key": "c", "size": 2})")});
   EXPECT_EQ(count_refused(outcome, stage.id_of("bob"), "scriptError"), 3);
   EXPECT_THAT(stage.log, HasSubstr("room:player(\"bob\").data is too large"));
-  EXPECT_EQ(stage.asked<room::Payment>().size(), 2);
+  EXPECT_EQ(stage.asked<room::RewardGrant>().size(), 2);
   const auto stored = stage.asked<room::DataChange>();
   ASSERT_EQ(stored.size(), 2);
   EXPECT_EQ(value::to_json(stored[0].data), json(R"({"bag":[], "notes":{"c":"xx"}, "read":2})"));
@@ -215,7 +215,7 @@ TEST(Cheating, DataThatGrewTooLargeByAnotherPathCostsOnlyItsPlayersSeat) {
   stage.step({stage.attach("ann"), stage.attach("bob")});
   stage.send("bob", "stuff", 70000);
   EXPECT_EQ(stage.send("bob", "note", {{"key", 1}, {"size", 1}}), Stage::refused("scriptError"));
-  EXPECT_THAT(stage.asked<room::Payment>(), IsEmpty());
+  EXPECT_THAT(stage.asked<room::RewardGrant>(), IsEmpty());
   stage.step();
   EXPECT_EQ(stage.asked<room::Departure>().at(0).who.account, "bob");
   EXPECT_THAT(stage.asked<room::DataChange>(), IsEmpty());
@@ -227,7 +227,7 @@ TEST(Cheating, APaymentIsStoredWithItsDataThoughThatGrowsTooLargeInTheSameTick) 
   stage.step({stage.attach("ann"), stage.attach("bob")});
   stage.step({stage.message("bob", "note", {{"key", "a"}, {"size", 1}}),
               stage.message("bob", "stuff", 70000)});
-  EXPECT_EQ(stage.asked<room::Payment>().size(), 1);
+  EXPECT_EQ(stage.asked<room::RewardGrant>().size(), 1);
   EXPECT_EQ(value::to_json(stage.asked<room::DataChange>().at(1).data),
             json(R"({"bag":[], "notes":{"a":"x"}})"));
   stage.step();

@@ -16,7 +16,7 @@ TEST(ScriptRequests, DataIsSavedWhenItChangesAndBeforeThePlayerLeaves) {
 
   const auto& left = stage.step({{stage.id_of("ann"), room::Remove{"asked"}}}).consequences;
   ASSERT_EQ(left.size(), 3);
-  EXPECT_TRUE(std::holds_alternative<room::Payment>(left[0]));
+  EXPECT_TRUE(std::holds_alternative<room::RewardGrant>(left[0]));
   EXPECT_TRUE(std::holds_alternative<room::DataChange>(left[1]));
   EXPECT_TRUE(std::holds_alternative<room::Departure>(left[2]));
 }
@@ -64,7 +64,7 @@ TEST(ScriptRequests, LeavingAndFinishingWaitForTheTransfersAnswer) {
   EXPECT_THAT(stage.step().consequences, IsEmpty());
 
   const auto& answered =
-      stage.step({{stage.id_of("ann"), room::Standing{.balances = {{"potion", 1}}}},
+      stage.step({{stage.id_of("ann"), room::AccountState{.balances = {{"potion", 1}}}},
                   {{}, room::TransferResult{transfer.id, "short", transfer.context}}});
   EXPECT_TRUE(answered.effects.settlement);
   EXPECT_EQ(value::to_json(stage.asked<room::DataChange>().at(0).data),
@@ -109,7 +109,7 @@ TEST(ScriptRequests, AnErrorKeepsChangesToTablesAndDropsWhatWasAskedFor) {
   const auto& outcome = stage.step({stage.message("ann", "fine"), stage.message("ann", "broken")});
   EXPECT_EQ(outcome.effects.answers.at(0).result.refusal, "scriptError");
   ASSERT_EQ(outcome.consequences.size(), 1);
-  EXPECT_EQ(stage.asked<room::Payment>().at(0).items, (Amounts{{"gold", 1}}));
+  EXPECT_EQ(stage.asked<room::RewardGrant>().at(0).items, (Amounts{{"gold", 1}}));
   EXPECT_THAT(outcome.effects.settlement.value().rewards, IsEmpty());
   EXPECT_EQ(stage.mirror("ann").state()["changed"], true);
   EXPECT_THAT(stage.log, HasSubstr("on.broken failed: scripts/game.lua:10:"));

@@ -55,7 +55,7 @@ class Stage {
     contents_[content->hash] = content;
     const content::Blueprint& blueprint = content->blueprints.at("game");
     const room::Kind& made = *kinds_.find(blueprint.kind);
-    room::Origin origin = room::origin_of(made, content, blueprint);
+    room::Origin origin = room::make_origin(made, content, blueprint);
     origin.room = 7;
     origin.address = address;
     origin.params = value::from_json(params);
@@ -70,8 +70,8 @@ class Stage {
   }
 
   room::Input attach(const std::string& name, const Json& data = {}, const Amounts& balances = {}) {
-    room::Attach attach{.account = name, .stay = 1, .login = 1, .connection = 1};
-    attach.standing.balances = balances;
+    room::Attach attach{.account = name, .visit = 1, .login = 1, .connection = 1};
+    attach.account_state.balances = balances;
     attach.data = value::from_json(data);
     mirrors_.erase(id_of(name));
     return {id_of(name), attach};
@@ -84,7 +84,8 @@ class Stage {
     out.setValue(room::as_data(value::from_json(value).bytes));
     const auto words = builder.getSegmentsForOutput()[0];
     const auto* first = reinterpret_cast<const std::uint64_t*>(words.begin());
-    return {id_of(player), room::Play{1, ++number_, {first, first + words.size()}, false, true}};
+    return {id_of(player),
+            room::GameInput{1, ++number_, {first, first + words.size()}, false, true}};
   }
 
   room::Input reload(const content::SharedBundle& content) {
@@ -92,13 +93,13 @@ class Stage {
     return {{}, room::SwitchContent{content->hash}};
   }
 
-  const room::Outcome& step(const std::vector<room::Input>& inputs = {}) {
+  const room::TickOutcome& step(const std::vector<room::Input>& inputs = {}) {
     const room::ContentSource contents = [this](const std::string& hash) {
       return contents_.at(hash);
     };
     machines_[1] = room::Machine::restore(machines_[1].save(), kinds_, contents);
     machines_[2].simulation().release_memory();
-    const room::Outcome& outcome = machine().step(inputs, contents);
+    const room::TickOutcome& outcome = machine().step(inputs, contents);
     for (room::Machine& twin : std::span(machines_).subspan(1)) {
       EXPECT_EQ(twin.step(inputs, contents).consequences.size(), outcome.consequences.size());
       EXPECT_EQ(twin.save(), machine().save()) << "at tick " << twin.tick();
@@ -177,7 +178,7 @@ class Stage {
   std::map<std::string, ObjectId> ids_;
   std::map<ObjectId, value::Mirror> mirrors_;
   room::InputNumber number_ = 0;
-  const room::Outcome* last_ = nullptr;
+  const room::TickOutcome* last_ = nullptr;
 };
 
 }  // namespace troupe::script::testing

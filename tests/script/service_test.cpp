@@ -30,13 +30,13 @@ room::Input call_of(std::int64_t id, const std::string& name, const Json& value 
 struct Served {
   Served(Stage& stage, std::vector<room::Input> inputs) {
     for (; !inputs.empty(); ++ticks) {
-      const room::Outcome& outcome = stage.step(inputs);
+      const room::TickOutcome& outcome = stage.step(inputs);
       for (const auto& reply : stage.asked<room::Reply>()) {
         answers.push_back(Stage::json_of(reply.result));
       }
       for (const auto& mail : outcome.unread_mail) returned_to.push_back(mail.from);
       mails += stage.asked<room::Mail>().size();
-      inputs = room::postponed_of(inputs, outcome.effects);
+      inputs = room::postponed_inputs(inputs, outcome.effects);
     }
   }
 
@@ -144,7 +144,7 @@ TEST(Service, AnUndoKeepsAllEarlierTicks) {
 // A step that runs again shows that no copy was made after it.
 TEST(UndoLog, CopiesTheStateOnlyAfterMuchWork) {
   const content::SharedBundle content = content_of(thinker, "service");
-  Host host(room::origin_of(service_kind(), content, content->blueprints.at("game")), nullptr);
+  Host host(room::make_origin(service_kind(), content, content->blueprints.at("game")), nullptr);
   room::Effects effects;
   host.start_tick(1, effects);
   const auto steps_run_again = [&](const std::string& name, int steps) {

@@ -5,21 +5,21 @@
 namespace troupe::store {
 namespace {
 
-Record tick_of(RoomId room, Tick tick, std::size_t journal_bytes = 0) {
+RoomRecord tick_of(RoomId room, Tick tick, std::size_t journal_bytes = 0) {
   return {.progress = {room, tick}, .journal = Bytes(journal_bytes)};
 }
 
-Record paying(Record record) {
-  record.consequences.emplace_back(room::Payment{});
+RoomRecord paying(RoomRecord record) {
+  record.consequences.emplace_back(room::RewardGrant{});
   return record;
 }
 
-std::vector<Record> take_all(Backlog& backlog) {
+std::vector<RoomRecord> take_all(Backlog& backlog) {
   backlog.make_all_due();
   return backlog.take();
 }
 
-Record arriving(Record record) {
+RoomRecord arriving(RoomRecord record) {
   record.consequences.emplace_back(room::Arrival{});
   return record;
 }
@@ -41,7 +41,7 @@ TEST(Backlog, AnIdleRoomsTimeGoesOnUntilItsNextWork) {
   using namespace std::chrono_literals;
   const std::chrono::steady_clock::time_point start(1h);
   Backlog backlog(1000);
-  Record idle = tick_of(1, 100);
+  RoomRecord idle = tick_of(1, 100);
   idle.progress.idle = {start, 10, 3100};
   backlog.add(std::move(idle));
   backlog.make_all_due(start + 20s);
@@ -77,10 +77,10 @@ TEST(Backlog, PastItsLimitRewardsWaitForACheckpoint) {
   EXPECT_TRUE(take_all(backlog).empty());
   EXPECT_EQ(backlog.progress().at(0).tick, 1);
 
-  Record checkpoint = tick_of(1, 4, 9);
+  RoomRecord checkpoint = tick_of(1, 4, 9);
   checkpoint.checkpoints.push_back({.tick = 4});
   backlog.add(std::move(checkpoint));
-  const Record stored = take_all(backlog).at(0);
+  const RoomRecord stored = take_all(backlog).at(0);
   EXPECT_TRUE(stored.checkpoints.at(0).follows_gap);
   EXPECT_TRUE(stored.journal.empty());
   EXPECT_EQ(stored.consequences.size(), 2U);
@@ -90,7 +90,7 @@ TEST(Backlog, ACheckpointLargerThanTheLimitStillClosesAGap) {
   Backlog backlog(100);
   backlog.add(paying(tick_of(1, 1, 101)));
   EXPECT_EQ(backlog.rooms_with_gaps(), std::vector<RoomId>{1});
-  Record checkpoint = tick_of(1, 1);
+  RoomRecord checkpoint = tick_of(1, 1);
   checkpoint.checkpoints.push_back({.tick = 1, .state = Bytes(500)});
   backlog.add(std::move(checkpoint));
   backlog.add(tick_of(2, 1, 101));
@@ -104,7 +104,7 @@ TEST(Backlog, ATransactionIsBoundedAndEveryRoomGetsItsTurn) {
   for (int transaction = 0; transaction < 3; ++transaction) {
     const auto records = take_all(backlog);
     EXPECT_LE(records.size(), 2000U);
-    for (const Record& record : records) {
+    for (const RoomRecord& record : records) {
       taken.insert(record.progress.room);
       backlog.add(tick_of(record.progress.room, 2, 1));
     }
@@ -112,16 +112,16 @@ TEST(Backlog, ATransactionIsBoundedAndEveryRoomGetsItsTurn) {
   EXPECT_EQ(taken.size(), 5000U);
 }
 
-Record mailing(Record record) {
+RoomRecord mailing(RoomRecord record) {
   record.consequences.emplace_back(room::Mail{});
   record.needs_checkpoint = true;
   return record;
 }
 
-Record saved_at(RoomId room, Tick tick) {
+RoomRecord saved_at(RoomId room, Tick tick) {
   return {.progress = {room, tick},
           .checkpoints = {{.tick = tick, .is_interim = true}},
-          .is_awaited = true};
+          .has_requested_checkpoint = true};
 }
 
 TEST(Backlog, ARoomIsAskedForOneCheckpointForEachCommit) {
@@ -137,7 +137,7 @@ TEST(Backlog, ARoomIsAskedForOneCheckpointForEachCommit) {
   backlog.add(mailing(tick_of(1, 4, 10)));
   backlog.add(saved_at(1, 4));
   backlog.add(mailing(tick_of(1, 5, 10)));
-  const Record stored = backlog.take().at(0);
+  const RoomRecord stored = backlog.take().at(0);
   EXPECT_EQ(stored.progress.tick, 4);
   EXPECT_EQ(stored.consequences.size(), 3U);
   ASSERT_EQ(stored.checkpoints.size(), 1U);
@@ -151,10 +151,10 @@ TEST(Backlog, AServiceThatFailsStoresNothingPastItsLastCheckpoint) {
   backlog.add(mailing(tick_of(1, 2, 10)));
   backlog.add(saved_at(1, 2));
   backlog.add(mailing(tick_of(1, 3, 10)));
-  Record failure = mailing(tick_of(1, 4, 10));
-  failure.ending = Closing{"boom"};
+  RoomRecord failure = mailing(tick_of(1, 4, 10));
+  failure.ending = CloseRequest{"boom"};
   backlog.add(std::move(failure));
-  const Record stored = backlog.take().at(0);
+  const RoomRecord stored = backlog.take().at(0);
   EXPECT_TRUE(stored.has_failed());
   EXPECT_EQ(stored.progress.tick, 2);
   EXPECT_EQ(stored.journal.size(), 10U);
@@ -164,11 +164,11 @@ TEST(Backlog, AServiceThatFailsStoresNothingPastItsLastCheckpoint) {
 TEST(Backlog, OnlyTheLastDataOfEachStayIsKept) {
   Backlog backlog(1000);
   for (std::uint8_t tick = 1; tick <= 3; ++tick) {
-    Record record = tick_of(1, tick);
+    RoomRecord record = tick_of(1, tick);
     record.consequences = {room::DataChange{{{}, "ann", tick / 3}, {{tick}}}};
     backlog.add(std::move(record));
   }
-  const Record stored = take_all(backlog).at(0);
+  const RoomRecord stored = take_all(backlog).at(0);
   ASSERT_EQ(stored.consequences.size(), 2U);
   EXPECT_EQ(std::get<room::DataChange>(stored.consequences[0]).data, Value{{2}});
   EXPECT_EQ(stored.weight(), 0U);

@@ -68,7 +68,7 @@ TEST(ReservationWatch, ASeatIsHeldLongerOnceItsRoomHasLostItsNode) {
   std::vector<HeldSeat> seats{{"ann", 1, 50}, {"bob", 1, 50, true}, {"eve", 1, 50}};
   EXPECT_TRUE(watch.observe(seats, start).empty());
   seats[1].needs_long_hold = false;
-  seats[2].stay = 2;
+  seats[2].visit = 2;
   const auto expired = watch.observe(seats, start + 5s);
   ASSERT_EQ(expired.size(), 1U);
   EXPECT_EQ(expired[0].account, "ann");

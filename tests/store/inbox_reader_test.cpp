@@ -25,19 +25,19 @@ struct Inboxes : testing::Test {
     std::filesystem::remove(path);
   }
 
-  void add(ItemId id, RoomId room = 1) {
+  void add(InboxItemId id, RoomId room = 1) {
     db->execute("INSERT INTO inbox VALUES ($1, $2, '', 0, 0, 0, 'item')", {id, room});
   }
 
   /// Reads until nothing more is to be had.
-  std::vector<ItemId> read() {
-    std::vector<ItemId> ids;
+  std::vector<InboxItemId> read() {
+    std::vector<InboxItemId> ids;
     for (bool has_more = true; has_more;) {
       reader.select(*db, node);
       db->sync();
       const InboxReader::Result result = reader.take();
       has_more = result.has_more;
-      for (const ItemsForRoom& items : result.rooms) {
+      for (const InboxBatch& items : result.rooms) {
         for (const InboxEntry& entry : items.entries) ids.push_back(entry.id);
       }
     }
@@ -47,7 +47,7 @@ struct Inboxes : testing::Test {
   std::vector<Room> rooms{{.id = 1, .owner = node, .is_running = true},
                           {.id = 2, .owner = node, .is_running = true},
                           {.id = 3, .owner = node + 1, .is_running = true}};
-  std::string path = testing::TempDir() + hex_of(secret_bytes(8)) + ".db";
+  std::string path = testing::TempDir() + hex_of(secure_random_bytes(8)) + ".db";
   std::unique_ptr<Database> db = open_sqlite({path});
   InboxReader reader;
 };
@@ -72,9 +72,9 @@ TEST_F(Inboxes, ANewEpochGetsAllThatIsLeftAgainAndInOrder) {
 }
 
 TEST_F(Inboxes, ALongQueueIsHandedOutInPartsAndHoldsUpNoOtherRoom) {
-  for (ItemId id = 1; id <= 3000; ++id) add(id);
+  for (InboxItemId id = 1; id <= 3000; ++id) add(id);
   add(3001, 2);
-  const std::vector<ItemId> first = read();
+  const std::vector<InboxItemId> first = read();
   EXPECT_EQ(first.size(), InboxReader::most_handed + 1);
   EXPECT_EQ(first.back(), 3001);
   db->execute("DELETE FROM inbox WHERE id <= 2");

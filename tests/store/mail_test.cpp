@@ -22,14 +22,14 @@ struct Post : Office {
 TEST_F(Post, AFullInboxRefusesCallsFirstThenMailAndAtLastItsOwnReturns) {
   const RoomId guild = open_guild().room;
   const room::Mail mail{"guild/1", {"hello"}};
-  rows.inbox_sizes[guild].items = most_inbox_items - 1;
+  rows.inbox_sizes[guild].items = max_inbox_items - 1;
   EXPECT_EQ(refusal_of_call("guild/1"), "busy");
   store({mail, mail});
   EXPECT_EQ(items_for<room::ReceivedMail>(guild).back().from, "1");
   EXPECT_EQ(items_for<room::Undelivered>(1).size(), 1U);
 
-  rows.inbox_sizes[guild] = {.bytes = most_inbox_bytes};
-  rows.inbox_sizes[1].items = 2 * most_inbox_items - 1;
+  rows.inbox_sizes[guild] = {.bytes = max_inbox_bytes};
+  rows.inbox_sizes[1].items = 2 * max_inbox_items - 1;
   store({mail, mail});
   EXPECT_EQ(items_for<room::Undelivered>(1).size(), 2U);
 }
@@ -46,15 +46,15 @@ TEST_F(Post, LostMailGoesBackOnceAndItsReturnIsNeverSentOn) {
 TEST_F(Post, AServiceIsReachedOnlyByItsAddress) {
   const RoomId guild = open_guild().room;
   EXPECT_EQ(send_mail(rows, "", {std::to_string(guild), {"hello"}}, policy),
-            Delivery::no_such_address);
+            MailResult::no_such_address);
 }
 
 TEST_F(Post, AServiceSleepsOnlyWithAnEmptyInboxAndWakesInANewEpoch) {
   const Service& guild = open_guild();
   rows.inbox_sizes[guild.room].items = 1;
-  EXPECT_EQ(end(guild.room, Sleep{}).ending, Receipt::Ending::refused);
+  EXPECT_EQ(end(guild.room, SleepRequest{}).ending, CommitReceipt::Ending::refused);
   take_item(rows, guild.room, 1);
-  EXPECT_EQ(end(guild.room, Sleep{}).ending, Receipt::Ending::done);
+  EXPECT_EQ(end(guild.room, SleepRequest{}).ending, CommitReceipt::Ending::done);
   EXPECT_FALSE(rows.rooms.contains(guild.room));
   EXPECT_EQ(guild.wakes_at, 0);
 
@@ -65,7 +65,7 @@ TEST_F(Post, AServiceSleepsOnlyWithAnEmptyInboxAndWakesInANewEpoch) {
 TEST_F(Post, ATimerWakesItsServiceEvenIfTheClockWasSetBack) {
   Service& guild = open_guild();
   rows.now -= 500'000;
-  end(guild.room, Sleep{.time_ms = 5000, .due_ms = 65'000});
+  end(guild.room, SleepRequest{.time_ms = 5000, .due_ms = 65'000});
   rows.now += 60'000 - early_waking_ms - 1;
   wake_if_due(rows, guild, policy);
   EXPECT_FALSE(guild.is_awake);
@@ -75,37 +75,37 @@ TEST_F(Post, ATimerWakesItsServiceEvenIfTheClockWasSetBack) {
 }
 
 TEST_F(Post, OneAccountWakesABoundedNumberOfServices) {
-  for (int key = 0; key < most_services_woken; ++key) {
+  for (int key = 0; key < max_services_woken; ++key) {
     EXPECT_EQ(refusal_of_call("guild/" + std::to_string(key)), "");
   }
   EXPECT_EQ(refusal_of_call("guild/another"), "tooManyServices");
   EXPECT_EQ(refusal_of_call("guild/0"), "");
-  EXPECT_EQ(rows.services.size(), most_services_woken);
+  EXPECT_EQ(rows.services.size(), max_services_woken);
 }
 
 TEST_F(Post, AFailureBlamesOnlyALoneSuspect) {
   const Service& guild = open_guild();
-  end(guild.room, Closing{"boom", std::vector<ItemId>{4, 5}});
+  end(guild.room, CloseRequest{"boom", std::vector<InboxItemId>{4, 5}});
   EXPECT_TRUE(is_under_suspicion(guild, rows.rooms.at(guild.room)));
-  end(guild.room, Closing{"boom", std::vector<ItemId>{5}});
+  end(guild.room, CloseRequest{"boom", std::vector<InboxItemId>{5}});
   EXPECT_TRUE(guild.is_awake);
-  EXPECT_EQ(rows.refused_items, std::vector<ItemId>{5});
+  EXPECT_EQ(rows.refused_items, std::vector<InboxItemId>{5});
   EXPECT_TRUE(rows.past_rooms.empty());
 }
 
 TEST_F(Post, AFailureThatIsNotTextIsStoredWithEscapes) {
   const Service& guild = open_guild();
-  end(guild.room, Closing{"bad key \xff"});
+  end(guild.room, CloseRequest{"bad key \xff"});
   EXPECT_EQ(guild.failure, R"("bad key \xff")");
-  end(1, Closing{std::string("a\0b", 3)});
+  end(1, CloseRequest{std::string("a\0b", 3)});
   EXPECT_EQ(rows.past_rooms.at(0).failure, R"("a\x00b")");
 }
 
 TEST_F(Post, AServiceThatFailsByItselfRestsAndKeepsItsMail) {
   Service& guild = open_guild();
-  end(guild.room, Closing{"boom", std::vector<ItemId>()});
+  end(guild.room, CloseRequest{"boom", std::vector<InboxItemId>()});
   EXPECT_EQ(refusal_of_call("guild/1"), "serviceFailed");
-  EXPECT_EQ(send_mail(rows, "", {"guild/1", {"hello"}}, policy), Delivery::posted);
+  EXPECT_EQ(send_mail(rows, "", {"guild/1", {"hello"}}, policy), MailResult::posted);
   EXPECT_FALSE(guild.is_awake);
   rows.now += 1000;
   wake_if_due(rows, guild, policy);

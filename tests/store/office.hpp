@@ -19,17 +19,17 @@ struct Office : testing::Test {
     for (RoomId id = 100; id < 200; ++id) rows.spare_ids.rooms.push_back({id});
     rows.rooms[1] = {.id = 1, .owner = node, .seats = 1};
     rows.accounts["ann"] = {
-        .name = "ann", .gateway = node, .room = 1, .stay = 1, .has_entered = true};
+        .name = "ann", .gateway = node, .room = 1, .visit = 1, .has_entered = true};
     rows.accounts["bob"] = {.name = "bob"};
   }
 
-  Receipt store(std::vector<room::Consequence> consequences) {
+  CommitReceipt store(std::vector<room::Consequence> consequences) {
     return apply_record(
         rows, node, {.progress = {1}, .epoch = 1, .consequences = std::move(consequences)}, policy);
   }
 
-  Receipt end(RoomId room, Ending ending) {
-    Record record{.progress = {room}};
+  CommitReceipt end(RoomId room, Ending ending) {
+    RoomRecord record{.progress = {room}};
     record.ending = std::move(ending);
     return apply_record(rows, node, record, policy);
   }
@@ -46,11 +46,11 @@ struct Office : testing::Test {
     return items;
   }
 
-  const room::Guest ann{{}, "ann", 1};
+  const room::PlayerVisit ann{{}, "ann", 1};
   content::Bundle content;
   room::Registry kinds;
   Placement placement;
-  Policy policy{content, kinds, 8, placement};
+  RoomPolicy policy{content, kinds, 8, placement};
   Rows rows;
 };
 

@@ -13,14 +13,14 @@ using testing::Field;
 using testing::IsEmpty;
 
 struct Trade : Office {
-  std::string refusal_of(Changes changes) {
+  std::string refusal_of(BalanceChanges changes) {
     store({room::Transfer{std::move(changes)}});
     return items_for<room::TransferResult>(1).back().refusal;
   }
 };
 
 TEST_F(Trade, ChangesNothingUnlessEveryAccountCanTakeIt) {
-  rows.balances = {{"ann", {{"gold", 5}}}, {"bob", {{"gem", largest_balance}}}};
+  rows.balances = {{"ann", {{"gold", 5}}}, {"bob", {{"gem", max_balance}}}};
   const auto before = rows.balances;
   const std::int64_t huge = std::numeric_limits<std::int64_t>::max();
   EXPECT_EQ(refusal_of({{"ann", {{"gold", 1}}}, {"bob", {{"gold", -1}}}}), "insufficientBalance");
@@ -31,35 +31,35 @@ TEST_F(Trade, ChangesNothingUnlessEveryAccountCanTakeIt) {
   EXPECT_EQ(refusal_of({{"ann", {{"gold", -1}}}, {"cat", {{"gold", 1}}}}), "unknownAccount");
   EXPECT_EQ(rows.balances, before);
   EXPECT_THAT(rows.ledger, IsEmpty());
-  EXPECT_THAT(rows.orders, IsEmpty());
+  EXPECT_THAT(rows.commands, IsEmpty());
 }
 
 TEST_F(Trade, SpendsWhatAnEarlierPaymentOfItsTickBroughtAndHasItsOwnLedgerKeys) {
   rows.accounts["bob"] = {
-      .name = "bob", .gateway = node, .room = 2, .stay = 1, .has_entered = true};
-  const Receipt receipt =
-      store({room::Payment{ann, 1, {{"gold", 5}}},
+      .name = "bob", .gateway = node, .room = 2, .visit = 1, .has_entered = true};
+  const CommitReceipt receipt =
+      store({room::RewardGrant{ann, 1, {{"gold", 5}}},
              room::Transfer{{{"ann", {{"gold", -2}}}, {"bob", {{"gold", 2}}}}, {}, 9, 2}});
   EXPECT_EQ(receipt.last_transfer, 9);
-  EXPECT_THAT(receipt.paid.back().profile.balances, ElementsAre(Amount{"gold", 3}));
+  EXPECT_THAT(receipt.profile_updates.back().profile.balances, ElementsAre(Amount{"gold", 3}));
   EXPECT_NE(rows.ledger.at(1).reference, rows.ledger.at(2).reference);
-  EXPECT_THAT(rows.orders, ElementsAre(Field(&Order::kind, Order::Kind::tell_players),
-                                       Field(&Order::kind, Order::Kind::refresh_player)));
+  EXPECT_THAT(rows.commands, ElementsAre(Field(&Command::kind, Command::Kind::tell_players),
+                                         Field(&Command::kind, Command::Kind::refresh_player)));
 }
 
 TEST_F(Trade, AnAccountHoldsABoundedNumberOfItems) {
   Balances& balances = rows.balances["ann"];
-  for (std::size_t i = 0; i < most_distinct_items; ++i) balances[fmt::format("item{}", i)] = 1;
+  for (std::size_t i = 0; i < max_distinct_items; ++i) balances[fmt::format("item{}", i)] = 1;
   EXPECT_EQ(refusal_of({{"ann", {{"axe", 1}}}}), "tooManyItems");
   EXPECT_THAT(pay(rows, 1, 1, {ann, 1, {{"axe", 1}, {"item1", 1}}}),
               ElementsAre(Amount{"item1", 1}));
   EXPECT_EQ(refusal_of({{"ann", {{"axe", 1}, {"item0", -1}}}}), "");
-  EXPECT_EQ(balances.size(), most_distinct_items);
+  EXPECT_EQ(balances.size(), max_distinct_items);
 }
 
 TEST_F(Trade, OfTheBackendCreatesAccountsAndCountsOnceForEachKey) {
   rows.balances["ann"]["gold"] = 5;
-  const Changes changes{{"cat", {{"gold", 2}}}, {"ann", {{"gold", -2}}}};
+  const BalanceChanges changes{{"cat", {{"gold", 2}}}, {"ann", {{"gold", -2}}}};
   EXPECT_EQ(transfer_for_backend(rows, "k", changes, {}, content), TransferOutcome::done);
   EXPECT_FALSE(rows.accounts.at("cat").is_guest);
   const auto earlier = rows.ledger;
@@ -81,7 +81,7 @@ TEST_F(Data, IsStoredOnlyForTheCurrentStay) {
 
 TEST_F(Data, ThatIsNotStoredTakesItsTransferWithIt) {
   const room::Transfer gift{{{"ann", {{"gold", 5}}}}};
-  const room::Guest late{{}, "ann", 0};
+  const room::PlayerVisit late{{}, "ann", 0};
   store({room::Arrival{late}, gift, room::DataChange{late, {{1}}}});
   EXPECT_EQ(items_for<room::TransferResult>(1).back().refusal, "seatLost");
   EXPECT_THAT(rows.ledger, IsEmpty());
@@ -96,8 +96,9 @@ TEST_F(Data, ThatIsReplacedIsNotOverwrittenByARoomThatHasNotHeard) {
   store({room::DataChange{ann, {{2}}}});
   EXPECT_EQ(rows.player_data["ann"], Value{{1}});
 
-  Record record{
-      .progress = {1}, .consequences = {room::DataChange{ann, {{3}}}}, .replaced = {"ann"}};
+  RoomRecord record{.progress = {1},
+                    .consequences = {room::DataChange{ann, {{3}}}},
+                    .accounts_with_replaced_data = {"ann"}};
   apply_record(rows, node, record, policy);
   EXPECT_EQ(rows.player_data["ann"], Value{{3}});
 }
@@ -109,8 +110,8 @@ TEST_F(Data, AndBalancesThatChangeOnTheWayIntoARoomFollowTheArrival) {
   transfer_for_backend(rows, "k", {{"ann", {{"gold", 2}}}}, {}, content);
   EXPECT_THAT(rows.inbox, IsEmpty());
 
-  const Receipt receipt = store({room::Arrival{ann}});
-  EXPECT_THAT(receipt.paid.at(0).profile.balances, ElementsAre(Amount{"gold", 2}));
+  const CommitReceipt receipt = store({room::Arrival{ann}});
+  EXPECT_THAT(receipt.profile_updates.at(0).profile.balances, ElementsAre(Amount{"gold", 2}));
   EXPECT_EQ(items_for<room::ReplaceData>(1).at(0).data, Value{{1}});
 }
 

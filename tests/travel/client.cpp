@@ -41,8 +41,8 @@ void Client::play(Action action) {
 
 void Client::send(const Input& input) {
   cluster_.trace("{} sends {} as input {} of stay {}", account, item_of(input.id), input.number,
-                 input.stay);
-  room::Play play{0, input.number, encode_play(input.id, input.action)};
+                 input.visit);
+  room::GameInput play{0, input.number, encode_play(input.id, input.action)};
   session_->from_client([to = session_, room = room_, play] { to->take_input(room, play); });
 }
 
@@ -94,9 +94,9 @@ void Client::on(const Travel::SendJoined& joined) {
   on_answer(joined.request);
   require(room_ == 0 || room_ == joined.room.id, "{} is in room {} and joins room {}", account,
           room_, joined.room.id);
-  require(joined.stay >= stay_, "{} goes back to stay {}", account, joined.stay);
+  require(joined.visit >= stay_, "{} goes back to stay {}", account, joined.visit);
   room_ = joined.room.id;
-  stay_ = joined.stay;
+  stay_ = joined.visit;
   epoch_ = joined.seated.epoch;
   rewound_epoch_ = joined.seated.rewound_epoch;
   awaits_first_ack_ = true;
@@ -135,7 +135,7 @@ void Client::check_counted(const room::Seat& seat, const Tally& tally,
                            room::Epoch rewound_epoch) const {
   for (const Input& input : inputs_) {
     const bool is_due =
-        input.login == seat.login && input.stay == seat.stay && input.number <= seat.last_input;
+        input.login == seat.login && input.visit == seat.visit && input.number <= seat.last_input;
     if (!is_due || input.is_excused || input.epoch < rewound_epoch) continue;
     require(tally.contains(input.id), "{}, which is input {} of {}, is lost", item_of(input.id),
             input.number, account);
@@ -153,7 +153,7 @@ const char* Client::why_not_at_rest() {
   const store::Account& row = cluster_.database.rows.accounts.at(account);
   if (row.room != room_ || row.other_room != 0) return "holds a seat that it does not know of";
   if (room_ == 0) return nullptr;
-  if (!row.has_entered || row.stay != stay_) return "has not entered";
+  if (!row.has_entered || row.visit != stay_) return "has not entered";
 
   Node* owner = cluster_.find_node(cluster_.database.rows.rooms.at(room_).owner);
   Room* room = owner == nullptr ? nullptr : owner->find_room(room_);

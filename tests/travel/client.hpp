@@ -44,7 +44,7 @@ class Client {
     PlayId id = 0;
     Action action{};
     std::int64_t login = 0;
-    std::int64_t stay = 0;
+    std::int64_t visit = 0;
     room::InputNumber number = 0;
     room::Epoch epoch = 0;  ///< When it was made.
     bool is_excused = false;
@@ -56,7 +56,9 @@ class Client {
   void ask(const std::function<Travel::Event(std::uint32_t request)>& make);
   void join(store::Destination destination);
   void hang_up();
-  bool is_current(const Input& input) const { return input.login == login_ && input.stay == stay_; }
+  bool is_current(const Input& input) const {
+    return input.login == login_ && input.visit == stay_;
+  }
 
   Cluster& cluster_;
   bool keeps_tail_;

@@ -26,9 +26,9 @@ void Database::mark_dead(NodeId node) {
   finish();
 }
 
-store::Login Database::log_in(NodeId gateway, const store::Credentials& credentials) {
+store::LoginResult Database::log_in(NodeId gateway, const store::Credentials& credentials) {
   begin();
-  store::Login login = store::log_in(rows, gateway, credentials);
+  store::LoginResult login = store::log_in(rows, gateway, credentials);
   finish();
   return login;
 }
@@ -37,8 +37,8 @@ void Database::log_out(NodeId gateway, const store::Identity& who) {
   store::log_out(rows, gateway, who);
 }
 
-store::Reservation Database::reserve(const store::Identity& who,
-                                     const store::Destination& destination) {
+store::ReservationResult Database::reserve(const store::Identity& who,
+                                           const store::Destination& destination) {
   begin();
   const store::Account& account = rows.accounts.at(who.account);
   const store::Room* left = rows.find_room(account.left_room);
@@ -51,13 +51,13 @@ store::Reservation Database::reserve(const store::Identity& who,
   return reservation;
 }
 
-std::vector<store::Receipt> Database::commit(NodeId owner,
-                                             const std::vector<store::Record>& records,
-                                             const std::vector<store::RoomProgress>& progress) {
+std::vector<store::CommitReceipt> Database::commit(
+    NodeId owner, const std::vector<store::RoomRecord>& records,
+    const std::vector<store::RoomProgress>& progress) {
   begin();
   for (const store::RoomProgress& room : progress) histories[room.room].last_tick = room.tick;
-  std::vector<store::Receipt> receipts;
-  for (const store::Record& record : records) {
+  std::vector<store::CommitReceipt> receipts;
+  for (const store::RoomRecord& record : records) {
     cluster_.trace("room {} is stored to tick {}", record.progress.room, record.progress.tick);
     write_history(record);
     expect_avatars(record);
@@ -69,7 +69,7 @@ std::vector<store::Receipt> Database::commit(NodeId owner,
   return receipts;
 }
 
-void Database::write_history(const store::Record& record) {
+void Database::write_history(const store::RoomRecord& record) {
   History& history = histories[record.progress.room];
   for (const store::Checkpoint& checkpoint : record.checkpoints) {
     history.checkpoint = checkpoint.state;
@@ -93,11 +93,11 @@ void Database::maintain() {
     Node* owner = cluster_.find_node(room.owner);
     if (owner != nullptr && room.has_run() && !room.is_running) owner->open(id);
   }
-  std::erase_if(room_orders_,
+  std::erase_if(room_commands_,
                 [&](const auto& each) { return !rows.rooms.contains(each.second.room); });
-  for (const auto& [id, order] : room_orders_) {
-    Node* owner = cluster_.find_node(rows.rooms.at(order.room).owner);
-    if (Room* room = owner == nullptr ? nullptr : owner->find_room(order.room)) room->on(order);
+  for (const auto& [id, command] : room_commands_) {
+    Node* owner = cluster_.find_node(rows.rooms.at(command.room).owner);
+    if (Room* room = owner == nullptr ? nullptr : owner->find_room(command.room)) room->on(command);
   }
   expire_reservations();
   finish();
@@ -109,7 +109,7 @@ void Database::expire_reservations() {
     if (account.reserved_at == 0) continue;
     const store::Room* room = rows.find_room(account.room);
     const bool is_troubled = room != nullptr && (room->owner == 0 || room->crashes > 0);
-    seats.push_back({name, account.stay, account.reserved_at, account.has_long_hold || is_troubled,
+    seats.push_back({name, account.visit, account.reserved_at, account.has_long_hold || is_troubled,
                      room == nullptr});
   }
   for (const store::HeldSeat& seat : watch_.observe(seats, cluster_.scheduler.now())) {
@@ -121,7 +121,7 @@ void Database::expire_reservations() {
   }
 }
 
-store::Policy Database::policy() {
+store::RoomPolicy Database::policy() {
   return {*cluster_.content, cluster_.kinds, 8, placement_};
 }
 
@@ -137,21 +137,22 @@ void Database::begin() {
 }
 
 void Database::finish() {
-  for (store::Order& order : std::exchange(rows.orders, {})) pass_on(std::move(order));
-  for (const store::OrderId id : std::exchange(rows.finished_orders, {})) room_orders_.erase(id);
+  for (store::Command& command : std::exchange(rows.commands, {})) pass_on(std::move(command));
+  for (const store::CommandId id : std::exchange(rows.finished_commands, {}))
+    room_commands_.erase(id);
   check_seats();
   check_summonses();
 }
 
-void Database::pass_on(store::Order order) {
-  using Kind = store::Order::Kind;
-  order.id = ++last_id_;
-  if (order.kind == Kind::remove_player) room_orders_[order.id] = order;
-  Node* node = cluster_.find_node(order.node);
+void Database::pass_on(store::Command command) {
+  using Kind = store::Command::Kind;
+  command.id = ++last_id_;
+  if (command.kind == Kind::remove_player) room_commands_[command.id] = command;
+  Node* node = cluster_.find_node(command.node);
   if (node == nullptr) return;
   cluster_.scheduler.after(cluster_.scheduler.up_to(300ms), [=] {
-    if (order.kind == Kind::dismiss_player) node->dismiss(order.player, order.number);
-    if (order.kind == Kind::summon_player) node->summon(order.player);
+    if (command.kind == Kind::disconnect_player) node->dismiss(command.player, command.number);
+    if (command.kind == Kind::summon_player) node->summon(command.player);
   });
 }
 
@@ -185,7 +186,7 @@ void Database::check_seats() const {
   }
 }
 
-void Database::expect_avatars(const store::Record& record) {
+void Database::expect_avatars(const store::RoomRecord& record) {
   std::set<std::string> have_left;
   for (const room::Consequence& consequence : record.consequences) {
     const auto* departure = std::get_if<room::Departure>(&consequence);
@@ -195,9 +196,9 @@ void Database::expect_avatars(const store::Record& record) {
   }
 }
 
-void Database::check_avatars_and_rewards(const store::Record& record) {
+void Database::check_avatars_and_rewards(const store::RoomRecord& record) {
   for (const room::Consequence& consequence : record.consequences) {
-    if (const auto* payment = std::get_if<room::Payment>(&consequence)) {
+    if (const auto* payment = std::get_if<room::RewardGrant>(&consequence)) {
       const std::string& item = payment->items.at(0).name;
       const std::int64_t paid = rows.balances[payment->who.account][item];
       require(paid <= 1, "{} is paid {} times for {}", payment->who.account, paid, item);

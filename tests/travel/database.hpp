@@ -32,11 +32,13 @@ class Database {
   bool is_alive(NodeId node) const { return living_.contains(node); }
   void mark_dead(NodeId node);
 
-  store::Login log_in(NodeId gateway, const store::Credentials& credentials);
+  store::LoginResult log_in(NodeId gateway, const store::Credentials& credentials);
   void log_out(NodeId gateway, const store::Identity& who);
-  store::Reservation reserve(const store::Identity& who, const store::Destination& destination);
-  std::vector<store::Receipt> commit(NodeId owner, const std::vector<store::Record>& records,
-                                     const std::vector<store::RoomProgress>& progress);
+  store::ReservationResult reserve(const store::Identity& who,
+                                   const store::Destination& destination);
+  std::vector<store::CommitReceipt> commit(NodeId owner,
+                                           const std::vector<store::RoomRecord>& records,
+                                           const std::vector<store::RoomProgress>& progress);
 
   /// Adopts orphans, has their owners open them, and gives up seats that were held for too long.
   void maintain();
@@ -48,12 +50,12 @@ class Database {
   std::map<RoomId, History> histories;
 
  private:
-  store::Policy policy();
+  store::RoomPolicy policy();
   void begin();
   void finish();
-  void write_history(const store::Record& record);
+  void write_history(const store::RoomRecord& record);
   void expire_reservations();
-  void pass_on(store::Order order);
+  void pass_on(store::Command command);
   void check_seats() const;
 
   /// A player who is counted as coming keeps that seat until it enters, or the room refuses or
@@ -61,8 +63,8 @@ class Database {
   void check_summonses();
 
   /// What an avatar carries out of its current stay must be stored.
-  void expect_avatars(const store::Record& record);
-  void check_avatars_and_rewards(const store::Record& record);
+  void expect_avatars(const store::RoomRecord& record);
+  void check_avatars_and_rewards(const store::RoomRecord& record);
 
   Cluster& cluster_;
   std::set<NodeId> living_;
@@ -71,7 +73,7 @@ class Database {
   store::ReservationWatch watch_;
   std::uint32_t last_id_ = 0;
   std::map<std::string, Tally> stored_tallies_;
-  std::map<store::OrderId, store::Order> room_orders_;
+  std::map<store::CommandId, store::Command> room_commands_;
   std::map<std::string, RoomId> summonses_;  ///< As the last check found them.
 };
 

@@ -4,8 +4,8 @@
 
 namespace troupe::simulation {
 
-using actors::Route;
-using actors::Unseated;
+using actors::Detached;
+using actors::RouteToRoom;
 
 Node::Node(Cluster& cluster, NodeId id) : id(id), cluster_(cluster) {
   cluster_.scheduler.every(store::commit_interval, [this] {
@@ -50,7 +50,7 @@ void Node::forget(NodeId peer) {
   break_link(peer);
   lose_link(peer);
   const Peer gone = std::move(peers_.extract(peer).mapped());
-  for (const auto& [serial, attach] : gone.held) turn_back(attach);
+  for (const auto& [serial, attach] : gone.held) reject(attach);
 }
 
 bool Node::wants_link(NodeId peer) const {
@@ -82,7 +82,7 @@ void Node::lose_link(NodeId peer) {
   Peer& entry = peers_.at(peer);
   entry.link.reset();
   for (const std::uint64_t serial : std::exchange(entry.ours, {})) {
-    unseat({{id, serial}, Unseated::Cause::link_lost});
+    unseat({{id, serial}, Detached::Cause::link_lost});
   }
   for (auto& [serial, attach] : std::exchange(entry.theirs, {})) {
     const std::int64_t connection = std::get<room::Attach>(attach.input.what).connection;
@@ -110,17 +110,17 @@ void Node::dismiss(ObjectId player, std::int64_t connection) {
 void Node::summon(ObjectId player) {
   for (Session& session : sessions_) {
     if (session.travel && session.travel->identity().player == player)
-      session.hear(actors::Summoned{});
+      session.hear(actors::SeatAssigned{});
   }
 }
 
-void Node::route(Route route) {
+void Node::route(RouteToRoom route) {
   send(to_shard_, [this, route] { route.owner == id ? take(route) : forward(route); });
 }
 
-void Node::forward(const Route& route) {
+void Node::forward(const RouteToRoom& route) {
   const auto found = peers_.find(route.owner);
-  if (found == peers_.end()) return turn_back(route);
+  if (found == peers_.end()) return reject(route);
   Peer& peer = found->second;
   const std::uint64_t serial = route.attach_id.serial;
   if (!peer.link) {
@@ -137,7 +137,7 @@ void Node::forward(const Route& route) {
 }
 
 // An attach that is on its way to a room when the room ends is lost.
-void Node::take(const Route& route) {
+void Node::take(const RouteToRoom& route) {
   if (Room* room = find_room(route.room))
     return send(to_rooms_, [room, route = route] { room->on(route); });
   if (route.is_attach()) {
@@ -145,15 +145,15 @@ void Node::take(const Route& route) {
     opening_[route.room].push_back(route);
   } else if (const auto opening = opening_.find(route.room); opening != opening_.end()) {
     std::erase_if(opening->second,
-                  [&](const Route& held) { return held.attach_id == route.attach_id; });
+                  [&](const RouteToRoom& held) { return held.attach_id == route.attach_id; });
   }
 }
 
-void Node::turn_back(const Route& route) {
-  unseat({route.attach_id, Unseated::Cause::no_route});
+void Node::reject(const RouteToRoom& route) {
+  unseat({route.attach_id, Detached::Cause::no_route});
 }
 
-void Node::submit(NodeId owner, RoomId room, room::Epoch epoch, actors::Submit submit) {
+void Node::submit(NodeId owner, RoomId room, room::Epoch epoch, actors::SubmitInput submit) {
   const int copies = cluster_.scheduler.has_faults && cluster_.scheduler.one_in(20) ? 2 : 1;
   auto hand_over = [=](Node& node) {
     Room* target = node.find_room(room);
@@ -180,7 +180,7 @@ void Node::to_session(actors::AttachId attach_id, const std::function<void(Sessi
   });
 }
 
-void Node::unseat(const Unseated& unseated) {
+void Node::unseat(const Detached& unseated) {
   const actors::AttachId attach_id = unseated.attach_id;
   if (attach_id.gateway == id) {
     return to_session(attach_id, [=](Session& session) { session.hear(unseated); });
@@ -201,8 +201,9 @@ void Node::open(RoomId room) {
     if (reaches_database() && row != nullptr && row->owner == id && !row->is_running) {
       rooms_.emplace_back(cluster_, *this, *row);
     }
-    const std::vector<Route> held = std::move(opening_.extract(room).mapped());
-    for (const Route& attach : held) find_room(room) != nullptr ? take(attach) : turn_back(attach);
+    const std::vector<RouteToRoom> held = std::move(opening_.extract(room).mapped());
+    for (const RouteToRoom& attach : held)
+      find_room(room) != nullptr ? take(attach) : reject(attach);
     cluster_.after_step(*this);
   });
 }
@@ -231,7 +232,7 @@ bool Node::reaches_database() const {
   return !is_cut_off && !cluster_.database.is_away() && cluster_.database.is_alive(id);
 }
 
-void Node::persist(store::Record record) {
+void Node::persist(store::RoomRecord record) {
   if (record.is_only_progress()) return backlog_.advance(record.progress);
   backlog_.add(std::move(record));
   if (backlog_.has_due()) commit();
@@ -244,7 +245,7 @@ void Node::commit() {
 }
 
 // A commit that is on its way can still be stored after its node is killed.
-void Node::finish_commit(const std::vector<store::Record>& records,
+void Node::finish_commit(const std::vector<store::RoomRecord>& records,
                          const std::vector<store::RoomProgress>& progress) {
   cluster_.scheduler.after(std::min(cluster_.scheduler.latency(), 400ms), [=, this] {
     if (!reaches_database()) {
@@ -253,8 +254,8 @@ void Node::finish_commit(const std::vector<store::Record>& records,
       });
     }
     const auto receipts = cluster_.database.commit(id, records, progress);
-    if (std::ranges::any_of(records, &store::Record::is_urgent)) cluster_.after_step(*this);
-    for (const store::Receipt& receipt : receipts) {
+    if (std::ranges::any_of(records, &store::RoomRecord::is_urgent)) cluster_.after_step(*this);
+    for (const store::CommitReceipt& receipt : receipts) {
       if (Room* room = find_room(receipt.room)) send(to_rooms_, [=] { room->on(receipt); });
     }
     is_committing_ = false;

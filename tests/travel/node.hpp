@@ -32,8 +32,8 @@ class Node {
   Session& accept(Client& client);
   void dismiss(ObjectId player, std::int64_t connection);
   void summon(ObjectId player);
-  void route(actors::Route route);
-  void submit(NodeId owner, RoomId room, room::Epoch epoch, actors::Submit submit);
+  void route(actors::RouteToRoom route);
+  void submit(NodeId owner, RoomId room, room::Epoch epoch, actors::SubmitInput submit);
 
   // Its rooms.
 
@@ -41,11 +41,11 @@ class Node {
   Room* find_room(RoomId room);
   void move_a_room();
   void close_a_room();
-  void persist(store::Record record);
+  void persist(store::RoomRecord record);
 
   /// Runs `task` on the session that has this ticket, unless the way there is lost.
   void to_session(actors::AttachId attach_id, const std::function<void(Session&)>& task);
-  void unseat(const actors::Unseated& unseated);
+  void unseat(const actors::Detached& unseated);
 
   // The database.
 
@@ -62,21 +62,21 @@ class Node {
   struct Peer {
     std::shared_ptr<Link> link;  ///< Null while this side knows it to be down.
     Scheduler::Channel channel;
-    std::map<std::uint64_t, actors::Route> held;    ///< Attaches that wait for the link.
-    std::set<std::uint64_t> ours;                   ///< Our sessions' attaches across the link.
-    std::map<std::uint64_t, actors::Route> theirs;  ///< The attaches of the peer's sessions.
+    std::map<std::uint64_t, actors::RouteToRoom> held;  ///< Attaches that wait for the link.
+    std::set<std::uint64_t> ours;                       ///< Our sessions' attaches across the link.
+    std::map<std::uint64_t, actors::RouteToRoom> theirs;  ///< The attaches of the peer's sessions.
   };
 
   void send(Scheduler::Channel& channel, Scheduler::Task task);
   void send(NodeId peer, const std::function<void(Node& receiver, Peer& sender)>& task);
   void lose_link(NodeId peer);
-  void forward(const actors::Route& route);
-  void take(const actors::Route& route);
-  void turn_back(const actors::Route& route);
+  void forward(const actors::RouteToRoom& route);
+  void take(const actors::RouteToRoom& route);
+  void reject(const actors::RouteToRoom& route);
   Session& session_of(actors::AttachId attach_id) { return sessions_.at(attach_id.serial >> 24); }
   Room* any_room();
   void commit();
-  void finish_commit(const std::vector<store::Record>& records,
+  void finish_commit(const std::vector<store::RoomRecord>& records,
                      const std::vector<store::RoomProgress>& progress);
 
   Cluster& cluster_;
@@ -86,7 +86,7 @@ class Node {
   std::map<NodeId, Peer> peers_;  ///< Those in its view.
   std::deque<Session> sessions_;
   std::deque<Room> rooms_;  ///< Also those that have ended.
-  std::map<RoomId, std::vector<actors::Route>> opening_;
+  std::map<RoomId, std::vector<actors::RouteToRoom>> opening_;
   store::Backlog backlog_{1 << 20};
   bool is_committing_ = false;
 };

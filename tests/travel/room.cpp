@@ -27,12 +27,12 @@ Room::Room(Cluster& cluster, Node& node, const store::Room& row)
       node_(node),
       machine_(load(cluster, row)),
       rewound_epoch_(row.rewound_epoch),
-      audience_(id, epoch, *this),
+      sessions_(id, epoch, *this),
       has_crashes_(row.crashes > 0) {
-  store::Record record{.progress = {id, machine_.tick()},
-                       .epoch = epoch,
-                       .opened_with_state_version = 1,
-                       .is_rewound = machine_.tick() < row.tick};
+  store::RoomRecord record{.progress = {id, machine_.tick()},
+                           .epoch = epoch,
+                           .opened_with_state_version = 1,
+                           .is_rewound = machine_.tick() < row.tick};
   record.locked = machine_.is_locked();
   if (record.is_rewound) {
     cluster_.count("rewind");
@@ -55,18 +55,18 @@ Room::Room(Cluster& cluster, Node& node, const store::Room& row)
 }
 
 // The database says who is in the room.
-void Room::reconcile(store::Record& first_record) {
+void Room::reconcile(store::RoomRecord& first_record) {
   inputs_.push_back({{}, room::Restart{Cluster::grace_ms}});
   std::set<ObjectId> present;
   for (const auto& [name, account] : cluster_.database.rows.accounts) {
     if (account.room != id || !account.has_entered) continue;
     const room::Seat* seat = machine_.seat_of(account.player);
-    if (seat != nullptr && seat->account == name && seat->stay == account.stay) {
+    if (seat != nullptr && seat->account == name && seat->visit == account.visit) {
       present.insert(account.player);
     } else {
       cluster_.count("readmission");
       first_record.consequences.emplace_back(
-          room::Readmission{{account.player, name, account.stay}});
+          room::LostArrival{{account.player, name, account.visit}});
     }
   }
   for (const auto& [player, seat] : machine_.seats()) {
@@ -74,61 +74,61 @@ void Room::reconcile(store::Record& first_record) {
   }
 }
 
-void Room::on(const actors::Route& route) {
+void Room::on(const actors::RouteToRoom& route) {
   if (has_ended) return;
   const auto* attach = std::get_if<room::Attach>(&route.input.what);
-  const bool counts = attach != nullptr ? audience_.admit(route, attach->connection, attach->login)
-                                        : audience_.release(route.input.player, route.attach_id);
+  const bool counts = attach != nullptr ? sessions_.attach(route, attach->connection, attach->login)
+                                        : sessions_.detach(route.input.player, route.attach_id);
   if (counts) inputs_.push_back(route.input);
 }
 
-void Room::on(const actors::Submit& submit) {
+void Room::on(const actors::SubmitInput& submit) {
   const bool is_leaving = std::holds_alternative<room::Remove>(submit.input.what);
-  if (is_leaving && audience_.find(submit.input.player, submit.attach_id) == nullptr) return;
+  if (is_leaving && sessions_.find(submit.input.player, submit.attach_id) == nullptr) return;
   inputs_.push_back(submit.input);
 }
 
-void Room::on(const store::Receipt& receipt) {
+void Room::on(const store::CommitReceipt& receipt) {
   for (std::size_t i = 0; i < receipt.weight; ++i, unstored_.pop_front()) {
     if (const auto* arrival = std::get_if<room::Arrival>(&unstored_.at(0))) {
-      unconfirmed_.erase(unconfirmed_.find({arrival->who.account, arrival->who.stay}));
+      unconfirmed_.erase(unconfirmed_.find({arrival->who.account, arrival->who.visit}));
     }
   }
-  for (const room::Guest& guest : receipt.unseated) {
+  for (const room::PlayerVisit& guest : receipt.unseated) {
     cluster_.count("arrival after the seat was given up");
     const room::Seat* seat = machine_.seat_of(guest.player);
-    if (seat == nullptr || seat->stay != guest.stay) continue;
+    if (seat == nullptr || seat->visit != guest.visit) continue;
     inputs_.push_back({guest.player, room::Remove{reason::seat_lost}});
   }
-  for (const room::Guest& guest : receipt.departed) audience_.unseat_departed(guest);
-  if (receipt.ending == store::Receipt::Ending::refused) is_frozen_ = false;
-  if (receipt.ending != store::Receipt::Ending::done) return;
+  for (const room::PlayerVisit& guest : receipt.departed) sessions_.unseat_departed(guest);
+  if (receipt.ending == store::CommitReceipt::Ending::refused) is_frozen_ = false;
+  if (receipt.ending != store::CommitReceipt::Ending::done) return;
   cluster_.trace("room {} ends on node {}; its new owner is {}", id, node_.id, receipt.new_owner);
   has_ended = true;
-  audience_.dismiss(receipt.new_owner);
+  sessions_.unseat_all(receipt.new_owner);
 }
 
-void Room::on(const store::Order& order) {
-  if (!obeyed_.insert(order.id).second) return;
-  orders_.push_back(order.id);
-  const room::Seat* seat = machine_.seat_of(order.player);
-  if (seat == nullptr || seat->stay != order.number) return;
-  inputs_.push_back({order.player, room::Remove{order.reason, order.destination}});
+void Room::on(const store::Command& command) {
+  if (!obeyed_.insert(command.id).second) return;
+  commands_.push_back(command.id);
+  const room::Seat* seat = machine_.seat_of(command.player);
+  if (seat == nullptr || seat->visit != command.number) return;
+  inputs_.push_back({command.player, room::Remove{command.reason, command.destination}});
 }
 
 void Room::tick() {
-  store::Record record{.progress = {id, machine_.tick() + 1}, .epoch = epoch};
+  store::RoomRecord record{.progress = {id, machine_.tick() + 1}, .epoch = epoch};
   step(record);
   for (const room::Consequence& consequence : record.consequences) {
     unstored_.push_back(consequence);
     if (const auto* arrival = std::get_if<room::Arrival>(&consequence)) {
-      cluster_.trace("{} enters room {} in stay {}", arrival->who.account, id, arrival->who.stay);
-      unconfirmed_.emplace(arrival->who.account, arrival->who.stay);
+      cluster_.trace("{} enters room {} in stay {}", arrival->who.account, id, arrival->who.visit);
+      unconfirmed_.emplace(arrival->who.account, arrival->who.visit);
     } else if (const auto* departure = std::get_if<room::Departure>(&consequence)) {
       cluster_.trace("{} leaves room {} in stay {}: {}", departure->who.account, id,
-                     departure->who.stay, departure->why.reason);
+                     departure->who.visit, departure->why.reason);
       if (departure->why.reason == reason::room_locked) cluster_.count("join that met a lock");
-    } else if (std::holds_alternative<room::Delay>(consequence)) {
+    } else if (std::holds_alternative<room::DepartureDelay>(consequence)) {
       cluster_.count("join that combat delayed");
     }
   }
@@ -138,39 +138,40 @@ void Room::tick() {
   node_.persist(std::move(record));
 }
 
-void Room::step(store::Record& record) {
+void Room::step(store::RoomRecord& record) {
   if (!inputs_.empty()) record.journal = room::encode_tick(record.progress.tick, inputs_);
-  room::Outcome& outcome = machine_.step(std::exchange(inputs_, {}), {});
-  for (const room::Outcome::Taken& taken : outcome.taken) {
+  room::TickOutcome& outcome = machine_.step(std::exchange(inputs_, {}), {});
+  for (const room::TickOutcome::AcceptedInput& taken : outcome.accepted_inputs) {
     cluster_.trace("room {} takes input {} of player {} in tick {}", id, taken.number,
                    serial_of(taken.player), machine_.tick());
   }
-  record.orders = std::exchange(orders_, {});
+  record.commands = std::exchange(commands_, {});
   if (outcome.lock_changed) record.locked = machine_.is_locked();
   record.consequences = std::move(outcome.consequences);
-  audience_.hold_departed(record.consequences);
-  audience_.show(machine_, outcome, [this] {
-    return actors::Seated{
+  sessions_.hold_departed(record.consequences);
+  sessions_.send_tick(machine_, outcome, [this] {
+    return actors::Attached{
         .epoch = epoch, .node = std::to_string(node_.id), .rewound_epoch = rewound_epoch_};
   });
   if (!outcome.effects.settlement && !must_close) return conclude(record);
 
-  auto departures = machine_.vacate(id, must_close ? reason::room_closed : reason::finished);
-  audience_.hold_departed(departures);
+  auto departures =
+      machine_.remove_all_players(id, must_close ? reason::room_closed : reason::finished);
+  sessions_.hold_departed(departures);
   std::ranges::move(departures, std::back_inserter(record.consequences));
-  record.ending = store::Closing{};
+  record.ending = store::CloseRequest{};
 }
 
-void Room::conclude(store::Record& record) {
+void Room::conclude(store::RoomRecord& record) {
   Scheduler& scheduler = cluster_.scheduler;
   if (std::exchange(must_move, false)) {
-    record.ending = store::Handover{};
+    record.ending = store::MoveRequest{};
   } else if (machine_.seats().empty() && scheduler.one_in(10)) {
-    record.ending = store::Retirement{};
+    record.ending = store::RetireRequest{};
   } else if (!scheduler.one_in(20)) {
     return;
   }
-  record.is_proven = std::exchange(has_crashes_, false);
+  record.has_run_stably = std::exchange(has_crashes_, false);
   record.checkpoints.push_back({machine_.tick(), cluster_.content->hash, machine_.save()});
 }
 
@@ -179,11 +180,11 @@ void Room::conclude(store::Record& record) {
 void Room::check_seats() {
   if (!cluster_.database.is_alive(node_.id)) return;
   for (const auto& [player, seat] : machine_.seats()) {
-    if (unconfirmed_.contains({seat.account, seat.stay})) continue;
+    if (unconfirmed_.contains({seat.account, seat.visit})) continue;
     const store::Account& account = cluster_.database.rows.accounts.at(seat.account);
-    require(account.room == id && account.stay == seat.stay && account.has_entered,
+    require(account.room == id && account.visit == seat.visit && account.has_entered,
             "room {} has {} in stay {}, but the account is in room {} in stay {}", id, seat.account,
-            seat.stay, account.room, account.stay);
+            seat.visit, account.room, account.visit);
     for (const Client& client : cluster_.clients) {
       if (client.account != seat.account) continue;
       client.check_counted(seat, tally_of(machine_, player), rewound_epoch_);
@@ -191,8 +192,9 @@ void Room::check_seats() {
   }
 }
 
-void Room::send(const actors::Audience::Sender& /*to*/, actors::Audience::Notice notice) {
-  if (const auto* unseated = std::get_if<actors::Unseated>(&notice)) return node_.unseat(*unseated);
+void Room::send(const actors::AttachedSessions::Sender& /*to*/,
+                actors::AttachedSessions::Notice notice) {
+  if (const auto* unseated = std::get_if<actors::Detached>(&notice)) return node_.unseat(*unseated);
   std::visit(
       [this](const auto& message) {
         node_.to_session(message.attach_id, [=](Session& session) { session.hear(message); });
@@ -200,7 +202,8 @@ void Room::send(const actors::Audience::Sender& /*to*/, actors::Audience::Notice
       notice);
 }
 
-void Room::send(room::Frames frames, std::span<const actors::Audience::Sender* const> /*to*/) {
+void Room::send(room::Frames frames,
+                std::span<const actors::AttachedSessions::Sender* const> /*to*/) {
   const auto shared = std::make_shared<const room::Frames>(std::move(frames));
   for (const room::Delivery& delivery : shared->deliveries) {
     node_.to_session(delivery.attach_id,

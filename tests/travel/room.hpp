@@ -1,6 +1,6 @@
 #pragma once
 
-#include "actors/room/audience.hpp"
+#include "actors/room/attached_sessions.hpp"
 #include "travel/database.hpp"
 
 namespace troupe::simulation {
@@ -8,17 +8,17 @@ namespace troupe::simulation {
 class Node;
 
 /// One epoch of a room: what the loader and the room actor do with a real machine and audience.
-class Room final : private actors::Audience::Output {
+class Room final : private actors::AttachedSessions::Output {
  public:
   /// Opens it from what the database has.
   Room(Cluster& cluster, Node& node, const store::Room& row);
 
-  void on(const actors::Route& route);
-  void on(const actors::Submit& submit);
-  void on(const store::Receipt& receipt);
+  void on(const actors::RouteToRoom& route);
+  void on(const actors::SubmitInput& submit);
+  void on(const store::CommitReceipt& receipt);
 
   /// An order comes again and again until it is stored as done.
-  void on(const store::Order& order);
+  void on(const store::Command& command);
 
   room::Machine& machine() { return machine_; }
 
@@ -29,23 +29,25 @@ class Room final : private actors::Audience::Output {
   bool has_ended = false;
 
  private:
-  void reconcile(store::Record& first_record);
+  void reconcile(store::RoomRecord& first_record);
   void tick();
-  void step(store::Record& record);
-  void conclude(store::Record& record);
+  void step(store::RoomRecord& record);
+  void conclude(store::RoomRecord& record);
   void check_seats();
 
-  void send(const actors::Audience::Sender& to, actors::Audience::Notice notice) override;
-  void send(room::Frames frames, std::span<const actors::Audience::Sender* const> to) override;
+  void send(const actors::AttachedSessions::Sender& to,
+            actors::AttachedSessions::Notice notice) override;
+  void send(room::Frames frames,
+            std::span<const actors::AttachedSessions::Sender* const> to) override;
 
   Cluster& cluster_;
   Node& node_;
   room::Machine machine_;
   room::Epoch rewound_epoch_;
-  actors::Audience audience_;
+  actors::AttachedSessions sessions_;
   std::vector<room::Input> inputs_;
-  std::set<store::OrderId> obeyed_;
-  std::vector<store::OrderId> orders_;  ///< Those that the next tick applies.
+  std::set<store::CommandId> obeyed_;
+  std::vector<store::CommandId> commands_;  ///< Those that the next tick applies.
   bool is_frozen_ = false;
   bool has_crashes_;
 

@@ -2,14 +2,14 @@
 
 #include "core/overloaded.hpp"
 #include "core/reason.hpp"
-#include "net/deframer.hpp"
+#include "net/message_splitter.hpp"
 #include "room/encoding.hpp"
 #include "travel/cluster.hpp"
 
 namespace troupe::simulation {
 namespace {
 
-const actors::View empty_view = std::make_shared<const actors::ClusterView>();
+const actors::SharedClusterView empty_view = std::make_shared<const actors::ClusterView>();
 
 }  // namespace
 
@@ -28,7 +28,7 @@ void Session::to_client(Scheduler::Task task) {
 void Session::log_in(const store::Credentials& credentials, RoomId client_room) {
   // A login that its client has given up on is withdrawn.
   if (!node_.reaches_database() || !client_.is_on(*this)) return end();
-  const store::Login login = cluster_.database.log_in(node_.id, credentials);
+  const store::LoginResult login = cluster_.database.log_in(node_.id, credentials);
   require(login.refusal.empty(), "{} cannot log in: {}", credentials.account, login.refusal);
   cluster_.trace("{} is player {} on node {}, in login {} and connection {}", credentials.account,
                  serial_of(login.identity.player), node_.id, login.identity.login,
@@ -40,7 +40,7 @@ void Session::log_in(const store::Credentials& credentials, RoomId client_room) 
   if (last_known != 0) step(Travel::Resume{last_known});
 }
 
-void Session::take_input(RoomId room, room::Play play) {
+void Session::take_input(RoomId room, room::GameInput play) {
   if (room != travel->client_room() || !travel->inputs().is_new(play.number)) return;
   if (auto submit = travel->submit(std::move(play), cluster_.scheduler.now())) {
     node_.submit(owner_, room_, epoch_, std::move(*submit));
@@ -77,8 +77,8 @@ void Session::hear(const Travel::Event& event) {
 
 void Session::deliver(const room::Frames& frames, const room::Delivery& delivery) {
   if (!travel->accept(delivery)) return;
-  net::Deframer().feed(frames[delivery.own], delivery.own.size, [&](ByteSpan packed) {
-    room::Unpacked unpacked(packed);
+  net::MessageSplitter().feed(frames[delivery.own], delivery.own.size, [&](ByteSpan packed) {
+    room::PackedReader unpacked(packed);
     const auto message = unpacked.root<wire::ServerMessage>();
     if (!message.isRefusal()) return true;
     const room::InputNumber number = message.getRefusal().getInput();
@@ -91,7 +91,7 @@ void Session::deliver(const room::Frames& frames, const room::Delivery& delivery
 
 void Session::end() {
   if (std::exchange(has_ended_, true)) return;
-  step(Travel::Disconnect{});
+  step(Travel::ConnectionClosed{});
   to_client([this] { client_.reconnect(); });
   if (!travel) return;
   node_.later([this] {
@@ -101,15 +101,15 @@ void Session::end() {
 
 void Session::obey(Travel::Command& command) {
   const Overloaded perform{
-      [this](actors::Route& route) { node_.route(std::move(route)); },
-      [this](actors::Submit& submit) {
-        const auto* play = std::get_if<room::Play>(&submit.input.what);
+      [this](actors::RouteToRoom& route) { node_.route(std::move(route)); },
+      [this](actors::SubmitInput& submit) {
+        const auto* play = std::get_if<room::GameInput>(&submit.input.what);
         if (play != nullptr) cluster_.count("input sent again");
         node_.submit(owner_, room_, epoch_, std::move(submit));
       },
-      [this](const actors::Reserve& question) { reserve(question); },
-      [this](const actors::Locate& question) { locate(question); },
-      [this](const actors::FindRoom& question) {
+      [this](const actors::ReserveRequest& question) { reserve(question); },
+      [this](const actors::LocateRequest& question) { locate(question); },
+      [this](const actors::FindRoomRequest& question) {
         find_room(question.room, cluster_.scheduler.now());
       },
       [this](const Travel::SendJoined& joined) {
@@ -126,11 +126,11 @@ void Session::obey(Travel::Command& command) {
         to_client([=, this] { client_.on(left); });
       },
       [this](const Travel::SendRefusal& refusal) {
-        cluster_.count((refusal.is_by_rules ? "refusal by the rules: " : "refusal: ") +
+        cluster_.count((refusal.is_reason_from_game ? "refusal by the rules: " : "refusal: ") +
                        refusal.reason);
         to_client([=, this] { client_.on_answer(refusal.request); });
       },
-      [this](const actors::Dismiss& dismissal) {
+      [this](const actors::Disconnect& dismissal) {
         cluster_.count("goodbye: " + dismissal.reason);
         end();
       }};
@@ -141,9 +141,9 @@ void Session::answer(Travel::Event event) {
   node_.later([this, event = std::move(event)] { step(event); });
 }
 
-void Session::reserve(const actors::Reserve& question) {
+void Session::reserve(const actors::ReserveRequest& question) {
   node_.later([=, this] {
-    store::Reservation reservation{reason::store_unavailable};
+    store::ReservationResult reservation{reason::store_unavailable};
     if (node_.reaches_database()) {
       reservation = cluster_.database.reserve(question.identity, question.destination);
       cluster_.trace("{} reserves in room {} {}", client_.account, reservation.room,
@@ -151,15 +151,15 @@ void Session::reserve(const actors::Reserve& question) {
     }
     const bool is_in_doubt = cluster_.scheduler.has_faults && cluster_.scheduler.one_in(20);
     if (is_in_doubt) reservation = {reason::store_unavailable};
-    answer(actors::Reserved{std::move(reservation), empty_view});
+    answer(actors::ReserveReply{std::move(reservation), empty_view});
   });
 }
 
-void Session::locate(const actors::Locate& question) {
+void Session::locate(const actors::LocateRequest& question) {
   node_.later([=, this] {
-    actors::Located located{.view = empty_view};
+    actors::LocateReply located{.view = empty_view};
     if (node_.reaches_database()) {
-      located.whereabouts = store::locate(cluster_.database.rows, question.identity);
+      located.location = store::locate(cluster_.database.rows, question.identity);
     }
     answer(std::move(located));
   });
@@ -167,11 +167,12 @@ void Session::locate(const actors::Locate& question) {
 
 void Session::find_room(RoomId room, Time asked_at) {
   node_.later([=, this] {
-    if (!node_.reaches_database()) return answer(actors::RoomFound{room});
+    if (!node_.reaches_database()) return answer(actors::FindRoomReply{room});
     const store::Room* row = cluster_.database.rows.find_room(room);
-    if (row == nullptr) return answer(actors::RoomFound{room, 0, true});
-    if (cluster_.database.is_alive(row->owner)) return answer(actors::RoomFound{room, row->owner});
-    if (cluster_.scheduler.now() - asked_at >= 1s) return answer(actors::RoomFound{room});
+    if (row == nullptr) return answer(actors::FindRoomReply{room, 0, true});
+    if (cluster_.database.is_alive(row->owner))
+      return answer(actors::FindRoomReply{room, row->owner});
+    if (cluster_.scheduler.now() - asked_at >= 1s) return answer(actors::FindRoomReply{room});
     cluster_.scheduler.after(50ms, [=, this] { find_room(room, asked_at); });
   });
 }

@@ -20,7 +20,7 @@ class Session {
   void from_client(Scheduler::Task task);
 
   void log_in(const store::Credentials& credentials, RoomId client_room);
-  void take_input(RoomId room, room::Play play);
+  void take_input(RoomId room, room::GameInput play);
   void step(Travel::Event event);
 
   /// For a room's message, which may come a second time.
@@ -34,8 +34,8 @@ class Session {
  private:
   void to_client(Scheduler::Task task);
   void obey(Travel::Command& command);
-  void reserve(const actors::Reserve& question);
-  void locate(const actors::Locate& question);
+  void reserve(const actors::ReserveRequest& question);
+  void locate(const actors::LocateRequest& question);
   void find_room(RoomId room, Time asked_at);
   void answer(Travel::Event event);
 

@@ -67,7 +67,7 @@ class TallyRoom final : public room::Simulation {
     if (action == Action::earn) effects.rewards.push_back({player, {{item_of(id), 1}}});
     if (action == Action::misstep) effects.refusals.push_back({player, number, "misstep"});
     if (action == Action::portal) {
-      effects.passages.push_back({player, public_rooms[id % public_rooms.size()]});
+      effects.portals.push_back({player, public_rooms[id % public_rooms.size()]});
     }
     if (action == Action::summon) effects.requests.emplace_back(opening_of(id));
     if (action == Action::kick) effects.kicks.push_back({player, misleading_reason(id)});
@@ -160,7 +160,7 @@ const Tally& tally_of(room::Machine& machine, ObjectId player) {
 }
 
 Tally tally_of(const Bytes& avatar) {
-  return avatar.empty() ? Tally() : read_tally(room::Unpacked(avatar).root<wire::Avatar>());
+  return avatar.empty() ? Tally() : read_tally(room::PackedReader(avatar).root<wire::Avatar>());
 }
 
 }  // namespace troupe::simulation

@@ -168,8 +168,8 @@ TEST(WorldExtension, APlainWorldRefusesItsInputsAndItsContent) {
 
   room::Registry kinds;
   kinds.add(world::kind());
-  EXPECT_THAT([&] { kinds.check(house_arena()); },
-              ThrowsMessage<content::Invalid>(AllOf(HasSubstr("'leech'"), HasSubstr("'flee'"))));
+  EXPECT_THAT([&] { kinds.check(house_arena()); }, ThrowsMessage<content::InvalidContent>(AllOf(
+                                                       HasSubstr("'leech'"), HasSubstr("'flee'"))));
   kinds.add(world_with());
   EXPECT_NO_THROW(kinds.check(house_arena()));
 }

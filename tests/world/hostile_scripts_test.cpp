@@ -101,7 +101,7 @@ TEST(HostileWorldScript, KeepsEveryMirrorTrue) {
     stage.step([&] { stage.play(ann, [&](auto input) { play_at_random(random, input); }); });
     for (const ObjectId player : {ann, bob}) {
       ASSERT_TRUE(stage.mirror_is_true(player)) << "tick " << stage.tick;
-      ASSERT_EQ(stage.mirrors.at(player).counts().strays, 0) << "tick " << stage.tick;
+      ASSERT_EQ(stage.mirrors.at(player).counts().unknown_handles, 0) << "tick " << stage.tick;
     }
   }
   // Each of the 27 methods has worked at least once, and `last` is there too.
@@ -141,7 +141,7 @@ TEST(HostileWorldScript, CannotChangeTheWorldWhileTheRulesHoldReferences) {
   world.join(ann);
   world.hit(ann, monster_id(1));
   EXPECT_THAT(world.errors, testing::ElementsAre(testing::HasSubstr("'damage' can only read")));
-  EXPECT_EQ(all_of<room::Payment>(world.hit(ann, monster_id(1))).size(), 1);
+  EXPECT_EQ(all_of<room::RewardGrant>(world.hit(ann, monster_id(1))).size(), 1);
 }
 
 TEST(HostileWorldScript, FailsItsRoomIfItsHooksNeverEnd) {

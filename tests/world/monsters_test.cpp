@@ -71,7 +71,7 @@ TEST(Monsters, DropARewardAsOftenAsItsChanceSays) {
   content::Monster& row = content.monsters.at(dummy);
   row.hp = 10;
   row.rewards = {{"gold", 1}, {"gem", 1}};
-  row.chances = {content::Monster::certain, content::Monster::certain / 4};
+  row.chances = {content::Monster::full_chance, content::Monster::full_chance / 4};
   WorldStage stage(content);
   stage.place(ann, 0);
   std::map<std::string, int> paid;

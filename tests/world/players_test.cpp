@@ -77,15 +77,15 @@ TEST(Players, APortalTakesOnlyThoseWhoStepOntoIt) {
   layout_of(content).portals = {{{{0, 0}, {0, 0}}, "cave", grid::Cell{3, 4}}};
   WorldStage stage(content);
   stage.place(ann, 0);
-  EXPECT_TRUE(stage.effects.passages.empty());
+  EXPECT_TRUE(stage.effects.portals.empty());
   stage.walk(ann, grid::Direction::right, 1);
   stage.walk(ann, grid::Direction::left, 1);
-  ASSERT_EQ(stage.effects.passages.size(), 1U);
-  EXPECT_EQ(stage.effects.passages[0].player, ann);
-  EXPECT_EQ(stage.effects.passages[0].destination, "cave");
-  EXPECT_EQ(stage.effects.passages[0].arrival, (grid::Cell{3, 4}));
+  ASSERT_EQ(stage.effects.portals.size(), 1U);
+  EXPECT_EQ(stage.effects.portals[0].player, ann);
+  EXPECT_EQ(stage.effects.portals[0].destination, "cave");
+  EXPECT_EQ(stage.effects.portals[0].arrival, (grid::Cell{3, 4}));
   stage.walk(ann, grid::Direction::left, 1);
-  EXPECT_TRUE(stage.effects.passages.empty());
+  EXPECT_TRUE(stage.effects.portals.empty());
 }
 
 TEST(Players, AKillPaysOnlyAKillerWhoIsStillThere) {

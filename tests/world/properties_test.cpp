@@ -27,7 +27,8 @@ content::Bundle brawl_content(Random random, int view) {
   content.skills.at(4).taunt = Duration::of_ticks(9);
   content.monsters.at(1).skills = {{.skill = 13, .on = content::CastOn::random},
                                    {.skill = 11, .once = true, .on = content::CastOn::self}};
-  content.monsters.at(1).chances = {content::Monster::certain / 2, content::Monster::certain};
+  content.monsters.at(1).chances = {content::Monster::full_chance / 2,
+                                    content::Monster::full_chance};
   content.levels.front().speed = 27;
   content.skills.erase(3 + random.below(4));
 
@@ -135,7 +136,7 @@ TEST_P(WorldProperty, EveryMirrorEqualsItsView) {
     world.step();
     for (const auto& [player, mirror] : world.stage.mirrors) {
       ASSERT_TRUE(world.stage.mirror_is_true(player)) << "tick " << tick;
-      ASSERT_EQ(mirror.counts().strays, 0U) << "tick " << tick;
+      ASSERT_EQ(mirror.counts().unknown_handles, 0U) << "tick " << tick;
       ASSERT_EQ(mirror.self()->id, player);
       respawns = std::max(respawns, mirror.counts().respawns);
     }

@@ -21,7 +21,7 @@ int max_hp_in(ScriptedWorld& world) {
 TEST(WorldScriptReload, AddsAScriptAndRemovesItWithoutLosingPlayersData) {
   ScriptedWorld world(arena());
   world.join(ann, {{"armor", 2}}, {{"gold", 5}});
-  world.step({{ann, room::Standing{.balances = {{"gold", 7}}}}});
+  world.step({{ann, room::AccountState{.balances = {{"gold", 7}}}}});
   EXPECT_TRUE(world.reload(scripted_arena(greeter)).content_switched);
   EXPECT_EQ(max_hp_in(world), 120);
   world.ask(ann, "upgrade");
@@ -40,7 +40,8 @@ TEST(WorldScriptReload, KicksAPlayerWhomAnAddedScriptRefuses) {
   world.join(ann, {{"armor", 0}, {"banned", true}});
   world.reload(scripted_arena(greeter));
   EXPECT_FALSE(world.machine->simulation().sight_of(ann).has_own_frame);
-  const room::Outcome& next = world.step({world.message(ann, "upgrade"), {ann, room::Standing{}}});
+  const room::TickOutcome& next =
+      world.step({world.message(ann, "upgrade"), {ann, room::AccountState{}}});
   EXPECT_EQ(all_of<room::Departure>(next).at(0).why.reason, "banned");
   EXPECT_THAT(all_of<room::DataChange>(next), testing::IsEmpty());
 }
@@ -57,7 +58,7 @@ TEST(WorldScriptReload, ChangesNothingIfItFails) {
     const std::string reload =
         "function game.reload(room) room:spawn(1, 1, 0) room:hurt(room.players[1], 500) "
         "room.state.x = math.random(5) room.players[1]:pay { gold = 1 } ";
-    const room::Outcome& outcome =
+    const room::TickOutcome& outcome =
         reloaded.reload(scripted_arena(reload + ending + " end", changed));
     EXPECT_FALSE(outcome.content_switched);
     EXPECT_NE(outcome.content_refusal, "");
@@ -70,11 +71,11 @@ TEST(WorldScriptReload, ChangesNothingIfItFails) {
 TEST(WorldScriptReload, KeepsWhatItsHandlerDid) {
   ScriptedWorld world(scripted_arena("", arena_with_dummy()));
   world.join(ann);
-  const room::Outcome& outcome = world.reload(scripted_arena(R"(
+  const room::TickOutcome& outcome = world.reload(scripted_arena(R"(
     function game.reload(room) room:hurt(room:monsters()[1], 500, room.players[1]) end
     function game.death() print("died") end)",
-                                                             arena_with_dummy()));
-  EXPECT_EQ(all_of<room::Payment>(outcome).at(0).items, (Amounts{{"exp", 10}}));
+                                                                 arena_with_dummy()));
+  EXPECT_EQ(all_of<room::RewardGrant>(outcome).at(0).items, (Amounts{{"exp", 10}}));
   EXPECT_THAT(world.printed, testing::ElementsAre("died"));
 }
 
@@ -85,8 +86,8 @@ TEST(WorldScriptReload, OpensAWorldThatWasSavedWithoutItsScript) {
       scripted_arena("function game.join(room, player) print(player.name) end"));
   const Bytes saved = plain.saved();
   const auto room =
-      world::kind().restore(origin_of(world::kind(), content, content->blueprints.at("arena")),
-                            plain.tick, room::Unpacked(saved).root<capnp::AnyPointer>());
+      world::kind().restore(make_origin(world::kind(), content, content->blueprints.at("arena")),
+                            plain.tick, room::PackedReader(saved).root<capnp::AnyPointer>());
   room::Effects effects;
   room->begin_tick(plain.tick + 1, effects);
   room->end_tick(effects);
@@ -139,7 +140,7 @@ TEST(WorldScript, RunsBesideAnExtension) {
   world.ask(ann, "store", {{"armor", 4}});
   EXPECT_EQ(world.ask(ann, "armor"), 4);
   EXPECT_EQ(world.reload(arena()).content_refusal, "it needs its script");
-  EXPECT_EQ(all_of<room::Payment>(world.leave(ann)).at(0).items, (Amounts{{"kicked", 1}}));
+  EXPECT_EQ(all_of<room::RewardGrant>(world.leave(ann)).at(0).items, (Amounts{{"kicked", 1}}));
   EXPECT_THAT(world.errors, testing::IsEmpty());
 }
 

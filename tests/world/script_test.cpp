@@ -43,8 +43,8 @@ TEST(WorldScript, SharesRewardsAndKnowsWhoEarnedAKill) {
   world.join(ann);
   world.join(bob);
   world.hit(ann, monster_id(1));
-  const room::Outcome& kill = world.hit(ann, monster_id(1));
-  const auto payments = all_of<room::Payment>(kill);
+  const room::TickOutcome& kill = world.hit(ann, monster_id(1));
+  const auto payments = all_of<room::RewardGrant>(kill);
   ASSERT_EQ(payments.size(), 2) << testing::PrintToString(world.errors);
   EXPECT_EQ(payments[0].items, (Amounts{{"exp", 10}, {"gem", 1}}));
   EXPECT_EQ(payments[1].who.player, bob);
@@ -64,8 +64,8 @@ TEST(WorldScript, AHookThatFillsAPlayersDataCostsOnlyThatPlayersPayAndSeat) {
   world.join(ann);
   world.join(bob);
   world.hit(ann, monster_id(1));
-  const room::Outcome& kill = world.hit(ann, monster_id(1));
-  EXPECT_THAT(all_of<room::Payment>(kill), IsEmpty());
+  const room::TickOutcome& kill = world.hit(ann, monster_id(1));
+  EXPECT_THAT(all_of<room::RewardGrant>(kill), IsEmpty());
   EXPECT_THAT(all_of<room::DataChange>(kill), IsEmpty());
   EXPECT_THAT(world.errors, testing::Contains(HasSubstr("data is too large")));
   EXPECT_EQ(all_of<room::Departure>(world.step({})).at(0).who.player, ann);
@@ -78,7 +78,7 @@ TEST(WorldScript, PaysAsTheContentSaysIfItsHookFails) {
       arena_with_dummy()));
   world.join(ann);
   world.hit(ann, monster_id(1));
-  EXPECT_EQ(all_of<room::Payment>(world.hit(ann, monster_id(1))).at(0).items,
+  EXPECT_EQ(all_of<room::RewardGrant>(world.hit(ann, monster_id(1))).at(0).items,
             (Amounts{{"exp", 10}}));
   EXPECT_THAT(world.errors, ElementsAre(HasSubstr("'stranger' is not in this room")));
 }
@@ -127,7 +127,7 @@ TEST(WorldScript, GivesStatsBeforeAPlayerEntersAndAtEachLevel) {
   ScriptedWorld next(scripted_arena(gear_script));
   next.join(ann, {{"armor", true}}, {}, avatar);
   EXPECT_THAT(next.printed, ElementsAre("170"));
-  next.step({{ann, room::Standing{.exp = 50}}});
+  next.step({{ann, room::AccountState{.exp = 50}}});
   const json levelled = next.ask(ann, "me");
   EXPECT_EQ(levelled["max_hp"], 250);
   EXPECT_EQ(levelled["hp"], 220);
@@ -153,12 +153,12 @@ TEST(WorldScript, RefusesAnEntrantAndPaysOneWhoLeaves) {
     end
     function game.on.count(room) return #room:nearby(0, 0, 50, "player") end)"));
   const auto refused = all_of<room::Departure>(world.join(ann)).at(0);
-  EXPECT_TRUE(refused.is_by_rules);
+  EXPECT_TRUE(refused.is_reason_from_game);
   EXPECT_EQ(refused.why.reason, "noKey");
   world.join(bob, {}, {{"key", 1}});
   EXPECT_EQ(world.ask(bob, "count"), 1);
-  const room::Outcome& left = world.leave(bob);
-  EXPECT_EQ(all_of<room::Payment>(left).at(0).items, (Amounts{{"gold", 100}}));
+  const room::TickOutcome& left = world.leave(bob);
+  EXPECT_EQ(all_of<room::RewardGrant>(left).at(0).items, (Amounts{{"gold", 100}}));
   EXPECT_EQ(value::to_json(all_of<room::DataChange>(left).at(0).data), (json{{"left", "kicked"}}));
 }
 
@@ -169,7 +169,7 @@ TEST(WorldScript, HasTimersMailAndPortals) {
   world.join(ann);
   world.step({{{}, room::ReceivedMail{"", {"evict", value::from_json("player1")}}}});
   world.step();
-  const auto passage = world.step().effects.passages.at(0);
+  const auto passage = world.step().effects.portals.at(0);
   EXPECT_EQ(passage.player, ann);
   EXPECT_EQ(passage.arrival, (grid::Cell{7, 0}));
 }

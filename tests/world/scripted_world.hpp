@@ -29,19 +29,19 @@ class ScriptedWorld : public ScriptedRoom {
       : ScriptedRoom(kind, content, "arena") {}
 
   /// Takes a tick. The players are called player1, player2 and so on.
-  room::Outcome& join(ObjectId player, const nlohmann::json& data = {},
-                      const Amounts& balances = {}, const Bytes& avatar = {}) {
+  room::TickOutcome& join(ObjectId player, const nlohmann::json& data = {},
+                          const Amounts& balances = {}, const Bytes& avatar = {}) {
     room::Input input = attach(player, 1);
     auto& entry = std::get<room::Attach>(input.what);
     entry.data = value::from_json(data);
-    entry.standing.balances = balances;
+    entry.account_state.balances = balances;
     entry.avatar = avatar;
     return step({input});
   }
 
-  room::Outcome& leave(ObjectId player) { return step({{player, room::Remove{"kicked"}}}); }
+  room::TickOutcome& leave(ObjectId player) { return step({{player, room::Remove{"kicked"}}}); }
 
-  room::Outcome& hit(ObjectId player, ObjectId target, combat::SkillId skill = jab) {
+  room::TickOutcome& hit(ObjectId player, ObjectId target, combat::SkillId skill = jab) {
     return step({play(player, ++last_input, [&](wire::world::Input::Builder input) {
       input.initCast().setSkill(skill);
       input.getCast().setTarget(bits_of(target));

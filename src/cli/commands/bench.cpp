@@ -49,14 +49,14 @@ void describe_bench(po::options_description_easy_init add) {
   add("quiet", po::bool_switch(), "show no progress");
 }
 
-bots::Span seconds_option(const Call& call, const char* option) {
+bots::TimeSpan seconds_option(const Call& call, const char* option) {
   const double seconds = call.get<double>(option);
-  if (seconds >= 0 && seconds <= 1e6) return bots::span_of(seconds);
+  if (seconds >= 0 && seconds <= 1e6) return bots::from_seconds(seconds);
   throw WrongCall(fmt::format("--{} must be from 0 to 1000000, not {}", option, seconds));
 }
 
 std::string bench_prefix(const Call& call) {
-  if (!call.has("prefix")) return "bot" + hex_of(secret_bytes(3));
+  if (!call.has("prefix")) return "bot" + hex_of(secure_random_bytes(3));
   const auto& prefix = call.get<std::string>("prefix");
   if (prefix.size() <= max_prefix_size) return prefix;
   throw WrongCall(fmt::format("--prefix can have {} bytes at most", max_prefix_size));
@@ -88,11 +88,11 @@ bots::RunOptions bench_options(const Call& call) {
     throw WrongCall(error.what());
   }
   options.sessions = call.number("sessions", 1, max_bench_sessions);
-  if (call.has("at-once")) options.at_once = call.number("at-once", 1, max_bench_sessions);
+  if (call.has("at-once")) options.concurrent_joins = call.number("at-once", 1, max_bench_sessions);
   options.ramp = seconds_option(call, "ramp");
   options.warm_up = seconds_option(call, "warm-up");
   options.length = call.has("seconds") ? seconds_option(call, "seconds")
-                                       : bots::span_of(options.workload.seconds);
+                                       : bots::from_seconds(options.workload.seconds);
   options.verify = call.get<bool>("verify");
   options.prefix = bench_prefix(call);
   options.tokens = one_for_each(call, "tokens", options.sessions);
@@ -104,7 +104,7 @@ bots::RunOptions bench_options(const Call& call) {
 }
 
 bots::Report search_bench(const Call& call, bots::RunOptions options) {
-  if (options.length == bots::Span{}) throw WrongCall("--max-p99-ms needs --seconds above 0");
+  if (options.length == bots::TimeSpan{}) throw WrongCall("--max-p99-ms needs --seconds above 0");
   if (call.has("rewards") || call.has("tickets")) {
     throw WrongCall("--rewards and --tickets are for one run, not for a search");
   }
@@ -158,11 +158,11 @@ int run_bench(const Call& call) {
               << '\n';
     for (const std::string& fault : report.not_done) fmt::print(stderr, "not done: {}\n", fault);
   } else {
-    for (const auto& [label, value] : summary_of(report)) fmt::print("{:<15}{}\n", label, value);
+    for (const auto& [label, value] : text_summary(report)) fmt::print("{:<15}{}\n", label, value);
   }
-  if (call.has("report")) write_file(call.get<std::string>("report"), page_of(report));
+  if (call.has("report")) write_file(call.get<std::string>("report"), html_page(report));
   const bool served_none =
-      report.search ? report.search->most_sessions == 0 : report.outcomes.sessions == 0;
+      report.search ? report.search->max_sessions == 0 : report.outcomes.sessions == 0;
   return report.failed() || served_none ? 1 : 0;
 }
 

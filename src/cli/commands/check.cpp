@@ -29,7 +29,7 @@ void rehearse_scripts(const Call& call, content::Inspection& found) {
   const auto content = std::make_shared<const content::Bundle>(std::move(found.bundle));
   auto [problems, notes] = rehearsal::rehearse_scripts(content, call.kinds, call.operands.front());
   found.notes.insert(found.notes.end(), notes.begin(), notes.end());
-  if (!problems.empty()) throw content::Invalid(std::move(problems));
+  if (!problems.empty()) throw content::InvalidContent(std::move(problems));
 }
 
 int check_content(const Call& call) {
@@ -50,7 +50,7 @@ int check_content(const Call& call) {
       std::cout << fmt::format("no problems in {}\n", fmt::join(found.files, ", "));
     }
     return 0;
-  } catch (const content::Invalid& invalid) {
+  } catch (const content::InvalidContent& invalid) {
     std::cerr << invalid.what() << '\n';
     print_notes();
     if (as_json) print_lists({{"problems", invalid.problems()}});

@@ -6,7 +6,7 @@
 
 #include "cli/command.hpp"
 #include "content/inspect.hpp"
-#include "content/tables/value.hpp"
+#include "content/tables/cell_text.hpp"
 #include "content/text.hpp"
 #include "core/files.hpp"
 #include "grid/path_finder.hpp"
@@ -88,19 +88,19 @@ std::vector<std::pair<grid::Cell, grid::Cell>> read_routes(const std::string& fi
   const std::string contents = read_file(file);
   std::vector<std::pair<grid::Cell, grid::Cell>> routes;
   content::Problems problems;
-  content::Place place{file};
+  content::FileLocation place{file};
   for (std::string_view text = contents; !text.empty();) {
     ++place.line;
-    const content::Value line{content::trimmed(content::take_line(text))};
+    const content::CellText line{content::trimmed(content::take_line(text))};
     if (line.text.empty() || line.text.starts_with('#')) continue;
     try {
-      const std::vector<content::Value> items = line.items();
+      const std::vector<content::CellText> items = line.items();
       if (items.size() != 4) line.reject("is not x y x y");
       const auto at = [&](std::size_t i) {
         return static_cast<int>(items[i].whole(INT_MIN, INT_MAX));
       };
       routes.push_back({{at(0), at(1)}, {at(2), at(3)}});
-    } catch (const content::Mistake& mistake) {
+    } catch (const content::ParseError& mistake) {
       problems.add(place, "", mistake.what());
     }
   }

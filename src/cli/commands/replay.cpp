@@ -54,7 +54,7 @@ int replay_history(const room::History& history, const Call& call) {
             print_line(line);
           },
       .stepped =
-          [&](const room::Machine& machine, auto inputs, const room::Outcome& outcome) {
+          [&](const room::Machine& machine, auto inputs, const room::TickOutcome& outcome) {
             if (call.get<bool>("quiet") || !is_scripted(machine)) return;
             std::ranges::for_each(script::events_of(machine, inputs, outcome), print_line);
           }};

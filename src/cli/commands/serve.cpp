@@ -46,7 +46,7 @@ int serve(const Call& call) {
   actors::Settings settings = read_node_settings(call);
   const std::chrono::seconds stop_time(call.number("stop-seconds", 1, 3600));
   const auto& content_folder = call.get<std::string>("content");
-  const content::Loaded content = load_game(content_folder, call.kinds);
+  const content::LoadedContent content = load_game(content_folder, call.kinds);
   const bool is_for_development = call.get<bool>("dev");
 
   const Signals signals{SIGINT, SIGTERM};

@@ -11,7 +11,7 @@
 namespace troupe::content {
 namespace {
 
-nlohmann::json read_milliseconds(const DeclaredColumn& column, const Value& value) {
+nlohmann::json read_milliseconds(const DeclaredColumn& column, const CellText& value) {
   if (value.unit == Unit::ticks) {
     value.reject(fmt::format("is in ticks, whose length differs by room; head it {0}_ms or {0}_s",
                              column.name));
@@ -23,23 +23,23 @@ nlohmann::json read_milliseconds(const DeclaredColumn& column, const Value& valu
   return column::show_number(ms);
 }
 
-std::string read_text(const DeclaredColumn& column, const Value& value) {
+std::string read_text(const DeclaredColumn& column, const CellText& value) {
   if (column.is_key || !column.ref.empty()) return value.name();
-  if (value.text.size() > most::text_bytes) {
-    value.reject(fmt::format("is over {} bytes", most::text_bytes));
+  if (value.text.size() > limits::text_bytes) {
+    value.reject(fmt::format("is over {} bytes", limits::text_bytes));
   }
   const auto is_control = [](unsigned char byte) { return byte < ' ' && std::isspace(byte) == 0; };
   if (std::ranges::any_of(value.text, is_control)) value.reject("has a control character in it");
   return std::string(value.text);
 }
 
-std::string read_keyword(const DeclaredColumn& column, const Value& value) {
+std::string read_keyword(const DeclaredColumn& column, const CellText& value) {
   std::vector<std::string> words;
   std::ranges::transform(column.words, std::back_inserter(words), lower_case);
   return column.words[value.keyword(words)];
 }
 
-nlohmann::json read_item(const DeclaredColumn& column, const Value& value) {
+nlohmann::json read_item(const DeclaredColumn& column, const CellText& value) {
   switch (column.type) {
     case ColumnType::text:
       return read_text(column, value);
@@ -59,7 +59,7 @@ nlohmann::json read_item(const DeclaredColumn& column, const Value& value) {
   return {};
 }
 
-nlohmann::json read_cell(const DeclaredColumn& column, const Value& value) {
+nlohmann::json read_cell(const DeclaredColumn& column, const CellText& value) {
   if (!column.is_list) return read_item(column, value);
   const bool has_fractions =
       column.type == ColumnType::number || column.type == ColumnType::duration;
@@ -67,7 +67,7 @@ nlohmann::json read_cell(const DeclaredColumn& column, const Value& value) {
     value.reject("has a comma, which could be a decimal mark; write a list like 1.5 2 3");
   }
   nlohmann::json items = nlohmann::json::array();
-  for (Value item : value.items()) {
+  for (CellText item : value.items()) {
     item.unit = value.unit;
     items.push_back(read_item(column, item));
   }
@@ -75,7 +75,7 @@ nlohmann::json read_cell(const DeclaredColumn& column, const Value& value) {
 }
 
 std::string scalar_as_text(const nlohmann::json& value) {
-  if (value.is_structured()) throw Mistake("the default has a table where a value should be");
+  if (value.is_structured()) throw ParseError("the default has a table where a value should be");
   return value.is_string() ? value.get<std::string>() : value.dump();
 }
 
@@ -115,15 +115,15 @@ nlohmann::json read_default(const DeclaredColumn& column, const nlohmann::json& 
   }
   try {
     return read_cell(column, {takes_table ? trimmed(text) : text, ',', Unit::ms});
-  } catch (const Mistake& mistake) {
-    throw Mistake(fmt::format("the default {}", mistake.what()));
+  } catch (const ParseError& mistake) {
+    throw ParseError(fmt::format("the default {}", mistake.what()));
   }
 }
 
 Column column_of(const DeclaredColumn& declared, nlohmann::json& cell) {
   Column column;
   column.name = declared.name;
-  column.read = [&](const Value& value) { cell = read_cell(declared, value); };
+  column.read = [&](const CellText& value) { cell = read_cell(declared, value); };
   column.reset = [&] { cell = declared.fallback; };
   column.show = [&](Unit unit) { return show_cell(cell, unit); };
   column.is_required = declared.is_required;

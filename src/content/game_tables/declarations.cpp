@@ -41,12 +41,13 @@ Declared run_declarations(const lua::Library& scripts) {
     options.library = &scripts;
     options.print = [](std::string_view) {};
     lua::Sandbox sandbox(std::move(options));
-    sandbox.refill();
+    sandbox.reset_work_budget();
     sandbox.load("tables");
     return value::to_json(
-        lua::to_value(sandbox.state(), -1, "tables", most::script_bytes, lua::Reader::script));
+        lua::to_value(sandbox.state(), -1, "tables", limits::script_bytes, lua::Recipient::script));
   } catch (const std::runtime_error& error) {
-    if (std::string_view(error.what()).starts_with("scripts/")) throw Invalid({error.what()});
+    if (std::string_view(error.what()).starts_with("scripts/"))
+      throw InvalidContent({error.what()});
     fail({declarations_file}, "", error.what());
   }
 }
@@ -58,16 +59,17 @@ bool has_named_fields(const Declared& value) {
 
 void check_declared_name(const std::string& name) {
   constexpr std::string_view allowed = "abcdefghijklmnopqrstuvwxyz0123456789_";
-  if (name.empty() || name.size() > most::name_bytes / 2 || name[0] < 'a' ||
+  if (name.empty() || name.size() > limits::name_bytes / 2 || name[0] < 'a' ||
       name.find_first_not_of(allowed) != std::string::npos) {
-    throw Mistake("a name has up to 64 lower-case letters, digits and _, and begins with a letter");
+    throw ParseError(
+        "a name has up to 64 lower-case letters, digits and _, and begins with a letter");
   }
 }
 
 void check_options(const Declared& options, const std::vector<std::string>& known) {
   for (const auto& [name, value] : options.items()) {
     if (std::ranges::count(known, name) > 0) continue;
-    throw Mistake(fmt::format("{} is not one of {}", in_quotes(name), fmt::join(known, ", ")));
+    throw ParseError(fmt::format("{} is not one of {}", in_quotes(name), fmt::join(known, ", ")));
   }
 }
 
@@ -77,7 +79,7 @@ Type option_of(const Declared& options, const char* name, Type fallback, const c
   const Declared& given = options[name];
   const Declared example = fallback;
   if (given.type() != example.type() && !(given.is_number() && example.is_number())) {
-    throw Mistake(fmt::format("{} must be {}", name, expected));
+    throw ParseError(fmt::format("{} must be {}", name, expected));
   }
   return given.get<Type>();
 }
@@ -86,7 +88,7 @@ Type option_of(const Declared& options, const char* name, Type fallback, const c
 Declared options_of(Declared declared, std::vector<std::string>& words) {
   if (declared.is_string()) return {{"type", declared}};
   if (!declared.is_structured()) {
-    throw Mistake(R"(must be a type such as "text", or a table such as { type = "text" })");
+    throw ParseError(R"(must be a type such as "text", or a table such as { type = "text" })");
   }
   Declared listed = declared.is_array() ? std::exchange(declared, Declared::object()) : Declared();
   for (std::string key = "[1]"; declared.contains(key);
@@ -95,7 +97,7 @@ Declared options_of(Declared declared, std::vector<std::string>& words) {
     declared.erase(key);
   }
   for (const Declared& word : listed) {
-    if (!word.is_string()) throw Mistake("the words that a keyword may be must be strings");
+    if (!word.is_string()) throw ParseError("the words that a keyword may be must be strings");
     words.push_back(word.get<std::string>());
   }
   return declared;
@@ -106,18 +108,19 @@ void read_type(const Declared& options, DeclaredColumn& column) {
   const auto type = option_of<std::string>(options, "type", "", "a string");
   column.ref = option_of<std::string>(options, "ref", "", "the name of a table");
   if (!column.words.empty()) {
-    if (!type.empty() || !column.ref.empty()) throw Mistake("a keyword has no type or ref");
+    if (!type.empty() || !column.ref.empty()) throw ParseError("a keyword has no type or ref");
     if (column.words.size() == 1 && std::ranges::count(types, column.words[0]) > 0) {
-      throw Mistake(fmt::format("write type = \"{}\"; bare words are keywords", column.words[0]));
+      throw ParseError(
+          fmt::format("write type = \"{}\"; bare words are keywords", column.words[0]));
     }
     column.type = ColumnType::keyword;
   } else if (!type.empty()) {
-    column.type = static_cast<ColumnType>(Value{type}.keyword(types));
+    column.type = static_cast<ColumnType>(CellText{type}.keyword(types));
     if (!column.ref.empty() && column.type != ColumnType::amounts) {
-      throw Mistake("a ref has the type of its table's key, so give no type, or \"amounts\"");
+      throw ParseError("a ref has the type of its table's key, so give no type, or \"amounts\"");
     }
   } else if (column.ref.empty()) {
-    throw Mistake("needs a type, a ref, or the words that it may be");
+    throw ParseError("needs a type, a ref, or the words that it may be");
   }
 }
 
@@ -125,14 +128,14 @@ void read_range(const Declared& options, DeclaredColumn& column) {
   constexpr double largest = 1e15;  // Lua and JavaScript both hold such whole numbers exactly.
   const bool is_duration = column.type == ColumnType::duration;
   const double least = is_duration ? 0 : -largest;
-  const double greatest = is_duration ? most::seconds * 1000.0 : largest;
+  const double greatest = is_duration ? limits::seconds * 1000.0 : largest;
   const bool is_numeric = column.type == ColumnType::integer || column.type == ColumnType::number;
   if (!is_numeric && !is_duration && (options.contains("min") || options.contains("max"))) {
-    throw Mistake("only an integer, a number or a duration has a min or a max");
+    throw ParseError("only an integer, a number or a duration has a min or a max");
   }
   column.min = std::clamp(option_of(options, "min", least, "a number"), least, greatest);
   column.max = std::clamp(option_of(options, "max", greatest, "a number"), least, greatest);
-  if (column.min > column.max) throw Mistake("min is above max");
+  if (column.min > column.max) throw ParseError("min is above max");
 }
 
 DeclaredColumn column_from(const std::string& name, const Declared& declared) {
@@ -147,10 +150,10 @@ DeclaredColumn column_from(const std::string& name, const Declared& declared) {
   column.is_required = option_of(options, "required", false, "true or false");
   column.fallback = options.value("default", Declared());
   if (column.is_list && column.type == ColumnType::amounts) {
-    throw Mistake("amounts are a list already");
+    throw ParseError("amounts are a list already");
   }
   if (column.is_required && !column.fallback.is_null()) {
-    throw Mistake("a required column has no default");
+    throw ParseError("a required column has no default");
   }
   return column;
 }
@@ -158,10 +161,10 @@ DeclaredColumn column_from(const std::string& name, const Declared& declared) {
 void put_key_first(DeclaredTable& table) {
   const auto key = std::ranges::find(table.columns, table.key, &DeclaredColumn::name);
   if (key == table.columns.end()) {
-    throw Mistake(fmt::format("its key, {}, is not one of its columns", in_quotes(table.key)));
+    throw ParseError(fmt::format("its key, {}, is not one of its columns", in_quotes(table.key)));
   }
   if (key->is_list || (key->type != ColumnType::text && key->type != ColumnType::integer)) {
-    throw Mistake("its key must be one text, integer or ref");
+    throw ParseError("its key must be one text, integer or ref");
   }
   key->is_key = key->is_required = true;
   std::rotate(table.columns.begin(), key, key + 1);
@@ -171,10 +174,10 @@ class DeclarationReader {
  public:
   Declarations read(const Declared& declared) {
     for (const BuiltInTable& table : built_in_tables) tables_[table.name] = {true, table.key};
-    if (!has_named_fields(declared) || declared.size() > most::declared_tables) {
+    if (!has_named_fields(declared) || declared.size() > limits::declared_tables) {
       fail({declarations_file}, "",
            fmt::format("must return up to {} tables by name, as in return {{ items = {{ ... }} }}",
-                       most::declared_tables));
+                       limits::declared_tables));
     }
     for (const auto& [name, table] : declared.items()) {
       attempt(name, [this, &name = name, &table = table] { read_table(name, table); });
@@ -195,7 +198,7 @@ class DeclarationReader {
     try {
       step();
       return true;
-    } catch (const Mistake& mistake) {
+    } catch (const ParseError& mistake) {
       problems_.add({declarations_file}, path, mistake.what());
       return false;
     }
@@ -203,12 +206,12 @@ class DeclarationReader {
 
   void read_table(const std::string& name, const Declared& declared) {
     check_declared_name(name);
-    if (name == "settings") throw Mistake("settings.csv takes no columns of a game's own");
+    if (name == "settings") throw ParseError("settings.csv takes no columns of a game's own");
     if (declared.is_object()) check_options(declared, {"key", "columns"});
     if (!declared.contains("columns") || !declared["columns"].is_object() ||
-        declared["columns"].size() > most::declared_columns) {
-      throw Mistake(fmt::format(R"(needs 1 to {} columns, as in columns = {{ name = "text" }})",
-                                most::declared_columns));
+        declared["columns"].size() > limits::declared_columns) {
+      throw ParseError(fmt::format(R"(needs 1 to {} columns, as in columns = {{ name = "text" }})",
+                                   limits::declared_columns));
     }
     DeclaredTable& table = tables_[name];
     bool is_sound = true;
@@ -218,7 +221,7 @@ class DeclarationReader {
       });
     }
     if (!declared.contains("key")) return;
-    if (table.is_built_in) throw Mistake("is built in, and takes only columns");
+    if (table.is_built_in) throw ParseError("is built in, and takes only columns");
     table.key = option_of<std::string>(declared, "key", "", "the name of a column");
     if (is_sound) put_key_first(table);
   }
@@ -240,16 +243,16 @@ class DeclarationReader {
   ColumnType key_type_of(std::string name) const {
     for (std::size_t steps = 0; steps < tables_.size(); ++steps) {
       const auto found = tables_.find(name);
-      if (found == tables_.end()) throw Mistake("there is no table " + in_quotes(name));
+      if (found == tables_.end()) throw ParseError("there is no table " + in_quotes(name));
       const DeclaredTable& table = found->second;
-      if (table.key.empty()) throw Mistake(in_quotes(name) + " has no key to refer to");
+      if (table.key.empty()) throw ParseError(in_quotes(name) + " has no key to refer to");
       if (table.is_built_in) {
         return std::ranges::find(built_in_tables, name, &BuiltInTable::name)->key_type;
       }
       if (table.columns.front().ref.empty()) return table.columns.front().type;
       name = table.columns.front().ref;
     }
-    throw Mistake("the keys that it leads to refer to each other in a circle");
+    throw ParseError("the keys that it leads to refer to each other in a circle");
   }
 
   Declarations tables_;

@@ -83,13 +83,13 @@ void GameTables::keep_row(const Table& table, const std::vector<OwnColumn>& own,
   }
   kept.fields = value::from_json(fields);
   bytes_ += kept.fields.bytes.size();
-  if (bytes_ > most::table_bytes) {
+  if (bytes_ > limits::table_bytes) {
     fail(row.place(), "",
-         fmt::format("scripts can read at most {} MiB of rows", most::table_bytes >> 20));
+         fmt::format("scripts can read at most {} MiB of rows", limits::table_bytes >> 20));
   }
 }
 
-void GameTables::add_references(const Place& place, const std::string& label,
+void GameTables::add_references(const FileLocation& place, const std::string& label,
                                 const DeclaredColumn& column, const nlohmann::json& cell) {
   if (column.ref.empty()) return;
   const std::set<std::string>& known = keys_[column.ref];

@@ -37,15 +37,15 @@ class GameTables {
   };
 
   struct Reference {
-    Place place;
+    FileLocation place;
     std::string column;
     const std::string* table = nullptr;
     std::string key;
   };
 
   void keep_row(const Table& table, const std::vector<OwnColumn>& own, const Row& row);
-  void add_references(const Place& place, const std::string& label, const DeclaredColumn& column,
-                      const nlohmann::json& cell);
+  void add_references(const FileLocation& place, const std::string& label,
+                      const DeclaredColumn& column, const nlohmann::json& cell);
 
   Draft& draft_;
   Declarations declarations_;

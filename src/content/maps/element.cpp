@@ -6,7 +6,7 @@
 #include <limits>
 
 #include "content/limits.hpp"
-#include "content/tables/value.hpp"
+#include "content/tables/cell_text.hpp"
 #include "content/text.hpp"
 
 namespace troupe::content {
@@ -14,11 +14,11 @@ namespace {
 
 template <class Number>
 Number read_attribute(const Element& element, std::string_view attribute,
-                      Number (Value::*read)(Number, Number) const, Number least, Number most) {
+                      Number (CellText::*read)(Number, Number) const, Number least, Number most) {
   if (!element.has(attribute)) return 0;
   try {
-    return (Value{trimmed(element.text(attribute))}.*read)(least, most);
-  } catch (const Mistake& mistake) {
+    return (CellText{trimmed(element.text(attribute))}.*read)(least, most);
+  } catch (const ParseError& mistake) {
     fail(element.place, attribute, mistake.what());
   }
 }
@@ -37,16 +37,18 @@ std::string_view Element::text(std::string_view attribute) const {
 
 double Element::number(std::string_view attribute, double otherwise) const {
   if (!has(attribute)) return otherwise;
-  return read_attribute<double>(*this, attribute, &Value::number, -most::integer, most::integer);
+  return read_attribute<double>(*this, attribute, &CellText::number, -limits::integer,
+                                limits::integer);
 }
 
 int Element::integer(std::string_view attribute) const {
   constexpr int far = 100'000'000;  // Sums of a few of these still fit.
-  return static_cast<int>(read_attribute<std::int64_t>(*this, attribute, &Value::whole, -far, far));
+  return static_cast<int>(
+      read_attribute<std::int64_t>(*this, attribute, &CellText::whole, -far, far));
 }
 
 std::uint32_t Element::tile_id(std::string_view attribute) const {
-  return read_attribute<std::int64_t>(*this, attribute, &Value::whole, 0,
+  return read_attribute<std::int64_t>(*this, attribute, &CellText::whole, 0,
                                       std::numeric_limits<std::uint32_t>::max());
 }
 
@@ -60,7 +62,7 @@ Element parse_tiled(const std::string& file, std::string_view text) {
                                         : parse_tiled_xml(file, text);
 }
 
-const Place& ElementCounter::place_at(std::size_t offset) {
+const FileLocation& ElementCounter::place_at(std::size_t offset) {
   offset = std::clamp(offset, offset_, text_.size());
   place_.line +=
       static_cast<int>(std::ranges::count(text_.substr(offset_, offset - offset_), '\n'));
@@ -69,12 +71,12 @@ const Place& ElementCounter::place_at(std::size_t offset) {
 }
 
 Element ElementCounter::element_at(std::size_t offset, std::size_t depth, std::string_view tag) {
-  const Place& place = place_at(offset);
-  if (depth > most::map_nesting) {
-    fail(place, "", fmt::format("elements nest more than {} deep", most::map_nesting));
+  const FileLocation& place = place_at(offset);
+  if (depth > limits::map_nesting) {
+    fail(place, "", fmt::format("elements nest more than {} deep", limits::map_nesting));
   }
-  if (++elements_ > most::map_elements) {
-    fail(place, "", fmt::format("the file has more than {} elements", most::map_elements));
+  if (++elements_ > limits::map_elements) {
+    fail(place, "", fmt::format("the file has more than {} elements", limits::map_elements));
   }
   return {std::string(tag), place};
 }

@@ -14,7 +14,7 @@ namespace troupe::content {
 /// its `encoding`, itself; `ellipse` is an attribute; each corner is a `polygon` child.
 struct Element {
   std::string tag;
-  Place place;
+  FileLocation place;
   std::map<std::string, std::string, std::less<>> attributes;
   Properties properties;
   std::vector<std::uint32_t> tiles;  ///< Listed one by one. Otherwise they are encoded in `data`.
@@ -45,11 +45,11 @@ class ElementCounter {
   ElementCounter(const std::string& file, std::string_view text) : place_{file, 1}, text_(text) {}
 
   /// Offsets never go back.
-  const Place& place_at(std::size_t offset);
+  const FileLocation& place_at(std::size_t offset);
   Element element_at(std::size_t offset, std::size_t depth, std::string_view tag);
 
  private:
-  Place place_;
+  FileLocation place_;
   std::string_view text_;
   std::size_t offset_ = 0;
   int elements_ = 0;

@@ -14,7 +14,7 @@ MapFile read_map(Source& source, const std::string& name, const WallNames& walls
   if (type == ".txt") return read_text_grid(name, source.read(name));
   if (type == ".map") return read_moving_ai(name, source.read(name));
   if (is_tiled_map(name)) return read_tiled(source, name, walls);
-  throw Mistake(in_quotes(name) + " is not a map: those end in .txt, .map, .tmx, .tmj or .json");
+  throw ParseError(in_quotes(name) + " is not a map: those end in .txt, .map, .tmx, .tmj or .json");
 }
 
 bool is_tiled_map(const std::string& name) {
@@ -22,14 +22,14 @@ bool is_tiled_map(const std::string& name) {
   return type == ".tmx" || type == ".tmj" || type == ".json";
 }
 
-void check_bounds(const Place& place, grid::Area bounds) {
+void check_bounds(const FileLocation& place, grid::Area bounds) {
   if (bounds.is_empty()) fail(place, "", "the map has no cells");
-  if (bounds.width() > most::map_side || bounds.height() > most::map_side) {
+  if (bounds.width() > limits::map_side || bounds.height() > limits::map_side) {
     fail(place, "",
          fmt::format("{0} x {1} cells is past the limit of {2} x {2}", bounds.width(),
-                     bounds.height(), most::map_side));
+                     bounds.height(), limits::map_side));
   }
-  constexpr int far = most::coordinate;
+  constexpr int far = limits::coordinate;
   if (overlap(bounds, {{-far, -far}, {far, far}}) != bounds) {
     fail(place, "", fmt::format("the map has cells more than {} from 0 0", far));
   }

@@ -23,7 +23,7 @@ struct Marker {
   Kind kind = Kind::spawn;
   grid::Area area;
   Properties properties;
-  Place place;
+  FileLocation place;
 };
 
 struct MapFile {
@@ -43,6 +43,6 @@ MapFile read_map(Source& source, const std::string& name, const WallNames& walls
 bool is_tiled_map(const std::string& name);
 
 /// Throws Invalid if a map with these bounds is empty or past the limits.
-void check_bounds(const Place& place, grid::Area bounds);
+void check_bounds(const FileLocation& place, grid::Area bounds);
 
 }  // namespace troupe::content

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "content/limits.hpp"
-#include "content/tables/value.hpp"
+#include "content/tables/cell_text.hpp"
 #include "content/text.hpp"
 
 namespace troupe::content {
@@ -24,16 +24,16 @@ class MapLines {
 
   int integer(std::string_view column, std::string_view text) const {
     try {
-      return static_cast<int>(Value{text}.whole(-most::integer, most::integer));
-    } catch (const Mistake& mistake) {
+      return static_cast<int>(CellText{text}.whole(-limits::integer, limits::integer));
+    } catch (const ParseError& mistake) {
       fail(place_, column, mistake.what());
     }
   }
 
-  const Place& place() const { return place_; }
+  const FileLocation& place() const { return place_; }
 
  private:
-  Place place_;
+  FileLocation place_;
   std::string_view text_;
 };
 

@@ -33,7 +33,7 @@ void decode_csv(std::string_view text, std::size_t count, Tiles& tiles) {
     }
     const auto [end, error] = std::from_chars(at, text.end(), tiles.emplace_back());
     if (error != std::errc{}) {
-      throw Mistake(in_quotes({at, std::find(at, text.end(), ',')}) + " is not a tile id");
+      throw ParseError(in_quotes({at, std::find(at, text.end(), ',')}) + " is not a tile id");
     }
     at = end;
   }
@@ -44,7 +44,7 @@ Bytes decode_base64(std::string_view text) {
   std::erase_if(letters, is_blank);
   Bytes bytes(letters.size() / 4 * 3 + 3);
   int size = EVP_DecodeBlock(bytes.data(), letters.data(), static_cast<int>(letters.size()));
-  if (size < 0) throw Mistake("the data is not base64");
+  if (size < 0) throw ParseError("the data is not base64");
   for (; size > 0 && letters.back() == '='; letters.pop_back()) --size;
   bytes.resize(size);
   return bytes;
@@ -60,7 +60,7 @@ std::size_t inflate_zlib_or_gzip(Bytes& packed, Space space) {
   const int result = inflate(&stream, Z_FINISH);
   inflateEnd(&stream);
   if (result != Z_STREAM_END && stream.avail_out > 0)
-    throw Mistake("the compressed data is damaged");
+    throw ParseError("the compressed data is damaged");
   return space.size() - stream.avail_out;
 }
 
@@ -68,7 +68,7 @@ std::size_t inflate_zstd(const Bytes& packed, Space space) {
   const std::size_t size =
       ZSTD_decompress(space.data(), space.size(), packed.data(), packed.size());
   if (ZSTD_getErrorCode(size) == ZSTD_error_dstSize_tooSmall) return space.size();
-  if (ZSTD_isError(size) != 0) throw Mistake("the compressed data is damaged");
+  if (ZSTD_isError(size) != 0) throw ParseError("the compressed data is damaged");
   return size;
 }
 
@@ -76,7 +76,7 @@ std::size_t inflate_zstd(const Bytes& packed, Space space) {
 std::size_t unpack(Bytes packed, std::string_view compression, Space space) {
   if (compression == "zlib" || compression == "gzip") return inflate_zlib_or_gzip(packed, space);
   if (compression == "zstd") return inflate_zstd(packed, space);
-  if (!compression.empty()) throw Mistake(in_quotes(compression) + " is not gzip, zlib or zstd");
+  if (!compression.empty()) throw ParseError(in_quotes(compression) + " is not gzip, zlib or zstd");
   const std::size_t size = std::min(packed.size(), space.size());
   std::copy_n(packed.begin(), size, space.begin());
   return size;
@@ -89,7 +89,7 @@ void decode_binary(std::string_view text, std::string_view compression, std::siz
   tiles.resize(count + 1);
   const Space space(reinterpret_cast<std::uint8_t*>(tiles.data()), tiles.size() * tile_bytes);
   const std::size_t size = unpack(decode_base64(text), compression, space);
-  if (size % tile_bytes != 0) throw Mistake("the data ends within a tile");
+  if (size % tile_bytes != 0) throw ParseError("the data ends within a tile");
   tiles.resize(size / tile_bytes);
   for (std::uint32_t& tile : tiles) boost::endian::little_to_native_inplace(tile);
 }
@@ -103,7 +103,7 @@ const Tiles& decoded_tiles(const Element& layer, const Element& block, std::size
   } else if (encoding == "base64") {
     decode_binary(block.text("data"), layer.text("compression"), count, buffer);
   } else {
-    throw Mistake(fmt::format("the encoding {} is not csv or base64", in_quotes(encoding)));
+    throw ParseError(fmt::format("the encoding {} is not csv or base64", in_quotes(encoding)));
   }
   return buffer;
 }
@@ -115,10 +115,10 @@ std::span<const std::uint32_t> tiles_of(const Element& layer, const Element& blo
   try {
     const Tiles& tiles = decoded_tiles(layer, block, count, buffer);
     if (tiles.size() == count) return tiles;
-    throw Mistake(tiles.size() > count
-                      ? fmt::format("the data has more tiles than its {} cells", count)
-                      : fmt::format("the data has {} tiles for {} cells", tiles.size(), count));
-  } catch (const Mistake& mistake) {
+    throw ParseError(tiles.size() > count
+                         ? fmt::format("the data has more tiles than its {} cells", count)
+                         : fmt::format("the data has {} tiles for {} cells", tiles.size(), count));
+  } catch (const ParseError& mistake) {
     fail(block.place, "layer " + in_quotes(layer.text("name")), mistake.what());
   }
 }

@@ -130,7 +130,7 @@ class TiledReader {
     if (object.class_name == "arrival") add_arrival(element.place, object.name, box);
   }
 
-  void add_arrival(const Place& place, const std::string& name, grid::Area box) {
+  void add_arrival(const FileLocation& place, const std::string& name, grid::Area box) {
     const grid::Cell middle{box.min.x + box.width() / 2, box.min.y + box.height() / 2};
     if (!name.empty() && !file_.arrivals.emplace(name, middle).second) {
       fail(place, "name", in_quotes(name) + " is the name of another arrival");

@@ -9,7 +9,7 @@ namespace troupe::content {
 
 /// An object of a Tiled map, with what it inherits from its template and its tile.
 struct TiledObject {
-  Place place;
+  FileLocation place;
   std::string id;
   std::string name;
   std::string class_name;  ///< In lower case.

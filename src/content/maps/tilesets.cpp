@@ -89,7 +89,7 @@ Element TiledLibrary::open(const Element& referrer, std::string_view attribute,
                            const std::string& file) {
   try {
     return parse_tiled(file, source_.read(file));
-  } catch (const Mistake& mistake) {
+  } catch (const ParseError& mistake) {
     fail(referrer.place, attribute, mistake.what());
   }
 }

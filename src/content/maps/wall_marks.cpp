@@ -43,7 +43,7 @@ WallMark WallMarks::in_name(std::string_view name) const {
   return mark;
 }
 
-WallMark WallMarks::in_properties(const Place& place, const Properties& properties) const {
+WallMark WallMarks::in_properties(const FileLocation& place, const Properties& properties) const {
   WallMark mark;
   for (const std::string& name : names_.properties) {
     const auto found = properties.find(name);

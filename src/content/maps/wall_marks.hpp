@@ -20,7 +20,7 @@ class WallMarks {
   WallMark in_name(std::string_view name) const;
 
   /// One wall property that is true outweighs others that are false. Notes any that is neither.
-  WallMark in_properties(const Place& place, const Properties& properties) const;
+  WallMark in_properties(const FileLocation& place, const Properties& properties) const;
 
  private:
   const WallNames& names_;

@@ -6,21 +6,21 @@
 
 namespace troupe::content {
 
-void PaintBudget::spend(const Place& place, std::size_t cells) {
+void PaintBudget::spend(const FileLocation& place, std::size_t cells) {
   cells_ += static_cast<std::int64_t>(cells);
   if (!is_spent()) return;
   fail(place, "",
        fmt::format("the layers and wall objects cover more than {} cells in all",
-                   most::painted_cells));
+                   limits::painted_cells));
 }
 
-void PaintBudget::spend_on(const Place& place, const Shape& shape, grid::Area area) {
+void PaintBudget::spend_on(const FileLocation& place, const Shape& shape, grid::Area area) {
   if (area.is_empty()) return;
   spend(place, area.size() + area.height() * shape.corners.size());
 }
 
 bool PaintBudget::is_spent() const {
-  return cells_ > most::painted_cells;
+  return cells_ > limits::painted_cells;
 }
 
 }  // namespace troupe::content

@@ -23,10 +23,10 @@ struct Layer {
 class PaintBudget {
  public:
   /// Throws Invalid past the limit.
-  void spend(const Place& place, std::size_t cells);
+  void spend(const FileLocation& place, std::size_t cells);
 
   /// What it takes to paint the part of a shape that lies in `area`.
-  void spend_on(const Place& place, const Shape& shape, grid::Area area);
+  void spend_on(const FileLocation& place, const Shape& shape, grid::Area area);
 
   bool is_spent() const;
 

@@ -104,7 +104,7 @@ class Painter final : public WallPainter {
                        fmt::format("{} in {} {}", object.label(), layer.label(), what));
   }
 
-  Coverage cover(const Place& place, const Shape& shape, grid::Area within,
+  Coverage cover(const FileLocation& place, const Shape& shape, grid::Area within,
                  const Shape::Visit& visit) {
     Coverage coverage;
     const Shape::Visit count = [&](grid::Cell cell) {
@@ -123,7 +123,7 @@ class Painter final : public WallPainter {
   }
 
   // Unlike a wall object, a part of a tile is never too thin to count. A tree's trunk often is.
-  Coverage cover_part(const Place& place, Shape part, grid::Area within,
+  Coverage cover_part(const FileLocation& place, Shape part, grid::Area within,
                       const Shape::Visit& visit) {
     const Coverage coverage = cover(place, part, within, visit);
     if (coverage.cells > 0 || part.form == Shape::Form::line) return coverage;
@@ -142,8 +142,9 @@ class Painter final : public WallPainter {
     return {area.size()};
   }
 
-  Coverage cover_tile(const Place& place, const TileCollision& tile, const Transform& placement,
-                      bool is_whole, grid::Area within, const Shape::Visit& visit) {
+  Coverage cover_tile(const FileLocation& place, const TileCollision& tile,
+                      const Transform& placement, bool is_whole, grid::Area within,
+                      const Shape::Visit& visit) {
     if (is_whole || tile.shapes.empty()) {
       return cover_part(place, tile.outline(placement, context_.cell_size), within, visit);
     }
@@ -203,7 +204,7 @@ class Painter final : public WallPainter {
     }
 
     Stamp stamp;
-    const Place& place = layer.element->place;
+    const FileLocation& place = layer.element->place;
     const Shape::Visit add = [&](grid::Cell at) {
       ++stamp.cells;
       if (!stamp.runs.empty() && stamp.runs.back().max == grid::Cell{at.x - 1, at.y}) {

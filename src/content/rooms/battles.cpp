@@ -7,7 +7,7 @@ namespace troupe::content {
 namespace {
 
 Column paths_column(std::vector<std::vector<Point>>& field) {
-  return column::of("paths", field, &Value::paths, [](const auto& paths) {
+  return column::of("paths", field, &CellText::paths, [](const auto& paths) {
     auto shown = nlohmann::ordered_json::array();
     for (const std::vector<Point>& path : paths) {
       auto& points = shown.emplace_back();
@@ -18,10 +18,10 @@ Column paths_column(std::vector<std::vector<Point>>& field) {
 }
 
 Column deploy_rows_column(std::vector<int>& field) {
-  const auto read = [](const Value& value) {
+  const auto read = [](const CellText& value) {
     std::vector<int> rows;
-    for (const Value& item : value.items()) {
-      rows.push_back(static_cast<int>(item.whole(-most::coordinate, most::coordinate)));
+    for (const CellText& item : value.items()) {
+      rows.push_back(static_cast<int>(item.whole(-limits::coordinate, limits::coordinate)));
     }
     return rows;
   };
@@ -69,9 +69,9 @@ std::set<std::string> read_battle_table(Draft& draft, RoomList& rooms) {
                   required(references("operators", battle.operators)),
                   whole("base_hp", battle.base_hp, 1),
                   whole("cost", battle.cost),
-                  number("cost_regen", battle.cost_regen, most::integer),
+                  number("cost_regen", battle.cost_regen, limits::integer),
                   whole("max_cost", battle.max_cost),
-                  whole("max_operators", battle.max_operators, 1, most::list_items),
+                  whole("max_operators", battle.max_operators, 1, limits::list_items),
                   whole("score", battle.score),
                   rewards(battle.rewards),
                   duration("wait", battle.wait),
@@ -99,13 +99,13 @@ void check_wave(Row& row, const Wave& wave, const BattleLayout& battle) {
                                      battle.paths.size()));
   }
   const Duration last = wave.time_of(wave.count - 1);
-  if (last.ticks > most::ticks || last.microseconds > std::int64_t{most::seconds} * 1'000'000) {
+  if (last.ticks > limits::ticks || last.microseconds > std::int64_t{limits::seconds} * 1'000'000) {
     row.complain("count", fmt::format("the last of {} would come after {} s or {} ticks",
-                                      wave.count, most::seconds, most::ticks));
+                                      wave.count, limits::seconds, limits::ticks));
   }
-  if (battle.arrivals.size() + wave.count > most::creatures) {
+  if (battle.arrivals.size() + wave.count > limits::creatures) {
     row.complain("count", fmt::format("{} more would take the battle past {} enemies", wave.count,
-                                      most::creatures));
+                                      limits::creatures));
   }
 }
 
@@ -131,11 +131,11 @@ std::set<std::string> read_waves(Draft& draft, RoomList& rooms) {
   draft.read({"waves",
               {
                   required(text("room", wave.room)),
-                  required(whole("enemy", wave.enemy, 1, most::id)),
+                  required(whole("enemy", wave.enemy, 1, limits::id)),
                   duration("at", wave.at),
-                  whole("count", wave.count, 1, most::creatures),
+                  whole("count", wave.count, 1, limits::creatures),
                   duration("every", wave.every),
-                  whole("path", wave.path, 1, most::list_items),
+                  whole("path", wave.path, 1, limits::list_items),
               },
               accept,
               false});

@@ -18,7 +18,7 @@ std::string area_text(grid::Area area) {
 int Ground::floor_cells(grid::Area area, int enough) {
   const auto [min, max] = area;
   int count = 0;
-  int patience = 2 * enough + most::map_side;
+  int patience = 2 * enough + limits::map_side;
   for (int y = min.y; y <= max.y && patience > 0; ++y) {
     for (int x = min.x; x <= max.x; ++x, --patience) {
       if (count >= enough) return count;

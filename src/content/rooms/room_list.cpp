@@ -17,7 +17,7 @@ constexpr int world_capacity = 100;
 enum class Entry : std::uint8_t { anyone, portal, ticket };
 
 Column copies_column(std::optional<bool>& field) {
-  return column::of("copies", field, &Value::flag, [](std::optional<bool> allowed) {
+  return column::of("copies", field, &CellText::flag, [](std::optional<bool> allowed) {
     return allowed ? nlohmann::ordered_json(*allowed) : nlohmann::ordered_json();
   });
 }
@@ -33,14 +33,14 @@ void apply_entry(Row& row, Entry& entry, Blueprint& room) {
 }
 
 Column kind_column(std::string& field, const std::vector<std::string>& kinds) {
-  const auto read = [&kinds](const Value& value) {
+  const auto read = [&kinds](const CellText& value) {
     return kinds.empty() ? lower_case(value.name()) : kinds[value.keyword(kinds)];
   };
   return column::of("kind", field, read, std::identity());
 }
 
 Column script_column(std::string& field, const lua::Library& scripts) {
-  const auto read = [&scripts](const Value& value) { return script_named_by(value, scripts); };
+  const auto read = [&scripts](const CellText& value) { return script_named_by(value, scripts); };
   return column::of("script", field, read, std::identity());
 }
 
@@ -112,7 +112,7 @@ RoomList::RoomList(Draft& draft, Source& source, const WallNames& walls,
                   script_column(room.script, draft.bundle.scripts),
                   whole("tick_ms", room.tick_ms, phase_ms, longest_tick_ms),
                   whole("tick_hz", tick_hz, 1, most_tick_hz),
-                  whole("capacity", room.capacity, 1, most::capacity),
+                  whole("capacity", room.capacity, 1, limits::capacity),
                   flag("private", room.is_private),
                   keyword("entry", entry, {"anyone", "portal", "ticket"}),
                   flag("ticket", room.needs_ticket),
@@ -120,11 +120,11 @@ RoomList::RoomList(Draft& draft, Source& source, const WallNames& walls,
                   areas("spawn", spawn),
                   duration("respawn", room.world.respawn),
                   flag("pvp", room.world.pvp),
-                  whole("view", room.world.view, 0, most::distance),
+                  whole("view", room.world.view, 0, limits::distance),
                   references("skills", room.world.skills),
                   optional_whole("player_hp", room.world.player_hp, 1),
                   optional_whole("player_attack", room.world.player_attack, 0),
-                  whole("teams", room.world.teams, 0, most::teams),
+                  whole("teams", room.world.teams, 0, limits::teams),
                   duration("protection", room.world.protection),
                   duration("combat", room.world.combat),
               },
@@ -171,7 +171,7 @@ Ground* RoomList::shared_ground(Row& row, const std::string& name) {
   std::optional<Ground>& ground = entry->second;
   try {
     if (is_new) draft_.problems.attempt([&] { ground.emplace(read_map(source_, name, walls_)); });
-  } catch (const Mistake& mistake) {
+  } catch (const ParseError& mistake) {
     row.complain("map", mistake.what());
   }
   return ground ? &*ground : nullptr;
@@ -194,12 +194,12 @@ ListedRoom* RoomList::find(Row& row, std::string_view column, const std::string&
   return &found->second;
 }
 
-void RoomList::count_placements(const Place& place, std::size_t count) {
+void RoomList::count_placements(const FileLocation& place, std::size_t count) {
   placements_ += count;
-  if (placements_ > most::placements) {
+  if (placements_ > limits::placements) {
     fail(place, "",
          fmt::format("all rooms together have at most {} map objects and battle enemies",
-                     most::placements));
+                     limits::placements));
   }
 }
 

@@ -22,7 +22,7 @@ inline constexpr std::string_view service_kind = "service";
 /// A blueprint that other tables are still adding to.
 struct ListedRoom {
   Blueprint* blueprint = nullptr;
-  Place place;
+  FileLocation place;
   Ground* ground = nullptr;       ///< Null if it has no map, or that could not be read.
   std::vector<grid::Area> spawn;  ///< As the room list gives it.
   std::optional<bool> copies;     ///< The same.
@@ -44,7 +44,7 @@ class RoomList {
                    std::string_view unfit = {});
 
   /// Counts what is put into rooms, which a few rows can multiply. Throws Invalid past the limit.
-  void count_placements(const Place& place, std::size_t count);
+  void count_placements(const FileLocation& place, std::size_t count);
 
   /// Decides of which rooms clients may open copies. Call it once they have their monsters.
   void limit_copies();

@@ -38,9 +38,9 @@ class WorldReader {
     return {"spawns",
             {
                 required(text("room", room_name_)),
-                required(whole("monster", group_.monster, 1, most::id)),
+                required(whole("monster", group_.monster, 1, limits::id)),
                 required(areas("at", at_)),
-                whole("count", group_.count, 1, most::creatures),
+                whole("count", group_.count, 1, limits::creatures),
                 flag("respawn_anew", group_.respawn_anew),
             },
             [this](Row& row) { add_monsters(row); },
@@ -114,7 +114,7 @@ class WorldReader {
     if (monsters == 0) return;
     Ground& ground = *room.ground;
     const int fit =
-        ground.floor_cells(ground.map().bounds(), std::min(monsters, most::creatures) + 1) - 1;
+        ground.floor_cells(ground.map().bounds(), std::min(monsters, limits::creatures) + 1) - 1;
     if (monsters <= fit) return;
     draft_.problems.add(room.place, "name",
                         fmt::format("{} has {} monsters, and can hold at most {}",
@@ -146,8 +146,8 @@ class WorldReader {
     try {
       const auto& arrivals = ground.file().arrivals;
       const auto named = arrivals.find(arrival_);
-      cell = named != arrivals.end() ? named->second : Value{arrival_}.cell();
-    } catch (const Mistake&) {
+      cell = named != arrivals.end() ? named->second : CellText{arrival_}.cell();
+    } catch (const ParseError&) {
       row.complain("arrival", fmt::format("{} is neither a cell such as 3 -4 nor the name of an "
                                           "arrival object in the map of {}",
                                           in_quotes(arrival_), in_quotes(destination_)));

@@ -11,8 +11,8 @@ namespace {
 
 using Shown = nlohmann::ordered_json;
 
-constexpr grid::Area anywhere{{-most::coordinate, -most::coordinate},
-                              {most::coordinate, most::coordinate}};
+constexpr grid::Area anywhere{{-limits::coordinate, -limits::coordinate},
+                              {limits::coordinate, limits::coordinate}};
 
 Shown show_duration(Duration duration, Unit unit) {
   if (unit == Unit::ticks) return duration.ticks;
@@ -34,19 +34,19 @@ Shown show_areas(const std::vector<grid::Area>& areas) {
   return shown;
 }
 
-std::vector<std::uint32_t> read_ids(const Value& value) {
+std::vector<std::uint32_t> read_ids(const CellText& value) {
   std::vector<std::uint32_t> ids;
-  for (const Value& item : value.items()) {
-    const auto id = static_cast<std::uint32_t>(item.whole(1, most::id));
+  for (const CellText& item : value.items()) {
+    const auto id = static_cast<std::uint32_t>(item.whole(1, limits::id));
     if (std::ranges::count(ids, id) > 0) item.reject("is listed twice");
     ids.push_back(id);
   }
   return ids;
 }
 
-double read_speed(const Value& value) {
+double read_speed(const CellText& value) {
   constexpr double slowest = 0.001;
-  const double speed = value.number(0, most::speed);
+  const double speed = value.number(0, limits::speed);
   if (speed > 0 && speed < slowest) value.reject(fmt::format("is between 0 and {}", slowest));
   return speed;
 }
@@ -74,11 +74,11 @@ Column required(Column column) {
 }
 
 Column id(std::uint32_t& field) {
-  return required(whole("id", field, 1, most::id));
+  return required(whole("id", field, 1, limits::id));
 }
 
 Column reference(std::string name, std::uint32_t& field) {
-  Column column = whole(name, field, 0, most::id);
+  Column column = whole(name, field, 0, limits::id);
   column.add_fields = [name = std::move(name), &field](nlohmann::json& row) {
     if (field != 0) row[name] = field;
   };
@@ -91,12 +91,13 @@ Column references(std::string name, std::vector<std::uint32_t>& field) {
 
 Column optional_whole(std::string name, std::optional<int>& field, int least) {
   return of(
-      std::move(name), field, [=](const Value& value) { return value.whole(least, most::integer); },
+      std::move(name), field,
+      [=](const CellText& value) { return value.whole(least, limits::integer); },
       [](std::optional<int> number) { return number ? Shown(*number) : Shown(); });
 }
 
 Column number(std::string name, double& field, double most) {
-  const auto read = [=](const Value& value) { return value.number(0, most); };
+  const auto read = [=](const CellText& value) { return value.number(0, most); };
   return of(std::move(name), field, read, show_number);
 }
 
@@ -106,28 +107,28 @@ Column speed(double& field) {
 
 Column duration(std::string name, Duration& field) {
   return {.name = std::move(name),
-          .read = [&field](const Value& value) { field = value.duration(); },
+          .read = [&field](const CellText& value) { field = value.duration(); },
           .reset = [&field] { field = {}; },
           .show = [&field](Unit unit) { return show_duration(field, unit); },
           .is_duration = true};
 }
 
 Column flag(std::string name, bool& field) {
-  return of(std::move(name), field, &Value::flag, std::identity());
+  return of(std::move(name), field, &CellText::flag, std::identity());
 }
 
 Column text(std::string name, std::string& field) {
-  return of(std::move(name), field, &Value::name, std::identity());
+  return of(std::move(name), field, &CellText::name, std::identity());
 }
 
 Column rewards(Amounts& field) {
-  Column column = of("rewards", field, &Value::amounts, show_amounts);
+  Column column = of("rewards", field, &CellText::amounts, show_amounts);
   column.add_fields = [&field](nlohmann::json& row) { row["rewards"] = amounts_by_name(field); };
   return column;
 }
 
 Column areas(std::string name, std::vector<grid::Area>& field) {
-  const auto read = [](const Value& value) {
+  const auto read = [](const CellText& value) {
     return lower_case(value.text) == "anywhere" ? std::vector{anywhere} : value.areas();
   };
   return of(std::move(name), field, read, show_areas);

@@ -7,14 +7,14 @@
 #include <vector>
 
 #include "content/limits.hpp"
-#include "content/tables/value.hpp"
+#include "content/tables/cell_text.hpp"
 
 namespace troupe::content {
 
 /// Ties a column of a table to the variable that each of its cells is read into.
 struct Column {
   std::string name;
-  std::function<void(const Value&)> read;
+  std::function<void(const CellText&)> read;
   std::function<void()> reset;  ///< To what the variable held at first: the column's default.
   std::function<nlohmann::ordered_json(Unit)> show;
   bool is_required = false;
@@ -28,14 +28,15 @@ namespace column {
 
 template <class Field, class Read, class Show>
 Column of(std::string name, Field& field, Read read, Show show) {
-  return {std::move(name), [&field, read](const Value& value) { field = std::invoke(read, value); },
+  return {std::move(name),
+          [&field, read](const CellText& value) { field = std::invoke(read, value); },
           [&field, initial = field] { field = initial; },
           [&field, show](Unit) { return nlohmann::ordered_json(show(field)); }};
 }
 
 template <class Integer>
-Column whole(std::string name, Integer& field, int least = 0, int most = most::integer) {
-  const auto read = [=](const Value& value) { return value.whole(least, most); };
+Column whole(std::string name, Integer& field, int least = 0, int most = limits::integer) {
+  const auto read = [=](const CellText& value) { return value.whole(least, most); };
   return of(std::move(name), field, read, std::identity());
 }
 
@@ -44,7 +45,7 @@ template <class Enum>
 Column keyword(std::string name, Enum& field, const std::vector<std::string>& words) {
   return of(
       std::move(name), field,
-      [words](const Value& value) { return static_cast<Enum>(value.keyword(words)); },
+      [words](const CellText& value) { return static_cast<Enum>(value.keyword(words)); },
       [words](Enum chosen) { return words[static_cast<std::size_t>(chosen)]; });
 }
 

@@ -35,13 +35,13 @@ Headings::Headings(const std::vector<Column>& columns) {
 }
 
 const Heading* Headings::find(std::string_view text) const {
-  if (text.size() > most::name_bytes) return nullptr;
+  if (text.size() > limits::name_bytes) return nullptr;
   const auto found = std::ranges::find(headings_, key_of(text), &Heading::key);
   return found == headings_.end() ? nullptr : &*found;
 }
 
 const Heading& Headings::nearest(std::string_view text) const {
-  const std::string key = key_of(text.substr(0, most::name_bytes));
+  const std::string key = key_of(text.substr(0, limits::name_bytes));
   return *std::ranges::min_element(
       headings_, {}, [&](const Heading& heading) { return typos_between(key, heading.key); });
 }
@@ -56,7 +56,7 @@ std::string Headings::advice_on(std::string_view text) const {
 }
 
 std::string Headings::suggestion_for(std::string_view text) const {
-  const std::string key = key_of(text.substr(0, most::name_bytes));
+  const std::string key = key_of(text.substr(0, limits::name_bytes));
   const Heading& best = nearest(text);
   if (best.unit == Unit::none && is_close(key, best.key)) {
     return fmt::format("did you mean {}?", best.name);

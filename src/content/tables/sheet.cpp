@@ -65,7 +65,7 @@ class SheetReader {
 
   // Skimming is far quicker than reading. This counts only what is surely a row.
   void refuse_if_too_long(std::string_view text) const {
-    if (std::ranges::count(text, '\n') <= most::rows) return;
+    if (std::ranges::count(text, '\n') <= limits::rows) return;
     int rows = -rows_searched_for_header;
     read_records(text, separator_, [&](const Record& record) {
       if (!is_comment(record.cells.front()) && !cells_of(record).empty()) {
@@ -76,7 +76,7 @@ class SheetReader {
   }
 
   void match_header() {
-    const Place place{file_, header_.line};
+    const FileLocation place{file_, header_.line};
     std::set<const Heading*> seen;
     for (const std::string& cell : header_.cells) {
       const Heading* heading = rows_.headings().find(cell);
@@ -93,7 +93,7 @@ class SheetReader {
 
   void read_record(const Record& record) {
     if (record.line == header_.line || is_comment(record.cells.front())) return;
-    const Place place{file_, record.line};
+    const FileLocation place{file_, record.line};
     const RowReader::Cells cells = cells_of(record);
     if (record.line < header_.line) {
       // Sorting a whole sheet puts its rows above the header, where they would pass for titles.
@@ -115,7 +115,7 @@ class SheetReader {
     RowReader::Cells cells;
     for (std::size_t i = 0; i < std::min(record.cells.size(), headings_.size()); ++i) {
       if (headings_[i] == nullptr || record.cells[i].empty()) continue;
-      cells.emplace_back(headings_[i], Value{record.cells[i], separator_, headings_[i]->unit});
+      cells.emplace_back(headings_[i], CellText{record.cells[i], separator_, headings_[i]->unit});
     }
     return cells;
   }

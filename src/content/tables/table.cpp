@@ -45,7 +45,7 @@ RowReader::RowReader(const Table& table, Problems& problems, nlohmann::ordered_j
   }
 }
 
-void RowReader::expect(const Place& place, const std::vector<const Heading*>& header) {
+void RowReader::expect(const FileLocation& place, const std::vector<const Heading*>& header) {
   std::vector<bool> is_present(table_.columns.size());
   for (const Heading* heading : header) {
     if (heading == nullptr) continue;
@@ -60,7 +60,7 @@ void RowReader::expect(const Place& place, const std::vector<const Heading*>& he
   }
 }
 
-void RowReader::read(const Place& place, const Cells& cells) {
+void RowReader::read(const FileLocation& place, const Cells& cells) {
   check_row_count(place, ++rows_);
   Row row = parse(place, cells, problems_);
   if (table_.has_key) check_key(row);
@@ -68,7 +68,7 @@ void RowReader::read(const Place& place, const Cells& cells) {
   if (shown_ != nullptr) shown_->push_back(show());
 }
 
-void RowReader::read_named(const Place& place,
+void RowReader::read_named(const FileLocation& place,
                            const std::vector<std::pair<std::string, std::string>>& cells) {
   Cells known;
   for (const auto& [name, text] : cells) {
@@ -77,7 +77,7 @@ void RowReader::read_named(const Place& place,
     if (heading == nullptr) {
       problems_.add(place, "", headings_.advice_on(name));
     } else if (!trimmed(text).empty()) {
-      known.emplace_back(heading, Value{trimmed(text), ',', heading->unit});
+      known.emplace_back(heading, CellText{trimmed(text), ',', heading->unit});
     }
   }
   read(place, known);
@@ -88,7 +88,7 @@ bool RowReader::could_read(const Cells& cells) {
   return parse({}, cells, ignored).is_sound();
 }
 
-Row RowReader::parse(const Place& place, const Cells& cells, Problems& problems) {
+Row RowReader::parse(const FileLocation& place, const Cells& cells, Problems& problems) {
   Row row(place, problems);
   row.faulty_ = lacking_;
   row.filled_.reserve(cells.size());
@@ -100,7 +100,7 @@ Row RowReader::parse(const Place& place, const Cells& cells, Problems& problems)
       row.filled_.push_back(column.name);
       units_[heading->column] = heading->unit;
       column.read(value);
-    } catch (const Mistake& mistake) {
+    } catch (const ParseError& mistake) {
       row.complain(heading->name, mistake.what());
     }
   }
@@ -131,8 +131,9 @@ nlohmann::ordered_json RowReader::show() const {
   return row;
 }
 
-void check_row_count(const Place& place, int rows) {
-  if (rows > most::rows) fail(place, "", fmt::format("a table has at most {} rows", most::rows));
+void check_row_count(const FileLocation& place, int rows) {
+  if (rows > limits::rows)
+    fail(place, "", fmt::format("a table has at most {} rows", limits::rows));
 }
 
 void read_json_table(const Table& table, const nlohmann::json& rows, const std::string& origin,

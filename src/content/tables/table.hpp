@@ -15,9 +15,9 @@ namespace troupe::content {
 /// The row whose cells have just been read into the columns' variables.
 class Row {
  public:
-  Row(Place place, Problems& problems) : place_(std::move(place)), problems_(&problems) {}
+  Row(FileLocation place, Problems& problems) : place_(std::move(place)), problems_(&problems) {}
 
-  const Place& place() const { return place_; }
+  const FileLocation& place() const { return place_; }
 
   /// Whether the row has a value in this column, be it good or bad.
   bool has(std::string_view column) const;
@@ -30,7 +30,7 @@ class Row {
  private:
   friend class RowReader;
 
-  Place place_;
+  FileLocation place_;
   Problems* problems_;
   std::vector<std::string_view> filled_;
   std::vector<std::string> faulty_;
@@ -47,7 +47,7 @@ struct Table {
 /// Reads rows into a table, wherever they come from.
 class RowReader {
  public:
-  using Cells = std::vector<std::pair<const Heading*, Value>>;
+  using Cells = std::vector<std::pair<const Heading*, CellText>>;
 
   /// If `shown` is given, each row is appended to it as an object keyed by column.
   RowReader(const Table& table, Problems& problems, nlohmann::ordered_json* shown = nullptr);
@@ -55,20 +55,20 @@ class RowReader {
   const Headings& headings() const { return headings_; }
 
   /// Reports the required columns that a header lacks, once instead of in every row.
-  void expect(const Place& place, const std::vector<const Heading*>& header);
+  void expect(const FileLocation& place, const std::vector<const Heading*>& header);
 
   /// Throws Invalid at the first row past the limit.
-  void read(const Place& place, const Cells& cells);
+  void read(const FileLocation& place, const Cells& cells);
 
   /// Reads a row given as pairs of heading and text.
-  void read_named(const Place& place,
+  void read_named(const FileLocation& place,
                   const std::vector<std::pair<std::string, std::string>>& cells);
 
   /// Whether the cells would make a good row. Nothing is kept or reported.
   bool could_read(const Cells& cells);
 
  private:
-  Row parse(const Place& place, const Cells& cells, Problems& problems);
+  Row parse(const FileLocation& place, const Cells& cells, Problems& problems);
   void check_key(Row& row);
   nlohmann::ordered_json show() const;
 
@@ -83,7 +83,7 @@ class RowReader {
 };
 
 /// Throws Invalid if a table with this many rows is past the limit.
-void check_row_count(const Place& place, int rows);
+void check_row_count(const FileLocation& place, int rows);
 
 /// Reads a list of objects keyed by column. Throws Invalid if it cannot go on.
 void read_json_table(const Table& table, const nlohmann::json& rows, const std::string& origin,

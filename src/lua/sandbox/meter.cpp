@@ -66,7 +66,7 @@ lua_State* Meter::new_state() {
     throw Fault(*of(failed).fault());
   });
   make_shared_variables(state);
-  refill(state);
+  reset_work_budget(state);
   return state;
 }
 
@@ -96,7 +96,7 @@ void* Meter::allocate(void* meter, void* block, std::size_t old_size, std::size_
   return moved;
 }
 
-void Meter::refill(lua_State* state) {
+void Meter::reset_work_budget(lua_State* state) {
   if (fault_) return;
   work_left_ = max_work;
   bytes_since_refill_ = 0;

@@ -22,7 +22,7 @@ class Meter {
 
   static Meter& of(lua_State* state) { return **static_cast<Meter**>(lua_getextraspace(state)); }
 
-  void refill(lua_State* state);
+  void reset_work_budget(lua_State* state);
 
   /// Returns false if the sandbox has a fault.
   bool try_spend(lua_State* state, std::int64_t work) {

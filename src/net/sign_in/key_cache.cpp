@@ -45,7 +45,7 @@ KeyCache::Lookup KeyCache::find(const Jwt& token) {
   return {std::nullopt, is_fetching_, failures_ > 0, fetched_at_};
 }
 
-std::uint64_t KeyCache::fetches() const {
+std::uint64_t KeyCache::finished_fetches() const {
   const std::lock_guard lock(mutex_);
   return fetches_;
 }

@@ -39,7 +39,7 @@ class KeyCache {
   Lookup find(const Jwt& token);
 
   /// How many have ended, well or not.
-  std::uint64_t fetches() const;
+  std::uint64_t finished_fetches() const;
 
  private:
   using Time = std::chrono::steady_clock::time_point;

@@ -42,7 +42,7 @@ std::size_t Cipher::seal(const Body& body, std::span<std::uint8_t, max_datagram_
   return header_bytes + size + tag_bytes;
 }
 
-std::optional<Cipher::Opened> Cipher::open(std::span<std::uint8_t> datagram) {
+std::optional<Cipher::Decrypted> Cipher::open(std::span<std::uint8_t> datagram) {
   if (datagram.size() <= header_bytes + tag_bytes || datagram.size() > max_datagram_bytes ||
       connection_of(datagram) != connection_) {
     return std::nullopt;
@@ -57,7 +57,7 @@ std::optional<Cipher::Opened> Cipher::open(std::span<std::uint8_t> datagram) {
   }
   const auto body = read_body(text.first(text.size() - tag_bytes));
   if (!body) return std::nullopt;
-  return Opened{*body, accept(number)};
+  return Decrypted{*body, accept(number)};
 }
 
 bool Cipher::is_fresh(std::uint32_t number) const {
@@ -66,15 +66,15 @@ bool Cipher::is_fresh(std::uint32_t number) const {
   return age < replay_window && (accepted_ >> age & 1) == 0;
 }
 
-Order Cipher::accept(std::uint32_t number) {
+Arrival Cipher::accept(std::uint32_t number) {
   if (number < newest_) {
     accepted_ |= std::uint64_t{1} << (newest_ - number);
-    return Order::late;
+    return Arrival::late;
   }
   const std::uint32_t step = number - newest_;
   accepted_ = (step < replay_window ? accepted_ << step : 0) | 1;
   newest_ = number;
-  return step == 1 ? Order::next : Order::after_gap;
+  return step == 1 ? Arrival::in_order : Arrival::after_gap;
 }
 
 }  // namespace troupe::net::udp

@@ -8,7 +8,7 @@ using ConnectionId = std::uint64_t;
 using Key = std::array<std::uint8_t, 32>;
 
 /// Where a datagram stands among those that were accepted before it.
-enum class Order : std::uint8_t { next, after_gap, late };
+enum class Arrival : std::uint8_t { in_order, after_gap, late };
 
 /// The id that a datagram claims, or 0 if it is too short to be one.
 ConnectionId connection_of(ByteSpan datagram);
@@ -16,9 +16,9 @@ ConnectionId connection_of(ByteSpan datagram);
 /// Seals one side's datagrams and opens the other's, each at most once.
 class Cipher {
  public:
-  struct Opened {
+  struct Decrypted {
     Body body;
-    Order order = Order::next;
+    Arrival arrival = Arrival::in_order;
   };
 
   Cipher(ConnectionId connection, const Key& sending, const Key& receiving);
@@ -30,11 +30,11 @@ class Cipher {
   std::size_t seal(const Body& body, std::span<std::uint8_t, max_datagram_bytes> out);
 
   /// Decrypts in place. Returns nothing for a datagram that is forged, replayed or malformed.
-  std::optional<Opened> open(std::span<std::uint8_t> datagram);
+  std::optional<Decrypted> open(std::span<std::uint8_t> datagram);
 
  private:
   bool is_fresh(std::uint32_t number) const;
-  Order accept(std::uint32_t number);
+  Arrival accept(std::uint32_t number);
 
   ConnectionId connection_;
   std::uint32_t last_sent_ = 0;

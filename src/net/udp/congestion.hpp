@@ -44,7 +44,7 @@ class CongestionWindow {
     if (before < recovery_end_ || 2 * (sent - before) < size_) return;
     const Offset count = after - before;
     const bool has_seen_loss = recovery_end_ > 0;
-    size_ += has_seen_loss ? count * Offset{max_piece_bytes} / size_ : count;
+    size_ += has_seen_loss ? count * Offset{max_segment_bytes} / size_ : count;
     size_ = std::min(size_, Offset{max_window_bytes});
   }
 

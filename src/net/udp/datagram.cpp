@@ -15,7 +15,7 @@ enum class BodyType : std::uint8_t { hello = 1, challenge, response, data, close
 constexpr std::uint8_t ack_now_flag = 1;
 constexpr std::uint8_t repeat_flag = 2;
 constexpr std::uint8_t echo_flag = 4;
-constexpr std::size_t token_body_bytes = 1 + sizeof(Token);
+constexpr std::size_t token_body_bytes = 1 + sizeof(ChallengeToken);
 
 std::size_t write_data(const Data& data, std::uint8_t* out) {
   out[1] = (data.ack_now ? ack_now_flag : 0) | (data.asks_for_repeats ? repeat_flag : 0) |
@@ -26,8 +26,8 @@ std::size_t write_data(const Data& data, std::uint8_t* out) {
   endian::store_little_u16(out + 10, data.missing);
   endian::store_little_u32(out + 12, data.offset);
   // GCC 12 makes ranges::copy move one byte at a time.
-  std::copy_n(data.piece.data(), data.piece.size(), out + data_header_bytes);
-  return data_header_bytes + data.piece.size();
+  std::copy_n(data.segment.data(), data.segment.size(), out + data_header_bytes);
+  return data_header_bytes + data.segment.size();
 }
 
 Data read_data(ByteSpan bytes) {
@@ -38,13 +38,13 @@ Data read_data(ByteSpan bytes) {
             .received = endian::load_little_u32(in + 6),
             .missing = endian::load_little_u16(in + 10),
             .offset = endian::load_little_u32(in + 12),
-            .piece = bytes.subspan(data_header_bytes)};
+            .segment = bytes.subspan(data_header_bytes)};
   if ((in[1] & echo_flag) != 0) data.echo = endian::load_little_u16(in + 4);
   return data;
 }
 
-Token read_token(ByteSpan bytes) {
-  Token token;
+ChallengeToken read_token(ByteSpan bytes) {
+  ChallengeToken token;
   std::copy_n(bytes.begin() + 1, token.size(), token.begin());
   return token;
 }
@@ -53,7 +53,7 @@ Token read_token(ByteSpan bytes) {
 
 std::size_t write_body(const Body& body, std::span<std::uint8_t, max_body_bytes> out) {
   out[0] = body.index() + 1;
-  const auto write_token = [&](const Token& token, std::size_t size) {
+  const auto write_token = [&](const ChallengeToken& token, std::size_t size) {
     std::fill(std::ranges::copy(token, out.begin() + 1).out, out.begin() + size, 0);
     return size;
   };

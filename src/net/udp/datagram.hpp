@@ -16,22 +16,22 @@ inline constexpr std::size_t header_bytes = 12;
 inline constexpr std::size_t tag_bytes = 16;
 inline constexpr std::size_t max_body_bytes = max_datagram_bytes - header_bytes - tag_bytes;
 inline constexpr std::size_t data_header_bytes = 16;
-inline constexpr std::size_t max_piece_bytes = max_body_bytes - data_header_bytes;
+inline constexpr std::size_t max_segment_bytes = max_body_bytes - data_header_bytes;
 
 /// How far a sender may be ahead of what the other side has received.
 inline constexpr std::size_t max_window_bytes = 60'000;
 
-using Token = std::array<std::uint8_t, 8>;
+using ChallengeToken = std::array<std::uint8_t, 8>;
 
 struct Hello {};
 
 struct Challenge {
-  Token token{};
+  ChallengeToken token{};
   std::size_t datagram_bytes = 0;  ///< It is padded to this size.
 };
 
 struct Response {
-  Token token{};
+  ChallengeToken token{};
 };
 
 /// A piece of one stream, and an acknowledgement of the other.
@@ -43,7 +43,7 @@ struct Data {
   std::uint32_t received = 0;
   std::uint16_t missing = 0;
   std::uint32_t offset = 0;
-  ByteSpan piece;
+  ByteSpan segment;
 };
 
 struct Close {};

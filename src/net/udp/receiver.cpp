@@ -7,11 +7,11 @@ constexpr std::size_t max_early_pieces = 256;
 
 }  // namespace
 
-void Receiver::take(Offset offset, ByteSpan piece, Bytes& in_order) {
-  if (offset + std::ssize(piece) > received_ + Offset{max_window_bytes}) return;
+void Receiver::receive(Offset offset, ByteSpan segment, Bytes& in_order) {
+  if (offset + std::ssize(segment) > received_ + Offset{max_window_bytes}) return;
   highest_offset_ = std::max(highest_offset_, offset);
-  if (offset > received_) return keep(offset, piece);
-  deliver(offset, piece, in_order);
+  if (offset > received_) return keep(offset, segment);
+  deliver(offset, segment, in_order);
   if (early_.empty()) return;
   auto next = early_.begin();
   for (; next != early_.end() && next->first <= received_; ++next)
@@ -21,17 +21,17 @@ void Receiver::take(Offset offset, ByteSpan piece, Bytes& in_order) {
 }
 
 // An honest sender's pieces overlap only where it repeats one.
-void Receiver::keep(Offset offset, ByteSpan piece) {
-  std::size_t bytes = piece.size();
+void Receiver::keep(Offset offset, ByteSpan segment) {
+  std::size_t bytes = segment.size();
   for (const auto& [start, kept] : early_) bytes += kept.size();
-  if (piece.empty() || early_.size() == max_early_pieces || bytes > 2 * max_window_bytes) return;
-  if (Bytes& kept = early_[offset]; kept.size() < piece.size()) kept = copy_of(piece);
+  if (segment.empty() || early_.size() == max_early_pieces || bytes > 2 * max_window_bytes) return;
+  if (Bytes& kept = early_[offset]; kept.size() < segment.size()) kept = copy_of(segment);
 }
 
-void Receiver::deliver(Offset offset, ByteSpan piece, Bytes& in_order) {
-  const Offset end = offset + std::ssize(piece);
+void Receiver::deliver(Offset offset, ByteSpan segment, Bytes& in_order) {
+  const Offset end = offset + std::ssize(segment);
   if (end <= received_) return;
-  append(in_order, piece.last(end - received_));
+  append(in_order, segment.last(end - received_));
   received_ = end;
 }
 

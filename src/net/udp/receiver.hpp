@@ -10,15 +10,15 @@ namespace troupe::net::udp {
 class Receiver {
  public:
   /// Appends to `in_order` the bytes that can now be read for the first time.
-  void take(Offset offset, ByteSpan piece, Bytes& in_order);
+  void receive(Offset offset, ByteSpan segment, Bytes& in_order);
 
   Offset received() const { return received_; }
   /// How many bytes after those are known to have been sent, and have not come.
   Offset missing() const;
 
  private:
-  void deliver(Offset offset, ByteSpan piece, Bytes& in_order);
-  void keep(Offset offset, ByteSpan piece);
+  void deliver(Offset offset, ByteSpan segment, Bytes& in_order);
+  void keep(Offset offset, ByteSpan segment);
 
   Offset received_ = 0;
   Offset highest_offset_ = 0;

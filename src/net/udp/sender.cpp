@@ -7,7 +7,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Offset full_piece = max_piece_bytes;
+constexpr Offset full_piece = max_segment_bytes;
 
 // A little longer than a tick at 20 Hz: in this time a busy connection sends its next datagram.
 constexpr Duration wait_for_next_datagram = 60ms;
@@ -64,10 +64,10 @@ void Sender::on_missing(Offset count, Time now) {
 void Sender::on_new_path() {
   window_.collapse();
   timeouts_ = 0;
-  last_piece_at_ = resent_at_ = {};
+  last_segment_at_ = resent_at_ = {};
 }
 
-std::optional<Sender::Piece> Sender::next(Time now, bool is_ack_expected) {
+std::optional<Sender::Segment> Sender::next(Time now, bool is_ack_expected) {
   if (resend_from_ < resend_to_) {
     const Offset to = std::min(resend_to_, resend_from_ + full_piece);
     return send(std::exchange(resend_from_, to), to, now, true);
@@ -89,7 +89,7 @@ std::optional<Sender::Piece> Sender::next(Time now, bool is_ack_expected) {
 }
 
 /// Sends so many new bytes, after the previous piece if that is to be repeated and fits.
-Sender::Piece Sender::send_new(Offset size, Time now, bool ack_now) {
+Sender::Segment Sender::send_new(Offset size, Time now, bool ack_now) {
   const bool repeats = is_repeating_ && sent_ + size - sent_once_from_ <= full_piece;
   const Offset from = repeats ? sent_once_from_ : sent_;
   sent_once_from_ = sent_;
@@ -97,9 +97,9 @@ Sender::Piece Sender::send_new(Offset size, Time now, bool ack_now) {
   return send(from, sent_, now, ack_now);
 }
 
-Sender::Piece Sender::send(Offset from, Offset to, Time now, bool ack_now) {
+Sender::Segment Sender::send(Offset from, Offset to, Time now, bool ack_now) {
   if (from < to) {
-    last_piece_at_ = now;
+    last_segment_at_ = now;
     has_asked_for_ack_ = ack_now;
   }
   return {from, ByteSpan(buffer_).subspan(from - buffer_offset_, to - from), ack_now};
@@ -112,11 +112,11 @@ Time Sender::deadline() const {
 Time Sender::timeout_at() const {
   if (acknowledged_ == sent_) return Time::max();
   const Duration wait = round_trip_.timeout() + (has_asked_for_ack_ ? 0ms : wait_for_next_datagram);
-  return last_piece_at_ + backed_off(wait, timeouts_);
+  return last_segment_at_ + backed_off(wait, timeouts_);
 }
 
 Time Sender::repeat_at() const {
-  return is_repeating_ && sent_once_from_ < sent_ ? last_piece_at_ + wait_for_next_datagram
+  return is_repeating_ && sent_once_from_ < sent_ ? last_segment_at_ + wait_for_next_datagram
                                                   : Time::max();
 }
 

@@ -7,7 +7,7 @@ namespace troupe::net::udp {
 /// Keeps a stream's bytes until they are acknowledged, and decides which to send when.
 class Sender {
  public:
-  struct Piece {
+  struct Segment {
     Offset offset = 0;
     ByteSpan bytes;  ///< Valid until the next `write` or `on_ack`.
     bool ack_now = false;
@@ -31,17 +31,17 @@ class Sender {
 
   /// The piece that is due now, if there is one. A new piece asks for an acknowledgement unless
   /// one is `expected` anyway.
-  std::optional<Piece> next(Time now, bool is_ack_expected);
+  std::optional<Segment> next(Time now, bool is_ack_expected);
   /// The piece for a datagram that is sent anyway: a repeat, or an empty one.
-  Piece filler(Time now) { return send_new(0, now, false); }
+  Segment filler(Time now) { return send_new(0, now, false); }
 
   /// When `next` will have something, if nothing is written or received until then.
   Time deadline() const;
-  Time last_piece_at() const { return last_piece_at_; }
+  Time last_segment_at() const { return last_segment_at_; }
 
  private:
-  Piece send_new(Offset size, Time now, bool ack_now);
-  Piece send(Offset from, Offset to, Time now, bool ack_now);
+  Segment send_new(Offset size, Time now, bool ack_now);
+  Segment send(Offset from, Offset to, Time now, bool ack_now);
   Time timeout_at() const;
   Time repeat_at() const;
 
@@ -56,7 +56,7 @@ class Sender {
   Offset resend_to_ = 0;
   Time resent_at_;
 
-  Time last_piece_at_;
+  Time last_segment_at_;
   RoundTrip round_trip_;
   CongestionWindow window_;
   std::uint8_t timeouts_ = 0;        ///< In a row.

@@ -70,7 +70,7 @@ class Server::Connection final : public Transport {
     }
     const auto* data = std::get_if<Data>(&opened->body);
     if (data != nullptr && path_ && unread_.size() < max_window_bytes)
-      take(*data, opened->order, now);
+      take(*data, opened->arrival, now);
     if (stream_.received() == received_before) count_idle_datagram(now);
     if (has_client_closed_ || !unread_.empty()) tell_listener();
     flush_later();
@@ -100,7 +100,7 @@ class Server::Connection final : public Transport {
   /// An address that has been sent a token and has not returned it.
   struct Candidate {
     Path path;
-    Token token{};
+    ChallengeToken token{};
   };
 
   bool is_closing() const { return close_by_ != Time::max(); }
@@ -116,11 +116,11 @@ class Server::Connection final : public Transport {
   void send_all_due(Time now) {
     while (const auto data = stream_.next(now)) {
       transmit(*data, *path_);
-      if (!data->piece.empty() && awaited_answers_ < most_awaited_answers) ++awaited_answers_;
+      if (!data->segment.empty() && awaited_answers_ < most_awaited_answers) ++awaited_answers_;
     }
   }
 
-  void check_address(const Cipher::Opened& opened, const Socket::Received& received) {
+  void check_address(const Cipher::Decrypted& opened, const Socket::Received& received) {
     const bool is_candidate = candidate_ && candidate_->path == received.path;
     const auto* response = std::get_if<Response>(&opened.body);
     if (is_candidate && response != nullptr && response->token == candidate_->token) {
@@ -128,20 +128,20 @@ class Server::Connection final : public Transport {
       path_ = received.path;
       candidate_.reset();
       if (on_proved_) std::exchange(on_proved_, nullptr)();
-    } else if (opened.order != Order::late) {
+    } else if (opened.arrival != Arrival::late) {
       if (!is_candidate) {
         candidate_ = Candidate{received.path};
-        randombytes_buf(candidate_->token.data(), sizeof(Token));
+        randombytes_buf(candidate_->token.data(), sizeof(ChallengeToken));
       }
       transmit(Challenge{candidate_->token, received.datagram.size()}, received.path);
     }
   }
 
-  void take(const Data& data, Order order, Time now) {
+  void take(const Data& data, Arrival arrival, Time now) {
     const bool is_held = !is_closing() && (listener_ == nullptr || !unread_.empty());
     Bytes& in_order = is_held ? unread_ : server_.in_order_;
     server_.in_order_.clear();
-    stream_.take(data, order, now, in_order);
+    stream_.receive(data, arrival, now, in_order);
     if (!is_held && listener_ != nullptr && !in_order.empty()) listener_->on_bytes(in_order);
   }
 
@@ -224,7 +224,7 @@ std::size_t Server::poll() {
   return count;
 }
 
-void Server::drain(Time deadline) {
+void Server::read_remaining(Time deadline) {
   for (Time now = time_now(); has_unread_ && now < deadline; now = time_now()) {
     read(now, Socket::batch_size);
   }

@@ -38,7 +38,7 @@ class Server {
   /// Whether the last read stopped at its limit, as it does in a flood.
   bool has_unread() const { return has_unread_; }
   /// Reads on, until nothing is left or the deadline has passed.
-  void drain(Time deadline);
+  void read_remaining(Time deadline);
 
   /// Writes what is due since the last flush.
   void flush();

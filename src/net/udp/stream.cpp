@@ -20,20 +20,20 @@ Offset unwrap(std::uint32_t low_bits, Offset expected) {
 
 }  // namespace
 
-void Stream::take(const Data& data, Order order, Time now, Bytes& in_order) {
+void Stream::receive(const Data& data, Arrival arrival, Time now, Bytes& in_order) {
   const Offset received = unwrap(data.received, sender_.acknowledged());
   if (received > sender_.sent()) return;
   sender_.on_ack(received);
-  if (order != Order::late) take_feedback(data, now);
-  if (order == Order::after_gap) asks_for_repeats_until_ = now + repeats_after_loss;
+  if (arrival != Arrival::late) take_feedback(data, now);
+  if (arrival == Arrival::after_gap) asks_for_repeats_until_ = now + repeats_after_loss;
 
-  receiver_.take(unwrap(data.offset, receiver_.received()), data.piece, in_order);
-  if (!data.piece.empty()) {
+  receiver_.receive(unwrap(data.offset, receiver_.received()), data.segment, in_order);
+  if (!data.segment.empty()) {
     ack_at_ = std::min(ack_at_, now + longest_ack_delay);
     peer_is_busy_until_ = data.ack_now ? now : now + busy_interval;
   }
   // Two sides that both miss bytes would answer each other's empty datagrams without end.
-  const bool reports_gap = receiver_.missing() > 0 && (!data.piece.empty() || data.missing == 0);
+  const bool reports_gap = receiver_.missing() > 0 && (!data.segment.empty() || data.missing == 0);
   if (data.ack_now || reports_gap) ack_at_ = now;
 }
 
@@ -48,19 +48,20 @@ void Stream::take_feedback(const Data& newest, Time now) {
 }
 
 std::optional<Data> Stream::next(Time now) {
-  const bool is_busy = now < std::max(peer_is_busy_until_, sender_.last_piece_at() + busy_interval);
-  std::optional<Sender::Piece> piece = sender_.next(now, is_busy);
-  if (!piece && now < ack_at_) return std::nullopt;
-  if (!piece) piece = sender_.filler(now);
+  const bool is_busy =
+      now < std::max(peer_is_busy_until_, sender_.last_segment_at() + busy_interval);
+  std::optional<Sender::Segment> segment = sender_.next(now, is_busy);
+  if (!segment && now < ack_at_) return std::nullopt;
+  if (!segment) segment = sender_.filler(now);
   ack_at_ = Time::max();
 
-  Data data{.ack_now = piece->ack_now,
+  Data data{.ack_now = segment->ack_now,
             .asks_for_repeats = now < asks_for_repeats_until_,
             .time = wire_time(now),
             .received = static_cast<std::uint32_t>(receiver_.received()),
             .missing = static_cast<std::uint16_t>(receiver_.missing()),
-            .offset = static_cast<std::uint32_t>(piece->offset),
-            .piece = piece->bytes};
+            .offset = static_cast<std::uint32_t>(segment->offset),
+            .segment = segment->bytes};
   if (peer_clock_lead_) data.echo = data.time + *peer_clock_lead_;
   return data;
 }

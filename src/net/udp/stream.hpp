@@ -14,7 +14,7 @@ class Stream {
   void write(ByteSpan bytes) { sender_.write(bytes); }
 
   /// Appends to `in_order` the bytes that can now be read.
-  void take(const Data& data, Order order, Time now, Bytes& in_order);
+  void receive(const Data& data, Arrival arrival, Time now, Bytes& in_order);
 
   /// Its piece is valid until the next `write` or `take`.
   std::optional<Data> next(Time now);

@@ -14,7 +14,7 @@ class Accounts {
     ObjectId player{};
     std::map<std::string, std::int64_t> balances;
     Value data;
-    std::int64_t stay = 0;
+    std::int64_t visit = 0;
     std::int64_t connection = 0;
     std::uint32_t last_input = 0;
 

@@ -11,7 +11,7 @@
 #include "room/scenario.hpp"
 #include "schema/script.capnp.h"
 #include "script/events.hpp"
-#include "script/room.hpp"
+#include "script/room_context.hpp"
 
 namespace troupe::script {
 namespace {
@@ -40,11 +40,12 @@ value::Mirror::Update update_in(capnp::MessageBuilder& message) {
   return update;
 }
 
-room::Standing standing_of(const Accounts::Account& account) {
-  room::Standing standing;
-  standing.balances = account.amounts();
-  if (account.balances.contains(experience)) standing.exp = account.balances.at(experience);
-  return standing;
+room::AccountState standing_of(const Accounts::Account& account) {
+  room::AccountState account_state;
+  account_state.balances = account.amounts();
+  if (account.balances.contains(exp_balance_name))
+    account_state.exp = account.balances.at(exp_balance_name);
+  return account_state;
 }
 
 }  // namespace
@@ -62,7 +63,7 @@ void OfflineRoom::join(const std::string& name) {
     refusal.update({{"who", name}, {"reason", reason::room_full}});
     return report_(refusal);
   }
-  ++accounts_[name].stay;
+  ++accounts_[name].visit;
   attach(name, false);
 }
 
@@ -89,7 +90,7 @@ void OfflineRoom::send(const std::string& name, const room::Message& message, bo
   if (machine_.seat_of(account.player)->is_disconnected) {
     throw WrongAction(name + " is disconnected");
   }
-  room::Play input{.login = 1, .number = ++account.last_input, .is_message = true};
+  room::GameInput input{.login = 1, .number = ++account.last_input, .is_message = true};
   input.body = payload_of(message);
   play({account.player, std::move(input)});
 }
@@ -157,11 +158,11 @@ void OfflineRoom::attach(const std::string& name, bool has_entered) {
   Accounts::Account& account = accounts_[name];
   room::Attach request;
   request.account = name;
-  request.stay = account.stay;
+  request.visit = account.visit;
   request.login = 1;
   request.connection = ++account.connection;
   request.entered = has_entered;
-  request.standing = standing_of(account);
+  request.account_state = standing_of(account);
   request.data = account.data;
   play({account.player, std::move(request)});
 }
@@ -180,15 +181,15 @@ void OfflineRoom::settle() {
 void OfflineRoom::step() {
   const std::vector<room::Input> inputs = std::exchange(inputs_, {});
   try {
-    room::Outcome& outcome =
+    room::TickOutcome& outcome =
         machine_.step(inputs, [&](const std::string&) { return next_content_; });
-    inputs_ = room::postponed_of(inputs, outcome.effects);
+    inputs_ = room::postponed_inputs(inputs, outcome.effects);
     needs_tick_ = !outcome.effects.kicks.empty() || !inputs_.empty();
     if (machine_.kind().name == script_kind_name) show_frames(outcome.content_switched);
     conclude(inputs, outcome);
     if (!outcome.effects.settlement || machine_.kind().is_service) return;
     is_over_ = true;
-    outcome.consequences = machine_.vacate(machine_.origin().room, reason::finished);
+    outcome.consequences = machine_.remove_all_players(machine_.origin().room, reason::finished);
     conclude({}, outcome);
   } catch (const std::runtime_error& fault) {
     is_over_ = has_failed_ = true;
@@ -198,14 +199,14 @@ void OfflineRoom::step() {
   }
 }
 
-void OfflineRoom::conclude(std::span<const room::Input> inputs, const room::Outcome& outcome) {
+void OfflineRoom::conclude(std::span<const room::Input> inputs, const room::TickOutcome& outcome) {
   for (const auto& event : events_of(machine_, inputs, outcome)) report_(event);
   for (const room::Consequence& consequence : outcome.consequences) carry_out(consequence);
 }
 
 void OfflineRoom::carry_out(const room::Consequence& consequence) {
   const Overloaded handle{
-      [&](const room::Payment& payment) {
+      [&](const room::RewardGrant& payment) {
         accounts_.pay(payment.who.account, payment.items);
         send_balances(payment.who.account);
       },

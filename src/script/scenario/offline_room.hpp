@@ -55,7 +55,7 @@ class OfflineRoom {
   void play(room::Input input);
   void settle();
   void step();
-  void conclude(std::span<const room::Input> inputs, const room::Outcome& outcome);
+  void conclude(std::span<const room::Input> inputs, const room::TickOutcome& outcome);
   void carry_out(const room::Consequence& consequence);
   void open_room(const room::OpenRoom& request);
   void answer_transfers();

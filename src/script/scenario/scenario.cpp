@@ -30,7 +30,7 @@ room::Origin scenario_origin(const room::Kind& kind, const room::Scenario& scena
   if (row == scenario.content->blueprints.end() || row->second.kind != kind.name) {
     name.fail("the content has no such room of this kind");
   }
-  room::Origin origin = room::origin_of(kind, scenario.content, row->second);
+  room::Origin origin = room::make_origin(kind, scenario.content, row->second);
   origin.room = 1;
   origin.params = value_under(settings, "params");
   if (const auto seed = settings.find("seed")) origin.seed = seed->integer();
@@ -100,7 +100,8 @@ void undelivered_step(OfflineRoom& room, const Field& step) {
 }
 
 void wait_step(OfflineRoom& room, const Field& step) {
-  const std::int64_t ms = step["wait_ms"].integer(1, std::int64_t{content::most::seconds} * 31'000);
+  const std::int64_t ms =
+      step["wait_ms"].integer(1, std::int64_t{content::limits::seconds} * 31'000);
   room.wait(room.machine().origin().tick_length().tick_at(ms));
 }
 
@@ -111,31 +112,35 @@ void missing_step(OfflineRoom& room, const Field& step) {
 }
 
 const std::vector<Action>& step_actions() {
-  using Room = OfflineRoom;
+  using RoomContext = OfflineRoom;
   static const std::vector<Action> actions{
       {"join", {"data", "balances"}, join_step},
-      {"leave", {}, [](Room& room, const Field& step) { room.leave(step["leave"].text()); }},
+      {"leave", {}, [](RoomContext& room, const Field& step) { room.leave(step["leave"].text()); }},
       {"disconnect",
        {},
-       [](Room& room, const Field& step) { room.disconnect(step["disconnect"].text()); }},
-      {"resume", {}, [](Room& room, const Field& step) { room.resume(step["resume"].text()); }},
+       [](RoomContext& room, const Field& step) { room.disconnect(step["disconnect"].text()); }},
+      {"resume",
+       {},
+       [](RoomContext& room, const Field& step) { room.resume(step["resume"].text()); }},
       {"send", {"player", "message", "muted"}, send_step},
       {"mail", {"message", "from"}, mail_step},
       {"undelivered", {"message", "to"}, undelivered_step},
       {"wait_ms", {}, wait_step},
       {"ticks",
        {},
-       [](Room& room, const Field& step) {
-         room.wait(step["ticks"].integer(1, content::most::ticks));
+       [](RoomContext& room, const Field& step) {
+         room.wait(step["ticks"].integer(1, content::limits::ticks));
        }},
       {"reload",
        {},
-       [](Room& room, const Field& step) {
+       [](RoomContext& room, const Field& step) {
          if (step["reload"].flag()) room.reload();
        }},
       {"hold_transfers",
        {},
-       [](Room& room, const Field& step) { room.hold_transfers(step["hold_transfers"].flag()); }},
+       [](RoomContext& room, const Field& step) {
+         room.hold_transfers(step["hold_transfers"].flag());
+       }},
       {"missing", {}, missing_step}};
   return actions;
 }

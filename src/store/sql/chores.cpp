@@ -9,6 +9,7 @@
 #include "store/seats.hpp"
 #include "store/services.hpp"
 #include "store/sql/accounts.hpp"
+#include "store/sql/commands.hpp"
 #include "store/sql/deaths.hpp"
 #include "store/sql/histories.hpp"
 #include "store/sql/inboxes.hpp"
@@ -16,7 +17,6 @@
 #include "store/sql/ledger.hpp"
 #include "store/sql/log.hpp"
 #include "store/sql/nodes.hpp"
-#include "store/sql/orders.hpp"
 #include "store/sql/rooms.hpp"
 #include "store/sql/services.hpp"
 
@@ -33,11 +33,12 @@ constexpr std::size_t items_at_once = 500;
 bool must_wait(const Room& room) {
   constexpr int suspicious_crashes = 3;
   constexpr int rounds_on_average = 10;
-  return room.crashes >= suspicious_crashes && secret_bytes(1).front() % rounds_on_average != 0;
+  return room.crashes >= suspicious_crashes &&
+         secure_random_bytes(1).front() % rounds_on_average != 0;
 }
 
 void end_unwanted_rooms(Database& db, const Fence& fence) {
-  const Needs needs{.rooms = list_unwanted_rooms(db)};
+  const NeededRows needs{.rooms = list_unwanted_rooms(db)};
   if (needs.rooms.empty()) return;
   Transaction tx(db, needs, {fence});
   for (const RoomId id : needs.rooms) {
@@ -103,7 +104,7 @@ bool Chores::tidy(Database& db, NodeId self, const std::vector<Node>& nodes, Tim
   db.begin();
   expire_admissions(db, wall_clock);
   expire_mail_keys(db, wall_clock);
-  clear_lost_orders(db);
+  delete_commands_of_ended_rooms(db);
   clear_dead_nodes(db, dead_nodes_, wall_clock);
   trim_events(db);
   db.commit();
@@ -112,9 +113,9 @@ bool Chores::tidy(Database& db, NodeId self, const std::vector<Node>& nodes, Tim
   return has_more;
 }
 
-Chores::Mailing Chores::wake_and_return(Database& db, NodeId self, const Policy& policy) {
+Chores::Mailing Chores::wake_and_return(Database& db, NodeId self, const RoomPolicy& policy) {
   Mailing mailing{.waiting_items = count_waiting_items(db)};
-  Needs needs{.service_rooms = list_due_services(db, db.now_ms(), services_at_once)};
+  NeededRows needs{.service_rooms = list_due_services(db, db.now_ms(), services_at_once)};
   std::vector<InboxEntry> lost;
   if (mailing.waiting_items > 0) lost = list_lost_items(db, items_at_once);
   if (needs.service_rooms.empty() && lost.empty()) return mailing;
@@ -122,20 +123,20 @@ Chores::Mailing Chores::wake_and_return(Database& db, NodeId self, const Policy&
   for (const InboxEntry& entry : lost) need_lost_item(needs, entry);
   Transaction tx(db, needs, {Fence{self, writer::janitor}});
   // Another node's janitor may have sent some of them back since.
-  const std::set<ItemId> locked = lock_items(db, lost);
+  const std::set<InboxItemId> locked = lock_items(db, lost);
   for (auto& [address, service] : tx.rows.services) wake_if_due(tx.rows, service, policy);
   for (const InboxEntry& entry : lost) {
     if (locked.contains(entry.id)) return_lost_item(tx.rows, entry, policy);
   }
   tx.commit();
-  mailing.nodes_with_news = tx.rows.nodes_with_news();
+  mailing.nodes_to_notify = tx.rows.nodes_to_notify();
   mailing.has_more = needs.service_rooms.size() == services_at_once || lost.size() == items_at_once;
   return mailing;
 }
 
 bool Chores::log_out_dead_gateways(Database& db, const Fence& fence) const {
   if (dead_nodes_.empty()) return false;
-  const Needs needs{.accounts = accounts_on(db, dead_nodes_, accounts_at_once)};
+  const NeededRows needs{.accounts = accounts_on(db, dead_nodes_, accounts_at_once)};
   if (needs.accounts.empty()) return false;
   Transaction tx(db, needs, {fence});
   for (auto& [name, account] : tx.rows.accounts) {
@@ -155,12 +156,12 @@ bool Chores::expire_reservations(Database& db, const Fence& fence, const std::ve
   if (expired.empty()) return false;
   expired.resize(std::min(expired.size(), accounts_at_once));
 
-  Needs needs;
-  for (const HeldSeat& seat : expired) need_traveller(needs, seat.account);
+  NeededRows needs;
+  for (const HeldSeat& seat : expired) need_account_with_rooms(needs, seat.account);
   Transaction tx(db, needs, {fence});
   for (const HeldSeat& seat : expired) {
     Account* account = tx.rows.find_account(seat.account);
-    if (account != nullptr && account->stay == seat.stay &&
+    if (account != nullptr && account->visit == seat.visit &&
         account->reserved_at == seat.reserved_at) {
       expire_reservation(tx.rows, *account);
     }

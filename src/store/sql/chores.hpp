@@ -30,13 +30,13 @@ class Chores {
   bool tidy(Database& db, NodeId self, const std::vector<Node>& nodes, Time now);
 
   struct Mailing {
-    std::set<NodeId> nodes_with_news;
+    std::set<NodeId> nodes_to_notify;
     std::int64_t waiting_items = 0;  ///< In all inboxes.
     bool has_more = false;
   };
 
   /// Wakes some of the services whose time has come, and sends back some of the lost items.
-  static Mailing wake_and_return(Database& db, NodeId self, const Policy& policy);
+  static Mailing wake_and_return(Database& db, NodeId self, const RoomPolicy& policy);
 
   /// Call it when the database has been away.
   void restart() { reservations_.restart(); }

@@ -10,7 +10,8 @@ std::string connections_of(const std::string& process_token) {
   return fmt::format("troupe {} %", process_token);
 }
 
-Connection::Connection(const Location& location, const std::string& purpose, bool is_impatient)
+Connection::Connection(const DatabaseLocation& location, const std::string& purpose,
+                       bool is_impatient)
     : options_{location.url, location.timing,
                fmt::format("troupe {} {}", location.process_token, purpose), is_impatient},
       purpose_(purpose) {}

@@ -8,7 +8,7 @@
 namespace troupe::store {
 
 /// Where a node's database is, and how its process marks its connections.
-struct Location {
+struct DatabaseLocation {
   std::string url;  ///< Or the path of a SQLite file.
   Timing timing;
   std::string process_token;
@@ -37,7 +37,8 @@ struct Fenced : std::runtime_error {
 class Connection {
  public:
   /// `purpose` tells it from the other connections of the process.
-  Connection(const Location& location, const std::string& purpose, bool is_impatient = false);
+  Connection(const DatabaseLocation& location, const std::string& purpose,
+             bool is_impatient = false);
 
   /// Calls `work` and leaves no transaction open, however that ends. Passes on what it throws.
   void use(const std::function<void(Database&)>& work);

@@ -34,15 +34,15 @@ const char* explain(DeathCause cause) {
   return "its lease stopped";
 }
 
-std::vector<Death> list_deaths(Database& db) {
-  std::vector<Death> deaths;
+std::vector<NodeDeath> list_deaths(Database& db) {
+  std::vector<NodeDeath> deaths;
   for (Row& row : db.query(R"(
          SELECT id, name, generation, death_cause,
                 (SELECT report FROM leases WHERE node = nodes.id ORDER BY beat DESC LIMIT 1),
                 (SELECT count(*) FROM rooms WHERE owner = nodes.id) +
                 (SELECT count(*) FROM rooms WHERE owner = 0 AND dead_owner = nodes.id)
          FROM nodes WHERE death_cause <> 0 AND is_dismissed = 0 ORDER BY died_at DESC LIMIT 20)")) {
-    Death& death = deaths.emplace_back();
+    NodeDeath& death = deaths.emplace_back();
     death.node = row.number();
     death.name = row.text();
     death.generation = row.number();
@@ -50,7 +50,7 @@ std::vector<Death> list_deaths(Database& db) {
     death.last_seen_at = decode_report(row.text()).written_at;
     death.waiting_rooms = row.number();
   }
-  for (Death& death : deaths) {
+  for (NodeDeath& death : deaths) {
     db.select("SELECT new_owner, rooms FROM takeovers WHERE node = $1", {death.node},
               [&death](Row& row) {
                 const std::string new_owner = row.text();

@@ -19,7 +19,7 @@ enum class DeathCause : std::uint8_t {
 /// A clause such as "its lease stopped".
 const char* explain(DeathCause cause);
 
-struct Death {
+struct NodeDeath {
   NodeId node = 0;
   std::string name;
   std::int64_t generation = 0;
@@ -30,7 +30,7 @@ struct Death {
 };
 
 /// The newest 20 that no operator has dismissed. They last as long as the dead nodes' rows.
-std::vector<Death> list_deaths(Database& db);
+std::vector<NodeDeath> list_deaths(Database& db);
 
 /// Dismisses the deaths of the node's generations up to this one. Returns whether the node has any
 /// such death, dismissed or not. It commits.

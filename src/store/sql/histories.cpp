@@ -46,7 +46,7 @@ void select_guests(Database& db, const Argument& rooms, std::map<RoomId, StoredR
               guest.who = {row.number<ObjectId>(), row.text(), row.number()};
               Account account;
               account.loadout = row.bytes();
-              guest.standing = account.profile((*balances)[guest.who.account]).standing();
+              guest.account_state = account.profile((*balances)[guest.who.account]).account_state();
             });
 }
 
@@ -64,11 +64,11 @@ void select_data_of(Database& db, std::map<std::string, Value*> guests) {
 
 }  // namespace
 
-void write_histories(Database& db, std::span<const Record> records) {
+void write_histories(Database& db, std::span<const RoomRecord> records) {
   std::vector<Argument> checkpoints;
   std::vector<Argument> journals;
   std::vector<RoomId> with_checkpoints;
-  for (const Record& record : records) {
+  for (const RoomRecord& record : records) {
     const RoomId room = record.progress.room;
     if (!record.checkpoints.empty()) with_checkpoints.push_back(room);
     for (const Checkpoint& each : record.checkpoints) {
@@ -94,7 +94,7 @@ void write_histories(Database& db, std::span<const Record> records) {
                follows_gap = checkpoints.follows_gap | excluded.follows_gap)");
   db.insert("INSERT INTO journal (room, last_tick, inputs)", journals, 3,
             "ON CONFLICT (room, last_tick) DO NOTHING");
-  for (const Record& record : records) {
+  for (const RoomRecord& record : records) {
     Tick keep_from = 0;
     for (const Checkpoint& each : record.checkpoints)
       keep_from = std::max(keep_from, each.keep_from);

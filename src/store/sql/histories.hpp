@@ -14,8 +14,8 @@ namespace troupe::store {
 /// All that a room's owner needs to run it.
 struct StoredRoom {
   struct Guest {
-    room::Guest who;
-    room::Standing standing;
+    room::PlayerVisit who;
+    room::AccountState account_state;
     Value data;  ///< It is read only for a room with a journal, which alone can fall back.
   };
 
@@ -30,7 +30,7 @@ struct StoredRoom {
 };
 
 /// Queues the statements in the caller's transaction.
-void write_histories(Database& db, std::span<const Record> records);
+void write_histories(Database& db, std::span<const RoomRecord> records);
 
 /// Queues a journal row and its deletion, so that a node with nothing to store still finds out
 /// whether it could. Give a new `tick` each time.

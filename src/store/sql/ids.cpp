@@ -29,14 +29,14 @@ void take_player_block(Database& db, SpareIds& spare) {
 
 void take_room_ids(Database& db, std::size_t count, SpareIds& spare) {
   db.next_numbers("room_ids", count, [&](RoomId id) {
-    spare.rooms.push_back({id, boost::endian::load_little_u64(secret_bytes(8).data())});
+    spare.rooms.push_back({id, boost::endian::load_little_u64(secure_random_bytes(8).data())});
   });
   db.sync();
 }
 
 }  // namespace
 
-void top_up_ids(Database& db, const Needs& needs, SpareIds& spare) {
+void top_up_ids(Database& db, const NeededRows& needs, SpareIds& spare) {
   for (std::uint32_t blocks = 0; spare.players.size() < needs.logins; ++blocks) {
     if (blocks == player_blocks) throw std::length_error("every player id is in use");
     take_player_block(db, spare);

@@ -45,7 +45,7 @@ void InboxReader::select(Database& db, NodeId node) {
     WHERE bytes_before < $5 ORDER BY id)",
                                                    column_list<InboxEntry>(), epoch);
 
-  std::vector<ItemId> handed;
+  std::vector<InboxItemId> handed;
   std::vector<RoomId> full;
   for (const auto& [room, own] : handed_) {
     handed.insert(handed.end(), own.items.begin(), own.items.end());
@@ -81,7 +81,7 @@ std::set<RoomId> InboxReader::forget_finished() {
 // nothing from this read.
 InboxReader::Result InboxReader::take() {
   std::set<RoomId> postponed = forget_finished();
-  std::map<RoomId, ItemsForRoom> rooms;
+  std::map<RoomId, InboxBatch> rooms;
   std::size_t bytes = 0;
   for (auto& [entry, epoch] : found_) {
     bytes += entry.item.size();
@@ -91,8 +91,8 @@ InboxReader::Result InboxReader::take() {
       postponed.insert(entry.room);
     } else if (own.items.size() < most_handed) {
       own.items.insert(entry.id);
-      ItemsForRoom& items =
-          rooms.try_emplace(entry.room, ItemsForRoom{entry.room, epoch}).first->second;
+      InboxBatch& items =
+          rooms.try_emplace(entry.room, InboxBatch{entry.room, epoch}).first->second;
       items.entries.push_back(std::move(entry));
     }
   }
@@ -109,10 +109,10 @@ std::vector<InboxEntry> list_lost_items(Database& db, std::int64_t limit) {
                        {limit});
 }
 
-std::set<ItemId> lock_items(Database& db, const std::vector<InboxEntry>& entries) {
-  std::set<ItemId> locked;
+std::set<InboxItemId> lock_items(Database& db, const std::vector<InboxEntry>& entries) {
+  std::set<InboxItemId> locked;
   if (entries.empty()) return locked;
-  std::vector<ItemId> ids;
+  std::vector<InboxItemId> ids;
   ids.reserve(entries.size());
   for (const InboxEntry& entry : entries) ids.push_back(entry.id);
   db.select("SELECT id FROM inbox WHERE id = ANY($1) ORDER BY id FOR UPDATE", {list_of(ids)},
@@ -138,7 +138,7 @@ std::vector<WaitingMail> list_waiting_mail(Database& db, std::int64_t limit) {
   return inboxes;
 }
 
-std::pair<ItemId, ItemId> find_waiting_ids(Database& db, RoomId room) {
+std::pair<InboxItemId, InboxItemId> find_waiting_ids(Database& db, RoomId room) {
   auto row = db.first(
       "SELECT coalesce(min(id), 0), coalesce(max(id), 0) FROM inbox WHERE room = $1", {room});
   return {row->number(), row->number()};

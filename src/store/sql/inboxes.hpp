@@ -10,7 +10,7 @@
 namespace troupe::store {
 
 /// The next items for one epoch of one room, in order.
-struct ItemsForRoom {
+struct InboxBatch {
   RoomId room = 0;
   Epoch epoch = 0;
   std::vector<InboxEntry> entries;
@@ -25,7 +25,7 @@ class InboxReader {
   static constexpr std::size_t most_handed = 1000;
 
   struct Result {
-    std::vector<ItemsForRoom> rooms;
+    std::vector<InboxBatch> rooms;
     bool has_more = false;  ///< Another read would give more at once.
   };
 
@@ -36,7 +36,7 @@ class InboxReader {
  private:
   struct Handed {
     Epoch epoch = 0;
-    std::set<ItemId> items;
+    std::set<InboxItemId> items;
   };
 
   struct Found {
@@ -58,7 +58,7 @@ class InboxReader {
 std::vector<InboxEntry> list_lost_items(Database& db, std::int64_t limit);
 
 /// Locks the items in the caller's transaction, and returns those that are still there.
-std::set<ItemId> lock_items(Database& db, const std::vector<InboxEntry>& entries);
+std::set<InboxItemId> lock_items(Database& db, const std::vector<InboxEntry>& entries);
 
 std::int64_t count_waiting_items(Database& db);
 
@@ -74,7 +74,7 @@ struct WaitingMail {
 std::vector<WaitingMail> list_waiting_mail(Database& db, std::int64_t limit);
 
 /// The first and the last id in the room's inbox, or two zeros.
-std::pair<ItemId, ItemId> find_waiting_ids(Database& db, RoomId room);
+std::pair<InboxItemId, InboxItemId> find_waiting_ids(Database& db, RoomId room);
 
 /// The backend's mail may have a key, so that it can be sent again safely. This gives the hash of
 /// the mail that has used the key, which must be among Needs::transfer_keys.

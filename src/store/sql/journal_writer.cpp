@@ -15,7 +15,7 @@ void JournalWriter::store_everything_soon(std::chrono::steady_clock::time_point 
   is_progress_due_ = true;
 }
 
-JournalWriter::Result JournalWriter::write(Connection& connection, const Policy& policy) {
+JournalWriter::Result JournalWriter::write(Connection& connection, const RoomPolicy& policy) {
   if (batches_.empty()) {
     Batch& batch = batches_.emplace_back(Batch{backlog_.take()});
     is_progress_due_ |= backlog_.take_setback();
@@ -25,13 +25,13 @@ JournalWriter::Result JournalWriter::write(Connection& connection, const Policy&
   Result result{connection.attempt([&](Database& db) { write_batch(db, batch, policy); })};
   if (result.outcome == Outcome::done) {
     result.receipts = std::move(batch.receipts);
-    result.nodes_with_news = std::move(batch.nodes_with_news);
+    result.nodes_to_notify = std::move(batch.nodes_to_notify);
     // The backlog let go of these rooms, but one whose ending is refused runs on.
-    for (const Record& record : batch.records) {
+    for (const RoomRecord& record : batch.records) {
       if (record.ending) backlog_.add({record.progress, record.epoch});
     }
-    for (const Receipt& receipt : result.receipts) {
-      if (receipt.ending == Receipt::Ending::done) backlog_.forget(receipt.room);
+    for (const CommitReceipt& receipt : result.receipts) {
+      if (receipt.ending == CommitReceipt::Ending::done) backlog_.forget(receipt.room);
     }
     if (rejection_) {
       spdlog::error("room {} has failed: {}", result.receipts.front().room, *rejection_);
@@ -47,26 +47,26 @@ JournalWriter::Result JournalWriter::write(Connection& connection, const Policy&
   return result;
 }
 
-void JournalWriter::write_batch(Database& db, Batch& batch, const Policy& policy) {
-  std::vector<Record> closing;
+void JournalWriter::write_batch(Database& db, Batch& batch, const RoomPolicy& policy) {
+  std::vector<RoomRecord> closing;
   if (rejection_) {
-    const Record& rejected = batch.records.front();
+    const RoomRecord& rejected = batch.records.front();
     closing.push_back({rejected.progress, rejected.epoch});
-    closing.front().ending = Closing{*rejection_};
+    closing.front().ending = CloseRequest{*rejection_};
   }
-  const std::vector<Record>& records = rejection_ ? closing : batch.records;
-  Needs needs;
-  for (const Record& record : records) need_record(needs, record);
+  const std::vector<RoomRecord>& records = rejection_ ? closing : batch.records;
+  NeededRows needs;
+  for (const RoomRecord& record : records) need_record(needs, record);
 
   Transaction tx(db, needs, {Fence{node_, writer::journal}, {}, &spare_ids_});
   if (batch.number_in_doubt && *batch.number_in_doubt < tx.commit_number()) return;
   batch.number_in_doubt.reset();
   batch.receipts.clear();
-  for (const Record& record : records) {
-    Receipt receipt = apply_record(tx.rows, node_, record, policy);
+  for (const RoomRecord& record : records) {
+    CommitReceipt receipt = apply_record(tx.rows, node_, record, policy);
     if (record.needs_receipt()) batch.receipts.push_back(std::move(receipt));
   }
-  batch.nodes_with_news = tx.rows.nodes_with_news();
+  batch.nodes_to_notify = tx.rows.nodes_to_notify();
   write_histories(db, records);
   if (records.empty()) try_journal(db, node_, tx.commit_number());
   if (batch.progress) write_progress(db, node_, *batch.progress);
@@ -76,7 +76,7 @@ void JournalWriter::write_batch(Database& db, Batch& batch, const Policy& policy
 
 // Halves the batch until the record that the database rejects stands alone.
 void JournalWriter::narrow_down(const std::string& failure) {
-  std::vector<Record>& records = batches_.front().records;
+  std::vector<RoomRecord>& records = batches_.front().records;
   if (rejection_ || records.empty()) return rejection_.reset();
   // A room's progress must not be stored before its record, and the next commit brings it again.
   batches_.front().progress.reset();
@@ -93,17 +93,17 @@ void JournalWriter::narrow_down(const std::string& failure) {
 
 // A room must not stand still for as long as the database is away. Only one whose handover may have
 // been stored has to.
-std::vector<Receipt> JournalWriter::cancel_handovers() {
+std::vector<CommitReceipt> JournalWriter::cancel_handovers() {
   std::vector<RoomId> rooms = backlog_.cancel_handovers();
   for (Batch& batch : batches_) {
-    for (Record& record : batch.records) {
+    for (RoomRecord& record : batch.records) {
       if (!batch.number_in_doubt && record.cancel_handover()) rooms.push_back(record.progress.room);
     }
   }
-  std::vector<Receipt> receipts;
+  std::vector<CommitReceipt> receipts;
   receipts.reserve(rooms.size());
   for (const RoomId room : rooms)
-    receipts.push_back({.room = room, .ending = Receipt::Ending::refused});
+    receipts.push_back({.room = room, .ending = CommitReceipt::Ending::refused});
   return receipts;
 }
 

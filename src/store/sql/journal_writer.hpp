@@ -14,8 +14,8 @@ class JournalWriter {
  public:
   struct Result {
     Outcome outcome = Outcome::done;
-    std::vector<Receipt> receipts;
-    std::set<NodeId> nodes_with_news;
+    std::vector<CommitReceipt> receipts;
+    std::set<NodeId> nodes_to_notify;
   };
 
   JournalWriter(NodeId node, std::size_t backlog_bytes) : node_(node), backlog_(backlog_bytes) {}
@@ -27,23 +27,23 @@ class JournalWriter {
   bool has_work() const { return !batches_.empty() || is_progress_due_ || backlog_.has_due(); }
 
   /// Makes one attempt at one transaction. After a failure, the next call takes it up again.
-  Result write(Connection& connection, const Policy& policy);
+  Result write(Connection& connection, const RoomPolicy& policy);
 
  private:
   struct Batch {
-    std::vector<Record> records;
+    std::vector<RoomRecord> records;
     std::optional<std::vector<RoomProgress>> progress;
 
     /// From the last attempt that was sent whole. Until the next attempt has read the writer's
     /// commit number, nobody knows whether that one was stored.
     std::optional<std::int64_t> number_in_doubt;
-    std::vector<Receipt> receipts;
-    std::set<NodeId> nodes_with_news;
+    std::vector<CommitReceipt> receipts;
+    std::set<NodeId> nodes_to_notify;
   };
 
-  void write_batch(Database& db, Batch& batch, const Policy& policy);
+  void write_batch(Database& db, Batch& batch, const RoomPolicy& policy);
   void narrow_down(const std::string& failure);
-  std::vector<Receipt> cancel_handovers();
+  std::vector<CommitReceipt> cancel_handovers();
 
   NodeId node_;
   Backlog backlog_;

@@ -53,7 +53,7 @@ std::vector<RoomProgress> read_progress(Database& db, NodeId node) {
   const Bytes bytes = row ? row->bytes() : Bytes();
   if (bytes.empty()) return {};
   std::vector<RoomProgress> rooms;
-  room::Unpacked message(bytes);
+  room::PackedReader message(bytes);
   for (const auto entry : message.root<stored::NodeProgress>().getRooms()) {
     rooms.push_back({entry.getId(), entry.getTick(), entry.getLoad()});
   }

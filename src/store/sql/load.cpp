@@ -8,7 +8,8 @@
 namespace troupe::store {
 namespace {
 
-void select_accounts(Database& db, const Needs& needs, const std::string& locking, Rows& rows) {
+void select_accounts(Database& db, const NeededRows& needs, const std::string& locking,
+                     Rows& rows) {
   const auto keep = [&rows](Account account) {
     const std::string name = account.name;
     rows.accounts[name] = std::move(account);
@@ -25,7 +26,7 @@ void select_accounts(Database& db, const Needs& needs, const std::string& lockin
   }
 }
 
-void select_belongings(Database& db, const Needs& needs, Rows& rows) {
+void select_belongings(Database& db, const NeededRows& needs, Rows& rows) {
   if (needs.accounts.empty()) return;
   const Argument names = list_of(needs.accounts);
   db.select("SELECT account, item, amount FROM balances WHERE account = ANY($1)", {names},
@@ -37,43 +38,43 @@ void select_belongings(Database& db, const Needs& needs, Rows& rows) {
   select_rows<EntryTicket>(db, "account = ANY($1)", {names}, [&rows](const EntryTicket& ticket) {
     rows.tickets[ticket.hash] = ticket;
   });
-  if (needs.travellers.empty()) return;
+  if (needs.accounts_with_rooms.empty()) return;
   db.select(
       R"(SELECT id FROM rooms
                WHERE id = ANY(ARRAY(SELECT avatar_room FROM accounts WHERE name = ANY($1))))",
-      {list_of(needs.travellers)},
+      {list_of(needs.accounts_with_rooms)},
       [&rows](Row& row) { rows.open_avatar_rooms.insert(row.number()); });
   if (needs.joins == 0) return;
   db.select(R"(SELECT creator, count(*) FROM rooms WHERE creator = ANY($1) AND creator <> ''
                GROUP BY creator)",
-            {list_of(needs.travellers)}, [&rows](Row& row) {
+            {list_of(needs.accounts_with_rooms)}, [&rows](Row& row) {
               const std::string creator = row.text();
               rows.rooms_created[creator] = row.number<int>();
             });
 }
 
 // Data is large, so it is read only for those who are about to take it into a room.
-void select_data(Database& db, const Needs& needs, Rows& rows) {
-  if (needs.travellers.empty() && needs.arrivals.empty()) return;
+void select_data(Database& db, const NeededRows& needs, Rows& rows) {
+  if (needs.accounts_with_rooms.empty() && needs.arrivals.empty()) return;
   db.select(R"(SELECT account, data FROM player_data WHERE account = ANY(ARRAY(
       SELECT name FROM accounts WHERE name = ANY($1) AND has_entered = 0
       UNION ALL SELECT name FROM accounts WHERE name = ANY($2) AND replaced_stay = stay)))",
-            {list_of(needs.travellers), list_of(needs.arrivals)}, [&rows](Row& row) {
+            {list_of(needs.accounts_with_rooms), list_of(needs.arrivals)}, [&rows](Row& row) {
               Value& data = rows.player_data[row.text()];
               data.bytes = row.bytes();
             });
 }
 
-void select_listeners(Database& db, const Needs& needs, Rows& rows) {
-  if (needs.listeners.empty()) return;
+void select_listeners(Database& db, const NeededRows& needs, Rows& rows) {
+  if (needs.message_recipients.empty()) return;
   db.select("SELECT name, gateway, player FROM accounts WHERE name = ANY($1) AND gateway + 0 <> 0",
-            {list_of(needs.listeners)}, [&rows](Row& row) {
-              Rows::Listener& listener = rows.listeners[row.text()];
+            {list_of(needs.message_recipients)}, [&rows](Row& row) {
+              Rows::Listener& listener = rows.message_recipients[row.text()];
               listener = {row.number(), row.number<ObjectId>()};
             });
 }
 
-void select_services_woken(Database& db, const Needs& needs, Rows& rows) {
+void select_services_woken(Database& db, const NeededRows& needs, Rows& rows) {
   if (needs.callers.empty()) return;
   db.select(R"(SELECT opener, count(*) FROM services WHERE opener = ANY($1) AND opener <> ''
                GROUP BY opener)",
@@ -84,7 +85,7 @@ void select_services_woken(Database& db, const Needs& needs, Rows& rows) {
 }
 
 // The inboxes are measured only once the services are locked, so an empty one stays empty.
-void lock_services_and_select_inboxes(Database& db, const Needs& needs, Rows& rows) {
+void lock_services_and_select_inboxes(Database& db, const NeededRows& needs, Rows& rows) {
   std::set<RoomId> rooms = needs.service_rooms;
   rooms.insert(needs.ending_rooms.begin(), needs.ending_rooms.end());
   const Argument addresses = list_of(needs.services);
@@ -115,7 +116,7 @@ void lock_services_and_select_inboxes(Database& db, const Needs& needs, Rows& ro
       });
 }
 
-void lock_names(Database& db, const Needs& needs) {
+void lock_names(Database& db, const NeededRows& needs) {
   std::set<std::int64_t> keys;
   for (const std::string& name : needs.room_names) keys.insert(lock_key::name(name));
   for (const std::string& key : needs.transfer_keys) keys.insert(lock_key::name(key));
@@ -123,11 +124,12 @@ void lock_names(Database& db, const Needs& needs) {
   db.lock({keys.begin(), keys.end()}, Database::LockMode::exclusive);
 }
 
-void select_rooms(Database& db, const Needs& needs, const std::vector<NodeId>& busy_nodes,
+void select_rooms(Database& db, const NeededRows& needs, const std::vector<NodeId>& busy_nodes,
                   const std::string& locking, Rows& rows) {
   if (needs.rooms.empty() && needs.accounts.empty()) return;
-  select_rows<Room>(db,
-                    R"(id = ANY(ARRAY(
+  select_rows<Room>(
+      db,
+      R"(id = ANY(ARRAY(
       SELECT id FROM rooms WHERE id = ANY($1)
       UNION ALL SELECT other_room FROM accounts WHERE name = ANY($2) AND other_room <> 0
       UNION ALL SELECT room FROM accounts WHERE name = ANY($3)
@@ -140,11 +142,11 @@ void select_rooms(Database& db, const Needs& needs, const std::vector<NodeId>& b
         FROM rooms WHERE is_private = 0 AND name = ANY($5) AND seats < capacity
                      AND is_locked = 0 AND NOT (owner = ANY($6))) AS vacant
       WHERE free_in_older_rooms < $7)))" +
-                        locking,
-                    {list_of(needs.rooms), list_of(needs.accounts), list_of(needs.travellers),
-                     list_of(needs.ending_rooms), list_of(needs.room_names), list_of(busy_nodes),
-                     needs.joins, list_of(needs.parties)},
-                    [&rows](const Room& room) { rows.rooms[room.id] = room; });
+          locking,
+      {list_of(needs.rooms), list_of(needs.accounts), list_of(needs.accounts_with_rooms),
+       list_of(needs.ending_rooms), list_of(needs.room_names), list_of(busy_nodes), needs.joins,
+       list_of(needs.parties)},
+      [&rows](const Room& room) { rows.rooms[room.id] = room; });
   if (needs.rooms.empty()) return;
   select_rows<Invitation>(db, "room = ANY($1)", {list_of(needs.rooms)}, [&rows](Invitation each) {
     rows.invitations.push_back(std::move(each));
@@ -153,7 +155,7 @@ void select_rooms(Database& db, const Needs& needs, const std::vector<NodeId>& b
 
 }  // namespace
 
-void lock_rows(Database& db, const Needs& needs, const std::vector<NodeId>& busy_nodes,
+void lock_rows(Database& db, const NeededRows& needs, const std::vector<NodeId>& busy_nodes,
                Rows& rows) {
   select_accounts(db, needs, " ORDER BY name FOR UPDATE", rows);
   select_belongings(db, needs, rows);
@@ -167,7 +169,7 @@ void lock_rows(Database& db, const Needs& needs, const std::vector<NodeId>& busy
   db.read_clock(rows.now);
 }
 
-Rows read_rows(Database& db, const Needs& needs) {
+Rows read_rows(Database& db, const NeededRows& needs) {
   Rows rows;
   db.begin_reading();
   select_accounts(db, needs, "", rows);

@@ -125,7 +125,7 @@ Node register_node(Database& db, Node node) {
     if (other.cluster_address != node.cluster_address) throw NameInUse(other);
     throw Conflict("the node's last generation has only just stopped beating");
   }
-  node.id = static_cast<NodeId>(boost::endian::load_little_u48(secret_bytes(6).data())) + 1;
+  node.id = static_cast<NodeId>(boost::endian::load_little_u48(secure_random_bytes(6).data())) + 1;
   node.report.written_at = node.started_at;
   insert_node(db, node);
   log_node(db, node.started_at, node.name, node.generation == 1 ? "joined" : "joined again");

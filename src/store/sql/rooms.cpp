@@ -65,8 +65,8 @@ std::vector<Room> sample_rooms_of(Database& db, NodeId node) {
       {node});
 }
 
-std::map<NodeId, Holdings> holdings_by_node(Database& db) {
-  std::map<NodeId, Holdings> holdings;
+std::map<NodeId, NodeOccupancy> occupancy_by_node(Database& db) {
+  std::map<NodeId, NodeOccupancy> holdings;
   for (Row& row :
        db.query("SELECT owner, count(*), CAST(sum(seats) AS BIGINT) FROM rooms GROUP BY owner")) {
     const NodeId owner = row.number();

@@ -10,7 +10,7 @@
 /// Looking at the directory of rooms without locking it. To change a room, use a Transaction.
 namespace troupe::store {
 
-struct Holdings {
+struct NodeOccupancy {
   std::int64_t rooms = 0;
   std::int64_t seats = 0;
 };
@@ -46,7 +46,7 @@ bool have_all_rooms_answered(Database& db, const std::string& content);
 /// One of the node's rooms for each kind, state version and content that they have.
 std::vector<Room> sample_rooms_of(Database& db, NodeId node);
 
-std::map<NodeId, Holdings> holdings_by_node(Database& db);
+std::map<NodeId, NodeOccupancy> occupancy_by_node(Database& db);
 std::vector<PastRoom> list_failed_rooms(Database& db);
 
 /// Queues the deletion of the tickets and invitations that have expired.

@@ -34,13 +34,13 @@ struct Table<Account> {
     each("offline_since", row.offline_since);
     each("player", row.player);
     each("room", row.room);
-    each("stay", row.stay);
+    each("stay", row.visit);
     each("has_entered", row.has_entered);
     each("other_room", row.other_room);
     each("reserved_at", row.reserved_at);
     each("has_long_hold", row.has_long_hold);
     each("summoned_to", row.summoned_to);
-    each("way", row.way);
+    each("way", row.entry);
     each("avatar", row.avatar);
     each("avatar_saved_at", row.avatar_saved_at);
     each("avatar_room", row.avatar_room);
@@ -187,7 +187,7 @@ struct Table<LedgerEntry> {
 
 /// The database gives an order its id, so that is not listed.
 template <>
-struct Table<Order> {
+struct Table<Command> {
   static constexpr const char* name = "orders";
   static void columns(auto& row, auto each) {
     each("kind", row.kind);

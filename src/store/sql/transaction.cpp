@@ -73,7 +73,7 @@ std::vector<LogEntry> failures_between(const Rows& before, const Rows& after) {
 
 }  // namespace
 
-Transaction::Transaction(Database& db, const Needs& needs, Options options)
+Transaction::Transaction(Database& db, const NeededRows& needs, Options options)
     : db_(db), options_(std::move(options)) {
   SpareIds spare;
   if (options_.spare_ids != nullptr) spare = std::exchange(*options_.spare_ids, {});
@@ -109,7 +109,7 @@ void Transaction::lock_fence(bool& is_alive) {
 void Transaction::commit_if_changed() {
   const bool has_changes = rows.accounts != before_.accounts || rows.rooms != before_.rooms ||
                            rows.tickets != before_.tickets || !rows.ledger.empty() ||
-                           !rows.orders.empty() || !rows.finished_orders.empty() ||
+                           !rows.commands.empty() || !rows.finished_commands.empty() ||
                            rows.services != before_.services || !rows.changed_data.empty() ||
                            !rows.inbox.empty() || !rows.taken_items.empty();
   if (has_changes) return commit();
@@ -204,9 +204,9 @@ void Transaction::write_new_rows() {
   RowWriter(rows.ledger).insert(db_);
   RowWriter(rows.past_rooms).insert(db_);
   append_to_log(db_, failures_between(before_, rows));
-  RowWriter(rows.orders).insert(db_);
-  if (!rows.finished_orders.empty()) {
-    db_.execute("DELETE FROM orders WHERE id = ANY($1)", {list_of(rows.finished_orders)});
+  RowWriter(rows.commands).insert(db_);
+  if (!rows.finished_commands.empty()) {
+    db_.execute("DELETE FROM orders WHERE id = ANY($1)", {list_of(rows.finished_commands)});
   }
 }
 

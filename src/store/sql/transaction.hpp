@@ -36,8 +36,8 @@ class Transaction {
   };
 
   /// Throws Fenced if the node is marked dead.
-  Transaction(Database& db, const Needs& needs, Options options);
-  Transaction(Database& db, const Needs& needs) : Transaction(db, needs, {}) {}
+  Transaction(Database& db, const NeededRows& needs, Options options);
+  Transaction(Database& db, const NeededRows& needs) : Transaction(db, needs, {}) {}
 
   /// The number that this writer's commit will have. If an earlier attempt had the same number,
   /// that attempt was not stored.

@@ -56,8 +56,8 @@ void carry_hp(World& world, Creature& player, wire::Avatar::Reader avatar) {
   // Release 0.1.0 stored no maximum, so there the extra hp is all that is known.
   const bool had_unknown_extra = avatar.getLevel() == 0 && hp > player.hp;
   const int given_back = std::max(0, player.figures.hp - figures_for(world, player.exp, {}).hp);
-  const int extra =
-      had_unknown_extra ? content::most::integer : checked::hp(avatar.getExtraMaxHp()) - given_back;
+  const int extra = had_unknown_extra ? content::limits::integer
+                                      : checked::hp(avatar.getExtraMaxHp()) - given_back;
   if (extra > 0) world.extra_hp.push_back({player.handle, hp - player.hp, extra});
 }
 
@@ -73,7 +73,7 @@ void carry_death(World& world, Creature& player, wire::Avatar::Reader avatar,
 
 void carry_condition(World& world, Creature& player, wire::Avatar::Reader avatar) {
   carry_hp(world, player, avatar);
-  player.mana = {std::min<double>(checked::within(avatar.getMana(), 0, content::most::integer),
+  player.mana = {std::min<double>(checked::within(avatar.getMana(), 0, content::limits::integer),
                                   player.figures.mana),
                  world.tick};
   player.facing = static_cast<grid::Direction>(avatar.getFacing() % 4);
@@ -81,7 +81,8 @@ void carry_condition(World& world, Creature& player, wire::Avatar::Reader avatar
     const combat::Buff* row = row_of(world.content->buffs, carried.getBuff());
     if (row == nullptr) continue;
     combat::ActiveBuff& buff = player.buffs.active.emplace_back(combat::ActiveBuff{
-        .stacks = static_cast<int>(checked::within(carried.getStacks(), 0, content::most::stacks)),
+        .stacks =
+            static_cast<int>(checked::within(carried.getStacks(), 0, content::limits::stacks)),
         .source = ObjectId{carried.getSource()},
         .since = world.tick,
         .shield = checked::size(carried.getShield()),

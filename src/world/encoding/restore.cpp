@@ -14,7 +14,7 @@ Pace restored_pace(auto in) {
 }
 
 int restored_count(int count) {
-  return checked::within(count, 0, content::most::integer);
+  return checked::within(count, 0, content::limits::integer);
 }
 
 std::int32_t restored_remainder(const World& world, std::int32_t remainder_us) {
@@ -42,7 +42,7 @@ Mind restored_mind(const World& world, stored::world::Mind::Reader in) {
   Mind mind{.row = &world.content->monsters.at(in.getRow()),
             .group = in.getGroup(),
             .home = checked::cell(in.getHomeX(), in.getHomeY()),
-            .strayed = checked::within(in.getStrayed(), 0, content::most::distance),
+            .strayed = checked::within(in.getStrayed(), 0, content::limits::distance),
             .target = {in.getTarget(), in.getTargetLife()},
             .next_look = in.getNextLook(),
             .is_returning = in.getIsReturning(),
@@ -57,12 +57,12 @@ Mind restored_mind(const World& world, stored::world::Mind::Reader in) {
 }
 
 Figures restored_figures(stored::world::Figures::Reader in) {
-  constexpr int most = content::most::integer;
+  constexpr int most = content::limits::integer;
   Figures figures{.level = in.getLevel(),
                   .exp = in.getExp(),
                   .hp = checked::hp(in.getHp()),
                   .attack = checked::within(in.getAttack(), -most, most),
-                  .speed = checked::within(in.getSpeed(), 0, content::most::speed),
+                  .speed = checked::within(in.getSpeed(), 0, content::limits::speed),
                   .mana = restored_count(in.getMana()),
                   .mana_regen = checked::within(in.getManaRegen(), 0, most)};
   for (const combat::SkillId skill : in.getSkills()) figures.skills.push_back(skill);
@@ -73,7 +73,7 @@ void restore_lists(const World& world, Creature& creature, stored::world::Creatu
   for (const auto buff : in.getBuffs()) {
     creature.buffs.active.push_back(
         {.row = &world.content->buffs.at(buff.getBuff()),
-         .stacks = checked::within(buff.getStacks(), 0, content::most::stacks),
+         .stacks = checked::within(buff.getStacks(), 0, content::limits::stacks),
          .source = ObjectId{buff.getSource()},
          .since = checked::size(buff.getSince()),
          .expiry = checked::size(buff.getExpiry()),
@@ -115,7 +115,7 @@ void restore_creature(World& world, stored::world::Creature::Reader in) {
        .pace = restored_pace(in),
        .cooldowns = {.gcd_until = checked::size(in.getGcdUntil()),
                      .gcd_remainder_us = restored_remainder(world, in.getGcdRemainderUs())},
-       .mana = {checked::within(in.getMana(), 0, content::most::integer),
+       .mana = {checked::within(in.getMana(), 0, content::limits::integer),
                 checked::size(in.getManaAt())},
        .casts_pending = in.getCastsPending(),
        .projectiles_flying = in.getProjectilesFlying(),
@@ -145,7 +145,7 @@ void restore_projectile(World& world, stored::world::Projectile::Reader in) {
       {.id = ObjectId{in.getId()},
        .facing = checked::direction(in.getFacing()),
        .cell = checked::cell(in.getX(), in.getY()),
-       .advances_left = checked::within(in.getAdvancesLeft(), 1, content::most::distance),
+       .advances_left = checked::within(in.getAdvancesLeft(), 1, content::limits::distance),
        .pace = restored_pace(in),
        .blow = {ObjectId{in.getOwner()}, &world.content->skills.at(in.getSkill()),
                 checked::size(in.getDamage())}});

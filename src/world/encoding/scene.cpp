@@ -46,7 +46,7 @@ void describe(const World& world, const combat::Buff& buff, Scene::Buff::Builder
   out.setDurationTicks(world.ticks_in(buff.duration));
   out.setPeriodTicks(combat::period_of(buff, world.tick_length));
   out.setPeriodMs(static_cast<double>(buff.period.as_interval_us(world.tick_length)) / 1000);
-  out.setMaxStacks(combat::most_stacks(buff));
+  out.setMaxStacks(combat::stack_limit(buff));
   out.setStun(buff.stun);
   out.setDot(buff.dot);
   out.setHot(buff.hot);

@@ -22,7 +22,7 @@ const Row& row_at(lua_State* state, int index, const std::map<std::uint32_t, Row
                   const char* what) {
   if (lua_type(state, index) != LUA_TSTRING) {
     const std::int64_t id = script::integer_at(state, index, fmt::format("a {}", what));
-    const Row* row = id > 0 && id <= content::most::id ? row_of(table, id) : nullptr;
+    const Row* row = id > 0 && id <= content::limits::id ? row_of(table, id) : nullptr;
     if (row == nullptr) throw lua::Error(fmt::format("there is no {} {}", what, id));
     return *row;
   }
@@ -40,8 +40,8 @@ std::vector<combat::SkillId> skills_on_top(lua_State* state, const World& world)
   std::vector<combat::SkillId> skills;
   lua::Sandbox::push_contents(state, lua_gettop(state));
   for (lua_Integer place = 1; lua_rawgeti(state, -1, place) != LUA_TNIL; ++place) {
-    if (std::cmp_greater(place, content::most::list_items)) {
-      throw lua::Error(fmt::format("skills has over {} entries", content::most::list_items));
+    if (std::cmp_greater(place, content::limits::list_items)) {
+      throw lua::Error(fmt::format("skills has over {} entries", content::limits::list_items));
     }
     charge(state, work_of_a_skill + std::ssize(skills) / 8);
     const combat::SkillId skill = skill_at(state, world, -1).id;
@@ -111,7 +111,7 @@ void push_stats(lua_State* state, const Figures& figures) {
 }
 
 Figures stats_at(lua_State* state, const World& world, int index, Figures figures) {
-  constexpr int most = content::most::integer;
+  constexpr int most = content::limits::integer;
   script::for_each_entry(state, index, "stats", [&](const std::string& key) {
     const auto whole = [&](int least) {
       return static_cast<int>(std::floor(number_at(state, -1, key, least, most)));
@@ -127,7 +127,7 @@ Figures stats_at(lua_State* state, const World& world, int index, Figures figure
     } else if (key == "mana_regen") {
       figures.mana_regen = number_at(state, -1, key, 0, most);
     } else if (key == "speed") {
-      figures.speed = number_at(state, -1, key, 0, content::most::speed);
+      figures.speed = number_at(state, -1, key, 0, content::limits::speed);
     } else if (key == "skills") {
       figures.skills = skills_on_top(state, world);
     } else {

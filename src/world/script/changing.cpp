@@ -63,7 +63,7 @@ int do_spawn(lua_State* state, World& world) {
   const content::Monster& row = monster_row_at(state, world, 2);
   const bool respawns = respawns_at(state, 5);
   const auto cell = free_cell_at(state, world, 3);
-  const bool has_space = cell && std::ssize(world.monsters) < content::most::creatures;
+  const bool has_space = cell && std::ssize(world.monsters) < content::limits::creatures;
   Creature* monster = has_space ? add_monster(world, row, *cell) : nullptr;
   if (monster == nullptr) return push_who(state, ObjectId::none);
   monster->mind.is_summoned = !respawns;
@@ -91,7 +91,7 @@ int do_change_hp(lua_State* state, World& world) {
 }
 
 bool do_add_mana(lua_State* state, World& world, Creature& creature) {
-  constexpr int most = content::most::integer;
+  constexpr int most = content::limits::integer;
   add_mana(world, creature, extension::number_at(state, 3, "amount", -most, most));
   return true;
 }
@@ -165,7 +165,7 @@ bool do_reset(lua_State* /*state*/, World& world, Creature& monster) {
 
 bool do_set_team(lua_State* state, World& world, Creature& player) {
   const std::int64_t team = script::integer_at(state, 3, "a team");
-  if (team < 0 || team > content::most::teams) throw lua::Error("a team must be from 0 to 255");
+  if (team < 0 || team > content::limits::teams) throw lua::Error("a team must be from 0 to 255");
   set_team(world, player, team);
   return true;
 }
@@ -195,7 +195,7 @@ bool do_set_value(lua_State* state, World& world, Creature& creature) {
     set_values(world, creature, {});
   } else {
     set_values(world, creature,
-               script::value_at(state, 5, "values", max_values_bytes, lua::Reader::client));
+               script::value_at(state, 5, "values", max_values_bytes, lua::Recipient::client));
   }
   return true;
 }

@@ -108,7 +108,7 @@ int read_nearby(lua_State* state) {
   constexpr std::int64_t work_of_sorting_one = 20;
   const World& world = Script::to_read(state);
   const grid::Cell centre = script::cell_at(state, 2);
-  const double radius = extension::number_at(state, 4, "radius", 0, content::most::integer);
+  const double radius = extension::number_at(state, 4, "radius", 0, content::limits::integer);
   const std::string only = lua_isnoneornil(state, 5) ? "" : script::text_at(state, 5, "only");
   if (!only.empty() && only != "player" && only != "monster") {
     throw lua::Error(R"(only must be "player" or "monster")");

@@ -8,7 +8,7 @@
 
 namespace troupe::harness {
 
-Node::Node(std::string name, Words options, Words program, bots::Trust udp_trust)
+Node::Node(std::string name, Words options, Words program, bots::TrustStore udp_trust)
     : name_(std::move(name)),
       options_(std::move(options)),
       program_(std::move(program)),
@@ -42,7 +42,7 @@ Cluster::Cluster(ClusterOptions options)
              "group:P-256", "-subj", "/CN=node", "-addext", "subjectAltName=IP:127.0.0.1", "-out",
              file("node.crt"), "-keyout", file("node.key")})
         .wait();
-    udp_trust_ = bots::load_trust(file("node.crt"));
+    udp_trust_ = bots::load_trust_store(file("node.crt"));
     options_ = options_ + Words{"--tls-cert", file("node.crt"), "--tls-key", file("node.key")};
   }
   for (int i = 0; i < options.nodes; ++i) add_node();

@@ -25,7 +25,7 @@ class Node {
  public:
   /// With `udp_trust`, which vouches for the node's certificate, its `gateway()` is for UDP.
   Node(std::string name, Words options, Words program = troupe_with({}),
-       bots::Trust udp_trust = nullptr);
+       bots::TrustStore udp_trust = nullptr);
 
   const std::string& name() const { return name_; }
   std::uint16_t port() const { return ports_.first(); }
@@ -43,7 +43,7 @@ class Node {
   std::string name_;
   Words options_;
   Words program_;
-  bots::Trust udp_trust_;
+  bots::TrustStore udp_trust_;
   Ports ports_;
   std::deque<Process> runs_;  // Ended ones are kept for their logs.
 };
@@ -103,7 +103,7 @@ class Cluster {
   Words program_;
   std::chrono::microseconds round_trip_;
   TempFolder folder_;
-  bots::Trust udp_trust_;
+  bots::TrustStore udp_trust_;
   std::optional<Postgres> postgres_;
   std::map<std::string, Relay> relays_;
   std::deque<Node> nodes_;

@@ -20,7 +20,7 @@ void Inbox::add(Message::Reader message) {
   messages_.push_back(copy.getRoot<Message>());
 }
 
-Message::Reader Inbox::next(Message::Which kind, Span timeout) {
+Message::Reader Inbox::next(Message::Which kind, TimeSpan timeout) {
   const auto fits = [&](Message::Reader message) { return message.which() == kind; };
   return wait_for_message(name_of_kind(kind), cursors_[kind], fits, timeout);
 }
@@ -34,7 +34,7 @@ Message::Reader Inbox::answer_to(std::uint32_t request) {
 
 Message::Reader Inbox::wait_for_message(const std::string& what, std::size_t& from,
                                         const std::function<bool(Message::Reader)>& fits,
-                                        Span timeout) {
+                                        TimeSpan timeout) {
   const auto has_come = [&] {
     fetch_();
     while (from < messages_.size() && !fits(messages_[from])) ++from;

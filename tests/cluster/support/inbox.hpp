@@ -24,7 +24,7 @@ class Inbox {
   void add(Message::Reader message);
 
   /// Waits for the first message of this kind that `next` has not yet returned.
-  Message::Reader next(Message::Which kind, Span timeout = default_timeout);
+  Message::Reader next(Message::Which kind, TimeSpan timeout = default_timeout);
   /// Waits for the message that carries this request's number.
   Message::Reader answer_to(std::uint32_t request);
 
@@ -34,7 +34,8 @@ class Inbox {
 
  private:
   Message::Reader wait_for_message(const std::string& what, std::size_t& from,
-                                   const std::function<bool(Message::Reader)>& fits, Span timeout);
+                                   const std::function<bool(Message::Reader)>& fits,
+                                   TimeSpan timeout);
 
   std::function<void()> fetch_;
   std::deque<capnp::MallocMessageBuilder> copies_;

@@ -124,7 +124,7 @@ void Player::step_toward(grid::Cell goal) {
   const std::uint32_t input = move(grid::facing_toward(from, path->first_step));
   wait_for("a step", [&] { return acknowledged_ >= input || client_.room() != room; });
   // A move that came early is acknowledged before it is made, so let the mover's wait run out.
-  pass_time(bots::span_of(1 / world_.own().speed));
+  pass_time(bots::from_seconds(1 / world_.own().speed));
 }
 
 void Player::wait_until_online() {
@@ -141,7 +141,7 @@ void Player::wait_until_acknowledged() {
   wait_for("all acknowledgements", [&] { return client_.unacknowledged() == 0; });
 }
 
-bots::Ending Player::wait_until_ended(Span timeout) {
+bots::Ending Player::wait_until_ended(TimeSpan timeout) {
   wait_for("the end of the login", [&] { return ending_.has_value(); }, timeout);
   return *ending_;
 }

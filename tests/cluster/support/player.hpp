@@ -88,7 +88,7 @@ class Player : private bots::Client::Listener {
   /// Until it is online and has the snapshot and the acknowledgement that follow `joined`.
   void wait_until_in_room();
   void wait_until_acknowledged();
-  bots::Ending wait_until_ended(Span timeout = default_timeout);
+  bots::Ending wait_until_ended(TimeSpan timeout = default_timeout);
 
   /// Asks for a snapshot, and says whether the frames had led to it.
   bool mirror_is_true();

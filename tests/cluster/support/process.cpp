@@ -120,7 +120,7 @@ void Process::wait_until_logged(const std::string& text) {
   wait_for("'" + text + "' in the log", [&] { return err().find(text) != std::string::npos; });
 }
 
-Finished Process::wait(Span timeout) {
+Finished Process::wait(TimeSpan timeout) {
   wait_for("the end of " + command_.front(), [&] { return !running(); }, timeout);
   return {*exit_code_, out(), err()};
 }

@@ -52,7 +52,7 @@ class Process {
   void wait_until_ready();
   /// Waits for this text on stderr.
   void wait_until_logged(const std::string& text);
-  Finished wait(Span timeout = 60s);
+  Finished wait(TimeSpan timeout = 60s);
 
   void signal(int number);
   void pause() { signal(SIGSTOP); }

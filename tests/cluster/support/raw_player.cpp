@@ -38,7 +38,7 @@ bool RawPlayer::send_bytes(ByteSpan bytes) {
   return bytes.empty();
 }
 
-Message::Reader RawPlayer::ask(const bots::Compose& compose) {
+Message::Reader RawPlayer::ask(const bots::MessageWriter& compose) {
   send([&](wire::ClientMessage::Builder message) {
     message.setRequest(++last_request_);
     compose(message);
@@ -76,7 +76,7 @@ bool RawPlayer::is_closed() {
   return closed_;
 }
 
-std::string RawPlayer::wait_until_closed(Span timeout) {
+std::string RawPlayer::wait_until_closed(TimeSpan timeout) {
   wait_for("the end of the connection", [&] { return is_closed(); }, timeout);
   const auto& messages = inbox_.all();
   return !messages.empty() && messages.back().isGoodbye() ? reason_of(messages.back()) : "";
@@ -87,7 +87,7 @@ void RawPlayer::fetch() {
     if (plain_) {
       room::read_plain(message, [&](auto root) { inbox_.add(root.template getAs<Message>()); });
     } else {
-      inbox_.add(room::Unpacked(message).root<Message>());
+      inbox_.add(room::PackedReader(message).root<Message>());
     }
     return true;
   };
@@ -98,12 +98,12 @@ void RawPlayer::fetch() {
     closed_ = size <= 0;
     if (closed_) return;
     append(received_, ByteSpan(buffer.data(), size));
-    deframer_.feed(ByteSpan(buffer.data(), size), bots::max_message_size, keep);
+    splitter_.feed(ByteSpan(buffer.data(), size), bots::max_message_size, keep);
   }
 }
 
 Bytes framed(ByteSpan message) {
-  Bytes bytes(bots::length_size);
+  Bytes bytes(bots::length_prefix_size);
   boost::endian::store_little_u32(bytes.data(), message.size());
   append(bytes, message);
   return bytes;

@@ -19,9 +19,9 @@ class RawPlayer {
 
   /// Returns false if the server has closed the connection.
   bool send_bytes(ByteSpan bytes);
-  bool send(const bots::Compose& compose) { return send_bytes(bots::encode(compose)); }
+  bool send(const bots::MessageWriter& compose) { return send_bytes(bots::encode(compose)); }
   /// Sends a message under a new request number, and waits for the answer.
-  Message::Reader ask(const bots::Compose& compose);
+  Message::Reader ask(const bots::MessageWriter& compose);
 
   /// Waits for the welcome. With `plain`, it asks for messages that are not packed, and reads no
   /// others.
@@ -36,14 +36,14 @@ class RawPlayer {
   std::string_view received() const { return text_of(received_); }
 
   /// Waits for the end of the connection. Gives the reason of its goodbye, or "" if it had none.
-  std::string wait_until_closed(Span timeout = default_timeout);
+  std::string wait_until_closed(TimeSpan timeout = default_timeout);
 
  private:
   void fetch();
 
   int socket_;
   Bytes received_;
-  net::Deframer deframer_;
+  net::MessageSplitter splitter_;
   Inbox inbox_{[this] { fetch(); }};
   std::uint32_t last_request_ = 0;
   bool plain_ = false;

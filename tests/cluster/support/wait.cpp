@@ -12,7 +12,7 @@ boost::asio::io_context& loop() {
   return context;
 }
 
-bool eventually(const std::function<bool()>& condition, Span timeout) {
+bool eventually(const std::function<bool()>& condition, TimeSpan timeout) {
   const auto deadline = Clock::now() + timeout;
   while (!condition()) {
     if (Clock::now() >= deadline) return false;
@@ -21,11 +21,11 @@ bool eventually(const std::function<bool()>& condition, Span timeout) {
   return true;
 }
 
-void wait_for(const std::string& what, const std::function<bool()>& condition, Span timeout) {
+void wait_for(const std::string& what, const std::function<bool()>& condition, TimeSpan timeout) {
   if (!eventually(condition, timeout)) throw std::runtime_error("timed out waiting for " + what);
 }
 
-void pass_time(Span span) {
+void pass_time(TimeSpan span) {
   loop().run_for(span);
 }
 

@@ -12,21 +12,21 @@ namespace troupe::harness {
 
 using namespace std::chrono_literals;
 using bots::Clock;
-using bots::Span;
+using bots::TimeSpan;
 
-inline constexpr Span default_timeout = 20s;
+inline constexpr TimeSpan default_timeout = 20s;
 
 boost::asio::io_context& loop();
 
 /// Whether the condition came to hold in time.
 [[nodiscard]] bool eventually(const std::function<bool()>& condition,
-                              Span timeout = default_timeout);
+                              TimeSpan timeout = default_timeout);
 
 /// The same, but it throws "timed out waiting for `what`".
 void wait_for(const std::string& what, const std::function<bool()>& condition,
-              Span timeout = default_timeout);
+              TimeSpan timeout = default_timeout);
 
 /// For when the time is itself the subject, such as the length of a pause.
-void pass_time(Span span);
+void pass_time(TimeSpan span);
 
 }  // namespace troupe::harness

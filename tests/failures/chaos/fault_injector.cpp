@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t first_nodes = 3;
 constexpr std::size_t most_nodes = 5;
-constexpr Span lease = store::Timing().lease;
+constexpr TimeSpan lease = store::Timing().lease;
 constexpr const char* storm_workload = TROUPE_SOURCE_DIR "/tests/fixtures/workloads/halls.jsonc";
 
 Words launcher_of(const WallClock& clock) {
@@ -69,8 +69,8 @@ void FaultInjector::crash_and_restart() {
 }
 
 void FaultInjector::pause() {
-  const Span length = up_to(6s);
-  Node& node = choose_victim(fmt::format("pause for {:.1f} s", bots::seconds_of(length)));
+  const TimeSpan length = up_to(6s);
+  Node& node = choose_victim(fmt::format("pause for {:.1f} s", bots::to_seconds(length)));
   node.process().pause();
   wait_while_silent(node, length);
   node.process().resume();
@@ -102,9 +102,9 @@ void FaultInjector::add() {
 
 // The rest of the write arrives when the cut ends, however late that is.
 void FaultInjector::cut_in_mid_write() {
-  const Span length = up_to(6s);
+  const TimeSpan length = up_to(6s);
   const Node& node =
-      choose_victim(fmt::format("cut in mid-write for {:.1f} s", bots::seconds_of(length)));
+      choose_victim(fmt::format("cut in mid-write for {:.1f} s", bots::to_seconds(length)));
   stall_in_mid_write(node);
   wait_while_silent(node, length);
   bed_.relay_of(node).heal();
@@ -182,17 +182,17 @@ void FaultInjector::stall_in_mid_write(const Node& node) {
 }
 
 // A node that is silent for well under its lease still counts as healthy.
-void FaultInjector::wait_while_silent(const Node& node, Span length) {
+void FaultInjector::wait_while_silent(const Node& node, TimeSpan length) {
   if (length > lease * 2 / 3) deaths_.excuse(node, Clock::now() + length + lease);
   pass_time(length);
 }
 
-Span FaultInjector::up_to(std::chrono::milliseconds most) {
+TimeSpan FaultInjector::up_to(std::chrono::milliseconds most) {
   return std::chrono::milliseconds(random_.below(most.count()));
 }
 
 void FaultInjector::narrate(const std::string& fault) const {
-  fmt::print(stderr, "{:6.1f} s  {}\n", bots::seconds_of(Clock::now() - start_), fault);
+  fmt::print(stderr, "{:6.1f} s  {}\n", bots::to_seconds(Clock::now() - start_), fault);
 }
 
 }  // namespace troupe::harness

@@ -46,8 +46,8 @@ class FaultInjector {
   Node& choose_victim(const std::string& fault);
   void kill_process(Node& node);
   void stall_in_mid_write(const Node& node);
-  void wait_while_silent(const Node& node, Span length);
-  Span up_to(std::chrono::milliseconds most);
+  void wait_while_silent(const Node& node, TimeSpan length);
+  TimeSpan up_to(std::chrono::milliseconds most);
   void narrate(const std::string& fault) const;
 
   Testbed& bed_;

@@ -14,7 +14,7 @@ namespace {
 constexpr std::uint32_t slime = 1;
 constexpr std::uint32_t warden = 21;
 constexpr grid::Cell dungeon_hall{12, 7};
-constexpr Span longest_stay = 90s;
+constexpr TimeSpan longest_stay = 90s;
 
 int steps_between(grid::Cell a, grid::Cell b) {
   return std::abs(a.x - b.x) + std::abs(a.y - b.y);

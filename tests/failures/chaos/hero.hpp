@@ -29,7 +29,7 @@ class Hero final : public ScriptBot {
   void act_in_dungeon();
   void fight(std::uint32_t row);
   void step_toward(grid::Cell goal);
-  bool has_stayed(Span span) const { return Clock::now() - entered_at_ >= span; }
+  bool has_stayed(TimeSpan span) const { return Clock::now() - entered_at_ >= span; }
 
   // hero_errands.cpp: its messages and calls.
   void run_town_errand();
@@ -54,7 +54,7 @@ class Hero final : public ScriptBot {
 
   std::pair<std::uint64_t, std::uint64_t> stay_;
   bots::Time entered_at_ = Clock::now();
-  Span planned_stay_{};
+  TimeSpan planned_stay_{};
   std::string last_blueprint_;
   std::string stay_blueprint_;
   std::string last_refusal_;  ///< Of a request or a portal, in this stay.

@@ -23,7 +23,7 @@ struct Plan {
   int storm = 500;
   std::string store = "sqlite";
   bool udp = false;
-  double database_ms = bots::seconds_of(default_round_trip()) * 1000;
+  double database_ms = bots::to_seconds(default_round_trip()) * 1000;
 };
 
 /// Gives nothing if only the help was asked for.
@@ -69,7 +69,7 @@ std::optional<Plan> read_plan(int argc, char** argv) {
 }
 
 // The faults go on past their time until the bots have played every part of the game under them.
-void cause_faults(FaultInjector& injector, Game& game, Span length) {
+void cause_faults(FaultInjector& injector, Game& game, TimeSpan length) {
   const auto end = Clock::now() + length;
   while ((game.needs_more_time() && Clock::now() < end + 90s) || Clock::now() < end) {
     injector.inject();

@@ -47,7 +47,7 @@ class Rigged final : public room::Simulation {
 
   void end_tick(room::Effects& effects) override {
     real_->end_tick(effects);
-    if (!effects.passages.empty()) pass(folder_, "portal");
+    if (!effects.portals.empty()) pass(folder_, "portal");
     if (effects.settlement) pass(folder_, "settle");
   }
 

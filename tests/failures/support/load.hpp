@@ -22,7 +22,7 @@ class PauseMeter {
  private:
   std::uint64_t tick_ = 0;
   bots::Time seen_at_ = Clock::now();
-  Span longest_{};
+  TimeSpan longest_{};
   Repeat sampler_;
 };
 

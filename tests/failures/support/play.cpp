@@ -70,12 +70,12 @@ struct Repeat::Timer : std::enable_shared_from_this<Timer> {
     });
   }
 
-  Span period{};
+  TimeSpan period{};
   std::function<void()> action;
   boost::asio::steady_timer timer{loop()};
 };
 
-Repeat::Repeat(Span period, std::function<void()> action) : timer_(std::make_shared<Timer>()) {
+Repeat::Repeat(TimeSpan period, std::function<void()> action) : timer_(std::make_shared<Timer>()) {
   timer_->period = period;
   timer_->action = std::move(action);
   timer_->wind();
@@ -96,7 +96,7 @@ std::vector<std::pair<TickLog::Entry, TickLog::Entry>> TickLog::changes_of_owner
   return changes;
 }
 
-bots::Time TickLog::origin(bots::Time from, Span tick_length) const {
+bots::Time TickLog::origin(bots::Time from, TimeSpan tick_length) const {
   auto earliest = bots::Time::max();
   for (const Entry& entry : entries_) {
     if (entry.time < from) continue;

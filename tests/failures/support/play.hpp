@@ -42,7 +42,7 @@ void wait_for_ticks(Player& player, int ticks);
 /// Calls a function again and again while the test waits.
 class Repeat {
  public:
-  Repeat(Span period, std::function<void()> action);
+  Repeat(TimeSpan period, std::function<void()> action);
 
  private:
   struct Timer;
@@ -65,14 +65,14 @@ class TickLog {
 
   /// When tick 0 was due, going by the promptest tick since `from`. It stays the same for as long
   /// as the room keeps time.
-  bots::Time origin(bots::Time from, Span tick_length) const;
+  bots::Time origin(bots::Time from, TimeSpan tick_length) const;
 
  private:
   std::vector<Entry> entries_;
   Repeat sampler_;
 };
 
-inline std::int64_t ms_of(Span span) {
+inline std::int64_t ms_of(TimeSpan span) {
   return std::chrono::round<std::chrono::milliseconds>(span).count();
 }
 

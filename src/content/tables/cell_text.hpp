@@ -14,7 +14,7 @@ enum class Unit : std::uint8_t { none, ticks, ms, s };
 std::string_view name_of(Unit unit);
 
 /// The text of one cell, never empty. Each reading throws a Mistake that shows the text.
-struct Value {
+struct CellText {
   std::string_view text;
   char separator = ',';  ///< Of its file. With any other, a comma may be a decimal mark.
   Unit unit = Unit::none;
@@ -29,7 +29,7 @@ struct Value {
   std::size_t keyword(const std::vector<std::string>& words) const;
 
   /// The parts of a list such as `1 2 3` or `1, 2, 3`.
-  std::vector<Value> items() const;
+  std::vector<CellText> items() const;
 
   Amounts amounts() const;                        ///< `exp:100 gold:500`
   grid::Cell cell() const;                        ///< `3 -4`

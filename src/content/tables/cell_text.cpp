@@ -1,4 +1,4 @@
-#include "content/tables/value.hpp"
+#include "content/tables/cell_text.hpp"
 
 #include <fmt/format.h>
 
@@ -24,7 +24,7 @@ bool may_be_thousands(std::string_view text) {
 }
 
 // `counts` says that thousands are likelier in this column than thousandths.
-double read_number(const Value& value, double least, double most, bool counts) {
+double read_number(const CellText& value, double least, double most, bool counts) {
   std::string text(value.text);
   const bool has_comma = text.find(',') != std::string::npos;
   if (value.separator != ',') std::ranges::replace(text, ',', '.');
@@ -47,38 +47,38 @@ double read_number(const Value& value, double least, double most, bool counts) {
 }
 
 // "500 ms" may stand under cooldown_ms, and under no other unit.
-Value without_own_unit(const Value& value) {
+CellText without_own_unit(const CellText& value) {
   const std::size_t end = value.text.find_last_of("0123456789") + 1;
   if (end == 0 || lower_case(trimmed(value.text.substr(end))) != name_of(value.unit)) return value;
   return {value.text.substr(0, end), value.separator};
 }
 
-std::vector<Value> parts_of(const Value& value, std::string_view separators) {
-  std::vector<Value> parts;
+std::vector<CellText> parts_of(const CellText& value, std::string_view separators) {
+  std::vector<CellText> parts;
   for (const std::string_view part : split(value.text, separators)) parts.push_back({part});
   if (parts.empty()) value.reject("lists nothing");
-  if (parts.size() > most::list_items) {
-    value.reject(fmt::format("lists more than {} items", most::list_items));
+  if (parts.size() > limits::list_items) {
+    value.reject(fmt::format("lists more than {} items", limits::list_items));
   }
   return parts;
 }
 
-int coordinate_of(const Value& value) {
-  return static_cast<int>(value.whole(-most::coordinate, most::coordinate));
+int coordinate_of(const CellText& value) {
+  return static_cast<int>(value.whole(-limits::coordinate, limits::coordinate));
 }
 
-grid::Area area_of(const Value& value) {
+grid::Area area_of(const CellText& value) {
   const std::string text = lower_case(value.text);
   const std::size_t to = text.find("to");
-  const grid::Cell a = Value{trimmed(value.text.substr(0, to))}.cell();
+  const grid::Cell a = CellText{trimmed(value.text.substr(0, to))}.cell();
   const grid::Cell b =
-      to == std::string::npos ? a : Value{trimmed(value.text.substr(to + 2))}.cell();
+      to == std::string::npos ? a : CellText{trimmed(value.text.substr(to + 2))}.cell();
   return {{std::min(a.x, b.x), std::min(a.y, b.y)}, {std::max(a.x, b.x), std::max(a.y, b.y)}};
 }
 
-std::vector<Point> path_of(const Value& value) {
+std::vector<Point> path_of(const CellText& value) {
   std::vector<Point> path;
-  for (const Value& waypoint : parts_of(value, ">")) {
+  for (const CellText& waypoint : parts_of(value, ">")) {
     const grid::Cell cell = waypoint.cell();
     path.push_back({static_cast<double>(cell.x), static_cast<double>(cell.y)});
   }
@@ -93,53 +93,53 @@ std::string_view name_of(Unit unit) {
   return names.at(static_cast<std::size_t>(unit));
 }
 
-void Value::reject(std::string_view what) const {
-  throw Mistake(fmt::format("{} {}", in_quotes(text), what));
+void CellText::reject(std::string_view what) const {
+  throw ParseError(fmt::format("{} {}", in_quotes(text), what));
 }
 
-double Value::number(double least, double most) const {
+double CellText::number(double least, double most) const {
   return read_number(*this, least, most, false);
 }
 
-std::int64_t Value::whole(std::int64_t least, std::int64_t most) const {
+std::int64_t CellText::whole(std::int64_t least, std::int64_t most) const {
   const double number = read_number(*this, least, most, true);
   if (number != std::floor(number)) reject("is not a whole number");
   return static_cast<std::int64_t>(number);
 }
 
-Duration Value::duration() const {
-  const Value bare = without_own_unit(*this);
-  if (unit == Unit::ticks) return Duration::of_ticks(bare.whole(0, most::ticks));
-  const double ms = unit == Unit::ms ? read_number(bare, 0, most::seconds * 1000.0, true)
-                                     : bare.number(0, most::seconds) * 1000;
+Duration CellText::duration() const {
+  const CellText bare = without_own_unit(*this);
+  if (unit == Unit::ticks) return Duration::of_ticks(bare.whole(0, limits::ticks));
+  const double ms = unit == Unit::ms ? read_number(bare, 0, limits::seconds * 1000.0, true)
+                                     : bare.number(0, limits::seconds) * 1000;
   return {.microseconds = std::max<std::int64_t>(std::llround(ms * 1000), ms > 0 ? 1 : 0)};
 }
 
-bool Value::flag() const {
+bool CellText::flag() const {
   if (number_from(text)) return whole(0, 1) == 1;
   return keyword({"no", "yes", "false", "true"}) % 2 == 1;
 }
 
-std::string Value::name() const {
+std::string CellText::name() const {
   if (std::ranges::any_of(text, [](unsigned char c) { return std::iscntrl(c) != 0; })) {
     reject("has a line break, a tab or another control character in it");
   }
-  if (text.size() > most::name_bytes) reject(fmt::format("is over {} bytes", most::name_bytes));
+  if (text.size() > limits::name_bytes) reject(fmt::format("is over {} bytes", limits::name_bytes));
   return std::string(text);
 }
 
-std::size_t Value::keyword(const std::vector<std::string>& words) const {
+std::size_t CellText::keyword(const std::vector<std::string>& words) const {
   const auto found = std::ranges::find(words, lower_case(text));
   if (found == words.end()) reject(fmt::format("is not one of {}", fmt::join(words, ", ")));
   return found - words.begin();
 }
 
-std::vector<Value> Value::items() const {
+std::vector<CellText> CellText::items() const {
   return parts_of(*this, list_separators);
 }
 
-Amounts Value::amounts() const {
-  const std::vector<Value> parts = parts_of(*this, std::string(list_separators) + ':');
+Amounts CellText::amounts() const {
+  const std::vector<CellText> parts = parts_of(*this, std::string(list_separators) + ':');
   if (parts.size() != 2 * static_cast<std::size_t>(std::ranges::count(text, ':'))) {
     reject("is not a list such as exp:100 gold:500");
   }
@@ -147,26 +147,26 @@ Amounts Value::amounts() const {
   for (std::size_t i = 0; i < parts.size(); i += 2) {
     std::string item = lower_case(parts[i].name());
     if (std::ranges::count(amounts, item, &Amount::name) > 0) parts[i].reject("is listed twice");
-    amounts.push_back({std::move(item), parts[i + 1].whole(0, most::integer)});
+    amounts.push_back({std::move(item), parts[i + 1].whole(0, limits::integer)});
   }
   return amounts;
 }
 
-grid::Cell Value::cell() const {
+grid::Cell CellText::cell() const {
   const std::vector<std::string_view> parts = split(text, " ,()");
   if (parts.size() != 2) reject("is not a cell such as 3 -4");
   return {coordinate_of({parts[0]}), coordinate_of({parts[1]})};
 }
 
-std::vector<grid::Area> Value::areas() const {
+std::vector<grid::Area> CellText::areas() const {
   std::vector<grid::Area> areas;
-  for (const Value& part : parts_of(*this, "|")) areas.push_back(area_of(part));
+  for (const CellText& part : parts_of(*this, "|")) areas.push_back(area_of(part));
   return areas;
 }
 
-std::vector<std::vector<Point>> Value::paths() const {
+std::vector<std::vector<Point>> CellText::paths() const {
   std::vector<std::vector<Point>> paths;
-  for (const Value& part : parts_of(*this, "|")) paths.push_back(path_of(part));
+  for (const CellText& part : parts_of(*this, "|")) paths.push_back(path_of(part));
   return paths;
 }
 

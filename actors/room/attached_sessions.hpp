@@ -4,16 +4,16 @@
 
 #include "actors/protocol.hpp"
 #include "actors/room/player_map.hpp"
-#include "room/presenter.hpp"
+#include "room/frame_encoder.hpp"
 
 namespace troupe::actors {
 
 /// The sessions that are attached to one room, and what the room sends them.
-class Audience {
+class AttachedSessions {
  public:
   /// A session on this node, or the link toward its node.
   using Sender = std::variant<SessionActor, LinkActor>;
-  using Notice = std::variant<Seated, AtPortal, Unseated>;
+  using Notice = std::variant<Attached, PortalReached, Detached>;
 
   /// Carries what the audience sends. A test can put its own network here.
   class Output {
@@ -26,30 +26,30 @@ class Audience {
   };
 
   /// What one tick may send one player in messages. More of them are dropped, but no answer is.
-  static constexpr std::size_t most_message_bytes = 256 << 10;
+  static constexpr std::size_t max_message_bytes_per_tick = 256 << 10;
 
   /// Sends actor messages.
   static Output& to_actors();
 
   /// `output` must outlive it.
-  Audience(RoomId room, room::Epoch epoch, Output& output = to_actors())
+  AttachedSessions(RoomId room, room::Epoch epoch, Output& output = to_actors())
       : room_(room), epoch_(epoch), output_(output) {}
 
   /// Takes an attach, in place of the player's older one. False if there is a newer one.
-  bool admit(const Route& attach, std::int64_t connection, std::int64_t login);
+  bool attach(const RouteToRoom& attach, std::int64_t connection, std::int64_t login);
 
   /// Takes a detach. False if its attach is not the player's any more.
-  bool release(ObjectId player, AttachId attach_id);
+  bool detach(ObjectId player, AttachId attach_id);
 
   /// Null unless the attach is the player's.
-  room::Viewer* find(ObjectId player, AttachId attach_id);
+  room::Recipient* find(ObjectId player, AttachId attach_id);
 
   /// Sends a tick to all. `seated` makes what those who attached in it are told first.
-  void show(room::Machine& machine, const room::Outcome& outcome,
-            const std::function<Seated()>& seated);
+  void send_tick(room::Machine& machine, const room::TickOutcome& outcome,
+                 const std::function<Attached()>& seated);
 
   /// For a room that all have left: sends what its rules said as they did.
-  void show_last_messages(const room::Machine& machine, const room::Outcome& outcome);
+  void send_last_messages(const room::Machine& machine, const room::TickOutcome& outcome);
 
   /// How many messages were dropped since the last call.
   std::size_t take_dropped() { return std::exchange(dropped_, 0); }
@@ -59,16 +59,16 @@ class Audience {
   /// Those who left get that tick's messages and answers. Then they wait, unseen, until the store
   /// has their departure.
   void hold_departed(const std::vector<room::Consequence>& consequences);
-  void unseat_departed(const room::Guest& departed);
+  void unseat_departed(const room::PlayerVisit& departed);
 
-  void announce(const store::Receipt::Paid& paid, const content::Bundle& content);
+  void send_reward(const store::CommitReceipt::ProfileUpdate& paid, const content::Bundle& content);
 
   /// Sends what is still to be announced, then unseats all. `moved_to` is the new owner, or 0.
-  void dismiss(NodeId moved_to);
+  void unseat_all(NodeId moved_to);
 
  private:
   struct Watcher {
-    room::Viewer viewer;
+    room::Recipient viewer;
     Sender sender;
     std::int64_t connection = 0;
     std::int64_t login = 0;
@@ -81,9 +81,9 @@ class Audience {
   void note_sends(const room::Effects& effects);
   void add_notices(Watcher& watcher, room::Frames& frames);
   void add_last_notices(room::Frames& frames);
-  void seat_newcomers(const room::Machine& machine, const std::function<Seated()>& seated);
-  void note(const room::Machine& machine, const room::Outcome& outcome);
-  void unseat(const Watcher& watcher, Unseated::Cause cause, NodeId moved_to = 0);
+  void seat_newcomers(const room::Machine& machine, const std::function<Attached()>& seated);
+  void note(const room::Machine& machine, const room::TickOutcome& outcome);
+  void unseat(const Watcher& watcher, Detached::Cause cause, NodeId moved_to = 0);
 
   RoomId room_;
   room::Epoch epoch_;

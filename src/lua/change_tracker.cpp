@@ -1,11 +1,11 @@
-#include "lua/tracker.hpp"
+#include "lua/change_tracker.hpp"
 
 #include "lua/tape_writer.hpp"
 
 namespace troupe::lua {
 
-std::size_t Tracker::update(lua_State* state, int index, ShortNames& names,
-                            const std::function<std::string()>& name, std::size_t max_bytes) {
+std::size_t ChangeTracker::update(lua_State* state, int index, ShortNames& names,
+                                  const std::function<std::string()>& name, std::size_t max_bytes) {
   if (!lua_istable(state, index)) throw BadValue(name() + " is not a table");
   auto& work = tape::Workspace::of_this_thread();
   if (!tape::record(state, index, name, tape::Frozen::refuse, max_bytes, work.tape)) {
@@ -29,9 +29,9 @@ std::size_t Tracker::update(lua_State* state, int index, ShortNames& names,
   return now.size();
 }
 
-void Tracker::write_snapshot(const ShortNames& names, Bytes& out) const {
+void ChangeTracker::write_snapshot(const ShortNames& names, Bytes& out) const {
   if (tape_.empty()) return;
-  const Naming name = [] { return "the table"; };
+  const LazyPath name = [] { return "the table"; };
   tape::Writer& writer = tape::Workspace::of_this_thread().writer;
   append(out, writer.write_value(tape::Item(tape_.data()), {.name = &name, .names = &names}));
 }

@@ -9,7 +9,7 @@ namespace troupe::store {
 
 /// Takes a starting node into its cluster. It waits for a database that is away. Where it matters
 /// whether other nodes are alive, it watches their leases, which takes one lease if they are not.
-class Joining {
+class ClusterJoin {
  public:
   struct Joined {
     Node self;
@@ -17,7 +17,7 @@ class Joining {
   };
 
   /// If no other node is alive, `content` becomes the current content. It must outlive this.
-  Joining(Location location, Node self, const Bytes& content);
+  ClusterJoin(DatabaseLocation location, Node self, const Bytes& content);
 
   /// Call it about once a beat until it has a result. Throws if the node cannot join.
   std::optional<Joined> step();
@@ -28,7 +28,7 @@ class Joining {
   bool upgrade_tables(Database& db);
   std::optional<bool> find_out_if_alone(Database& db);
 
-  Location location_;
+  DatabaseLocation location_;
   Connection connection_;
   Node self_;
   const Bytes& content_;

@@ -1,4 +1,4 @@
-#include "store/sql/joining.hpp"
+#include "store/sql/cluster_join.hpp"
 
 #include <spdlog/spdlog.h>
 
@@ -10,14 +10,14 @@
 
 namespace troupe::store {
 
-Joining::Joining(Location location, Node self, const Bytes& content)
+ClusterJoin::ClusterJoin(DatabaseLocation location, Node self, const Bytes& content)
     : location_(std::move(location)),
       connection_(location_, "start"),
       self_(std::move(self)),
       content_(content),
       detector_(location_.timing) {}
 
-std::optional<Joining::Joined> Joining::step() {
+std::optional<ClusterJoin::Joined> ClusterJoin::step() {
   std::optional<Joined> joined;
   try {
     if (!has_checked_pooler_ && location_.is_postgresql()) {
@@ -45,7 +45,7 @@ std::optional<Joining::Joined> Joining::step() {
 }
 
 /// Returns false while it is still watching the nodes of release 0.1.0.
-bool Joining::upgrade_tables(Database& db) {
+bool ClusterJoin::upgrade_tables(Database& db) {
   constexpr std::chrono::milliseconds old_lease{3200};
   const std::int64_t leases = table_version(db) == 1 ? version_1_leases(db) : 0;
   if (leases != 0) {
@@ -63,7 +63,7 @@ bool Joining::upgrade_tables(Database& db) {
 
 /// Gives nothing while it is still watching. It watches only a node that has this one's name, or
 /// all of them if this one has other content. Otherwise being alone would change nothing.
-std::optional<bool> Joining::find_out_if_alone(Database& db) {
+std::optional<bool> ClusterJoin::find_out_if_alone(Database& db) {
   std::vector<Node> others = list_nodes(db);
   std::erase_if(others, [&](const Node& other) {
     return other.name == self_.name && other.cluster_address == self_.cluster_address;

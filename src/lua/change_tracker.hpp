@@ -12,13 +12,13 @@
 namespace troupe::lua {
 
 /// Remembers one table as clients have it.
-class Tracker {
+class ChangeTracker {
  public:
   /// Only a table that every player may see adds its keys to the short names.
   enum class Audience : std::uint8_t { everyone, one_player };
 
   /// Its first update() only remembers: that makes no patch and adds no short name.
-  explicit Tracker(Audience audience) : audience_(audience) {}
+  explicit ChangeTracker(Audience audience) : audience_(audience) {}
 
   /// Compares the table at `index` with what it remembers, and remembers that in its place. It
   /// throws BadValue for all that check_saveable() does, and for what cannot be sent to a client.

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "lua/tracker.hpp"
+#include "lua/change_tracker.hpp"
 #include "room/kind.hpp"
 #include "script/timers.hpp"
 
@@ -31,10 +31,10 @@ struct Player {
   std::string data_hash;  ///< Of the data that the store has.
   bool is_connected = true;
 
-  bool may_have_changed_data = false;  ///< Only within a tick.
-  bool is_data_guarded = false;        ///< It is in Room::reached_data.
-  std::int64_t message_work = 0;       ///< What its messages have cost in this tick.
-  std::optional<lua::Tracker> view;    ///< None until it is needed.
+  bool may_have_changed_data = false;      ///< Only within a tick.
+  bool is_data_guarded = false;            ///< It is in Room::reached_data.
+  std::int64_t message_work = 0;           ///< What its messages have cost in this tick.
+  std::optional<lua::ChangeTracker> view;  ///< None until it is needed.
 };
 
 /// How the running handler's changes to players' data are checked when it returns.
@@ -53,8 +53,8 @@ struct ReachedData {
 };
 
 /// All of a scripted room but its Lua tables.
-struct Room {
-  explicit Room(const room::Origin& from) : origin(from), random(from.random()) {
+struct RoomContext {
+  explicit RoomContext(const room::Origin& from) : origin(from), random(from.random()) {
     // Half the generator's range away from the numbers that a world draws with the same key.
     random.state += std::uint64_t{1} << 63;
   }
@@ -101,7 +101,7 @@ struct Room {
   /// Players' data as it was when it last passed a check in this tick.
   boost::container::flat_map<ObjectId, Value> checked_data;
 
-  std::optional<lua::Tracker> state;
+  std::optional<lua::ChangeTracker> state;
   lua::ShortNames names;
   std::size_t names_sent = 0;  ///< Before the last tick.
   bool has_patches = false;

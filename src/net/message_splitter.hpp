@@ -8,7 +8,7 @@
 namespace troupe::net {
 
 /// Cuts a stream into the messages that follow each little-endian 32-bit length.
-class Deframer {
+class MessageSplitter {
  public:
   static constexpr std::size_t header_bytes = 4;
 

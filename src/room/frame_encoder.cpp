@@ -1,4 +1,4 @@
-#include "room/presenter.hpp"
+#include "room/frame_encoder.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -11,7 +11,7 @@ namespace troupe::room {
 
 using Envelope = wire::ServerMessage::Builder;
 
-void Viewer::refuse(InputNumber input, std::string_view reason) {
+void Recipient::refuse(InputNumber input, std::string_view reason) {
   if (reason == reason::malformed) {
     is_malformed = true;
   } else if (input == 0 || input > refused_before) {
@@ -20,11 +20,11 @@ void Viewer::refuse(InputNumber input, std::string_view reason) {
   }
 }
 
-Presenter::Presenter(RoomId room, Epoch epoch, Machine& machine, const Outcome& outcome,
-                     Frames& frames)
+FrameEncoder::FrameEncoder(RoomId room, Epoch epoch, Machine& machine, const TickOutcome& outcome,
+                           Frames& frames)
     : machine_(machine), content_switched_(outcome.content_switched), frames_(frames) {
   frames_.when = {room, epoch, static_cast<std::uint64_t>(machine.tick())};
-  for (const Outcome::Line& line : outcome.chat) {
+  for (const TickOutcome::ChatLine& line : outcome.chat) {
     append_message(frames_.bytes, 0, [&](Envelope message) {
       auto chat = message.initChat();
       chat.setPlayer(bits_of(line.player));
@@ -38,7 +38,7 @@ Presenter::Presenter(RoomId room, Epoch epoch, Machine& machine, const Outcome& 
 
 /// `write` fills the body, and returns false to add nothing after all.
 template <class Write>
-Slice Presenter::add(wire::RoomData::Builder (Envelope::*init)(), Write write) {
+Slice FrameEncoder::add(wire::RoomData::Builder (Envelope::*init)(), Write write) {
   const std::size_t start = frames_.bytes.size();
   // The builder zeroes what it has used, so this stays clean from room to room.
   thread_local capnp::word scratch[2048] = {};
@@ -49,7 +49,7 @@ Slice Presenter::add(wire::RoomData::Builder (Envelope::*init)(), Write write) {
   return since(start);
 }
 
-bool Presenter::present(ObjectId player, Viewer& viewer) {
+bool FrameEncoder::encode_for(ObjectId player, Recipient& viewer) {
   Simulation& simulation = machine_.simulation();
   const bool afresh = viewer.needs_everything || content_switched_;
   if (afresh && !frames_.scene) frames_.scene = machine_.scene();
@@ -90,7 +90,7 @@ bool Presenter::present(ObjectId player, Viewer& viewer) {
   return has_news;
 }
 
-Slice Presenter::view(std::uint32_t view) {
+Slice FrameEncoder::view(std::uint32_t view) {
   if (view >= views_.size()) views_.resize(view + 1);
   if (!views_[view]) {
     views_[view] = add(&Envelope::initFrame,
@@ -99,7 +99,7 @@ Slice Presenter::view(std::uint32_t view) {
   return *views_[view];
 }
 
-Slice Presenter::since(std::size_t start) const {
+Slice FrameEncoder::since(std::size_t start) const {
   return {static_cast<std::uint32_t>(start),
           static_cast<std::uint32_t>(frames_.bytes.size() - start)};
 }

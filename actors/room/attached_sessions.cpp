@@ -1,4 +1,4 @@
-#include "actors/room/audience.hpp"
+#include "actors/room/attached_sessions.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -7,16 +7,17 @@
 
 namespace troupe::actors {
 
-using Cause = Unseated::Cause;
+using Cause = Detached::Cause;
 
-bool Audience::admit(const Route& attach, std::int64_t connection, std::int64_t login) {
+bool AttachedSessions::attach(const RouteToRoom& attach, std::int64_t connection,
+                              std::int64_t login) {
   const ObjectId player = attach.input.player;
   if (const Watcher* earlier = find(player)) {
     if (earlier->connection > connection) {
-      output_.send(attach.sender, Unseated{attach.attach_id});
+      output_.send(attach.sender, Detached{attach.attach_id});
       return false;
     }
-    unseat(*earlier, Cause::stay_ended);
+    unseat(*earlier, Cause::visit_ended);
   }
   watchers_.set(player,
                 {{attach.attach_id}, attach.sender, connection, login, attach.refused_up_to});
@@ -24,14 +25,14 @@ bool Audience::admit(const Route& attach, std::int64_t connection, std::int64_t 
   return true;
 }
 
-bool Audience::release(ObjectId player, AttachId attach_id) {
+bool AttachedSessions::detach(ObjectId player, AttachId attach_id) {
   if (find(player, attach_id) == nullptr) return false;
   watchers_.erase(player);
   return true;
 }
 
 /// Also finds one who has left in this tick.
-Audience::Watcher* Audience::find_listener(ObjectId player) {
+AttachedSessions::Watcher* AttachedSessions::find_listener(ObjectId player) {
   if (Watcher* watcher = find(player)) return watcher;
   for (auto& [leaver, watcher] : leaving_) {
     if (leaver == player && watcher.has_just_left) return &watcher;
@@ -39,13 +40,13 @@ Audience::Watcher* Audience::find_listener(ObjectId player) {
   return nullptr;
 }
 
-room::Viewer* Audience::find(ObjectId player, AttachId attach_id) {
+room::Recipient* AttachedSessions::find(ObjectId player, AttachId attach_id) {
   Watcher* watcher = find(player);
   return watcher != nullptr && watcher->viewer.attach_id == attach_id ? &watcher->viewer : nullptr;
 }
 
-void Audience::show(room::Machine& machine, const room::Outcome& outcome,
-                    const std::function<Seated()>& seated) {
+void AttachedSessions::send_tick(room::Machine& machine, const room::TickOutcome& outcome,
+                                 const std::function<Attached()>& seated) {
   seat_newcomers(machine, seated);
   note(machine, outcome);
   if (watchers_.empty() && leaving_.empty()) return;
@@ -56,10 +57,10 @@ void Audience::show(room::Machine& machine, const room::Outcome& outcome,
   thread_local Bytes workspace;
   workspace.clear();
   frames.bytes = std::move(workspace);
-  room::Presenter presenter(room_, epoch_, machine, outcome, frames);
+  room::FrameEncoder presenter(room_, epoch_, machine, outcome, frames);
   receivers_.clear();
   for (auto& [player, watcher] : watchers_) {
-    if (presenter.present(player, watcher.viewer)) receivers_.push_back(&watcher.sender);
+    if (presenter.encode_for(player, watcher.viewer)) receivers_.push_back(&watcher.sender);
   }
   add_last_notices(frames);
 
@@ -67,7 +68,8 @@ void Audience::show(room::Machine& machine, const room::Outcome& outcome,
   if (!receivers_.empty()) output_.send(std::move(frames), receivers_);
 }
 
-void Audience::show_last_messages(const room::Machine& machine, const room::Outcome& outcome) {
+void AttachedSessions::send_last_messages(const room::Machine& machine,
+                                          const room::TickOutcome& outcome) {
   note(machine, outcome);
   room::Frames frames;
   receivers_.clear();
@@ -75,15 +77,15 @@ void Audience::show_last_messages(const room::Machine& machine, const room::Outc
   if (!receivers_.empty()) output_.send(std::move(frames), receivers_);
 }
 
-void Audience::add_last_notices(room::Frames& frames) {
+void AttachedSessions::add_last_notices(room::Frames& frames) {
   for (auto& [player, watcher] : leaving_) {
     if (std::exchange(watcher.has_just_left, false)) add_notices(watcher, frames);
   }
 }
 
 /// Adds a delivery of what the watcher is owed, without any state.
-void Audience::add_notices(Watcher& watcher, room::Frames& frames) {
-  room::Viewer& viewer = watcher.viewer;
+void AttachedSessions::add_notices(Watcher& watcher, room::Frames& frames) {
+  room::Recipient& viewer = watcher.viewer;
   if (viewer.notices.empty() && !viewer.ack) return;
   const room::Slice own{static_cast<std::uint32_t>(frames.bytes.size()),
                         static_cast<std::uint32_t>(viewer.notices.size())};
@@ -96,7 +98,7 @@ void Audience::add_notices(Watcher& watcher, room::Frames& frames) {
   receivers_.push_back(&watcher.sender);
 }
 
-void Audience::release_memory() {
+void AttachedSessions::release_memory() {
   for (auto& [player, watcher] : watchers_) watcher.viewer.notices.shrink_to_fit();
   watchers_.shrink_to_fit();
   newcomers_.shrink_to_fit();
@@ -104,7 +106,8 @@ void Audience::release_memory() {
   receivers_ = std::vector<const Sender*>();
 }
 
-void Audience::seat_newcomers(const room::Machine& machine, const std::function<Seated()>& seated) {
+void AttachedSessions::seat_newcomers(const room::Machine& machine,
+                                      const std::function<Attached()>& seated) {
   std::ranges::sort(newcomers_);
   newcomers_.erase(std::unique(newcomers_.begin(), newcomers_.end()), newcomers_.end());
   for (const ObjectId player : newcomers_) {
@@ -112,11 +115,11 @@ void Audience::seat_newcomers(const room::Machine& machine, const std::function<
     if (watcher == nullptr) continue;
     const room::Seat* seat = machine.seat_of(player);
     if (seat == nullptr || seat->connection != watcher->connection) {
-      unseat(*watcher, Cause::stay_ended);
+      unseat(*watcher, Cause::visit_ended);
       watchers_.erase(player);
       continue;
     }
-    Seated message = seated();
+    Attached message = seated();
     message.attach_id = watcher->viewer.attach_id;
     message.last_input = seat->last_input;
     output_.send(watcher->sender, std::move(message));
@@ -126,15 +129,15 @@ void Audience::seat_newcomers(const room::Machine& machine, const std::function<
   newcomers_.clear();
 }
 
-void Audience::note(const room::Machine& machine, const room::Outcome& outcome) {
-  for (const auto& [player, login, number, is_message] : outcome.taken) {
+void AttachedSessions::note(const room::Machine& machine, const room::TickOutcome& outcome) {
+  for (const auto& [player, login, number, is_message] : outcome.accepted_inputs) {
     // One who has left gets its answers but no frame, and a play is acknowledged only with its
     // frame.
     Watcher* watcher = is_message ? find_listener(player) : find(player);
     if (watcher != nullptr && watcher->login == login) watcher->viewer.ack = number;
   }
   // A higher number than the seat has taken is one of the login before.
-  const auto sender_of = [&](ObjectId player, room::InputNumber input) -> room::Viewer* {
+  const auto sender_of = [&](ObjectId player, room::InputNumber input) -> room::Recipient* {
     Watcher* watcher = find_listener(player);
     if (watcher == nullptr) return nullptr;
     const room::Seat* seat = machine.seat_of(player);
@@ -143,26 +146,26 @@ void Audience::note(const room::Machine& machine, const room::Outcome& outcome) 
     return input <= last ? &watcher->viewer : nullptr;
   };
   for (const auto& [player, input, reason] : outcome.effects.refusals) {
-    if (room::Viewer* viewer = sender_of(player, input)) viewer->refuse(input, reason);
+    if (room::Recipient* viewer = sender_of(player, input)) viewer->refuse(input, reason);
   }
   note_sends(outcome.effects);
   for (const auto& [player, input, result] : outcome.effects.answers) {
-    if (room::Viewer* viewer = sender_of(player, input))
+    if (room::Recipient* viewer = sender_of(player, input))
       room::append_answer(viewer->notices, 0, input, result);
   }
-  for (const auto& [player, destination, arrival] : outcome.effects.passages) {
+  for (const auto& [player, destination, arrival] : outcome.effects.portals) {
     if (const Watcher* watcher = find(player)) {
       output_.send(watcher->sender,
-                   AtPortal{watcher->viewer.attach_id, destination, {true, arrival}});
+                   PortalReached{watcher->viewer.attach_id, destination, {true, arrival}});
     }
   }
 }
 
-void Audience::note_sends(const room::Effects& effects) {
+void AttachedSessions::note_sends(const room::Effects& effects) {
   Bytes sent;
   const auto add = [&](Watcher& watcher) {
     Bytes& notices = watcher.viewer.notices;
-    if (notices.size() + sent.size() <= most_message_bytes) return append(notices, sent);
+    if (notices.size() + sent.size() <= max_message_bytes_per_tick) return append(notices, sent);
     ++dropped_;
   };
   for (const auto& [player, message] : effects.sends) {
@@ -179,11 +182,11 @@ void Audience::note_sends(const room::Effects& effects) {
   }
 }
 
-void Audience::unseat(const Watcher& watcher, Cause cause, NodeId moved_to) {
-  output_.send(watcher.sender, Unseated{watcher.viewer.attach_id, cause, moved_to});
+void AttachedSessions::unseat(const Watcher& watcher, Cause cause, NodeId moved_to) {
+  output_.send(watcher.sender, Detached{watcher.viewer.attach_id, cause, moved_to});
 }
 
-void Audience::hold_departed(const std::vector<room::Consequence>& consequences) {
+void AttachedSessions::hold_departed(const std::vector<room::Consequence>& consequences) {
   for (const room::Consequence& consequence : consequences) {
     const auto* departure = std::get_if<room::Departure>(&consequence);
     Watcher* watcher = departure == nullptr ? nullptr : find(departure->who.player);
@@ -195,21 +198,22 @@ void Audience::hold_departed(const std::vector<room::Consequence>& consequences)
   }
 }
 
-void Audience::unseat_departed(const room::Guest& departed) {
+void AttachedSessions::unseat_departed(const room::PlayerVisit& departed) {
   std::erase_if(leaving_, [&](const auto& entry) {
     const auto& [player, watcher] = entry;
-    if (player == departed.player) unseat(watcher, Cause::stay_ended);
+    if (player == departed.player) unseat(watcher, Cause::visit_ended);
     return player == departed.player;
   });
 }
 
-void Audience::announce(const store::Receipt::Paid& paid, const content::Bundle& content) {
+void AttachedSessions::send_reward(const store::CommitReceipt::ProfileUpdate& paid,
+                                   const content::Bundle& content) {
   if (Watcher* watcher = find(paid.player)) {
     room::append_reward(watcher->viewer.notices, paid.items, paid.profile, content);
   }
 }
 
-void Audience::dismiss(NodeId moved_to) {
+void AttachedSessions::unseat_all(NodeId moved_to) {
   room::Frames frames;
   receivers_.clear();
   for (auto& [player, watcher] : watchers_) add_notices(watcher, frames);
@@ -218,7 +222,7 @@ void Audience::dismiss(NodeId moved_to) {
   for (const auto& [player, watcher] : watchers_) {
     unseat(watcher, moved_to != 0 ? Cause::moved : Cause::no_route, moved_to);
   }
-  for (const auto& [player, watcher] : leaving_) unseat(watcher, Cause::stay_ended);
+  for (const auto& [player, watcher] : leaving_) unseat(watcher, Cause::visit_ended);
   watchers_.clear();
   leaving_.clear();
 }

@@ -10,7 +10,7 @@
 namespace troupe::room {
 
 /// What a room owes one attached session.
-struct Viewer {
+struct Recipient {
   AttachId attach_id;
   bool needs_everything = true;  ///< A scene and a snapshot, in place of frames.
   bool wants_snapshot = false;   ///< After the frames.
@@ -24,12 +24,13 @@ struct Viewer {
 };
 
 /// Encodes one tick of a room for its viewers: each view once, however many share it.
-class Presenter {
+class FrameEncoder {
  public:
-  Presenter(RoomId room, Epoch epoch, Machine& machine, const Outcome& outcome, Frames& frames);
+  FrameEncoder(RoomId room, Epoch epoch, Machine& machine, const TickOutcome& outcome,
+               Frames& frames);
 
   /// Adds the viewer's delivery to the frames and clears its debts. False if it has none.
-  bool present(ObjectId player, Viewer& viewer);
+  bool encode_for(ObjectId player, Recipient& viewer);
 
  private:
   template <class Write>
