@@ -24,6 +24,7 @@ add_subdirectory(schema)
 
 add_library(troupe_flags INTERFACE)
 target_include_directories(troupe_flags INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 # Without fused multiply-add, a room computes the same on every processor.
 target_compile_options(troupe_flags INTERFACE -ffp-contract=off)

@@ -4,7 +4,7 @@
 #include "actors/runtime/loop_actor.hpp"
 #include "actors/spawn.hpp"
 #include "content/load.hpp"
-#include "core/reason.hpp"
+#include "troupe/reason.hpp"
 
 namespace troupe::actors {
 namespace {

@@ -10,6 +10,7 @@
 #include "actors/runtime/loop_actor.hpp"
 #include "actors/runtime/watchdog.hpp"
 #include "actors/spawn.hpp"
+#include "content/load.hpp"
 #include "net/certificates.hpp"
 #include "store/sql/cluster_join.hpp"
 

@@ -6,8 +6,8 @@
 #include "actors/settings.hpp"
 #include "content/load.hpp"
 #include "core/metrics.hpp"
-#include "room/kind.hpp"
 #include "store/sql/connection.hpp"
+#include "troupe/kind.hpp"
 
 namespace troupe::actors {
 

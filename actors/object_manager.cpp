@@ -6,10 +6,10 @@
 #include "actors/runtime/loop_actor.hpp"
 #include "actors/spawn.hpp"
 #include "actors/waiting_room.hpp"
-#include "core/reason.hpp"
 #include "core/text.hpp"
 #include "net/descriptors.hpp"
 #include "net/login_token.hpp"
+#include "troupe/reason.hpp"
 
 namespace troupe::actors {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <unordered_map>
 
-#include "core/object_id.hpp"
+#include "troupe/core.hpp"
 
 namespace troupe::actors {
 

@@ -19,6 +19,7 @@ while(headers)
 
   # Generated headers include their neighbours by bare name.
   string(REGEX REPLACE "#include \"([a-z_]+\\.capnp\\.h)\"" "#include \"schema/\\1\"" text "${text}")
+  string(REPLACE "#include \"troupe/" "#include \"" text "${text}")
   string(REGEX MATCHALL "#include \"[^\"]+" includes "${text}")
   list(TRANSFORM includes REPLACE "#include \"" "")
   list(APPEND headers ${includes})

@@ -11,7 +11,7 @@
 
 #include "content/load.hpp"
 #include "room/encoding.hpp"
-#include "room/kind.hpp"
+#include "troupe/kind.hpp"
 
 namespace troupe::test {
 

@@ -5,7 +5,7 @@
 #include "core/overloaded.hpp"
 #include "room/encoding.hpp"
 #include "room/journal.hpp"
-#include "room/lists.hpp"
+#include "troupe/wire.hpp"
 
 namespace troupe::actors {
 namespace {

@@ -4,7 +4,7 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "room/encoding.hpp"
-#include "room/lists.hpp"
+#include "troupe/wire.hpp"
 
 namespace troupe::actors {
 namespace {

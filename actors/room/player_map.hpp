@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/object_id.hpp"
+#include "troupe/core.hpp"
 
 namespace troupe::actors {
 

@@ -6,9 +6,9 @@
 #include "actors/room/upkeep.hpp"
 #include "actors/runtime/loop_actor.hpp"
 #include "actors/spawn.hpp"
-#include "core/reason.hpp"
 #include "room/journal.hpp"
 #include "store/reload.hpp"
+#include "troupe/reason.hpp"
 
 namespace troupe::actors {
 namespace {

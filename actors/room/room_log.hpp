@@ -4,7 +4,7 @@
 
 #include "core/metrics.hpp"
 #include "net/rate_limit.hpp"
-#include "room/effects.hpp"
+#include "troupe/effects.hpp"
 
 namespace troupe::actors {
 

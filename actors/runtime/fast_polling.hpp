@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "core/time.hpp"
+#include "troupe/core.hpp"
 
 namespace troupe::actors {
 

@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "core/time.hpp"
+#include "troupe/core.hpp"
 
 namespace troupe::actors {
 

@@ -1,8 +1,8 @@
 #include "actors/session/client_writer.hpp"
 
 #include "net/message_splitter.hpp"
-#include "room/lists.hpp"
 #include "room/messages.hpp"
+#include "troupe/wire.hpp"
 
 namespace troupe::actors {
 namespace {

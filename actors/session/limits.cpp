@@ -1,7 +1,7 @@
 #include "actors/session/limits.hpp"
 
-#include "core/reason.hpp"
 #include "core/text.hpp"
+#include "troupe/reason.hpp"
 
 namespace troupe::actors {
 namespace {

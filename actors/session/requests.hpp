@@ -4,8 +4,8 @@
 #include <variant>
 
 #include "actors/session/input_tail.hpp"
-#include "room/simulation.hpp"
 #include "store/seats.hpp"
+#include "troupe/simulation.hpp"
 
 /// A client's messages, read out of Cap'n Proto and checked for shape.
 namespace troupe::actors::request {

@@ -6,9 +6,9 @@
 #include "actors/session/udp_move.hpp"
 #include "actors/spawn.hpp"
 #include "core/overloaded.hpp"
-#include "core/reason.hpp"
 #include "core/text.hpp"
 #include "net/message_splitter.hpp"
+#include "troupe/reason.hpp"
 
 namespace troupe::actors {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <stdexcept>
 
-#include "core/reason.hpp"
+#include "troupe/reason.hpp"
 
 namespace troupe::actors {
 namespace {

@@ -5,7 +5,7 @@
 #include "actors/shard/balancer.hpp"
 #include "actors/shard/peers.hpp"
 #include "actors/spawn.hpp"
-#include "core/reason.hpp"
+#include "troupe/reason.hpp"
 
 namespace troupe::actors {
 namespace {

@@ -2,9 +2,9 @@
 
 #include "actors/spawn.hpp"
 #include "actors/store/database_actor.hpp"
-#include "core/reason.hpp"
 #include "store/sql/accounts.hpp"
 #include "store/sql/transaction.hpp"
+#include "troupe/reason.hpp"
 
 namespace troupe::actors {
 namespace {

@@ -2,10 +2,10 @@
 
 #include "actors/spawn.hpp"
 #include "actors/store/database_actor.hpp"
-#include "core/reason.hpp"
 #include "store/mail.hpp"
 #include "store/services.hpp"
 #include "store/sql/transaction.hpp"
+#include "troupe/reason.hpp"
 
 namespace troupe::actors {
 namespace {

@@ -14,7 +14,7 @@
 
 #include "bots/processes.hpp"
 #include "bots/report.hpp"
-#include "core/random.hpp"
+#include "troupe/core.hpp"
 
 namespace troupe::bench {
 namespace {

@@ -2,12 +2,12 @@
 
 #include <cstring>
 
-#include "battle/kind.hpp"
 #include "bots/radar.hpp"
 #include "content/load.hpp"
 #include "room/encoding.hpp"
 #include "script/kind.hpp"
-#include "world/kind.hpp"
+#include "troupe/battle.hpp"
+#include "troupe/world.hpp"
 
 namespace troupe::bench {
 namespace {

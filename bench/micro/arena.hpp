@@ -3,10 +3,10 @@
 #include <string>
 #include <vector>
 
-#include "core/random.hpp"
 #include "room/frame_encoder.hpp"
 #include "room/machine.hpp"
 #include "schema/world.capnp.h"
+#include "troupe/core.hpp"
 
 namespace troupe::bench {
 

@@ -3,7 +3,7 @@
 #include <benchmark/benchmark.h>
 
 #include "bench/micro/arena.hpp"
-#include "grid/path_finder.hpp"
+#include "troupe/grid.hpp"
 
 namespace troupe::bench {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 // Extending the built-in world, and reading its frames.
-#include "room/lists.hpp"
+#include "troupe/wire.hpp"
+#include "troupe/world_mirror.hpp"
 #include "world/extension.hpp"
 #include "world/kind.hpp"
-#include "world/mirror.hpp"

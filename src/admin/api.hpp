@@ -5,8 +5,8 @@
 
 #include "admin/http.hpp"
 #include "core/metrics.hpp"
-#include "room/kind.hpp"
 #include "store/sql/connection.hpp"
+#include "troupe/kind.hpp"
 
 namespace troupe::admin {
 

@@ -1,5 +1,4 @@
 #include "admin/json_body.hpp"
-#include "core/reason.hpp"
 #include "store/destination.hpp"
 #include "store/mail.hpp"
 #include "store/ownership.hpp"
@@ -7,6 +6,7 @@
 #include "store/sql/accounts.hpp"
 #include "store/sql/nodes.hpp"
 #include "store/sql/tables.hpp"
+#include "troupe/reason.hpp"
 
 namespace troupe::admin {
 namespace {

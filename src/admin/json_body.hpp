@@ -6,7 +6,7 @@
 
 #include "admin/endpoint.hpp"
 #include "core/text.hpp"
-#include "value/value.hpp"
+#include "troupe/value.hpp"
 
 namespace troupe::admin {
 

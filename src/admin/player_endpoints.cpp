@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include "admin/json_body.hpp"
-#include "core/reason.hpp"
 #include "core/text.hpp"
 #include "schema/avatar.capnp.h"
 #include "store/profiles.hpp"
@@ -10,6 +9,7 @@
 #include "store/sql/accounts.hpp"
 #include "store/sql/commands.hpp"
 #include "store/sql/nodes.hpp"
+#include "troupe/reason.hpp"
 
 namespace troupe::admin {
 namespace {

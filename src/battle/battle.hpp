@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "battle/route.hpp"
-#include "content/bundle.hpp"
-#include "core/object_id.hpp"
+#include "troupe/content.hpp"
+#include "troupe/core.hpp"
 
 namespace troupe::battle {
 

@@ -1,7 +1,7 @@
 #include "battle/encoding.hpp"
 #include "room/checked.hpp"
-#include "room/lists.hpp"
-#include "room/loadout.hpp"
+#include "troupe/simulation.hpp"
+#include "troupe/wire.hpp"
 
 namespace troupe::battle {
 namespace {

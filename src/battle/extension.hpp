@@ -1,7 +1,7 @@
 #pragma once
 
 #include "battle/battle.hpp"
-#include "extension/extension.hpp"
+#include "troupe/extension.hpp"
 
 namespace troupe::battle {
 

@@ -2,8 +2,7 @@
 #include <set>
 
 #include "battle/encoding.hpp"
-#include "room/lists.hpp"
-#include "room/terrain.hpp"
+#include "troupe/wire.hpp"
 
 namespace troupe::battle {
 namespace {

@@ -5,10 +5,10 @@
 #include "battle/encoding.hpp"
 #include "battle/scenario.hpp"
 #include "battle/script.hpp"
-#include "core/reason.hpp"
 #include "extension/extended.hpp"
-#include "room/terrain.hpp"
 #include "script/scenario/scenario.hpp"
+#include "troupe/reason.hpp"
+#include "troupe/wire.hpp"
 
 namespace troupe::battle {
 namespace {

@@ -1,4 +1,4 @@
-#include "battle/mirror.hpp"
+#include "troupe/battle_mirror.hpp"
 
 #include <algorithm>
 

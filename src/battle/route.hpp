@@ -3,8 +3,8 @@
 #include <cmath>
 #include <span>
 
-#include "combat/geometry.hpp"
-#include "content/blueprint.hpp"
+#include "troupe/combat.hpp"
+#include "troupe/content.hpp"
 
 namespace troupe::battle {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "value/value.hpp"
+#include "troupe/value.hpp"
 
 namespace troupe::bots {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "bots/clock.hpp"
-#include "core/bytes.hpp"
+#include "troupe/core.hpp"
 
 namespace troupe::bots {
 

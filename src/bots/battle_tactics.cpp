@@ -1,5 +1,5 @@
-#include "battle/mirror.hpp"
 #include "bots/tactics.hpp"
+#include "troupe/battle_mirror.hpp"
 
 namespace troupe::bots {
 namespace {

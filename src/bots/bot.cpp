@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/reason.hpp"
 #include "room/encoding.hpp"
+#include "troupe/reason.hpp"
 
 namespace troupe::bots {
 namespace {

@@ -1,8 +1,8 @@
 // The client's requests, inputs and room. Its connection is in client_connection.cpp.
-#include "bots/client.hpp"
+#include "troupe/client.hpp"
 
-#include "core/reason.hpp"
 #include "room/encoding.hpp"
+#include "troupe/reason.hpp"
 
 namespace troupe::bots {
 namespace {

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "bots/client.hpp"
-#include "core/reason.hpp"
 #include "room/encoding.hpp"
+#include "troupe/client.hpp"
+#include "troupe/reason.hpp"
 
 namespace troupe::bots {
 namespace {

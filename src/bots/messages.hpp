@@ -2,9 +2,9 @@
 
 #include <functional>
 
-#include "core/bytes.hpp"
 #include "net/message_splitter.hpp"
 #include "schema/protocol.capnp.h"
+#include "troupe/core.hpp"
 
 namespace troupe::bots {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "bots/clock.hpp"
-#include "core/bytes.hpp"
+#include "troupe/core.hpp"
 
 namespace troupe::bots {
 

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "bots/script_mirror.hpp"
-#include "core/random.hpp"
+#include "troupe/core.hpp"
 
 namespace troupe::bots {
 

@@ -4,8 +4,8 @@
 #include <cstdint>
 
 #include "bots/tally.hpp"
-#include "grid/cell.hpp"
 #include "schema/world.capnp.h"
+#include "troupe/grid.hpp"
 
 namespace troupe::bots {
 

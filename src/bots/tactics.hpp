@@ -3,10 +3,10 @@
 #include <memory>
 #include <string_view>
 
-#include "bots/client.hpp"
 #include "bots/tally.hpp"
 #include "bots/workload.hpp"
-#include "core/random.hpp"
+#include "troupe/client.hpp"
+#include "troupe/core.hpp"
 
 namespace troupe::bots {
 

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "bots/gateway.hpp"
-#include "core/bytes.hpp"
+#include "troupe/core.hpp"
 
 namespace boost::asio {
 class io_context;  // NOLINT(readability-identifier-naming)

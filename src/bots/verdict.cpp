@@ -6,8 +6,8 @@
 #include <array>
 #include <string_view>
 
-#include "bots/client.hpp"
-#include "core/reason.hpp"
+#include "troupe/client.hpp"
+#include "troupe/reason.hpp"
 
 namespace troupe::bots {
 namespace {

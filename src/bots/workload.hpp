@@ -8,7 +8,7 @@
 
 #include "bots/clock.hpp"
 #include "bots/pattern.hpp"
-#include "grid/cell.hpp"
+#include "troupe/grid.hpp"
 
 namespace troupe::bots {
 

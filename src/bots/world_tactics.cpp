@@ -3,9 +3,9 @@
 
 #include "bots/radar.hpp"
 #include "bots/tactics.hpp"
-#include "bots/terrain_map.hpp"
-#include "grid/path_finder.hpp"
-#include "world/mirror.hpp"
+#include "troupe/client.hpp"
+#include "troupe/grid.hpp"
+#include "troupe/world_mirror.hpp"
 
 namespace troupe::bots {
 namespace {

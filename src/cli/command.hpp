@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "room/kind.hpp"
+#include "troupe/kind.hpp"
 
 namespace troupe::cli {
 

@@ -1,4 +1,4 @@
-#include "cli/run.hpp"
+#include "troupe/server.hpp"
 
 int main(int argc, char** argv) {
   return troupe::cli::run(argc, argv, troupe::cli::built_in_kinds());

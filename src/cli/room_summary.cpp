@@ -4,8 +4,8 @@
 
 #include <map>
 
-#include "battle/mirror.hpp"
-#include "world/mirror.hpp"
+#include "troupe/battle_mirror.hpp"
+#include "troupe/world_mirror.hpp"
 
 namespace troupe::cli {
 namespace {

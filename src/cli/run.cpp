@@ -1,4 +1,4 @@
-#include "cli/run.hpp"
+#include "troupe/server.hpp"
 
 #include <fmt/format.h>
 #include <spdlog/sinks/stdout_sinks.h>
@@ -10,11 +10,11 @@
 #include <set>
 #include <sstream>
 
-#include "battle/kind.hpp"
 #include "cli/command.hpp"
 #include "core/files.hpp"
 #include "script/kind.hpp"
-#include "world/kind.hpp"
+#include "troupe/battle.hpp"
+#include "troupe/world.hpp"
 
 namespace troupe::cli {
 namespace {

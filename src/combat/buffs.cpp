@@ -1,4 +1,4 @@
-#include "combat/buffs.hpp"
+#include "troupe/combat.hpp"
 
 #include <algorithm>
 

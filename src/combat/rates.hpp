@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/time.hpp"
+#include "troupe/core.hpp"
 
 namespace troupe::combat {
 

@@ -6,9 +6,9 @@
 #include <set>
 #include <string>
 
-#include "content/bundle.hpp"
 #include "content/problems.hpp"
 #include "content/tables/table.hpp"
+#include "troupe/content.hpp"
 
 namespace troupe::content {
 

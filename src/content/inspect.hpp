@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "content/bundle.hpp"
 #include "content/maps/map_file.hpp"
+#include "troupe/content.hpp"
 
 /// What designers' tools need beyond what a server does.
 namespace troupe::content {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "content/limits.hpp"
-#include "core/bytes.hpp"
+#include "troupe/core.hpp"
 
 namespace troupe::content {
 

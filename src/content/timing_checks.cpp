@@ -1,8 +1,8 @@
 #include "content/timing_checks.hpp"
 
-#include "combat/buffs.hpp"
 #include "content/rooms/room_list.hpp"
 #include "content/text.hpp"
+#include "troupe/combat.hpp"
 
 namespace troupe::content {
 namespace {

@@ -1,4 +1,4 @@
-#include "core/bytes.hpp"
+#include "troupe/core.hpp"
 
 #include <openssl/rand.h>
 #include <openssl/sha.h>

@@ -1,12 +1,10 @@
-#include "core/random.hpp"
+#include "troupe/core.hpp"
 
 #include <sodium.h>
 
 #include <algorithm>
 #include <boost/endian/conversion.hpp>
 #include <stdexcept>
-
-#include "core/bytes.hpp"
 
 namespace troupe {
 

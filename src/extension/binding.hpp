@@ -4,9 +4,9 @@
 #include <optional>
 #include <string_view>
 
-#include "core/amount.hpp"
-#include "grid/cell.hpp"
 #include "lua/api.hpp"
+#include "troupe/core.hpp"
+#include "troupe/grid.hpp"
 
 /// What the Lua bindings of the world and of the battle share. A wrong value is a lua::Error, and
 /// `what` is its name in that error.

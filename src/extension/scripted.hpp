@@ -4,10 +4,10 @@
 #include <string>
 #include <utility>
 
-#include "extension/extension.hpp"
 #include "script/arguments.hpp"
 #include "script/host.hpp"
 #include "script/room_context.hpp"
+#include "troupe/extension.hpp"
 
 namespace troupe::extension {
 

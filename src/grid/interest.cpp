@@ -1,4 +1,4 @@
-#include "grid/interest.hpp"
+#include "troupe/grid.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "grid/occupancy.hpp"
+#include "troupe/grid.hpp"
 
 namespace troupe::grid {
 namespace {

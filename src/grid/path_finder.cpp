@@ -1,4 +1,4 @@
-#include "grid/path_finder.hpp"
+#include "troupe/grid.hpp"
 
 #include <algorithm>
 

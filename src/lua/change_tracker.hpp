@@ -6,7 +6,7 @@
 
 #include "lua/api.hpp"
 #include "lua/short_names.hpp"
-#include "value/value.hpp"
+#include "troupe/value.hpp"
 
 /// What clients are told of a table: all of it once, and then patches.
 namespace troupe::lua {

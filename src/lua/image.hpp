@@ -5,7 +5,7 @@
 #include <string>
 
 #include "lua/api.hpp"
-#include "value/value.hpp"
+#include "troupe/value.hpp"
 
 /// Saving tables so that they come back exactly: shared tables and cycles too. Images are stored.
 namespace troupe::lua {

@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include "lua/api.hpp"
-#include "value/value.hpp"
+#include "troupe/value.hpp"
 
 /// Lua values to and from MessagePack.
 namespace troupe::lua {

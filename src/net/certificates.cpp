@@ -7,9 +7,9 @@
 #include <boost/endian/conversion.hpp>
 #include <memory>
 
-#include "core/bytes.hpp"
 #include "core/files.hpp"
 #include "net/secrets.hpp"
+#include "troupe/core.hpp"
 
 namespace troupe::net {
 namespace {

@@ -3,7 +3,7 @@
 #include <boost/endian/conversion.hpp>
 #include <cstddef>
 
-#include "core/bytes.hpp"
+#include "troupe/core.hpp"
 
 namespace troupe::net {
 

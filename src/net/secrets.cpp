@@ -7,8 +7,8 @@
 #include <boost/algorithm/string/trim.hpp>
 #include <system_error>
 
-#include "core/bytes.hpp"
 #include "core/files.hpp"
+#include "troupe/core.hpp"
 
 namespace troupe::net {
 

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <utility>
 
-#include "core/bytes.hpp"
+#include "troupe/core.hpp"
 
 namespace troupe::net {
 

@@ -1,10 +1,10 @@
 #include "net/websocket.hpp"
 
-#include "core/reason.hpp"
 #include "core/text.hpp"
 #include "net/rate_limit.hpp"
 #include "net/websocket_frames.hpp"
 #include "net/websocket_handshake.hpp"
+#include "troupe/reason.hpp"
 
 namespace troupe::net {
 namespace {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "core/bytes.hpp"
+#include "troupe/core.hpp"
 
 /// The frames of RFC 6455, for a server that takes the messages as one stream of bytes. Beast's
 /// stream would keep kilobytes for each connection, and cost a tenth of a player's processor time.

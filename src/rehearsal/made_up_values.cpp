@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "rehearsal/rehearsal.hpp"
+#include "troupe/rehearsal.hpp"
 
 namespace troupe::rehearsal {
 namespace {

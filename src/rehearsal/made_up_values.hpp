@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "content/bundle.hpp"
-#include "core/random.hpp"
+#include "troupe/content.hpp"
+#include "troupe/core.hpp"
 
 namespace troupe::rehearsal {
 

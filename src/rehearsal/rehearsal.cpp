@@ -1,12 +1,12 @@
-#include "rehearsal/rehearsal.hpp"
+#include "troupe/rehearsal.hpp"
 
 #include <fmt/format.h>
 
 #include <stdexcept>
 
-#include "core/reason.hpp"
 #include "rehearsal/take.hpp"
 #include "room/encoding.hpp"
+#include "troupe/reason.hpp"
 
 namespace troupe::rehearsal {
 namespace {

@@ -6,8 +6,8 @@
 
 #include "core/files.hpp"
 #include "rehearsal/made_up_values.hpp"
-#include "rehearsal/rehearsal.hpp"
 #include "script/host.hpp"
+#include "troupe/rehearsal.hpp"
 
 namespace troupe::rehearsal {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "room/kind.hpp"
+#include "troupe/kind.hpp"
 
 namespace troupe::rehearsal {
 

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include "core/overloaded.hpp"
-#include "core/reason.hpp"
-#include "rehearsal/rehearsal.hpp"
 #include "room/encoding.hpp"
 #include "room/scenario.hpp"
+#include "troupe/reason.hpp"
+#include "troupe/rehearsal.hpp"
 
 namespace troupe::rehearsal {
 namespace {

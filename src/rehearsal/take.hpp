@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "room/simulation.hpp"
+#include "troupe/simulation.hpp"
 
 namespace troupe::rehearsal {
 

@@ -4,8 +4,8 @@
 #include <stdexcept>
 
 #include "content/limits.hpp"
-#include "core/time.hpp"
-#include "grid/cell.hpp"
+#include "troupe/core.hpp"
+#include "troupe/grid.hpp"
 
 /// For reading stored state. Damage must throw, which ends one room, before the rules rely on it.
 namespace troupe::room::checked {

@@ -6,10 +6,10 @@
 #include "room/checked.hpp"
 #include "room/encoding.hpp"
 #include "room/journal.hpp"
-#include "room/lists.hpp"
 #include "room/machine.hpp"
 #include "room/messages.hpp"
 #include "schema/stored.capnp.h"
+#include "troupe/wire.hpp"
 
 namespace troupe::room {
 namespace {

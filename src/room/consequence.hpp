@@ -3,8 +3,8 @@
 #include <string>
 #include <variant>
 
-#include "core/amount.hpp"
 #include "room/input.hpp"
+#include "troupe/core.hpp"
 
 namespace troupe::room {
 

@@ -1,4 +1,4 @@
-#include "room/effects.hpp"
+#include "troupe/effects.hpp"
 
 namespace troupe::room {
 namespace {

@@ -4,8 +4,8 @@
 #include <boost/container/small_vector.hpp>
 #include <boost/endian/conversion.hpp>
 
-#include "room/lists.hpp"
 #include "room/packing.hpp"
+#include "troupe/wire.hpp"
 
 namespace troupe::room {
 namespace {

@@ -8,10 +8,9 @@
 #include <string>
 #include <string_view>
 
-#include "core/amount.hpp"
-#include "core/bytes.hpp"
 #include "schema/protocol.capnp.h"
-#include "value/value.hpp"
+#include "troupe/core.hpp"
+#include "troupe/value.hpp"
 
 /// Conversions between Cap'n Proto's types and the standard library's.
 namespace troupe::room {

@@ -10,9 +10,8 @@
 #include <vector>
 
 #include "content/limits.hpp"
-#include "core/amount.hpp"
-#include "core/time.hpp"
-#include "grid/cell.hpp"
+#include "troupe/core.hpp"
+#include "troupe/grid.hpp"
 
 namespace troupe::room {
 

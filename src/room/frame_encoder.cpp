@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/reason.hpp"
 #include "room/encoding.hpp"
 #include "room/messages.hpp"
+#include "troupe/reason.hpp"
 
 namespace troupe::room {
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "core/bytes.hpp"
+#include "troupe/core.hpp"
 
 namespace troupe::room {
 

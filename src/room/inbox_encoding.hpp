@@ -1,7 +1,7 @@
 #pragma once
 
-#include "room/inbox.hpp"
 #include "schema/stored.capnp.h"
+#include "troupe/effects.hpp"
 
 namespace troupe::room {
 

@@ -6,11 +6,10 @@
 #include <string>
 #include <variant>
 
-#include "core/bytes.hpp"
-#include "core/object_id.hpp"
-#include "grid/cell.hpp"
-#include "room/inbox.hpp"
-#include "room/loadout.hpp"
+#include "troupe/core.hpp"
+#include "troupe/effects.hpp"
+#include "troupe/grid.hpp"
+#include "troupe/simulation.hpp"
 
 namespace troupe::room {
 

@@ -4,9 +4,9 @@
 #include <span>
 #include <vector>
 
-#include "core/time.hpp"
 #include "room/input.hpp"
 #include "schema/stored.capnp.h"
+#include "troupe/core.hpp"
 
 namespace troupe::room {
 

@@ -1,4 +1,4 @@
-#include "room/loadout.hpp"
+#include "troupe/simulation.hpp"
 
 namespace troupe::room {
 namespace {

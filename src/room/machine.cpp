@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "core/overloaded.hpp"
-#include "core/reason.hpp"
 #include "room/encoded_scene.hpp"
 #include "room/messages.hpp"
+#include "troupe/reason.hpp"
 
 namespace troupe::room {
 namespace {

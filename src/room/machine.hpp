@@ -10,7 +10,7 @@
 #include "room/consequence.hpp"
 #include "room/frames.hpp"
 #include "room/input.hpp"
-#include "room/kind.hpp"
+#include "troupe/kind.hpp"
 
 namespace troupe::room {
 

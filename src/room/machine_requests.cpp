@@ -2,10 +2,10 @@
 #include <utility>
 
 #include "core/overloaded.hpp"
-#include "core/reason.hpp"
 #include "room/encoding.hpp"
 #include "room/machine.hpp"
 #include "room/refusal.hpp"
+#include "troupe/reason.hpp"
 
 // The machine's part in messages, in the inbox, and in what the rules ask of the store.
 namespace troupe::room {

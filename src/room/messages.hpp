@@ -2,10 +2,10 @@
 
 #include <string_view>
 
-#include "content/bundle.hpp"
-#include "room/effects.hpp"
 #include "room/encoding.hpp"
 #include "room/input.hpp"
+#include "troupe/content.hpp"
+#include "troupe/effects.hpp"
 
 /// The messages to a client that both rooms and sessions write.
 namespace troupe::room {

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "room/effects.hpp"
 #include "room/input.hpp"
+#include "troupe/effects.hpp"
 
 namespace troupe::room {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "room/effects.hpp"
+#include "troupe/effects.hpp"
 
 namespace troupe::room {
 

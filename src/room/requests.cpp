@@ -1,4 +1,4 @@
-#include "room/requests.hpp"
+#include "troupe/effects.hpp"
 
 #include <fmt/format.h>
 

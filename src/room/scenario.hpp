@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "room/field.hpp"
-#include "room/kind.hpp"
+#include "troupe/kind.hpp"
 
 /// Reading scenario files and reporting their events, for every kind of room.
 namespace troupe::room {

@@ -1,4 +1,4 @@
-#include "room/terrain.hpp"
+#include "troupe/wire.hpp"
 
 namespace troupe::room {
 

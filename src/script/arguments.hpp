@@ -4,8 +4,8 @@
 #include <string>
 
 #include "lua/values.hpp"
-#include "room/requests.hpp"
 #include "script/host.hpp"
+#include "troupe/effects.hpp"
 
 /// Reading what a script passes to a call or returns from a handler. A wrong value is a lua::Error.
 /// `what` is the value's name in that error.

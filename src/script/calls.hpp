@@ -1,7 +1,7 @@
 #pragma once
 
-#include "content/bundle.hpp"
 #include "lua/api.hpp"
+#include "troupe/content.hpp"
 
 /// What scripts can call. conf/lua/troupe.lua describes it to their authors.
 namespace troupe::script {

@@ -3,9 +3,9 @@
 #include <set>
 
 #include "core/overloaded.hpp"
-#include "core/reason.hpp"
 #include "room/encoding.hpp"
 #include "room/scenario.hpp"
+#include "troupe/reason.hpp"
 
 namespace troupe::script {
 namespace {

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/reason.hpp"
 #include "lua/limits.hpp"
 #include "script/arguments.hpp"
 #include "script/player_data.hpp"
 #include "script/tables.hpp"
+#include "troupe/reason.hpp"
 
 // Ticks, players, and running one handler.
 namespace troupe::script {

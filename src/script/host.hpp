@@ -3,10 +3,10 @@
 #include <functional>
 #include <memory>
 
-#include "room/kind.hpp"
 #include "schema/script.capnp.h"
 #include "schema/script_state.capnp.h"
 #include "script/binding.hpp"
+#include "troupe/kind.hpp"
 
 namespace troupe::script {
 

@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "core/overloaded.hpp"
-#include "core/reason.hpp"
 #include "lua/limits.hpp"
 #include "script/arguments.hpp"
 #include "script/host.hpp"
 #include "script/player_data.hpp"
 #include "script/tables.hpp"
+#include "troupe/reason.hpp"
 
 // The handlers that answer: joins, messages, calls, and the rest of the inbox.
 namespace troupe::script {

@@ -2,10 +2,10 @@
 
 #include "room/checked.hpp"
 #include "room/encoding.hpp"
-#include "room/lists.hpp"
 #include "script/host.hpp"
 #include "script/player_data.hpp"
 #include "script/tables.hpp"
+#include "troupe/wire.hpp"
 
 // Saving and restoring a host, reloading it, and what it shows to clients and operators.
 namespace troupe::script {

@@ -2,12 +2,11 @@
 #include <cmath>
 
 #include "content/limits.hpp"
-#include "grid/line_of_sight.hpp"
-#include "grid/path_finder.hpp"
 #include "lua/sandbox.hpp"
 #include "script/arguments.hpp"
 #include "script/calls.hpp"
 #include "script/room_context.hpp"
+#include "troupe/grid.hpp"
 
 namespace troupe::script {
 namespace {

@@ -1,9 +1,9 @@
-#include "core/reason.hpp"
 #include "lua/sandbox.hpp"
 #include "script/arguments.hpp"
 #include "script/calls.hpp"
 #include "script/player_data.hpp"
 #include "script/room_context.hpp"
+#include "troupe/reason.hpp"
 
 namespace troupe::script {
 namespace {

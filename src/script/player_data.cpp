@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/reason.hpp"
 #include "lua/bad_keys.hpp"
 #include "lua/image.hpp"
 #include "lua/values.hpp"
 #include "lua/walk.hpp"
 #include "script/tables.hpp"
+#include "troupe/reason.hpp"
 
 namespace troupe::script {
 namespace {

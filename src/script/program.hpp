@@ -4,9 +4,9 @@
 #include <map>
 #include <string>
 
-#include "content/bundle.hpp"
 #include "lua/sandbox.hpp"
 #include "script/binding.hpp"
+#include "troupe/content.hpp"
 
 namespace troupe::script {
 

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "lua/change_tracker.hpp"
-#include "room/kind.hpp"
 #include "script/timers.hpp"
+#include "troupe/kind.hpp"
 
 namespace troupe::script {
 

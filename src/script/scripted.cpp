@@ -1,10 +1,10 @@
 #include "script/scripted.hpp"
 
-#include "core/reason.hpp"
-#include "room/terrain.hpp"
 #include "script/kind.hpp"
 #include "script/room_context.hpp"
 #include "script/scenario/scenario.hpp"
+#include "troupe/reason.hpp"
+#include "troupe/wire.hpp"
 
 namespace troupe::script {
 

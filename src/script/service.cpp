@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "core/overloaded.hpp"
-#include "core/reason.hpp"
 #include "lua/limits.hpp"
 #include "room/refusal.hpp"
 #include "script/kind.hpp"
@@ -11,6 +10,7 @@
 #include "script/scenario/scenario.hpp"
 #include "script/scripted.hpp"
 #include "script/undo_log.hpp"
+#include "troupe/reason.hpp"
 
 namespace troupe::script {
 namespace {

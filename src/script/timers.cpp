@@ -7,7 +7,7 @@
 #include "lua/library.hpp"
 #include "room/checked.hpp"
 #include "room/encoding.hpp"
-#include "room/lists.hpp"
+#include "troupe/wire.hpp"
 
 namespace troupe::script {
 

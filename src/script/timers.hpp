@@ -5,9 +5,9 @@
 #include <optional>
 #include <set>
 
-#include "core/time.hpp"
 #include "schema/script_state.capnp.h"
-#include "value/value.hpp"
+#include "troupe/core.hpp"
+#include "troupe/value.hpp"
 
 namespace troupe::script {
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <limits>
 
-#include "core/reason.hpp"
 #include "store/profiles.hpp"
+#include "troupe/reason.hpp"
 
 namespace troupe::store {
 namespace {

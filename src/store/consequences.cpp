@@ -3,13 +3,13 @@
 #include <algorithm>
 
 #include "core/overloaded.hpp"
-#include "core/reason.hpp"
 #include "store/balances.hpp"
 #include "store/inbox.hpp"
 #include "store/mail.hpp"
 #include "store/opening.hpp"
 #include "store/profiles.hpp"
 #include "store/seats.hpp"
+#include "troupe/reason.hpp"
 
 namespace troupe::store {
 namespace {

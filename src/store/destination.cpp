@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/reason.hpp"
 #include "store/ownership.hpp"
+#include "troupe/reason.hpp"
 
 namespace troupe::store {
 namespace {

@@ -3,10 +3,10 @@
 #include <optional>
 #include <variant>
 
-#include "content/bundle.hpp"
-#include "room/kind.hpp"
 #include "store/placement.hpp"
 #include "store/rows.hpp"
+#include "troupe/content.hpp"
+#include "troupe/kind.hpp"
 
 namespace troupe::store {
 

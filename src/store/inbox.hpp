@@ -1,7 +1,7 @@
 #pragma once
 
-#include "room/inbox.hpp"
 #include "store/rows.hpp"
+#include "troupe/effects.hpp"
 
 /// Rooms' inboxes. A room takes its items in the order in which each sender's commits added them.
 namespace troupe::store {

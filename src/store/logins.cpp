@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "core/reason.hpp"
 #include "store/seats.hpp"
+#include "troupe/reason.hpp"
 
 namespace troupe::store {
 namespace {

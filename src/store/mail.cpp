@@ -6,9 +6,9 @@
 #include <charconv>
 #include <nlohmann/json.hpp>
 
-#include "core/reason.hpp"
 #include "store/inbox.hpp"
 #include "store/services.hpp"
+#include "troupe/reason.hpp"
 
 namespace troupe::store {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "room/inbox.hpp"
 #include "store/destination.hpp"
+#include "troupe/effects.hpp"
 
 /// Mail, calls and messages to players. An address is a room's id in digits, or a service's.
 namespace troupe::store {

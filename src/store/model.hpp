@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "core/time.hpp"
 #include "room/consequence.hpp"
 #include "store/timing.hpp"
+#include "troupe/core.hpp"
 
 /// What the database's rows mean.
 namespace troupe::store {

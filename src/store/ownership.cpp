@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/reason.hpp"
 #include "store/seats.hpp"
 #include "store/services.hpp"
+#include "troupe/reason.hpp"
 
 namespace troupe::store {
 

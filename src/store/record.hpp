@@ -3,8 +3,8 @@
 #include <optional>
 #include <variant>
 
-#include "room/kind.hpp"
 #include "store/services.hpp"
+#include "troupe/kind.hpp"
 
 /// What a room's ticks give the database, and what that does to accounts and to the room's row.
 namespace troupe::store {

@@ -2,9 +2,9 @@
 
 #include <string>
 
-#include "content/bundle.hpp"
-#include "room/kind.hpp"
 #include "store/model.hpp"
+#include "troupe/content.hpp"
+#include "troupe/kind.hpp"
 
 namespace troupe::store {
 

@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "core/reason.hpp"
 #include "room/journal.hpp"
+#include "troupe/reason.hpp"
 
 namespace troupe::store {
 namespace {

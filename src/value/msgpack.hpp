@@ -5,7 +5,7 @@
 #include <string_view>
 #include <variant>
 
-#include "value/value.hpp"
+#include "troupe/value.hpp"
 
 /// The part of MessagePack that values use, one token at a time.
 namespace troupe::value {

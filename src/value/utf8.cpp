@@ -2,7 +2,7 @@
 
 #include <boost/locale/utf.hpp>
 
-#include "value/value.hpp"
+#include "troupe/value.hpp"
 
 namespace troupe::value {
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <limits>
 
-#include "combat/cast_check.hpp"
-#include "grid/line_of_sight.hpp"
+#include "troupe/combat.hpp"
+#include "troupe/grid.hpp"
 #include "world/monsters.hpp"
 
 namespace troupe::world {

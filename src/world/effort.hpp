@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "core/object_id.hpp"
+#include "troupe/core.hpp"
 
 namespace troupe::world {
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "extension/extension.hpp"
+#include "troupe/extension.hpp"
 #include "world/rules.hpp"
 
 namespace troupe::world {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "room/kind.hpp"
+#include "troupe/kind.hpp"
 
 namespace troupe::world {
 

@@ -1,4 +1,4 @@
-#include "world/mirror.hpp"
+#include "troupe/world_mirror.hpp"
 
 #include <algorithm>
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "combat/cast_check.hpp"
 #include "content/limits.hpp"
-#include "grid/line_of_sight.hpp"
+#include "troupe/combat.hpp"
+#include "troupe/grid.hpp"
 #include "world/monsters.hpp"
 
 namespace troupe::world {

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "combat/cast_check.hpp"
+#include "troupe/combat.hpp"
 #include "world/monsters.hpp"
 
 namespace troupe::world {

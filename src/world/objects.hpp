@@ -7,9 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "combat/buffs.hpp"
-#include "combat/cooldowns.hpp"
-#include "content/bundle.hpp"
+#include "troupe/combat.hpp"
+#include "troupe/content.hpp"
 #include "world/pace.hpp"
 #include "world/pool.hpp"
 

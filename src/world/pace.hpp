@@ -3,7 +3,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "core/time.hpp"
+#include "troupe/core.hpp"
 
 namespace troupe::world {
 

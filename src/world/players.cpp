@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "combat/cast_check.hpp"
 #include "content/limits.hpp"
-#include "grid/line_of_sight.hpp"
+#include "troupe/combat.hpp"
+#include "troupe/grid.hpp"
 #include "world/rules.hpp"
 
 namespace troupe::world {

@@ -5,8 +5,8 @@
 #include <optional>
 #include <utility>
 
-#include "core/reason.hpp"
-#include "room/terrain.hpp"
+#include "troupe/reason.hpp"
+#include "troupe/wire.hpp"
 #include "world/encoding/avatar.hpp"
 #include "world/encoding/checkpoint.hpp"
 #include "world/encoding/report.hpp"

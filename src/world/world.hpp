@@ -5,11 +5,10 @@
 #include <utility>
 #include <vector>
 
-#include "combat/geometry.hpp"
 #include "combat/rates.hpp"
-#include "core/random.hpp"
-#include "grid/occupancy.hpp"
-#include "grid/path_finder.hpp"
+#include "troupe/combat.hpp"
+#include "troupe/core.hpp"
+#include "troupe/grid.hpp"
 #include "world/effort.hpp"
 #include "world/event.hpp"
 

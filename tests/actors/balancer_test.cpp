@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "core/random.hpp"
+#include "troupe/core.hpp"
 
 namespace troupe::actors {
 namespace {

@@ -3,8 +3,8 @@
 #include <gtest/gtest.h>
 
 #include "actors/room/player_map.hpp"
-#include "core/random.hpp"
 #include "room/encoding.hpp"
+#include "troupe/core.hpp"
 
 namespace troupe::actors {
 namespace {

@@ -3,8 +3,8 @@
 #include <atomic>
 
 #include "room/encoding.hpp"
-#include "room/kind.hpp"
 #include "schema/protocol.capnp.h"
+#include "troupe/kind.hpp"
 
 namespace troupe::test {
 

@@ -1,9 +1,9 @@
 #include <gtest/gtest.h>
 
 #include "battle/kind.hpp"
-#include "battle/mirror.hpp"
-#include "core/random.hpp"
 #include "stage.hpp"
+#include "troupe/battle_mirror.hpp"
+#include "troupe/core.hpp"
 
 namespace troupe::test {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <gtest/gtest.h>
 
-#include "rehearsal/rehearsal.hpp"
 #include "schema/battle.capnp.h"
 #include "stage.hpp"
+#include "troupe/rehearsal.hpp"
 
 namespace troupe::test {
 namespace {

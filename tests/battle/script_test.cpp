@@ -1,7 +1,7 @@
 #include "battle/kind.hpp"
-#include "rehearsal/rehearsal.hpp"
 #include "schema/battle.capnp.h"
 #include "scripted_room.hpp"
+#include "troupe/rehearsal.hpp"
 
 namespace troupe::test {
 namespace {

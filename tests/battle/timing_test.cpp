@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "battle/encoding.hpp"
-#include "core/random.hpp"
+#include "troupe/core.hpp"
 
 namespace troupe::battle {
 namespace {

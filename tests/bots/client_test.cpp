@@ -1,4 +1,4 @@
-#include "bots/client.hpp"
+#include "troupe/client.hpp"
 
 #include <gmock/gmock.h>
 

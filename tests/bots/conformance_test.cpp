@@ -6,12 +6,12 @@
 #include <algorithm>
 #include <sstream>
 
-#include "battle/mirror.hpp"
 #include "bots/messages.hpp"
 #include "bots/script_mirror.hpp"
 #include "core/files.hpp"
 #include "room/encoding.hpp"
-#include "world/mirror.hpp"
+#include "troupe/battle_mirror.hpp"
+#include "troupe/world_mirror.hpp"
 
 namespace troupe::bots {
 namespace {

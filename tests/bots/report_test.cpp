@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "bots/search.hpp"
-#include "core/random.hpp"
+#include "troupe/core.hpp"
 
 namespace troupe::bots {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/run.hpp"
+#include "troupe/server.hpp"
 
 namespace troupe::cli {
 

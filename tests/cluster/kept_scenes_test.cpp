@@ -6,8 +6,8 @@
 #include "cluster/support/cluster.hpp"
 #include "cluster/support/player.hpp"
 #include "cluster/support/raw_player.hpp"
-#include "core/random.hpp"
 #include "room/encoding.hpp"
+#include "troupe/core.hpp"
 
 namespace troupe::harness {
 namespace {

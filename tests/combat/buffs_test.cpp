@@ -1,8 +1,8 @@
-#include "combat/buffs.hpp"
+#include "troupe/combat.hpp"
 
 #include <gtest/gtest.h>
 
-#include "core/random.hpp"
+#include "troupe/core.hpp"
 
 namespace troupe::combat {
 namespace {

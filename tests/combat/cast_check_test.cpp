@@ -1,4 +1,4 @@
-#include "combat/cast_check.hpp"
+#include "troupe/combat.hpp"
 
 #include <gtest/gtest.h>
 

@@ -2,6 +2,7 @@
 
 #include "content/folder.hpp"
 #include "content/inspect.hpp"
+#include "content/load.hpp"
 
 namespace troupe::content {
 namespace {

@@ -2,9 +2,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include "content/load.hpp"
 #include "content/source.hpp"
 #include "content/tiled_files.hpp"
-#include "core/random.hpp"
+#include "troupe/core.hpp"
 
 namespace troupe::content {
 namespace {

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "content/folder.hpp"
+#include "content/load.hpp"
 #include "content/source.hpp"
 
 namespace troupe::content {

@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
 #include "content/tiled_files.hpp"
-#include "core/random.hpp"
-#include "grid/path_finder.hpp"
+#include "troupe/core.hpp"
+#include "troupe/grid.hpp"
 
 namespace troupe::content {
 namespace {

@@ -1,10 +1,8 @@
-#include "core/object_id.hpp"
+#include "troupe/core.hpp"
 
 #include <gtest/gtest.h>
 
 #include <set>
-
-#include "core/random.hpp"
 
 namespace troupe {
 namespace {

@@ -1,4 +1,4 @@
-#include "core/random.hpp"
+#include "troupe/core.hpp"
 
 #include <gtest/gtest.h>
 

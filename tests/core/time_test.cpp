@@ -1,4 +1,4 @@
-#include "core/time.hpp"
+#include "troupe/core.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,8 +1,8 @@
 // Many logins or rewards reach a database that is a round trip away, all at once.
-#include "core/reason.hpp"
 #include "failures/support/all.hpp"
 #include "failures/support/load.hpp"
 #include "failures/support/moves.hpp"
+#include "troupe/reason.hpp"
 
 namespace troupe::harness {
 namespace {

@@ -1,8 +1,8 @@
-#include "core/random.hpp"
 #include "failures/support/all.hpp"
 #include "failures/support/load.hpp"
 #include "failures/support/udp_relay.hpp"
 #include "net/udp/cipher.hpp"
+#include "troupe/core.hpp"
 
 namespace troupe::harness {
 namespace {

@@ -1,11 +1,11 @@
 #include "fuzz/rooms.hpp"
 
-#include "battle/kind.hpp"
 #include "content/load.hpp"
 #include "room/frame_encoder.hpp"
 #include "schema/battle.capnp.h"
 #include "schema/world.capnp.h"
-#include "world/kind.hpp"
+#include "troupe/battle.hpp"
+#include "troupe/world.hpp"
 
 namespace troupe::fuzz {
 namespace {

@@ -5,8 +5,8 @@
 #include <filesystem>
 
 #include "core/files.hpp"
-#include "core/random.hpp"
 #include "fuzz/targets.hpp"
+#include "troupe/core.hpp"
 
 namespace troupe::fuzz {
 namespace {

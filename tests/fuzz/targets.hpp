@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "core/bytes.hpp"
+#include "troupe/core.hpp"
 
 namespace troupe::fuzz {
 

@@ -1,10 +1,8 @@
-#include "grid/occupancy.hpp"
+#include "troupe/grid.hpp"
 
 #include <gtest/gtest.h>
 
 #include <vector>
-
-#include "grid/line_of_sight.hpp"
 
 namespace troupe::grid {
 namespace {

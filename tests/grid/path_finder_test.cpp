@@ -1,10 +1,10 @@
-#include "grid/path_finder.hpp"
+#include "troupe/grid.hpp"
 
 #include <gtest/gtest.h>
 
 #include <deque>
 
-#include "core/random.hpp"
+#include "troupe/core.hpp"
 
 namespace troupe::grid {
 namespace {

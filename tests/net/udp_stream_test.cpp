@@ -3,8 +3,8 @@
 
 #include <map>
 
-#include "core/random.hpp"
 #include "net/udp/stream.hpp"
+#include "troupe/core.hpp"
 
 namespace troupe::net::udp {
 namespace {

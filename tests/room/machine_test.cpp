@@ -2,11 +2,12 @@
 
 #include <gtest/gtest.h>
 
+#include "content/load.hpp"
 #include "core/files.hpp"
-#include "core/random.hpp"
 #include "room/history.hpp"
 #include "room/inputs.hpp"
-#include "world/kind.hpp"
+#include "troupe/core.hpp"
+#include "troupe/world.hpp"
 
 namespace troupe::test {
 namespace {

@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 
-#include "core/random.hpp"
 #include "room/encoded_scene.hpp"
 #include "room/encoding.hpp"
+#include "troupe/core.hpp"
 
 namespace troupe::room {
 namespace {

@@ -3,8 +3,8 @@
 #include <deque>
 
 #include "bots/processes.hpp"
-#include "core/random.hpp"
 #include "safety/site.hpp"
+#include "troupe/core.hpp"
 
 namespace troupe::harness {
 namespace {

@@ -1,6 +1,6 @@
 // Inputs that are valid, and far larger than they need be.
-#include "core/random.hpp"
 #include "safety/site.hpp"
+#include "troupe/core.hpp"
 
 namespace troupe::harness {
 namespace {

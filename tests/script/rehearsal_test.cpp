@@ -1,4 +1,4 @@
-#include "rehearsal/rehearsal.hpp"
+#include "troupe/rehearsal.hpp"
 
 #include <gmock/gmock.h>
 

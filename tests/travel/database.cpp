@@ -1,8 +1,8 @@
 #include "travel/database.hpp"
 
-#include "core/reason.hpp"
 #include "store/ownership.hpp"
 #include "travel/cluster.hpp"
+#include "troupe/reason.hpp"
 
 namespace troupe::simulation {
 

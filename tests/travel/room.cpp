@@ -1,8 +1,8 @@
 #include "travel/room.hpp"
 
-#include "core/reason.hpp"
 #include "room/history.hpp"
 #include "travel/cluster.hpp"
+#include "troupe/reason.hpp"
 
 namespace troupe::simulation {
 namespace {

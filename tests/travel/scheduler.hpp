@@ -5,7 +5,7 @@
 #include <functional>
 #include <map>
 
-#include "core/random.hpp"
+#include "troupe/core.hpp"
 
 namespace troupe::simulation {
 

@@ -1,10 +1,10 @@
 #include "travel/session.hpp"
 
 #include "core/overloaded.hpp"
-#include "core/reason.hpp"
 #include "net/message_splitter.hpp"
 #include "room/encoding.hpp"
 #include "travel/cluster.hpp"
+#include "troupe/reason.hpp"
 
 namespace troupe::simulation {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <cstring>
 
-#include "core/reason.hpp"
 #include "room/encoding.hpp"
+#include "troupe/reason.hpp"
 
 namespace troupe::simulation {
 namespace {

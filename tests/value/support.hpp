@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "value/value.hpp"
+#include "troupe/value.hpp"
 
 namespace troupe::value::test {
 

@@ -1,4 +1,4 @@
-#include "value/value.hpp"
+#include "troupe/value.hpp"
 
 #include <nlohmann/json.hpp>
 

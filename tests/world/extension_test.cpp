@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "rehearsal/rehearsal.hpp"
+#include "troupe/rehearsal.hpp"
 #include "world/world_stage.hpp"
 
 namespace troupe::test {

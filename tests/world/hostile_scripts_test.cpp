@@ -1,4 +1,4 @@
-#include "rehearsal/rehearsal.hpp"
+#include "troupe/rehearsal.hpp"
 #include "world/scripted_world.hpp"
 
 namespace troupe::test {

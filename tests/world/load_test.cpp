@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "core/random.hpp"
+#include "troupe/core.hpp"
 #include "world/world_stage.hpp"
 
 namespace {

@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "core/random.hpp"
+#include "troupe/core.hpp"
 #include "world/world_stage.hpp"
 
 namespace troupe::test {

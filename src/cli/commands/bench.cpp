@@ -9,8 +9,8 @@
 #include "bots/search.hpp"
 #include "bots/swarm.hpp"
 #include "cli/command.hpp"
-#include "core/bytes.hpp"
 #include "core/files.hpp"
+#include "troupe/core.hpp"
 
 namespace troupe::cli {
 namespace {

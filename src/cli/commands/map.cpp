@@ -9,7 +9,7 @@
 #include "content/tables/cell_text.hpp"
 #include "content/text.hpp"
 #include "core/files.hpp"
-#include "grid/path_finder.hpp"
+#include "troupe/grid.hpp"
 
 namespace troupe::cli {
 namespace {

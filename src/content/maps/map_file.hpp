@@ -9,7 +9,7 @@
 #include "content/problems.hpp"
 #include "content/settings.hpp"
 #include "content/source.hpp"
-#include "grid/map.hpp"
+#include "troupe/grid.hpp"
 
 namespace troupe::content {
 

@@ -5,8 +5,8 @@
 #include <memory>
 #include <string>
 
-#include "content/blueprint.hpp"
 #include "content/maps/element.hpp"
+#include "troupe/content.hpp"
 
 namespace troupe::content {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "content/blueprint.hpp"
+#include "troupe/content.hpp"
 
 namespace troupe::content {
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "content/blueprint.hpp"
+#include "troupe/content.hpp"
 
 namespace troupe::content {
 

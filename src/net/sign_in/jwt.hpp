@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/bytes.hpp"
+#include "troupe/core.hpp"
 
 namespace troupe::net {
 

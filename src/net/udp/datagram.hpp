@@ -6,7 +6,7 @@
 #include <span>
 #include <variant>
 
-#include "core/bytes.hpp"
+#include "troupe/core.hpp"
 
 /// The encrypted UDP transport, which docs/reference/udp.md specifies.
 namespace troupe::net::udp {

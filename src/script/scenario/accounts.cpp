@@ -1,6 +1,6 @@
 #include "script/scenario/accounts.hpp"
 
-#include "core/reason.hpp"
+#include "troupe/reason.hpp"
 
 namespace troupe::script {
 

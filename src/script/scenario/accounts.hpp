@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "room/requests.hpp"
+#include "troupe/effects.hpp"
 
 namespace troupe::script {
 

@@ -5,7 +5,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "core/reason.hpp"
+#include "troupe/reason.hpp"
 
 namespace troupe::script {
 namespace {

@@ -5,13 +5,13 @@
 #include <cstring>
 
 #include "core/overloaded.hpp"
-#include "core/reason.hpp"
 #include "room/encoding.hpp"
 #include "room/postponed.hpp"
 #include "room/scenario.hpp"
 #include "schema/script.capnp.h"
 #include "script/events.hpp"
 #include "script/room_context.hpp"
+#include "troupe/reason.hpp"
 
 namespace troupe::script {
 namespace {

@@ -13,8 +13,8 @@
 #include <variant>
 #include <vector>
 
-#include "core/bytes.hpp"
 #include "store/timing.hpp"
+#include "troupe/core.hpp"
 
 namespace troupe::store {
 

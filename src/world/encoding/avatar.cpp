@@ -4,7 +4,7 @@
 
 #include "room/checked.hpp"
 #include "room/encoding.hpp"
-#include "room/lists.hpp"
+#include "troupe/wire.hpp"
 #include "world/rules.hpp"
 
 namespace troupe::world {

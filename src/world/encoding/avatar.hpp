@@ -1,6 +1,6 @@
 #pragma once
 
-#include "room/simulation.hpp"
+#include "troupe/simulation.hpp"
 #include "world/world.hpp"
 
 namespace troupe::world {

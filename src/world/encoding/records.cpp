@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "room/terrain.hpp"
+#include "troupe/wire.hpp"
 
 namespace troupe::world {
 namespace {

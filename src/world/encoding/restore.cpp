@@ -1,6 +1,6 @@
 #include "room/checked.hpp"
 #include "room/encoding.hpp"
-#include "room/loadout.hpp"
+#include "troupe/simulation.hpp"
 #include "world/encoding/checkpoint.hpp"
 #include "world/rules.hpp"
 

@@ -1,6 +1,6 @@
 #include "room/encoding.hpp"
-#include "room/lists.hpp"
-#include "room/loadout.hpp"
+#include "troupe/simulation.hpp"
+#include "troupe/wire.hpp"
 #include "world/encoding/checkpoint.hpp"
 
 namespace troupe::world {

@@ -1,8 +1,7 @@
 #include "world/encoding/scene.hpp"
 
 #include "room/encoding.hpp"
-#include "room/lists.hpp"
-#include "room/terrain.hpp"
+#include "troupe/wire.hpp"
 #include "world/rules.hpp"
 
 namespace troupe::world {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "room/lists.hpp"
+#include "troupe/wire.hpp"
 #include "world/encoding/scene.hpp"
 #include "world/prefetch.hpp"
 

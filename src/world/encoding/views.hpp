@@ -3,8 +3,8 @@
 #include <array>
 #include <vector>
 
-#include "grid/interest.hpp"
-#include "room/simulation.hpp"
+#include "troupe/grid.hpp"
+#include "troupe/simulation.hpp"
 #include "world/encoding/records.hpp"
 
 namespace troupe::world {

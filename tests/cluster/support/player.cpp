@@ -3,8 +3,8 @@
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/steady_timer.hpp>
 
-#include "bots/terrain_map.hpp"
-#include "grid/path_finder.hpp"
+#include "troupe/client.hpp"
+#include "troupe/grid.hpp"
 
 namespace troupe::harness {
 

@@ -5,11 +5,11 @@
 #include <optional>
 #include <string>
 
-#include "battle/mirror.hpp"
-#include "bots/client.hpp"
 #include "bots/script_mirror.hpp"
 #include "cluster/support/inbox.hpp"
-#include "world/mirror.hpp"
+#include "troupe/battle_mirror.hpp"
+#include "troupe/client.hpp"
+#include "troupe/world_mirror.hpp"
 
 namespace troupe::harness {
 

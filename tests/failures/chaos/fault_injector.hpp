@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/random.hpp"
 #include "failures/chaos/death_watch.hpp"
 #include "failures/support/wall_clock.hpp"
+#include "troupe/core.hpp"
 
 namespace troupe::harness {
 

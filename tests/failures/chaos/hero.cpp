@@ -5,8 +5,8 @@
 
 #include <array>
 
-#include "bots/terrain_map.hpp"
 #include "room/encoding.hpp"
+#include "troupe/client.hpp"
 
 namespace troupe::harness {
 namespace {

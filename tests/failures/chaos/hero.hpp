@@ -3,7 +3,7 @@
 #include <set>
 
 #include "failures/chaos/script_bot.hpp"
-#include "grid/path_finder.hpp"
+#include "troupe/grid.hpp"
 
 namespace troupe::harness {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "core/reason.hpp"
+#include "troupe/reason.hpp"
 
 namespace troupe::harness {
 

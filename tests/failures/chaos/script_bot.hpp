@@ -2,11 +2,11 @@
 
 #include <boost/asio/steady_timer.hpp>
 
-#include "bots/client.hpp"
 #include "bots/script_mirror.hpp"
 #include "cluster/support/player.hpp"
-#include "core/random.hpp"
 #include "failures/chaos/findings.hpp"
+#include "troupe/client.hpp"
+#include "troupe/core.hpp"
 
 namespace troupe::harness {
 

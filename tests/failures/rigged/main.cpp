@@ -8,10 +8,10 @@
 #include <limits>
 #include <utility>
 
-#include "battle/kind.hpp"
-#include "cli/run.hpp"
 #include "script/kind.hpp"
-#include "world/extension.hpp"
+#include "troupe/battle.hpp"
+#include "troupe/server.hpp"
+#include "troupe/world.hpp"
 
 namespace troupe {
 namespace {

@@ -10,16 +10,26 @@
 #include <string_view>
 #include <vector>
 
-#include "content/bundle.hpp"
-#include "core/amount.hpp"
-#include "core/object_id.hpp"
-#include "core/time.hpp"
-#include "room/effects.hpp"
-#include "room/inbox.hpp"
-#include "room/loadout.hpp"
 #include "schema/avatar.capnp.h"
+#include "schema/protocol.capnp.h"
+#include "troupe/content.hpp"
+#include "troupe/core.hpp"
+#include "troupe/effects.hpp"
 
 namespace troupe::room {
+
+/// What the game's backend lets a player use. Where it says nothing, the content decides.
+struct Loadout {
+  using Ids = std::optional<std::vector<std::uint32_t>>;
+
+  Ids skills;     ///< In place of those of the player's level.
+  Ids operators;  ///< Of those that a battle offers, only these.
+
+  friend bool operator==(const Loadout&, const Loadout&) = default;
+};
+
+void write_loadout(const Loadout& loadout, wire::Loadout::Builder out);
+Loadout read_loadout(wire::Loadout::Reader in);
 
 /// A player who is about to enter.
 struct Entrant {

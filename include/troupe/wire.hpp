@@ -2,12 +2,20 @@
 
 #include <optional>
 
-#include "core/bytes.hpp"
-#include "grid/map.hpp"
 #include "schema/grid.capnp.h"
+#include "troupe/core.hpp"
+#include "troupe/grid.hpp"
 
-/// Maps and directions to and from the wire, for every kind of room.
 namespace troupe::room {
+
+/// Calls `write(item, element)` for each item, with the elements of a Cap'n Proto list as long.
+template <class ListBuilder, class Items, class Write>
+void write_each(ListBuilder list, const Items& items, Write write) {
+  unsigned index = 0;
+  for (const auto& item : items) write(item, list[index++]);
+}
+
+// Maps and directions to and from the wire, for every kind of room.
 
 inline wire::Direction to_wire(grid::Direction direction) {
   return static_cast<wire::Direction>(direction);

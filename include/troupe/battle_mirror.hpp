@@ -3,10 +3,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/object_id.hpp"
-#include "core/time.hpp"
-#include "room/terrain.hpp"
 #include "schema/battle.capnp.h"
+#include "troupe/core.hpp"
+#include "troupe/wire.hpp"
 
 namespace troupe::battle {
 

@@ -4,7 +4,7 @@
 #include <nlohmann/json_fwd.hpp>
 #include <stdexcept>
 
-#include "core/bytes.hpp"
+#include "troupe/core.hpp"
 
 namespace troupe {
 

@@ -6,11 +6,11 @@
 #include <string>
 #include <vector>
 
-#include "combat/definitions.hpp"
-#include "core/object_id.hpp"
-#include "room/terrain.hpp"
 #include "schema/world.capnp.h"
-#include "value/value.hpp"
+#include "troupe/combat.hpp"
+#include "troupe/core.hpp"
+#include "troupe/value.hpp"
+#include "troupe/wire.hpp"
 
 namespace troupe::world {
 
@@ -130,7 +130,7 @@ class Mirror {
 
   void add(Tick tick, capnp::List<wire::world::Creature>::Reader creatures);
   void add(capnp::List<wire::world::Projectile>::Reader projectiles);
-  void set_own(wire::world::OwnState::Reader own);
+  void set_own(wire::world::Own::Reader own);
   void apply_event(Tick tick, wire::world::Event::Reader event);
   void apply_to_creature(Tick tick, wire::world::Event::Reader event, Creature& creature);
   void start_cooldowns(Tick tick, combat::SkillId id);

@@ -1,10 +1,95 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <limits>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
 
 namespace troupe {
+
+using Bytes = std::vector<std::uint8_t>;
+using ByteSpan = std::span<const std::uint8_t>;
+
+inline ByteSpan bytes_of(std::string_view text) {
+  return {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()};
+}
+
+inline std::string_view text_of(ByteSpan bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+inline Bytes copy_of(ByteSpan bytes) {
+  return {bytes.begin(), bytes.end()};
+}
+
+inline void append(Bytes& to, ByteSpan more) {
+  to.insert(to.end(), more.begin(), more.end());
+}
+
+std::string hex_of(ByteSpan bytes);
+
+/// SHA-256, in hexadecimal.
+std::string hash_of(ByteSpan bytes);
+
+/// Bytes that nobody can predict. Rules never use these.
+Bytes secure_random_bytes(std::size_t count);
+
+enum class ObjectType : std::uint8_t { none, player, monster, projectile, battle_operator };
+
+/// 32 bits: [unused 1][type 7][serial 24].
+enum class ObjectId : std::uint32_t { none };
+
+inline constexpr int serial_bits = 24;
+inline constexpr std::uint32_t max_serial = (1U << serial_bits) - 1;
+
+constexpr std::uint32_t bits_of(ObjectId id) {
+  return static_cast<std::uint32_t>(id);
+}
+
+constexpr ObjectId make_id(ObjectType type, std::uint32_t serial) {
+  return ObjectId{static_cast<std::uint32_t>(type) << serial_bits | (serial & max_serial)};
+}
+
+constexpr ObjectType type_of(ObjectId id) {
+  return static_cast<ObjectType>(bits_of(id) >> serial_bits & 0x7f);
+}
+
+constexpr std::uint32_t serial_of(ObjectId id) {
+  return bits_of(id) & max_serial;
+}
+
+/// Hands out the serials 1 to max_serial in turn, then wraps.
+struct IdAllocator {
+  std::uint32_t last_serial = 0;
+
+  /// The next id for which `is_live(id)` is false. Throws if there is none.
+  template <class IsLive>
+  ObjectId allocate(ObjectType type, IsLive is_live) {
+    for (std::uint32_t tried = 0; tried < max_serial; ++tried) {
+      last_serial = last_serial % max_serial + 1;
+      if (const ObjectId id = make_id(type, last_serial); !is_live(id)) return id;
+    }
+    throw std::length_error("every object id is in use");
+  }
+};
+
+/// So much of a currency or an item, written `gold:500`.
+struct Amount {
+  std::string name;
+  std::int64_t amount = 0;
+
+  friend bool operator==(const Amount&, const Amount&) = default;
+};
+
+using Amounts = std::vector<Amount>;
+
+/// The balance that decides a player's level.
+inline constexpr const char* exp_balance_name = "exp";
 
 /// A room's own time. Tick 0 is the state at creation.
 using Tick = std::int64_t;
@@ -90,6 +175,28 @@ struct RepeatTimer {
     due = tick + ticks;
     remainder_us = ticks * length.microseconds() - wait.microseconds;
     return static_cast<int>(repeats);
+  }
+};
+
+/// A cryptographic generator: ChaCha20 of a counter. It gives the same numbers on every platform,
+/// and those that it has given tell nothing about the next.
+///
+/// A room gets its generator from Origin::random(), and saves only `state`. One that is made from a
+/// number alone, as in `Random{seed}`, has no key, so its secret is just those 64 bits.
+struct Random {
+  using Key = std::array<std::uint8_t, 32>;
+
+  std::uint64_t state = 0;  ///< All that changes. Never show it to a client.
+  Key key{};
+
+  /// A key that nobody can predict. Rules never call this.
+  static Key secret_key();
+
+  std::uint64_t next();
+
+  /// A number from 0 to bound - 1.
+  std::uint32_t below(std::uint32_t bound) {
+    return static_cast<std::uint32_t>((next() >> 32) * bound >> 32);
   }
 };
 

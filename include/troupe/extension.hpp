@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "core/reason.hpp"
-#include "room/kind.hpp"
+#include "troupe/kind.hpp"
+#include "troupe/reason.hpp"
 
 namespace troupe::extension {
 
