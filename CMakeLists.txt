@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(troupe VERSION 0.1.0 LANGUAGES C CXX)
+project(troupe VERSION 0.2.0 LANGUAGES C CXX)
 
 option(TROUPE_STRICT "Treat compiler warnings as errors" OFF)
 # Library headers are most of each file's compile time, so files are compiled in groups.

@@ -17,7 +17,8 @@ foreach(name flags schema ${layers})
 endforeach()
 install(TARGETS troupe_library EXPORT troupe)
 install(EXPORT troupe NAMESPACE troupe:: FILE troupe-targets.cmake DESTINATION lib/cmake/troupe)
-write_basic_package_version_file(troupe-config-version.cmake COMPATIBILITY SameMinorVersion)
+# A game that asks for an earlier release still builds, so find_package(troupe 0.1) accepts this one.
+write_basic_package_version_file(troupe-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/troupe-config.cmake cmake/dependencies.cmake cmake/share.cmake
   cmake/FindCAF.cmake ${PROJECT_BINARY_DIR}/troupe-config-version.cmake
   DESTINATION lib/cmake/troupe)

@@ -38,7 +38,7 @@ spec:
       initContainers:
         # The node writes in its data folder, and a Secret is read-only.
         - name: copy-secrets
-          image: &image troupe:0.1.0
+          image: &image troupe:0.2.0
           command: [sh, -c, "install -m 600 /secrets/* /var/lib/troupe/"]
           securityContext: &confined
             allowPrivilegeEscalation: false

@@ -1,7 +1,7 @@
 openapi: 3.1.0
 info:
   title: Troupe
-  version: 0.1.0
+  version: 0.2.0
   description: |
     Every node serves both APIs on its admin port, and any node can answer for the whole cluster.
     Times are milliseconds since 1970, by the store's clock. Names are 1 to 64 bytes of UTF-8.
