@@ -57,9 +57,14 @@ using LeaseActor = Accepting<
 using JournalActor = Accepting<
     struct StoreRecord, struct StoreProgress, struct RoomStuck, ViewChanged, Alarm>;
 
-/// Stores the requests of the node's sessions. A node has one for logins and one for joins.
-using AccountsActor = Accepting<
-    struct StoreLogin, struct CancelLogin, struct StoreLogout, struct ReserveRequest, RunCommand, LeaveCluster, ViewChanged, Alarm>;
+/// Stores the logins and logouts of the node's sessions.
+using LoginsActor = Accepting<
+    struct StoreLogin, struct CancelLogin, struct StoreLogout, RunCommand, LeaveCluster,
+    ViewChanged, Alarm>;
+
+/// Reserves seats for the node's sessions. It is separate from the logins, because a join can wait
+/// for the lock of a popular room.
+using JoinsActor = Accepting<struct ReserveRequest, ViewChanged, Alarm>;
 
 /// Stores the calls of the node's sessions, and brings back their answers.
 using CallsActor = Accepting<struct CallRequest, RunCommand, ViewChanged, Alarm>;

@@ -30,10 +30,10 @@ LeaseActor spawn_lease(Loop& loop, const Context& node, SharedConnection connect
                        SharedClusterView view);
 JournalActor spawn_journal(Loop& loop, const Context& node, SharedConnection connection,
                            SharedClusterView view);
-AccountsActor spawn_logins(Loop& loop, const Context& node, SharedConnection connection,
-                           SharedClusterView view);
-AccountsActor spawn_joins(Loop& loop, const Context& node, SharedConnection connection,
-                          SharedClusterView view);
+LoginsActor spawn_logins(Loop& loop, const Context& node, SharedConnection connection,
+                         SharedClusterView view);
+JoinsActor spawn_joins(Loop& loop, const Context& node, SharedConnection connection,
+                       SharedClusterView view);
 CallsActor spawn_calls(Loop& loop, const Context& node, SharedConnection connection,
                        SharedClusterView view);
 ReaderActor spawn_reader(Loop& loop, const Context& node, SharedConnection connection,

@@ -22,8 +22,8 @@ struct Context {
   std::optional<net::ClusterTls> cluster_tls;
   LeaseActor lease;
   JournalActor journal;
-  AccountsActor logins;
-  AccountsActor joins;  ///< Apart, because a join can wait for the lock of a popular room.
+  LoginsActor logins;
+  JoinsActor joins;
   CallsActor calls;
   ReaderActor reader;
   JanitorActor janitor;

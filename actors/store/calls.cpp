@@ -18,7 +18,7 @@ class Calls final : public DatabaseActor<Calls, CallsActor> {
  public:
   using DatabaseActor::DatabaseActor;
 
-  void start() { placement_.update(view()->nodes, view()->current_content); }
+  void start() { update(placement_); }
 
   void on(CallRequest& request) {
     if (store::blueprint_at(request.address, *view()->content, node().kinds) == nullptr) {
@@ -49,7 +49,7 @@ class Calls final : public DatabaseActor<Calls, CallsActor> {
 
   void on(ViewChanged& change) {
     if (set_view(std::move(change.view))) finished_commands_.clear();
-    placement_.update(view()->nodes, view()->current_content);
+    update(placement_);
   }
 
   void on(Alarm) {

@@ -4,6 +4,7 @@
 
 #include "actors/runtime/loop_actor.hpp"
 #include "store/sql/connection.hpp"
+#include "store/sql/transaction.hpp"
 
 namespace troupe::actors {
 
@@ -46,10 +47,22 @@ class DatabaseActor : public LoopActor<Self, Interface> {
   static bool can_wait(const caf::type_erased_tuple& /*message*/) { return false; }
 
  protected:
+  /// A request that could not be stored for this long is refused.
+  static constexpr std::chrono::seconds max_request_wait{4};
+
   void work_at(Clock::time_point time) { alarm_.ring_by(time, this->handle()); }
 
   /// The short rest lets a batch gather, and on SQLite lets other nodes at the write lock.
   void work_soon() { work_at(last_worked_ + std::chrono::milliseconds(1)); }
+
+  /// Books the attempt that finds out whether the database is available again.
+  void retry_later() { work_at(Clock::now() + store::commit_interval); }
+
+  /// Commits unless nothing has changed. After an outage it commits even then, because only a write
+  /// shows that the database is available again.
+  void commit(store::Transaction& tx) const {
+    connection_->is_away() ? tx.commit() : tx.commit_if_changed();
+  }
 
   /// Runs `work` on the connection, and tells the shard if this node turns out to be marked dead.
   store::Outcome attempt(const std::function<void(store::Database&)>& work) {
@@ -68,6 +81,10 @@ class DatabaseActor : public LoopActor<Self, Interface> {
       id == view_->self.id ? tell(this->node().reader, InboxChanged{id})
                            : tell(this->node().shard, InboxChanged{id});
     }
+  }
+
+  void update(store::Placement& placement) const {
+    placement.update(view_->nodes, view_->current_content);
   }
 
   store::RoomPolicy policy_with(store::Placement& placement) const {

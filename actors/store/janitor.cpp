@@ -25,7 +25,7 @@ class Janitor final : public DatabaseActor<Janitor, JanitorActor> {
     // When a node comes or goes, rooms may be waiting for an owner.
     const bool have_nodes_changed = !have_same_nodes(*change.view, *view());
     set_view(std::move(change.view));
-    placement_.update(view()->nodes, view()->current_content);
+    update(placement_);
     if (have_nodes_changed && is_first()) last_round_ = {};
     if (Clock::now() >= next_round()) work_soon();
   }

@@ -22,7 +22,7 @@ class Journal final : public DatabaseActor<Journal, JournalActor> {
   }
 
   void start() {
-    placement_.update(view()->nodes, view()->current_content);
+    update(placement_);
     work_soon();
   }
 
@@ -54,7 +54,7 @@ class Journal final : public DatabaseActor<Journal, JournalActor> {
       writer_ = {view()->self.id, settings().store_backlog_bytes};
       rooms_.clear();
     }
-    placement_.update(view()->nodes, view()->current_content);
+    update(placement_);
   }
 
   void on(Alarm) {
