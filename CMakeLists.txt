@@ -52,7 +52,7 @@ troupe_layer(src/battle troupe_extension)
 troupe_layer(src/net troupe_core troupe_schema spdlog::spdlog OpenSSL::SSL Boost::url
   GnuTLS::GnuTLS CURL::libcurl nlohmann_json::nlohmann_json Threads::Threads)
 troupe_layer(src/store troupe_room spdlog::spdlog SQLite::SQLite3 PostgreSQL::PostgreSQL
-  ${UTF8PROC_LIBRARY})
+  ${UTF8PROC_LIBRARY} ${ZSTD_LIBRARY})
 troupe_layer(actors troupe_net troupe_store CAF::core)
 troupe_layer(src/bots troupe_net troupe_world troupe_battle)
 troupe_layer(src/admin troupe_actors)

@@ -13,20 +13,14 @@ namespace {
 constexpr std::int64_t longest_service_lag_ms = 2000;
 
 /// The store says who is in the room. Only a checkpoint without its journal can disagree.
-void reconcile_guests(const std::vector<store::StoredRoom::Guest>& guests, bool has_lost_requests,
-                      RoomReady& ready) {
+void reconcile_players(const std::vector<store::StoredRoom::Player>& players, RoomReady& ready) {
   std::set<ObjectId> present;
-  for (const auto& [who, account_state, data] : guests) {
+  for (const auto& [who, account_state] : players) {
     const room::Seat* seat = ready.machine->seat_of(who.player);
     if (seat != nullptr && seat->account == who.account && seat->visit == who.visit) {
       present.insert(who.player);
       // The last owner may have stored a reward without living to hear of it.
       ready.first_inputs.push_back({who.player, account_state});
-      // The ticks that are lost may have stored data, beside a reward that stands.
-      if (has_lost_requests && !data.is_nil()) {
-        ready.first_inputs.push_back(
-            {who.player, room::InboxItem(room::ReplaceData{who.player, data})});
-      }
     } else {
       ready.first_record.consequences.emplace_back(room::LostArrival{who});
     }
@@ -146,19 +140,16 @@ class Loader final : public LoopActor<Loader, LoaderActor> {
       if (catch_up_with_clock(stored, machine) || !machine.has_same_rules()) start_history(ready);
       return;
     }
-    bool has_lost_requests = false;
     if (!machine.has_same_rules()) {
       if (const Tick lost = stored.room.tick - machine.tick(); lost > 0) {
         spdlog::warn("room {} loses {} ticks: other rules wrote its journal", stored.room.id, lost);
         ready.first_record.is_rewound = true;
         ready.row.rewound_epoch = stored.room.epoch;
-        has_lost_requests = !machine.kind().saves_with_requests;
       }
-      if (has_lost_requests) machine.skip_transfer_ids(stored.room.epoch);
       start_history(ready);
     }
-    ready.first_inputs.push_back({{}, room::Restart{settings().grace_ms(), has_lost_requests}});
-    reconcile_guests(stored.guests, has_lost_requests, ready);
+    ready.first_inputs.push_back({{}, room::Restart{settings().grace_ms()}});
+    reconcile_players(stored.players, ready);
   }
 
   static void start_history(RoomReady& ready) {

@@ -85,7 +85,6 @@ struct Input {
 
   isLate @11 :Bool;     # Of a play: a failure held it up.
   isMessage @13 :Bool;  # Of a play: it is a Message, and not the kind's Input.
-  isRewound @14 :Bool;  # Of a restart.
 }
 
 struct InboxItem {

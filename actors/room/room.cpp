@@ -259,8 +259,6 @@ class Room final : public LoopActor<Room, RoomActor> {
       node().metrics.count_refusal(refusal.reason);
     record.consequences = std::move(outcome.consequences);
     const room::Kind& kind = machine_->kind();
-    record.needs_checkpoint =
-        (kind.saves_with_requests || kind.is_service) && record.has_requests();
     sessions_.hold_departed(record.consequences);
     sessions_.send_tick(*machine_, outcome, [this] { return seated(); });
     write_log(outcome);

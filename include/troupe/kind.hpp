@@ -77,12 +77,8 @@ struct Kind {
   /// Gives a new room another tick than its row has. May be empty.
   std::function<TickLength(const content::Bundle&, const content::Blueprint&)> choose_tick;
 
-  /// Whether a checkpoint is stored with each commit that has a request or an inbox item. Its state
-  /// then fits what the store has done for it, even if its journal cannot be replayed.
-  bool saves_with_requests = false;
-
   /// Whether its rooms are services: they have an address and no players, sleep in the store when
-  /// idle, and keep their state for good. Such a kind always saves with its requests.
+  /// idle, and keep their state for good.
   bool is_service = false;
 };
 

@@ -86,9 +86,6 @@ struct Remove {
 /// The room runs on a new node, so every connection is gone.
 struct Restart {
   std::uint32_t grace_ms = 0;
-
-  /// It starts from a checkpoint without the journal after it, which may have answered transfers.
-  bool is_rewound = false;
 };
 
 struct SwitchContent {

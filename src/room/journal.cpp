@@ -109,10 +109,7 @@ void write_input(const Input& input, stored::Input::Builder out) {
       },
       [&](const Remove& remove) { write_remove(remove, out.initRemove()); },
       [&](const AccountState& account_state) { write_standing(account_state, out.initStanding()); },
-      [&](const Restart& restart) {
-        out.setRestart(restart.grace_ms);
-        out.setIsRewound(restart.is_rewound);
-      },
+      [&](const Restart& restart) { out.setRestart(restart.grace_ms); },
       [&](const InboxItem& item) { write_inbox_item(item, out.initInbox()); },
       [&](const SwitchContent& content) { out.setSwitchContent(content.hash); }};
   std::visit(write, input.what);
@@ -135,7 +132,7 @@ Input read_input(stored::Input::Reader in) {
     case stored::Input::STANDING:
       return {player, read_standing(in.getStanding())};
     case stored::Input::RESTART:
-      return {player, Restart{in.getRestart(), in.getIsRewound()}};
+      return {player, Restart{in.getRestart()}};
     case stored::Input::INBOX:
       return {player, read_inbox_item(in.getInbox())};
     case stored::Input::SWITCH_CONTENT:

@@ -179,7 +179,6 @@ void Machine::apply(const Input& input) {
       },
       [&](const Restart& restart) {
         for (auto& entry : seats_) detach(entry.second, restart.grace_ms);
-        if (restart.is_rewound) pending_transfers_.clear();
       },
       [&](const InboxItem& item) { handle_inbox(item); },
       [](const SwitchContent&) { /* Done before the tick began. */ }};

@@ -78,13 +78,9 @@ class Machine {
   /// Leaves out the ticks up to `tick`, which have no inputs, but none from next_due() on.
   void skip_to(Tick tick);
 
-  /// No journal repeats these two, so a history must start anew after either. The first leaves out
-  /// even ticks that have work, which the next tick then finds overdue. The second is for a room
-  /// that has fallen back: its new transfers get ids that no earlier epoch has used.
+  /// Leaves out even ticks that have work, which the next tick then finds overdue. No journal
+  /// repeats this, so the room's history must start anew afterwards.
   void jump_to(Tick tick) { tick_ = std::max(tick_, tick); }
-  void skip_transfer_ids(Epoch epoch) {
-    last_transfer_ = std::max(last_transfer_, std::int64_t{epoch} << 30);
-  }
 
   /// Sends every player away, with the last tick's settlement if it had one. The room is over.
   std::vector<Consequence> remove_all_players(RoomId room, const std::string& reason);

@@ -74,8 +74,7 @@ room::Kind scripted_kind(std::string_view name) {
                     origin, nullptr, tick, saved.getAs<stored::script::State>()));
               },
           .check = [name](const content::Bundle& content) { return check_scripts(content, name); },
-          .takes_any_tick_rate = true,
-          .saves_with_requests = true};
+          .takes_any_tick_rate = true};
 }
 
 }  // namespace troupe::script

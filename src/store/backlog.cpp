@@ -102,7 +102,7 @@ void Backlog::add(RoomRecord&& record) {
   entry.is_service |= !record.address.empty();
   if (entry.is_service && record.has_failed()) undo_unsaved(entry, record);
   const bool is_complete = !record.checkpoints.empty() || record.ending;
-  if (!is_complete && !entry.has_gap && (record.needs_checkpoint || entry.held)) {
+  if (!is_complete && !entry.has_gap && (record.has_requests() || entry.held)) {
     return hold(entry, std::move(record));
   }
   if (const auto held = release(entry)) {

@@ -70,8 +70,6 @@ struct RoomRecord {
   std::set<std::string>
       accounts_with_replaced_data;  ///< Accounts for which the room has taken a ReplaceData.
 
-  /// It is not stored until a checkpoint follows it, and then together with that.
-  bool needs_checkpoint = false;
   bool has_requested_checkpoint = false;  ///< It has the checkpoint that the backlog asked for.
 
   int opened_with_state_version = 0;  ///< Set in an epoch's first record.

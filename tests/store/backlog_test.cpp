@@ -114,7 +114,6 @@ TEST(Backlog, ATransactionIsBoundedAndEveryRoomGetsItsTurn) {
 
 RoomRecord mailing(RoomRecord record) {
   record.consequences.emplace_back(room::Mail{});
-  record.needs_checkpoint = true;
   return record;
 }
 

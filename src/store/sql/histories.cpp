@@ -28,7 +28,7 @@ void select_journal(Database& db, RoomId room, Tick after, Bytes& journal, Tick&
 }
 
 /// Queues the queries, after the one that fills `stored` with the rooms.
-void select_guests(Database& db, const Argument& rooms, std::map<RoomId, StoredRoom>& stored) {
+void select_players(Database& db, const Argument& rooms, std::map<RoomId, StoredRoom>& stored) {
   const auto balances = std::make_shared<std::map<std::string, Balances>>();
   db.select(R"(SELECT account, item, amount FROM balances WHERE account = ANY(ARRAY(
                  SELECT name FROM accounts WHERE room = ANY($1) AND room <> 0)))",
@@ -42,23 +42,12 @@ void select_guests(Database& db, const Argument& rooms, std::map<RoomId, StoredR
             {rooms}, [balances, &stored](Row& row) {
               const auto found = stored.find(row.number());
               if (found == stored.end()) return;
-              StoredRoom::Guest& guest = found->second.guests.emplace_back();
-              guest.who = {row.number<ObjectId>(), row.text(), row.number()};
+              StoredRoom::Player& player = found->second.players.emplace_back();
+              player.who = {row.number<ObjectId>(), row.text(), row.number()};
               Account account;
               account.loadout = row.bytes();
-              guest.account_state = account.profile((*balances)[guest.who.account]).account_state();
-            });
-}
-
-/// Queues the query. The guests' data is filled by the next sync().
-void select_data_of(Database& db, std::map<std::string, Value*> guests) {
-  std::vector<std::string> names;
-  names.reserve(guests.size());
-  for (const auto& [name, data] : guests) names.push_back(name);
-  db.select("SELECT account, data FROM player_data WHERE account = ANY($1)", {list_of(names)},
-            [guests = std::move(guests)](Row& row) {
-              Value* data = guests.at(row.text());
-              data->bytes = row.bytes();
+              player.account_state =
+                  account.profile((*balances)[player.who.account]).account_state();
             });
 }
 
@@ -128,7 +117,7 @@ std::map<RoomId, StoredRoom> read_rooms(Database& db, const std::set<RoomId>& ro
               found->second.checkpoint = row.bytes();
               if (row.number() > tick) with_journal[found->first] = tick;
             });
-  select_guests(db, ids, stored);
+  select_players(db, ids, stored);
   std::int64_t now = 0;
   db.read_clock(now);
   select_rows<Service>(db, "room = ANY($1)", {ids}, [&](const Service& service) {
@@ -140,12 +129,9 @@ std::map<RoomId, StoredRoom> read_rooms(Database& db, const std::set<RoomId>& ro
   db.sync();
   if (with_journal.empty()) return stored;
 
-  std::map<std::string, Value*> guests;
   for (const auto& [room, tick] : with_journal) {
     select_journal(db, room, tick, stored[room].journal, stored[room].room.tick);
-    for (StoredRoom::Guest& guest : stored[room].guests) guests[guest.who.account] = &guest.data;
   }
-  select_data_of(db, std::move(guests));
   db.sync();
   return stored;
 }

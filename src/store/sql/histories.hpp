@@ -13,17 +13,16 @@ namespace troupe::store {
 
 /// All that a room's owner needs to run it.
 struct StoredRoom {
-  struct Guest {
+  struct Player {
     room::PlayerVisit who;
     room::AccountState account_state;
-    Value data;  ///< It is read only for a room with a journal, which alone can fall back.
   };
 
   Room room;
   std::string content;  ///< The hash of the content that it needs.
   Bytes checkpoint;     ///< Empty if it has never run.
   Bytes journal;        ///< Reaches from the checkpoint, or before it, to `room.tick`.
-  std::vector<Guest> guests;
+  std::vector<Player> players;
 
   std::optional<Service> service;
   std::int64_t now = 0;  ///< By the database's clock.
