@@ -1,4 +1,5 @@
-// What the classes from `troupe-schema` need of capnp-es. RPC is left out, to keep the bundle small.
+// The parts of capnp-es that the classes from `troupe-schema` need. RPC is left out, to keep the
+// bundle small.
 export {
   AnyPointerList,
   BoolList,

@@ -1,4 +1,4 @@
-import { Allowance } from "./allowance.js";
+import { RateLimiter } from "./rate-limiter.js";
 import { Calls } from "./calls.js";
 import type { ClientEvents } from "./client-events.js";
 import { Connection, type ConnectionOptions, type Credentials } from "./connection.js";
@@ -8,46 +8,51 @@ import type * as wire from "./generated/protocol.js";
 import { ServerMessage } from "./generated/protocol.js";
 import type { Room } from "./kinds.js";
 import { type Profile, readChat, readProfile, type RoomList, type Settlement } from "./messages.js";
-import { Outcome, Refusal } from "./refusal.js";
+import { Deferred } from "./deferred.js";
+import { Refusal } from "./refusal.js";
 import { Requests } from "./requests.js";
 import { roomParts } from "./room.js";
 import { decodeValue } from "./script/decode.js";
 import type { Game, Untyped } from "./script/types.js";
 import { bytesOf, plain } from "./wire.js";
 
-/** For a node that does not state its limit. */
+/** Used if the node does not send its limit. */
 const defaultMaxChatBytes = 512;
 
+/** Where and as whom a client logs in. */
 export type ClientOptions = ConnectionOptions & Credentials;
 
 export interface JoinOptions {
-  /** A row of the content's room list. By default, the one with the room's name. */
+  /** The row of the content's room list to use. By default, the one with the room's name. */
   blueprint?: string;
-  /** For a room that needs one from the game's backend. */
+  /** A ticket from the game's backend, for a room that requires one. */
   ticket?: string;
 }
 
-/** One player's login to a cluster. It outlives connections, gateways and the nodes of its rooms. */
+/**
+ * One player's login to a cluster. It stays valid when a connection breaks, a gateway fails or a
+ * room moves to another node.
+ */
 export class Client extends Emitter<ClientEvents> {
   account = "";
-  /** What other players see. It is `account` unless the token gave a name. */
+  /** The name that other players see. It is `account` unless the login token gave another. */
   displayName = "";
   /** The player's object id. */
   player = 0;
   profile: Profile = { level: 1, balances: [], lastRoom: "", loadout: {} };
   /** The node that the client is connected to. */
   gateway = "";
-  /** The gateway refuses a chat line that is longer in UTF-8. */
+  /** The longest chat line that the gateway accepts, in bytes of UTF-8. */
   maxChatBytes = defaultMaxChatBytes;
 
   readonly #connection: Connection;
-  readonly #loggedIn = new Outcome<Client>();
+  readonly #loggedIn = new Deferred<Client>();
   readonly #requests = new Requests();
   readonly #calls: Calls;
   readonly #current: CurrentRoom;
-  /** From a `welcome` that names a room, until that room is ready or lost. */
-  #rejoining?: Outcome<Room | undefined>;
-  #lastSettled = 0;
+  /** Set from a `welcome` that names a room, until that room is ready or the player has left it. */
+  #rejoining?: Deferred<Room | undefined>;
+  #lastSettledRoom = 0;
 
   /** Logs in. If the account is in a room already, a `room` event follows. */
   static async connect(options: ClientOptions): Promise<Client> {
@@ -65,13 +70,13 @@ export class Client extends Emitter<ClientEvents> {
       onDisconnect: (cause) => this.#onDisconnect(cause),
       onEnd: (cause) => this.#onEnd(cause),
     });
-    const allowance = new Allowance();
-    this.#calls = new Calls(this.#connection, allowance);
-    this.#current = new CurrentRoom(this, this.#connection, this.#requests, allowance);
+    const rateLimiter = new RateLimiter();
+    this.#calls = new Calls(this.#connection, rateLimiter);
+    this.#current = new CurrentRoom(this, this.#connection, this.#requests, rateLimiter);
     this.on("room", () => this.#endRejoin());
   }
 
-  /** It stays while the client resumes. */
+  /** The room that the player is in, if any. It does not change while the client resumes. */
   get room(): Room | undefined {
     return this.#current.room;
   }
@@ -85,12 +90,15 @@ export class Client extends Emitter<ClientEvents> {
     return this.#connection.latencyMs;
   }
 
-  /** A page of the public rooms with ids above `after`, and what can be opened. */
+  /** Returns a page of the public rooms with ids above `after`, and the blueprints. */
   listRooms(after = 0): Promise<RoomList> {
     return this.#requests.add((message) => (message._initListRooms().after = BigInt(after)));
   }
 
-  /** Enters the room with this id, or a public one of this name, which is opened if need be. */
+  /**
+   * Enters the room with this id, or a public room of this name, which is opened if necessary.
+   * Resolves when the room's mirror is ready.
+   */
   join<G extends Game = Untyped>(
     room: string | number,
     options: JoinOptions = {},
@@ -102,7 +110,10 @@ export class Client extends Emitter<ClientEvents> {
     });
   }
 
-  /** The room that the account was in when it logged in, once it is ready. Undefined if none. */
+  /**
+   * Resolves with the room that the account was in when it logged in, once its mirror is ready.
+   * Resolves with undefined if it was in none.
+   */
   rejoin<G extends Game = Untyped>(): Promise<Room<G> | undefined> {
     return this.#rejoining?.promise ?? Promise.resolve(this.room);
   }
@@ -112,16 +123,20 @@ export class Client extends Emitter<ClientEvents> {
     return this.#enter(options, (message) => writeName(message._initCreate(), name, options));
   }
 
+  /** Leaves the room. In combat, this can take up to 10 seconds. */
   leave(): Promise<void> {
     return this.#requests.add((message) => (message.leave = true));
   }
 
-  /** Runs a service's handler `on.NAME`, at most once. The address is its name, or name/key. */
+  /**
+   * Runs the handler `on.NAME` of a service, at most once, and resolves with its answer. The
+   * address is "name" or "name/key".
+   */
   call<Answer = Untyped>(address: string, name: string, message?: unknown): Promise<Answer> {
     return this.#calls.add(address, name, message) as Promise<Answer>;
   }
 
-  /** Replaces the room's mirror with a fresh snapshot. Play never needs this; a check may. */
+  /** Replaces the room's mirror with a fresh snapshot. Only tests and checks need this. */
   resync(): Promise<Room> {
     return this.#requests.add((message) => {
       message.resync = true;
@@ -134,10 +149,10 @@ export class Client extends Emitter<ClientEvents> {
     this.#connection.end(new Refusal("closed"));
   }
 
-  #enter({ ticket }: JoinOptions, compose: (message: wire.ClientMessage) => void): Promise<Room> {
+  #enter({ ticket }: JoinOptions, fill: (message: wire.ClientMessage) => void): Promise<Room> {
     return this.#requests.add((message) => {
       if (ticket) message.ticket = ticket;
-      compose(message);
+      fill(message);
     });
   }
 
@@ -150,9 +165,9 @@ export class Client extends Emitter<ClientEvents> {
     this.gateway = welcome.node;
     this.maxChatBytes = welcome.maxChatBytes || defaultMaxChatBytes;
     if (welcome.room === 0n) this.#endRejoin();
-    else if (!isResume) this.#rejoining = new Outcome();
+    else if (!isResume) this.#rejoining = new Deferred();
     this.#requests.open(this.#connection);
-    this.#calls.release();
+    this.#calls.sendDue();
     if (isResume) this.emit("resume");
     else this.#loggedIn.resolve(this);
   }
@@ -233,10 +248,13 @@ export class Client extends Emitter<ClientEvents> {
     this.emit("reward", { items: plain(reward.items), profile: this.profile });
   }
 
-  /** A resume between a settlement and its `left` brings the settlement again. */
+  /**
+   * A resume between a settlement and its `left` brings the settlement again, so repeats are
+   * dropped.
+   */
   #onSettlement(settlement: Settlement): void {
-    if (settlement.room === this.#lastSettled) return;
-    this.#lastSettled = settlement.room;
+    if (settlement.room === this.#lastSettledRoom) return;
+    this.#lastSettledRoom = settlement.room;
     this.#current.flushLastEvents();
     this.emit("settlement", settlement);
   }

@@ -1,43 +1,46 @@
-import type { Allowance } from "./allowance.js";
+import type { RateLimiter } from "./rate-limiter.js";
 import type { ClientEvents } from "./client-events.js";
 import type { Connection } from "./connection.js";
 import type { Emitter } from "./emitter.js";
 import type * as wire from "./generated/protocol.js";
 import { makeRoom, type Room } from "./kinds.js";
 import type { RoomInfo } from "./messages.js";
-import { Outbox, refusedAtOnce } from "./outbox.js";
+import { Outbox, refusedLocally } from "./outbox.js";
 import { Refusal } from "./refusal.js";
 import type { Requests } from "./requests.js";
 import type { RoomPart } from "./room.js";
 import { plain } from "./wire.js";
 
-/** The room that a client is in. It keeps the mirror and the player's inputs in step. */
+/**
+ * The room that a client is in. It passes the room's messages to the mirror, and keeps the player's
+ * inputs consistent with them.
+ */
 export class CurrentRoom {
-  /** The join or resync to answer once the room's snapshot has come. */
+  /** The number of the join or resync that is resolved when the room's snapshot arrives. */
   snapshotRequest = 0;
 
   readonly #outbox: Outbox;
   #room?: Room;
   #hasSnapshot = false;
-  #stay = 0n;
-  /** From a `joined` until its acknowledgement, which says where the inputs go on from. */
-  #seating?: { epoch: number; rewoundEpoch: number };
+  #visit = 0n;
+  /** Set from a `joined` until its `ack`, which tells which inputs the room still needs. */
+  #awaitedAck?: { epoch: number; rewoundEpoch: number };
 
   constructor(
     private readonly client: Emitter<ClientEvents>,
     private readonly connection: Connection,
     private readonly requests: Requests,
-    allowance: Allowance,
+    rateLimiter: RateLimiter,
   ) {
-    this.#outbox = new Outbox(allowance, () => connection.maxMessageBytes);
+    this.#outbox = new Outbox(rateLimiter, () => connection.maxMessageBytes);
   }
 
-  /** 0 if there is no room. */
+  /** The room's id, or 0 if the player is in none. */
   get id(): number {
     return this.#room?.id ?? 0;
   }
 
-  /** Undefined until its mirror is ready. */
+  /** The room, or undefined until its mirror is ready. */
   get room(): Room | undefined {
     return this.#hasSnapshot ? this.#room : undefined;
   }
@@ -54,14 +57,14 @@ export class CurrentRoom {
     room.tickMs = joined.tickHz > 0 ? 1000 / joined.tickHz : joined.tickMs;
     room.seed = joined.seed;
     if (request !== 0) this.snapshotRequest = request;
-    if (joined.stay !== this.#stay) {
-      // The avatar has left this room and is back, as from a portal that led nowhere.
+    if (joined.stay !== this.#visit) {
+      // The avatar left this room and entered it again, for example after a portal failed.
       const cause = new Refusal("seatLost");
       this.#outbox.clear(cause);
-      room.receipts?.onNewStay(cause);
+      room.tracker?.onNewVisit(cause);
     }
-    this.#stay = joined.stay;
-    this.#seating = { epoch: joined.epoch, rewoundEpoch: joined.rewoundEpoch };
+    this.#visit = joined.stay;
+    this.#awaitedAck = { epoch: joined.epoch, rewoundEpoch: joined.rewoundEpoch };
     this.#outbox.hold();
     if (hasMoved) this.client.emit("moved", room);
   }
@@ -84,7 +87,7 @@ export class CurrentRoom {
     if (room === this.#room?.id) this.#room.receiveMessage(name, message);
   }
 
-  /** Takes an input's answer, or its Refusal. The input 0 stands for a portal. */
+  /** Handles an input's answer or its Refusal. The input sequence number 0 stands for a portal. */
   onResult(input: number, result: unknown): void {
     if (result instanceof Refusal) {
       this.#reportRefusal(input, result, input === 0 || this.#outbox.refuse(input, result));
@@ -95,69 +98,73 @@ export class CurrentRoom {
   }
 
   onAck(number: number): void {
-    const [seating, receipts] = [this.#seating, this.#room?.receipts];
-    this.#seating = undefined;
-    if (seating) {
-      const { repeated, cancelled } = this.#outbox.recover(number, seating.rewoundEpoch);
-      this.#outbox.open(seating.epoch, (message) => this.connection.send(message));
-      receipts?.onRepeat(repeated);
+    const [awaitedAck, tracker] = [this.#awaitedAck, this.#room?.tracker];
+    this.#awaitedAck = undefined;
+    if (awaitedAck) {
+      const { repeated, cancelled } = this.#outbox.recover(number, awaitedAck.rewoundEpoch);
+      this.#outbox.open(awaitedAck.epoch, (message) => this.connection.send(message));
+      tracker?.onRepeat(repeated);
       for (const { number: input, isFirstResult } of cancelled) {
         this.#reportRefusal(input, new Refusal("rewound"), isFirstResult);
       }
     } else {
       this.#outbox.acknowledge(number);
     }
-    receipts?.onAck(number);
+    tracker?.onAck(number);
     this.#endTick();
   }
 
-  /** All that has arrived is read. */
+  /** Called when all the bytes that have arrived are read. */
   onRead(): void {
-    this.#room?.receipts?.onRead();
+    this.#room?.tracker?.onRead();
     this.#endTick();
   }
 
-  /** The room is ending for this player, so its last events cannot wait. */
+  /** Emits the room's waiting events now, because the player is about to leave it. */
   flushLastEvents(): void {
     this.room?.events.flush({ evenIfHeld: true });
   }
 
   loseConnection(): void {
-    this.#seating = undefined;
+    this.#awaitedAck = undefined;
     this.#outbox.loseConnection();
   }
 
+  /** Forgets the room, and rejects everything that waits for it. */
   drop(cause: Refusal): void {
     const [room, wasReady] = [this.#room, this.#hasSnapshot];
     this.#room = undefined;
     this.#hasSnapshot = false;
-    this.#seating = undefined;
+    this.#awaitedAck = undefined;
     this.#outbox.clear(cause);
     this.requests.reject(this.snapshotRequest, cause);
-    room?.receipts?.onLeft(cause);
+    room?.tracker?.onLeft(cause);
     if (room && wasReady) this.client.emit("left", room, cause.reason);
   }
 
-  /** After a `joined`, the state and the inputs do not agree until the acknowledgement has come. */
+  /**
+   * Emits the tick's events. After a `joined` they wait for the `ack`, because the state and the
+   * pending inputs do not agree until then.
+   */
   #endTick(): void {
-    if (!this.#seating) this.room?.events.flush();
+    if (!this.#awaitedAck) this.room?.events.flush();
   }
 
   #reportRefusal(input: number, refusal: Refusal, isFirstResult: boolean): void {
-    this.#room?.receipts?.onRefusal(input, refusal);
+    this.#room?.tracker?.onRefusal(input, refusal);
     if (isFirstResult) this.client.emit("refused", refusal);
   }
 
   #makeRoom(info: RoomInfo): Room {
-    const notInRoom = () => refusedAtOnce(new Refusal("notInRoom"));
+    const notInRoom = () => refusedLocally(new Refusal("notInRoom"));
     const room: Room = makeRoom(info, {
       submit: (fill) => (room === this.#room ? this.#outbox.add(room.id, fill) : notInRoom()),
       send: (name, message) => {
-        if (room !== this.#room) return notInRoom().taken;
-        const { refusal, taken } = this.#outbox.addMessage(room.id, name, message);
-        // A game need not await its sends, and must still be able to learn of its mistake.
+        if (room !== this.#room) return notInRoom().accepted;
+        const { refusal, accepted } = this.#outbox.addMessage(room.id, name, message);
+        // A game need not await `send`, so a local refusal is also reported as an event.
         if (refusal) this.client.emit("refused", refusal);
-        return taken;
+        return accepted;
       },
       pending: (name) => (room === this.#room ? this.#outbox.pending(name) : []),
       unansweredMs: () => (room === this.#room ? this.#outbox.unansweredMs : 0),

@@ -1,9 +1,10 @@
 import type { Gateway, Gateways } from "./gateways.js";
 
 const dialTimeoutMs = 5000;
-/** A dial has this long to itself, before the next address is tried beside it. */
+/** If a dial has had no answer for this long, the next address is dialled in parallel. */
 const headStartMs = 1000;
 
+/** A socket to one gateway, which may still be connecting. */
 export interface Dial {
   readonly gateway: Gateway;
   readonly socket: WebSocket;
@@ -11,14 +12,14 @@ export interface Dial {
 }
 
 export interface DialListener {
-  /** `Dialer.takeOpen` has a socket now. */
+  /** A socket has opened, and `Dialer.takeOpen` will return it. */
   onOpen(): void;
   onFailure(gateway: Gateway, why: string): void;
 }
 
 /**
- * Opens sockets to gateways. An address that swallows packets, as a private one does from outside,
- * holds up neither the next one nor another try of the address that worked.
+ * Opens sockets to gateways, several at a time if necessary. So an address that never answers, such
+ * as a private one, does not delay the others.
  */
 export class Dialer {
   /** Oldest first. */
@@ -37,16 +38,18 @@ export class Dialer {
   }
 
   dialIfDue(now: number): void {
-    const { working } = this.gateways;
-    if (working && working.readyAt <= now) {
-      this.#start(working, now);
+    const { preferred } = this.gateways;
+    if (preferred && preferred.readyAt <= now) {
+      this.#start(preferred, now);
     } else if (this.#dials.every(({ startedAt }) => now - startedAt >= headStartMs)) {
       const gateway = this.gateways.next(now);
       if (gateway) this.#start(gateway, now);
     }
   }
 
-  /** The caller then owns the socket, and must set the gateway's next time. */
+  /**
+   * Returns an open socket, if any. The caller then owns it, and must set its gateway's `readyAt`.
+   */
   takeOpen(): Dial | undefined {
     const dial = this.#dials.find(({ socket }) => socket.readyState === socket.OPEN);
     this.#dials = this.#dials.filter((other) => other !== dial);
@@ -54,7 +57,7 @@ export class Dialer {
   }
 
   stop(): void {
-    for (const { socket } of this.#dials.splice(0)) hangUp(socket);
+    for (const { socket } of this.#dials.splice(0)) closeSocket(socket);
   }
 
   #start(gateway: Gateway, now: number): void {
@@ -64,7 +67,7 @@ export class Dialer {
     this.#dials.push(dial);
     socket.binaryType = "arraybuffer";
     socket.onopen = () => this.listener.onOpen();
-    // Node throws an error that nobody listens for, and its own WebSocket may not close after one.
+    // Node throws an error that has no listener, and its WebSocket may not close after an error.
     socket.onerror = () => this.#fail(dial, "the connection failed");
     socket.onclose = () => this.#fail(dial, "the connection closed");
   }
@@ -72,12 +75,13 @@ export class Dialer {
   #fail(dial: Dial, why: string): void {
     if (!this.#dials.includes(dial)) return;
     this.#dials = this.#dials.filter((other) => other !== dial);
-    hangUp(dial.socket);
+    closeSocket(dial.socket);
     this.listener.onFailure(dial.gateway, why);
   }
 }
 
-export function hangUp(socket: WebSocket): void {
+/** Closes a socket without calling its listeners. */
+export function closeSocket(socket: WebSocket): void {
   socket.onopen = socket.onmessage = socket.onclose = null;
   socket.close();
 }

@@ -1,9 +1,12 @@
 export type Listener<Arguments extends unknown[]> = (...values: Arguments) => void;
 
-/** What a listener throws is thrown again later, so that it cannot leave a frame half applied. */
-export function shielded(callListener: () => void): void {
+/**
+ * Runs a game's listener. An exception is thrown again later, outside the SDK, so that it cannot
+ * leave a frame half applied.
+ */
+export function callListener(call: () => void): void {
   try {
-    callListener();
+    call();
   } catch (error) {
     queueMicrotask(() => {
       throw error;
@@ -15,7 +18,7 @@ export function shielded(callListener: () => void): void {
 export class Emitter<Events extends Record<keyof Events, unknown[]>> {
   readonly #listeners: { [Name in keyof Events]?: readonly Listener<Events[Name]>[] } = {};
 
-  /** Returns a function that removes the listener. */
+  /** Adds a listener, and returns a function that removes it. */
   on<Name extends keyof Events>(name: Name, listener: Listener<Events[Name]>): () => void {
     this.#listeners[name] = [...(this.#listeners[name] ?? []), listener];
     return () => {
@@ -23,7 +26,7 @@ export class Emitter<Events extends Record<keyof Events, unknown[]>> {
     };
   }
 
-  /** The arguments of the next such event. */
+  /** Resolves with the arguments of the next event of this name. */
   next<Name extends keyof Events>(name: Name): Promise<Events[Name]> {
     return new Promise((resolve) => {
       const stop = this.on(name, (...values) => {
@@ -37,6 +40,6 @@ export class Emitter<Events extends Record<keyof Events, unknown[]>> {
   emit<Name extends keyof Events>(name: Name, ...values: Events[Name]): void {
     const listeners = this.#listeners[name];
     if (!listeners) return;
-    for (const listener of listeners) shielded(() => listener(...values));
+    for (const listener of listeners) callListener(() => listener(...values));
   }
 }

@@ -8,7 +8,7 @@ export interface ExtensibleEvents<G extends Game = Untyped> extends RoomEvents<G
   extension: [part: RoomPart, body: Pointer];
 }
 
-interface Additions {
+interface ScriptAndExtension {
   readonly extension: Pointer;
   readonly script: Update;
   _hasScript(): boolean;
@@ -19,14 +19,17 @@ export abstract class ExtensibleRoom<
   Events extends Record<keyof Events, unknown[]> & ExtensibleEvents<G>,
   G extends Game,
 > extends RoomBase<Events, G> {
-  /** `fill` writes the extension's Input, with `initAs`. Resolves when the room has accepted it. */
+  /**
+   * Sends an input to the extension. `fill` writes its Input struct, with `initAs`. Resolves when
+   * the room has accepted the input.
+   */
   sendExtension(fill: (body: Pointer) => void): Promise<void> {
-    return this.submitPlay((body) => {
+    return this.submitInput((body) => {
       const input = this.initInput(body);
-      // Only the setter chooses the member of the union, so it is given an empty pointer.
+      // Only the setter selects a member of the union, so it is called first with an empty pointer.
       input.extension = utils.getPointer(0, input);
       fill(input.extension);
-    }).taken;
+    }).accepted;
   }
 
   protected abstract initInput(body: Pointer): Struct & { extension: Pointer };
@@ -37,7 +40,7 @@ export abstract class ExtensibleRoom<
     this.events.add(() => room.emit("extension", part, body));
   }
 
-  protected applyAdditions(part: "snapshot" | "frame", from: Additions): void {
+  protected applyScriptAndExtension(part: "snapshot" | "frame", from: ScriptAndExtension): void {
     const update = from._hasScript() ? from.script : undefined;
     if (part === "snapshot") this.script.applySnapshot(update);
     else if (update) this.script.applyFrame(update);

@@ -5,10 +5,12 @@ const retryPauseMs = 250;
 const firstBusyPauseMs = 500;
 const longestBusyPauseMs = 8000;
 
-/** An address at which a client can log in or resume, and how its tries have gone. */
+/** An address at which a client can log in or resume, and the state of its retries. */
 export class Gateway {
-  /** The cluster has named it, so it is one node's own address and not a proxy in front of many. */
-  wasNamed = false;
+  /**
+   * The cluster has named it. So it is one node's own address, and not a proxy for several nodes.
+   */
+  isAdvertised = false;
   hasFailed = false;
   /** When it may be dialled again. Infinity while a socket to it is open or opening. */
   readyAt = 0;
@@ -16,11 +18,14 @@ export class Gateway {
 
   constructor(
     readonly url: string,
-    /** The game gave it, so it is never forgotten. */
-    readonly isGiven: boolean,
+    /** It came from the client's options, so it is never forgotten. */
+    readonly isConfigured: boolean,
   ) {}
 
-  /** After `busy` the pauses double, and are cut at random so that a crowd does not return as one. */
+  /**
+   * Records a failure, and sets the time of the next try. After `busy` the pause doubles each time.
+   * It has a random part, so that clients do not all return together.
+   */
   fail(now: number, isBusy = false): void {
     this.hasFailed = true;
     this.readyAt = now + (isBusy ? this.#busyPauseMs * (1 - Math.random() / 2) : retryPauseMs);
@@ -33,10 +38,15 @@ export class Gateway {
   }
 }
 
-/** The addresses that the game gave, and those that the cluster names now. */
+/**
+ * The gateways that a client knows: those from its options, and those that the cluster named last.
+ */
 export class Gateways {
-  /** The one that gave the last welcome. Without such a one, the first that answered at all. */
-  working?: Gateway;
+  /**
+   * The gateway to try first. That is the one that sent the last `welcome`. If there is none, it is
+   * the first one that answered at all.
+   */
+  preferred?: Gateway;
   #all: Gateway[];
 
   constructor(urls: string | readonly string[]) {
@@ -51,49 +61,54 @@ export class Gateways {
     return this.#all.every(({ hasFailed }) => hasFailed);
   }
 
-  /** The one that has been ready for longest, so that each gets its turn. */
+  /** Returns the gateway that has been ready for longest, so that each gets its turn. */
   next(now: number): Gateway | undefined {
     const ready = this.#all.filter(({ readyAt }) => readyAt <= now);
     return ready.sort((a, b) => a.readyAt - b.readyAt)[0];
   }
 
   onWelcome(gateway: Gateway): void {
-    this.working = gateway;
+    this.preferred = gateway;
     for (const each of this.#all) each.reset();
   }
 
-  /** A proxy has other nodes behind it, so it is tried again at once. A node lets others go first. */
+  /**
+   * Records a lost connection. A proxy has other nodes behind it, so it is dialled again at once. A
+   * node's own address waits, so that the others are tried first.
+   */
   onLoss(gateway: Gateway, now: number): void {
-    if (gateway.wasNamed && this.#all.length > 1) gateway.fail(now);
+    if (gateway.isAdvertised && this.#all.length > 1) gateway.fail(now);
   }
 
   /**
-   * Replaces what the cluster named before. Each client has its own order, so that those of a
-   * drained node spread over the rest.
+   * Replaces the gateways that the cluster named before. Each client shuffles them, so that the
+   * clients of a drained node spread over the other nodes.
    */
   learn(addresses: readonly Address[], from: Gateway): void {
     if (addresses.length === 0) return;
     const { protocol } = new URL(from.url);
-    const drawn = addresses.map((address) => ({ ...address, lot: Math.random() }));
+    const shuffled = addresses.map((address) => ({ ...address, rank: Math.random() }));
     const known = new Map(this.#all.map((gateway) => [gateway.url, gateway]));
-    const named = new Set<Gateway>();
-    for (const address of drawn.sort((a, b) => a.lot - b.lot).slice(0, maxGateways)) {
+    const advertised = new Set<Gateway>();
+    for (const address of shuffled.sort((a, b) => a.rank - b.rank).slice(0, maxGateways)) {
       const url = urlOf(address, protocol);
       if (url === undefined) continue;
       const gateway = known.get(url) ?? new Gateway(url, false);
       known.set(url, gateway);
-      gateway.wasNamed = true;
-      named.add(gateway);
+      gateway.isAdvertised = true;
+      advertised.add(gateway);
     }
-    const onlyGiven = this.#all.filter((gateway) => gateway.isGiven && !named.has(gateway));
-    this.#all = [...onlyGiven, ...named];
-    if (this.working?.wasNamed && !named.has(this.working)) this.working = undefined;
+    const configuredOnly = this.#all.filter(
+      (gateway) => gateway.isConfigured && !advertised.has(gateway),
+    );
+    this.#all = [...configuredOnly, ...advertised];
+    if (this.preferred?.isAdvertised && !advertised.has(this.preferred)) this.preferred = undefined;
   }
 }
 
 /**
- * A node names its TCP port, and WebSocket is on the next. Not every host's name fits in a URL:
- * a container's can be all digits.
+ * A node names its TCP port, and serves WebSocket on the next one. Returns undefined for a host
+ * name that is not valid in a URL, such as a container's name of only digits.
  */
 function urlOf({ host, port }: Address, protocol: string): string | undefined {
   try {

@@ -17,6 +17,7 @@ export const offsets: Readonly<Record<Direction, Point>> = {
   right: { x: 1, y: 0 },
 };
 
+/** The cell that is one step away in this direction. */
 export function neighbour(cell: Point, direction: Direction): Point {
   return { x: cell.x + offsets[direction].x, y: cell.y + offsets[direction].y };
 }
@@ -25,7 +26,7 @@ export function directionOf(number: number): Direction {
   return directions[number] ?? "down";
 }
 
-/** For callers without types. */
+/** Throws if the value is not a direction, which can happen in plain JavaScript. */
 export function checked(direction: Direction): Direction {
   if (directions.includes(direction)) return direction;
   throw new TypeError(`a direction is one of ${directions.join(", ")}, not '${direction}'`);
@@ -56,7 +57,7 @@ export class Terrain {
     return column >= 0 && column < this.width && row >= 0 && row < this.height;
   }
 
-  /** False for a wall, and outside the map. */
+  /** Returns false for a wall, and for a cell outside the map. */
   isFloor(cell: Point): boolean {
     const index = (cell.y - this.minY) * this.width + (cell.x - this.minX);
     return this.contains(cell) && ((this.#walls[index >> 3] ?? 0) & (1 << (index & 7))) === 0;

@@ -2,22 +2,29 @@ import { keptSceneCount } from "./generated/constants.js";
 import { ServerMessage } from "./generated/protocol.js";
 import { readServerMessage } from "./wire.js";
 
-/** The node has named a scene that is not kept. The list is empty now, and a resume mends that. */
+/**
+ * The node has named a scene that the client does not have. The client has emptied its list, so a
+ * resume brings the whole scene.
+ */
 export class UnknownScene extends Error {}
 
-/** The large scenes that a node sends only once. The node keeps the same list of ids. */
+/**
+ * A cache of large scenes, which a node then sends only once. The node keeps the same list of ids.
+ */
 export class KeptScenes {
   /** Whole `scene` messages, oldest first. Reading a message can change it, so these are copies. */
   readonly #scenes = new Map<bigint, ArrayBuffer>();
   #nextId?: bigint;
 
-  /** Gives the ids for a new connection's login. */
+  /** Returns the ids to send in a new connection's login. */
   startConnection(): bigint[] {
     this.#nextId = undefined;
     return [...this.#scenes.keys()];
   }
 
-  /** Takes every message, and gives it back, but a `keptScene` as the `scene` that it stands for. */
+  /**
+   * Call it with every message. It returns the message, or for a `keptScene` the cached `scene`.
+   */
   expand(message: ServerMessage): ServerMessage {
     const which = message.which();
     if (which === ServerMessage.KEEP_SCENE) this.#nextId = message.keepScene;

@@ -10,12 +10,15 @@ export type RoomList = Plain<wire.RoomList>;
 export type Settlement = Plain<wire.Settlement>;
 
 export interface Profile extends Omit<Plain<wire.Profile>, "loadout"> {
-  /** What the game's backend lets the player use. Where a list is absent, the content decides. */
+  /**
+   * The skills and operators that the game's backend allows. If a list is absent, the content
+   * decides.
+   */
   readonly loadout: Partial<Plain<wire.Loadout>>;
 }
 
 export interface Reward {
-  /** Negative for a debit, and none if only the loadout changed. */
+  /** The amounts are negative for a debit. The list is empty if only the loadout changed. */
   readonly items: readonly Amount[];
   readonly profile: Profile;
 }
@@ -25,7 +28,7 @@ export function readChat(from: wire.Chat): Chat {
 }
 
 export function readProfile(from: wire.Profile): Profile {
-  // Reading an absent list makes it an empty one, so this comes first.
+  // Reading an absent list turns it into an empty one, so the loadout is read first.
   const loadout = {
     skills: from.loadout._hasSkills() ? plain(from.loadout.skills) : undefined,
     operators: from.loadout._hasOperators() ? plain(from.loadout.operators) : undefined,

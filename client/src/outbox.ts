@@ -1,69 +1,72 @@
-import type { Allowance } from "./allowance.js";
+import type { RateLimiter } from "./rate-limiter.js";
 import type { Input } from "./generated/protocol.js";
-import { Outcome, Refusal } from "./refusal.js";
+import { Deferred } from "./deferred.js";
+import { Refusal } from "./refusal.js";
 import { decodeValue } from "./script/decode.js";
 import { encodeMessage, tooLarge, writeMessage } from "./script/encode.js";
 import { encode, sizeOf } from "./wire.js";
 
-/** A gateway cuts off a client at 1,024 unacknowledged inputs. */
+/** A gateway disconnects a client that has 1,024 unacknowledged inputs. */
 const maxInFlight = 200;
 const capacity = 512;
-/** Over 3 s of inputs at the highest rate. */
-const maxTail = 256;
+/** How many acknowledged inputs are kept. That is over 3 s of inputs at the highest rate. */
+const maxHistory = 256;
 
+/** The result of giving an input to the outbox. */
 export interface Submitted<Answer = void> {
-  /** 0 if the input was refused without being sent. */
+  /** The input sequence number, or 0 if the input was refused without being sent. */
   readonly number: number;
   /** Resolves when the room has taken the input without refusing it. */
-  readonly taken: Promise<Answer>;
-  /** Why it was not sent. */
+  readonly accepted: Promise<Answer>;
+  /** Set if the input was refused without being sent. */
   readonly refusal?: Refusal;
 }
 
-export function refusedAtOnce(refusal: Refusal): Submitted<never> {
-  const outcome = Outcome.ofInput<never>();
-  outcome.reject(refusal);
-  return { number: 0, taken: outcome.promise, refusal };
+export function refusedLocally(refusal: Refusal): Submitted<never> {
+  const deferred = Deferred.forInput<never>();
+  deferred.reject(refusal);
+  return { number: 0, accepted: deferred.promise, refusal };
 }
 
-interface Kept {
+interface Entry {
   readonly number: number;
   readonly message: Uint8Array;
   readonly isChat: boolean;
   readonly addedAt: number;
-  /** What the script will be given, if the input is a message. */
-  readonly sent?: { name: string; message: unknown };
-  readonly outcome: Outcome<unknown>;
-  /** None until it is sent. */
+  /** The name and value that the script will get, if the input is a message for it. */
+  readonly scriptMessage?: { name: string; message: unknown };
+  readonly deferred: Deferred<unknown>;
+  /** The room's epoch when the input was first sent. */
   firstEpoch?: number;
   isRefused?: boolean;
 }
 
-/** What becomes of the inputs that a room lacks when the player is seated in it again. */
+/** What happens to the inputs that a room does not have after a `joined`. */
 export interface Recovery {
-  /** They were acknowledged, and a crash undid them. They are sent again. */
+  /** These were acknowledged, but a crash undid them. They are sent again. */
   readonly repeated: number[];
-  /** The room fell back to an older checkpoint, so they must not be sent again. */
+  /** These must not be sent again, because the room fell back to an older checkpoint. */
   readonly cancelled: { number: number; isFirstResult: boolean }[];
 }
 
 /**
- * The inputs of one stay in a room: those that await an acknowledgement, and a tail of acknowledged
- * ones, which a crash may undo. It lets them out no faster than a gateway allows.
+ * The inputs of one visit to a room. It keeps each input until the room acknowledges it, and then
+ * keeps a history, because a crash can undo acknowledged inputs. It sends no faster than a gateway
+ * allows.
  */
 export class Outbox {
-  #tail: Kept[] = [];
-  #waiting: Kept[] = [];
+  #history: Entry[] = [];
+  #unacknowledged: Entry[] = [];
   #inFlight = 0;
-  #line?: { send: (message: Uint8Array) => void; epoch: number };
+  #target?: { send: (message: Uint8Array) => void; epoch: number };
   #lastNumber = 0;
   #highestAcknowledged = 0;
-  /** A result for a number up to this one is a repeat. */
+  /** Inputs up to this sequence number have had their result, so another one is a repeat. */
   #reportedThrough = 0;
   #timer?: ReturnType<typeof setTimeout>;
 
   constructor(
-    private readonly allowance: Allowance,
+    private readonly rateLimiter: RateLimiter,
     private readonly maxMessageBytes: () => number,
   ) {}
 
@@ -73,112 +76,117 @@ export class Outbox {
 
   addMessage(room: number, name: string, message: unknown): Submitted<unknown> {
     const encoded = encodeMessage(name, message, this.maxMessageBytes());
-    if (encoded instanceof Refusal) return refusedAtOnce(encoded);
+    if (encoded instanceof Refusal) return refusedLocally(encoded);
     // The game may change its object, so prediction gets a copy.
-    const sent = { name, message: decodeValue(encoded.value) };
-    return this.#add(room, (input) => writeMessage(input._initMessage(), encoded), sent);
+    const scriptMessage = { name, message: decodeValue(encoded.value) };
+    return this.#add(room, (input) => writeMessage(input._initMessage(), encoded), scriptMessage);
   }
 
   /** The messages of this name whose effects the mirror does not have yet, oldest first. */
   pending(name: string): unknown[] {
-    return this.#waiting.flatMap(({ sent, isRefused }) =>
-      sent?.name === name && !isRefused ? [sent.message] : [],
+    return this.#unacknowledged.flatMap(({ scriptMessage, isRefused }) =>
+      scriptMessage?.name === name && !isRefused ? [scriptMessage.message] : [],
     );
   }
 
   /** The age of the oldest input that has had neither an acknowledgement nor a refusal, or 0. */
   get unansweredMs(): number {
-    const oldest = this.#waiting.find(({ isRefused }) => !isRefused);
+    const oldest = this.#unacknowledged.find(({ isRefused }) => !isRefused);
     return oldest ? performance.now() - oldest.addedAt : 0;
   }
 
-  /** Inputs may go, to a room in this epoch. */
+  /** Starts to send inputs, to a room in this epoch. */
   open(epoch: number, send: (message: Uint8Array) => void): void {
-    this.#line = { send, epoch };
-    this.#release();
+    this.#target = { send, epoch };
+    this.#sendDue();
   }
 
-  /** Nothing goes out until `open`. */
+  /** Stops sending until `open` is called. */
   hold(): void {
-    this.#line = undefined;
+    this.#target = undefined;
   }
 
-  /** The connection is lost, and with it all that was in flight. */
+  /** The inputs in flight were lost with the connection, so they count as unsent again. */
   loseConnection(): void {
     this.hold();
     this.#inFlight = 0;
   }
 
-  /** The stay is over, which voids its inputs. */
+  /** Rejects and forgets all inputs, because the visit is over. */
   clear(cause: Refusal): void {
     this.loseConnection();
-    this.#tail = [];
+    this.#history = [];
     this.#highestAcknowledged = 0;
-    for (const { outcome } of this.#waiting.splice(0)) outcome.reject(cause);
+    for (const { deferred } of this.#unacknowledged.splice(0)) deferred.reject(cause);
   }
 
-  /** Returns false if the input has had a result already. */
+  /** Rejects an input's promise. Returns false if the input has had a result already. */
   refuse(number: number, refusal: Refusal): boolean {
     if (number <= this.#reportedThrough) return false;
-    const hasNumber = (input: Kept) => input.number === number;
-    const input = this.#waiting.find(hasNumber) ?? this.#tail.find(hasNumber);
+    const hasNumber = (input: Entry) => input.number === number;
+    const input = this.#unacknowledged.find(hasNumber) ?? this.#history.find(hasNumber);
     if (!input) return true;
     if (input.isRefused) return false;
     input.isRefused = true;
-    input.outcome.reject(refusal);
+    input.deferred.reject(refusal);
     return true;
   }
 
   answer(number: number, value: unknown): void {
-    this.#waiting.find((input) => input.number === number)?.outcome.resolve(value);
+    this.#unacknowledged.find((input) => input.number === number)?.deferred.resolve(value);
   }
 
   acknowledge(number: number): void {
-    for (let input; (input = this.#waiting[0]) && input.number <= number;) {
-      this.#waiting.shift();
+    for (let input; (input = this.#unacknowledged[0]) && input.number <= number;) {
+      this.#unacknowledged.shift();
       this.#inFlight = Math.max(0, this.#inFlight - 1);
       this.#highestAcknowledged = Math.max(this.#highestAcknowledged, input.number);
-      input.outcome.resolve(input.sent ? null : undefined);
-      if (!input.isChat && this.#tail.push(input) > maxTail) this.#tail.shift();
+      input.deferred.resolve(input.scriptMessage ? null : undefined);
+      if (!input.isChat && this.#history.push(input) > maxHistory) this.#history.shift();
     }
-    this.#release();
+    this.#sendDue();
   }
 
   /**
-   * Takes the acknowledgement that follows `joined`, which can be lower than an earlier one. Call it
-   * while inputs are held.
+   * Handles the `ack` that follows `joined`. After a crash, it can be lower than an earlier `ack`.
+   * Call this between `hold` and `open`.
    */
   recover(acknowledged: number, rewoundEpoch: number): Recovery {
-    for (const { number, sent, outcome } of this.#waiting) {
-      if (sent && number <= acknowledged) outcome.reject(new Refusal("answerLost"));
+    for (const { number, scriptMessage, deferred } of this.#unacknowledged) {
+      if (scriptMessage && number <= acknowledged) deferred.reject(new Refusal("answerLost"));
     }
     this.acknowledge(acknowledged);
     if (acknowledged < this.#highestAcknowledged) {
       this.#reportedThrough = Math.max(this.#reportedThrough, this.#highestAcknowledged);
-      this.#waiting.unshift(...this.#tail.filter(({ number }) => number > acknowledged));
-      this.#tail = this.#tail.filter(({ number }) => number <= acknowledged);
+      this.#unacknowledged.unshift(...this.#history.filter(({ number }) => number > acknowledged));
+      this.#history = this.#history.filter(({ number }) => number <= acknowledged);
       this.#inFlight = 0;
     }
-    const isCancelled = ({ firstEpoch = Infinity }: Kept) => firstEpoch < rewoundEpoch;
-    const cancelled = this.#waiting.filter(isCancelled);
-    this.#waiting = this.#waiting.filter((input) => !isCancelled(input));
+    const isCancelled = ({ firstEpoch = Infinity }: Entry) => firstEpoch < rewoundEpoch;
+    const cancelled = this.#unacknowledged.filter(isCancelled);
+    this.#unacknowledged = this.#unacknowledged.filter((input) => !isCancelled(input));
     if (cancelled.length > 0) this.#inFlight = 0;
 
-    const refusals = cancelled.map(({ number, outcome, isRefused }) => {
+    const refusals = cancelled.map(({ number, deferred, isRefused }) => {
       const isFirstResult = !isRefused && number > this.#reportedThrough;
       this.#reportedThrough = Math.max(this.#reportedThrough, number);
-      outcome.reject(new Refusal("rewound"));
+      deferred.reject(new Refusal("rewound"));
       return { number, isFirstResult };
     });
-    const numbers = this.#waiting.map(({ number }) => number);
+    const numbers = this.#unacknowledged.map(({ number }) => number);
     return {
       repeated: numbers.filter((number) => number <= this.#highestAcknowledged),
       cancelled: refusals,
     };
   }
 
-  #add(room: number, fill: (input: Input) => void, sent?: Kept["sent"]): Submitted<unknown> {
-    if (this.#waiting.length >= capacity) return refusedAtOnce(new Refusal("tooManyInputs"));
+  #add(
+    room: number,
+    fill: (input: Input) => void,
+    scriptMessage?: Entry["scriptMessage"],
+  ): Submitted<unknown> {
+    if (this.#unacknowledged.length >= capacity)
+      return refusedLocally(new Refusal("tooManyInputs"));
     let isChat = false;
     const message = encode((envelope) => {
       const input = envelope._initInput();
@@ -188,26 +196,33 @@ export class Outbox {
       isChat = input._isChat;
     });
     const maxBytes = this.maxMessageBytes();
-    if (sizeOf(message) > maxBytes) return refusedAtOnce(tooLarge(maxBytes));
-    const [number, outcome] = [++this.#lastNumber, Outcome.ofInput<unknown>()];
-    this.#waiting.push({ number, message, isChat, addedAt: performance.now(), sent, outcome });
-    this.#release();
-    return { number, taken: outcome.promise };
+    if (sizeOf(message) > maxBytes) return refusedLocally(tooLarge(maxBytes));
+    const [number, deferred] = [++this.#lastNumber, Deferred.forInput<unknown>()];
+    this.#unacknowledged.push({
+      number,
+      message,
+      isChat,
+      addedAt: performance.now(),
+      scriptMessage,
+      deferred,
+    });
+    this.#sendDue();
+    return { number, accepted: deferred.promise };
   }
 
-  #release(): void {
+  #sendDue(): void {
     clearTimeout(this.#timer);
 
-    for (const input of this.#waiting.slice(this.#inFlight, maxInFlight)) {
-      if (!this.#line) return;
-      const waitMs = this.allowance.take(input.message, input.sent !== undefined);
+    for (const input of this.#unacknowledged.slice(this.#inFlight, maxInFlight)) {
+      if (!this.#target) return;
+      const waitMs = this.rateLimiter.take(input.message, input.scriptMessage !== undefined);
       if (waitMs > 0) {
-        this.#timer = setTimeout(() => this.#release(), waitMs);
+        this.#timer = setTimeout(() => this.#sendDue(), waitMs);
         return;
       }
       ++this.#inFlight;
-      input.firstEpoch ??= this.#line.epoch;
-      this.#line.send(input.message);
+      input.firstEpoch ??= this.#target.epoch;
+      this.#target.send(input.message);
     }
   }
 }

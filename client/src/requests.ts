@@ -1,35 +1,36 @@
 import type { Connection } from "./connection.js";
 import type { ClientMessage } from "./generated/protocol.js";
-import { Outcome, Refusal } from "./refusal.js";
+import { Deferred } from "./deferred.js";
+import { Refusal } from "./refusal.js";
 
 const capacity = 64;
 
-// A gateway counts a list or a snapshot as ten messages, so requests are spaced out.
+// A gateway counts a room list or a snapshot as ten messages, so requests are spaced out.
 const pauseMs = 100;
 const burst = 5;
 
 interface Request {
-  compose: (message: ClientMessage) => void;
-  outcome: Outcome<unknown>;
+  fill: (message: ClientMessage) => void;
+  deferred: Deferred<unknown>;
   number?: number;
 }
 
-/** Requests wait here for their turn, since the server takes one at a time. */
+/** The queue of joins, leaves and other requests. The server takes only one at a time. */
 export class Requests {
   readonly #queue: Request[] = [];
   #connection?: Connection;
-  #ending?: Refusal;
+  #endCause?: Refusal;
   #freeAt = 0;
   #timer?: ReturnType<typeof setTimeout>;
 
-  /** `Answer` is what `resolve` will be given for this kind of request. */
-  add<Answer>(compose: Request["compose"]): Promise<Answer> {
-    if (this.#ending) return Promise.reject(this.#ending);
+  /** Queues a request. `Answer` is the type that `resolve` will be given for it. */
+  add<Answer>(fill: Request["fill"]): Promise<Answer> {
+    if (this.#endCause) return Promise.reject(this.#endCause);
     if (this.#queue.length >= capacity) return Promise.reject(new Refusal("requestPending"));
-    const outcome = new Outcome<unknown>();
-    this.#queue.push({ compose, outcome });
+    const deferred = new Deferred<unknown>();
+    this.#queue.push({ fill, deferred });
     this.#sendNext();
-    return outcome.promise as Promise<Answer>;
+    return deferred.promise as Promise<Answer>;
   }
 
   resolve(number: number, answer?: unknown): void {
@@ -45,22 +46,25 @@ export class Requests {
     this.#sendNext();
   }
 
-  /** The request under way may or may not have been carried out. The others wait for a resume. */
+  /**
+   * Rejects the request in flight when the connection is lost. It may or may not have been carried
+   * out. The other requests wait for the resume.
+   */
   suspend(cause: Refusal): void {
     this.#connection = undefined;
     this.reject(this.#queue[0]?.number ?? 0, cause);
   }
 
   end(cause: Refusal): void {
-    this.#ending = cause;
-    for (const { outcome } of this.#queue.splice(0)) outcome.reject(cause);
+    this.#endCause = cause;
+    for (const { deferred } of this.#queue.splice(0)) deferred.reject(cause);
   }
 
-  #take(number: number): Outcome<unknown> | undefined {
+  #take(number: number): Deferred<unknown> | undefined {
     if (this.#queue[0]?.number !== number) return undefined;
     const request = this.#queue.shift();
     this.#sendNext();
-    return request?.outcome;
+    return request?.deferred;
   }
 
   #sendNext(): void {
@@ -73,6 +77,6 @@ export class Requests {
       return;
     }
     this.#freeAt = Math.max(this.#freeAt, now - burst * pauseMs) + pauseMs;
-    next.number = this.#connection.ask(next.compose);
+    next.number = this.#connection.sendRequest(next.fill);
   }
 }

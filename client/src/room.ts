@@ -19,8 +19,8 @@ import type {
 } from "./script/types.js";
 import { TickEvents } from "./tick-events.js";
 
-/** What a room needs of its client. */
-export interface Seat {
+/** How a room sends its player's inputs, and asks about those that are on their way. */
+export interface InputSender {
   submit(fill: (input: Input) => void): Submitted;
   send(name: string, message: unknown): Promise<unknown>;
   pending(name: string): unknown[];
@@ -30,16 +30,17 @@ export interface Seat {
 
 export type RoomPart = "scene" | "snapshot" | "frame";
 
+/** The events that every kind of room has, each with the arguments of its listeners. */
 export interface RoomEvents<G extends Game = Untyped> {
-  /** The map and figures were replaced, as after a reload. A snapshot follows. */
+  /** The map and the content's tables were replaced, as after a reload. A snapshot follows. */
   scene: [];
-  /** All that is in view was replaced. */
+  /** Everything in view was replaced. */
   snapshot: [];
-  /** A frame was applied. A tick can have two, or none. */
+  /** A frame was applied. A tick can have two frames, or none. */
   frame: [];
-  /** `state` or `view` has changed. Both are of one tick, and agree with `pending`. */
+  /** `state` or `view` has changed. Both are from the same tick, and agree with `pending`. */
   change: [];
-  /** From the room's script. It follows the `change` of its tick. */
+  /** A message from the room's script. It follows the `change` of its tick. */
   message: MessageOf<G>;
 }
 
@@ -50,7 +51,10 @@ export const roomParts: Partial<Record<number, RoomPart>> = {
   [ServerMessage.FRAME]: "frame",
 };
 
-/** What every kind of room has: its name, where it runs, its clock, chat, and a script's state. */
+/**
+ * The base of every kind of room. It has the room's name, its node, its clock, chat, and the state
+ * of its script.
+ */
 export abstract class RoomBase<
   Events extends Record<keyof Events, unknown[]> & RoomEvents<G>,
   G extends Game = Untyped,
@@ -61,26 +65,28 @@ export abstract class RoomBase<
   readonly capacity: number;
   /** The node that runs the room. */
   node = "";
-  /** Rises when the room changes nodes. */
+  /** Increases each time the room changes nodes. */
   epoch = 0;
   /** Always 0: a room's random numbers are secret. */
   seed = 0n;
-  /** Exact, so it has a fraction at a rate such as 30 Hz. */
+  /** The exact length of a tick. It has a fraction at a rate such as 30 Hz. */
   tickMs = 50;
-  /** The tick of the last news. */
+  /** The tick of the last scene, snapshot or frame. */
   tick = 0;
-  #heardAt = 0;
+  #receivedAt = 0;
 
   /** @internal */
   protected readonly script = new ScriptMirror();
   /** @internal */
-  readonly events = new TickEvents(() => this.#announceChange());
-  /** As of the last `change`. A snapshot always brings one. */
-  #announced?: { state: unknown; view: unknown };
+  readonly events = new TickEvents(() => this.#emitChange());
+  /**
+   * The state and view at the last `change`. A snapshot clears it, so a `change` always follows.
+   */
+  #lastReported?: { state: unknown; view: unknown };
 
   constructor(
     info: Pick<RoomInfo, "id" | "name" | "blueprint" | "capacity">,
-    protected readonly seat: Seat,
+    protected readonly sender: InputSender,
   ) {
     super();
     this.id = info.id;
@@ -89,17 +95,20 @@ export abstract class RoomBase<
     this.capacity = info.capacity;
   }
 
-  /** The tick by now, with its fraction. A quiet room sends no frames, but its time runs on. */
+  /** An estimate of the room's current tick, with a fraction. It also advances between frames. */
   get now(): number {
-    return this.tick + (performance.now() - this.#heardAt) / this.tickMs;
+    return this.tick + (performance.now() - this.#receivedAt) / this.tickMs;
   }
 
-  /** How long the oldest input has waited for the room, or 0. It grows while the room is stalled. */
+  /** How long the oldest unanswered input has waited, or 0. It grows while the room is stalled. */
   get unansweredMs(): number {
-    return this.seat.unansweredMs();
+    return this.sender.unansweredMs();
   }
 
-  /** The script's `room.state`. Never change it. A table that the script changes is a new object. */
+  /**
+   * The script's `room.state`. Do not modify it. A table that the script changes becomes a new
+   * object.
+   */
   get state(): G["state"] {
     return this.script.state;
   }
@@ -109,7 +118,7 @@ export abstract class RoomBase<
     return this.script.view;
   }
 
-  // The first signature is the same for every kind, so it can be called before the kind is known.
+  // The first signature is the same for every kind of room, so it works before `kind` is checked.
   override on<Name extends keyof RoomEvents>(
     name: Name,
     listener: Listener<RoomEvents<G>[Name]>,
@@ -126,17 +135,17 @@ export abstract class RoomBase<
     return super.next(name);
   }
 
-  /** Runs the script's handler `on.NAME`, and resolves with its answer. Nil is null. */
+  /** Runs the script's handler `on.NAME`, and resolves with its answer. Lua's nil becomes null. */
   send<Name extends HandlerName<G>>(
     name: Name,
     ...message: ArgumentsOf<G, Name>
   ): Promise<AnswerOf<G, Name>> {
-    return this.seat.send(name, message[0]) as Promise<AnswerOf<G, Name>>;
+    return this.sender.send(name, message[0]) as Promise<AnswerOf<G, Name>>;
   }
 
-  /** The messages of this name that were sent and are not yet in `state` and `view`. */
+  /** The sent messages of this name whose effects are not yet in `state` and `view`. */
   pending<Name extends HandlerName<G>>(name: Name): ArgumentsOf<G, Name>[0][] {
-    return this.seat.pending(name) as ArgumentsOf<G, Name>[0][];
+    return this.sender.pending(name) as ArgumentsOf<G, Name>[0][];
   }
 
   /** Applies the pending messages to a part of the state. `step` must return a new value. */
@@ -151,7 +160,7 @@ export abstract class RoomBase<
   /** Follows the part of the state that `select` returns, to draw it smoothly between ticks. */
   interpolate<Value>(select: () => Value, options?: InterpolationOptions): Interpolated<Value> {
     const timeline = new Timeline<Value>(options);
-    const record = () => timeline.add(this.tick, this.tickMs, select(), this.#heardAt);
+    const record = () => timeline.add(this.tick, this.tickMs, select(), this.#receivedAt);
     record();
     return {
       get value() {
@@ -161,12 +170,15 @@ export abstract class RoomBase<
     };
   }
 
-  /** Reports what is at a path of `state`: at once, then at each change. Returns a function to stop. */
+  /**
+   * Listens to a path in `state`. The listener is told what is there now, and then each change.
+   * Returns a function that stops it.
+   */
   listen<const P extends Path>(path: P, listener: PathListener<At<G["state"], P>>): () => void {
     return this.#watch("state", new PathWatcher(path, listener));
   }
 
-  /** The same for `view`. */
+  /** Like `listen`, but for a path in `view`. */
   listenToView<const P extends Path>(
     path: P,
     listener: PathListener<At<G["view"], P>>,
@@ -174,35 +186,41 @@ export abstract class RoomBase<
     return this.#watch("view", new PathWatcher(path, listener));
   }
 
+  /** Sends a chat line to the players in the room. */
   say(text: string): Promise<void> {
-    return this.seat.submit((input) => (input.chat = text)).taken;
+    return this.sender.submit((input) => (input.chat = text)).accepted;
   }
 
   /** @internal */
   receive(part: RoomPart, tick: number, body: Pointer): void {
     this.tick = tick;
-    this.#heardAt = performance.now();
+    this.#receivedAt = performance.now();
     if (part === "frame") this.applyFrame(body);
     else if (part === "snapshot") this.applySnapshot(body);
     else this.applyScene(body);
-    if (part === "snapshot") this.#announced = undefined;
-    this.#common.emit(part);
+    if (part === "snapshot") this.#lastReported = undefined;
+    this.#emitter.emit(part);
   }
 
   /** @internal */
   receiveMessage(name: string, message: unknown): void {
-    this.events.add(() => this.#common.emit("message", name, message));
+    this.events.add(() => this.#emitter.emit("message", name, message));
   }
 
-  get #common(): Emitter<RoomEvents> {
+  get #emitter(): Emitter<RoomEvents> {
     return this as unknown as Emitter<RoomEvents>;
   }
 
-  #announceChange(): void {
+  #emitChange(): void {
     const { state, view } = this.script;
-    if (this.#announced && this.#announced.state === state && this.#announced.view === view) return;
-    this.#announced = { state, view };
-    this.#common.emit("change");
+    if (
+      this.#lastReported &&
+      this.#lastReported.state === state &&
+      this.#lastReported.view === view
+    )
+      return;
+    this.#lastReported = { state, view };
+    this.#emitter.emit("change");
   }
 
   #watch<Value>(part: "state" | "view", watcher: PathWatcher<Value>): () => void {
@@ -215,8 +233,8 @@ export abstract class RoomBase<
     };
   }
 
-  protected submitPlay(fill: (body: Pointer) => void): Submitted {
-    return this.seat.submit((input) => fill(input.play));
+  protected submitInput(fill: (body: Pointer) => void): Submitted {
+    return this.sender.submit((input) => fill(input.play));
   }
 
   protected abstract applyScene(body: Pointer): void;
@@ -224,18 +242,18 @@ export abstract class RoomBase<
   protected abstract applyFrame(body: Pointer): void;
 
   /** @internal */
-  readonly receipts?: Receipts;
+  readonly tracker?: InputTracker;
 }
 
-/** For a kind whose inputs outlive their acknowledgement. */
-export interface Receipts {
+/** Follows inputs whose effect can come after their acknowledgement, as a move's can. */
+export interface InputTracker {
   onAck(number: number): void;
   onRefusal(number: number, refusal: Refusal): void;
-  /** A crash undid these acknowledged inputs, and they are under way again. */
+  /** A crash undid these acknowledged inputs, and they are being sent again. */
   onRepeat(numbers: readonly number[]): void;
-  /** The player has entered the room anew, and what was under way is void. */
-  onNewStay(cause: Refusal): void;
-  /** No tick is half read. */
+  /** The player has entered the room again, so its earlier inputs are void. */
+  onNewVisit(cause: Refusal): void;
+  /** All the bytes that have arrived are read, so no tick is incomplete. */
   onRead(): void;
   onLeft(cause: Refusal): void;
 }

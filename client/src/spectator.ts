@@ -1,20 +1,20 @@
 import { KeptScenes } from "./kept-scenes.js";
 import { makeRoom, type Room } from "./kinds.js";
 import type { RoomInfo } from "./messages.js";
-import { refusedAtOnce } from "./outbox.js";
+import { refusedLocally } from "./outbox.js";
 import { Refusal } from "./refusal.js";
 import { roomParts } from "./room.js";
 import { Decoder } from "./wire.js";
 
-/** Mirrors a room without a seat in it, from the admin API's view or a recorded stream. */
+/** Mirrors a room without playing in it, from the admin API's view or from a recorded stream. */
 export class Spectator {
   readonly room: Room;
   readonly #decoder = new Decoder();
   readonly #scenes = new KeptScenes();
 
   constructor(info: RoomInfo) {
-    const submit = () => refusedAtOnce(new Refusal("notInRoom"));
-    const send = () => submit().taken;
+    const submit = () => refusedLocally(new Refusal("notInRoom"));
+    const send = () => submit().accepted;
     this.room = makeRoom(info, {
       submit,
       send,

@@ -1,13 +1,13 @@
 /**
- * Keeps a room's events back until their tick has been read to its end. A new room's events wait
- * longer, until the code that awaits the join has had its turn to add listeners.
+ * Delays a room's events until their whole tick has been read. The events of a new room wait
+ * longer, so that the code that awaits the join can add its listeners first.
  */
 export class TickEvents {
   readonly #queue: (() => void)[] = [];
   #isHeld = false;
 
-  /** `begin` runs before the events of each tick. */
-  constructor(private readonly begin: () => void) {}
+  /** `beforeEvents` runs before the events of each tick. */
+  constructor(private readonly beforeEvents: () => void) {}
 
   add(emit: () => void): void {
     this.#queue.push(emit);
@@ -15,7 +15,7 @@ export class TickEvents {
 
   holdForListeners(): void {
     this.#isHeld = true;
-    // A hidden page has hardly any timers, so the next message from the node may flush as well.
+    // A hidden page's timers are slow, so the next message from the node may also flush the events.
     queueMicrotask(() => (this.#isHeld = false));
     setTimeout(() => this.flush());
   }
@@ -23,7 +23,7 @@ export class TickEvents {
   flush({ evenIfHeld = false } = {}): void {
     if (this.#isHeld && !evenIfHeld) return;
     const events = this.#queue.splice(0);
-    this.begin();
+    this.beforeEvents();
     for (const emit of events) emit();
   }
 }

@@ -4,10 +4,10 @@ import { ClientMessage, ServerMessage } from "./generated/protocol.js";
 const headerBytes = 4;
 const maxMessageBytes = 64 << 20;
 
-/** A client's message behind its length. */
-export function encode(compose: (message: ClientMessage) => void): Uint8Array {
+/** Encodes a client's message, with its length in front. */
+export function encode(fill: (message: ClientMessage) => void): Uint8Array {
   const message = new Message();
-  compose(message.initRoot(ClientMessage));
+  fill(message.initRoot(ClientMessage));
   const body = new Uint8Array(message.toArrayBuffer());
   const framed = new Uint8Array(headerBytes + body.length);
   new DataView(framed.buffer).setUint32(0, body.length, true);
@@ -15,7 +15,7 @@ export function encode(compose: (message: ClientMessage) => void): Uint8Array {
   return framed;
 }
 
-/** The length of what `encode` gave, as a gateway counts it. */
+/** The size of an encoded message as a gateway counts it, which is without the length. */
 export function sizeOf(framed: Uint8Array): number {
   return framed.length - headerBytes;
 }
@@ -30,23 +30,24 @@ export function readServerMessage(
   { packed }: { packed: boolean },
 ): ServerMessage {
   const message = new Message(bytes, packed);
-  // capnp-es charges every read to a budget that it never refills, and a game may keep a body.
+  // capnp-es counts every read against a limit that it never resets, and a game may keep a body and
+  // read it often.
   message._capnp.traversalLimit = Infinity;
   return message.getRoot(ServerMessage);
 }
 
-/** Turns a node's byte stream into messages, wherever the stream was cut. */
+/** Splits a node's byte stream into messages. The chunks may be cut anywhere. */
 export class Decoder {
-  #held: Uint8Array[] = [];
-  #heldBytes = 0;
+  #buffered: Uint8Array[] = [];
+  #bufferedBytes = 0;
   #wantedBytes = headerBytes;
 
   *feed(chunk: Uint8Array): Generator<ServerMessage> {
-    this.#held.push(chunk);
-    this.#heldBytes += chunk.length;
-    if (this.#heldBytes < this.#wantedBytes) return;
+    this.#buffered.push(chunk);
+    this.#bufferedBytes += chunk.length;
+    if (this.#bufferedBytes < this.#wantedBytes) return;
 
-    const bytes = this.#held.length === 1 ? chunk : join(this.#held, this.#heldBytes);
+    const bytes = this.#buffered.length === 1 ? chunk : join(this.#buffered, this.#bufferedBytes);
     const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     const sizeAt = (at: number) =>
       headerBytes + (at + headerBytes <= bytes.length ? view.getUint32(at, true) : 0);
@@ -57,8 +58,8 @@ export class Decoder {
 
     this.#wantedBytes = sizeAt(start);
     if (this.#wantedBytes > maxMessageBytes) throw new RangeError("a message is too long");
-    this.#heldBytes = bytes.length - start;
-    this.#held = this.#heldBytes > 0 ? [bytes.subarray(start)] : [];
+    this.#bufferedBytes = bytes.length - start;
+    this.#buffered = this.#bufferedBytes > 0 ? [bytes.subarray(start)] : [];
   }
 }
 
@@ -72,7 +73,7 @@ function join(chunks: Uint8Array[], length: number): Uint8Array {
   return joined;
 }
 
-/** The struct that a pointer of any type holds. */
+/** Reads an untyped pointer, such as a frame's body, as a struct of this type. */
 export function readAs<Body extends Struct>(type: StructCtor<Body>, pointer: Pointer): Body {
   const body = new type(pointer.segment, pointer.byteOffset);
   // A struct from an older node lacks the newer fields, which then read as zero.
@@ -83,7 +84,7 @@ export function readAs<Body extends Struct>(type: StructCtor<Body>, pointer: Poi
   return body;
 }
 
-/** Makes a pointer of any type hold a new struct. */
+/** Creates a struct of this type at an untyped pointer, such as an input's body. */
 export function initAs<Body extends Struct>(type: StructCtor<Body>, pointer: Pointer): Body {
   const body = new type(pointer.segment, pointer.byteOffset);
   utils.initStruct(type._capnp.size, body);
@@ -103,7 +104,7 @@ export type Plain<Wire> = Wire extends Data
         ? number
         : Wire;
 
-/** Copies a value without unions out of its message. Too slow for what comes every tick. */
+/** Copies a value out of its message. It must have no unions. This is too slow for frames. */
 export function plain<Wire>(value: Wire): Plain<Wire> {
   return copy(value) as Plain<Wire>;
 }

@@ -9,7 +9,7 @@ export type BattleScene = Plain<wire.Scene>;
 export type OperatorKind = Plain<wire.Scene_OperatorKind>;
 export type EnemyKind = Plain<wire.Scene_EnemyKind>;
 
-/** It is the same object for as long as it is on the field. */
+/** An operator or an enemy. It is the same object for as long as it is on the field. */
 export interface Unit<Kind> extends Point {
   readonly id: number;
   readonly kind: Kind;
@@ -29,7 +29,7 @@ export interface BattleEvents<G extends Game = Untyped> extends ExtensibleEvents
   fall: [operator: Operator];
   /** A unit that is still on the field lost hp. */
   damage: [unit: Enemy | Operator, amount: number];
-  /** The enemy is undefined if it came and went within one tick. */
+  /** An enemy was killed. It is undefined if it appeared and died within one tick. */
   kill: [enemy: Enemy | undefined];
   /** An enemy reached the base. */
   leak: [enemy: Enemy | undefined];
@@ -42,7 +42,7 @@ export class Battle<G extends Game = Untyped> extends ExtensibleRoom<BattleEvent
   /** The level's paths, deploy rows, kinds of units and limits. */
   scene!: BattleScene;
   terrain = new Terrain();
-  /** What the player can spend. */
+  /** The points that the player can spend on operators. */
   cost = 0;
   baseHp = 0;
   enemiesToCome = 0;
@@ -54,19 +54,23 @@ export class Battle<G extends Game = Untyped> extends ExtensibleRoom<BattleEvent
     return this.scene.deployRows.includes(cell.y) && this.terrain.isFloor(cell);
   }
 
-  /** Resolves when the operator stands. Without a kind, it is the scene's first. */
+  /**
+   * Deploys an operator, and resolves when it is on the field. The default kind is the scene's
+   * first.
+   */
   deploy(cell: Point, facing: Direction, kind: OperatorKind | number = 0): Promise<void> {
-    return this.submitPlay((body) => {
+    return this.submitInput((body) => {
       const deploy = initAs(wire.Input, body)._initDeploy();
       deploy.x = cell.x;
       deploy.y = cell.y;
       deploy.facing = numberOf(facing);
       deploy.kind = typeof kind === "number" ? kind : kind.id;
-    }).taken;
+    }).accepted;
   }
 
+  /** Takes an operator off the field, which refunds a part of its cost. */
   retreat(operator: Operator): Promise<void> {
-    return this.submitPlay((body) => (initAs(wire.Input, body).retreat = operator.id)).taken;
+    return this.submitInput((body) => (initAs(wire.Input, body).retreat = operator.id)).accepted;
   }
 
   protected initInput(body: Pointer): wire.Input {
@@ -82,13 +86,13 @@ export class Battle<G extends Game = Untyped> extends ExtensibleRoom<BattleEvent
 
   protected applySnapshot(body: Pointer): void {
     const snapshot = readAs(wire.Snapshot, body);
-    this.applyAdditions("snapshot", snapshot);
+    this.applyScriptAndExtension("snapshot", snapshot);
     this.#replaceState(snapshot);
   }
 
   protected applyFrame(body: Pointer): void {
     const frame = readAs(wire.Frame, body);
-    this.applyAdditions("frame", frame);
+    this.applyScriptAndExtension("frame", frame);
     const { operators, enemies } = this;
     const hpBefore = new Map([...operators, ...enemies].map((unit) => [unit, unit.hp]));
     this.#replaceState(frame.state);
@@ -110,11 +114,11 @@ export class Battle<G extends Game = Untyped> extends ExtensibleRoom<BattleEvent
     this.cost = state.cost;
     this.baseHp = state.baseHp;
     this.enemiesToCome = state.enemiesToCome;
-    this.enemies = renew(
+    this.enemies = updateInPlace(
       this.enemies,
       state.enemies.flatMap((from) => readUnit(from, this.scene.enemies)),
     );
-    this.operators = renew(
+    this.operators = updateInPlace(
       this.operators,
       state.operators.flatMap((from) =>
         readUnit(from, this.scene.operators).map((unit) => ({
@@ -126,7 +130,7 @@ export class Battle<G extends Game = Untyped> extends ExtensibleRoom<BattleEvent
   }
 }
 
-/** None, if the scene does not have its kind. */
+/** Returns a list with the unit, or an empty list if the scene does not have its kind. */
 function readUnit<Kind extends { id: number }>(
   { id, kind: kindId, x, y, hp }: wire.Enemy | wire.Operator,
   kinds: readonly Kind[],
@@ -135,7 +139,8 @@ function readUnit<Kind extends { id: number }>(
   return kind ? [{ id, kind, x, y, hp }] : [];
 }
 
-function renew<Item extends { id: number }>(old: readonly Item[], fresh: Item[]): Item[] {
+/** Returns the fresh units. A unit that was known before keeps its object. */
+function updateInPlace<Item extends { id: number }>(old: readonly Item[], fresh: Item[]): Item[] {
   const known = new Map(old.map((item) => [item.id, item]));
   return fresh.map((item) => Object.assign(known.get(item.id) ?? item, item));
 }

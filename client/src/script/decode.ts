@@ -1,16 +1,17 @@
-// Reads the values and patches of docs/reference/script-protocol.md. The common MessagePack packages do not
-// fit: they refuse the key "__proto__", or lose the difference between the keys -1 and "-1".
+// Reads the values and patches of docs/reference/script-protocol.md. The common MessagePack
+// packages cannot be used: they refuse the key "__proto__", or treat the keys -1 and "-1" as the
+// same.
 import { entry, isTable, newMap, reuse, type Table } from "./tables.js";
 
 const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
 const listOfTwo = 0x92;
 
-/** No bytes, like nil, give null. With `names`, negative keys stand for those short names. */
+/** Decodes a value. Nil and no bytes both give null. Negative keys are looked up in `names`. */
 export function decodeValue(bytes: Uint8Array, names?: readonly string[]): unknown {
   return bytes.length === 0 ? null : new Reader(bytes, names).value();
 }
 
-/** Gives a new table, which shares with `table` all that the patch leaves alone. */
+/** Returns a patched copy of `table`. The parts that do not change are shared with the original. */
 export function applyPatch(table: unknown, patch: Uint8Array, names?: readonly string[]): unknown {
   return patch.length === 0 ? table : new Reader(patch, names).change(table);
 }
@@ -47,7 +48,7 @@ class Reader {
     return table;
   }
 
-  /** `table` is a new object already. Each of its entries that changes is copied once. */
+  /** `table` must be a fresh copy. Each of its entries that changes is copied once. */
   #applyColumns(table: unknown): unknown {
     const copies = new Set<Table>();
     for (let columns = this.#sizeOfNextMap(); columns > 0; --columns) {
@@ -90,7 +91,7 @@ class Reader {
     throw new TypeError(`a value has the MessagePack type 0x${type.toString(16)}`);
   }
 
-  /** Undefined if the type is not a map's. */
+  /** Returns undefined if the type is not a map. */
   #sizeOfMap(type: number): number | undefined {
     if (type >= 0x80 && type < 0x90) return type - 0x80;
     return type === 0xde || type === 0xdf ? this.#unsigned(2 << (type - 0xde)) : undefined;
@@ -135,7 +136,7 @@ class Reader {
     return size === 4 ? this.#view.getInt32(at) : Number(this.#view.getBigInt64(at));
   }
 
-  /** Returns where the skipped bytes begin. */
+  /** Advances by `size` bytes, and returns the position before. */
   #skip(size: number): number {
     this.#at += size;
     if (this.#at > this.bytes.length) throw new RangeError("a value is cut short");

@@ -11,7 +11,10 @@ export interface Encoded {
   readonly value: Uint8Array;
 }
 
-/** Refuses what a node would not take. The work is bounded by `maxBytes`, whatever the value. */
+/**
+ * Encodes a message, or returns a Refusal if a node would not accept it. `maxBytes` also limits the
+ * work, however large the value is.
+ */
 export function encodeMessage(name: string, message: unknown, maxBytes: number): Encoded | Refusal {
   try {
     checkText(name, "the name");
@@ -43,7 +46,7 @@ function checkText(text: unknown, path: string): void {
 }
 
 class Checker {
-  /** No more than the size of what has been checked. */
+  /** A lower bound of the encoded size of what has been checked. */
   #bytes = 0;
 
   constructor(private readonly maxBytes: number) {}

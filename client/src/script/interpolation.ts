@@ -3,18 +3,19 @@ import { entry, isTable, mapTable, type Table } from "./tables.js";
 export interface InterpolationOptions {
   /** How far behind the server to draw. 100 ms by default, and at least two ticks. */
   delayMs?: number;
-  /** The keys, at any depth, whose numbers glide. By default "x", "y" and "z". */
+  /** The keys, at any depth, whose numbers are interpolated. By default "x", "y" and "z". */
   fields?: readonly string[];
-  /** The keys whose numbers are radians, and turn the short way round. */
+  /** The keys whose numbers are angles in radians. They turn by the shorter way. */
   angles?: readonly string[];
-  /** A table whose field changes by more than this in one tick jumps, as at a respawn. */
+  /** If a field changes by more than this in one tick, its table jumps, as at a respawn. */
   maxStep?: number;
 }
 
-/** A part of the state, a little in the past. */
+/** A part of the state, as it was a short time ago. */
 export interface Interpolated<Value> {
-  /** Read it for each picture that you draw. */
+  /** The interpolated value. Read it each time that you draw. */
   readonly value: Value;
+  /** Stops recording the state. */
   stop(): void;
 }
 
@@ -24,12 +25,14 @@ interface Sample<Value> {
   readonly value: Value;
 }
 
-/** News that is later than this shows that the room's clock has stood still. */
+/** An update that is later than this means that the room's clock has stopped for a while. */
 const longestJitterMs = 500;
-/** By this share of each delay, the clock follows a network that has become slower. */
-const drift = 0.05;
+/** When updates come late, the local clock moves back by this fraction of each delay. */
+const slowdownRate = 0.05;
 
-/** The recent values of a part of the state. They are placed by their ticks, not by their arrival. */
+/**
+ * The recent values of a part of the state. Their times come from their ticks, not their arrival.
+ */
 export class Timeline<Value> {
   #samples: Sample<Value>[] = [];
   /** The local time at which the room's time 0 would have arrived. */
@@ -47,9 +50,9 @@ export class Timeline<Value> {
 
     const lateMs = arrivedAt - ms - this.#offsetMs;
     const isJitter = !hasRestarted && lateMs > 0 && lateMs < longestJitterMs;
-    this.#offsetMs += isJitter ? lateMs * drift : lateMs;
+    this.#offsetMs += isJitter ? lateMs * slowdownRate : lateMs;
 
-    // A tick without news had the value of the one before it.
+    // A tick without an update had the same value as the tick before it.
     const last = this.#samples.at(-1);
     if (last && ms - last.ms > 1.5 * tickMs) this.#samples.push({ ...last, ms: ms - tickMs });
     this.#samples.push({ ms, value });
@@ -57,7 +60,7 @@ export class Timeline<Value> {
     while (this.#samples[1] && this.#samples[1].ms < oldestMs) this.#samples.shift();
   }
 
-  /** It never guesses beyond the newest value. */
+  /** Returns the value to draw at this local time. It never extrapolates past the newest value. */
   at(now: number): Value | undefined {
     const ms = now - this.#offsetMs - this.#delayMs;
     const next = this.#samples.findIndex((sample) => sample.ms > ms);

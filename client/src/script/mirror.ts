@@ -9,7 +9,7 @@ export class ScriptMirror {
   view: unknown = [];
   #names: string[] = [];
 
-  /** A room without a script has no update. */
+  /** `update` is undefined in a room without a script. */
   applySnapshot(update: Update | undefined): void {
     this.#names = update ? [...update.names] : [];
     const read = (part: "state" | "view") =>

@@ -1,11 +1,11 @@
-import { shielded } from "../emitter.js";
+import { callListener } from "../emitter.js";
 import { entry, keysOf } from "./tables.js";
 import type { Path } from "./types.js";
 
-/** `keys` are what the path's wildcards stood for. */
+/** Callbacks for the values at a path. `keys` are the keys that the path's wildcards matched. */
 export interface PathListener<Value> {
   added?: (value: Value, ...keys: string[]) => void;
-  /** For a table, something inside it has changed. */
+  /** A table counts as changed when anything inside it has changed. */
   changed?: (value: Value, previous: Value, ...keys: string[]) => void;
   removed?: (previous: Value, ...keys: string[]) => void;
 }
@@ -34,12 +34,14 @@ export class PathWatcher<Value> {
     this.#isStopped = true;
   }
 
-  // Versions share the tables that have not changed, so those cost one comparison.
+  // Two versions share the tables that have not changed, so each of those costs one comparison.
   #compare(previous: unknown, value: unknown, depth: number, keys: string[]): void {
     if (previous === value || this.#isStopped) return;
     const step = this.#path[depth];
     if (step === undefined) {
-      shielded(() => this.#report(previous as Value | undefined, value as Value | undefined, keys));
+      callListener(() =>
+        this.#report(previous as Value | undefined, value as Value | undefined, keys),
+      );
     } else if (step === "*") {
       for (const key of new Set([...keysOf(previous), ...keysOf(value)])) {
         this.#compare(entry(previous, key), entry(value, key), depth + 1, [...keys, key]);

@@ -18,7 +18,10 @@ export function keysOf(value: unknown): string[] {
   return isTable(value) ? Object.keys(value) : [];
 }
 
-/** The entry with this Lua key, or undefined. It is safe for any player's name, and for any table. */
+/**
+ * Returns the entry with this Lua key, or undefined. It works on arrays and on maps, and is safe
+ * for keys such as "constructor".
+ */
 export function entry<Item>(
   table: Readonly<Record<string, Item>> | readonly Item[] | undefined,
   key: string | number,
@@ -46,7 +49,7 @@ export function mapTable(table: Table, replace: (value: unknown, key: string) =>
   return result;
 }
 
-/** Equals `fresh`, but is made of the tables of `old` wherever those are equal. */
+/** Returns a value equal to `fresh`, which uses the tables of `old` wherever they are equal. */
 export function reuse(old: unknown, fresh: unknown): unknown {
   if (!isTable(old) || !isTable(fresh)) return fresh;
   const result = mapTable(fresh, (value, key) => reuse(entry(old, key), value));

@@ -1,6 +1,8 @@
 // How a game gives types to its scripted rooms.
 
-/** The type of all that a game has not described. Like the result of JSON.parse, it is unchecked. */
+/**
+ * The type of anything that a game has not described. Like a result of JSON.parse, it is unchecked.
+ */
 // eslint-disable-next-line @typescript-eslint/no-explicit-any
 export type Untyped = any;
 
@@ -20,7 +22,7 @@ export type HandlerName<G extends Game> = keyof G["handlers"] & string;
 
 type Handler<G extends Game, Name> = G["handlers"][Name & keyof G["handlers"]];
 
-/** `Then` if the type is `Untyped`. */
+/** `Then` if the type is `Untyped`, and otherwise `Else`. */
 type IfUntyped<Type, Then, Else> = 0 extends 1 & Type ? Then : Else;
 
 export type ArgumentsOf<G extends Game, Name> = IfUntyped<
@@ -47,7 +49,7 @@ export type MessageOf<G extends Game> =
     ? Arguments
     : never;
 
-/** Keys between dots, or a list of them if one has a dot in it. The key `*` stands for any. */
+/** Keys separated by dots, or an array of keys if one may contain a dot. `*` matches any key. */
 export type Path = string | readonly (string | number)[];
 
 type Entry<Table, Key> = Table extends readonly (infer Item)[]

@@ -19,32 +19,33 @@ import {
   stateOf,
   type WindUp,
 } from "./objects.js";
-import { forEachHandle, Records } from "./records.js";
+import { forEachHandle, EventCursor } from "./event-cursor.js";
 
 const Which = wire.Event_Which;
 
-/** A copy of what the player sees of a world, kept as docs/reference/frames.md says. */
+/** The client's copy of what the player sees of a world. docs/reference/frames.md has the rules. */
 export abstract class WorldMirror<G extends Game = Untyped> extends ExtensibleRoom<
   WorldEvents<G>,
   G
 > {
   terrain = new Terrain();
+  /** The skills, buffs and monsters of the scene, by id. */
   figures = new Figures();
   portals: readonly Portal[] = [];
   /** Whether players can hurt each other. */
   pvp = false;
-  /** Undefined for a spectator. */
+  /** What only this player is told. Undefined for a spectator. */
   own?: Own;
 
   readonly #creatures = new Map<number, Creature>();
   readonly #projectiles = new Map<number, Projectile>();
 
-  /** The player's own creature, as the server last told it. */
+  /** The player's own creature, as the server last reported it. */
   get self(): Creature | undefined {
     return this.own && this.#creatures.get(this.own.handle);
   }
 
-  /** All in view, the dead too. */
+  /** All creatures in view, including dead ones. */
   get creatures(): Creature[] {
     return [...this.#creatures.values()];
   }
@@ -55,7 +56,7 @@ export abstract class WorldMirror<G extends Game = Untyped> extends ExtensibleRo
     return this.creatures.flatMap(({ windUps }) => windUps.filter(({ landsAt }) => landsAt > now));
   }
 
-  /** Whether the two are on different sides. */
+  /** Whether the two creatures are on different sides. */
   areEnemies(one: Creature, other: Creature): boolean {
     if (one.monster ?? other.monster) return !(one.monster && other.monster);
     return one !== other && this.pvp && (one.team === 0 || one.team !== other.team);
@@ -77,7 +78,7 @@ export abstract class WorldMirror<G extends Game = Untyped> extends ExtensibleRo
 
   protected applySnapshot(body: Pointer): void {
     const snapshot = readAs(wire.Snapshot, body);
-    this.applyAdditions("snapshot", snapshot);
+    this.applyScriptAndExtension("snapshot", snapshot);
     const gone = new Map(this.creatures.map((creature) => [creature.id, creature]));
     const entered: Creature[] = [];
     this.#creatures.clear();
@@ -96,10 +97,10 @@ export abstract class WorldMirror<G extends Game = Untyped> extends ExtensibleRo
 
   protected applyFrame(body: Pointer): void {
     const frame = readAs(wire.Frame, body);
-    this.applyAdditions("frame", frame);
+    this.applyScriptAndExtension("frame", frame);
     if (frame._hasDrains()) for (const drain of frame.drains) this.#applyDrain(drain);
     if (frame._hasEvents()) {
-      for (const records = new Records(frame.events); records.next();) this.#applyEvent(records);
+      for (const cursor = new EventCursor(frame.events); cursor.next();) this.#applyEvent(cursor);
     }
     if (frame._hasCreatures()) for (const from of frame.creatures) this.#addCreature(from);
     if (frame._hasValues()) for (const from of frame.values) this.#applyValues(from);
@@ -112,11 +113,11 @@ export abstract class WorldMirror<G extends Game = Untyped> extends ExtensibleRo
     const fresh = readCreature(from, this.figures, this.tick);
     const known = this.#creatures.get(handle);
     if (known?.id === fresh.id) {
-      const hasRisen = fresh.level > known.level;
+      const hasNewLevel = fresh.level > known.level;
       const values = reuse(known.values, fresh.values);
       const hasNewValues = values !== known.values;
       Object.assign(known, fresh, { values });
-      if (hasRisen) this.emit("level", known);
+      if (hasNewLevel) this.emit("level", known);
       if (hasNewValues) this.emit("values", known);
       return;
     }
@@ -147,7 +148,7 @@ export abstract class WorldMirror<G extends Game = Untyped> extends ExtensibleRo
     });
   }
 
-  #applyEvent(event: Records): void {
+  #applyEvent(event: EventCursor): void {
     const { which, who } = event;
     if (which === Which.FLY || which === Which.VANISH || which === Which.CARRY) {
       const projectile = this.#projectiles.get(who);
@@ -158,7 +159,7 @@ export abstract class WorldMirror<G extends Game = Untyped> extends ExtensibleRo
     }
   }
 
-  #applyToProjectile(event: Records, projectile: Projectile): void {
+  #applyToProjectile(event: EventCursor, projectile: Projectile): void {
     if (event.which === Which.FLY) {
       advance(projectile);
     } else if (event.which === Which.CARRY) {
@@ -169,7 +170,7 @@ export abstract class WorldMirror<G extends Game = Untyped> extends ExtensibleRo
     }
   }
 
-  #applyToCreature(event: Records, creature: Creature): void {
+  #applyToCreature(event: EventCursor, creature: Creature): void {
     switch (event.which) {
       case Which.STEP_UP:
       case Which.STEP_DOWN:
@@ -239,7 +240,7 @@ export abstract class WorldMirror<G extends Game = Untyped> extends ExtensibleRo
     this.emit("damage", creature, amount, by);
   }
 
-  #applySkill(event: Records, caster: Creature): void {
+  #applySkill(event: EventCursor, caster: Creature): void {
     const skill = this.figures.skills.get(event.value);
     if (!skill) return;
     if (event.which === Which.MISS) {
@@ -253,16 +254,16 @@ export abstract class WorldMirror<G extends Game = Untyped> extends ExtensibleRo
     const target = event.nextIf(Which.AIM) ? this.#creatures.get(event.first) : undefined;
     this.emit("cast", caster, skill, target);
     if (!event.nextIf(Which.AIM_CELL)) return;
-    const begun = { ...this.#cellOf(event), skill, landsAt: this.tick + skill.castTicks };
-    caster.windUps = [...caster.windUps, begun].filter(({ landsAt }) => landsAt > this.tick);
-    this.emit("windUp", caster, begun);
+    const windUp = { ...this.#cellOf(event), skill, landsAt: this.tick + skill.castTicks };
+    caster.windUps = [...caster.windUps, windUp].filter(({ landsAt }) => landsAt > this.tick);
+    this.emit("windUp", caster, windUp);
   }
 
-  #cellOf({ first: column, second: row }: Records): Point {
+  #cellOf({ first: column, second: row }: EventCursor): Point {
     return { x: this.terrain.minX + column, y: this.terrain.minY + row };
   }
 
-  #applyBuff(event: Records, creature: Creature): void {
+  #applyBuff(event: EventCursor, creature: Creature): void {
     const kind = this.figures.buffs.get(event.value);
     if (!kind) return;
     if (event.which === Which.BUFF_END) {
@@ -286,7 +287,7 @@ export abstract class WorldMirror<G extends Game = Untyped> extends ExtensibleRo
     this.emit("respawn", creature);
   }
 
-  #launch(event: Records, owner: Creature): void {
+  #launch(event: EventCursor, owner: Creature): void {
     const projectile: Projectile = {
       skill: undefined,
       x: owner.x,

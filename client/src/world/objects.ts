@@ -33,7 +33,9 @@ export interface Creature {
   readonly id: number;
   /** A player's account, or a monster's name. */
   name: string;
-  /** What to show. It is `name` unless the player's token gave another, which need not be unique. */
+  /**
+   * The name to show. It is `name` unless the login token gave another, which need not be unique.
+   */
   displayName: string;
   /** Undefined for a player. */
   monster: MonsterKind | undefined;
@@ -46,13 +48,13 @@ export interface Creature {
   maxHp: number;
   /** Oldest first. */
   buffs: Buff[];
-  /** Players of one team are allies. 0 is none. */
+  /** Players of one team are allies. 0 means no team. */
   team: number;
-  /** Nobody can harm this player. */
+  /** True while nobody can harm this player. */
   isProtected: boolean;
-  /** Those whose `landsAt` has come may still be listed. */
+  /** The creature's casts that will land on a cell. Casts that have landed may still be listed. */
   windUps: WindUp[];
-  /** What the room's script has put on it. */
+  /** The values that the room's script has set on this creature. */
   values: Readonly<Record<string, Untyped>>;
 }
 
@@ -65,7 +67,10 @@ export interface Projectile {
 
 /** What only the player itself is told. Times are ticks. */
 export interface Own extends Omit<Plain<wire.Own>, "skills" | "gcdUntil"> {
-  /** By skill id. Has every skill that the player knows. */
+  /**
+   * The tick from which each skill can be cast, by skill id. It lists every skill that the player
+   * knows.
+   */
   readonly readyAt: Map<number, number>;
   gcdUntil: number;
 }

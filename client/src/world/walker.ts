@@ -1,29 +1,31 @@
 import { type Direction, neighbour, type Point } from "../grid.js";
 import type { Submitted } from "../outbox.js";
-import { Outcome, Refusal } from "../refusal.js";
-import type { Receipts } from "../room.js";
+import { Deferred } from "../deferred.js";
+import { Refusal } from "../refusal.js";
+import type { InputTracker } from "../room.js";
 import type { WorldMirror } from "./mirror.js";
 
-/** A room takes one move and lets so many wait. It refuses more. */
-const movesThatMayWait = 2;
+/** A room carries out one move at a time, lets this many wait, and refuses more. */
+const maxWaitingMoves = 2;
 const maxQueuedMoves = 256;
-/** As many as the outbox can send again, and those under way. */
-const rememberedMoves = 512;
+/** Enough for the moves that the outbox can send again, and those in flight. */
+const maxHistory = 512;
 
+/** Where a creature stands, and which way it faces. */
 export interface Stance extends Point {
   readonly facing: Direction;
 }
 
 interface Move {
   readonly direction: Direction;
-  readonly outcome: Outcome;
+  readonly deferred: Deferred;
 }
 
 /**
  * Sends the player's moves at the pace that the room allows, and predicts where they lead. The
  * prediction is the mirrored cell plus the moves that have not ended, so it cannot drift.
  */
-export class Walker implements Receipts {
+export class Walker implements InputTracker {
   #held?: Direction;
   readonly #queued: Move[] = [];
   #sent: (Move & { number: number })[] = [];
@@ -31,10 +33,11 @@ export class Walker implements Receipts {
   #acknowledged = 0;
   #dueAt = 0;
   #timer?: ReturnType<typeof setTimeout>;
-  #ending?: Refusal;
+  #endCause?: Refusal;
 
-  // A tick's refusals and its ack follow its frames, so what the frames said is settled after them.
-  #stepsToSettle = 0;
+  // A tick's refusals and its `ack` come after its frames. So the steps in the frames are matched
+  // to moves only after those have arrived.
+  #unmatchedSteps = 0;
   #interruption?: "death" | "snapshot";
 
   constructor(
@@ -43,7 +46,7 @@ export class Walker implements Receipts {
     private readonly latencyMs: () => number,
   ) {
     world.on("step", (creature) => {
-      if (creature === world.self) ++this.#stepsToSettle;
+      if (creature === world.self) ++this.#unmatchedSteps;
     });
     world.on("die", (creature) => {
       if (creature === world.self) this.#interruption = "death";
@@ -62,7 +65,7 @@ export class Walker implements Receipts {
     const { x = 0, y = 0, facing = "down" } = this.world.self ?? {};
     let stance: Stance = { x, y, facing };
     if (!this.#canMove()) return stance;
-    for (const { direction } of this.#sent.slice(this.#stepsToSettle)) {
+    for (const { direction } of this.#sent.slice(this.#unmatchedSteps)) {
       const next = neighbour(stance, direction);
       stance = { ...(this.#isFree(next) ? next : stance), facing: direction };
     }
@@ -70,12 +73,12 @@ export class Walker implements Receipts {
   }
 
   move(direction: Direction): Promise<void> {
-    const outcome = Outcome.ofInput();
-    if (this.#ending) outcome.reject(new Refusal("notInRoom"));
-    else if (this.#queued.length >= maxQueuedMoves) outcome.reject(new Refusal("tooFast"));
-    else this.#queued.push({ direction, outcome });
+    const deferred = Deferred.forInput();
+    if (this.#endCause) deferred.reject(new Refusal("notInRoom"));
+    else if (this.#queued.length >= maxQueuedMoves) deferred.reject(new Refusal("tooFast"));
+    else this.#queued.push({ direction, deferred });
     this.#sendDueMove();
-    return outcome.promise;
+    return deferred.promise;
   }
 
   hold(direction: Direction | undefined): void {
@@ -89,62 +92,66 @@ export class Walker implements Receipts {
   }
 
   onRefusal(number: number, refusal: Refusal): void {
-    this.#sent.find((move) => move.number === number)?.outcome.reject(refusal);
+    this.#sent.find((move) => move.number === number)?.deferred.reject(refusal);
     this.#sent = this.#sent.filter((move) => move.number !== number);
   }
 
-  /** Their promises are settled, but the prediction must count them until they are made again. */
+  /**
+   * The promises of these moves are settled, but the prediction counts them until the room repeats
+   * them.
+   */
   onRepeat(numbers: readonly number[]): void {
     const repeated = new Set(numbers);
     for (const { number } of this.#sent) repeated.delete(number);
     for (const move of this.#history) {
-      if (repeated.has(move.number)) this.#sent.push({ ...move, outcome: Outcome.ofInput() });
+      if (repeated.has(move.number)) this.#sent.push({ ...move, deferred: Deferred.forInput() });
     }
     this.#sent.sort((a, b) => a.number - b.number);
   }
 
-  onNewStay(cause: Refusal): void {
-    for (const move of this.#sent.splice(0)) move.outcome.reject(cause);
+  onNewVisit(cause: Refusal): void {
+    for (const move of this.#sent.splice(0)) move.deferred.reject(cause);
   }
 
   onRead(): void {
     const [oldest] = this.#sent;
-    for (; this.#stepsToSettle > 0; --this.#stepsToSettle) this.#takeOldest()?.resolve();
-    for (let taken; this.#interruption && (taken = this.#takeOldest());) {
-      if (this.#interruption === "death") taken.reject(new Refusal("dead"));
-      else taken.resolve();
+    for (; this.#unmatchedSteps > 0; --this.#unmatchedSteps) this.#takeOldestAccepted()?.resolve();
+    for (let accepted; this.#interruption && (accepted = this.#takeOldestAccepted());) {
+      if (this.#interruption === "death") accepted.reject(new Refusal("dead"));
+      else accepted.resolve();
     }
     this.#interruption = undefined;
     if (oldest !== this.#sent[0]) this.#sendDueMove();
   }
 
   onLeft(cause: Refusal): void {
-    this.#ending = cause;
+    this.#endCause = cause;
     clearTimeout(this.#timer);
     for (const move of [...this.#sent.splice(0), ...this.#queued.splice(0)]) {
-      move.outcome.reject(cause);
+      move.deferred.reject(cause);
     }
   }
 
-  /** The oldest move, if the room has taken it. */
-  #takeOldest(): Outcome | undefined {
-    const isTaken = this.#sent[0] && this.#sent[0].number <= this.#acknowledged;
-    return isTaken ? this.#sent.shift()?.outcome : undefined;
+  /** Removes and returns the oldest move, if the room has acknowledged it. */
+  #takeOldestAccepted(): Deferred | undefined {
+    const isAccepted = this.#sent[0] && this.#sent[0].number <= this.#acknowledged;
+    return isAccepted ? this.#sent.shift()?.deferred : undefined;
   }
 
   #sendDueMove(): void {
     clearTimeout(this.#timer);
-    if (this.#ending || (!this.#held && this.#queued.length === 0)) return;
+    if (this.#endCause || (!this.#held && this.#queued.length === 0)) return;
     const { tickMs } = this.world;
     const stepMs = this.speed > 0 ? 1000 / this.speed : tickMs;
     const now = performance.now();
 
-    const move = now >= this.#dueAt && this.#hasHeadroom(stepMs) && this.#nextMove();
+    const move = now >= this.#dueAt && this.#maySendMore(stepMs) && this.#nextMove();
     if (move) {
-      // A timer that is a little late must not slow the walk, but standing still saves nothing up.
+      // A timer that is a little late must not slow the walk. But time spent standing still earns
+      // no faster steps.
       this.#dueAt = (now - this.#dueAt < stepMs / 2 ? this.#dueAt : now) + stepMs;
-      const { number, taken } = this.send(move.direction);
-      if (number === 0) taken.catch(move.outcome.reject);
+      const { number, accepted } = this.send(move.direction);
+      if (number === 0) accepted.catch(move.deferred.reject);
       else this.#noteSent(move, number);
     }
     const waitMs = now < this.#dueAt ? this.#dueAt - now : tickMs;
@@ -154,14 +161,17 @@ export class Walker implements Receipts {
   #noteSent(move: Move, number: number): void {
     this.#sent.push({ ...move, number });
     const remembered = this.#history.push({ number, direction: move.direction });
-    if (remembered > rememberedMoves) this.#history.shift();
+    if (remembered > maxHistory) this.#history.shift();
   }
 
-  /** Walking on through a stall or a takeover would only earn refusals, and a long way back. */
-  #hasHeadroom(stepMs: number): boolean {
+  /**
+   * Limits the moves in flight. More moves during a stall or a takeover would be refused, and the
+   * player would then jump a long way back.
+   */
+  #maySendMore(stepMs: number): boolean {
     const waiting = this.#sent.filter(({ number }) => number <= this.#acknowledged).length;
     const inARoundTrip = Math.floor(this.latencyMs() / stepMs);
-    return waiting < movesThatMayWait && this.#sent.length <= movesThatMayWait + inARoundTrip;
+    return waiting < maxWaitingMoves && this.#sent.length <= maxWaitingMoves + inARoundTrip;
   }
 
   #nextMove(): Move | undefined {
@@ -171,7 +181,7 @@ export class Walker implements Receipts {
     const changesSomething =
       stance.facing !== direction || this.#isFree(neighbour(stance, direction));
     return this.#canMove() && changesSomething
-      ? { direction, outcome: Outcome.ofInput() }
+      ? { direction, deferred: Deferred.forInput() }
       : undefined;
   }
 
@@ -185,8 +195,8 @@ export class Walker implements Receipts {
     const other = creatures.find(
       (one) => one.x === cell.x && one.y === cell.y && one !== self && one.state !== "dead",
     );
-    // The player changes places with another whom it may not attack.
-    const isBarred = !!other && !!self && !other.isProtected && this.world.areEnemies(self, other);
-    return terrain.isFloor(cell) && !isBarred && this.speed > 0;
+    // The player swaps places with a player whom it may not attack.
+    const isBlocked = !!other && !!self && !other.isProtected && this.world.areEnemies(self, other);
+    return terrain.isFloor(cell) && !isBlocked && this.speed > 0;
   }
 }

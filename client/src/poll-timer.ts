@@ -1,18 +1,19 @@
 const intervalMs = 100;
-/** A longer gap between two beats means that the page or the machine was asleep. */
+/** A longer gap between two readings of the clock means that the page or the machine was asleep. */
 const longestGapMs = 2500;
 
-/** Calls back ten times a second, and once a second in a hidden tab. */
-export class Pulse {
+/** A timer that fires ten times a second, or once a second in a hidden tab. */
+export class PollTimer {
   #timer?: ReturnType<typeof setTimeout>;
   #channel?: MessageChannel;
   #readAt = performance.now();
   #awakeMs = 0;
 
-  constructor(private readonly onBeat: () => void) {}
+  constructor(private readonly onPoll: () => void) {}
 
-  // In a hidden tab, Chrome runs an interval, or a timeout that another has set, only once a minute.
-  // So a message sets each timeout. Unlike a worker, that needs nothing of the page's security policy.
+  // In a hidden tab, Chrome runs an interval only once a minute. It does the same with a timeout
+  // that another timeout has set. So each timeout is set from a message instead. A worker would
+  // also do, but the page's security policy may forbid one.
   start(): void {
     if ("document" in globalThis && "MessageChannel" in globalThis) {
       this.#channel = new MessageChannel();
@@ -28,7 +29,7 @@ export class Pulse {
     this.#channel.port1.close();
   }
 
-  /** A clock that leaves out sleep, so that nothing times out without having had its chance. */
+  /** The time in ms, not counting sleep. So nothing times out while the page cannot run. */
   now(): number {
     const time = performance.now();
     this.#awakeMs += Math.min(time - this.#readAt, longestGapMs);
@@ -40,7 +41,7 @@ export class Pulse {
     this.#timer = setTimeout(() => {
       if (this.#channel) this.#channel.port2.postMessage(null);
       else this.#setTimer();
-      this.onBeat();
+      this.onPoll();
     }, intervalMs);
   }
 }

@@ -1,5 +1,6 @@
-// A crowd's frame is mostly one-word events and lists of handles. capnp-es allocates for every field
-// that it reads, so these are read in place. tests/records.test.ts holds the offsets to the schema.
+// A busy frame is mostly one-word events and lists of handles. capnp-es allocates for every field
+// that it reads, so this file reads those directly from the bytes. tests/event-cursor.test.ts
+// checks the offsets against the schema.
 import { type List, utils } from "capnp-es";
 import type * as wire from "../generated/world.js";
 
@@ -14,7 +15,7 @@ export function forEachHandle(list: List<number>, visit: (handle: number) => voi
 }
 
 /** A cursor over a frame's events. */
-export class Records {
+export class EventCursor {
   readonly #view: DataView;
   readonly #stride: number;
   #at: number;
@@ -26,7 +27,7 @@ export class Records {
     this.#at = -this.#stride;
   }
 
-  /** Moves to the next event. False at the end. */
+  /** Moves to the next event. Returns false at the end. */
   next(): boolean {
     this.#at += this.#stride;
     return this.#at < this.#view.byteLength;
@@ -47,17 +48,17 @@ export class Records {
     return this.#view.getUint16(this.#at + 2, true);
   }
 
-  /** A member of 32 bits. */
+  /** The event's union member, if that has 32 bits. */
   get value(): number {
     return this.#view.getUint32(this.#at + 4, true);
   }
 
-  /** A member of 16 bits, or a group's first field. */
+  /** The event's union member, if that has 16 bits, or the first field of a group. */
   get first(): number {
     return this.#view.getUint16(this.#at + 4, true);
   }
 
-  /** A group's second field. */
+  /** The second field of a group. */
   get second(): number {
     return this.#view.getUint16(this.#at + 6, true);
   }

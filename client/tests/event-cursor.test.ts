@@ -1,7 +1,7 @@
 import { Message } from "capnp-es";
 import { expect, test } from "vitest";
 import { Event_Which, Frame } from "../src/generated/world.js";
-import { forEachHandle, Records } from "../src/world/records.js";
+import { forEachHandle, EventCursor } from "../src/world/event-cursor.js";
 
 test("events read in place are those that the generated code wrote", () => {
   const events = new Message().initRoot(Frame)._initEvents(4);
@@ -11,7 +11,7 @@ test("events read in place are those that the generated code wrote", () => {
   events.get(2).cast = 4_000_000_000;
   events.get(3).aim = 9;
 
-  const records = new Records(events);
+  const records = new EventCursor(events);
   const next = () => records.next() && records;
   expect(next()).toMatchObject({ who: 60_000, which: Event_Which.HIT, first: 7, second: 65_535 });
   expect(records.nextIf(Event_Which.AIM)).toBe(false);
