@@ -70,7 +70,7 @@ test("a drained node is called safe to stop, and stopping it is no death", async
   await expectRows(page).toContain("Node node-1 drained and stopped");
 });
 
-test("a SQLite file that takes no writes makes the figures old", async () => {
+test("a SQLite file that takes no writes makes the stats old", async () => {
   const page = await tabs.openConsole(cluster);
   await expectFreshFigures(page);
   const sqlite = spawn("sqlite3", [join(cluster.data, "troupe.db")]);

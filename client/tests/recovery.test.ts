@@ -90,7 +90,7 @@ test("a room that fell back to a checkpoint gets no old input, and waiting ones 
   expect(world.predicted.x).toBe(0);
 });
 
-test("a new stay in the same room gets no input of the old one", async () => {
+test("a new visit to the same room gets no input of the old one", async () => {
   const { gateway, world, expectInputs } = await enterWorld();
   const [taken, pending] = [world.cast(1), world.move("right")];
   await expectInputs(1, 2);

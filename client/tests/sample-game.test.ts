@@ -76,7 +76,7 @@ test("a new player wins the boss's crown by touch alone", { timeout: 240_000 }, 
   await shown(ada, "Bag", /Potion ×\d/);
   const attack = async () =>
     Number(
-      await region(ada, "Bag").locator(".figure", { hasText: "Attack" }).locator("b").textContent(),
+      await region(ada, "Bag").locator(".stat", { hasText: "Attack" }).locator("b").textContent(),
     );
   const unarmed = await attack();
   await press(ada, "Wear Iron sword");

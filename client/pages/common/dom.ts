@@ -31,7 +31,9 @@ function nodesOf(child: Child): Node[] {
   return typeof child === "object" ? child.flatMap(nodesOf) : [new Text(String(child))];
 }
 
-/** Gives `parent` these children, keeping the elements that it has, and so their focus and hover. */
+/**
+ * Updates `parent` to have these children. Matching elements are kept, with their focus and hover.
+ */
 export function patch(parent: Element, ...children: Child[]): void {
   const [olds, news] = [[...parent.childNodes], nodesOf(children)];
   for (const extra of olds.slice(news.length)) extra.remove();
@@ -46,7 +48,9 @@ export function patch(parent: Element, ...children: Child[]): void {
   });
 }
 
-/** A `data-key` tells apart what looks alike, so that a click cannot land on another's button. */
+/**
+ * Elements with different `data-key`s never match, so a click cannot land on another row's button.
+ */
 function isSame(old: HTMLElement, fresh: HTMLElement): boolean {
   return old.tagName === fresh.tagName && old.dataset.key === fresh.dataset.key;
 }
@@ -57,7 +61,8 @@ function patchElement(old: HTMLElement, fresh: HTMLElement): void {
   }
   for (const { name, value } of fresh.attributes) {
     if (old.getAttribute(name) === value) continue;
-    // The Content-Security-Policy forbids the attribute, but not the object.
+    // The Content-Security-Policy forbids setting the `style` attribute, but allows the `style`
+    // object.
     if (name === "style") old.style.cssText = value;
     else old.setAttribute(name, value);
   }
@@ -65,7 +70,7 @@ function patchElement(old: HTMLElement, fresh: HTMLElement): void {
   patch(old, [...fresh.childNodes]);
 }
 
-/** A handler for a form that stays on the page. */
+/** Makes a form's submit handler that does not load a new page. */
 export function submitting(act: () => void): (event: Event) => void {
   return (event) => {
     event.preventDefault();

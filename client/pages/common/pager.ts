@@ -2,7 +2,7 @@ import { type Child, h } from "./dom.js";
 
 /** Pages through a list that the server gives in the order of its keys. */
 export class Pager<Key> {
-  /** `first` comes before every key. `starts` has a key for each page that has been turned. */
+  /** `first` sorts before every key. `starts` has the starting key of each page after the first. */
   constructor(
     private readonly first: Key,
     public starts: Key[] = [],

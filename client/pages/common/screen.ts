@@ -12,14 +12,15 @@ export function screensIn(host: HTMLElement, outer?: AbortSignal): (screen: Scre
   };
 }
 
-/** Fills the whole page. */
+/** Shows a screen that fills the whole page. */
 export const show = screensIn(document.body.appendChild(document.createElement("main")));
 
+/** Calls `stop` when `closed` aborts. */
 export function until(closed: AbortSignal, stop: () => void): void {
   closed.addEventListener("abort", stop);
 }
 
-/** Now, and then again and again. */
+/** Calls `act` now, and then at each interval until `closed` aborts. */
 export function repeat(closed: AbortSignal, intervalMs: number, act: () => void): void {
   const timer = setInterval(act, intervalMs);
   until(closed, () => clearInterval(timer));
@@ -27,8 +28,8 @@ export function repeat(closed: AbortSignal, intervalMs: number, act: () => void)
 }
 
 /**
- * Loads and shows, again after each pause. Returns a function that starts over at once. An answer
- * that a later request has overtaken is dropped. `pauseMs` may follow from how long a load took.
+ * Loads data and shows it, again after each pause. Returns a function that reloads at once. An
+ * answer is dropped if a later request has been made. `pauseMs` may depend on how long a load took.
  */
 export function poll<Data>(
   closed: AbortSignal,

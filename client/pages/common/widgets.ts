@@ -17,8 +17,8 @@ export function meter(tone: string, value: number, max: number, label?: Child): 
   return h(`div.meter.${tone}`, { "--fill": fill }, label !== undefined && h("span", {}, label));
 }
 
-export function figure(label: string, value: Child): HTMLElement {
-  return h("div.figure", {}, h("span", {}, label), h("b", {}, value));
+export function stat(label: string, value: Child): HTMLElement {
+  return h("div.stat", {}, h("span", {}, label), h("b", {}, value));
 }
 
 export function table(headings: string[], rows: Child[], whenEmpty: string): HTMLElement {

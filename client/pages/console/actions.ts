@@ -1,17 +1,21 @@
 // Each function is the button for one thing that an operator can do.
 import { type Child, h } from "../common/dom.js";
 import { toast } from "../common/widgets.js";
-import type { DeadNode, NodeStatus, PlayerRow, RoomRow } from "./answers.js";
-import { type Api, messageOf, type Path, patienceMs } from "./api.js";
-import { ask, lineField, type Question } from "./ask.js";
+import type { DeadNode, NodeStatus, PlayerRow, RoomRow } from "./api-types.js";
+import { type Api, messageOf, type Path, timeoutsMs } from "./api.js";
+import { askToConfirm, lineField, type Question } from "./confirm.js";
 import type { Cluster } from "./cluster.js";
 import { playerLabel } from "./format.js";
 
-const slowly = { patience: patienceMs.drainOrReload };
+const longTimeout = { timeoutMs: timeoutsMs.drainOrReload };
 
-function button(label: string, question: () => Question, isHarsh = false): HTMLElement {
-  const onclick = () => ask(question());
-  return h(isHarsh ? "button.small.danger" : "button.small", { onclick, "data-key": label }, label);
+function button(label: string, question: () => Question, isDangerous = false): HTMLElement {
+  const onclick = () => askToConfirm(question());
+  return h(
+    isDangerous ? "button.small.danger" : "button.small",
+    { onclick, "data-key": label },
+    label,
+  );
 }
 
 export function drainButton(api: Api, { name, state }: NodeStatus): HTMLElement {
@@ -20,7 +24,8 @@ export function drainButton(api: Api, { name, state }: NodeStatus): HTMLElement 
       title: `Drain ${name}?`,
       explanation: "Its rooms and connections move to the other nodes. Players play on.",
       verb: "Drain",
-      act: () => api.post(["nodes", name, "drain"], slowly).then(() => `${name} is safe to stop`),
+      act: () =>
+        api.post(["nodes", name, "drain"], longTimeout).then(() => `${name} is safe to stop`),
     }));
   }
   return button("Undrain", () => ({
@@ -62,7 +67,7 @@ export function moveButton(cluster: Cluster, room: RoomRow): HTMLElement {
   });
 }
 
-/** A service has none: it falls asleep by itself. */
+/** A service has no such button, because it goes to sleep by itself. */
 export function closeButton(api: Api, { id, name, service }: RoomRow): Child {
   if (service) return undefined;
   const question = () => ({
@@ -119,11 +124,11 @@ export function sanctionButton(api: Api, player: PlayerRow, kind: "ban" | "mute"
   return button(verb, question, kind === "ban");
 }
 
-/** The editor has the server's own text, as JavaScript would round or retype some numbers. */
+/** The editor shows the server's own JSON text, because JavaScript would change some numbers. */
 export function editButton(api: Api, path: Path, what: string, done: () => void): HTMLElement {
   const edit = (text: string) => {
     const editor = h("textarea", { rows: 18, spellcheck: "false", required: true }, text);
-    ask({
+    askToConfirm({
       title: `Replace ${what}?`,
       explanation: "Whatever the game has changed since this was read is overwritten.",
       fields: h("label", {}, "JSON", editor),
@@ -161,7 +166,7 @@ export function reloadButton(api: Api): HTMLElement {
     explanation: "This node reads its content folder. If that is valid, every room switches to it.",
     verb: "Reload",
     act: async () => {
-      const answer = (await api.post(["reload"], slowly)) as {
+      const answer = (await api.post(["reload"], longTimeout)) as {
         changed: boolean;
         unchanged_count: number;
       };

@@ -65,7 +65,7 @@ export interface RoomPage {
 }
 
 export interface Sanction {
-  /** Null if it is for good. */
+  /** Null if it is permanent. */
   until: number | null;
   reason: string | null;
 }
@@ -93,7 +93,7 @@ export interface ServiceRow {
   node: string | null;
   bytes: number;
   waiting: number;
-  /** A page has it only for those that sleep. */
+  /** In a page of services, only sleeping ones have this. */
   next_timer: number | null;
   failure: string | null;
 }

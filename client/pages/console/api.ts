@@ -1,15 +1,15 @@
-import type { Inbox, LogPage, PlayerPage, RoomPage, RoomRow } from "./answers.js";
-import type { ServicePage, ServiceRow, Status } from "./answers.js";
+import type { Inbox, LogPage, PlayerPage, RoomPage, RoomRow } from "./api-types.js";
+import type { ServicePage, ServiceRow, Status } from "./api-types.js";
 
 export type Path = (string | number)[];
 export type Query = Record<string, string | number>;
 
-/** How long to wait for an answer. Each is longer than the node itself waits before it gives up. */
-export const patienceMs = { probe: 1000, read: 10_000, change: 25_000, drainOrReload: 80_000 };
+/** How long to wait for an answer. Each timeout is longer than the node's own. */
+export const timeoutsMs = { probe: 1000, read: 10_000, change: 25_000, drainOrReload: 80_000 };
 
 const maxTokenBytes = 4096;
 
-/** The statuses of an `ApiError` for which no answer came. */
+/** The statuses that an `ApiError` has when no answer came. */
 export const unreachable = 0;
 export const timedOut = 408;
 
@@ -33,7 +33,7 @@ export function messageOf(error: unknown): string {
 interface Options {
   query?: Query;
   body?: string;
-  patience?: number;
+  timeoutMs?: number;
 }
 
 /** The admin API of the node that serves this page. No call waits for ever. */
@@ -42,7 +42,7 @@ export class Api {
 
   /** Whether the node's process answers. That needs no database. */
   isUp(): Promise<boolean> {
-    return fetch("healthz", { signal: AbortSignal.timeout(patienceMs.probe) }).then(
+    return fetch("healthz", { signal: AbortSignal.timeout(timeoutsMs.probe) }).then(
       ({ ok }) => ok,
       () => false,
     );
@@ -104,12 +104,12 @@ export class Api {
 
   async #call(method: string, path: Path, options: Options): Promise<Uint8Array> {
     const isRead = method === "GET";
-    const { query = {}, body, patience = isRead ? patienceMs.read : patienceMs.change } = options;
-    const signal = AbortSignal.timeout(patience);
+    const { query = {}, body, timeoutMs = isRead ? timeoutsMs.read : timeoutsMs.change } = options;
+    const signal = AbortSignal.timeout(timeoutMs);
     const fail = (): never => {
       const doubt = isRead ? "" : " The action may still take effect: look in the log.";
       throw signal.aborted
-        ? new ApiError(timedOut, `This node has not answered in ${patience / 1000} s.${doubt}`)
+        ? new ApiError(timedOut, `This node has not answered in ${timeoutMs / 1000} s.${doubt}`)
         : new ApiError(unreachable, `This node does not answer.${doubt}`);
     };
     const request = { method, headers: headersFor(this.token), body, signal };
@@ -124,7 +124,7 @@ function decode(bytes: Uint8Array): string {
   return new TextDecoder().decode(bytes);
 }
 
-/** A node hangs up on a header that is malformed or too long, which would pass for an outage. */
+/** A node closes the connection on a malformed or long header, which would look like an outage. */
 function headersFor(token: string): Record<string, string> {
   const bytes = new TextEncoder().encode(token.trim());
   if (/\p{Cc}/u.test(token.trim()) || bytes.length > maxTokenBytes) {
@@ -134,7 +134,8 @@ function headersFor(token: string): Record<string, string> {
 }
 
 function urlOf([resource = "", subject, ...rest]: Path, query: Query): string {
-  // A browser resolves these two in a path, even when they are escaped, so they go as a parameter.
+  // A browser resolves "." and ".." in a path, even when they are escaped, so they are sent as a
+  // parameter.
   if (subject === "." || subject === "..") {
     return urlOf([resource, "-", ...rest], { ...query, name: subject });
   }
@@ -145,7 +146,7 @@ function urlOf([resource = "", subject, ...rest]: Path, query: Query): string {
   return `api/${path.map(encodeURIComponent).join("/")}?${parameters.join("&")}`.replace(/\?$/, "");
 }
 
-/** None if the answer is not the node's own, as from a proxy. */
+/** Returns undefined if the answer is not the node's own, but for example a proxy's. */
 function refusalIn(bytes: Uint8Array): string | undefined {
   try {
     const { error = "" } = JSON.parse(decode(bytes)) as { error?: string };

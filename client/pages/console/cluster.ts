@@ -1,5 +1,5 @@
 import { poll } from "../common/screen.js";
-import type { NodeStatus, Status } from "./answers.js";
+import type { NodeStatus, Status } from "./api-types.js";
 import { type Api, hasStatus, messageOf, timedOut, unreachable } from "./api.js";
 
 const sampleMs = 1000;
@@ -52,18 +52,18 @@ export class Cluster extends EventTarget {
     return this.status?.nodes ?? [];
   }
 
-  /** Whether nothing that the page shows is known to be true now. */
+  /** Whether everything that the page shows may be out of date. */
   get isOld(): boolean {
     return this.outage !== undefined || this.nodes.every(({ condition }) => condition === "silent");
   }
 
   /** Calls `act` now, and after each sample. */
-  watch(closed: AbortSignal, act: () => void): void {
+  stallDetector(closed: AbortSignal, act: () => void): void {
     this.addEventListener("change", act, { signal: closed });
     act();
   }
 
-  /** The last that are known. */
+  /** The node's last known rates. */
   ratesOf(node: string): Rates {
     return this.#rates.get(node) ?? { players: 0, tickMs: 0, bytesPerSecond: 0 };
   }
@@ -80,7 +80,10 @@ export class Cluster extends EventTarget {
     return this.status ? `${this.status.served_by}, which serves this page,` : "This node";
   }
 
-  /** The warning does not wait for the request to time out. A probe tells whose fault it is. */
+  /**
+   * The warning appears before the request times out. A probe shows whether the node or the
+   * database is at fault.
+   */
   async #load(): Promise<Status> {
     const answer = this.api.status();
     const pause = new Promise((resolve) => setTimeout(resolve, overdueMs, "overdue"));

@@ -7,16 +7,19 @@ export interface Question {
   title: string;
   explanation: string;
   fields?: Child;
-  /** The button that says yes. */
+  /** The label of the button that confirms. */
   verb: string;
   /** Resolves to what to tell the operator. */
   act: () => Promise<string>;
 }
 
-/** Has the event "done" after each action that has succeeded. */
+/** Emits the event "done" after each action that has succeeded. */
 export const actions = new EventTarget();
 
-/** A field for one line, which counts as the server does. Too long a text is refused, never cut. */
+/**
+ * A field for one line, whose length is counted as the server does. A long text is refused, never
+ * cut.
+ */
 export function lineField(label: string): { element: HTMLElement; input: HTMLInputElement } {
   const maxBytes = 512;
   const counter = h("p.counter");
@@ -32,8 +35,10 @@ export function lineField(label: string): { element: HTMLElement; input: HTMLInp
   return { element: h("div", {}, h("label", {}, label, input), counter), input };
 }
 
-/** Asks before an action, and stays open with the server's reason if that fails. */
-export function ask({ title, explanation, fields, verb, act }: Question): void {
+/**
+ * Shows a dialog that confirms an action. If the action fails, it stays open and shows the reason.
+ */
+export function askToConfirm({ title, explanation, fields, verb, act }: Question): void {
   const error = h("p.error", { role: "alert" });
   const yes = h("button.primary", {}, verb);
   const no = h("button", { type: "button", onclick: () => dialog.close() }, "Cancel");

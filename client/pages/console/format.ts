@@ -1,5 +1,5 @@
 import { h } from "../common/dom.js";
-import type { PlayerRow } from "./answers.js";
+import type { PlayerRow } from "./api-types.js";
 import type { Cluster } from "./cluster.js";
 
 const short = (number: number) => number.toLocaleString("en", { maximumSignificantDigits: 3 });
@@ -14,7 +14,7 @@ export function size(bytes: number): string {
   return bytes >= 1e6 ? `${short(bytes / 1e6)} MB` : `${short(bytes / 1e3)} kB`;
 }
 
-/** Of one core. */
+/** Formats a load as a share of one core. */
 export const load = (microsecondsPerSecond: number): string =>
   `${(microsecondsPerSecond / 1e4).toFixed(2)}%`;
 
@@ -38,7 +38,7 @@ export function moment(ms: number): string {
   });
 }
 
-/** Spells out the characters by which a name could make the rest of a sentence read backwards. */
+/** Escapes the Unicode direction marks, with which a name could reverse the rest of a sentence. */
 export function escapeDirection(sentence: string): string {
   const code = (mark: string) => mark.charCodeAt(0).toString(16).padStart(4, "0");
   return sentence.replace(/\p{Bidi_Control}/gu, (mark) => `\\u${code(mark)}`);
@@ -49,7 +49,7 @@ export function nodeName(cluster: Cluster, node: string | null): HTMLElement {
   return h("span.node-name", { "--tone": cluster.colorOf(node) }, node);
 }
 
-/** Unlike a player, a room without a node is in trouble. */
+/** The name of a room's owner. A room without one is in trouble, so that is highlighted. */
 export function ownerName(cluster: Cluster, node: string | null): HTMLElement {
   return node === null ? h("span.tag.bad", {}, "waits for a node") : nodeName(cluster, node);
 }

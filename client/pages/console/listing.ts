@@ -2,14 +2,14 @@ import { type Child, h, patch } from "../common/dom.js";
 import { poll } from "../common/screen.js";
 import { table } from "../common/widgets.js";
 import { messageOf } from "./api.js";
-import { actions } from "./ask.js";
+import { actions } from "./confirm.js";
 
-/** A list that is slow to make, such as a search among a million players, is asked for less often. */
+/** A list that is slow to load, such as a search among a million players, is loaded less often. */
 const pauseAfter = (tookMs: number) => Math.min(Math.max(1000, tookMs * 10), 5000);
 
 /**
- * An element that keeps showing the server's latest answer. After a failure, that is marked old.
- * `reload` is for when another list is wanted, and dims this one until that has come.
+ * An element that keeps showing the server's latest answer, and marks it as old after a failure.
+ * Call `reload` when a different list is wanted. The old list is dimmed until the new one arrives.
  */
 export function listing<Data>(
   closed: AbortSignal,

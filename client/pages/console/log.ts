@@ -1,7 +1,7 @@
 import { h } from "../common/dom.js";
 import type { Screen } from "../common/screen.js";
 import { row } from "../common/widgets.js";
-import type { LogEntry } from "./answers.js";
+import type { LogEntry } from "./api-types.js";
 import type { Api } from "./api.js";
 import { escapeDirection, moment } from "./format.js";
 import { PagedList } from "./paged-list.js";

@@ -1,7 +1,7 @@
 import { h, patch } from "../common/dom.js";
 import type { Screen } from "../common/screen.js";
 import { count, plural, row } from "../common/widgets.js";
-import type { Inbox } from "./answers.js";
+import type { Inbox } from "./api-types.js";
 import type { Api } from "./api.js";
 import { age, roomLink, serviceLink, size } from "./format.js";
 import { labelledTable, listing } from "./listing.js";

@@ -6,7 +6,9 @@ import { shellScreen } from "./shell.js";
 
 const wrongToken = "That is not this cluster's admin token.";
 
-/** Only a refusal of the token keeps the operator out. The console itself explains an outage. */
+/**
+ * Only a refused token keeps the operator out. During an outage, the console opens and explains it.
+ */
 async function unlock(token: string): Promise<void> {
   const api = new Api(token);
   show(() => h("div.gate.muted", {}, "Connecting…"));

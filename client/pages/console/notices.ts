@@ -1,22 +1,22 @@
 import { type Child, h } from "../common/dom.js";
 import { plural } from "../common/widgets.js";
 import { dismissButton } from "./actions.js";
-import type { DeadNode, NodeStatus, Status } from "./answers.js";
+import type { DeadNode, NodeStatus, Status } from "./api-types.js";
 import type { Cluster } from "./cluster.js";
 import { moment } from "./format.js";
 
 const shownOfAKind = 3;
 
-/** What an operator must see on every screen. None if all is well. */
+/** The notices that every screen shows. There are none if all is well. */
 export function noticesOf(cluster: Cluster): HTMLElement[] {
   const { status, outage, isOld } = cluster;
   const notices = outage === undefined ? presentWarnings(status) : [outageNotice(cluster, outage)];
-  if (isOld && status) notices.push(warning("old", h("b", {}, oldFigures(status))));
+  if (isOld && status) notices.push(warning("old", h("b", {}, staleStatsWarning(status))));
   const deaths = (status?.dead_nodes ?? []).map((dead) => deathNotice(cluster, dead));
   return [...notices, ...firstFew(deaths, "earlier death")];
 }
 
-/** So that many of one kind do not push the screen itself out of sight. */
+/** Shows only the first few notices of one kind, so that they do not fill the screen. */
 export function firstFew(notices: HTMLElement[], noun: string): HTMLElement[] {
   const rest = notices.length - shownOfAKind;
   if (rest <= 0) return notices;
@@ -29,8 +29,8 @@ export function warning(key: string, ...text: Child[]): HTMLElement {
 }
 
 /**
- * A link to another node's console, unless this browser could only reach the wrong machine by it.
- * The token is added on a click, so that a copied link does not have it.
+ * A link to another node's console. There is none if the node's address would lead this browser to
+ * the wrong machine. The token is added on a click, so that a copied link does not have it.
  */
 export function consoleLink(cluster: Cluster, node: NodeStatus, label: string): Child {
   const isLoopback = (host: string) => /^(127\.|localhost$|\[::1\]$)/.test(host);
@@ -61,9 +61,9 @@ function outageNotice(cluster: Cluster, outage: string): HTMLElement {
   return warning("outage", outage, others);
 }
 
-function oldFigures({ nodes, now }: Status): string {
+function staleStatsWarning({ nodes, now }: Status): string {
   const time = nodes.length > 0 ? Math.max(...nodes.map((node) => node.reported_at)) : now;
-  return `These figures are old. They are from ${moment(time)}.`;
+  return `These stats are old. They are from ${moment(time)}.`;
 }
 
 function deathNotice(cluster: Cluster, dead: DeadNode): HTMLElement {

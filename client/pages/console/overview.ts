@@ -1,8 +1,8 @@
 import { type Child, h, patch } from "../common/dom.js";
 import { poll, type Screen } from "../common/screen.js";
-import { count, figure, plural } from "../common/widgets.js";
+import { count, stat, plural } from "../common/widgets.js";
 import { drainButton } from "./actions.js";
-import type { DeadNode, NodeStatus, RoomRow, Status } from "./answers.js";
+import type { DeadNode, NodeStatus, RoomRow, Status } from "./api-types.js";
 import type { Cluster, Rates } from "./cluster.js";
 import { age, load, milliseconds, moment, nodeName, roomLink, traffic } from "./format.js";
 import { consoleLink, firstFew, warning } from "./notices.js";
@@ -34,13 +34,13 @@ export function overviewScreen(cluster: Cluster): Screen {
       total = sum,
     ) => {
       const headline = h("b");
-      cluster.watch(closed, () => {
+      cluster.stallDetector(closed, () => {
         const values = cluster.nodes.map((node) =>
           key === "players" ? node.players : cluster.ratesOf(node.name)[key],
         );
         patch(headline, cluster.status ? format(total(values)) : "unknown");
       });
-      const heading = h("div.figure.large", {}, h("span", {}, title), headline);
+      const heading = h("div.stat.large", {}, h("span", {}, title), headline);
       return h("section.panel", {}, heading, plot(cluster, key, format, closed));
     };
 
@@ -52,7 +52,7 @@ export function overviewScreen(cluster: Cluster): Screen {
       const cardOf = (node: NodeStatus) => nodeCard(cluster, node, rooms.get(node.name) ?? []);
       patch(nodes, status.nodes.map(cardOf), missingNodes(status).map(deadNodeCard));
     };
-    cluster.watch(closed, update);
+    cluster.stallDetector(closed, update);
 
     // One request at a time, so that the status never waits for one of the browser's connections.
     const loadRooms = async () => {
@@ -138,14 +138,14 @@ function nodeCard(cluster: Cluster, node: NodeStatus, rooms: RoomRow[]): HTMLEle
     ),
     h("p.muted.facts", {}, [...facts, `up ${age(node.uptime_ms)}`].join(" · ")),
     h(
-      node.condition === "silent" ? "div.figures.old" : "div.figures",
+      node.condition === "silent" ? "div.stats.old" : "div.stats",
       {},
-      figure("Connections", count(node.sessions)),
-      figure("Rooms", count(node.rooms)),
-      figure("Players", count(node.players)),
-      figure("Sent", traffic(bytesPerSecond)),
-      figure("Tick", milliseconds(tickMs)),
-      figure("Rooms' load", load(node.load_us)),
+      stat("Connections", count(node.sessions)),
+      stat("Rooms", count(node.rooms)),
+      stat("Players", count(node.players)),
+      stat("Sent", traffic(bytesPerSecond)),
+      stat("Tick", milliseconds(tickMs)),
+      stat("Rooms' load", load(node.load_us)),
     ),
     h(
       "div.chips",

@@ -1,7 +1,7 @@
 import { h, patch } from "../common/dom.js";
 import type { Screen } from "../common/screen.js";
 import { editButton } from "./actions.js";
-import type { PlayerRow } from "./answers.js";
+import type { PlayerRow } from "./api-types.js";
 import { type Api, messageOf } from "./api.js";
 import { stateOf } from "./players.js";
 import { Tree } from "./tree.js";

@@ -2,7 +2,7 @@ import { type Child, h } from "../common/dom.js";
 import type { Screen } from "../common/screen.js";
 import { row } from "../common/widgets.js";
 import { kickButton, sanctionButton } from "./actions.js";
-import type { PlayerRow, Sanction } from "./answers.js";
+import type { PlayerRow, Sanction } from "./api-types.js";
 import type { Cluster } from "./cluster.js";
 import { moment, nodeName, playerLink, roomLink } from "./format.js";
 import { PagedList } from "./paged-list.js";

@@ -14,10 +14,10 @@ const axis: uPlot.Axis = {
   ticks: { show: false },
 };
 
-/** A live plot of one figure, with a line for each node. */
+/** A live plot of one stat, with a line for each node. */
 export function plot(
   cluster: Cluster,
-  figure: keyof Rates,
+  stat: keyof Rates,
   format: (value: number) => string,
   closed: AbortSignal,
 ): HTMLElement {
@@ -58,7 +58,7 @@ export function plot(
           ...axis,
           size: 64,
           values: (_, values) => values.map(format),
-          ...(figure === "players" && { incrs: wholeSteps }),
+          ...(stat === "players" && { incrs: wholeSteps }),
         },
       ],
       series: [{}, ...nodes.map(line)],
@@ -66,7 +66,7 @@ export function plot(
     return new uPlot(options, [[]], host);
   };
 
-  cluster.watch(closed, () => {
+  cluster.stallDetector(closed, () => {
     const { samples } = cluster;
     const names = [
       ...cluster.nodes.map(({ name }) => name),
@@ -79,7 +79,7 @@ export function plot(
       plotted = JSON.stringify(nodes);
     }
     const now = samples.at(-1)?.seconds ?? 0;
-    const lines = nodes.map((node) => samples.map((one) => one.nodes.get(node)?.[figure] ?? null));
+    const lines = nodes.map((node) => samples.map((one) => one.nodes.get(node)?.[stat] ?? null));
     chart.setData([samples.map((one) => one.seconds - now), ...lines]);
   });
 

@@ -4,9 +4,9 @@ import { Stage } from "../common/art/stage.js";
 import { WorldPainter } from "../common/art/world-painter.js";
 import { type Child, h, patch } from "../common/dom.js";
 import { poll, type Screen, screensIn, until } from "../common/screen.js";
-import { count, figure } from "../common/widgets.js";
+import { count, stat } from "../common/widgets.js";
 import { closeButton, moveButton } from "./actions.js";
-import type { RoomRow } from "./answers.js";
+import type { RoomRow } from "./api-types.js";
 import { type Api, hasStatus, messageOf } from "./api.js";
 import { Camera } from "./camera.js";
 import type { Cluster } from "./cluster.js";
@@ -21,7 +21,7 @@ const factsPauseMs = 1000;
 export function roomScreen(cluster: Cluster, id: number): Screen {
   return (closed) => {
     const heading = h("div.line", {}, h("h1", {}, `Room ${id}`));
-    const [problem, facts, body] = [h("p.error"), h("div.figures"), h("div")];
+    const [problem, facts, body] = [h("p.error"), h("div.stats"), h("div")];
     const show = screensIn(body, closed);
     const ended = new AbortController();
     let last: RoomRow | undefined;
@@ -51,7 +51,7 @@ export function roomScreen(cluster: Cluster, id: number): Screen {
 
 function openRoom(api: Api, room: RoomRow, facts: HTMLElement): Screen {
   return (closed) => {
-    const inside = h("div.figures");
+    const inside = h("div.stats");
     const spectator = room.service || room.kind === "script" ? undefined : new Spectator(room);
     const state = statePanel(api, room.id, closed);
     const side = h(
@@ -69,7 +69,7 @@ function openRoom(api: Api, room: RoomRow, facts: HTMLElement): Screen {
 function endedRoom(cluster: Cluster, id: number, last: RoomRow | undefined): Screen {
   return (closed) => {
     const panel = h("section.panel.stack.empty");
-    cluster.watch(closed, () => {
+    cluster.stallDetector(closed, () => {
       const failed = cluster.status?.failed_rooms.find((room) => room.id === id);
       const end = last ? `Room ${id} is closed.` : `Room ${id} is closed, or never existed.`;
       const news = failed
@@ -85,7 +85,7 @@ function endedRoom(cluster: Cluster, id: number, last: RoomRow | undefined): Scr
   };
 }
 
-/** Draws the room, and keeps its figures in `inside`. */
+/** Draws the room, and keeps its stats up to date in `inside`. */
 function liveView(api: Api, spectator: Spectator, inside: HTMLElement, closed: AbortSignal) {
   const [stage, notice] = [new Stage(), h("p.notice")];
   until(closed, () => stage.stop());
@@ -95,7 +95,7 @@ function liveView(api: Api, spectator: Spectator, inside: HTMLElement, closed: A
       const isFirst = inside.childElementCount === 0;
       spectator.feed(bytes);
       if (isFirst) animate(stage, spectator.room);
-      patch(inside, figuresOf(spectator.room));
+      patch(inside, statsOf(spectator.room));
       patch(
         notice,
         spectator.room.kind === "custom" && "The console cannot draw this kind of room.",
@@ -126,25 +126,25 @@ function animate(stage: Stage, room: Room): void {
 
 function factsOf(cluster: Cluster, room: RoomRow): Child {
   return [
-    figure("Id", room.id),
-    figure("Blueprint", room.blueprint),
-    figure("Node", ownerName(cluster, room.node)),
-    figure("Epoch", room.epoch),
-    !room.service && figure("Players", `${count(room.players)} / ${count(room.capacity)}`),
-    figure("Load", load(room.load_us)),
+    stat("Id", room.id),
+    stat("Blueprint", room.blueprint),
+    stat("Node", ownerName(cluster, room.node)),
+    stat("Epoch", room.epoch),
+    !room.service && stat("Players", `${count(room.players)} / ${count(room.capacity)}`),
+    stat("Load", load(room.load_us)),
   ];
 }
 
-function figuresOf(room: Room): Child {
+function statsOf(room: Room): Child {
   const monsters =
     room.kind === "world" && room.creatures.filter((one) => one.monster && one.hp > 0);
   return [
-    figure("Tick", count(room.tick)),
-    monsters && figure("Monsters alive", count(monsters.length)),
+    stat("Tick", count(room.tick)),
+    monsters && stat("Monsters alive", count(monsters.length)),
     room.kind === "battle" && [
-      figure("Base", `${room.baseHp} / ${room.scene.baseHp}`),
-      figure("Cost", room.cost),
-      figure("Enemies left", room.enemies.length + room.enemiesToCome),
+      stat("Base", `${room.baseHp} / ${room.scene.baseHp}`),
+      stat("Cost", room.cost),
+      stat("Enemies left", room.enemies.length + room.enemiesToCome),
     ],
   ];
 }

@@ -2,7 +2,7 @@ import { h, patch } from "../common/dom.js";
 import type { Screen } from "../common/screen.js";
 import { count, meter, row } from "../common/widgets.js";
 import { closeButton, moveButton } from "./actions.js";
-import type { RoomRow } from "./answers.js";
+import type { RoomRow } from "./api-types.js";
 import type { Cluster } from "./cluster.js";
 import { load, ownerName, roomLink, serviceLink } from "./format.js";
 import { PagedList } from "./paged-list.js";
@@ -14,7 +14,7 @@ export function roomsScreen(cluster: Cluster): Screen {
       list.input("search", "Search by name or id"),
       list.select("node", "Node"),
     ];
-    cluster.watch(closed, () => {
+    cluster.stallDetector(closed, () => {
       const option = (name: string) =>
         h("option", { value: name, "data-key": name }, name || "All nodes");
       const names = new Set(["", ...cluster.nodes.map(({ name }) => name), list.filter("node")]);

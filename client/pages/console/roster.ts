@@ -2,14 +2,14 @@ import type { Room } from "troupe-client";
 import { h } from "../common/dom.js";
 import { Pager } from "../common/pager.js";
 import { meter } from "../common/widgets.js";
-import type { PlayerPage, PlayerRow } from "./answers.js";
+import type { PlayerPage, PlayerRow } from "./api-types.js";
 import type { Api } from "./api.js";
 import { playerLabel } from "./format.js";
 import { listing } from "./listing.js";
 
 const pageSize = 100;
 
-/** All who have a seat in a room of any kind. A world's view adds their health. */
+/** Lists the players in a room of any kind. In a world, it also shows their health. */
 export function rosterPanel(
   api: Api,
   room: number,

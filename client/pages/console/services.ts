@@ -1,8 +1,8 @@
 import { type Child, h, patch } from "../common/dom.js";
 import { poll, type Screen } from "../common/screen.js";
-import { count, figure, plural, row } from "../common/widgets.js";
+import { count, stat, plural, row } from "../common/widgets.js";
 import { editButton } from "./actions.js";
-import type { ServiceRow } from "./answers.js";
+import type { ServiceRow } from "./api-types.js";
 import { messageOf } from "./api.js";
 import type { Cluster } from "./cluster.js";
 import { age, nodeName, serviceLink, size } from "./format.js";
@@ -40,11 +40,11 @@ export function servicesScreen(cluster: Cluster): Screen {
 export function serviceScreen(cluster: Cluster, address: string): Screen {
   return (closed) => {
     const { api } = cluster;
-    const [tags, problem, facts] = [h("div.line.grow"), h("p.error"), h("aside.panel.figures")];
+    const [tags, problem, facts] = [h("div.line.grow"), h("p.error"), h("aside.panel.stats")];
     const state = h("div");
     // A service that loses all its state is deleted, and has another room when it comes back.
     let watched = { room: 0, replaced: new AbortController() };
-    const watch = (room: number) => {
+    const stallDetector = (room: number) => {
       watched.replaced.abort();
       watched = { room, replaced: new AbortController() };
       state.replaceChildren(
@@ -58,7 +58,7 @@ export function serviceScreen(cluster: Cluster, address: string): Screen {
         patch(problem, service.failure !== null && `It has failed: ${service.failure}`);
         patch(facts, factsOf(cluster, service));
         facts.classList.remove("old");
-        if (service.room !== watched.room) watch(service.room);
+        if (service.room !== watched.room) stallDetector(service.room);
       },
       fail: (error) => {
         patch(tags);
@@ -99,10 +99,10 @@ function serviceRow(cluster: Cluster, service: ServiceRow): HTMLElement {
 
 function factsOf(cluster: Cluster, service: ServiceRow): Child {
   return [
-    figure("Room id", service.room),
-    figure("Node", nodeName(cluster, service.node)),
-    figure("Size", size(service.bytes)),
-    figure("Waiting mail", count(service.waiting)),
-    figure("Next timer", timerOf(service)),
+    stat("Room id", service.room),
+    stat("Node", nodeName(cluster, service.node)),
+    stat("Size", size(service.bytes)),
+    stat("Waiting mail", count(service.waiting)),
+    stat("Next timer", timerOf(service)),
   ];
 }

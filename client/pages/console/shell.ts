@@ -2,7 +2,7 @@ import { h, patch } from "../common/dom.js";
 import { type Screen, screensIn } from "../common/screen.js";
 import { logo } from "../common/widgets.js";
 import { announceButton, reloadButton } from "./actions.js";
-import type { Status } from "./answers.js";
+import type { Status } from "./api-types.js";
 import type { Api } from "./api.js";
 import { Cluster } from "./cluster.js";
 import { nodeName } from "./format.js";
@@ -48,7 +48,7 @@ export function shellScreen(
     window.addEventListener("hashchange", navigate, { signal: closed });
     navigate();
 
-    cluster.watch(closed, () => {
+    cluster.stallDetector(closed, () => {
       if (cluster.isLockedOut) {
         lock(true);
         return;

@@ -4,7 +4,7 @@ import { count } from "../common/widgets.js";
 const pageSize = 100;
 const longestText = 2000;
 
-/** What JavaScript has no value for, such as 1.0, an integer past 2^53, or raw bytes. */
+/** A value that JavaScript cannot represent, such as 1.0, an integer past 2^53, or raw bytes. */
 class Literal {
   constructor(readonly text: string) {}
 }
@@ -18,7 +18,7 @@ function parse(text: string): unknown {
   });
 }
 
-/** None unless it is a table. A list counts from 1, as in Lua. */
+/** Returns undefined unless the value is a table. A list counts from 1, as in Lua. */
 function entriesOf(value: unknown): [string, unknown][] | undefined {
   if (Array.isArray(value)) return value.map((item: unknown, index) => [`[${index + 1}]`, item]);
   const isTable = typeof value === "object" && value !== null && !(value instanceof Literal);
@@ -32,10 +32,14 @@ function leaf(value: unknown): HTMLElement {
   return h("span.text", {}, JSON.stringify(value.slice(0, longestText)), rest);
 }
 
-/** A game's value. What the operator has opened stays open when the value changes. */
+/**
+ * Shows a game's value as a tree. What the operator has opened stays open when the value changes.
+ */
 export class Tree {
   readonly element = h("div.tree");
-  /** How many entries show of each table that the operator has touched, by its path. */
+  /**
+   * How many entries are shown of each table that the operator has opened or closed, by its path.
+   */
   readonly #shown = new Map<string, number>();
   #text = "";
   #value: unknown;

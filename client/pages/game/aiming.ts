@@ -10,19 +10,19 @@ import { lookOf } from "../common/art/world-painter.js";
 import { directionTo, distance } from "./geometry.js";
 import { onKey, slotOf } from "./keys.js";
 import type { Walking } from "./walking.js";
-import { attempt } from "./words.js";
+import { attempt } from "./feedback.js";
 
 /** How near to a figure's middle a tap must be, in cells. */
 const tapRadius = 0.7;
-/** A creature that is further away is off every screen. */
+/** A creature that is further away than this is off every screen. */
 const cellsInSight = 16;
 
 /** Keeps the player's target, and casts at it. */
 export class Aiming {
-  /** The player's choice, which stays until the player changes it or leaves it far behind. */
+  /** The target that the player chose. It stays until the player changes it or walks far away. */
   #chosen?: Creature;
-  /** The page's choice, which is made anew for each cast. */
-  #guessed?: Creature;
+  /** The target that the page picked. It is picked again for each cast. */
+  #automatic?: Creature;
 
   constructor(
     private readonly world: World,
@@ -32,7 +32,7 @@ export class Aiming {
     onKey(closed, (event) => this.#press(event));
     const forget = (creature: Creature) => {
       if (creature === this.#chosen) this.#chosen = undefined;
-      if (creature === this.#guessed) this.#guessed = undefined;
+      if (creature === this.#automatic) this.#automatic = undefined;
     };
     world.on("leave", forget);
     world.on("die", forget);
@@ -42,21 +42,21 @@ export class Aiming {
       if (isFar && !this.#isInReach(chosen)) forget(chosen);
     });
     world.on("damage", (creature, _amount, by) => {
-      if (by === world.self && creature.hp > 0 && !this.target) this.#guessed = creature;
+      if (by === world.self && creature.hp > 0 && !this.target) this.#automatic = creature;
     });
   }
 
   get target(): Creature | undefined {
-    const guessed = this.#guessed;
-    return this.#chosen ?? (guessed && this.#isInReach(guessed) ? guessed : undefined);
+    const automatic = this.#automatic;
+    return this.#chosen ?? (automatic && this.#isInReach(automatic) ? automatic : undefined);
   }
 
   choose(target: Creature | undefined): void {
     this.#chosen = target;
-    this.#guessed = undefined;
+    this.#automatic = undefined;
   }
 
-  /** Another creature whose figure is at this point. */
+  /** The creature, other than the player, that is drawn at this point. */
   creatureAt(point: Point): Creature | undefined {
     return this.#othersAround(point).find((creature) => {
       const { size = 1 } = lookOf(creature);
@@ -76,7 +76,7 @@ export class Aiming {
       attempt(world.cast(skill, this.#targetFor(skill)));
       return;
     }
-    // Only a move turns a player, even one that is refused because the enemy is in the way.
+    // Only a move turns a player. It does so even if it is refused because the enemy is in the way.
     const [turn, cast] = [this.#turnFor(skill), () => world.cast(skill)];
     attempt(turn ? world.move(turn).then(cast, cast) : cast());
   }
@@ -90,7 +90,10 @@ export class Aiming {
     event.preventDefault();
   }
 
-  /** Without a fitting choice, a harmful skill takes the nearest enemy and a helpful one the caster. */
+  /**
+   * Unless the chosen target suits the skill, a harmful skill aims at the nearest enemy, and a
+   * helpful one at the caster.
+   */
   #targetFor(skill: Skill): Creature | undefined {
     const chosen = this.#chosen;
     if (!skill.hitsEnemies) {
@@ -98,12 +101,15 @@ export class Aiming {
     }
     if (chosen && this.#isEnemy(chosen)) return chosen;
     this.#chosen = undefined;
-    return (this.#guessed = this.#enemies()[0]);
+    return (this.#automatic = this.#enemies()[0]);
   }
 
-  /** For a skill that goes straight ahead, the way that a standing player must turn to hit. */
+  /**
+   * For a skill that goes straight ahead: the direction in which a standing player must turn to
+   * hit.
+   */
   #turnFor(skill: Skill): Direction | undefined {
-    if (this.walking.isUnderWay) return undefined;
+    if (this.walking.isWalking) return undefined;
     const here = this.world.predicted;
     const inLine = this.#enemies().filter(
       (enemy) => (enemy.x === here.x || enemy.y === here.y) && this.#reaches(skill, enemy),
@@ -137,7 +143,7 @@ export class Aiming {
     return this.#othersAround(this.world.predicted).filter((creature) => this.#isEnemy(creature));
   }
 
-  /** The living, nearest first. */
+  /** The other living creatures, nearest first. */
   #othersAround(point: Point): Creature[] {
     const { creatures, self } = this.world;
     const living = creatures.filter((creature) => creature !== self && creature.state !== "dead");

@@ -4,56 +4,59 @@ import { operatorLook } from "../common/art/figures.js";
 import { Stage } from "../common/art/stage.js";
 import { type Child, h, patch } from "../common/dom.js";
 import { repeat, type Screen, until } from "../common/screen.js";
-import { figure } from "../common/widgets.js";
+import { stat } from "../common/widgets.js";
 import { directionTo, distance } from "./geometry.js";
 import { hints, hostToasts, hudRefreshMs, roomPanel, tapOrClick, waitLine } from "./hud.js";
 import { directionKeys, isByKey, onKey, slotKeys, slotOf } from "./keys.js";
-import { Orders } from "./orders.js";
+import { Deployment } from "./deployment.js";
 import { portrait } from "./pictures.js";
-import { RoomWatch } from "./room-watch.js";
+import { StallDetector } from "./stall-detector.js";
 
 /** In CSS pixels. A finger moves a little in every tap. */
 const shortestDrag = 16;
 
+/** The screen of a battle: its map, its score, and the bar of operators. */
 export function battleScreen(client: Client, battle: Battle): Screen {
   return (closed) => {
     const stage = new Stage();
     const painter = new BattlePainter(battle);
-    const orders = new Orders(battle);
-    const watch = new RoomWatch(client, battle, closed);
+    const deployment = new Deployment(battle);
+    const stallDetector = new StallDetector(client, battle, closed);
 
-    const [pads, clearing, advice] = [h("div.pads"), h("div.clearing"), h("div.advice")];
+    const [cellButtons, viewport, advice] = [h("div.pads"), h("div.viewport"), h("div.advice")];
     const [score, room, bar] = [h("div.score"), h("div.where"), h("div.operators")];
     stage.animate((seconds) => {
-      stage.fit(battle.terrain, 0.3, clearing.getBoundingClientRect());
-      painter.draw(stage, seconds, orders.preview);
+      stage.fit(battle.terrain, 0.3, viewport.getBoundingClientRect());
+      painter.draw(stage, seconds, deployment.preview);
       const { x, y } = stage.toScreen({ x: -0.5, y: 0.5 });
-      pads.style.cssText = `left: ${x}px; top: ${y}px; --cell: ${stage.cellSize}px`;
+      cellButtons.style.cssText = `left: ${x}px; top: ${y}px; --cell: ${stage.cellSize}px`;
     });
-    stage.canvas.onclick = () => orders.deselect();
+    stage.canvas.onclick = () => deployment.deselect();
     until(closed, () => stage.stop());
 
-    const layPads = () =>
-      pads.replaceChildren(...deployCells(battle).map((cell) => pad(cell, orders)));
-    battle.on("scene", layPads);
-    layPads();
+    const layOutCells = () =>
+      cellButtons.replaceChildren(
+        ...deployCells(battle).map((cell) => cellButton(cell, deployment)),
+      );
+    battle.on("scene", layOutCells);
+    layOutCells();
 
     onKey(closed, (event) => {
-      orders.facing = directionKeys[event.code] ?? orders.facing;
-      if (battle.scene.operators[slotOf(event)]) orders.slot = slotOf(event);
+      deployment.facing = directionKeys[event.code] ?? deployment.facing;
+      if (battle.scene.operators[slotOf(event)]) deployment.slot = slotOf(event);
     });
     repeat(closed, hudRefreshMs, () => {
       patch(score, scoreboard(battle));
-      patch(room, roomPanel(client, battle, watch));
-      patch(advice, waitLine(watch.wait) ?? nextStep(battle, orders));
-      patch(bar, operatorBar(battle, orders));
+      patch(room, roomPanel(client, battle, stallDetector));
+      patch(advice, waitLine(stallDetector.wait) ?? nextStep(battle, deployment));
+      patch(bar, operatorBar(battle, deployment));
     });
 
     const keys = hints(["1-9", "choose"], ["WASD", "turn"]);
     const news = h("div.news");
     hostToasts(news, closed);
     const top = h("div.top", {}, score, news, room);
-    return h("div.play.battle", {}, stage.canvas, pads, top, clearing, advice, bar, keys);
+    return h("div.play.battle", {}, stage.canvas, cellButtons, top, viewport, advice, bar, keys);
   };
 }
 
@@ -64,8 +67,10 @@ function deployCells(battle: Battle): Point[] {
     .filter((cell) => battle.isDeployable(cell));
 }
 
-/** A press shows the operator, a drag turns it, and the release deploys it. */
-function pad(cell: Point, orders: Orders): HTMLElement {
+/**
+ * The button on a cell. A press previews the operator, a drag turns it, and the release deploys it.
+ */
+function cellButton(cell: Point, deployment: Deployment): HTMLElement {
   const button = h("button.pad", {
     "aria-label": `Cell ${cell.x}, ${cell.y}`,
     "--x": cell.x,
@@ -75,10 +80,10 @@ function pad(cell: Point, orders: Orders): HTMLElement {
   const pointOf = ({ clientX, clientY }: PointerEvent) => ({ x: clientX, y: -clientY });
   let pressedAt: Point | undefined;
 
-  button.onpointerenter = () => (orders.hovered = cell);
-  button.onfocus = () => button.matches(":focus-visible") && (orders.hovered = cell);
-  button.onpointerleave = () => (orders.hovered = undefined);
-  button.onblur = () => orders.hovered === cell && (orders.hovered = undefined);
+  button.onpointerenter = () => (deployment.hovered = cell);
+  button.onfocus = () => button.matches(":focus-visible") && (deployment.hovered = cell);
+  button.onpointerleave = () => (deployment.hovered = undefined);
+  button.onblur = () => deployment.hovered === cell && (deployment.hovered = undefined);
   button.onpointerdown = (event) => {
     if (event.button !== 0) return;
     pressedAt = pointOf(event);
@@ -86,21 +91,21 @@ function pad(cell: Point, orders: Orders): HTMLElement {
   };
   button.onpointermove = (event) => {
     if (pressedAt && distance(pressedAt, pointOf(event)) >= shortestDrag) {
-      orders.facing = directionTo(pressedAt, pointOf(event));
+      deployment.facing = directionTo(pressedAt, pointOf(event));
     }
   };
-  button.onpointerup = () => pressedAt && orders.carryOut(cell);
+  button.onpointerup = () => pressedAt && deployment.deployOrSelect(cell);
   button.onlostpointercapture = () => (pressedAt = undefined);
-  button.onclick = (event) => isByKey(event) && orders.carryOut(cell);
+  button.onclick = (event) => isByKey(event) && deployment.deployOrSelect(cell);
   return button;
 }
 
-function nextStep({ operators, scene }: Battle, orders: Orders): Child {
-  const kind = orders.selected?.kind;
+function nextStep({ operators, scene }: Battle, deployment: Deployment): Child {
+  const kind = deployment.selected?.kind;
   if (kind) {
     const refund = Math.floor((kind.cost * kind.refund) / 100);
     const words = `${kind.name} returns ${refund} of its ${kind.cost} cost.`;
-    const retreat = h("button.small.danger", { onclick: () => orders.retreat() }, "Retreat");
+    const retreat = h("button.small.danger", { onclick: () => deployment.retreat() }, "Retreat");
     return h("div.glass.line", {}, h("span", {}, words), retreat);
   }
   const words =
@@ -114,22 +119,22 @@ function scoreboard({ baseHp, cost, enemies, enemiesToCome, operators, scene }: 
   return h(
     "section.glass.scoreboard",
     { "aria-label": "Battle" },
-    figure("Base", `${baseHp} / ${scene.baseHp}`),
-    figure("Cost", cost),
-    figure("Operators", `${operators.length} / ${scene.maxOperators}`),
-    figure("Enemies left", enemies.length + enemiesToCome),
+    stat("Base", `${baseHp} / ${scene.baseHp}`),
+    stat("Cost", cost),
+    stat("Operators", `${operators.length} / ${scene.maxOperators}`),
+    stat("Enemies left", enemies.length + enemiesToCome),
   );
 }
 
-function operatorBar(battle: Battle, orders: Orders): HTMLElement {
+function operatorBar(battle: Battle, deployment: Deployment): HTMLElement {
   const slot = ({ id, name, cost, damage, range, hp }: OperatorKind, index: number) =>
     h(
       "button.slot",
       {
-        "aria-pressed": String(index === orders.slot),
+        "aria-pressed": String(index === deployment.slot),
         "aria-disabled": cost > battle.cost,
         title: `${name} · damage ${damage} · range ${range} · hp ${hp}`,
-        onclick: () => (orders.slot = index),
+        onclick: () => (deployment.slot = index),
       },
       h("span.face", {}, portrait(operatorLook(id))),
       h("span.clip", {}, name),

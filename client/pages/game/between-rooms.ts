@@ -1,16 +1,18 @@
-// The time between two rooms. The last one stays on the screen while the next may still come.
+// The time between two rooms. The last room stays on the screen while the next one may still come.
 import type { Client } from "troupe-client";
 import { toast } from "../common/widgets.js";
-import { beginWait, patienceMs } from "./waits.js";
+import { beginWait, noticeableWaitMs } from "./waits.js";
 
 /** A join from inside a room leaves that room first, and the next follows at once. */
 const joinMs = 100;
 const slowMs = 5000;
-/** The server holds a seat for half as long, by default. */
-const hopelessMs = 60_000;
+/** By default, the server holds a reservation for half as long. */
+const giveUpMs = 60_000;
 
-/** Shows the lobby unless a room comes. Returns a function to call when one has. */
-export function showPassage(client: Client, isTravelling: boolean, showLobby: () => void) {
+/**
+ * Shows the lobby unless another room comes in time. Returns a function to call when one has come.
+ */
+export function waitForNextRoom(client: Client, isTravelling: boolean, showLobby: () => void) {
   const stops: (() => void)[] = [];
   const end = () => stops.splice(0).forEach((stop) => stop());
   const giveUp = () => {
@@ -25,12 +27,12 @@ export function showPassage(client: Client, isTravelling: boolean, showLobby: ()
   if (isTravelling) {
     stops.push(
       beginWait("The next room does not answer yet. Waiting for it…", slowMs),
-      beginWait("On the way…", patienceMs),
+      beginWait("On the way…", noticeableWaitMs),
       client.on("portalRefused", () => after(joinMs, giveUp)),
       // A new connection knows nothing of the portal, and may find the player in no room.
       client.on("resume", () => after(slowMs, giveUp)),
     );
-    after(hopelessMs, () => {
+    after(giveUpMs, () => {
       toast("The next room did not answer", "bad");
       giveUp();
     });

@@ -1,35 +1,39 @@
 import type { Point, Terrain } from "troupe-client";
 import type { Stage } from "../common/art/stage.js";
 
-/** About so many cells show, whatever the window's size. */
+/** About this many cells are visible, whatever the window's size. */
 const cellsInView = 430;
 /** In CSS pixels. A finger cannot hit a smaller cell. */
-const leastCellSize = 30;
-/** How many cells of forest show beside the map. The player is as far from every panel. */
+const minCellSize = 30;
+/**
+ * How many cells of forest are visible beside the map. The player is kept this far from the panels.
+ */
 const margin = 1.5;
 const measures = ["x", "y", "width", "height"] as const;
 
 /** Keeps the player in the middle of the part of the screen that no panel covers. */
 export class Camera {
-  /** It glides when a panel opens or closes, and jumps when the screen is turned. */
+  /**
+   * The uncovered area. It moves smoothly when a panel opens, and jumps when the screen rotates.
+   */
   #area = new DOMRect();
   #screenWidth = 0;
 
   constructor(
     private readonly stage: Stage,
-    private readonly clearing: Element,
+    private readonly viewport: Element,
   ) {}
 
   follow(player: Point, terrain: Terrain, seconds: number): void {
     const { clientWidth, clientHeight } = this.stage.canvas;
-    const goal = this.clearing.getBoundingClientRect();
+    const goal = this.viewport.getBoundingClientRect();
     if (clientWidth !== this.#screenWidth) [this.#area, this.#screenWidth] = [goal, clientWidth];
     const area = this.#area;
     for (const measure of measures) {
       area[measure] += (goal[measure] - area[measure]) * Math.min(1, seconds * 10);
     }
 
-    const cellSize = Math.max(leastCellSize, Math.sqrt((clientWidth * clientHeight) / cellsInView));
+    const cellSize = Math.max(minCellSize, Math.sqrt((clientWidth * clientHeight) / cellsInView));
     const onMap = (at: number, min: number, cells: number, pixels: number) => {
       const slack = Math.max(0, cells / 2 + margin - pixels / cellSize / 2);
       const middle = min + (cells - 1) / 2;

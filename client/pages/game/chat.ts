@@ -1,15 +1,15 @@
 import { type Client, Refusal } from "troupe-client";
 import { type Child, h, submitting } from "../common/dom.js";
 import { waitFor } from "./waits.js";
-import { displayNameOf, explain } from "./words.js";
+import { displayNameOf, explain } from "./feedback.js";
 
 const keptLines = 100;
 /** The limit in conf/content/scripts/services/chat.lua. */
 const serviceCharacters = 200;
-/** The count shows once a line has this part of its limit. */
+/** The length is shown once a line reaches this fraction of its limit. */
 const countedFrom = 0.8;
 
-/** It lasts for the login, so its lines stay through a portal. */
+/** The chat panel. There is one for the whole login, so its lines survive a portal. */
 export class ChatBox {
   readonly #lines = h("div.lines", { role: "log" });
   readonly #input = h("input.grow", {
@@ -28,7 +28,7 @@ export class ChatBox {
     h("option", { value: "world" }, "World"),
     this.#whisper,
   );
-  #confidant = { name: "", displayName: "" };
+  #whisperTarget = { name: "", displayName: "" };
   readonly element: HTMLElement;
 
   constructor(private readonly client: Client) {
@@ -52,14 +52,14 @@ export class ChatBox {
     this.#input.focus();
   }
 
-  /** For a game that has the sample's chat service. */
+  /** Offers the world and whisper channels. They need the sample game's chat service. */
   offerChannels(): void {
     this.#channel.hidden = false;
   }
 
   whisperTo(name: string, displayName = displayNameOf(this.client, name)): void {
     if (this.#channel.hidden || name === this.client.account) return;
-    this.#confidant = { name, displayName };
+    this.#whisperTarget = { name, displayName };
     const textContent = `To ${displayName}`;
     Object.assign(this.#whisper, { textContent, hidden: false, selected: true });
     this.#changeChannel();
@@ -109,7 +109,7 @@ export class ChatBox {
   }
 
   async #send(text: string): Promise<void> {
-    const [channel, to] = [this.#channel.value, this.#confidant];
+    const [channel, to] = [this.#channel.value, this.#whisperTarget];
     if (channel === "room") {
       if (!this.client.room) throw new Refusal("notInRoom");
       await this.client.room.say(text);

@@ -8,10 +8,12 @@ import {
 } from "troupe-client";
 import { type Placement, reaches } from "../common/art/battle-painter.js";
 import { isSameCell } from "./geometry.js";
-import { attempt } from "./words.js";
+import { attempt } from "./feedback.js";
 
-/** What the player is about to deploy and where, or to retreat. */
-export class Orders {
+/**
+ * The player's choices in a battle: which operator to deploy and where, or which one to retreat.
+ */
+export class Deployment {
   slot = 0;
   hovered?: Point;
   /** Unless the player turns it, an operator faces the way that covers most of the paths. */
@@ -27,14 +29,17 @@ export class Orders {
     return this.battle.operators.find((operator) => operator === this.#selected);
   }
 
-  /** Whose range to show. */
+  /** The operator, real or planned, whose range is shown. */
   get preview(): Placement | undefined {
     const cell = this.hovered;
     return cell ? (this.#operatorAt(cell) ?? this.#placementAt(cell)) : this.selected;
   }
 
-  /** Deploys on an empty cell. On a taken one it only selects, so a double click costs nothing. */
-  carryOut(cell: Point): void {
+  /**
+   * Deploys on an empty cell. On an occupied one it selects the operator, so a double click is
+   * harmless.
+   */
+  deployOrSelect(cell: Point): void {
     const placement = this.#placementAt(cell);
     this.#selected = this.#operatorAt(cell);
     this.facing = undefined;
@@ -73,7 +78,7 @@ export class Orders {
   }
 }
 
-/** About two points a cell. */
+/** Returns about two points for each cell of the path. */
 function alongPath(points: readonly Point[]): Point[] {
   return points.flatMap((to, index) => {
     const from = points[index - 1] ?? to;

@@ -80,7 +80,7 @@ const sentences: Record<string, string> = {
   wrongVersion: "This page does not understand the server. Reload it",
 };
 
-/** These end what is under way, and the player sees that the screen changes. */
+/** These reasons need no message, because the player sees the screen change. */
 const departures = ["asked", "closed", "finished", "portal", "summoned"];
 
 /** A reason in words: "tooManyCasts" is "Too many casts". A game's own sentence stays as it is. */
@@ -98,7 +98,7 @@ export function explain(error: unknown): string {
   return reason === "banned" && detail ? `${phrase(reason)}: ${detail}` : phrase(reason);
 }
 
-/** Tells the player if it takes long or fails. `wait` says at once what is under way. */
+/** Tells the player if the action takes long or fails. `wait` is a text to show at once. */
 export function attempt(action: Promise<unknown>, wait?: string): void {
   waitFor(action, wait).catch((error: unknown) => {
     const hasLeft = error instanceof Refusal && departures.includes(error.reason);
@@ -106,7 +106,7 @@ export function attempt(action: Promise<unknown>, wait?: string): void {
   });
 }
 
-/** Services know only accounts. The room knows the name to show, for those who are in view. */
+/** Services know only accounts. For a player in view, the room knows the display name. */
 export function displayNameOf({ room }: Client, account: string): string {
   const creatures = room?.kind === "world" ? room.creatures : [];
   return (

@@ -1,4 +1,5 @@
-// What the player holds down. It outlasts a screen, so that a walk goes on through a portal.
+// The keys and the pointer that the player holds down. This state is not part of a screen, so that
+// a walk continues through a portal.
 import type { Direction, Point } from "troupe-client";
 import { directionKeys, isForGame } from "./keys.js";
 

@@ -2,9 +2,9 @@
 import type { Amount, Client, Room } from "troupe-client";
 import { type Child, h } from "../common/dom.js";
 import { until } from "../common/screen.js";
-import { count, figure, toasts } from "../common/widgets.js";
-import type { RoomWatch } from "./room-watch.js";
-import { attempt } from "./words.js";
+import { count, stat, toasts } from "../common/widgets.js";
+import type { StallDetector } from "./stall-detector.js";
+import { attempt } from "./feedback.js";
 
 export const hudRefreshMs = 50;
 
@@ -17,25 +17,25 @@ export function wallet(balances: readonly Amount[]): HTMLElement {
   return h("div.line.wallet", {}, tags);
 }
 
-/** Which nodes serve the player, and how far away they are. */
-export function roomPanel(client: Client, room: Room, watch: RoomWatch): HTMLElement {
-  const link = linkTag(client, room, watch);
+/** Shows which nodes serve the player, and the latency. */
+export function roomPanel(client: Client, room: Room, stallDetector: StallDetector): HTMLElement {
+  const link = linkTag(client, room, stallDetector);
   const leave = {
     onclick: () => attempt(client.leave(), "Leaving… In a fight, this takes up to 10 seconds."),
-    disabled: client.room !== room || watch.wait !== undefined,
+    disabled: client.room !== room || stallDetector.wait !== undefined,
   };
   return h(
     "section.glass.room.stack",
     { "aria-label": "Room" },
     h("div.line", {}, h("h2.grow.clip", {}, room.name), link, h("button.small", leave, "Leave")),
-    h("div.nodes", {}, figure("Room runs on", room.node), figure("Connected to", client.gateway)),
+    h("div.nodes", {}, stat("Room runs on", room.node), stat("Connected to", client.gateway)),
   );
 }
 
-function linkTag(client: Client, room: Room, watch: RoomWatch): Child {
+function linkTag(client: Client, room: Room, stallDetector: StallDetector): Child {
   if (client.state !== "online") return h("span.tag.bad", {}, "Offline");
   if (client.room !== room) return undefined;
-  if (watch.isStalled) return h("span.tag.bad", {}, "Stalled");
+  if (stallDetector.isStalled) return h("span.tag.bad", {}, "Stalled");
   const latency = Math.round(client.latencyMs);
   const tone = latency < 150 ? "good" : "warn";
   return h(`span.tag.${tone}`, { title: "Latency" }, `${latency} ms`);

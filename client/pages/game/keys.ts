@@ -1,6 +1,6 @@
 import type { Direction } from "troupe-client";
 
-/** By a key's place on the keyboard, so that other layouts work too. */
+/** Keys are identified by their position on the keyboard, so that other layouts work too. */
 export const directionKeys: Partial<Record<string, Direction>> = {
   KeyW: "up",
   KeyS: "down",

@@ -3,10 +3,10 @@ import { h, patch } from "../common/dom.js";
 import { Pager } from "../common/pager.js";
 import { count, logo, plural, row, table } from "../common/widgets.js";
 import { hudRefreshMs, waitLine, wallet } from "./hud.js";
-import { vignette } from "./pictures.js";
+import { menuPicture } from "./pictures.js";
 import { poll, repeat, type Screen } from "../common/screen.js";
 import { currentWait } from "./waits.js";
-import { attempt, explain } from "./words.js";
+import { attempt, explain } from "./feedback.js";
 
 const refreshMs = 2000;
 
@@ -16,16 +16,18 @@ const isForBench = (room: RoomInfo) => room.blueprint.startsWith("bench-");
 /** The sample game begins there, with the choice of a class. */
 const isStart = (room: RoomInfo) => room.blueprint === "town";
 
+/** The screen outside any room: the blueprints that can be played, and the open rooms. */
 export function lobbyScreen(client: Client): Screen {
   return (closed) => {
     const [cards, others, open] = [h("div.cards"), h("div.line.others"), h("div")];
-    const [purse, wait] = [h("div.line.purse"), h("div")];
+    const [profileLine, wait] = [h("div.line.purse"), h("div")];
     const listing = h("section.panel.stack", {}, h("h2", {}, "Open rooms"), open);
     const choices = h("fieldset.stack", {}, cards, others, listing);
     const pictures = new Map<string, HTMLElement>();
     const pager = new Pager(0);
 
-    // While the player waits nothing can be chosen, since it would be carried out unseen, later.
+    // Nothing can be chosen during a wait, since the choice would be carried out later, by
+    // surprise.
     const showWait = () => {
       const text = currentWait(client);
       patch(wait, waitLine(text));
@@ -41,7 +43,7 @@ export function lobbyScreen(client: Client): Screen {
 
     const card = (blueprint: RoomInfo, index: number) => {
       const { name, kind, capacity } = blueprint;
-      const picture = pictures.get(name) ?? vignette(kind, index + 1, 7, 4);
+      const picture = pictures.get(name) ?? menuPicture(kind, index + 1, 7, 4);
       pictures.set(name, picture);
       const company = capacity > 1 ? `Shared by up to ${count(capacity)} players` : "For you alone";
       const tag = h(kind === "battle" ? "span.tag.warn" : "span.tag.good", {}, kind);
@@ -78,7 +80,7 @@ export function lobbyScreen(client: Client): Screen {
         .filter(isForBench)
         .map((blueprint) => h("button.small", { onclick: () => start(blueprint) }, blueprint.name));
       const { level, balances } = client.profile;
-      patch(purse, h("span.tag.info", {}, `Level ${level}`), wallet(balances));
+      patch(profileLine, h("span.tag.info", {}, `Level ${level}`), wallet(balances));
       patch(cards, games.map(card));
       patch(others, benches.length > 0 && h("span.muted", {}, "Benchmark rooms"), benches);
       patch(
@@ -98,7 +100,7 @@ export function lobbyScreen(client: Client): Screen {
     return h(
       "div.lobby.stack",
       {},
-      h("header.line", {}, logo(), purse, account, logOut),
+      h("header.line", {}, logo(), profileLine, account, logOut),
       h("h1", {}, "Where to?"),
       choices,
       wait,

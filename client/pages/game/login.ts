@@ -2,9 +2,9 @@ import type { Credentials } from "troupe-client";
 import { h, submitting } from "../common/dom.js";
 import type { Screen } from "../common/screen.js";
 import { logo } from "../common/widgets.js";
-import { recall, remember } from "./memory.js";
-import { vignette } from "./pictures.js";
-import { explain } from "./words.js";
+import { recall, remember } from "./storage.js";
+import { menuPicture } from "./pictures.js";
+import { explain } from "./feedback.js";
 
 export function loginScreen(logIn: (given: Credentials) => Promise<void>, problem: string): Screen {
   return () => {
@@ -17,7 +17,8 @@ export function loginScreen(logIn: (given: Credentials) => Promise<void>, proble
     const button = h("button.primary", {}, "Play");
     name.value = recall("name") ?? "";
 
-    // A token names its player, so only one of the two fields shows, and that one counts.
+    // A token already names its player. So only one of the two fields is shown, and only it is
+    // used.
     const showField = () => {
       nameField.hidden = token.required = fold.open;
       name.required = !fold.open;
@@ -46,6 +47,6 @@ export function loginScreen(logIn: (given: Credentials) => Promise<void>, proble
       error,
       button,
     );
-    return h("div.login", {}, h("div.panel.card", {}, vignette("world", 0, 7, 3), form));
+    return h("div.login", {}, h("div.panel.card", {}, menuPicture("world", 0, 7, 3), form));
   };
 }

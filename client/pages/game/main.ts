@@ -3,8 +3,8 @@ import { h, takeToken } from "../common/dom.js";
 import { waitLine } from "./hud.js";
 import { loginScreen } from "./login.js";
 import { show } from "../common/screen.js";
-import { play } from "./session.js";
-import { explain } from "./words.js";
+import { play } from "./navigation.js";
+import { explain } from "./feedback.js";
 
 declare global {
   interface Window {
@@ -29,7 +29,7 @@ function askForLogin(problem: string): void {
   show(loginScreen(logIn, problem));
 }
 
-// A reload carries on where the tab was.
+// After a reload, the tab logs in again as the same player.
 const [token, guest] = [takeToken(), sessionStorage.getItem("guest")];
 const remembered = token ? { token } : guest ? { guest } : undefined;
 if (remembered) {

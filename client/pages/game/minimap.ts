@@ -3,7 +3,7 @@ import { Stage } from "../common/art/stage.js";
 import type { WorldPainter } from "../common/art/world-painter.js";
 import { until } from "../common/screen.js";
 
-/** The whole map, with a dot for all that the player is told of. */
+/** The whole map, with a dot for each creature in view. */
 export function minimap(world: World, painter: WorldPainter, closed: AbortSignal): HTMLElement {
   const stage = new Stage();
   const { pen } = stage;

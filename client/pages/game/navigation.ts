@@ -7,25 +7,25 @@ import type { Login } from "./hero/display.js";
 import { Invitation } from "./hero/party.js";
 import { tapOrClick } from "./hud.js";
 import { lobbyScreen } from "./lobby.js";
-import { remember } from "./memory.js";
-import { showPassage } from "./passage.js";
+import { remember } from "./storage.js";
+import { waitForNextRoom } from "./between-rooms.js";
 import { showSettlement } from "./settlement.js";
-import { attempt, explain, gain, newLevel, phrase } from "./words.js";
+import { attempt, explain, gain, newLevel, phrase } from "./feedback.js";
 import { worldScreen } from "./world.js";
 
 const howToPlay = `${tapOrClick} the ground to walk, or hold it. ${tapOrClick} a monster to aim, then a skill.`;
 
-/** Leads a login from screen to screen. */
+/** Shows the right screen for the client's state, until the login ends. */
 export function play(client: Client): void {
   const chat = new ChatBox(client);
-  const login: Login = { chat, invitation: new Invitation(client), hasPutOffClass: false };
-  let endPassage: (() => void) | undefined;
+  const login: Login = { chat, invitation: new Invitation(client), hasDismissedClassOffer: false };
+  let stopWaitingForRoom: (() => void) | undefined;
   let settledRoom = 0;
   let hasSeenWorld = false;
   const showLobby = () => show(lobbyScreen(client));
 
   const enter = (room: Room) => {
-    endPassage?.();
+    stopWaitingForRoom?.();
     if (room.kind === "world") {
       if (!hasSeenWorld) chat.note(howToPlay, "hint");
       hasSeenWorld = true;
@@ -45,7 +45,7 @@ export function play(client: Client): void {
     if (client.state === "ended" || room.id === settledRoom) return;
     const isTravelling = reason === "portal" || reason === "summoned";
     if (reason !== "asked" && !isTravelling) toast(phrase(reason), "bad");
-    endPassage = showPassage(client, isTravelling, showLobby);
+    stopWaitingForRoom = waitForNextRoom(client, isTravelling, showLobby);
   });
   client.on("settlement", (settlement) => {
     settledRoom = settlement.room;
@@ -56,8 +56,8 @@ export function play(client: Client): void {
       showLobby();
     });
   });
-  client.on("end", () => endPassage?.());
-  reportNews(client, login);
+  client.on("end", () => stopWaitingForRoom?.());
+  showNotifications(client, login);
 
   if (client.room) enter(client.room);
   else {
@@ -66,8 +66,8 @@ export function play(client: Client): void {
   }
 }
 
-/** Tells the player what happens, on whichever screen. */
-function reportNews(client: Client, login: Login): void {
+/** Tells the player about rewards, announcements and moves, on every screen. */
+function showNotifications(client: Client, login: Login): void {
   const { chat } = login;
   let { level } = client.profile;
   const reportLevel = () => {

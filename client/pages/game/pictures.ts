@@ -14,7 +14,7 @@ import { h } from "../common/dom.js";
 
 const icons = new Map<string, string>();
 
-/** A picture of one cell as an image. `key` must tell it from all others. */
+/** Renders a picture of one cell as an image. The image is cached under `key`. */
 export function icon(key: string, picture: Picture): HTMLElement {
   const source = icons.get(key) ?? render(picture, 128, 1).toDataURL();
   icons.set(key, source);
@@ -25,8 +25,13 @@ export function portrait(look: Look): HTMLElement {
   return icon(look.key, (pen) => pen.at(0, 0.1, 0.76, () => drawFigure(pen, look, "down")));
 }
 
-/** A made-up scene for a menu, which `seed` varies. */
-export function vignette(kind: string, seed: number, width: number, height: number): HTMLElement {
+/** An invented scene to decorate a menu. Each `seed` gives a different one. */
+export function menuPicture(
+  kind: string,
+  seed: number,
+  width: number,
+  height: number,
+): HTMLElement {
   const [minX, minY] = [seed * 40, 0];
   const terrain = new Terrain({ minX, minY, width: width + 4, height, walls: new Uint8Array() });
   const middle = { x: minX + 2 + (width - 1) / 2, y: height / 2 + 0.4 };

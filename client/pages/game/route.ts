@@ -7,8 +7,9 @@ const maxSearchedCells = 2500;
 const keyOf = ({ x, y }: Point) => `${x} ${y}`;
 
 /**
- * The first step of a shortest way to the goal, or to the nearest cell that can be reached. The way
- * goes around enemies, and may end in a portal but not cross one. Undefined if the player is there.
+ * Returns the first step of a shortest path to the goal, or to the nearest cell that can be
+ * reached. The path avoids enemies. It may end in a portal, but does not cross one. Returns
+ * undefined if the player is there already.
  */
 export function firstStep(world: World, goal: Point): Direction | undefined {
   const { self, terrain, portals, predicted: start } = world;
@@ -21,16 +22,16 @@ export function firstStep(world: World, goal: Point): Direction | undefined {
 
   let nearest: { cell: Point; first?: Direction } = { cell: start };
   const queue = [nearest];
-  for (const way of queue) {
-    if (distance(way.cell, goal) < distance(nearest.cell, goal)) nearest = way;
+  for (const path of queue) {
+    if (distance(path.cell, goal) < distance(nearest.cell, goal)) nearest = path;
     if (distance(nearest.cell, goal) === 0) break;
-    if (queue.length >= maxSearchedCells || (way.first && isPortal(way.cell))) continue;
-    // Of ways that are equally short, the straightest is found first.
-    for (const direction of [directionTo(way.cell, goal), ...directions]) {
-      const cell = neighbour(way.cell, direction);
+    if (queue.length >= maxSearchedCells || (path.first && isPortal(path.cell))) continue;
+    // Of paths that are equally short, the straightest is found first.
+    for (const direction of [directionTo(path.cell, goal), ...directions]) {
+      const cell = neighbour(path.cell, direction);
       if (!terrain.isFloor(cell) || visited.has(keyOf(cell))) continue;
       visited.add(keyOf(cell));
-      queue.push({ cell, first: way.first ?? direction });
+      queue.push({ cell, first: path.first ?? direction });
     }
   }
   return nearest.first;

@@ -1,12 +1,12 @@
 import type { Client, Settlement } from "troupe-client";
 import { h, patch } from "../common/dom.js";
-import { count, figure } from "../common/widgets.js";
-import { recall } from "./memory.js";
-import { gain, newLevel } from "./words.js";
+import { count, stat } from "../common/widgets.js";
+import { recall } from "./storage.js";
+import { gain, newLevel } from "./feedback.js";
 
 /**
- * `then` is given the blueprint if the player wants to play again. That is offered only in the
- * browser that showed the battle.
+ * Shows the result of a battle. If the player wants to play again, `then` is given the blueprint.
+ * That is offered only in the browser that showed the battle.
  */
 export function showSettlement(
   client: Client,
@@ -31,7 +31,7 @@ export function showSettlement(
     { method: "dialog" },
     h("h1", {}, isWin ? "Victory" : "Defeat"),
     h("p.muted", {}, isWin ? "The base stands." : "The base has fallen."),
-    h("div.line", {}, figure("Score", count(score)), figure("Time", `${seconds} s`)),
+    h("div.line", {}, stat("Score", count(score)), stat("Time", `${seconds} s`)),
     h("div.line", {}, ...rewards.map((reward) => h("span.tag.warn", {}, gain(reward)))),
     news,
     h(

@@ -1,22 +1,25 @@
 import type { Client, Room } from "troupe-client";
 import { repeat } from "../common/screen.js";
-import { currentWait, patienceMs } from "./waits.js";
+import { currentWait, noticeableWaitMs } from "./waits.js";
 
-/** A battle sends a frame each tick, so it is doubted when one is this late. */
+/** A battle sends a frame in each tick, so a frame that is this late counts as overdue. */
 const battleGapMs = 300;
-/** A quiet world sends nothing. The time between two checks of it doubles from one to the other. */
+/**
+ * A quiet world sends nothing, so the page asks it for a snapshot. The time between two such checks
+ * doubles from the first value up to the second.
+ */
 const [firstWorldGapMs, longestWorldGapMs] = [2000, 60_000];
 const checkMs = 100;
 
 /**
- * Notices a room that has stopped, as when its node has died. Its gateway still answers pings. A
- * room has stalled if it is late with what it owes: an input's answer, a battle's frame, or the
- * snapshot that a silent world was asked for.
+ * Notices when a room has stopped, as when its node has died. Pings cannot show that, because the
+ * gateway answers them. A room is stalled if it is late with an input's answer, a battle's frame,
+ * or a snapshot that the page asked for.
  */
-export class RoomWatch {
+export class StallDetector {
   #gapMs: number;
-  #heardAt = performance.now();
-  #doubtedAt?: number;
+  #updatedAt = performance.now();
+  #overdueSince?: number;
 
   constructor(
     private readonly client: Client,
@@ -25,17 +28,17 @@ export class RoomWatch {
   ) {
     const firstGapMs = room.tickMs + (room.kind === "world" ? firstWorldGapMs : battleGapMs);
     this.#gapMs = firstGapMs;
-    room.on("frame", () => this.#hear(firstGapMs));
+    room.on("frame", () => this.#onUpdate(firstGapMs));
     room.on("snapshot", () => {
-      const wasAskedFor = this.#doubtedAt !== undefined;
-      this.#hear(wasAskedFor ? Math.min(2 * this.#gapMs, longestWorldGapMs) : firstGapMs);
+      const wasAskedFor = this.#overdueSince !== undefined;
+      this.#onUpdate(wasAskedFor ? Math.min(2 * this.#gapMs, longestWorldGapMs) : firstGapMs);
     });
     repeat(closed, checkMs, () => this.#check());
   }
 
   get isStalled(): boolean {
-    const doubtedMs = performance.now() - (this.#doubtedAt ?? Infinity);
-    return Math.max(doubtedMs, this.room.unansweredMs) > patienceMs + this.client.latencyMs;
+    const overdueMs = performance.now() - (this.#overdueSince ?? Infinity);
+    return Math.max(overdueMs, this.room.unansweredMs) > noticeableWaitMs + this.client.latencyMs;
   }
 
   get wait(): string | undefined {
@@ -44,22 +47,23 @@ export class RoomWatch {
     return isSilent ? "The room does not answer. Waiting for it…" : currentWait(client);
   }
 
-  #hear(gapMs: number): void {
+  #onUpdate(gapMs: number): void {
     this.#gapMs = gapMs;
-    this.#heardAt = performance.now();
-    this.#doubtedAt = undefined;
+    this.#updatedAt = performance.now();
+    this.#overdueSince = undefined;
   }
 
   #check(): void {
     const { client, room } = this;
-    const isDue = performance.now() > this.#heardAt + this.#gapMs;
-    if (!isDue || this.#doubtedAt !== undefined || document.hidden || client.room !== room) return;
+    const isDue = performance.now() > this.#updatedAt + this.#gapMs;
+    if (!isDue || this.#overdueSince !== undefined || document.hidden || client.room !== room)
+      return;
     if (room.kind === "world") {
-      // Requests take turns, so this one would be late behind a leave that waits for a fight's end.
+      // Requests are sent one at a time, so this one would wait behind a leave during combat.
       if (currentWait(client) !== undefined) return;
       // It fails only if the room or the connection is lost, which the page shows in other ways.
       client.resync().catch(() => undefined);
     }
-    this.#doubtedAt = performance.now();
+    this.#overdueSince = performance.now();
   }
 }

@@ -1,21 +1,21 @@
-// Whatever the player waits for, in words. Each screen has a line that shows it.
+// Describes what the player is waiting for. Each screen has a line that shows it.
 import type { Client } from "troupe-client";
 
-/** A shorter wait is not worth a word. */
-export const patienceMs = 750;
+/** A shorter wait is not shown. */
+export const noticeableWaitMs = 750;
 
 const waits = new Set<{ text: string; showsAt: number }>();
 
-/** Returns a function that ends the wait. */
+/** Shows `text` after the delay. Returns a function that ends the wait. */
 export function beginWait(text: string, delayMs: number): () => void {
   const wait = { text, showsAt: performance.now() + delayMs };
   waits.add(wait);
   return () => waits.delete(wait);
 }
 
-/** A wait that has a text of its own shows at once. */
+/** Shows a wait until the action is settled. With a `text`, the wait is shown at once. */
 export function waitFor<Answer>(action: Promise<Answer>, text?: string): Promise<Answer> {
-  return action.finally(beginWait(text ?? "Waiting for the server…", text ? 0 : patienceMs));
+  return action.finally(beginWait(text ?? "Waiting for the server…", text ? 0 : noticeableWaitMs));
 }
 
 export function currentWait(client: Client): string | undefined {

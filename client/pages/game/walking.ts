@@ -1,22 +1,22 @@
 import type { Creature, Direction, Point, World } from "troupe-client";
 import type { Stage } from "../common/art/stage.js";
 import { cellAt, distance, isSameCell } from "./geometry.js";
-import { heldDirection, heldPointer } from "./held.js";
+import { heldDirection, heldPointer } from "./held-input.js";
 import { directionKeys, onKey } from "./keys.js";
 import { firstStep } from "./route.js";
 
-const maxKeyStepsUnderWay = 2;
-/** A pointer that is down for longer leads the player until it is released. */
+const maxPendingKeySteps = 2;
+/** If a pointer is down for longer than this, the player follows it until it is released. */
 const longestTapMs = 350;
 
 /** Turns keys, taps and a held pointer into steps. */
 export class Walking {
   /** Where the player is heading. It may be a creature, which moves. */
   goal?: Point | Creature;
-  #isLed = false;
+  #isFollowingPointer = false;
   /** Where the route's last step began, until that step has been sent. */
   #stepFrom?: Point;
-  #keyStepsUnderWay = 0;
+  #pendingKeySteps = 0;
 
   constructor(
     private readonly world: World,
@@ -36,7 +36,7 @@ export class Walking {
     followKeys();
   }
 
-  get isUnderWay(): boolean {
+  get isWalking(): boolean {
     return this.goal !== undefined || heldDirection() !== undefined;
   }
 
@@ -48,7 +48,7 @@ export class Walking {
     const from = world.predicted;
     if (!this.goal || (this.#stepFrom && isSameCell(this.#stepFrom, from))) return;
 
-    // A step onto an ally changes places with it, and the two would go on doing so for ever.
+    // A step onto an ally swaps places with it, and the two would keep swapping for ever.
     const isBesideCreature = "id" in this.goal && distance(from, this.goal) <= 1;
     const direction = isBesideCreature ? undefined : firstStep(world, this.goal);
     if (!direction) {
@@ -64,18 +64,18 @@ export class Walking {
 
   #followPointer(): void {
     const pointer = heldPointer();
-    const isLed = !!pointer && performance.now() - pointer.since > longestTapMs;
-    if (isLed) this.goal = cellAt(this.stage.toRoom(pointer));
-    else if (this.#isLed && !pointer) this.goal = undefined;
-    this.#isLed = isLed;
+    const isFollowing = !!pointer && performance.now() - pointer.since > longestTapMs;
+    if (isFollowing) this.goal = cellAt(this.stage.toRoom(pointer));
+    else if (this.#isFollowingPointer && !pointer) this.goal = undefined;
+    this.#isFollowingPointer = isFollowing;
   }
 
-  /** A press is a step, even if the key is up again before one is due. */
+  /** Each key press makes a step, even if the key is released before the step is due. */
   #stepByKey(direction: Direction): void {
     this.goal = undefined;
-    if (this.#keyStepsUnderWay >= maxKeyStepsUnderWay) return;
-    const done = () => --this.#keyStepsUnderWay;
-    ++this.#keyStepsUnderWay;
+    if (this.#pendingKeySteps >= maxPendingKeySteps) return;
+    const done = () => --this.#pendingKeySteps;
+    ++this.#pendingKeySteps;
     this.world.move(direction).then(done, done);
   }
 }

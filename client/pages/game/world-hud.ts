@@ -78,7 +78,7 @@ interface Slot {
   face: Child;
   waitMs: number;
   fullWaitMs: number;
-  /** The player lacks what it costs. */
+  /** The player does not have the mana or the item that it needs. */
   isLacking: boolean;
   use: () => void;
 }
@@ -89,7 +89,7 @@ export function slot({ name, hint, key, face, waitMs, fullWaitMs, isLacking, use
     "aria-label": name,
     "aria-disabled": waitMs > 0 || isLacking,
     title: hint,
-    // A second finger makes no click while the first one walks.
+    // A second finger produces no click while the first one is down, so the press itself counts.
     onpointerdown: (event: Event) => (event as PointerEvent).button === 0 && use(),
     onclick: (event: Event) => isByKey(event) && use(),
   };
@@ -123,6 +123,6 @@ export function skillBar(world: World, aiming: Aiming, ...more: Child[]): HTMLEl
 }
 
 function describe({ name, damage, heal, range, mana }: Skill): string {
-  const figures = Object.entries({ damage, heal, range, mana }).filter(([, value]) => value > 0);
-  return [name, ...figures.map(([what, value]) => `${what} ${value}`)].join(" · ");
+  const stats = Object.entries({ damage, heal, range, mana }).filter(([, value]) => value > 0);
+  return [name, ...stats.map(([what, value]) => `${what} ${value}`)].join(" · ");
 }

@@ -7,7 +7,7 @@ import { repeat, type Screen, until } from "../common/screen.js";
 import { Aiming } from "./aiming.js";
 import { Camera } from "./camera.js";
 import { cellAt } from "./geometry.js";
-import { holdPointer } from "./held.js";
+import { holdPointer } from "./held-input.js";
 import { potionSlot } from "./hero/bag.js";
 import { HeroDisplay, type Login } from "./hero/display.js";
 import { bossOf } from "./hero/dungeon.js";
@@ -16,32 +16,33 @@ import type { SampleGame } from "./hero/protocol.js";
 import { hints, hostToasts, hudRefreshMs, roomPanel, waitLine } from "./hud.js";
 import { onKey } from "./keys.js";
 import { minimap } from "./minimap.js";
-import { RoomWatch } from "./room-watch.js";
+import { StallDetector } from "./stall-detector.js";
 import { Walking } from "./walking.js";
 import { ownCard, playerList, skillBar, targetCard } from "./world-hud.js";
 
 const longestBubble = 40;
 
+/** The screen of a world: the map, the player's controls, and the panels around them. */
 export function worldScreen(client: Client, world: World, login: Login): Screen {
   const { chat } = login;
   return (closed) => {
-    const [stage, clearing] = [new Stage(), h("div.clearing")];
+    const [stage, viewport] = [new Stage(), h("div.viewport")];
     const painter = new WorldPainter(world);
     const walking = new Walking(world, stage, closed);
     const aiming = new Aiming(world, walking, closed);
-    const camera = new Camera(stage, clearing);
-    const watch = new RoomWatch(client, world, closed);
-    hostToasts(clearing, closed);
+    const camera = new Camera(stage, viewport);
+    const stallDetector = new StallDetector(client, world, closed);
+    hostToasts(viewport, closed);
     let sample: HeroDisplay | undefined;
     void Hero.meet(client, world as World<SampleGame>).then((hero) => {
       if (hero && !closed.aborted) sample = new HeroDisplay(hero, login, painter, closed);
     });
 
     stage.animate((seconds) => {
-      const underWay = painter.advance(seconds);
+      const moving = painter.advance(seconds);
       camera.follow(painter.motion.placeOf(world.self ?? world.predicted), world.terrain, seconds);
       walking.steer();
-      painter.draw(stage, underWay, aiming.target);
+      painter.draw(stage, moving, aiming.target);
       if (walking.goal) drawGoal(stage.pen, walking.goal);
     });
     stage.canvas.onpointerdown = (event) => pressOnMap(event, stage, walking, aiming);
@@ -74,9 +75,9 @@ export function worldScreen(client: Client, world: World, login: Login): Screen 
       patch(own, self && ownCard(world, self, money));
       patch(aim, target && !hasBanner && targetCard(world, target, () => aiming.choose(undefined)));
       patch(notices, sample?.notices());
-      patch(room, roomPanel(client, world, watch));
+      patch(room, roomPanel(client, world, stallDetector));
       patch(players, playerList(world));
-      patch(banners, sample?.banners(), waitLine(watch.wait));
+      patch(banners, sample?.banners(), waitLine(stallDetector.wait));
       patch(sheet, sample?.menu.sheet());
       patch(dock, sample?.menu.buttons(), skillBar(world, aiming, hero && potionSlot(hero)));
       death.hidden = self?.state !== "dead";
@@ -87,7 +88,7 @@ export function worldScreen(client: Client, world: World, login: Login): Screen 
       stage.canvas,
       death,
       h("div.left", {}, own, aim, notices),
-      h("div.middle", {}, banners, clearing),
+      h("div.middle", {}, banners, viewport),
       h("div.right", {}, room, map, players),
       sheet,
       h("div.bottom", {}, chat.element, dock, keys),

@@ -28,7 +28,7 @@ export interface ServerNode {
   log(): string;
 }
 
-/** Real nodes on loopback, with a store of their own. */
+/** Real nodes on loopback, with a database of their own. */
 export class Cluster {
   readonly #nodes: ServerNode[] = [];
   readonly #processes: ChildProcess[] = [];
@@ -53,7 +53,7 @@ export class Cluster {
     return cluster;
   }
 
-  /** Starts one more node on the cluster's store. */
+  /** Starts one more node on the cluster's database. */
   async add(name: string, options: string[]): Promise<ServerNode> {
     const node = await this.#serve(name, options);
     this.#nodes.push(node);

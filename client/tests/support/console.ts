@@ -27,16 +27,16 @@ export function expectRows(page: Page) {
   return expect.poll(() => page.locator("tbody td:first-child").allTextContents());
 }
 
-/** Nothing says "live", and the figures are both called old and dimmed. */
+/** Nothing says "live", and the stats are both called old and dimmed. */
 export async function expectOldFigures(page: Page, why: RegExp): Promise<void> {
   await expectNotices(page).toMatch(why);
-  await expectNotices(page).toMatch(/These figures are old. They are from \d/);
+  await expectNotices(page).toMatch(/These stats are old. They are from \d/);
   expect(await page.getByText("live", { exact: true }).count()).toBe(0);
   expect(await page.locator(".old .nodes").count()).toBe(1);
 }
 
 export async function expectFreshFigures(page: Page): Promise<void> {
-  await expectNotices(page).not.toContain("These figures are old");
+  await expectNotices(page).not.toContain("These stats are old");
   await region(page, "node-0").getByText("live", { exact: true }).waitFor();
   await expect.poll(() => page.locator(".old").count()).toBe(0);
 }

@@ -57,12 +57,12 @@ async function look(page: Page, room: string): Promise<Sight | undefined> {
           gcdTicks,
         })),
       buttons,
-      clearing: document.querySelector(".clearing")?.getBoundingClientRect().toJSON() as DOMRect,
+      viewport: document.querySelector(".viewport")?.getBoundingClientRect().toJSON() as DOMRect,
     };
   }, room);
   if (!seen) return undefined;
   const pointOf = (cell: Point) => {
-    const [x, y, box] = [left + cell.x * side, top - cell.y * side, seen.clearing];
+    const [x, y, box] = [left + cell.x * side, top - cell.y * side, seen.viewport];
     const isClear = x > box.left && x < box.right && y > box.top && y < box.bottom;
     return isClear ? { x, y } : undefined;
   };

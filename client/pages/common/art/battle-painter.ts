@@ -14,7 +14,7 @@ import type { Pen } from "./pen.js";
 import { Scenery } from "./scenery.js";
 import type { Stage } from "./stage.js";
 
-/** An operator that stands, or might. */
+/** An operator that is on the field, or one that the player is about to deploy. */
 export type Placement = Pick<Operator, "x" | "y" | "facing" | "kind">;
 
 /** Draws a battle, and shows its events as they happen. */

@@ -20,7 +20,7 @@ interface Effect {
   readonly draw: (pen: Pen, t: number) => void;
 }
 
-/** What shows for a moment. Each follows its point, if that moves. */
+/** Short visual effects. Each one follows its point if that moves. */
 export class Effects {
   #effects: Effect[] = [];
 
@@ -91,7 +91,10 @@ export function drawHealth(pen: Pen, color: string, y: number, part: number): vo
   if (part > 0) pen.box(color, -0.335, y + 0.025, 0.67 * Math.min(1, part), 0.08, 0.04);
 }
 
-/** Where things are drawn. They glide to where they are, and jump if that is far. */
+/**
+ * The positions at which things are drawn. They move smoothly to the true ones, or jump if those
+ * are far.
+ */
 export class Motion {
   readonly #places = new WeakMap<object, { x: number; y: number }>();
 
@@ -101,7 +104,7 @@ export class Motion {
     return place;
   }
 
-  /** Returns whether it is under way. The further behind it is, the faster it goes. */
+  /** Returns whether the thing is still moving. The further behind it is, the faster it moves. */
   glide(thing: Point, speed: number, seconds: number, goal: Point = thing): boolean {
     const place = this.placeOf(thing);
     const distance = Math.hypot(goal.x - place.x, goal.y - place.y);

@@ -172,7 +172,8 @@ export function playerLook(name: string, heroClass?: unknown): Look {
   return { key: `player${cloak} ${choice}`, draw: armed(cloak, pick(arms, choice)) };
 }
 
-// Content names no pictures. They are dealt out by id, in the order of the sample content's rows.
+// The content names no pictures. They are assigned by id, in the order of the sample content's
+// rows.
 
 export function monsterLook(id: number): Look {
   return { key: `monster${id}`, draw: pick<Look["draw"]>([boar, slime, wolf, spider], id) };

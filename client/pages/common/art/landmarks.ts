@@ -1,4 +1,5 @@
-// A scene tells only walls from floor. What a wall looks like is read from the shape that it is part of.
+// A scene says only which cells are walls. How a wall is drawn follows from the shape that it is
+// part of.
 import { directions, neighbour, type Point, type Terrain } from "troupe-client";
 
 export type Cover = "grass" | "tree" | "stone" | "water" | "house";

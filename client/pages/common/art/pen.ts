@@ -1,4 +1,7 @@
-/** Flat shapes. Pictures measure in cells, from the middle of their cell, with y downwards. */
+/**
+ * Draws flat shapes. Pictures are measured in cells, from the middle of their cell, with y
+ * downwards.
+ */
 export class Pen {
   constructor(readonly context: CanvasRenderingContext2D) {}
 
@@ -52,7 +55,7 @@ export class Pen {
     return this.#stroke(color, width);
   }
 
-  /** Outlined, so that it reads on any ground. */
+  /** Draws outlined text, which is readable on any ground. */
   text(color: string, size: number, x: number, y: number, text: string): this {
     const { context } = this;
     // Browsers lay out a font of less than a pixel badly, so it is set large and scaled down.
@@ -119,7 +122,7 @@ export function render(picture: Picture, cellPixels: number, width: number, heig
   return canvas;
 }
 
-/** From 0 to 1, and always the same for a cell. */
+/** A random-looking number from 0 to 1, which is always the same for a cell. */
 export function noise(x: number, y: number, salt = 0): number {
   let bits = Math.imul(x, 374761393) + Math.imul(y, 668265263) + Math.imul(salt, 1274126177);
   bits = Math.imul(bits ^ (bits >>> 13), 1103515245);

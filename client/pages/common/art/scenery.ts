@@ -19,12 +19,12 @@ export interface Road {
 
 const chunkPixels = 512;
 const maxChunks = 96;
-/** Below this many pixels a cell, detail is noise. */
+/** With fewer pixels for a cell, no details are drawn. */
 const leastDetailedCell = 12;
 const forestDepth = 8;
 const forestFloor = "#234d3a";
 
-/** All of a room that stands still. It is drawn in chunks, each once. */
+/** The parts of a room that never move. They are drawn in chunks, which are cached. */
 export class Scenery {
   readonly landmarks: Landmarks;
   readonly #chunks = new Map<string, HTMLCanvasElement>();
@@ -80,7 +80,7 @@ export class Scenery {
     eachCell("stone", (cell) => drawStone(pen, cell));
     for (const house of this.landmarks.houses) drawHouse(pen, house);
     eachCell("tree", (cell) => {
-      // The forest below the map steps back, so that its crowns hide no floor.
+      // The forest below the map is moved down, so that its trees hide no floor.
       if (cell.y < this.terrain.minY) pen.context.translate(0, 0.5);
       if (this.#depthOf(cell) <= forestDepth) drawTree(pen, cell, this.#depthOf(cell));
     });

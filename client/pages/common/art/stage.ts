@@ -6,7 +6,7 @@ import { type Pen, penOf, render } from "./pen.js";
 const spriteCells = 1.75;
 const maxSprites = 512;
 
-/** A canvas that looks at a room. Within `animate`, its pen draws cell (x, y) at (x, -y). */
+/** A canvas that shows a room. Within `animate`, its pen draws cell (x, y) at (x, -y). */
 export class Stage {
   readonly canvas = document.createElement("canvas");
   readonly pen: Pen = penOf(this.canvas);
@@ -28,7 +28,7 @@ export class Stage {
     return { minX: x - halfWidth, maxX: x + halfWidth, minY: y - halfHeight, maxY: y + halfHeight };
   }
 
-  /** Calls `draw` for each of the screen's frames until `stop`. It begins with `look` or `fit`. */
+  /** Calls `draw` for each animation frame until `stop`. `draw` must begin with `look` or `fit`. */
   animate(draw: (seconds: number) => void): void {
     let last = performance.now();
     const drawFrame = () => {
@@ -70,7 +70,7 @@ export class Stage {
     return x > minX - 2 && x < maxX + 2 && y > minY - 2 && y < maxY + 2;
   }
 
-  /** From and to CSS pixels in the canvas. */
+  /** This and the next method convert between cells and CSS pixels in the canvas. */
   toRoom({ x, y }: Point): Point {
     return { x: this.visible.minX + x / this.cellSize, y: this.visible.maxY - y / this.cellSize };
   }
@@ -99,7 +99,7 @@ export class Stage {
     return new DOMRect(0, 0, this.canvas.clientWidth, this.canvas.clientHeight);
   }
 
-  /** False while the canvas has no room on the page. */
+  /** Returns false while the canvas has no size on the page. */
   #matchSize(): boolean {
     const { canvas } = this;
     const width = Math.round(canvas.clientWidth * devicePixelRatio);

@@ -17,7 +17,7 @@ import { type Road, Scenery } from "./scenery.js";
 import { buffColor, drawArrow, skillColor } from "./skills.js";
 import type { Stage } from "./stage.js";
 
-/** Others' speeds are not told, except for monsters'. */
+/** The server does not send other players' speeds, so this one is assumed. */
 const usualSpeed = 10;
 const leastCellSizeForBars = 12;
 const leastCellSizeForNames = 24;
@@ -50,7 +50,7 @@ export class WorldPainter {
       effects.burst(at(creature), "#ffffff", 0.4);
     });
     world.on("drain", (creature, amount) => {
-      // Some buffs pay every tick, which would bury a crowd in numbers.
+      // Some buffs do damage in every tick, and that many numbers would hide a crowd.
       if (amount > 1) effects.number(at(creature), "#d3b4ff", `${amount}`, 0.3);
     });
     world.on("heal", (creature, amount) => effects.number(at(creature), "#8af0b0", `+${amount}`));
@@ -89,7 +89,7 @@ export class WorldPainter {
     return this.#scenery;
   }
 
-  /** Moves everything on by this much time. Returns the creatures that are under way. */
+  /** Advances the animation by this much time. Returns the creatures that are moving. */
   advance(seconds: number): Set<Creature> {
     const { world, motion } = this;
     for (const projectile of world.projectiles) {
@@ -147,7 +147,7 @@ export class WorldPainter {
     if (creature === this.world.self) pen.ring("#fff3c8d0", 0.045, 0, 0.35, 0.42, 0.18);
     const beat = performance.now() / (isWalking ? 55 : 420) + creature.id;
     pen.context.translate(0, -Math.abs(Math.sin(beat)) * (isWalking ? 0.08 : 0.025));
-    // Seen from afar, figures are drawn larger than life.
+    // When zoomed out, figures are drawn larger than their cells.
     const look = lookOf(creature);
     const size = look.size ?? 1;
     // A large figure's feet stay on its cell.
@@ -207,7 +207,7 @@ function roadFrom({ minX, minY, maxX, maxY }: Portal, terrain: Terrain): Road {
   return { width: 2.2, points: [start, along(length)] };
 }
 
-/** The ground that it will hit, which fills from the middle until it lands. */
+/** Draws the area that a cast will hit. It fills from the middle until the cast lands. */
 function drawWindUp(pen: Pen, { skill, x, y, landsAt }: WindUp, now: number): void {
   const radius = skill.radius + 0.4;
   const done = Math.max(0, 1 - (landsAt - now) / Math.max(1, skill.castTicks));

@@ -1,8 +1,8 @@
 import { entry } from "troupe-client";
 import { type Child, h } from "../../common/dom.js";
-import { figure, toast } from "../../common/widgets.js";
+import { stat, toast } from "../../common/widgets.js";
 import { slot } from "../world-hud.js";
-import { attempt } from "../words.js";
+import { attempt } from "../feedback.js";
 import { classChoices } from "./classes.js";
 import type { Hero } from "./hero.js";
 import { action, itemIcon, itemListing } from "./parts.js";
@@ -17,10 +17,10 @@ export function bagPanel(hero: Hero): Child {
   const stats = h(
     "div.line.stats",
     {},
-    figure("Class", chosen?.title ?? "None"),
-    figure("Health", world.self?.maxHp),
-    figure("Attack", world.own?.attack),
-    figure("Mana", world.own?.maxMana),
+    stat("Class", chosen?.title ?? "None"),
+    stat("Health", world.self?.maxHp),
+    stat("Attack", world.own?.attack),
+    stat("Mana", world.own?.maxMana),
   );
   return [
     stats,

@@ -5,7 +5,7 @@ import { until } from "../../common/screen.js";
 import { toast } from "../../common/widgets.js";
 import type { ChatBox } from "../chat.js";
 import { onKey } from "../keys.js";
-import { displayNameOf, gain, phrase } from "../words.js";
+import { displayNameOf, gain, phrase } from "../feedback.js";
 import { bagPanel, drinkPotion, potionKey } from "./bag.js";
 import { classOffer } from "./classes.js";
 import { bossBanner, dungeonPanel, queueNotice, resultBanner } from "./dungeon.js";
@@ -18,16 +18,16 @@ import type { Deal } from "./protocol.js";
 import { questPanel, questTracker } from "./quests.js";
 import { offerNotice, tradePanel } from "./trade.js";
 
-/** What lasts from one world to the next. */
+/** The state that is kept from one world to the next. */
 export interface Login {
   readonly chat: ChatBox;
   readonly invitation: Invitation;
-  hasPutOffClass: boolean;
+  hasDismissedClassOffer: boolean;
   /** Known while the player is in one of the sample game's worlds. */
   hero?: Hero;
 }
 
-/** All that the sample game adds to a world's screen. */
+/** Everything that the sample game adds to a world's screen. */
 export class HeroDisplay {
   readonly menu: Menu;
   readonly #found: Record<string, number> = {};
@@ -66,12 +66,15 @@ export class HeroDisplay {
   notices(): Child {
     const { hero, login } = this;
     const offersClass =
-      hero.isInTown && !hero.view.class && !login.hasPutOffClass && this.menu.openTitle !== "Bag";
+      hero.isInTown &&
+      !hero.view.class &&
+      !login.hasDismissedClassOffer &&
+      this.menu.openTitle !== "Bag";
     // One question shows at a time, since a phone has no room for more.
     const question =
       login.invitation.notice() ??
       offerNotice(hero) ??
-      (offersClass && classOffer(hero, () => (login.hasPutOffClass = true)));
+      (offersClass && classOffer(hero, () => (login.hasDismissedClassOffer = true)));
     return [
       hero.view.queued && queueNotice(hero, performance.now() - this.#queuedAt),
       question,

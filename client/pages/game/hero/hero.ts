@@ -18,7 +18,10 @@ export class Hero {
     this.items = rowsOf(catalog.items).sort((a, b) => a.price - b.price);
   }
 
-  /** Undefined in a world of another game, which is sent nothing unless its view looks alike. */
+  /**
+   * Resolves with undefined in a world of another game. Such a world is sent no message, unless its
+   * view looks like the sample game's.
+   */
   static async meet(client: Client, world: World<SampleGame>): Promise<Hero | undefined> {
     if (entry(world.view, "gear") === undefined || world.view.rating === undefined) return;
     const { items, classes, quests } = (await askForCatalog(world)) ?? {};

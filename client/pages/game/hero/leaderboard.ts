@@ -1,7 +1,7 @@
 import { type Child, h } from "../../common/dom.js";
 import { poll } from "../../common/screen.js";
 import { count, row, table } from "../../common/widgets.js";
-import { explain } from "../words.js";
+import { explain } from "../feedback.js";
 import type { Hero } from "./hero.js";
 
 const refreshMs = 3000;

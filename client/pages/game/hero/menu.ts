@@ -6,7 +6,9 @@ export interface Panel {
   readonly title: string;
   /** The letter that opens and closes it. */
   readonly key: string;
-  /** Returns what draws it. Any work that it starts must stop when `closed` aborts. */
+  /**
+   * Returns the function that draws the panel. Work that it starts must stop when `closed` aborts.
+   */
   open(closed: AbortSignal): () => Child;
 }
 

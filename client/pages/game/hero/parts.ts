@@ -2,16 +2,17 @@
 import { itemPicture } from "../../common/art/items.js";
 import { type Child, h } from "../../common/dom.js";
 import { icon } from "../pictures.js";
-import { attempt } from "../words.js";
+import { attempt } from "../feedback.js";
 import type { Item } from "./protocol.js";
 
 /** The labels of the buttons whose requests have no answer yet. */
-const underWay = new Set<string>();
+const pending = new Set<string>();
 let lastClicked: EventTarget | null = null;
 
 /**
- * A button for a request that may be refused. `subject` tells it from others with its verb. It is
- * disabled until the answer comes, so that presses during a stall do not add up.
+ * A button for a request that may be refused. `subject` distinguishes it from other buttons with
+ * the same verb. It is disabled until the answer comes, so that presses during a stall do not add
+ * up.
  */
 export function action(
   verb: string,
@@ -21,14 +22,14 @@ export function action(
 ) {
   const label = `${verb} ${subject}`.trim();
   const onclick = (event: Event) => {
-    // The second half of a double click is not meant for a button that took the first one's place.
+    // Ignore the second click of a double click, since another button may have taken this place.
     const isStray = (event as UIEvent).detail > 1 && event.currentTarget !== lastClicked;
-    if (isStray || underWay.has(label)) return;
+    if (isStray || pending.has(label)) return;
     lastClicked = event.currentTarget;
-    underWay.add(label);
-    attempt(act().finally(() => underWay.delete(label)));
+    pending.add(label);
+    attempt(act().finally(() => pending.delete(label)));
   };
-  const attributes = { type: "button", "aria-label": label, disabled: underWay.has(label) };
+  const attributes = { type: "button", "aria-label": label, disabled: pending.has(label) };
   return h(`button.small.${style}`, { ...attributes, onclick }, verb);
 }
 
@@ -53,8 +54,8 @@ export function notice(label: string, ...children: Child[]): HTMLElement {
   return h("section.glass.notice", { "aria-label": label, "data-key": label }, children);
 }
 
-export function bonuses(figures: Record<string, number>): string {
-  const given = Object.entries(figures).filter(([, value]) => value !== 0);
+export function bonuses(stats: Record<string, number>): string {
+  const given = Object.entries(stats).filter(([, value]) => value !== 0);
   return given.map(([what, value]) => `${value > 0 ? "+" : ""}${value} ${what}`).join(", ");
 }
 

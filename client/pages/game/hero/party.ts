@@ -3,7 +3,7 @@ import { type Child, h } from "../../common/dom.js";
 import { until } from "../../common/screen.js";
 import { meter, toast } from "../../common/widgets.js";
 import type { ChatBox } from "../chat.js";
-import { attempt, displayNameOf } from "../words.js";
+import { attempt, displayNameOf } from "../feedback.js";
 import type { Hero } from "./hero.js";
 import { action, listing, notice, withFields } from "./parts.js";
 
@@ -44,7 +44,9 @@ export class Invitation {
   }
 }
 
-/** The room learns of a party only when asked to. The player may have joined one while elsewhere. */
+/**
+ * The room reads the player's party only when asked, and the player may have joined one elsewhere.
+ */
 export function keepPartyInSync({ client, world }: Hero, closed: AbortSignal): void {
   const sync = (members: unknown) => {
     // It is refused only if the room has just been asked.

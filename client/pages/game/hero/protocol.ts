@@ -1,4 +1,4 @@
-// What the sample game's scripts say and take. docs/start/sample-game.md describes it.
+// The types of the sample game's state and messages. docs/start/sample-game.md describes them.
 
 /** Lua's empty table arrives as a list, so read these with `entry` and `entries`. */
 export type ByName<Value> = Readonly<Record<string, Value>> | readonly never[];

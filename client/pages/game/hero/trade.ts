@@ -1,12 +1,14 @@
 import { entries } from "troupe-client";
 import { type Child, h } from "../../common/dom.js";
 import { toast } from "../../common/widgets.js";
-import { attempt, displayNameOf } from "../words.js";
+import { attempt, displayNameOf } from "../feedback.js";
 import type { Hero } from "./hero.js";
 import { action, notice, withFields } from "./parts.js";
 
-const mostOfOneGood = 1_000_000;
-/** A new offer cannot be accepted sooner, or its sender could change it under the player's finger. */
+const maxAmount = 1_000_000;
+/**
+ * A new offer can be accepted only after this time, so its sender cannot swap it just before a tap.
+ */
 const readingMs = 1000;
 let shownOffer = { key: "", since: 0 };
 
@@ -32,9 +34,9 @@ export function tradePanel(hero: Hero): Child {
       const names = { name: `${verb} ${name}`, "aria-label": `${verb} ${title}` };
       return h("input", { ...names, type: "number", min: 0, max, disabled: max === 0 });
     };
-    const owned = Math.min(hero.balance(name), mostOfOneGood);
+    const owned = Math.min(hero.balance(name), maxAmount);
     const label = h("span.clip", {}, title, owned > 0 && h("span.muted", {}, ` ${owned}`));
-    return [label, field("Give", owned), field("Get", mostOfOneGood)];
+    return [label, field("Give", owned), field("Get", maxAmount)];
   };
 
   const partner = (value: string) => h("option", { value }, displayNameOf(client, value));
@@ -45,7 +47,7 @@ export function tradePanel(hero: Hero): Child {
     h(
       "div.line",
       {},
-      // A list that is patched in place could turn the chosen name into another.
+      // If the list were patched in place, the selected name could change into another.
       h("input.grow", {
         name: "to",
         list: "partners",
