@@ -11,7 +11,7 @@ namespace Troupe
         private readonly Roster<Operator> operators = new Roster<Operator>(id => new Operator(id));
         private readonly Roster<Enemy> enemies = new Roster<Enemy>(id => new Enemy(id));
 
-        internal Battle(Context context, RoomInfo info, Seat seat) : base(context, info, seat)
+        internal Battle(Context context, RoomInfo info, InputSender sender) : base(context, info, sender)
         {
         }
 
@@ -21,10 +21,10 @@ namespace Troupe
         /// <summary>Enemies killed an operator.</summary>
         public event Action<Operator> OnFall;
 
-        /// <summary>A unit that is still on the field lost so much hp.</summary>
+        /// <summary>A unit that is still on the field lost this much hp.</summary>
         public event Action<Unit, int> OnDamage;
 
-        /// <summary>The enemy is null if it came and went within one tick.</summary>
+        /// <summary>An enemy was killed. It is null if it appeared and died within one tick.</summary>
         public event Action<Enemy> OnKill;
 
         /// <summary>An enemy reached the base.</summary>
@@ -33,7 +33,7 @@ namespace Troupe
         public BattleScene Scene { get; private set; } = new BattleScene(default(Wire.Battle.Scene.Reader));
         public Terrain Terrain { get; private set; } = new Terrain(default(Wire.Terrain.Reader));
 
-        /// <summary>What the player can spend.</summary>
+        /// <summary>The points that the player can spend on operators.</summary>
         public int Cost { get; private set; }
 
         public int BaseHp { get; private set; }
@@ -51,21 +51,22 @@ namespace Troupe
             return false;
         }
 
-        /// <summary>It is done when the operator stands.</summary>
+        /// <summary>Deploys an operator. The receipt is done when the operator is on the field.</summary>
         public Receipt Deploy(Cell cell, Direction facing, OperatorKind kind) => Deploy(cell, facing, kind.Id);
 
-        /// <summary>The same by the kind's id. Without one, it is the scene's first.</summary>
+        /// <summary>Deploys an operator by its kind's id. The default is the scene's first kind.</summary>
         public Receipt Deploy(Cell cell, Direction facing, uint kind = 0)
         {
             var direction = (Wire.Direction)Directions.Checked(facing);
             Compose().InitDeploy().SetX(cell.X).SetY(cell.Y).SetFacing(direction).SetKind(kind);
-            return Seat.Submit();
+            return Sender.Submit();
         }
 
+        /// <summary>Takes an operator off the field, which refunds a part of its cost.</summary>
         public Receipt Retreat(Operator unit)
         {
             Compose().SetRetreat(unit.Id);
-            return Seat.Submit();
+            return Sender.Submit();
         }
 
         internal override PointerBuilder ComposeExtension() => Compose().InitExtension();
@@ -106,9 +107,9 @@ namespace Troupe
             return null;
         }
 
-        private Wire.Battle.Input.Builder Compose() => Wire.Battle.Input.Init(Seat.Compose().InitPlay());
+        private Wire.Battle.Input.Builder Compose() => Wire.Battle.Input.Init(Sender.Compose().InitPlay());
 
-        /// <summary>It leaves out a unit whose kind the scene does not have.</summary>
+        /// <summary>Replaces the state. A unit whose kind is not in the scene is left out.</summary>
         private void ReplaceState(Wire.Battle.Snapshot.Reader state)
         {
             Cost = state.Cost;

@@ -48,33 +48,36 @@ namespace Troupe
     /// <summary>A row of the content's operators or enemies.</summary>
     public abstract class UnitKind
     {
-        internal UnitKind()
+        internal UnitKind(uint id, string name, int hp, int damage, double range, uint intervalTicks, double intervalMs)
         {
+            Id = id;
+            Name = name;
+            Hp = hp;
+            Damage = damage;
+            Range = range;
+            IntervalTicks = (int)intervalTicks;
+            IntervalMs = intervalMs;
         }
 
-        public uint Id { get; internal set; }
-        public string Name { get; internal set; }
-        public int Hp { get; internal set; }
-        public int Damage { get; internal set; }
-        public double Range { get; internal set; }
+        public uint Id { get; }
+        public string Name { get; }
+        public int Hp { get; }
+        public int Damage { get; }
+        public double Range { get; }
 
-        /// <summary>Rounded up. <see cref="IntervalMs"/> is exact.</summary>
-        public int IntervalTicks { get; internal set; }
+        /// <summary>The time between two attacks, rounded up to whole ticks.</summary>
+        public int IntervalTicks { get; }
 
-        public double IntervalMs { get; internal set; }
+        /// <summary>The exact time between two attacks.</summary>
+        public double IntervalMs { get; }
     }
 
+    /// <summary>A kind of operator that the player can deploy.</summary>
     public sealed class OperatorKind : UnitKind
     {
         internal OperatorKind(Scene.OperatorKind.Reader from)
+            : base(from.Id, from.Name, from.Hp, from.Damage, from.Range, from.IntervalTicks, from.IntervalMs)
         {
-            Id = from.Id;
-            Name = from.Name;
-            Hp = from.Hp;
-            Damage = from.Damage;
-            Range = from.Range;
-            IntervalTicks = (int)from.IntervalTicks;
-            IntervalMs = from.IntervalMs;
             Cost = from.Cost;
             Shape = (RangeShape)from.Shape;
             Refund = from.Refund;
@@ -87,17 +90,12 @@ namespace Troupe
         public int Refund { get; }
     }
 
+    /// <summary>A kind of enemy that the waves can bring.</summary>
     public sealed class EnemyKind : UnitKind
     {
         internal EnemyKind(Scene.EnemyKind.Reader from)
+            : base(from.Id, from.Name, from.Hp, from.Damage, from.Range, from.IntervalTicks, from.IntervalMs)
         {
-            Id = from.Id;
-            Name = from.Name;
-            Hp = from.Hp;
-            Damage = from.Damage;
-            Range = from.Range;
-            IntervalTicks = (int)from.IntervalTicks;
-            IntervalMs = from.IntervalMs;
             Speed = from.Speed;
         }
 

@@ -11,7 +11,7 @@ namespace Troupe
         public uint Id { get; }
         public int Hp { get; internal set; }
 
-        /// <summary>In the last frame.</summary>
+        /// <summary>The hp that the unit lost in the last frame.</summary>
         internal int HpLost { get; set; }
     }
 
@@ -53,12 +53,12 @@ namespace Troupe
         }
     }
 
-    /// <summary>The units of one side. Every frame lists them all again, and they keep their objects.</summary>
+    /// <summary>The units of one side. Every frame lists them all again, and each unit keeps its object.</summary>
     internal sealed class Roster<T> where T : Unit
     {
         private readonly Func<uint, T> make;
 
-        // Those of the frame before, and those of this one.
+        // The units of the previous frame and of this one, by id.
         private readonly Dictionary<uint, T> known = new Dictionary<uint, T>();
 
         public Roster(Func<uint, T> make) => this.make = make;
@@ -81,7 +81,7 @@ namespace Troupe
             return unit;
         }
 
-        /// <summary>It also finds one that has just gone. Null if there is none.</summary>
+        /// <summary>Returns the unit, also if it has gone in this frame, or null.</summary>
         public T Find(uint id) => known.TryGetValue(id, out T unit) ? unit : null;
     }
 }

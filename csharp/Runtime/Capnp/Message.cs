@@ -5,9 +5,8 @@ using System.Runtime.CompilerServices;
 namespace Troupe.Capnp
 {
     /// <summary>
-    /// Holds one Cap'n Proto message for reading. Loading another reuses the memory, and the readers
-    /// of the old one then throw. A read that a malformed message leads astray throws
-    /// <see cref="InvalidDataException"/>.
+    /// Holds one Cap'n Proto message for reading. Loading another message reuses the memory, and the readers of the old
+    /// one then throw. Reading a malformed message throws <see cref="InvalidDataException"/>.
     /// </summary>
     public sealed class Message
     {
@@ -89,8 +88,8 @@ namespace Troupe.Capnp
         }
 
         /// <summary>
-        /// Until the next message, it can be read only a few times over. Otherwise many pointers to one
-        /// list would let a small message fill the memory of a reader that copies it.
+        /// Limits reading to a multiple of the message's size. Otherwise a small message with many pointers to one list
+        /// could fill the memory of a reader that copies it.
         /// </summary>
         internal void LimitReading() => bytesLeftToRead = (long)ReadBytesPerByte * Length;
 
@@ -101,7 +100,7 @@ namespace Troupe.Capnp
 
         internal ulong Word(long at) => LittleEndian.UInt64(bytes, Checked(at, 8));
 
-        /// <summary>Returns <paramref name="at"/> if so many bytes from there are in the message.</summary>
+        /// <summary>Returns <paramref name="at"/>, or throws unless this many bytes from there are in the message.</summary>
         internal int Checked(long at, long size)
         {
             if (at < 0 || at + size > Length) throw Malformed("has a pointer out of bounds");
@@ -130,7 +129,9 @@ namespace Troupe.Capnp
             if (size > bytes.Length) Array.Resize(ref bytes, Math.Min(MaxBytes, Math.Max(size, 2 * bytes.Length)));
         }
 
-        /// <summary>Zeros unpack to a thousand times their size, so it looks at the table of segments first.</summary>
+        /// <summary>
+        /// Packed zeros can grow a thousand times, so the table of segments is checked before the buffer grows.
+        /// </summary>
         private void GrowForUnpacking(int length)
         {
             long end = length < 8 * MaxSegments ? MaxBytes : ReadSegmentTable(length);

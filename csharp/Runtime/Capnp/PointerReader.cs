@@ -32,7 +32,7 @@ namespace Troupe.Capnp
             }
         }
 
-        /// <summary>A copy that later messages leave alone.</summary>
+        /// <summary>Returns a copy that stays valid when later messages arrive.</summary>
         public PointerReader Clone() => CopyTo(new Message());
 
         /// <summary>The struct that it points to.</summary>
@@ -47,7 +47,7 @@ namespace Troupe.Capnp
         /// <summary>The list that it points to, whose items <paramref name="read"/> reads.</summary>
         public ListReader<T> AsList<T>(Func<ListItems, int, T> read) => new ListReader<T>(AsItems(), read);
 
-        /// <summary>The bytes that it points to, without a copy. They are good as long as the message is.</summary>
+        /// <summary>The bytes that it points to, without a copy. They are valid as long as the message is.</summary>
         public ArraySegment<byte> AsData()
         {
             if (IsNull) return new ArraySegment<byte>(Array.Empty<byte>());

@@ -3,44 +3,55 @@ using Which = Troupe.Wire.ServerMessage.Which;
 
 namespace Troupe
 {
-    // This half turns a node's messages into results and events.
+    // This part of the client turns a node's messages into results and events.
     public sealed partial class Client : IConnectionListener
     {
-        // For a node that does not state its limit.
+        // Used if the node does not send its limit.
         private const int DefaultMaxChatBytes = 512;
 
-        // From a first `welcome` that names a room, until that room is ready or lost.
+        // True from a first `welcome` that names a room, until that room is ready or the player has left it.
         private bool isRejoining;
-        private ulong lastSettled;
+        private ulong lastSettledRoom;
 
-        /// <summary>The player is in a new room, whose mirror is ready: after a join, a portal or a login.</summary>
+        /// <summary>The player has entered a room, and its mirror is ready. Follows a join, a portal or a login.</summary>
         public event Action<Room> OnRoom;
 
-        /// <summary>The player is out of a room, with the reason, such as "asked", "portal" or "finished".</summary>
+        /// <summary>The player has left a room. The reason is a name such as "asked", "portal" or "finished".</summary>
         public event Action<Room, string> OnLeft;
 
         /// <summary>The room now runs on another node. The mirror is the same object.</summary>
         public event Action<Room> OnMoved;
 
+        /// <summary>A player in the room has sent a chat line.</summary>
         public event Action<Chat> OnChat;
+
+        /// <summary>The player's profile has changed, and the change is stored.</summary>
         public event Action<Reward> OnReward;
+
+        /// <summary>A room has ended with a result for the player, as a battle does.</summary>
         public event Action<Settlement> OnSettlement;
 
-        /// <summary>From an operator, to every player.</summary>
+        /// <summary>An operator has sent a text to all players.</summary>
         public event Action<string> OnAnnouncement;
 
-        /// <summary>From <c>room:tell</c>, <c>room:announce</c> or the backend. A table is good only during the event.</summary>
+        /// <summary>
+        /// A message from <c>room:tell</c>, <c>room:announce</c> or the backend. A table in it is valid only during the
+        /// event.
+        /// </summary>
         public event Action<string, Value> OnMessage;
 
-        /// <summary>An input was refused, or a portal was.</summary>
+        /// <summary>An input or a portal was refused.</summary>
         public event Action<Refusal> OnRefused;
 
-        /// <summary>Follows the <see cref="OnRefused"/> of a portal, which has no receipt.</summary>
+        /// <summary>
+        /// A portal was refused. This follows <see cref="OnRefused"/>, and exists because a portal has no receipt.
+        /// </summary>
         public event Action<Refusal> OnPortalRefused;
 
         /// <summary>The connection is lost. <see cref="OnResume"/> or <see cref="OnEnd"/> follows.</summary>
         public event Action<Refusal> OnDisconnect;
 
+        /// <summary>The connection is back.</summary>
         public event Action OnResume;
 
         /// <summary>The login is over, for example as "kicked", "replaced" or "closed". It is the last event.</summary>
@@ -102,7 +113,7 @@ namespace Troupe
             loggedIn.Reject(cause);
             context.Raise(OnEnd, cause);
 
-            // A listener may have closed the client in the middle of a frame, which has more events.
+            // A listener may have closed the client in the middle of a frame. The frame's other events are dropped.
             context.IsMuted = true;
         }
 
@@ -170,9 +181,9 @@ namespace Troupe
 
         private void Receive(Settlement settlement)
         {
-            // A resume between a settlement and its `left` brings the settlement again.
-            if (settlement.Room == lastSettled) return;
-            lastSettled = settlement.Room;
+            // A resume between a settlement and its `left` brings the settlement again, so repeats are dropped.
+            if (settlement.Room == lastSettledRoom) return;
+            lastSettledRoom = settlement.Room;
             current.FlushLastEvents();
             context.Raise(OnSettlement, settlement);
         }

@@ -5,12 +5,12 @@ using System.Threading.Tasks;
 namespace Troupe
 {
     /// <summary>
-    /// One player's login to a cluster. It outlives connections, gateways and the nodes of its rooms. Use
-    /// it and its rooms from one thread, and call <see cref="Poll"/> there in every frame.
+    /// One player's login to a cluster. It stays valid when a connection breaks, a gateway fails or a room moves. Use
+    /// it and its rooms from one thread, and call <see cref="Poll"/> on that thread in every frame.
     /// </summary>
     /// <remarks>
-    /// Its tasks fail with a <see cref="Refusal"/>. A request that is cancelled before its turn is not
-    /// sent. One that is under way goes on, and only the wait for it ends.
+    /// Its tasks fail with a <see cref="Refusal"/>. A request that is cancelled while it is still queued is not sent. A
+    /// request that has been sent is still carried out, and cancelling only ends the wait for it.
     /// </remarks>
     public sealed partial class Client : IDisposable
     {
@@ -23,36 +23,39 @@ namespace Troupe
         private readonly Outcome loggedIn = new Outcome();
         private CancellationToken loginCancellation;
 
-        /// <exception cref="ArgumentException">The options lack an address or an account, or have a bad one.</exception>
+        /// <exception cref="ArgumentException">The options have no address or no account, or an invalid one.</exception>
         public Client(ClientOptions options)
         {
             if (options == null) throw new ArgumentNullException(nameof(options));
             context = new Context(options.Clock);
             connection = new Connection(context, options.Copy(), this);
-            var allowance = new Allowance();
+            var rateLimiter = new RateLimiter();
             requests = new Requests(context, connection);
-            calls = new Calls(context, connection, allowance);
-            current = new CurrentRoom(context, this, connection, requests, allowance);
+            calls = new Calls(context, connection, rateLimiter);
+            current = new CurrentRoom(context, this, connection, requests, rateLimiter);
         }
 
+        /// <summary>The account's name. It is empty until the client has logged in.</summary>
         public string Account { get; private set; } = "";
 
-        /// <summary>What other players see. It is <see cref="Account"/> unless the token gave a name.</summary>
+        /// <summary>
+        /// The name that other players see. It is <see cref="Account"/> unless the login token gave another.
+        /// </summary>
         public string DisplayName { get; private set; } = "";
 
         /// <summary>The player's object id.</summary>
         public uint Player { get; private set; }
 
-        /// <summary>Null until the client has logged in.</summary>
+        /// <summary>The account's level, balances and loadout. It is null until the client has logged in.</summary>
         public Profile Profile { get; private set; }
 
         /// <summary>The node that the client is connected to.</summary>
         public string Gateway { get; private set; } = "";
 
-        /// <summary>The gateway refuses a chat line that is longer in UTF-8.</summary>
+        /// <summary>The longest chat line that the gateway accepts, in bytes of UTF-8.</summary>
         public int MaxChatBytes { get; private set; } = DefaultMaxChatBytes;
 
-        /// <summary>Null in the lobby. It stays while the client resumes.</summary>
+        /// <summary>The room that the player is in, or null. It does not change while the client resumes.</summary>
         public Room Room => current.Ready;
 
         public ClientState State => connection.State;
@@ -78,8 +81,8 @@ namespace Troupe
                 context.Waiters.CompleteDue();
                 current.Update();
                 context.Waiters.CompleteDue();
-                requests.Release();
-                calls.Release();
+                requests.SendDue();
+                calls.SendDue();
                 connection.Flush();
             }
             finally
@@ -103,14 +106,18 @@ namespace Troupe
             return context.Waiters.For(loggedIn, done => done.Result, cancellation, onCancel: Close);
         }
 
-        /// <summary>A page of the public rooms with ids above <paramref name="after"/>, and what can be opened.</summary>
+        /// <summary>
+        /// Returns a page of the public rooms with ids above <paramref name="after"/>, and the blueprints.
+        /// </summary>
         public Task<RoomList> ListRoomsAsync(ulong after = 0, CancellationToken cancellation = default(CancellationToken)) =>
             Ask<RoomList>(message => message.InitListRooms().SetAfter(after), cancellation);
 
-        /// <summary>Enters a public room of this name, which is opened if need be. It ends when the mirror is ready.</summary>
+        /// <summary>
+        /// Enters a public room of this name, which is opened if necessary. The task ends when the mirror is ready.
+        /// </summary>
         /// <param name="name">The room's name.</param>
-        /// <param name="blueprint">A row of the content's room list. By default, the one with the room's name.</param>
-        /// <param name="ticket">For a room that needs one from the game's backend.</param>
+        /// <param name="blueprint">The row of the content's room list to use. By default, the one with the room's name.</param>
+        /// <param name="ticket">A ticket from the game's backend, for a room that requires one.</param>
         /// <param name="cancellation">Ends the wait.</param>
         public Task<Room> JoinAsync(
             string name, string blueprint = null, string ticket = null,
@@ -128,18 +135,25 @@ namespace Troupe
             CancellationToken cancellation = default(CancellationToken)) =>
             Ask<Room>(to => to.SetTicket(ticket).InitCreate().SetName(name).SetBlueprint(blueprint), cancellation);
 
-        /// <summary>The room that the account was in when it logged in, once it is ready. Null if none.</summary>
+        /// <summary>
+        /// Returns the room that the account was in when it logged in, once its mirror is ready. Returns null if it was
+        /// in none.
+        /// </summary>
         public Task<Room> RejoinAsync(CancellationToken cancellation = default(CancellationToken)) =>
             context.Waiters.Until(() => loggedIn.IsDone && !isRejoining, () => Room, cancellation);
 
+        /// <summary>Leaves the room. In combat, this can take up to 10 seconds.</summary>
         public Task LeaveAsync(CancellationToken cancellation = default(CancellationToken)) =>
             Ask<object>(to => to.SetLeave(), cancellation);
 
-        /// <summary>Replaces the room's mirror with a fresh snapshot. Play never needs this; a check may.</summary>
+        /// <summary>Replaces the room's mirror with a fresh snapshot. Only tests and checks need this.</summary>
         public Task<Room> ResyncAsync(CancellationToken cancellation = default(CancellationToken)) =>
             Ask<Room>(to => to.SetResync(), cancellation, isResync: true);
 
-        /// <summary>Runs a service's handler <c>on.NAME</c>, at most once. The address is its name, or name/key.</summary>
+        /// <summary>
+        /// Runs the handler <c>on.NAME</c> of a service, at most once, and returns its answer. The address is "name" or
+        /// "name/key".
+        /// </summary>
         public Task<Value> CallAsync(
             string address, string name, Value message = default(Value),
             CancellationToken cancellation = default(CancellationToken))
@@ -149,12 +163,14 @@ namespace Troupe
             return context.Waiters.For(outcome, done => done.Answer, cancellation);
         }
 
-        /// <summary>Ends in the first poll after which the condition holds. It fails if the login ends before.</summary>
+        /// <summary>
+        /// Waits until the condition is true, which is checked in each poll. It fails if the login ends first.
+        /// </summary>
         public Task UntilAsync(Func<bool> condition, CancellationToken cancellation = default(CancellationToken))
         {
             if (condition == null) throw new ArgumentNullException(nameof(condition));
             return context.Waiters.Until<object>(
-                () => condition() || (connection.Ending == null ? false : throw connection.Ending.Copy()),
+                () => condition() || (connection.EndCause == null ? false : throw connection.EndCause.Copy()),
                 () => null, cancellation);
         }
 
@@ -171,11 +187,11 @@ namespace Troupe
         /// <summary>The same as <see cref="Close"/>.</summary>
         public void Dispose() => Close();
 
-        private Task<T> Ask<T>(Action<Wire.ClientMessage.Builder> compose, CancellationToken cancellation, bool isResync = false)
+        private Task<T> Ask<T>(Action<Wire.ClientMessage.Builder> fill, CancellationToken cancellation, bool isResync = false)
         {
             Outcome outcome = requests.Add(new Request { Cancellation = cancellation, IsResync = isResync }, to =>
             {
-                compose(to);
+                fill(to);
                 return null;
             });
             return context.Waiters.For(outcome, done => (T)done.Result, cancellation);

@@ -19,7 +19,7 @@ namespace Troupe
         /// <summary>A login token, in place of <see cref="Guest"/>.</summary>
         public string Token { get; set; }
 
-        /// <summary>Whether to resume on the gateways that the server names, too.</summary>
+        /// <summary>Whether the client may also resume on the gateways that the server names.</summary>
         public bool Discover { get; set; } = true;
 
         /// <summary>How long to keep trying to resume.</summary>
@@ -28,21 +28,22 @@ namespace Troupe
         /// <summary>Opens the transports, and says which certificates they trust.</summary>
         public Dialer Dialer { get; set; } = new Dialer();
 
-        /// <summary>For tests, in place of the system's clock.</summary>
+        /// <summary>Lets a test replace the system's clock.</summary>
         internal Func<double> Clock { get; set; }
 
         internal ClientOptions Copy() => (ClientOptions)MemberwiseClone();
     }
 
-    /// <summary>Where a client is in the life of its login.</summary>
+    /// <summary>The state of a client's login.</summary>
     public enum ClientState
     {
-        /// <summary>It has not been told to connect.</summary>
+        /// <summary><see cref="Client.ConnectAsync"/> has not been called.</summary>
         Idle,
 
-        /// <summary>It logs in for the first time, or resumes.</summary>
+        /// <summary>The client is logging in for the first time, or resuming.</summary>
         Connecting,
 
+        /// <summary>The client is logged in and connected.</summary>
         Online,
 
         /// <summary>The login is over. To play again, make another client.</summary>

@@ -2,18 +2,18 @@ using System;
 
 namespace Troupe
 {
-    // This half notices a dead gateway, and finds another.
+    // This part of the class notices a failed gateway, and resumes on another.
     internal sealed partial class Connection
     {
         private const double LoginTimeoutMs = 5000;
         private const double PingIntervalMs = 1000, PingTimeoutMs = 3000;
 
-        // For a first login that no node answers, since its address may be wrong.
-        private const double FirstPatienceMs = 3000;
+        // A first login that no node answers gives up sooner, because its address may be wrong.
+        private const double FirstLoginPatienceMs = 3000;
 
         // A game that loads a scene does not poll, and its transport does no work meanwhile. So the
         // timeouts run on a clock that counts at most this much of each gap between two polls.
-        private const double LongestCountedGapMs = 250;
+        private const double MaxCountedGapMs = 250;
 
         private readonly Gateways gateways;
         private readonly Dials dials;
@@ -24,8 +24,8 @@ namespace Troupe
         // These are on the clock of the timeouts.
         private double polledMs, loginSentAt, heardAt, offlineSince;
 
-        // Why the client is not online, for when its patience ends.
-        private Refusal failure;
+        // The last reason why the client is offline. It is reported if the client gives up.
+        private Refusal lastFailure;
         private bool wasAnswered, awaitsPong;
 
         /// <summary>The last round trip to the gateway.</summary>
@@ -36,7 +36,7 @@ namespace Troupe
             get
             {
                 double offlineMs = polledMs - offlineSince;
-                return offlineMs >= options.PatienceMs || (!wasAnswered && offlineMs >= FirstPatienceMs && gateways.HaveAllFailed);
+                return offlineMs >= options.PatienceMs || (!wasAnswered && offlineMs >= FirstLoginPatienceMs && gateways.HaveAllFailed);
             }
         }
 
@@ -51,33 +51,33 @@ namespace Troupe
         {
             if (State == ClientState.Ended) return;
             State = ClientState.Ended;
-            Ending = cause;
+            EndCause = cause;
             dials.Stop();
             Flush();
-            HangUp();
+            CloseActive();
             listener.OnEnd(cause);
         }
 
         private void CountTime()
         {
             double now = context.NowMs;
-            if (State != ClientState.Idle) polledMs += Math.Min(now - lastPollAt, LongestCountedGapMs);
+            if (State != ClientState.Idle) polledMs += Math.Min(now - lastPollAt, MaxCountedGapMs);
             lastPollAt = now;
         }
 
-        /// <summary>Takes the next step toward a transport that has the login.</summary>
+        /// <summary>While offline: logs in on an open transport, or gives up, or dials the next gateway.</summary>
         private void Connect()
         {
             if (State != ClientState.Connecting) return;
-            line = dials.TakeOpen(polledMs);
-            if (line != null)
+            active = dials.TakeOpen(polledMs);
+            if (active != null)
             {
                 loginSentAt = polledMs;
                 LogIn();
             }
-            else if (failure != null && IsOutOfPatience)
+            else if (lastFailure != null && IsOutOfPatience)
             {
-                End(failure);
+                End(lastFailure);
             }
             else
             {
@@ -89,14 +89,14 @@ namespace Troupe
         {
             gateway.Fail(polledMs);
 
-            // What a node has said tells more than an address that does not answer.
-            if (failure == null || !wasAnswered) failure = LossOf(gateway, why);
+            // Keep a node's own reason, which says more than an address that does not answer.
+            if (lastFailure == null || !wasAnswered) lastFailure = RefusalFor(gateway, why);
         }
 
-        private void HangUp()
+        private void CloseActive()
         {
-            line?.Transport.Dispose();
-            line = null;
+            active?.Transport.Dispose();
+            active = null;
         }
 
         private void GoOnline(Wire.Welcome.Reader welcome)
@@ -105,8 +105,8 @@ namespace Troupe
             awaitsPong = false;
             pingedAt = double.NegativeInfinity;
             dials.Stop();
-            gateways.OnWelcome(line.Gateway);
-            if (options.Discover) gateways.Learn(welcome.Gateways, line.Gateway);
+            gateways.OnWelcome(active.Gateway);
+            if (options.Discover) gateways.Learn(welcome.Gateways, active.Gateway);
         }
 
         private void OnPong()
@@ -118,68 +118,68 @@ namespace Troupe
         private void OnGoodbye(Wire.Goodbye.Reader goodbye)
         {
             var cause = new Refusal(goodbye.Reason, goodbye.Detail);
-            gateways.Working = gateways.Working ?? line.Gateway;
-            if (options.Discover) gateways.Learn(goodbye.Gateways, line.Gateway);
-            if (goodbye.Resumable) TryAgain(cause);
+            gateways.Preferred = gateways.Preferred ?? active.Gateway;
+            if (options.Discover) gateways.Learn(goodbye.Gateways, active.Gateway);
+            if (goodbye.Resumable) Reconnect(cause);
             else End(cause);
         }
 
         private void KeepAlive()
         {
-            if (line == null)
+            if (active == null)
             {
                 Connect();
             }
-            else if (line.Transport.CloseReason != null)
+            else if (active.Transport.CloseReason != null)
             {
-                GiveUp(wasAnswered ? line.Transport.CloseReason : ExplainEarlyClose());
+                DropTransport(wasAnswered ? active.Transport.CloseReason : ExplainEarlyClose());
             }
             else if (State == ClientState.Connecting)
             {
-                if (polledMs - loginSentAt >= LoginTimeoutMs) GiveUp("no answer to the login");
+                if (polledMs - loginSentAt >= LoginTimeoutMs) DropTransport("no answer to the login");
             }
             else if (awaitsPong)
             {
-                if (polledMs - heardAt >= PingTimeoutMs) GiveUp("no answer to a ping");
+                if (polledMs - heardAt >= PingTimeoutMs) DropTransport("no answer to a ping");
             }
             else if (lastPollAt - pingedAt >= PingIntervalMs)
             {
                 pingedAt = context.NowMs;
                 heardAt = polledMs;
                 awaitsPong = true;
-                Compose().SetPing();
+                BeginRequest().SetPing();
                 Send(builder.Framed);
             }
         }
 
-        /// <summary>A TLS port closes without a word when it is spoken to in the clear.</summary>
+        /// <summary>A TLS port closes without an answer when it gets unencrypted bytes.</summary>
         private string ExplainEarlyClose()
         {
             if (decoder.IsInMessage) return WrongPort;
-            string why = line.Transport.CloseReason;
-            return line.Gateway.Url.Scheme == "tcp" ? why + ", so this port may need TLS or WebSocket" : why;
+            string why = active.Transport.CloseReason;
+            return active.Gateway.Url.Scheme == "tcp" ? why + ", so this port may need TLS or WebSocket" : why;
         }
 
-        private Refusal LossOf(Gateway gateway, string why) =>
+        private Refusal RefusalFor(Gateway gateway, string why) =>
             new Refusal(wasAnswered ? "connectionLost" : "unreachable", $"{gateway.Url}: {why}");
 
-        private void GiveUp(string why) => TryAgain(LossOf(line.Gateway, why));
+        private void DropTransport(string why) => Reconnect(RefusalFor(active.Gateway, why));
 
-        private void TryAgain(Refusal cause)
+        private void Reconnect(Refusal cause)
         {
             bool wasOnline = State == ClientState.Online;
             if (wasOnline)
             {
                 offlineSince = polledMs;
-                gateways.OnLoss(line.Gateway, polledMs);
+                gateways.OnLoss(active.Gateway, polledMs);
             }
             else
             {
-                line.Gateway.Fail(polledMs, isBusy: cause.Reason == "busy" || cause.Reason == "issuerUnavailable");
+                active.Gateway.Fail(polledMs, isBusy: cause.Reason == "busy" || cause.Reason == "issuerUnavailable");
             }
-            failure = cause;
+            lastFailure = cause;
             State = ClientState.Connecting;
-            HangUp();
+            CloseActive();
             if (wasOnline) listener.OnDisconnect(cause);
             Connect();
         }

@@ -7,6 +7,7 @@ using Which = Troupe.Wire.ServerMessage.Which;
 
 namespace Troupe
 {
+    /// <summary>What a <see cref="Connection"/> asks of its client and tells it.</summary>
     internal interface IConnectionListener
     {
         /// <summary>The room that the player was last in, or 0.</summary>
@@ -18,24 +19,24 @@ namespace Troupe
 
         void OnMessage(Wire.ServerMessage.Reader message);
 
-        /// <summary>All that has arrived is read.</summary>
+        /// <summary>All the bytes that have arrived are read.</summary>
         void OnRead();
 
-        /// <summary>The connection will try to resume.</summary>
+        /// <summary>The transport is lost, and the connection will try to resume.</summary>
         void OnDisconnect(Refusal cause);
 
         /// <summary>The login is over, or could not be made.</summary>
         void OnEnd(Refusal cause);
     }
 
-    /// <summary>One login, over as many transports as it takes. This half speaks over the current one.</summary>
+    /// <summary>Keeps one login connected. This part of the class sends and receives on the current transport.</summary>
     internal sealed partial class Connection
     {
-        // For a node that does not state its limit.
+        // Used if the node does not send its limit.
         private const int DefaultMaxMessageBytes = 4096;
 
-        // So a poll ends even if bytes come faster than the game reads them.
-        private const int MostBytesInAPoll = 4 << 20;
+        // This limit makes a poll end even if bytes arrive faster than the game reads them.
+        private const int MaxBytesPerPoll = 4 << 20;
 
         private const string WrongPort = "the answer is not in Troupe's protocol, so this port may need TLS or WebSocket";
 
@@ -46,8 +47,8 @@ namespace Troupe
         private readonly MessageBuilder builder = new MessageBuilder();
         private readonly KeptScenes scenes = new KeptScenes();
 
-        // The transport that has the login. Only one at a time does, or each would replace the other.
-        private Dial line;
+        // The transport that sent the login. Only one at a time may, since a newer login replaces an older.
+        private Dial active;
         private string account;
         private byte[] secret;
         private ulong lastLeft;
@@ -69,16 +70,16 @@ namespace Troupe
 
         public ClientState State { get; private set; }
 
-        /// <summary>Null until the login is over.</summary>
-        public Refusal Ending { get; private set; }
+        /// <summary>Why the login is over, or null while it lasts.</summary>
+        public Refusal EndCause { get; private set; }
 
         /// <summary>The gateway disconnects a client that sends a longer message.</summary>
         public int MaxMessageBytes { get; private set; } = DefaultMaxMessageBytes;
 
-        /// <summary>During a poll, all that is sent goes out together at its end.</summary>
+        /// <summary>During a poll, sent messages are collected and written together at its end.</summary>
         public bool IsPolling { get; set; }
 
-        public bool IsOnUdp => line?.Transport is IUdpTransport udp && udp.IsOnUdp;
+        public bool IsOnUdp => active?.Transport is IUdpTransport udp && udp.IsOnUdp;
 
         public uint NextRequest() => ++lastRequest;
 
@@ -86,17 +87,17 @@ namespace Troupe
 
         public void Send(ArraySegment<byte> framed)
         {
-            line?.Transport.Send(framed.Array, framed.Offset, framed.Count);
+            active?.Transport.Send(framed.Array, framed.Offset, framed.Count);
             if (!IsPolling) Flush();
         }
 
-        public void Flush() => line?.Transport.Flush();
+        public void Flush() => active?.Transport.Flush();
 
-        /// <summary>Reads what has arrived, and then judges the timeouts.</summary>
+        /// <summary>Reads what has arrived, and then checks the timeouts.</summary>
         public void Update()
         {
             CountTime();
-            Dial from = line;
+            Dial from = active;
             try
             {
                 if (from != null) Read(from);
@@ -108,12 +109,12 @@ namespace Troupe
             KeepAlive();
         }
 
-        private Wire.ClientMessage.Builder Compose() => Wire.ClientMessage.Init(builder.Begin()).SetRequest(NextRequest());
+        private Wire.ClientMessage.Builder BeginRequest() => Wire.ClientMessage.Init(builder.Begin()).SetRequest(NextRequest());
 
         private void LogIn()
         {
-            Wire.Login.Builder login = Compose().InitLogin()
-                .SetVersion(Wire.ProtocolConstants.ProtocolVersion).SetUdp(line.Transport is IUdpTransport)
+            Wire.Login.Builder login = BeginRequest().InitLogin()
+                .SetVersion(Wire.ProtocolConstants.ProtocolVersion).SetUdp(active.Transport is IUdpTransport)
                 .SetKeepsScenes(true).SetKeptScenes(scenes.StartConnection());
             if (account != null)
             {
@@ -135,7 +136,7 @@ namespace Troupe
         private void Read(Dial from)
         {
             int total = 0;
-            while (total < MostBytesInAPoll)
+            while (total < MaxBytesPerPoll)
             {
                 ArraySegment<byte> space = decoder.Space();
                 int count = from.Transport.Receive(space.Array, space.Offset, space.Count);
@@ -147,7 +148,7 @@ namespace Troupe
                 {
                     wasAnswered = true;
                     Receive(message);
-                    if (line != from) return;
+                    if (active != from) return;
                 }
             }
             if (total > 0 && !decoder.IsInMessage) listener.OnRead();
@@ -165,7 +166,7 @@ namespace Troupe
                 case Which.Pong: OnPong(); break;
                 case Which.Welcome: OnWelcome(message.Welcome); break;
                 case Which.Goodbye: OnGoodbye(message.Goodbye); break;
-                case Which.KeptScene: GiveUp("the node named a scene that the client does not have"); break;
+                case Which.KeptScene: DropTransport("the node named a scene that the client does not have"); break;
                 case Which.MovedToUdp: MoveToUdp(); break;
                 default:
                     if (message.Which == Which.Left) lastLeft = message.Left.Room;
@@ -180,7 +181,7 @@ namespace Troupe
             secret = welcome.ResumeSecret.ToArray();
             MaxMessageBytes = (int)Math.Min(welcome.MaxMessageBytes, Message.MaxBytes);
             if (MaxMessageBytes == 0) MaxMessageBytes = DefaultMaxMessageBytes;
-            if (welcome.HasUdp && line.Transport is IUdpTransport udp)
+            if (welcome.HasUdp && active.Transport is IUdpTransport udp)
             {
                 Wire.UdpOffer.Reader offer = welcome.Udp;
                 udp.AcceptOffer(offer.Host, offer.Port, offer.Connection, offer.ClientKey.ToArray(), offer.NodeKey.ToArray());
@@ -191,8 +192,8 @@ namespace Troupe
 
         private void MoveToUdp()
         {
-            var udp = line.Transport as IUdpTransport ?? throw Message.Malformed("moves to UDP, which nobody asked for");
-            Compose().SetMovedToUdp();
+            var udp = active.Transport as IUdpTransport ?? throw Message.Malformed("moves to UDP, which nobody asked for");
+            BeginRequest().SetMovedToUdp();
             Send(builder.Framed);
             udp.MoveToUdp();
         }

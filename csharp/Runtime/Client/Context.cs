@@ -6,15 +6,17 @@ using System.Runtime.ExceptionServices;
 
 namespace Troupe
 {
-    /// <summary>What the parts of one client share: the clock, the calls to the game, and memory to use again.</summary>
+    /// <summary>
+    /// What the parts of one client share: the clock, the calls to the game's listeners, and pools of objects.
+    /// </summary>
     internal sealed class Context
     {
-        private const int MostRefusals = 256, MostSplits = 256;
+        private const int MaxRefusals = 256, MaxListenerLists = 256;
 
         private readonly Dictionary<string, Refusal> refusals = new Dictionary<string, Refusal>();
 
-        // Splitting an event into its listeners allocates, so it is done only when they have changed.
-        private readonly Dictionary<Delegate, Delegate[]> splits = new Dictionary<Delegate, Delegate[]>(new SameObject());
+        // Getting an event's list of listeners allocates, so the lists are cached until the listeners change.
+        private readonly Dictionary<Delegate, Delegate[]> listenerLists = new Dictionary<Delegate, Delegate[]>(new SameObject());
         private readonly Func<double> clock;
         private ExceptionDispatchInfo firstError;
 
@@ -35,19 +37,19 @@ namespace Troupe
         /// <summary>No listener is called while it is set.</summary>
         public bool IsMuted { get; set; }
 
-        /// <summary>Refused inputs are part of play, so each reason has one object.</summary>
+        /// <summary>Refused inputs are normal, so one object is shared for each reason, to avoid garbage.</summary>
         public Refusal RefusalOf(string reason)
         {
             if (refusals.TryGetValue(reason, out Refusal known)) return known;
-            if (refusals.Count == MostRefusals) refusals.Clear();
+            if (refusals.Count == MaxRefusals) refusals.Clear();
             return refusals[reason] = new Refusal(reason);
         }
 
-        // What a listener throws waits for `ThrowListenerError`. So it can neither leave a frame half
-        // applied, nor keep the event from the listeners after it.
+        // A listener's exception is kept until `ThrowListenerError`. So it cannot leave a frame half applied, or hide
+        // the event from the other listeners.
         public void Raise(Action listeners)
         {
-            foreach (Action listener in Split(listeners))
+            foreach (Action listener in ListenersOf(listeners))
             {
                 try
                 {
@@ -55,14 +57,14 @@ namespace Troupe
                 }
                 catch (Exception error)
                 {
-                    Keep(error);
+                    RememberError(error);
                 }
             }
         }
 
         public void Raise<T>(Action<T> listeners, T value)
         {
-            foreach (Action<T> listener in Split(listeners))
+            foreach (Action<T> listener in ListenersOf(listeners))
             {
                 try
                 {
@@ -70,14 +72,14 @@ namespace Troupe
                 }
                 catch (Exception error)
                 {
-                    Keep(error);
+                    RememberError(error);
                 }
             }
         }
 
         public void Raise<T1, T2>(Action<T1, T2> listeners, T1 first, T2 second)
         {
-            foreach (Action<T1, T2> listener in Split(listeners))
+            foreach (Action<T1, T2> listener in ListenersOf(listeners))
             {
                 try
                 {
@@ -85,14 +87,14 @@ namespace Troupe
                 }
                 catch (Exception error)
                 {
-                    Keep(error);
+                    RememberError(error);
                 }
             }
         }
 
         public void Raise<T1, T2, T3>(Action<T1, T2, T3> listeners, T1 first, T2 second, T3 third)
         {
-            foreach (Action<T1, T2, T3> listener in Split(listeners))
+            foreach (Action<T1, T2, T3> listener in ListenersOf(listeners))
             {
                 try
                 {
@@ -100,13 +102,13 @@ namespace Troupe
                 }
                 catch (Exception error)
                 {
-                    Keep(error);
+                    RememberError(error);
                 }
             }
         }
 
-        /// <summary>Lets go of the game's objects that a room's events referred to.</summary>
-        public void ForgetListeners() => splits.Clear();
+        /// <summary>Drops the cached listeners, so that the game's objects behind them can be collected.</summary>
+        public void ForgetListeners() => listenerLists.Clear();
 
         public void ThrowListenerError()
         {
@@ -115,14 +117,14 @@ namespace Troupe
             error?.Throw();
         }
 
-        private void Keep(Exception error) => firstError = firstError ?? ExceptionDispatchInfo.Capture(error);
+        private void RememberError(Exception error) => firstError = firstError ?? ExceptionDispatchInfo.Capture(error);
 
-        private Delegate[] Split(Delegate listeners)
+        private Delegate[] ListenersOf(Delegate listeners)
         {
             if (listeners == null || IsMuted) return Array.Empty<Delegate>();
-            if (splits.TryGetValue(listeners, out Delegate[] known)) return known;
-            if (splits.Count == MostSplits) splits.Clear();
-            return splits[listeners] = listeners.GetInvocationList();
+            if (listenerLists.TryGetValue(listeners, out Delegate[] known)) return known;
+            if (listenerLists.Count == MaxListenerLists) listenerLists.Clear();
+            return listenerLists[listeners] = listeners.GetInvocationList();
         }
 
         private sealed class SameObject : IEqualityComparer<Delegate>

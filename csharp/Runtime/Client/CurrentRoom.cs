@@ -2,7 +2,10 @@ using System;
 
 namespace Troupe
 {
-    /// <summary>The room that a client is in. It keeps the mirror and the player's inputs in step.</summary>
+    /// <summary>
+    /// The room that a client is in. It passes the room's messages to the mirror, and keeps the player's inputs
+    /// consistent with them.
+    /// </summary>
     internal sealed class CurrentRoom
     {
         private readonly Context context;
@@ -12,25 +15,25 @@ namespace Troupe
         private readonly Outbox outbox;
         private Room room;
         private bool hasSnapshot;
-        private ulong stay;
+        private ulong visit;
         private uint rewoundEpoch;
 
-        // From a `joined` until its acknowledgement, which says where the inputs go on from.
-        private bool isSeating;
+        // True from a `joined` until its `ack`, which tells which inputs the room still needs.
+        private bool awaitsAck;
 
-        public CurrentRoom(Context context, Client client, Connection connection, Requests requests, Allowance allowance)
+        public CurrentRoom(Context context, Client client, Connection connection, Requests requests, RateLimiter rateLimiter)
         {
             this.context = context;
             this.client = client;
             this.connection = connection;
             this.requests = requests;
-            outbox = new Outbox(context, connection, allowance);
+            outbox = new Outbox(context, connection, rateLimiter);
         }
 
-        /// <summary>0 if there is no room.</summary>
+        /// <summary>The room's id, or 0 if the player is in none.</summary>
         public ulong Id => room?.Id ?? 0;
 
-        /// <summary>Null until its mirror is ready.</summary>
+        /// <summary>The room, or null until its mirror is ready.</summary>
         public Room Ready => hasSnapshot ? room : null;
 
         public void OnJoined(uint request, Wire.Joined.Reader joined)
@@ -39,22 +42,22 @@ namespace Troupe
             if (Id != info.Id) Drop(context.RefusalOf("seatLost"));
             EndTick();
             if (connection.State == ClientState.Ended) return;
-            room = room ?? Room.Make(context, info, new Seat(context, info.Id, connection, outbox, client.RaiseRefused));
+            room = room ?? Room.Make(context, info, new InputSender(context, info.Id, connection, outbox, client.RaiseRefused));
             if (joined.Epoch < room.Epoch) return;
             bool hasMoved = hasSnapshot && joined.Epoch > room.Epoch;
             room.Epoch = joined.Epoch;
             room.Node = joined.Node;
             room.TickMs = joined.TickHz > 0 ? 1000.0 / joined.TickHz : Math.Max(1, joined.TickMs);
             if (request != 0) requests.AwaitingSnapshot = request;
-            if (joined.Stay != stay)
+            if (joined.Stay != visit)
             {
-                // The avatar has left this room and is back, as from a portal that led nowhere.
+                // The avatar left this room and entered it again, for example after a portal failed.
                 outbox.Clear(context.RefusalOf("seatLost"));
-                room.Tracker?.OnNewStay(context.RefusalOf("seatLost"));
+                room.Tracker?.OnNewVisit(context.RefusalOf("seatLost"));
             }
-            stay = joined.Stay;
+            visit = joined.Stay;
             rewoundEpoch = joined.RewoundEpoch;
-            isSeating = true;
+            awaitsAck = true;
             outbox.Hold();
             if (hasMoved) client.RaiseMoved(room);
         }
@@ -80,7 +83,7 @@ namespace Troupe
 
         public void OnAnswer(uint input, Value answer) => outbox.Answer(input, answer);
 
-        /// <summary>The input 0 stands for a portal.</summary>
+        /// <summary>The input sequence number 0 stands for a portal.</summary>
         public void OnRefusal(uint input, Refusal refusal)
         {
             bool isFirstResult = input == 0 || outbox.Refuse(input, refusal);
@@ -91,20 +94,22 @@ namespace Troupe
 
         public void OnAck(uint number)
         {
-            if (isSeating) Recover(number);
+            if (awaitsAck) Recover(number);
             else outbox.Acknowledge(number);
             room?.Tracker?.OnAck(number);
             EndTick();
         }
 
-        /// <summary>All that has arrived is read.</summary>
+        /// <summary>Called when all the bytes that have arrived are read.</summary>
         public void OnRead()
         {
             room?.Tracker?.OnRead();
             EndTick();
         }
 
-        /// <summary>Call it once the code that awaits a join has had its turn to add listeners.</summary>
+        /// <summary>
+        /// Sends what is due. Call it after the code that awaits a join has been able to add its listeners.
+        /// </summary>
         public void Update()
         {
             if (room != null && room.Events.IsHeld)
@@ -113,15 +118,15 @@ namespace Troupe
                 EndTick();
             }
             room?.Tracker?.Update();
-            outbox.Release();
+            outbox.SendDue();
         }
 
-        /// <summary>The room is ending for this player, so its last events cannot wait.</summary>
+        /// <summary>Raises the room's waiting events now, because the player is about to leave it.</summary>
         public void FlushLastEvents() => Ready?.Events.Flush();
 
         public void LoseConnection()
         {
-            isSeating = false;
+            awaitsAck = false;
             outbox.LoseConnection();
         }
 
@@ -130,10 +135,10 @@ namespace Troupe
             Room left = room;
             bool wasReady = hasSnapshot;
             room = null;
-            hasSnapshot = isSeating = false;
+            hasSnapshot = awaitsAck = false;
             outbox.Clear(cause);
             requests.Take(requests.AwaitingSnapshot)?.Reject(cause);
-            left?.Seat.Leave();
+            left?.Sender.Leave();
             left?.Tracker?.OnLeft(cause);
             if (wasReady) client.RaiseLeft(left, cause.Reason);
             context.ForgetListeners();
@@ -141,7 +146,7 @@ namespace Troupe
 
         private void Recover(uint acknowledged)
         {
-            isSeating = false;
+            awaitsAck = false;
             Recovery recovery = outbox.Recover(acknowledged, rewoundEpoch);
             outbox.Open(room.Epoch);
             room.Tracker?.OnRepeat(recovery.Repeated);
@@ -150,10 +155,13 @@ namespace Troupe
             for (int count = 0; count < recovery.FirstResults; ++count) client.RaiseRefused(rewound);
         }
 
-        /// <summary>After a `joined`, the state and the inputs do not agree until the acknowledgement has come.</summary>
+        /// <summary>
+        /// Raises the tick's events. After a `joined` they wait for the `ack`, because the state and the pending inputs
+        /// do not agree until then.
+        /// </summary>
         private void EndTick()
         {
-            if (hasSnapshot && !isSeating && !room.Events.IsHeld) room.Events.Flush();
+            if (hasSnapshot && !awaitsAck && !room.Events.IsHeld) room.Events.Flush();
         }
     }
 }

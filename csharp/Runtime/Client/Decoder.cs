@@ -3,7 +3,7 @@ using Troupe.Capnp;
 
 namespace Troupe
 {
-    /// <summary>Turns a node's byte stream into messages, wherever the stream was cut.</summary>
+    /// <summary>Splits a node's byte stream into messages. The bytes may arrive in chunks that are cut anywhere.</summary>
     internal sealed class Decoder
     {
         public const int HeaderBytes = 4;
@@ -12,10 +12,10 @@ namespace Troupe
         private byte[] bytes = new byte[16 << 10];
         private int start, end;
 
-        /// <summary>Whether it holds the beginning of a message, once <see cref="TryRead"/> has failed.</summary>
+        /// <summary>After <see cref="TryRead"/> has returned false: whether an incomplete message is buffered.</summary>
         public bool IsInMessage => end > start;
 
-        /// <summary>Where the next bytes go. Say how many came with <see cref="Filled"/>.</summary>
+        /// <summary>Returns the buffer for the next bytes. Then call <see cref="Filled"/> with their count.</summary>
         public ArraySegment<byte> Space()
         {
             if (start > 0) Buffer.BlockCopy(bytes, start, bytes, 0, end - start);
@@ -29,7 +29,7 @@ namespace Troupe
 
         public void Clear() => start = end = 0;
 
-        /// <summary>The message is good until the next one is read.</summary>
+        /// <summary>Reads the next message, if it is complete. It is valid until the one after it is read.</summary>
         public bool TryRead(out Wire.ServerMessage.Reader next)
         {
             next = default(Wire.ServerMessage.Reader);

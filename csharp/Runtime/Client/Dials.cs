@@ -20,20 +20,21 @@ namespace Troupe
     }
 
     /// <summary>
-    /// Opens transports to gateways. An address that swallows packets, as a private one does from outside,
-    /// holds up neither the next one nor another try of the address that worked.
+    /// Opens transports to gateways, several at a time if necessary. So an address that never answers, such as a
+    /// private one, does not delay the others.
     /// </summary>
     internal sealed class Dials
     {
         private const double TimeoutMs = 5000;
 
-        // A dial has this long to itself, before the next address is tried beside it.
+        // If a dial has had no answer for this long, the next address is dialled in parallel.
         private const double HeadStartMs = 1000;
 
         // Oldest first.
         private readonly List<Dial> dials = new List<Dial>();
 
-        // A node says nothing before the login. But only reading makes a handshake go on, and finds a close.
+        // A node sends nothing before the login. But a transport must be read to advance its handshake and to notice a
+        // close.
         private readonly byte[] ignored = new byte[1];
         private readonly Dialer dialer;
         private readonly Gateways gateways;
@@ -48,7 +49,7 @@ namespace Troupe
 
         public void StartIfDue(double nowMs)
         {
-            Gateway gateway = gateways.Working;
+            Gateway gateway = gateways.Preferred;
             if (gateway == null || gateway.ReadyAt > nowMs)
             {
                 bool hasHeadStart = dials.Count > 0 && nowMs - dials[dials.Count - 1].StartedAt < HeadStartMs;
@@ -60,8 +61,8 @@ namespace Troupe
         }
 
         /// <summary>
-        /// Lets the dials go on, and returns one that is open, or null. The caller then owns its transport,
-        /// and must set its gateway's next time.
+        /// Advances the dials, and returns one that is open, or null. The caller then owns its transport, and must set
+        /// its gateway's <see cref="Gateway.ReadyAt"/>.
         /// </summary>
         public Dial TakeOpen(double nowMs)
         {

@@ -6,41 +6,44 @@ using Troupe.Transport;
 
 namespace Troupe
 {
-    /// <summary>An address at which a client can log in or resume, and how its tries have gone.</summary>
+    /// <summary>An address at which a client can log in or resume, and the state of its retries.</summary>
     internal sealed class Gateway
     {
         private const double RetryPauseMs = 250;
-        private const double FirstBusyPauseMs = 500, LongestBusyPauseMs = 8000;
+        private const double FirstBusyPauseMs = 500, MaxBusyPauseMs = 8000;
 
         private readonly Random random;
         private double busyPauseMs = FirstBusyPauseMs;
 
-        public Gateway(Uri url, bool isGiven, Random random)
+        public Gateway(Uri url, bool isConfigured, Random random)
         {
             Url = url;
-            IsGiven = isGiven;
+            IsConfigured = isConfigured;
             this.random = random;
         }
 
         public Uri Url { get; }
 
-        /// <summary>The game gave it, so it is never forgotten.</summary>
-        public bool IsGiven { get; }
+        /// <summary>It came from the client's options, so it is never forgotten.</summary>
+        public bool IsConfigured { get; }
 
-        /// <summary>The cluster has named it, so it is one node's own address and not a proxy in front of many.</summary>
-        public bool WasNamed { get; set; }
+        /// <summary>The cluster has named it. So it is one node's own address, and not a proxy for several nodes.</summary>
+        public bool IsAdvertised { get; set; }
 
         public bool HasFailed { get; private set; }
 
         /// <summary>When it may be dialled again. Infinity while a transport to it is open or opening.</summary>
         public double ReadyAt { get; set; }
 
-        /// <summary>After `busy` the pauses double, and are cut at random so that a crowd does not return as one.</summary>
+        /// <summary>
+        /// Records a failure, and sets the time of the next try. After `busy` the pause doubles each time. It has a
+        /// random part, so that clients do not all return together.
+        /// </summary>
         public void Fail(double nowMs, bool isBusy = false)
         {
             HasFailed = true;
             ReadyAt = nowMs + (isBusy ? busyPauseMs * (1 - random.NextDouble() / 2) : RetryPauseMs);
-            if (isBusy) busyPauseMs = Math.Min(2 * busyPauseMs, LongestBusyPauseMs);
+            if (isBusy) busyPauseMs = Math.Min(2 * busyPauseMs, MaxBusyPauseMs);
         }
 
         public void Reset()
@@ -50,12 +53,12 @@ namespace Troupe
         }
     }
 
-    /// <summary>The addresses that the game gave, and those that the cluster names now.</summary>
+    /// <summary>The gateways that a client knows: those from its options, and those that the cluster named last.</summary>
     internal sealed class Gateways
     {
-        private const int MostNamed = 256;
+        private const int MaxAdvertised = 256;
 
-        // Mono seeds a Random from the time, so clients that start together would draw the same.
+        // Mono seeds a Random from the time, so clients that start together would get the same numbers.
         private readonly Random random = new Random(Guid.NewGuid().GetHashCode());
         private List<Gateway> all;
 
@@ -65,12 +68,15 @@ namespace Troupe
             if (all.Count == 0) throw new ArgumentException("a client needs a gateway's address in Url or Urls");
         }
 
-        /// <summary>The one that gave the last welcome. Without such a one, the first that answered at all, or null.</summary>
-        public Gateway Working { get; set; }
+        /// <summary>
+        /// The gateway to try first, or null. That is the one that sent the last `welcome`. If there is none, it is the
+        /// first one that answered at all.
+        /// </summary>
+        public Gateway Preferred { get; set; }
 
         public bool HaveAllFailed => all.TrueForAll(gateway => gateway.HasFailed);
 
-        /// <summary>The one that has been ready for longest, so that each gets its turn. Null if none is ready.</summary>
+        /// <summary>Returns the gateway that has been ready for longest, so that each gets its turn, or null.</summary>
         public Gateway Next(double nowMs)
         {
             Gateway next = null;
@@ -83,33 +89,36 @@ namespace Troupe
 
         public void OnWelcome(Gateway gateway)
         {
-            Working = gateway;
+            Preferred = gateway;
             all.ForEach(each => each.Reset());
         }
 
-        /// <summary>A proxy has other nodes behind it, so it is tried again at once. A node lets others go first.</summary>
+        /// <summary>
+        /// Records a lost connection. A proxy has other nodes behind it, so it is dialled again at once. A node's own
+        /// address waits, so that the others are tried first.
+        /// </summary>
         public void OnLoss(Gateway gateway, double nowMs)
         {
-            if (gateway.WasNamed && all.Count > 1) gateway.Fail(nowMs);
+            if (gateway.IsAdvertised && all.Count > 1) gateway.Fail(nowMs);
         }
 
         /// <summary>
-        /// Replaces what the cluster named before. Each client has its own order, so that those of a
-        /// drained node spread over the rest.
+        /// Replaces the gateways that the cluster named before. Each client shuffles them, so that the clients of a
+        /// drained node spread over the other nodes.
         /// </summary>
         public void Learn(ListReader<Wire.Address.Reader> addresses, Gateway from)
         {
             // A node that cannot reach its database names none.
             if (addresses.Count == 0) return;
-            List<Gateway> named = addresses.ToArray(address => UrlOf(address, from.Url)).Where(url => url != null)
-                .Distinct().OrderBy(_ => random.Next()).Take(MostNamed)
+            List<Gateway> advertised = addresses.ToArray(address => UrlOf(address, from.Url)).Where(url => url != null)
+                .Distinct().OrderBy(_ => random.Next()).Take(MaxAdvertised)
                 .Select(url => all.Find(known => known.Url == url) ?? new Gateway(url, false, random)).ToList();
-            named.ForEach(gateway => gateway.WasNamed = true);
-            all = all.Where(gateway => gateway.IsGiven).Except(named).Concat(named).ToList();
-            if (Working != null && Working.WasNamed && !named.Contains(Working)) Working = null;
+            advertised.ForEach(gateway => gateway.IsAdvertised = true);
+            all = all.Where(gateway => gateway.IsConfigured).Except(advertised).Concat(advertised).ToList();
+            if (Preferred != null && Preferred.IsAdvertised && !advertised.Contains(Preferred)) Preferred = null;
         }
 
-        /// <summary>Null if it cannot be dialled.</summary>
+        /// <summary>Returns null if the address is not valid in a URL.</summary>
         private static Uri UrlOf(Wire.Address.Reader address, Uri like)
         {
             try

@@ -4,10 +4,10 @@ using Troupe.Capnp;
 namespace Troupe
 {
     /// <summary>
-    /// How a room sends its player's inputs. One that has no outbox, because the player has left or only
-    /// watches, refuses them.
+    /// Sends the player's inputs for one room. If the player has left the room or only watches it, there is no outbox,
+    /// and inputs are refused.
     /// </summary>
-    internal sealed class Seat
+    internal sealed class InputSender
     {
         private readonly Context context;
         private readonly ulong room;
@@ -19,7 +19,7 @@ namespace Troupe
         private readonly ReadOnlyList<Value> pending = new ReadOnlyList<Value>();
         private Outbox outbox;
 
-        public Seat(Context context, ulong room, Connection connection = null, Outbox outbox = null, Action<Refusal> report = null)
+        public InputSender(Context context, ulong room, Connection connection = null, Outbox outbox = null, Action<Refusal> report = null)
         {
             this.context = context;
             this.room = room;
@@ -28,22 +28,22 @@ namespace Troupe
             this.report = report;
         }
 
-        public bool IsTaken => outbox != null;
+        public bool IsInRoom => outbox != null;
 
         public double LatencyMs => connection?.LatencyMs ?? 0;
 
         public double UnansweredMs => outbox?.UnansweredMs ?? 0;
 
-        /// <summary>The number that the next input gets. 0 if there is no seat.</summary>
+        /// <summary>The sequence number of the next input, or 0 if the player is not in the room.</summary>
         public uint NextNumber => outbox?.NextNumber ?? 0;
 
         public void Leave() => outbox = null;
 
-        /// <summary>Begins an input, which <see cref="Submit"/> ends.</summary>
+        /// <summary>Begins to write an input. Call <see cref="Submit"/> to send it.</summary>
         public Wire.Input.Builder Compose() =>
             Wire.ClientMessage.Init(builder.Begin()).InitInput().SetNumber(NextNumber).SetRoom(room);
 
-        /// <summary>The receipt is done at once only if the input will not be sent.</summary>
+        /// <summary>Queues the input. The receipt is done at once only if the input will not be sent.</summary>
         public Receipt Submit(bool isChat = false, string messageName = null)
         {
             Receipt receipt = context.Receipts.Take();
@@ -59,12 +59,14 @@ namespace Troupe
             Refusal refusal = values.Write(Compose().InitMessage(), name, message, connection.MaxMessageBytes);
             Receipt receipt = refusal == null ? Submit(messageName: name) : context.Receipts.Take().Reject(refusal);
 
-            // A game need not await its sends, and must still be able to learn of its mistake.
+            // A game need not await a send, so a local refusal is also reported as an event.
             if (receipt.IsDone) report(receipt.Refusal);
             return receipt;
         }
 
-        /// <summary>Reads the messages back from their inputs, so it does not matter what the game did with its own.</summary>
+        /// <summary>
+        /// Decodes the pending messages from their inputs, because the game may have changed the tables that it sent.
+        /// </summary>
         public ReadOnlyList<Value> Pending(string name)
         {
             foreach (Value old in pending)

@@ -4,7 +4,9 @@ using Which = Troupe.Wire.ServerMessage.Which;
 
 namespace Troupe
 {
-    /// <summary>The last scenes that nodes told the client to keep, as docs/reference/protocol.md says.</summary>
+    /// <summary>
+    /// A cache of large scenes, which a node then sends only once. docs/reference/protocol.md has the rules.
+    /// </summary>
     internal sealed class KeptScenes
     {
         private readonly List<ulong> ids = new List<ulong>();
@@ -13,7 +15,7 @@ namespace Troupe
         // The id for the scene that comes next, or 0.
         private ulong nextId;
 
-        /// <summary>Gives the ids for a new connection's login, oldest first.</summary>
+        /// <summary>Returns the ids to send in a new connection's login, oldest first.</summary>
         public IReadOnlyList<ulong> StartConnection()
         {
             nextId = 0;
@@ -21,8 +23,8 @@ namespace Troupe
         }
 
         /// <summary>
-        /// Takes every message. Returns true for a scene, a snapshot, a frame, and a `keptScene` whose body it
-        /// has. If it lacks that body, it forgets all scenes, so that a resume brings the whole one.
+        /// Call it with every message. It returns true for a scene, a snapshot, a frame, and a `keptScene` that is in
+        /// the cache. For an unknown `keptScene` it empties the cache, so that a resume brings the whole scene.
         /// </summary>
         public bool TryRead(Wire.ServerMessage.Reader message, out RoomData data)
         {

@@ -4,7 +4,7 @@ using Troupe.Capnp;
 // The messages of schema/protocol.capnp that reach a game, as copies that it may keep.
 namespace Troupe
 {
-    /// <summary>So much of "exp", "gold" or whatever else the content pays.</summary>
+    /// <summary>An amount of "exp", "gold" or anything else that the content pays.</summary>
     public sealed class Item
     {
         private Item(Wire.Amount.Reader from)
@@ -39,7 +39,7 @@ namespace Troupe
         public Loadout Loadout { get; }
     }
 
-    /// <summary>What the game's backend lets the player use. Where a list is null, the content decides.</summary>
+    /// <summary>The skills and operators that the game's backend allows. If a list is null, the content decides.</summary>
     public sealed class Loadout
     {
         internal Loadout(Wire.Loadout.Reader from)
@@ -61,10 +61,10 @@ namespace Troupe
             Profile = new Profile(from.Profile);
         }
 
-        /// <summary>Negative for a debit, and none if only the loadout changed.</summary>
+        /// <summary>The amounts are negative for a debit. The list is empty if only the loadout changed.</summary>
         public IReadOnlyList<Item> Items { get; }
 
-        /// <summary>With the items added.</summary>
+        /// <summary>The profile after the change.</summary>
         public Profile Profile { get; }
     }
 
@@ -90,7 +90,7 @@ namespace Troupe
         public IReadOnlyList<Item> Rewards { get; }
     }
 
-    /// <summary>A player's line. Never treat it as markup or rich text.</summary>
+    /// <summary>A player's chat line. Never treat it as markup or rich text.</summary>
     public sealed class Chat
     {
         internal Chat(Wire.Chat.Reader from)
@@ -103,16 +103,16 @@ namespace Troupe
 
         public uint Player { get; }
 
-        /// <summary>The account.</summary>
+        /// <summary>The speaker's account.</summary>
         public string Name { get; }
 
-        /// <summary>What to show. It is <see cref="Name"/> unless the player's token gave another.</summary>
+        /// <summary>The name to show. It is <see cref="Name"/> unless the login token gave another.</summary>
         public string DisplayName { get; }
 
         public string Text { get; }
     }
 
-    /// <summary>A room, or a blueprint, which has no id.</summary>
+    /// <summary>Describes a room or a blueprint. A blueprint has no id.</summary>
     public sealed class RoomInfo
     {
         public RoomInfo()
@@ -155,7 +155,7 @@ namespace Troupe
         /// <summary>Whether there are rooms with higher ids.</summary>
         public bool More { get; }
 
-        /// <summary>What can be opened.</summary>
+        /// <summary>The blueprints from which rooms can be opened.</summary>
         public IReadOnlyList<RoomInfo> Blueprints { get; }
     }
 }

@@ -3,7 +3,7 @@ using System.Collections.Generic;
 
 namespace Troupe
 {
-    /// <summary>An input that may have to be sent again. The objects are used again, with their memory.</summary>
+    /// <summary>An input that may have to be sent again. These objects and their buffers are pooled.</summary>
     internal sealed class KeptInput
     {
         private byte[] bytes = new byte[256];
@@ -14,10 +14,10 @@ namespace Troupe
         public bool IsChat { get; set; }
         public double AddedAt { get; set; }
 
-        /// <summary>Null unless the input is a message for the script.</summary>
+        /// <summary>The message's name, or null unless the input is a message for the script.</summary>
         public string MessageName { get; set; }
 
-        /// <summary>Null until it is sent.</summary>
+        /// <summary>The room's epoch when the input was first sent, or null until then.</summary>
         public uint? FirstEpoch { get; set; }
 
         public bool IsRefused { get; set; }
@@ -34,108 +34,110 @@ namespace Troupe
         }
     }
 
-    /// <summary>What becomes of the inputs that a room lacks when the player is seated in it again.</summary>
+    /// <summary>What happens to the inputs that a room does not have after a `joined`.</summary>
     internal sealed class Recovery
     {
-        /// <summary>They were acknowledged, and a crash undid them. They are sent again.</summary>
+        /// <summary>These were acknowledged, but a crash undid them. They are sent again.</summary>
         public List<uint> Repeated { get; } = new List<uint>();
 
-        /// <summary>The room fell back to an older checkpoint, so they must not be sent again.</summary>
+        /// <summary>These must not be sent again, because the room fell back to an older checkpoint.</summary>
         public List<uint> Cancelled { get; } = new List<uint>();
 
-        /// <summary>How many of those had no result before.</summary>
+        /// <summary>How many of the cancelled inputs had no result before.</summary>
         public int FirstResults { get; set; }
     }
 
     /// <summary>
-    /// The inputs of one stay in a room: those that await an acknowledgement, and a tail of acknowledged
-    /// ones, which a crash may undo. It lets them out no faster than a gateway allows.
+    /// The inputs of one visit to a room. It keeps each input until the room acknowledges it, and then keeps a history,
+    /// because a crash can undo acknowledged inputs. It sends no faster than a gateway allows.
     /// </summary>
     internal sealed class Outbox
     {
-        // A gateway cuts off a client at 1,024 unacknowledged inputs.
-        private const int MostInFlight = 200, Capacity = 512;
+        // A gateway disconnects a client that has 1,024 unacknowledged inputs.
+        private const int MaxInFlight = 200, Capacity = 512;
 
-        // Over 3 s of inputs at the highest rate.
-        private const int LongestTail = 256;
+        // How many acknowledged inputs are kept. That is over 3 s of inputs at the highest rate.
+        private const int MaxHistory = 256;
 
         private readonly Context context;
         private readonly Connection connection;
-        private readonly Allowance allowance;
-        private readonly List<KeptInput> tail = new List<KeptInput>(LongestTail + 1);
-        private readonly List<KeptInput> waiting = new List<KeptInput>(Capacity);
-        private readonly Stack<KeptInput> spare = new Stack<KeptInput>(LongestTail + Capacity);
+        private readonly RateLimiter rateLimiter;
+        private readonly List<KeptInput> history = new List<KeptInput>(MaxHistory + 1);
+        private readonly List<KeptInput> unacknowledged = new List<KeptInput>(Capacity);
+        private readonly Stack<KeptInput> spare = new Stack<KeptInput>(MaxHistory + Capacity);
         private int inFlight;
         private uint highestAcknowledged;
 
-        // A result for a number up to this one is a repeat.
+        // Inputs up to this sequence number have had their result, so another one is a repeat.
         private uint reportedThrough;
 
-        // The room's epoch, while inputs may go.
+        // The room's epoch while inputs may be sent, and otherwise null.
         private uint? openEpoch;
 
-        public Outbox(Context context, Connection connection, Allowance allowance)
+        public Outbox(Context context, Connection connection, RateLimiter rateLimiter)
         {
             this.context = context;
             this.connection = connection;
-            this.allowance = allowance;
-            while (spare.Count < LongestTail + 64) spare.Push(new KeptInput());
+            this.rateLimiter = rateLimiter;
+            while (spare.Count < MaxHistory + 64) spare.Push(new KeptInput());
         }
 
         public uint NextNumber { get; private set; } = 1;
 
-        /// <summary>Those that the room has not taken, oldest first.</summary>
-        public IReadOnlyList<KeptInput> Waiting => waiting;
+        /// <summary>The unacknowledged inputs, oldest first.</summary>
+        public IReadOnlyList<KeptInput> Waiting => unacknowledged;
 
-        public double UnansweredMs => waiting.Find(input => !input.IsRefused) is KeptInput oldest ? context.NowMs - oldest.AddedAt : 0;
+        public double UnansweredMs => unacknowledged.Find(input => !input.IsRefused) is KeptInput oldest ? context.NowMs - oldest.AddedAt : 0;
 
-        /// <summary>Takes an input that has the <see cref="NextNumber"/>. Returns null, or why it will not go.</summary>
+        /// <summary>
+        /// Queues an input that has the <see cref="NextNumber"/>. Returns null, or why it will not be sent.
+        /// </summary>
         public Refusal Add(ArraySegment<byte> framed, Receipt receipt, bool isChat, string messageName)
         {
-            if (waiting.Count >= Capacity) return context.RefusalOf("tooManyInputs");
+            if (unacknowledged.Count >= Capacity) return context.RefusalOf("tooManyInputs");
             if (!connection.Fits(framed)) return Refusal.TooLarge(connection.MaxMessageBytes);
             KeptInput input = spare.Count > 0 ? spare.Pop() : new KeptInput();
             input.Reset(NextNumber++, receipt, framed);
             input.IsChat = isChat;
             input.AddedAt = context.NowMs;
             input.MessageName = messageName;
-            waiting.Add(input);
-            Release();
+            unacknowledged.Add(input);
+            SendDue();
             return null;
         }
 
-        /// <summary>Inputs may go, to a room in this epoch.</summary>
+        /// <summary>Starts to send inputs, to a room in this epoch.</summary>
         public void Open(uint epoch)
         {
             openEpoch = epoch;
-            Release();
+            SendDue();
         }
 
-        /// <summary>Nothing goes out until <see cref="Open"/>.</summary>
+        /// <summary>Stops sending until <see cref="Open"/> is called.</summary>
         public void Hold() => openEpoch = null;
 
-        /// <summary>The connection is lost, and with it all that was in flight.</summary>
+        /// <summary>The inputs in flight were lost with the connection, so they count as unsent again.</summary>
         public void LoseConnection()
         {
             Hold();
             inFlight = 0;
         }
 
-        /// <summary>The stay is over, which voids its inputs.</summary>
+        /// <summary>Rejects and forgets all inputs, because the visit is over.</summary>
         public void Clear(Refusal cause)
         {
             LoseConnection();
             highestAcknowledged = 0;
-            foreach (KeptInput input in waiting) input.Receipt.Reject(cause);
-            while (waiting.Count > 0) spare.Push(TakeAt(waiting, waiting.Count - 1));
-            while (tail.Count > 0) spare.Push(TakeAt(tail, tail.Count - 1));
+            foreach (KeptInput input in unacknowledged) input.Receipt.Reject(cause);
+            while (unacknowledged.Count > 0) spare.Push(TakeAt(unacknowledged, unacknowledged.Count - 1));
+            while (history.Count > 0) spare.Push(TakeAt(history, history.Count - 1));
         }
 
-        /// <summary>Returns false if the input has had a result already.</summary>
+        /// <summary>Rejects an input's receipt. Returns false if the input has had a result already.</summary>
         public bool Refuse(uint number, Refusal refusal)
         {
             if (number <= reportedThrough) return false;
-            KeptInput input = Find(waiting, number) ?? Find(tail, number);
+            KeptInput input = Find(unacknowledged, number) ?? Find(history, number);
             if (input == null) return true;
             if (input.IsRefused) return false;
             input.IsRefused = true;
@@ -143,29 +145,29 @@ namespace Troupe
             return true;
         }
 
-        public void Answer(uint number, Value answer) => Find(waiting, number)?.Receipt.Resolve(answer);
+        public void Answer(uint number, Value answer) => Find(unacknowledged, number)?.Receipt.Resolve(answer);
 
         public void Acknowledge(uint number)
         {
-            while (waiting.Count > 0 && waiting[0].Number <= number)
+            while (unacknowledged.Count > 0 && unacknowledged[0].Number <= number)
             {
-                KeptInput input = TakeAt(waiting, 0);
+                KeptInput input = TakeAt(unacknowledged, 0);
                 inFlight = Math.Max(0, inFlight - 1);
                 highestAcknowledged = Math.Max(highestAcknowledged, input.Number);
                 input.Receipt.Resolve();
                 if (input.IsChat) spare.Push(input);
-                else tail.Add(input);
-                if (tail.Count > LongestTail) spare.Push(TakeAt(tail, 0));
+                else history.Add(input);
+                if (history.Count > MaxHistory) spare.Push(TakeAt(history, 0));
             }
         }
 
         /// <summary>
-        /// Takes the acknowledgement that follows `joined`, which can be lower than an earlier one. Call it
-        /// while inputs are held.
+        /// Handles the `ack` that follows `joined`. After a crash, it can be lower than an earlier `ack`. Call this
+        /// between <see cref="Hold"/> and <see cref="Open"/>.
         /// </summary>
         public Recovery Recover(uint acknowledged, uint rewoundEpoch)
         {
-            foreach (KeptInput input in waiting)
+            foreach (KeptInput input in unacknowledged)
             {
                 if (input.MessageName == null || input.Number > acknowledged) continue;
                 input.Receipt.Reject(context.RefusalOf("answerLost"));
@@ -174,36 +176,36 @@ namespace Troupe
             if (acknowledged < highestAcknowledged)
             {
                 reportedThrough = Math.Max(reportedThrough, highestAcknowledged);
-                waiting.InsertRange(0, tail.FindAll(input => input.Number > acknowledged));
-                tail.RemoveAll(input => input.Number > acknowledged);
+                unacknowledged.InsertRange(0, history.FindAll(input => input.Number > acknowledged));
+                history.RemoveAll(input => input.Number > acknowledged);
                 inFlight = 0;
             }
 
             var recovery = new Recovery();
-            foreach (KeptInput input in waiting.FindAll(input => input.FirstEpoch < rewoundEpoch))
+            foreach (KeptInput input in unacknowledged.FindAll(input => input.FirstEpoch < rewoundEpoch))
             {
                 if (!input.IsRefused && input.Number > reportedThrough) ++recovery.FirstResults;
                 reportedThrough = Math.Max(reportedThrough, input.Number);
                 input.Receipt.Reject(context.RefusalOf("rewound"));
                 recovery.Cancelled.Add(input.Number);
-                waiting.Remove(input);
+                unacknowledged.Remove(input);
                 spare.Push(input);
                 inFlight = 0;
             }
-            foreach (KeptInput input in waiting)
+            foreach (KeptInput input in unacknowledged)
             {
                 if (input.Number <= highestAcknowledged) recovery.Repeated.Add(input.Number);
             }
             return recovery;
         }
 
-        /// <summary>Sends as many as may go now.</summary>
-        public void Release()
+        /// <summary>Sends the waiting inputs, as far as the limits allow.</summary>
+        public void SendDue()
         {
-            while (openEpoch != null && inFlight < Math.Min(waiting.Count, MostInFlight))
+            while (openEpoch != null && inFlight < Math.Min(unacknowledged.Count, MaxInFlight))
             {
-                KeptInput input = waiting[inFlight];
-                if (!allowance.TryTake(context.NowMs, input.Framed.Count, input.MessageName != null)) return;
+                KeptInput input = unacknowledged[inFlight];
+                if (!rateLimiter.TryTake(context.NowMs, input.Framed.Count, input.MessageName != null)) return;
                 ++inFlight;
                 input.FirstEpoch = input.FirstEpoch ?? openEpoch;
                 connection.Send(input.Framed);

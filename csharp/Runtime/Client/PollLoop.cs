@@ -11,23 +11,23 @@ namespace Troupe
         private const int PauseMs = 2;
 
         /// <summary>
-        /// Calls <paramref name="poll"/> on this thread until <paramref name="play"/> has finished, and throws
-        /// what either throws. All that <paramref name="play"/> awaits comes back to this thread.
+        /// Calls <paramref name="poll"/> on this thread until <paramref name="play"/> has finished, and throws what
+        /// either throws. After each await, <paramref name="play"/> continues on this thread.
         /// </summary>
         public static void Run(Action poll, Func<Task> play)
         {
             if (poll == null) throw new ArgumentNullException(nameof(poll));
             if (play == null) throw new ArgumentNullException(nameof(play));
             SynchronizationContext outer = SynchronizationContext.Current;
-            var posts = new Posts();
-            SynchronizationContext.SetSynchronizationContext(posts);
+            var loop = new LoopContext();
+            SynchronizationContext.SetSynchronizationContext(loop);
             try
             {
                 Task task = play();
                 for (; !task.IsCompleted; Thread.Sleep(PauseMs))
                 {
                     poll();
-                    posts.RunAll();
+                    loop.RunAll();
                 }
                 task.GetAwaiter().GetResult();
             }
@@ -37,7 +37,7 @@ namespace Troupe
             }
         }
 
-        private sealed class Posts : SynchronizationContext
+        private sealed class LoopContext : SynchronizationContext
         {
             private readonly ConcurrentQueue<Action> queue = new ConcurrentQueue<Action>();
 
@@ -45,7 +45,7 @@ namespace Troupe
 
             public override SynchronizationContext CreateCopy() => this;
 
-            // Those that are posted meanwhile wait for the next turn, so `Task.Yield` lets the client poll.
+            // Actions that are posted meanwhile wait for the next turn, so `Task.Yield` lets the client poll.
             public void RunAll()
             {
                 for (int left = queue.Count; left > 0 && queue.TryDequeue(out Action action); --left) action();

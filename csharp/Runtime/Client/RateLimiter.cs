@@ -2,30 +2,30 @@ using System;
 
 namespace Troupe
 {
-    /// <summary>Paces a client's inputs and calls, so that it stays within a gateway's default limits.</summary>
-    internal sealed class Allowance
+    /// <summary>A token bucket that keeps a client's inputs and calls within a gateway's default limits.</summary>
+    internal sealed class RateLimiter
     {
-        // A gateway cuts off a client at 100 messages a second with a burst of 300. The margin is for
-        // requests, and for a network that bunches messages.
+        // By default, a gateway disconnects a client that sends more than 100 messages a second, after a burst of 300.
+        // These rates are lower, to leave room for requests and for a network that delivers several messages at once.
         private const double PerSecond = 80, Burst = 100;
 
-        // A gateway counts one message for every so many bytes of an input's or a call's body.
+        // A gateway counts a large input or call as one message for each so many bytes of its body.
         private const double BytesPerMessage = 64, BytesPerMessageToScript = 128;
 
-        // What an encoded input has around the body that is counted.
+        // The bytes of an encoded input that are not its body, and so are not counted.
         private const int EnvelopeBytes = 60;
 
-        private double left = Burst;
-        private double countedAt = double.NegativeInfinity;
+        private double tokens = Burst;
+        private double refilledAt = double.NegativeInfinity;
 
-        /// <summary>Whether a message of this size may go now. If so, it is counted.</summary>
+        /// <summary>Returns whether a message of this size may be sent now, and counts it if so.</summary>
         public bool TryTake(double nowMs, int bytes, bool isToScript = false)
         {
-            left = Math.Min(Burst, left + (nowMs - countedAt) * PerSecond / 1000);
-            countedAt = nowMs;
-            if (left < 1) return false;
+            tokens = Math.Min(Burst, tokens + (nowMs - refilledAt) * PerSecond / 1000);
+            refilledAt = nowMs;
+            if (tokens < 1) return false;
             double unit = isToScript ? BytesPerMessageToScript : BytesPerMessage;
-            left -= Math.Max(1, Math.Ceiling((bytes - EnvelopeBytes) / unit));
+            tokens -= Math.Max(1, Math.Ceiling((bytes - EnvelopeBytes) / unit));
             return true;
         }
     }

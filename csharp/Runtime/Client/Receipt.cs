@@ -6,9 +6,9 @@ using System.Threading.Tasks;
 namespace Troupe
 {
     /// <summary>
-    /// What becomes of an input. Await it, look at it in a later frame, or ignore it. Only awaiting
-    /// makes garbage. Its result is kept until the player has made about 500 more inputs. The default
-    /// value is done and not refused, so a field needs no other start.
+    /// The future result of an input. Await it, look at it in a later frame, or ignore it. Only awaiting it allocates.
+    /// The result is kept until the player has made about 500 more inputs. The default value is done and not refused,
+    /// so a field of this type needs no initializer.
     /// </summary>
     public readonly struct Receipt
     {
@@ -61,10 +61,10 @@ namespace Troupe
         }
     }
 
-    /// <summary>Hands out receipts, whose outcomes it uses again in turn.</summary>
+    /// <summary>Creates receipts, and reuses their outcome objects in turn.</summary>
     internal sealed class Receipts
     {
-        // A move takes two: one for its step, and one for its input.
+        // A move uses two outcomes: one for its step, and one for its input.
         private readonly Outcome[] outcomes = new Outcome[1024];
         private readonly Waiters waiters;
         private int next;

@@ -14,15 +14,15 @@ namespace Troupe
             Detail = detail ?? "";
         }
 
-        /// <summary>A name to compare, such as "roomFull" or "onCooldown".</summary>
+        /// <summary>A name that code can compare, such as "roomFull" or "onCooldown".</summary>
         public string Reason { get; }
 
-        /// <summary>For people.</summary>
+        /// <summary>An explanation for people to read. It may be empty.</summary>
         public string Detail { get; }
 
         internal static Refusal TooLarge(int maxBytes) => new Refusal("tooLarge", $"a message may have {maxBytes} bytes");
 
-        /// <summary>Refusals are shared, and one that is thrown gets a stack trace, so each task has its own.</summary>
+        /// <summary>Refusals are shared, but throwing one stores a stack trace in it. So each task throws a copy.</summary>
         internal Refusal Copy() => new Refusal(Reason, Detail);
     }
 }

@@ -12,7 +12,7 @@ namespace Troupe
         public ArraySegment<byte> Framed { get; set; }
         public Outcome Outcome { get; } = new Outcome();
 
-        /// <summary>One that is cancelled before its turn is not sent.</summary>
+        /// <summary>A request that is cancelled while it is still queued is not sent.</summary>
         public CancellationToken Cancellation { get; set; }
 
         /// <summary>Whether a snapshot answers it.</summary>
@@ -20,7 +20,7 @@ namespace Troupe
     }
 
     /// <summary>
-    /// Requests wait here until the client is online and it is their turn. One that is under way when the
+    /// Requests wait here until the client is online and it is their turn. A request that is in flight when the
     /// connection breaks may have been carried out, so it is never sent again.
     /// </summary>
     internal abstract class RequestQueue
@@ -31,21 +31,23 @@ namespace Troupe
         private readonly List<Request> inFlight = new List<Request>();
         private readonly MessageBuilder builder = new MessageBuilder();
         private readonly Connection connection;
-        private readonly int mostInFlight;
+        private readonly int maxInFlight;
 
-        protected RequestQueue(Connection connection, int mostInFlight)
+        protected RequestQueue(Connection connection, int maxInFlight)
         {
             this.connection = connection;
-            this.mostInFlight = mostInFlight;
+            this.maxInFlight = maxInFlight;
         }
 
-        /// <summary><paramref name="compose"/> returns null, or why the request cannot be made.</summary>
-        public Outcome Add(Request request, Func<Wire.ClientMessage.Builder, Refusal> compose)
+        /// <summary>
+        /// Queues a request. <paramref name="fill"/> writes it, and returns null or why it cannot be made.
+        /// </summary>
+        public Outcome Add(Request request, Func<Wire.ClientMessage.Builder, Refusal> fill)
         {
             request.Number = connection.NextRequest();
-            Refusal refusal = connection.Ending
+            Refusal refusal = connection.EndCause
                 ?? (unsent.Count >= Capacity ? new Refusal("requestPending") : null)
-                ?? compose(Wire.ClientMessage.Init(builder.Begin()).SetRequest(request.Number))
+                ?? fill(Wire.ClientMessage.Init(builder.Begin()).SetRequest(request.Number))
                 ?? (connection.Fits(builder.Framed) ? null : Refusal.TooLarge(connection.MaxMessageBytes));
             if (refusal != null)
             {
@@ -54,11 +56,13 @@ namespace Troupe
             }
             request.Framed = new ArraySegment<byte>(builder.Framed.ToArray());
             unsent.Enqueue(request);
-            Release();
+            SendDue();
             return request.Outcome;
         }
 
-        /// <summary>Ends the request with this number. Null if it is not one of these.</summary>
+        /// <summary>
+        /// Removes the request with this number and returns its outcome, or null if it is not in this queue.
+        /// </summary>
         public Outcome Take(uint number)
         {
             for (int index = 0; index < inFlight.Count; ++index)
@@ -71,9 +75,9 @@ namespace Troupe
             return null;
         }
 
-        public void Release()
+        public void SendDue()
         {
-            while (connection.State == ClientState.Online && unsent.Count > 0 && inFlight.Count < mostInFlight)
+            while (connection.State == ClientState.Online && unsent.Count > 0 && inFlight.Count < maxInFlight)
             {
                 if (unsent.Peek().Cancellation.IsCancellationRequested)
                 {
@@ -87,7 +91,7 @@ namespace Troupe
             }
         }
 
-        /// <summary>Fails those that are under way. The others wait for a resume.</summary>
+        /// <summary>Fails the requests in flight when the connection is lost. The others wait for the resume.</summary>
         public void Suspend(Refusal cause)
         {
             foreach (Request request in inFlight) request.Outcome.Reject(cause);
@@ -100,14 +104,14 @@ namespace Troupe
             while (unsent.Count > 0) unsent.Dequeue().Outcome.Reject(cause);
         }
 
-        /// <summary>Whether the gateway's limits let it go now. If so, it is counted.</summary>
+        /// <summary>Returns whether the gateway's limits allow the request now, and counts it if so.</summary>
         protected abstract bool TryTakeTurn(Request request);
     }
 
-    /// <summary>Joins, leaves and lists, of which a server takes one at a time.</summary>
+    /// <summary>The queue of joins, leaves and other requests. The server takes only one at a time.</summary>
     internal sealed class Requests : RequestQueue
     {
-        // A gateway counts a list or a snapshot as ten messages, so requests are spaced out.
+        // A gateway counts a room list or a snapshot as ten messages, so requests are spaced out.
         private const double PauseMs = 100, Burst = 5;
 
         private readonly Context context;
@@ -115,7 +119,7 @@ namespace Troupe
 
         public Requests(Context context, Connection connection) : base(connection, 1) => this.context = context;
 
-        /// <summary>The join or resync to answer once the room's snapshot has come.</summary>
+        /// <summary>The number of the join or resync that is resolved when the room's snapshot arrives.</summary>
         public uint AwaitingSnapshot { get; set; }
 
         protected override bool TryTakeTurn(Request request)
@@ -128,21 +132,21 @@ namespace Troupe
         }
     }
 
-    /// <summary>Calls to services. Several can be under way, and none holds up a join or a leave.</summary>
+    /// <summary>The queue of calls to services. Several can be in flight, and they do not delay other requests.</summary>
     internal sealed class Calls : RequestQueue
     {
-        // A gateway refuses more.
-        private const int MostInFlight = 32;
+        // A gateway refuses a call while this many are unanswered.
+        private const int MaxInFlight = 32;
 
         private readonly Context context;
-        private readonly Allowance allowance;
+        private readonly RateLimiter rateLimiter;
 
-        public Calls(Context context, Connection connection, Allowance allowance) : base(connection, MostInFlight)
+        public Calls(Context context, Connection connection, RateLimiter rateLimiter) : base(connection, MaxInFlight)
         {
             this.context = context;
-            this.allowance = allowance;
+            this.rateLimiter = rateLimiter;
         }
 
-        protected override bool TryTakeTurn(Request request) => allowance.TryTake(context.NowMs, request.Framed.Count);
+        protected override bool TryTakeTurn(Request request) => rateLimiter.TryTake(context.NowMs, request.Framed.Count);
     }
 }

@@ -8,24 +8,29 @@ namespace Troupe
     {
         private readonly Message scene = new Message(), snapshot = new Message(), frame = new Message();
 
-        internal CustomRoom(Context context, RoomInfo info, Seat seat) : base(context, info, seat)
+        internal CustomRoom(Context context, RoomInfo info, InputSender sender) : base(context, info, sender)
         {
         }
 
-        /// <summary>The last of each. Its readers are good until the next one comes, unless it is cloned.</summary>
+        /// <summary>
+        /// The body of the latest scene. It is valid until the next one comes, unless it is cloned. The same holds for
+        /// <see cref="Snapshot"/> and <see cref="Frame"/>.
+        /// </summary>
         public PointerReader Scene { get; private set; }
 
         public PointerReader Snapshot { get; private set; }
         public PointerReader Frame { get; private set; }
 
-        /// <summary><paramref name="fill"/> writes the kind's Input, with its <c>Init</c>.</summary>
+        /// <summary>
+        /// Sends an input. <paramref name="fill"/> writes the Input struct of the room's kind, with its <c>Init</c>.
+        /// </summary>
         public Receipt Play(Action<PointerBuilder> fill) => Play(fill, (body, write) => write(body));
 
-        /// <summary>The same with an argument, so that the function needs no closure.</summary>
+        /// <summary>Sends an input, and passes an argument to the function, so that it needs no closure.</summary>
         public Receipt Play<T>(T argument, Action<PointerBuilder, T> fill)
         {
-            fill(Seat.Compose().InitPlay(), argument);
-            return Seat.Submit();
+            fill(Sender.Compose().InitPlay(), argument);
+            return Sender.Submit();
         }
 
         internal override void ApplyScene(PointerReader body) => Scene = body.CopyTo(scene);

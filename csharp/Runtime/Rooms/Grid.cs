@@ -59,7 +59,7 @@ namespace Troupe
         public bool Contains(Cell cell) =>
             cell.X >= MinX && (long)cell.X - MinX < Width && cell.Y >= MinY && (long)cell.Y - MinY < Height;
 
-        /// <summary>False for a wall, and outside the map.</summary>
+        /// <summary>Returns false for a wall, and for a cell outside the map.</summary>
         public bool IsFloor(Cell cell)
         {
             if (!Contains(cell)) return false;
@@ -70,7 +70,7 @@ namespace Troupe
 
     internal static class Directions
     {
-        /// <summary>A node disconnects a client that sends any other number.</summary>
+        /// <summary>Throws for a number that is no direction, because a node would disconnect the client for it.</summary>
         public static Direction Checked(Direction direction) => direction >= Direction.Up && direction <= Direction.Right
             ? direction
             : throw new ArgumentOutOfRangeException(nameof(direction), $"{direction} is not a direction");

@@ -4,33 +4,33 @@ using System.Linq;
 
 namespace Troupe
 {
-    /// <summary>How <see cref="Room.Interpolate"/> draws.</summary>
+    /// <summary>The options of <see cref="Room.Interpolate"/>.</summary>
     public sealed class InterpolationOptions
     {
         /// <summary>How far behind the server to draw. 100 ms by default, and at least two ticks.</summary>
         public double? DelayMs { get; set; }
 
-        /// <summary>The keys, at any depth, whose numbers glide.</summary>
+        /// <summary>The keys, at any depth, whose numbers are interpolated.</summary>
         public IReadOnlyList<string> Fields { get; set; } = new[] { "x", "y", "z" };
 
-        /// <summary>The keys whose numbers are radians, and turn the short way round.</summary>
+        /// <summary>The keys whose numbers are angles in radians. They turn by the shorter way.</summary>
         public IReadOnlyList<string> Angles { get; set; } = Array.Empty<string>();
 
-        /// <summary>A table whose field changes by more than this in one tick jumps, as at a respawn.</summary>
+        /// <summary>If a field changes by more than this in one tick, its table jumps, as at a respawn.</summary>
         public double MaxStep { get; set; } = double.PositiveInfinity;
     }
 
     /// <summary>
-    /// A part of the state, a little in the past. Its recent values are placed by their ticks, not by their
-    /// arrival. Disposing it ends the recording.
+    /// A part of the state, as it was a short time ago. The times of its recent values come from their ticks, not their
+    /// arrival. Dispose it to stop recording.
     /// </summary>
     public sealed class Interpolated : IDisposable
     {
-        // News that is later than this shows that the room's clock has stood still.
-        private const double LongestJitterMs = 500;
+        // An update that is later than this means that the room's clock has stopped for a while.
+        private const double MaxJitterMs = 500;
 
-        // By this share of each delay, the clock follows a network that has become slower.
-        private const double Drift = 0.05;
+        // When updates come late, the local clock moves back by this fraction of each delay.
+        private const double SlowdownRate = 0.05;
 
         private readonly Room room;
         private readonly Func<Value> select;
@@ -55,7 +55,7 @@ namespace Troupe
             angles = options.Angles.Select(name => new Key(name)).ToArray();
         }
 
-        /// <summary>Read it once for each picture that you draw. It never guesses beyond the newest value.</summary>
+        /// <summary>The interpolated value. Read it once each time that you draw. It is never extrapolated.</summary>
         public Value Value
         {
             get
@@ -69,7 +69,7 @@ namespace Troupe
 
                 Sample to = samples[next];
                 double share = (ms - from.Ms) / (to.Ms - from.Ms);
-                if (blended.IsNumber && to.Value.IsNumber) return Glide(blended, to.Value, share, isAngle: false);
+                if (blended.IsNumber && to.Value.IsNumber) return Interpolate(blended, to.Value, share, isAngle: false);
                 Blend(blended.Table, to.Value.Table, share);
                 return blended;
             }
@@ -91,15 +91,15 @@ namespace Troupe
             while (hasRestarted && samples.Count > 0) DropOldest();
             tickMs = room.TickMs;
 
-            double lateMs = room.HeardAt - ms - offsetMs;
-            bool isJitter = !hasRestarted && lateMs > 0 && lateMs < LongestJitterMs;
-            offsetMs += isJitter ? lateMs * Drift : lateMs;
+            double lateMs = room.ReceivedAt - ms - offsetMs;
+            bool isJitter = !hasRestarted && lateMs > 0 && lateMs < MaxJitterMs;
+            offsetMs += isJitter ? lateMs * SlowdownRate : lateMs;
 
-            // A tick without news had the value of the one before it.
+            // A tick without an update had the same value as the tick before it.
             Sample last = hasRestarted ? null : samples[samples.Count - 1];
             if (last != null && ms - last.Ms > 1.5 * tickMs) Add(ms - tickMs, last.Value);
             Add(ms, value);
-            while (samples.Count > 1 && samples[1].Ms < ms - DelayMs - LongestJitterMs) DropOldest();
+            while (samples.Count > 1 && samples[1].Ms < ms - DelayMs - MaxJitterMs) DropOldest();
         }
 
         private static bool Has(Key[] keys, Key key)
@@ -111,7 +111,7 @@ namespace Troupe
             return false;
         }
 
-        private static Value Glide(Value from, Value to, double share, bool isAngle)
+        private static Value Interpolate(Value from, Value to, double share, bool isAngle)
         {
             double change = to.AsDouble() - from.AsDouble();
             return from.AsDouble() + share * (isAngle ? Math.Atan2(Math.Sin(change), Math.Cos(change)) : change);
@@ -143,7 +143,7 @@ namespace Troupe
                 if (found < 0) continue;
                 Value from = table.ValueAt(place), to = later.ValueAt(found);
                 if (!from.IsNumber || !to.IsNumber) Blend(from.Table, to.Table, share);
-                else if (Has(angles, key) || Has(fields, key)) table.ValueAt(place) = Glide(from, to, share, Has(angles, key));
+                else if (Has(angles, key) || Has(fields, key)) table.ValueAt(place) = Interpolate(from, to, share, Has(angles, key));
             }
         }
 

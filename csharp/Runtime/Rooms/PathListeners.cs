@@ -3,13 +3,21 @@ using System.Collections.Generic;
 
 namespace Troupe
 {
-    /// <summary><paramref name="keys"/> are what the wildcards stood for. The list is good only during the call.</summary>
+    /// <summary>
+    /// <paramref name="keys"/> are the keys that the wildcards matched. The list is valid only during the call.
+    /// </summary>
     public delegate void PathListener(Value value, ReadOnlyList<Key> keys);
 
-    /// <summary>For a table, something inside it has changed. <paramref name="previous"/> is good only during the call.</summary>
+    /// <summary>
+    /// A table counts as changed when anything inside it has. <paramref name="previous"/> is valid only during the
+    /// call.
+    /// </summary>
     public delegate void PathChangeListener(Value value, Value previous, ReadOnlyList<Key> keys);
 
-    /// <summary>Keys between dots, or <c>new StatePath("ships", name)</c> if one may have a dot. <c>*</c> stands for any.</summary>
+    /// <summary>
+    /// A path in the state: keys separated by dots, or <c>new StatePath("ships", name)</c> if a key may contain a dot.
+    /// <c>*</c> matches any key.
+    /// </summary>
     public sealed class StatePath
     {
         public StatePath(params Key[] keys) => Keys = (Key[])keys.Clone();
@@ -28,7 +36,7 @@ namespace Troupe
         private readonly Context context;
         private readonly List<Watcher> watchers = new List<Watcher>();
 
-        // It is kept only while somebody listens.
+        // A copy of the table as the listeners last saw it. It is kept only while there are listeners.
         private Value reported;
         private bool isUpdating;
 
@@ -40,7 +48,8 @@ namespace Troupe
             var watcher = new Watcher(context, path.Keys, added, changed, removed);
             watchers.Add(watcher);
 
-            // In the middle of a tick the others are behind the table, and it catches up along with them.
+            // In the middle of a tick, the other listeners have not seen the table's changes yet. The new one starts
+            // from the same version, and gets those changes with them.
             watcher.Compare(Value.Nil, isUpdating || reported == table ? table : reported, 0);
             return watcher;
         }

@@ -3,7 +3,9 @@ using System.Collections.Generic;
 
 namespace Troupe
 {
-    /// <summary>A list that the SDK keeps up to date. Unlike with an interface, <c>foreach</c> makes no garbage.</summary>
+    /// <summary>
+    /// A list that the SDK keeps up to date. It is a class and not an interface, so <c>foreach</c> does not allocate.
+    /// </summary>
     public sealed class ReadOnlyList<T> : IReadOnlyList<T>
     {
         internal ReadOnlyList()

@@ -3,19 +3,21 @@ using Troupe.Capnp;
 
 namespace Troupe
 {
-    /// <summary>Mirrors a room without a seat in it, from the admin API's view or a recorded stream.</summary>
+    /// <summary>Mirrors a room without playing in it, from the admin API's view or from a recorded stream.</summary>
     public sealed class Spectator
     {
         private readonly Context context = new Context();
         private readonly Decoder decoder = new Decoder();
         private readonly KeptScenes scenes = new KeptScenes();
 
-        public Spectator(RoomInfo info) => Room = Room.Make(context, info, new Seat(context, info.Id));
+        public Spectator(RoomInfo info) => Room = Room.Make(context, info, new InputSender(context, info.Id));
 
-        /// <summary>It refuses inputs.</summary>
+        /// <summary>The mirrored room. It refuses inputs.</summary>
         public Room Room { get; }
 
-        /// <summary>Applies the scenes, snapshots and frames among these framed messages, wherever they are cut.</summary>
+        /// <summary>
+        /// Applies the scenes, snapshots and frames among these framed messages. The bytes may be cut anywhere.
+        /// </summary>
         /// <exception cref="System.IO.InvalidDataException">The bytes are not such messages.</exception>
         public void Feed(byte[] bytes, int offset, int count)
         {

@@ -3,7 +3,7 @@ using Troupe.Capnp;
 
 namespace Troupe
 {
-    /// <summary>Keeps a room's events back until their tick has been read to its end.</summary>
+    /// <summary>Delays a room's events until their whole tick has been read.</summary>
     internal sealed class TickEvents
     {
         private readonly Context context;
@@ -17,12 +17,14 @@ namespace Troupe
             this.room = room;
         }
 
-        /// <summary>A new room's events wait until the code that awaits the join has had its turn to add listeners.</summary>
+        /// <summary>
+        /// A new room's events are held, so that the code that awaits the join can add its listeners first.
+        /// </summary>
         public bool IsHeld { get; set; }
 
         public void AddMessage(string name, Value message) => queue.Enqueue(new Event { Name = name, Value = message });
 
-        /// <summary>The body is copied, since the next message replaces the one that it is in.</summary>
+        /// <summary>Queues a copy of the body, because the next message overwrites the one that it is in.</summary>
         public void AddExtension(RoomPart part, PointerReader body)
         {
             if (body.IsNull) return;
@@ -32,7 +34,7 @@ namespace Troupe
 
         public void Flush()
         {
-            room.AnnounceChange();
+            room.RaiseChange();
             while (queue.Count > 0)
             {
                 Event next = queue.Dequeue();

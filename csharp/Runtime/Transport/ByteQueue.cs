@@ -3,8 +3,8 @@ using System;
 namespace Troupe.Transport
 {
     /// <summary>
-    /// A bounded queue whose bytes lie side by side in one array. It allocates only when it holds
-    /// more than it ever has.
+    /// A bounded queue of bytes, which are contiguous in one array. It allocates only when it holds more than it ever
+    /// has.
     /// </summary>
     internal sealed class ByteQueue
     {

@@ -22,8 +22,8 @@ namespace Troupe.Transport
         }
 
         /// <summary>
-        /// The address of a gateway that a node has named, with the transport of
-        /// <paramref name="like"/>. A node names TCP ports, and WebSocket is on the next.
+        /// Returns the URL of a gateway that a node has named, with the same transport as <paramref name="like"/>. A
+        /// node names its TCP port, and serves WebSocket on the next one.
         /// </summary>
         public static Uri Of(Uri like, string host, int port) =>
             new UriBuilder(like.Scheme, host, IsWebSocket(like) ? port + 1 : port, "/").Uri;

@@ -13,8 +13,8 @@ namespace Troupe.Transport
         bool IsOpen { get; }
 
         /// <summary>
-        /// Null while the transport connects or is open. If the other side closes it, this is set
-        /// only when <see cref="Receive"/> has returned all that came before.
+        /// Why the transport closed, or null while it is connecting or open. If the other side closes it, this is set
+        /// only after <see cref="Receive"/> has returned all earlier bytes.
         /// </summary>
         string CloseReason { get; }
 

@@ -5,8 +5,8 @@ namespace Troupe.Transport
 {
     internal static class SocketExtensions
     {
-        // A socket that reports room has at least this much on Linux, Windows and Apple's systems.
-        private const int SureRoom = 2048;
+        // A socket that reports being writable has at least this much free space on Linux, Windows and Apple's systems.
+        private const int MinFreeBytes = 2048;
 
         /// <summary>
         /// Sends up to 2,048 bytes if the socket has room, and returns how many. Mono's own Send spins
@@ -16,7 +16,7 @@ namespace Troupe.Transport
         {
             error = SocketError.WouldBlock;
             if (!socket.Poll(0, SelectMode.SelectWrite)) return 0;
-            int size = socket.Send(bytes, offset, Math.Min(count, SureRoom), SocketFlags.None, out error);
+            int size = socket.Send(bytes, offset, Math.Min(count, MinFreeBytes), SocketFlags.None, out error);
             return error == SocketError.Success ? size : 0;
         }
     }

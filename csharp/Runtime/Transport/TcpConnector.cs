@@ -7,8 +7,8 @@ using System.Threading;
 namespace Troupe.Transport
 {
     /// <summary>
-    /// Resolves a host and connects to it in the background. If an address does not answer at once,
-    /// the next is tried beside it, so a network with broken IPv6 costs only a moment (RFC 8305).
+    /// Resolves a host and connects to it in the background. If an address does not answer at once, the next is tried
+    /// in parallel, so a network with broken IPv6 adds only a short delay (RFC 8305).
     /// </summary>
     internal sealed class TcpConnector : IDisposable
     {

@@ -4,7 +4,7 @@ using System.Linq;
 
 namespace Troupe
 {
-    /// <summary>Shows values to people.</summary>
+    /// <summary>Formats values as JSON, for logs and debugging.</summary>
     internal static class Json
     {
         public static string Of(Value value)

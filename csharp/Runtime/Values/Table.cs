@@ -10,45 +10,45 @@ namespace Troupe
     /// </summary>
     public sealed class Table
     {
-        private const int LongestSearch = 8;
+        private const int MaxLinearSearch = 8;
 
         private static long lastStamp;
 
         private Key[] keys = Array.Empty<Key>();
         private Value[] values = Array.Empty<Value>();
 
-        // It is filled when a large map is first searched.
-        private Dictionary<Key, int> places;
-        private bool hasPlaces;
+        // The index of each key. It is filled when a large map is first searched.
+        private Dictionary<Key, int> indexes;
+        private bool hasIndexes;
 
         public int Count { get; private set; }
 
         /// <summary>A list has the keys 1 to <see cref="Count"/>. Any other table is a map.</summary>
         public bool IsList { get; internal set; }
 
-        /// <summary>Rises when a pool takes the table back.</summary>
+        /// <summary>Increases each time that the pool takes the table back, which makes old references invalid.</summary>
         internal int Generation { get; set; }
 
         /// <summary>
-        /// Tables with the same stamp are equal, so comparing and copying skip what has not changed. A
-        /// game's own table has 0, which says nothing.
+        /// Tables with the same stamp are equal, so comparing and copying can skip what has not changed. A game's own
+        /// table has the stamp 0, which matches nothing.
         /// </summary>
         internal long Stamp { get; set; }
 
-        /// <summary>Nil removes an entry of a map. A list grows by the key after its last.</summary>
+        /// <summary>An entry. Setting nil removes it from a map. To grow a list, set the key after its last.</summary>
         public Value this[Key key]
         {
             get
             {
-                int place = Find(key);
-                return place < 0 ? Value.Nil : values[place];
+                int index = Find(key);
+                return index < 0 ? Value.Nil : values[index];
             }
             set
             {
-                int place = Find(key);
-                if (place < 0 && !CanAdd(key)) throw new ArgumentException($"a list of {Count} cannot have the key {key}");
-                if (value.IsNil && !IsList) RemoveAt(place);
-                else ValueAt(place < 0 ? Append(key) : place) = value;
+                int index = Find(key);
+                if (index < 0 && !CanAdd(key)) throw new ArgumentException($"a list of {Count} cannot have the key {key}");
+                if (value.IsNil && !IsList) RemoveAt(index);
+                else ValueAt(index < 0 ? Append(key) : index) = value;
             }
         }
 
@@ -63,9 +63,9 @@ namespace Troupe
 
         public override string ToString() => Json.Of(this);
 
-        internal Key KeyAt(int place) => keys[place];
+        internal Key KeyAt(int index) => keys[index];
 
-        internal ref Value ValueAt(int place) => ref values[place];
+        internal ref Value ValueAt(int index) => ref values[index];
 
         internal bool CanAdd(Key key) => !IsList || key.Integer == Count + 1;
 
@@ -73,21 +73,21 @@ namespace Troupe
 
         internal void MarkChanged() => Stamp = Interlocked.Increment(ref lastStamp);
 
-        /// <summary>The entry's place, or -1. It is quickest if that is <paramref name="guess"/>.</summary>
+        /// <summary>Returns the entry's index, or -1. It is quickest if that is <paramref name="guess"/>.</summary>
         internal int Find(Key key, int guess) => guess < Count && keys[guess].Equals(key) ? guess : Find(key);
 
         internal int Find(Key key)
         {
             if (IsList) return key.Integer >= 1 && key.Integer <= Count ? (int)key.Integer - 1 : -1;
-            if (Count > LongestSearch) return Places().TryGetValue(key, out int found) ? found : -1;
-            for (int place = 0; place < Count; ++place)
+            if (Count > MaxLinearSearch) return Indexes().TryGetValue(key, out int found) ? found : -1;
+            for (int index = 0; index < Count; ++index)
             {
-                if (keys[place].Equals(key)) return place;
+                if (keys[index].Equals(key)) return index;
             }
             return -1;
         }
 
-        /// <summary>Adds an entry that holds nil, and returns its place.</summary>
+        /// <summary>Adds an entry that holds nil, and returns its index.</summary>
         internal int Append(Key key)
         {
             if (Count == keys.Length)
@@ -96,7 +96,7 @@ namespace Troupe
                 Array.Resize(ref values, keys.Length);
             }
             keys[Count] = key;
-            if (hasPlaces) places[key] = Count;
+            if (hasIndexes) indexes[key] = Count;
             return Count++;
         }
 
@@ -108,11 +108,11 @@ namespace Troupe
             Put(other, key, value);
         }
 
-        /// <summary>The last entry takes its place. It ignores -1.</summary>
-        internal void RemoveAt(int place)
+        /// <summary>Removes an entry, and moves the last one to its index. It does nothing for -1.</summary>
+        internal void RemoveAt(int index)
         {
-            if (place < 0) return;
-            Swap(place, Count - 1);
+            if (index < 0) return;
+            Swap(index, Count - 1);
             Truncate(Count - 1);
         }
 
@@ -121,37 +121,37 @@ namespace Troupe
             while (Count > count)
             {
                 values[--Count] = Value.Nil;
-                if (hasPlaces) places.Remove(keys[Count]);
+                if (hasIndexes) indexes.Remove(keys[Count]);
             }
-            if (Count == 0) hasPlaces = false;
+            if (Count == 0) hasIndexes = false;
         }
 
         internal bool HasSameEntries(Table other)
         {
             if (HasStampOf(other)) return true;
             if (Count != other.Count || IsList != other.IsList) return false;
-            for (int place = 0; place < Count; ++place)
+            for (int index = 0; index < Count; ++index)
             {
-                int found = other.Find(keys[place], place);
-                if (found < 0 || !values[place].Equals(other.values[found])) return false;
+                int found = other.Find(keys[index], index);
+                if (found < 0 || !values[index].Equals(other.values[found])) return false;
             }
             return true;
         }
 
-        private void Put(int place, Key key, Value value)
+        private void Put(int index, Key key, Value value)
         {
-            keys[place] = key;
-            values[place] = value;
-            if (hasPlaces) places[key] = place;
+            keys[index] = key;
+            values[index] = value;
+            if (hasIndexes) indexes[key] = index;
         }
 
-        private Dictionary<Key, int> Places()
+        private Dictionary<Key, int> Indexes()
         {
-            if (hasPlaces) return places;
-            places = places ?? new Dictionary<Key, int>(Key.Comparer);
-            for (int place = 0; place < Count; ++place) places[keys[place]] = place;
-            hasPlaces = true;
-            return places;
+            if (hasIndexes) return indexes;
+            indexes = indexes ?? new Dictionary<Key, int>(Key.Comparer);
+            for (int index = 0; index < Count; ++index) indexes[keys[index]] = index;
+            hasIndexes = true;
+            return indexes;
         }
     }
 }

@@ -2,10 +2,10 @@ using System.Collections.Generic;
 
 namespace Troupe
 {
-    /// <summary>Uses tables again, so that things can come and go in a room's state without garbage.</summary>
+    /// <summary>A pool of tables, so that entries of a room's state can come and go without garbage.</summary>
     internal sealed class TablePool
     {
-        private const int MostSpare = 1 << 16;
+        private const int MaxSpare = 1 << 16;
 
         private readonly Stack<Table> spare = new Stack<Table>();
 
@@ -17,7 +17,7 @@ namespace Troupe
             return table;
         }
 
-        /// <summary>Sets it to nil, and takes back its tables, which nobody can read any more.</summary>
+        /// <summary>Sets the value to nil, and returns its tables to the pool. Reading them afterwards throws.</summary>
         public void Release(ref Value value)
         {
             Table table = value.Table;
@@ -25,16 +25,18 @@ namespace Troupe
             if (table == null) return;
             Truncate(table, 0);
             ++table.Generation;
-            if (spare.Count < MostSpare) spare.Push(table);
+            if (spare.Count < MaxSpare) spare.Push(table);
         }
 
         public void Truncate(Table table, int count)
         {
-            for (int place = count; place < table.Count; ++place) Release(ref table.ValueAt(place));
+            for (int index = count; index < table.Count; ++index) Release(ref table.ValueAt(index));
             table.Truncate(count);
         }
 
-        /// <summary>Makes the target a deep copy of the source. Its tables stay where their keys do.</summary>
+        /// <summary>
+        /// Makes the target a deep copy of the source. A table whose key remains is still the same object.
+        /// </summary>
         public void Assign(ref Value target, Value source)
         {
             Table from = source.Table;
@@ -49,19 +51,19 @@ namespace Troupe
             if (to.HasStampOf(from)) return;
 
             to.IsList &= from.IsList;
-            for (int place = 0; place < from.Count; ++place)
+            for (int index = 0; index < from.Count; ++index)
             {
-                Key key = from.KeyAt(place);
-                int found = to.Find(key, place);
-                if (found != place) to.Swap(place, found < 0 ? to.Append(key) : found);
-                Assign(ref to.ValueAt(place), from.ValueAt(place));
+                Key key = from.KeyAt(index);
+                int found = to.Find(key, index);
+                if (found != index) to.Swap(index, found < 0 ? to.Append(key) : found);
+                Assign(ref to.ValueAt(index), from.ValueAt(index));
             }
             Truncate(to, from.Count);
             to.IsList = from.IsList;
             to.Stamp = from.Stamp;
         }
 
-        /// <summary>The same for a source that nobody needs afterwards.</summary>
+        /// <summary>Like <see cref="Assign"/>, but it consumes the source.</summary>
         public void Replace(ref Value target, Value source)
         {
             if (target.IsTable && source.IsTable)

@@ -4,17 +4,17 @@ using System.Text;
 
 namespace Troupe
 {
-    /// <summary>Gives the same string for the same short text, so that names which recur make no garbage.</summary>
+    /// <summary>Returns the same string for the same short text, so that repeated names are not allocated again.</summary>
     internal sealed class TextCache
     {
         private const int Capacity = 1 << 14;
-        private const int LongestBytes = 128;
+        private const int MaxTextBytes = 128;
 
         private readonly Dictionary<ArraySegment<byte>, string> texts = new Dictionary<ArraySegment<byte>, string>(new SameBytes());
 
         public string Of(ArraySegment<byte> utf8)
         {
-            bool isShort = utf8.Count <= LongestBytes;
+            bool isShort = utf8.Count <= MaxTextBytes;
             if (isShort && texts.TryGetValue(utf8, out string known)) return known;
             string text = Encoding.UTF8.GetString(utf8.Array, utf8.Offset, utf8.Count);
             if (texts.Count == Capacity) texts.Clear();

@@ -9,8 +9,8 @@ namespace Troupe
     /// nil, so <c>state["ships"][name]["hp"].AsInt()</c> needs no checks.
     /// </summary>
     /// <remarks>
-    /// A table from a room is live: the SDK changes it in place, and uses it again once the script has
-    /// removed it. Reading a removed one throws. <see cref="Clone"/> gives a copy to keep.
+    /// A table from a room is live. The SDK changes it in place, and reuses it once the script has removed it. Reading
+    /// a removed table throws. <see cref="Clone"/> gives a copy that you can keep.
     /// </remarks>
     public readonly struct Value : IEquatable<Value>, IEnumerable<KeyValuePair<Key, Value>>
     {
@@ -37,12 +37,12 @@ namespace Troupe
         /// <summary>Whether it is a table with the keys 1 to <see cref="Count"/>, in that order.</summary>
         public bool IsList => Table?.IsList ?? false;
 
-        /// <summary>A table's entries. 0 for anything else.</summary>
+        /// <summary>The number of entries in a table, or 0 for any other value.</summary>
         public int Count => Table?.Count ?? 0;
 
         internal bool IsInteger => content == IntegerTag;
 
-        /// <summary>Null for anything else.</summary>
+        /// <summary>The table, or null for any other value.</summary>
         internal Table Table
         {
             get
@@ -72,7 +72,7 @@ namespace Troupe
 
         public float AsFloat(float otherwise = 0) => (float)AsDouble(otherwise);
 
-        /// <summary>It drops any fraction, and gives the nearest <c>long</c> for a number beyond them.</summary>
+        /// <summary>Drops any fraction. A number outside the range of <c>long</c> gives the nearest limit.</summary>
         public long AsLong(long otherwise = 0)
         {
             if (content != FloatTag) return IsInteger ? bits : otherwise;
@@ -80,7 +80,7 @@ namespace Troupe
             return number >= long.MaxValue ? long.MaxValue : (long)Math.Max(number, long.MinValue);
         }
 
-        /// <summary>The same for an <c>int</c>.</summary>
+        /// <summary>Like <see cref="AsLong"/>, but for the range of <c>int</c>.</summary>
         public int AsInt(int otherwise = 0) => (int)Math.Max(int.MinValue, Math.Min(AsLong(otherwise), int.MaxValue));
 
         public string AsString(string otherwise = null) => content as string ?? otherwise;
@@ -112,7 +112,7 @@ namespace Troupe
         /// <summary>The value as JSON, with the keys of each map in order.</summary>
         public override string ToString() => Json.Of(this);
 
-        /// <summary>A table's entries. A map has them in no certain order.</summary>
+        /// <summary>Enumerates a table's entries. A map has them in no particular order.</summary>
         public Enumerator GetEnumerator() => new Enumerator(this);
 
         IEnumerator<KeyValuePair<Key, Value>> IEnumerable<KeyValuePair<Key, Value>>.GetEnumerator() => GetEnumerator();

@@ -27,7 +27,7 @@ namespace Troupe
             this.texts = texts;
         }
 
-        /// <summary>No bytes give nil. With short names, negative keys stand for those.</summary>
+        /// <summary>Decodes a value. No bytes give nil. Negative keys are looked up in the short names.</summary>
         public Value Read(ArraySegment<byte> from, List<Key> shortNames = null)
         {
             Begin(from, shortNames);
@@ -183,7 +183,7 @@ namespace Troupe
             return number;
         }
 
-        /// <summary>Returns where the skipped bytes begin.</summary>
+        /// <summary>Advances by this many bytes, and returns the position before.</summary>
         private int Skip(long size)
         {
             if (size > end - at) throw new InvalidDataException("a value is cut short");

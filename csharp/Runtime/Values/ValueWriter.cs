@@ -20,7 +20,9 @@ namespace Troupe
         /// <summary>The last value, until the next is written.</summary>
         public ArraySegment<byte> Bytes => new ArraySegment<byte>(bytes, 0, length);
 
-        /// <summary>Returns null, or why it wrote nothing. The work is bounded, whatever the value.</summary>
+        /// <summary>
+        /// Writes a message. Returns null, or why it was refused. The work is bounded, however large the value is.
+        /// </summary>
         public Refusal Write(Wire.Message.Builder to, string name, Value message, int maxMessageBytes)
         {
             if (name == null) throw new ArgumentNullException(nameof(name));

@@ -18,7 +18,9 @@ namespace Troupe
         /// <summary>A player's account, or a monster's name.</summary>
         public string Name { get; private set; }
 
-        /// <summary>What to show. It is <see cref="Name"/> unless the player's token gave another, which need not be unique.</summary>
+        /// <summary>
+        /// The name to show. It is <see cref="Name"/> unless the login token gave another, which need not be unique.
+        /// </summary>
         public string DisplayName { get; private set; }
 
         /// <summary>Null for a player.</summary>
@@ -36,16 +38,16 @@ namespace Troupe
         /// <summary>Oldest first.</summary>
         public ReadOnlyList<Buff> Buffs { get; } = new ReadOnlyList<Buff>();
 
-        /// <summary>Players of one team are allies. 0 is none.</summary>
+        /// <summary>Players of one team are allies. 0 means no team.</summary>
         public int Team { get; private set; }
 
-        /// <summary>Nobody can harm this player.</summary>
+        /// <summary>True while nobody can harm this player.</summary>
         public bool IsProtected { get; internal set; }
 
-        /// <summary>Those whose tick has come may still be listed.</summary>
+        /// <summary>The creature's casts that will land on a cell. Casts that have landed may still be listed.</summary>
         public ReadOnlyList<WindUp> WindUps { get; } = new ReadOnlyList<WindUp>();
 
-        /// <summary>What the room's script has put on it: a map, or nil.</summary>
+        /// <summary>The values that the room's script has set on this creature: a map, or nil.</summary>
         public Value Values => values;
 
         /// <summary>Whether it is among the world's creatures now.</summary>
@@ -57,7 +59,7 @@ namespace Troupe
         internal static CreatureState StateOf(Wire.World.State state) =>
             state <= Wire.World.State.Dead ? (CreatureState)state : CreatureState.Idle;
 
-        /// <summary>Takes all but the values.</summary>
+        /// <summary>Reads everything except the values.</summary>
         internal void Read(Wire.World.Creature.Reader from, World world)
         {
             Monster = world.Figures.FindMonster(from.Monster);
@@ -85,7 +87,7 @@ namespace Troupe
             }
         }
 
-        /// <summary>Returns whether they have changed.</summary>
+        /// <summary>Reads the values, and returns whether they have changed.</summary>
         internal bool ReadValues(System.ArraySegment<byte> from, Context context)
         {
             Value fresh = context.Values.Read(from);
@@ -94,7 +96,7 @@ namespace Troupe
             return hasChanged;
         }
 
-        /// <summary>The buff's place in <see cref="Buffs"/>, or -1.</summary>
+        /// <summary>The buff's index in <see cref="Buffs"/>, or -1.</summary>
         internal int FindBuff(BuffKind kind)
         {
             int index = Buffs.Count - 1;
@@ -137,7 +139,7 @@ namespace Troupe
         public long LandsAt { get; }
     }
 
-    /// <summary>A projectile in flight. Once it has vanished, the object may stand for a later one.</summary>
+    /// <summary>A projectile in flight. After it has vanished, the object may be reused for another.</summary>
     public sealed class Projectile
     {
         internal Projectile()
@@ -163,19 +165,21 @@ namespace Troupe
         {
         }
 
-        /// <summary>Before buffs.</summary>
+        /// <summary>The player's attack, before buffs.</summary>
         public int Attack { get; private set; }
 
         /// <summary>Cells per second, before buffs.</summary>
         public double Speed { get; private set; }
 
-        /// <summary>By skill id. It has every skill that the player knows.</summary>
+        /// <summary>
+        /// The tick from which each skill can be cast, by skill id. It lists every skill that the player knows.
+        /// </summary>
         public IReadOnlyDictionary<uint, long> ReadyAt => Cooldowns;
 
         /// <summary>Skills that have a global cooldown are refused before this tick.</summary>
         public long GcdUntil { get; private set; }
 
-        /// <summary>As of <see cref="ManaTick"/>.</summary>
+        /// <summary>The mana at <see cref="ManaTick"/>.</summary>
         public double Mana { get; private set; }
 
         public long ManaTick { get; private set; }

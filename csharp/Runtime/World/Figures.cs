@@ -4,7 +4,7 @@ using Scene = Troupe.Wire.World.Scene;
 
 namespace Troupe
 {
-    /// <summary>A scene's tables, by id.</summary>
+    /// <summary>The skills, buffs and monsters of a scene, by id.</summary>
     public sealed class Figures
     {
         internal Figures(Scene.Reader scene)

@@ -24,23 +24,24 @@ namespace Troupe
     /// </summary>
     internal sealed class Walker : IInputTracker
     {
-        // A room takes one move and lets so many wait. It refuses more.
-        private const int MovesThatMayWait = 2;
-        private const int MostQueued = 256;
+        // A room carries out one move at a time, lets this many wait, and refuses more.
+        private const int MaxWaitingMoves = 2;
+        private const int MaxQueued = 256;
 
-        // As many as the outbox can send again, and those under way.
-        private const int MostRemembered = 512;
+        // Enough for the moves that the outbox can send again, and those in flight.
+        private const int MaxHistory = 512;
 
         private readonly World world;
         private readonly Queue<Step> queued = new Queue<Step>();
         private readonly List<Step> sent = new List<Step>(16);
-        private readonly Queue<Step> history = new Queue<Step>(MostRemembered + 1);
+        private readonly Queue<Step> history = new Queue<Step>(MaxHistory + 1);
         private Direction? held;
         private uint acknowledged;
         private double dueAt = double.NegativeInfinity;
 
-        // A tick's refusals and its ack follow its frames, so what the frames said is settled after them.
-        private int stepsToSettle;
+        // A tick's refusals and its `ack` come after its frames. So the steps in the frames are matched to moves only
+        // after those have arrived.
+        private int unmatchedSteps;
         private Interruption interruption;
 
         public Walker(World world) => this.world = world;
@@ -64,7 +65,7 @@ namespace Troupe
             Creature self = world.Self;
             Stance stance = self == null ? new Stance(default(Cell), Direction.Down) : new Stance(self.Cell, self.Facing);
             if (!CanMove()) return stance;
-            for (int index = stepsToSettle; index < sent.Count; ++index)
+            for (int index = unmatchedSteps; index < sent.Count; ++index)
             {
                 Cell next = stance.Cell.Neighbour(sent[index].Direction);
                 stance = new Stance(IsFree(next) ? next : stance.Cell, sent[index].Direction);
@@ -75,8 +76,8 @@ namespace Troupe
         public Receipt Move(Direction direction)
         {
             Receipt receipt = world.Context.Receipts.Take();
-            if (!world.Seat.IsTaken) return receipt.Reject(world.Context.RefusalOf("notInRoom"));
-            if (queued.Count >= MostQueued) return receipt.Reject(world.Context.RefusalOf("tooFast"));
+            if (!world.Sender.IsInRoom) return receipt.Reject(world.Context.RefusalOf("notInRoom"));
+            if (queued.Count >= MaxQueued) return receipt.Reject(world.Context.RefusalOf("tooFast"));
             queued.Enqueue(new Step { Direction = direction, Receipt = receipt });
             Update();
             return receipt;
@@ -88,7 +89,7 @@ namespace Troupe
             Update();
         }
 
-        public void OnStep() => ++stepsToSettle;
+        public void OnStep() => ++unmatchedSteps;
 
         public void OnDeath() => interruption = Interruption.Death;
 
@@ -110,7 +111,9 @@ namespace Troupe
             }
         }
 
-        /// <summary>Their receipts are done, but the prediction must count them until they are made again.</summary>
+        /// <summary>
+        /// The receipts of these moves are done, but the prediction counts them until the room repeats them.
+        /// </summary>
         public void OnRepeat(List<uint> numbers)
         {
             var repeated = new HashSet<uint>(numbers);
@@ -122,7 +125,7 @@ namespace Troupe
             sent.Sort((one, other) => one.Number.CompareTo(other.Number));
         }
 
-        public void OnNewStay(Refusal cause)
+        public void OnNewVisit(Refusal cause)
         {
             foreach (Step step in sent) step.Receipt.Reject(cause);
             sent.Clear();
@@ -130,8 +133,8 @@ namespace Troupe
 
         public void OnRead()
         {
-            for (; stepsToSettle > 0; --stepsToSettle) TakeOldest()?.Resolve();
-            while (interruption != Interruption.None && TakeOldest() is Receipt taken)
+            for (; unmatchedSteps > 0; --unmatchedSteps) TakeOldestAccepted()?.Resolve();
+            while (interruption != Interruption.None && TakeOldestAccepted() is Receipt taken)
             {
                 if (interruption == Interruption.Death) taken.Reject(world.Context.RefusalOf("dead"));
                 else taken.Resolve();
@@ -141,22 +144,22 @@ namespace Troupe
 
         public void OnLeft(Refusal cause)
         {
-            OnNewStay(cause);
+            OnNewVisit(cause);
             while (queued.Count > 0) queued.Dequeue().Receipt.Reject(cause);
         }
 
         public void Update()
         {
-            if (!world.Seat.IsTaken || (held == null && queued.Count == 0)) return;
+            if (!world.Sender.IsInRoom || (held == null && queued.Count == 0)) return;
             double now = world.Context.NowMs, speed = Speed, stepMs = speed > 0 ? 1000 / speed : world.TickMs;
-            if (now < dueAt || !HasHeadroom(stepMs) || (queued.Count == 0 && !IsWorthSending(held.Value))) return;
+            if (now < dueAt || !MaySendMore(stepMs) || (queued.Count == 0 && !IsWorthSending(held.Value))) return;
 
-            // A poll that is a little late must not slow the walk, but standing still saves nothing up.
+            // A poll that is a little late must not slow the walk. But time spent standing still earns no faster steps.
             dueAt = (now - dueAt < stepMs / 2 ? dueAt : now) + stepMs;
             Step step = queued.Count > 0 ? queued.Dequeue() : new Step { Direction = held.Value };
-            step.Number = world.Seat.NextNumber;
+            step.Number = world.Sender.NextNumber;
             world.Compose().SetMove((Wire.Direction)step.Direction);
-            Refusal refusal = world.Seat.Submit().Refusal;
+            Refusal refusal = world.Sender.Submit().Refusal;
             if (refusal != null)
             {
                 step.Receipt.Reject(refusal);
@@ -164,11 +167,11 @@ namespace Troupe
             }
             sent.Add(step);
             history.Enqueue(step);
-            if (history.Count > MostRemembered) history.Dequeue();
+            if (history.Count > MaxHistory) history.Dequeue();
         }
 
-        /// <summary>The oldest move, if the room has taken it.</summary>
-        private Receipt? TakeOldest()
+        /// <summary>Removes and returns the oldest move, if the room has acknowledged it.</summary>
+        private Receipt? TakeOldestAccepted()
         {
             if (sent.Count == 0 || sent[0].Number > acknowledged) return null;
             Receipt oldest = sent[0].Receipt;
@@ -176,12 +179,15 @@ namespace Troupe
             return oldest;
         }
 
-        /// <summary>Walking on through a stall or a takeover would only earn refusals, and a long way back.</summary>
-        private bool HasHeadroom(double stepMs)
+        /// <summary>
+        /// Limits the moves in flight. More moves during a stall or a takeover would be refused, and the player would
+        /// then jump a long way back.
+        /// </summary>
+        private bool MaySendMore(double stepMs)
         {
             int waiting = 0;
             foreach (Step step in sent) waiting += step.Number <= acknowledged ? 1 : 0;
-            return waiting < MovesThatMayWait && sent.Count <= MovesThatMayWait + (int)(world.Seat.LatencyMs / stepMs);
+            return waiting < MaxWaitingMoves && sent.Count <= MaxWaitingMoves + (int)(world.Sender.LatencyMs / stepMs);
         }
 
         private bool IsWorthSending(Direction direction)
@@ -209,7 +215,7 @@ namespace Troupe
             {
                 if (other.Cell != cell || other == self || other.State == CreatureState.Dead) continue;
 
-                // The player changes places with another whom it may not attack.
+                // The player swaps places with a player whom it may not attack.
                 return other.IsProtected || !world.AreEnemies(self, other);
             }
             return true;

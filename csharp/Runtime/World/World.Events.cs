@@ -6,8 +6,8 @@ using Which = Troupe.Wire.World.Event.Which;
 
 namespace Troupe
 {
-    // This part applies a frame's events. Each is raised after the mirror has changed, and any second
-    // creature that it names is null if that one is out of view.
+    // This part of the class applies a frame's events. Each event is raised after the mirror has changed. An attacker,
+    // target or killer is null if it is out of view.
     public sealed partial class World
     {
         /// <summary>A creature came into view.</summary>
@@ -18,31 +18,34 @@ namespace Troupe
 
         public event Action<Creature> OnStep;
 
-        /// <summary>The creature, the amount, and who did it.</summary>
+        /// <summary>A creature took damage. The arguments are the victim, the amount and the attacker.</summary>
         public event Action<Creature, int, Creature> OnDamage;
 
-        /// <summary>The creature lost so much hp to its buffs.</summary>
+        /// <summary>A creature lost this much hp to its buffs.</summary>
         public event Action<Creature, int> OnDrain;
 
         public event Action<Creature, int> OnHeal;
 
-        /// <summary>The creature's shields took so much.</summary>
+        /// <summary>A creature's shields absorbed this much damage.</summary>
         public event Action<Creature, int> OnAbsorb;
 
-        /// <summary>A blow did nothing to this monster, and who struck it.</summary>
+        /// <summary>A monster evaded an attack. The arguments are the monster and the attacker.</summary>
         public event Action<Creature, Creature> OnEvade;
 
-        /// <summary>The caster, the skill and the target. It lands <see cref="Skill.CastTicks"/> later.</summary>
+        /// <summary>
+        /// A cast has begun, and lands <see cref="Skill.CastTicks"/> later. The arguments are the caster, the skill and
+        /// the target.
+        /// </summary>
         public event Action<Creature, Skill, Creature> OnCast;
 
-        /// <summary>Follows a cast that aims at a cell.</summary>
+        /// <summary>Follows <see cref="OnCast"/> if the cast aims at a cell.</summary>
         public event Action<Creature, WindUp> OnWindUp;
 
         public event Action<Creature, Skill> OnMiss;
         public event Action<Creature, BuffKind> OnBuff;
         public event Action<Creature, BuffKind> OnBuffEnd;
 
-        /// <summary>The creature, and its killer.</summary>
+        /// <summary>A creature died. The second argument is its killer.</summary>
         public event Action<Creature, Creature> OnDie;
 
         public event Action<Creature> OnRespawn;
@@ -51,7 +54,7 @@ namespace Troupe
         /// <summary>The script has changed the creature's values.</summary>
         public event Action<Creature> OnValues;
 
-        /// <summary>The projectile, and who shot it.</summary>
+        /// <summary>A projectile was launched. The second argument is who shot it.</summary>
         public event Action<Projectile, Creature> OnLaunch;
 
         /// <summary>A projectile ended or left the view.</summary>
@@ -59,7 +62,7 @@ namespace Troupe
 
         private static int AmountOf(uint amount) => (int)Math.Min(amount, int.MaxValue);
 
-        /// <summary>Takes the event after <paramref name="index"/> if it is of this kind.</summary>
+        /// <summary>Advances <paramref name="index"/> to the next event, if that is of this kind.</summary>
         private static bool TakeNext(ListReader<Event.Reader> events, ref int index, Which which)
         {
             bool isNext = index + 1 < events.Count && events[index + 1].Which == which;
@@ -155,14 +158,14 @@ namespace Troupe
             if (!TakeNext(events, ref index, Which.AimCell)) return;
 
             Event.AimCell.Reader aim = events[index].AimCell;
-            var begun = new WindUp(skill, CellAt(aim.Column, aim.Row), Tick + skill.CastTicks);
+            var windUp = new WindUp(skill, CellAt(aim.Column, aim.Row), Tick + skill.CastTicks);
             List<WindUp> all = caster.WindUps.Items;
-            all.Add(begun);
-            for (int place = all.Count - 1; place >= 0; --place)
+            all.Add(windUp);
+            for (int slot = all.Count - 1; slot >= 0; --slot)
             {
-                if (all[place].LandsAt <= Tick) all.RemoveAt(place);
+                if (all[slot].LandsAt <= Tick) all.RemoveAt(slot);
             }
-            Context.Raise(OnWindUp, caster, begun);
+            Context.Raise(OnWindUp, caster, windUp);
         }
 
         private void Miss(Creature caster, Skill skill)
@@ -173,19 +176,19 @@ namespace Troupe
         private void AddStack(Creature creature, BuffKind kind)
         {
             if (kind == null) return;
-            int place = creature.FindBuff(kind);
-            int stacks = Math.Min(place < 0 ? 1 : creature.Buffs[place].Stacks + 1, kind.MaxStacks);
+            int slot = creature.FindBuff(kind);
+            int stacks = Math.Min(slot < 0 ? 1 : creature.Buffs[slot].Stacks + 1, kind.MaxStacks);
             var buff = new Buff(kind, stacks, Tick + kind.DurationTicks);
-            if (place < 0) creature.Buffs.Items.Add(buff);
-            else creature.Buffs.Items[place] = buff;
+            if (slot < 0) creature.Buffs.Items.Add(buff);
+            else creature.Buffs.Items[slot] = buff;
             Context.Raise(OnBuff, creature, kind);
         }
 
         private void EndBuff(Creature creature, BuffKind kind)
         {
             if (kind == null) return;
-            int place = creature.FindBuff(kind);
-            if (place >= 0) creature.Buffs.Items.RemoveAt(place);
+            int slot = creature.FindBuff(kind);
+            if (slot >= 0) creature.Buffs.Items.RemoveAt(slot);
             Context.Raise(OnBuffEnd, creature, kind);
         }
 

@@ -4,10 +4,11 @@ using Troupe.Capnp;
 
 namespace Troupe
 {
-    // This part keeps the copy of what the player sees, as docs/reference/frames.md says.
+    // This part of the class keeps the copy of what the player sees. docs/reference/frames.md has the rules.
     public sealed partial class World
     {
-        // By handle. An object stays here when it leaves the view, so it makes no garbage when it returns.
+        // These are indexed by handle. An object stays here when it leaves the view, so nothing is allocated when it
+        // returns.
         private Creature[] creatures = Array.Empty<Creature>();
         private Projectile[] projectiles = Array.Empty<Projectile>();
 
@@ -48,12 +49,12 @@ namespace Troupe
             if (frame.HasOwn) ReadOwn(frame.Own);
         }
 
-        private static void MakeRoomFor<T>(int handle, ref T[] byHandle)
+        private static void GrowToFit<T>(int handle, ref T[] byHandle)
         {
             if (handle >= byHandle.Length) Array.Resize(ref byHandle, Math.Max(64, 2 * handle));
         }
 
-        /// <summary>Null unless it is in view.</summary>
+        /// <summary>Returns the creature with this handle, or null if it is not in view.</summary>
         private Creature CreatureOf(int handle)
         {
             Creature creature = handle < creatures.Length ? creatures[handle] : null;
@@ -112,7 +113,7 @@ namespace Troupe
 
         private void Show(Creature creature, int handle)
         {
-            MakeRoomFor(handle, ref creatures);
+            GrowToFit(handle, ref creatures);
             creatures[handle] = creature;
             creature.Handle = handle;
             Creatures.Items.Add(creature);
@@ -155,7 +156,7 @@ namespace Troupe
 
         private Projectile AddProjectile(int handle, Cell cell, Direction facing, Skill skill)
         {
-            MakeRoomFor(handle, ref projectiles);
+            GrowToFit(handle, ref projectiles);
             Projectile projectile = projectiles[handle] = projectiles[handle] ?? new Projectile();
             if (!projectile.IsInView) Projectiles.Items.Add(projectile);
             projectile.IsInView = true;

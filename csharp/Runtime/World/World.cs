@@ -10,7 +10,7 @@ namespace Troupe
         private readonly Walker walker;
         private readonly ReadOnlyList<WindUp> windUps = new ReadOnlyList<WindUp>();
 
-        internal World(Context context, RoomInfo info, Seat seat) : base(context, info, seat) => walker = new Walker(this);
+        internal World(Context context, RoomInfo info, InputSender sender) : base(context, info, sender) => walker = new Walker(this);
 
         public Terrain Terrain { get; private set; } = new Terrain(default(Wire.Terrain.Reader));
         public Figures Figures { get; private set; } = new Figures(default(Wire.World.Scene.Reader));
@@ -19,18 +19,20 @@ namespace Troupe
         /// <summary>Whether players can hurt each other.</summary>
         public bool Pvp { get; private set; }
 
-        /// <summary>Null for a spectator.</summary>
+        /// <summary>What only this player is told. It is null for a spectator.</summary>
         public Own Own { get; private set; }
 
-        /// <summary>The player's own creature, as the server last told it.</summary>
+        /// <summary>The player's own creature, as the server last reported it.</summary>
         public Creature Self => Own == null ? null : CreatureOf(Own.Handle);
 
-        /// <summary>All in view, the dead too.</summary>
+        /// <summary>All creatures in view, including dead ones.</summary>
         public ReadOnlyList<Creature> Creatures { get; } = new ReadOnlyList<Creature>();
 
         public ReadOnlyList<Projectile> Projectiles { get; } = new ReadOnlyList<Projectile>();
 
-        /// <summary>The casts of creatures in view that are going to land on a cell. Good until the next read.</summary>
+        /// <summary>
+        /// The casts of creatures in view that will land on a cell. The list is valid until it is read again.
+        /// </summary>
         public ReadOnlyList<WindUp> WindUps
         {
             get
@@ -48,7 +50,9 @@ namespace Troupe
             }
         }
 
-        /// <summary>Where to draw the player: <see cref="Self"/>, plus the moves that the server has yet to answer.</summary>
+        /// <summary>
+        /// Where to draw the player: <see cref="Self"/>, plus the moves that the server has not answered yet.
+        /// </summary>
         public Stance Predicted => walker.Predict();
 
         /// <summary>The player's cells per second, after buffs.</summary>
@@ -57,18 +61,19 @@ namespace Troupe
         /// <summary>The skills that the player knows.</summary>
         public ReadOnlyList<Skill> Skills { get; } = new ReadOnlyList<Skill>();
 
+        /// <summary>The player's mana now, including what has regenerated since the last update.</summary>
         public double Mana => Own == null ? 0 : Math.Min(Own.MaxMana, Own.Mana + Own.ManaPerTick * (Now - Own.ManaTick));
 
         internal override IInputTracker Tracker => walker;
 
-        /// <summary>Whether the two are on different sides.</summary>
+        /// <summary>Whether the two creatures are on different sides.</summary>
         public bool AreEnemies(Creature one, Creature other)
         {
             if (one.Monster != null || other.Monster != null) return one.Monster == null || other.Monster == null;
             return one != other && Pvp && (one.Team == 0 || one.Team != other.Team);
         }
 
-        /// <summary>How long until the skill's cooldown and the global one are over.</summary>
+        /// <summary>How long until both the skill's cooldown and the global cooldown are over.</summary>
         public double CooldownMs(Skill skill)
         {
             if (Own == null) return 0;
@@ -76,24 +81,26 @@ namespace Troupe
             return Math.Max(0, Math.Max(readyAt, skill.GcdTicks > 0 ? Own.GcdUntil : 0) - Now) * TickMs;
         }
 
-        /// <summary>One step, sent when it is due. It is done when the server has made it.</summary>
+        /// <summary>
+        /// Takes one step, as soon as the player's speed allows. The receipt is done when the server has made it.
+        /// </summary>
         public Receipt Move(Direction direction) => walker.Move(Directions.Checked(direction));
 
-        /// <summary>Keeps walking that way, as while a key is held. Call it with nothing to stop.</summary>
+        /// <summary>Keeps walking in this direction, as while a key is held. Call it without a direction to stop.</summary>
         public void Walk(Direction? direction = null) =>
             walker.Hold(direction == null ? direction : Directions.Checked(direction.Value));
 
-        /// <summary>It is done when the room has accepted the cast.</summary>
+        /// <summary>Casts a skill. The receipt is done when the room has accepted the cast.</summary>
         public Receipt Cast(Skill skill, Creature target = null) => Cast(skill.Id, target?.Id ?? 0);
 
-        /// <summary>The same by ids.</summary>
+        /// <summary>Casts a skill by the ids of the skill and the target.</summary>
         public Receipt Cast(uint skill, uint target = 0)
         {
             Compose().InitCast().SetSkill(skill).SetTarget(target);
-            return Seat.Submit();
+            return Sender.Submit();
         }
 
-        /// <summary>The same for a skill that aims at a cell.</summary>
+        /// <summary>Casts a skill at a cell. The skill must have <see cref="Skill.AimsAtCell"/>.</summary>
         public Receipt CastAt(Skill skill, Cell cell) => CastAt(skill.Id, cell);
 
         public Receipt CastAt(uint skill, Cell cell)
@@ -103,11 +110,11 @@ namespace Troupe
                 throw new ArgumentOutOfRangeException(nameof(cell), $"no map has the cell {cell}");
             }
             Compose().InitCastAt().SetSkill(skill).SetX((short)cell.X).SetY((short)cell.Y);
-            return Seat.Submit();
+            return Sender.Submit();
         }
 
         internal override PointerBuilder ComposeExtension() => Compose().InitExtension();
 
-        internal Wire.World.Input.Builder Compose() => Wire.World.Input.Init(Seat.Compose().InitPlay());
+        internal Wire.World.Input.Builder Compose() => Wire.World.Input.Init(Sender.Compose().InitPlay());
     }
 }

@@ -8,7 +8,7 @@ namespace Troupe.Tests
 {
     internal static class MalformedTests
     {
-        private const int MostGarbage = 4 << 20;
+        private const int MaxGarbage = 4 << 20;
 
         [Test]
         public static void DamagedStreamsEndALoginAsUnreadableOrDoNoHarm()
@@ -27,7 +27,7 @@ namespace Troupe.Tests
                     Client client = mock.Connect("a");
                     client.OnEnd += cause => unreadable += cause.Reason == "unreadable" ? 1 : 0;
                     mock["a"].SendBytes(bytes);
-                    Check.That(Check.GarbageOf(client.Poll) < MostGarbage, $"round {round} of {kind} takes little memory");
+                    Check.That(Check.GarbageOf(client.Poll) < MaxGarbage, $"round {round} of {kind} takes little memory");
                 }
                 Check.That(unreadable > 15 && unreadable < 150, $"{unreadable} streams of {kind} are unreadable");
             }
@@ -91,7 +91,7 @@ namespace Troupe.Tests
             var spectator = new Spectator(new RoomInfo { Kind = "battle" });
             string error = null;
             long garbage = Check.GarbageOf(() => error = Check.Throws<InvalidDataException>(() => spectator.Feed(stream)).Message);
-            Check.That(garbage < MostGarbage, $"{garbage} bytes is little memory");
+            Check.That(garbage < MaxGarbage, $"{garbage} bytes is little memory");
             return error;
         }
     }

@@ -30,7 +30,7 @@ namespace Troupe.Tests
         public void Kill() => Process.Kill();
     }
 
-    /// <summary>Real nodes on loopback, with a store of their own.</summary>
+    /// <summary>Real nodes on loopback, with a database of their own.</summary>
     internal sealed class Cluster : IDisposable
     {
         // Rooms stay where a test puts them, and a crowded test machine turns nobody away.

@@ -64,7 +64,7 @@ namespace Troupe.Tests
             link.Client.Path.Loss = 1;
             link.Client.Write(200000);
             link.Step();
-            Check.Equal((12000 / Datagram.MaxPieceBytes) + 1, link.Client.Path.Sent);
+            Check.Equal((12000 / Datagram.MaxSegmentBytes) + 1, link.Client.Path.Sent);
             link.Run(10000);
             Check.That(link.Client.Path.Sent <= 11 + 12, "it backs off");
             link.Client.Path.Loss = 0;
@@ -89,7 +89,7 @@ namespace Troupe.Tests
             link.Client.IsLoading = false;
             link.Run(1000);
 
-            // Only a timeout repairs the loss of a last piece.
+            // Only a timeout repairs the loss of a last segment.
             foreach (Side side in link.Sides)
             {
                 side.Path.Loss = 1;

@@ -54,7 +54,7 @@ namespace Troupe.Tests
             Check.SequenceEqual(Vector("sealed"), datagram.Take(MakeCipher(2).Seal(datagram, bodySize)));
         }
 
-        /// <summary>A piece from a node whose clock says 500, and which has received 5 bytes.</summary>
+        /// <summary>A segment from a node whose clock says 500, and which has received 5 bytes.</summary>
         private static void Feed(UdpStream stream, uint offset, int size, long now)
         {
             var datagram = new byte[Datagram.MaxBytes];

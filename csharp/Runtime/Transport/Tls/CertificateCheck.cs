@@ -26,7 +26,7 @@ namespace Troupe.Transport
         public string Name { get; }
 
         /// <summary>Why the certificate was refused, or null.</summary>
-        public string Objection { get; private set; }
+        public string Failure { get; private set; }
 
         /// <exception cref="ArgumentException">The text has no certificate, or a broken one.</exception>
         public static X509Certificate2[] ParsePem(string pem)
@@ -48,17 +48,17 @@ namespace Troupe.Transport
         /// <summary>The callback for <see cref="SslStream"/>.</summary>
         public bool Accepts(object sender, X509Certificate certificate, X509Chain presented, SslPolicyErrors errors)
         {
-            Objection = certificate == null
+            Failure = certificate == null
                 ? "the node has no certificate"
-                : FindObjection(new X509Certificate2(certificate.GetRawCertData()), presented, errors);
-            return Objection == null;
+                : FindFailure(new X509Certificate2(certificate.GetRawCertData()), presented, errors);
+            return Failure == null;
         }
 
         private static IEnumerable<X509Certificate2> CertificatesOf(X509Chain chain) =>
             chain.ChainElements.Cast<X509ChainElement>().Select(element => element.Certificate);
 
         // Mono reports only the first fault that it meets, so the name is checked here.
-        private string FindObjection(X509Certificate2 leaf, X509Chain presented, SslPolicyErrors errors)
+        private string FindFailure(X509Certificate2 leaf, X509Chain presented, SslPolicyErrors errors)
         {
             if (trusted == null && errors == SslPolicyErrors.None) return null;
             if (!CertificateNames.Cover(leaf, Name)) return $"the certificate is not for {Name}";
@@ -68,7 +68,8 @@ namespace Troupe.Transport
             }
             if (trusted == null)
             {
-                // Mono may stop at a name that it cannot match, before the signatures. So this is no proof.
+                // Mono may stop at a name that it cannot match, before it checks the signatures. So this error does not
+                // prove that the chain is trusted.
                 return errors == SslPolicyErrors.RemoteCertificateNameMismatch
                     ? $"this platform cannot check a certificate for {Name}: dial a host name, or set CertificateName"
                     : "the certificate is not from an authority that the system trusts";
@@ -87,8 +88,8 @@ namespace Troupe.Transport
         private bool IsTrusted(X509Certificate2 certificate) =>
             trusted.Any(candidate => candidate.RawData.SequenceEqual(certificate.RawData));
 
-        // .NET Standard 2.1 cannot be given a root. So the chain may have no fault except that the
-        // system does not know its root, which must be ours.
+        // .NET Standard 2.1 has no way to add a trusted root. So the only error allowed in the chain is an unknown
+        // root, and that root must be one of ours.
         private bool HasTrustedRoot(X509Certificate2 leaf, X509Chain presented)
         {
             using (var chain = new X509Chain())

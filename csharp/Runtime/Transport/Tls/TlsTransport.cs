@@ -7,8 +7,8 @@ using System.Threading;
 namespace Troupe.Transport
 {
     /// <summary>
-    /// TLS by the platform's <see cref="SslStream"/>. That class can only block or allocate tasks, so
-    /// one thread reads and one writes, and the polling thread meets them at two queues.
+    /// TLS by the platform's <see cref="SslStream"/>. That class either blocks or allocates tasks. So one thread reads
+    /// and one writes, and each shares a queue with the polling thread.
     /// </summary>
     internal sealed class TlsTransport : ITransport
     {
@@ -84,7 +84,8 @@ namespace Troupe.Transport
 
         private bool IsIncomingFull => incoming.Count > ByteQueue.Limit - RecordBytes;
 
-        // A node refuses a name with a colon. Mono cuts an IPv6 address at its first colon, unless it begins with one.
+        // A node refuses a server name that has a colon. Mono cuts an IPv6 address at its first colon, unless the
+        // address begins with one.
         private string ServerName => check.Name.StartsWith("::", StringComparison.Ordinal) ? "0" + check.Name : check.Name;
 
         private void Run()
@@ -94,13 +95,13 @@ namespace Troupe.Transport
             {
                 connector.Wait();
                 if (connector.Socket == null) reason = connector.Error;
-                else Converse(connector.Socket);
+                else HandshakeAndRead(connector.Socket);
             }
             catch (Exception error)
             {
                 // Each platform's TLS throws its own types, and any of them ends the connection.
                 reason = error.GetBaseException().Message;
-                if (NodeAddress == null) reason = check.Objection ?? $"the TLS handshake failed, so this port may not have TLS: {reason}";
+                if (NodeAddress == null) reason = check.Failure ?? $"the TLS handshake failed, so this port may not have TLS: {reason}";
             }
             lock (gate)
             {
@@ -109,7 +110,7 @@ namespace Troupe.Transport
             }
         }
 
-        private void Converse(Socket socket)
+        private void HandshakeAndRead(Socket socket)
         {
             using (var stream = new SslStream(new NetworkStream(socket), false, check.Accepts))
             {

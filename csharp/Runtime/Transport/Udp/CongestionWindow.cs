@@ -5,7 +5,7 @@ namespace Troupe.Transport
     /// <summary>How many bytes of a stream may be unacknowledged.</summary>
     internal sealed class CongestionWindow
     {
-        private const int Least = 4800;
+        private const int MinSize = 4800;
 
         private bool hasSeenLoss;
         private int ackedSinceGrowth;
@@ -15,32 +15,34 @@ namespace Troupe.Transport
 
         public int Size { get; private set; } = 12000;
 
-        /// <summary>Takes an acknowledgement of some of the bytes that were under way.</summary>
-        public void Grow(int acked, int underWay)
+        /// <summary>Grows the window, because some of the bytes in flight were acknowledged.</summary>
+        public void Grow(int acked, int inFlight)
         {
-            if (2 * underWay < Size) return;
+            if (2 * inFlight < Size) return;
             int growth = acked;
             if (hasSeenLoss)
             {
                 ackedSinceGrowth += acked;
                 if (ackedSinceGrowth < Size) return;
                 ackedSinceGrowth -= Size;
-                growth = Datagram.MaxPieceBytes;
+                growth = Datagram.MaxSegmentBytes;
             }
             Size = Math.Min(Size + growth, Datagram.MaxWindow);
         }
 
-        /// <summary>Takes a loss at an offset, when the stream is sent up to <paramref name="sent"/>.</summary>
+        /// <summary>
+        /// Halves the window after a loss at this offset. The stream has been sent up to <paramref name="sent"/>.
+        /// </summary>
         public void Halve(long lostAt, long sent)
         {
             if (lostAt >= recoveryEnd) Shrink(Size / 2, sent);
         }
 
-        public void Collapse(long sent) => Shrink(Least, sent);
+        public void Collapse(long sent) => Shrink(MinSize, sent);
 
         private void Shrink(int size, long sent)
         {
-            Size = Math.Max(size, Least);
+            Size = Math.Max(size, MinSize);
             hasSeenLoss = true;
             ackedSinceGrowth = 0;
             recoveryEnd = sent;

@@ -38,9 +38,9 @@ namespace Troupe.Transport
         public const int ReceivedAt = BodyAt + 6;
         public const int MissingAt = BodyAt + 10;
         public const int OffsetAt = BodyAt + 12;
-        public const int PieceAt = BodyAt + 16;
-        public const int DataHeaderBytes = PieceAt - BodyAt;
-        public const int MaxPieceBytes = MaxBodyBytes - DataHeaderBytes;
+        public const int SegmentAt = BodyAt + 16;
+        public const int DataHeaderBytes = SegmentAt - BodyAt;
+        public const int MaxSegmentBytes = MaxBodyBytes - DataHeaderBytes;
 
         /// <summary>A sender stays within so many bytes of what the other side has received.</summary>
         public const int MaxWindow = 60000;

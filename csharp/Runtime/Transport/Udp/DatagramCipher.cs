@@ -2,7 +2,9 @@ using Troupe.Capnp;
 
 namespace Troupe.Transport
 {
-    /// <summary>Numbers and seals the datagrams of one connection, and opens each of the other side's once.</summary>
+    /// <summary>
+    /// Numbers and encrypts the datagrams of one connection. It decrypts the other side's, and drops repeats.
+    /// </summary>
     internal sealed class DatagramCipher
     {
         private const int RememberedNumbers = 64;
@@ -14,7 +16,7 @@ namespace Troupe.Transport
         private uint lastSent;
         private uint highestAccepted;
 
-        // Bit n stands for the number n below the highest. No datagram has the number 0.
+        // Bit n is set if the number that is n below the highest was accepted. No datagram has the number 0.
         private ulong accepted = 1;
 
         public DatagramCipher(ulong connection, byte[] ownKey, byte[] otherKey, uint lastSent = 0)

@@ -5,13 +5,13 @@ namespace Troupe.Transport
     /// <summary>The smoothed round trip of RFC 6298.</summary>
     internal sealed class RoundTrip
     {
-        private const double LeastMarginMs = 20;
+        private const double MinMarginMs = 20;
 
         private double smoothedMs = 100;
         private double variationMs = 50;
         private bool hasSample;
 
-        public int TimeoutMs => (int)(smoothedMs + Math.Max(4 * variationMs, LeastMarginMs));
+        public int TimeoutMs => (int)(smoothedMs + Math.Max(4 * variationMs, MinMarginMs));
 
         public void AddSample(int ms)
         {

@@ -2,10 +2,10 @@ using System;
 
 namespace Troupe.Transport
 {
-    /// <summary>Puts the pieces of the incoming stream in order: "Receiving" in docs/reference/udp.md.</summary>
+    /// <summary>Puts the segments of the incoming stream in order. See "Receiving" in docs/reference/udp.md.</summary>
     internal sealed class StreamReceiver
     {
-        // A power of two above the largest window. An early byte lies at its offset modulo this.
+        // A power of two above the largest window. A byte that arrives early is stored at its offset modulo this.
         private const int RingBytes = 1 << 16;
 
         private readonly byte[] early = new byte[RingBytes];

@@ -3,9 +3,9 @@ using System;
 namespace Troupe.Transport
 {
     /// <summary>A range of the stream that goes into one datagram.</summary>
-    internal readonly struct Piece
+    internal readonly struct Segment
     {
-        public Piece(long offset, int size, bool wantsAckNow)
+        public Segment(long offset, int size, bool wantsAckNow)
         {
             Offset = offset;
             Size = size;
@@ -19,14 +19,16 @@ namespace Troupe.Transport
         public bool WantsAckNow { get; }
     }
 
-    /// <summary>Decides which bytes of the outgoing stream to send and when: "Sending" in docs/reference/udp.md.</summary>
+    /// <summary>
+    /// Decides which bytes of the outgoing stream to send, and when. See "Sending" in docs/reference/udp.md.
+    /// </summary>
     internal sealed class StreamSender
     {
         private const int QuietMs = 75;
         private const int AckDelayAllowanceMs = 60;
         private const int RepeatDelayMs = 60;
-        private const int LongestWaitMs = 1000;
-        private const int MostDoublings = 10;
+        private const int MaxWaitMs = 1000;
+        private const int MaxDoublings = 10;
         private const long Never = long.MinValue / 2;
 
         // The queue begins at the offset `Acked`.
@@ -41,7 +43,7 @@ namespace Troupe.Transport
         private long repairEnd;
         private long repairedAt = Never;
 
-        private long pieceSentAt = Never;
+        private long segmentSentAt = Never;
         private long otherBusyAt = Never;
         private bool askedForAck;
         private int timeouts;
@@ -56,21 +58,21 @@ namespace Troupe.Transport
         /// <summary>Whether the other side sets <c>repeat</c>.</summary>
         public bool MustRepeat { get; set; }
 
-        private int UnderWay => (int)(Sent - Acked);
+        private int InFlight => (int)(Sent - Acked);
 
         public bool TryWrite(byte[] buffer, int offset, int count) => queue.TryWrite(buffer, offset, count);
 
-        public void Copy(Piece piece, byte[] target, int at) =>
-            Buffer.BlockCopy(queue.Bytes, queue.Start + (int)(piece.Offset - Acked), target, at, piece.Size);
+        public void Copy(Segment segment, byte[] target, int at) =>
+            Buffer.BlockCopy(queue.Bytes, queue.Start + (int)(segment.Offset - Acked), target, at, segment.Size);
 
         /// <summary>A side that asks for an acknowledgement is not busy, so it may have nothing to send soon.</summary>
-        public void OnPieceReceived(bool wantsAckNow, long now) => otherBusyAt = wantsAckNow ? Never : now;
+        public void OnSegmentReceived(bool wantsAckNow, long now) => otherBusyAt = wantsAckNow ? Never : now;
 
         public void OnAcked(long received)
         {
             if (received <= Acked) return;
             int count = (int)(received - Acked);
-            window.Grow(count, UnderWay);
+            window.Grow(count, InFlight);
             queue.Drop(count);
             Acked = received;
             sentOnceFrom = Math.Max(sentOnceFrom, Acked);
@@ -78,10 +80,10 @@ namespace Troupe.Transport
             timeouts = 0;
         }
 
-        /// <summary>The other side lacks so many bytes after <see cref="Acked"/>.</summary>
+        /// <summary>The other side reports this many missing bytes after <see cref="Acked"/>.</summary>
         public void OnMissing(int missing, long now)
         {
-            missing = Math.Min(missing, UnderWay);
+            missing = Math.Min(missing, InFlight);
             if (missing == 0) return;
             window.Halve(Acked, Sent);
             if (now - repairedAt >= RoundTrip.TimeoutMs) repairNext = Acked;
@@ -89,71 +91,71 @@ namespace Troupe.Transport
         }
 
         /// <summary>
-        /// The next piece to send, which is empty if none is due. <paramref name="sendsAnyway"/> says
+        /// The next segment to send, which is empty if none is due. <paramref name="sendsAnyway"/> says
         /// that a datagram goes out in any case.
         /// </summary>
-        public Piece Next(long now, bool sendsAnyway)
+        public Segment Next(long now, bool sendsAnyway)
         {
             if (repairNext < repairEnd) return Repair(now);
 
-            int fresh = Math.Min(Math.Min(queue.Count, window.Size) - UnderWay, Datagram.MaxPieceBytes);
+            int fresh = Math.Min(Math.Min(queue.Count, window.Size) - InFlight, Datagram.MaxSegmentBytes);
             if (fresh > 0) return Advance(fresh, now);
-            if (UnderWay > 0 && now - pieceSentAt >= WaitMs()) return Probe(now);
+            if (InFlight > 0 && now - segmentSentAt >= WaitMs()) return Probe(now);
 
             int repeated = RepeatableBefore(0);
-            if (repeated == 0 || !(sendsAnyway || now - pieceSentAt >= RepeatDelayMs)) return new Piece(Sent, 0, false);
+            if (repeated == 0 || !(sendsAnyway || now - segmentSentAt >= RepeatDelayMs)) return new Segment(Sent, 0, false);
             sentOnceFrom = Sent;
-            return Record(new Piece(Sent - repeated, repeated, false), now);
+            return Record(new Segment(Sent - repeated, repeated, false), now);
         }
 
-        private Piece Repair(long now)
+        private Segment Repair(long now)
         {
-            var piece = new Piece(repairNext, (int)Math.Min(repairEnd - repairNext, Datagram.MaxPieceBytes), true);
-            repairNext += piece.Size;
+            var segment = new Segment(repairNext, (int)Math.Min(repairEnd - repairNext, Datagram.MaxSegmentBytes), true);
+            repairNext += segment.Size;
             repairedAt = now;
             sentOnceFrom = Math.Max(sentOnceFrom, repairNext);
-            return Record(piece, now);
+            return Record(segment, now);
         }
 
-        private Piece Advance(int fresh, long now)
+        private Segment Advance(int fresh, long now)
         {
             int repeated = RepeatableBefore(fresh);
             long offset = Sent - repeated;
 
-            // Bytes that do not fit now never will, since more follow them.
+            // Earlier bytes that cannot be repeated in this segment never will be, since newer bytes follow them.
             sentOnceFrom = Sent;
             Sent += fresh;
-            bool wasQuiet = now - Math.Max(pieceSentAt, otherBusyAt) >= QuietMs;
-            return Record(new Piece(offset, repeated + fresh, wasQuiet || 2 * UnderWay >= window.Size), now);
+            bool wasQuiet = now - Math.Max(segmentSentAt, otherBusyAt) >= QuietMs;
+            return Record(new Segment(offset, repeated + fresh, wasQuiet || 2 * InFlight >= window.Size), now);
         }
 
-        // The answer to the stream's last bytes shows what else is missing.
-        private Piece Probe(long now)
+        // After a timeout, sends the stream's last bytes again. The answer shows what else is missing.
+        private Segment Probe(long now)
         {
             if (++timeouts == 2) window.Collapse(Sent);
-            int size = Math.Min(UnderWay, Datagram.MaxPieceBytes);
+            int size = Math.Min(InFlight, Datagram.MaxSegmentBytes);
             sentOnceFrom = Sent;
-            return Record(new Piece(Sent - size, size, true), now);
+            return Record(new Segment(Sent - size, size, true), now);
         }
 
         private int RepeatableBefore(int fresh)
         {
             int size = (int)(Sent - sentOnceFrom);
-            return MustRepeat && size + fresh <= Datagram.MaxPieceBytes ? size : 0;
+            return MustRepeat && size + fresh <= Datagram.MaxSegmentBytes ? size : 0;
         }
 
         private long WaitMs()
         {
             long timeout = RoundTrip.TimeoutMs;
-            long doubled = Math.Min(timeout << Math.Min(timeouts, MostDoublings), Math.Max(LongestWaitMs, timeout));
+            long doubled = Math.Min(timeout << Math.Min(timeouts, MaxDoublings), Math.Max(MaxWaitMs, timeout));
             return askedForAck ? doubled : doubled + AckDelayAllowanceMs;
         }
 
-        private Piece Record(Piece piece, long now)
+        private Segment Record(Segment segment, long now)
         {
-            pieceSentAt = now;
-            askedForAck = piece.WantsAckNow;
-            return piece;
+            segmentSentAt = now;
+            askedForAck = segment.WantsAckNow;
+            return segment;
         }
     }
 }

@@ -6,18 +6,18 @@ namespace Troupe.Transport
     /// <summary>The client's side of one UDP connection: its hellos, its answers to challenges and its stream.</summary>
     internal sealed class UdpConnection : IDisposable
     {
-        // Hellos are counted and not timed, so a game that loads a scene does not use up its 3 s.
+        // The quick hellos are counted and not timed, so a game that loads a scene does not use up their 3 s.
         private const int QuickHellos = 15;
         private const int QuickHelloMs = 200;
         private const int SlowHelloMs = 10000;
 
         private const int MaxDatagramsPerRead = 1024;
-        private const int LongestFrameMs = 250;
+        private const int MaxFrameMs = 250;
 
         private readonly DatagramCipher cipher;
         private readonly DatagramSocket socket;
 
-        // One byte more than the largest datagram shows one that is too large.
+        // The buffer has one spare byte, so that a datagram that is too large can be detected.
         private readonly byte[] datagram = new byte[Datagram.MaxBytes + 1];
         private long helloAt;
         private long readAt;
@@ -45,7 +45,7 @@ namespace Troupe.Transport
 
         public void Read(long now)
         {
-            bool hasWaited = now - readAt > LongestFrameMs;
+            bool hasWaited = now - readAt > MaxFrameMs;
             readAt = now;
             for (int i = 0; i < MaxDatagramsPerRead && EndReason == null && socket.TryReceive(datagram, out int size); ++i)
             {
@@ -82,7 +82,7 @@ namespace Troupe.Transport
                     Stream.Read(datagram, bodySize, isNewest, hasWaited, now);
                     break;
                 case DatagramType.Challenge:
-                    // The token stays where it is.
+                    // The response repeats the challenge's token, which is already at the right place in the buffer.
                     if (bodySize > Datagram.TokenBytes) Send(DatagramType.Response, 1 + Datagram.TokenBytes, now);
                     break;
                 case DatagramType.Close:

@@ -9,7 +9,7 @@ namespace Troupe.Transport
     /// </summary>
     internal sealed class UdpStream
     {
-        // The limit is 200 ms, and the rest is left for the game's frame.
+        // The protocol allows 200 ms. The rest is left for the game's frame.
         private const int AckDelayMs = 160;
         private const int RepeatForMs = 30000;
         private const long NotDue = long.MaxValue;
@@ -32,13 +32,13 @@ namespace Troupe.Transport
         public void OnNumberSkipped(long now) => repeatUntil = now + RepeatForMs;
 
         /// <summary>
-        /// Takes an opened <c>data</c> datagram. <paramref name="hasWaited"/> says that it may have lain
-        /// unread for long, so that its times would give both sides a false round trip.
+        /// Handles a decrypted <c>data</c> datagram. <paramref name="hasWaited"/> says that it may have been unread for
+        /// long, so its timestamps would give both sides a false round trip.
         /// </summary>
         public void Read(byte[] datagram, int bodySize, bool isNewest, bool hasWaited, long now)
         {
-            int pieceSize = bodySize - Datagram.DataHeaderBytes;
-            if (pieceSize < 0) return;
+            int segmentSize = bodySize - Datagram.DataHeaderBytes;
+            if (segmentSize < 0) return;
             long received = Nearest(sender.Acked, LittleEndian.UInt32(datagram, Datagram.ReceivedAt));
             if (received > sender.Sent) return;
             var flags = (DataFlags)datagram[Datagram.FlagsAt];
@@ -54,25 +54,25 @@ namespace Troupe.Transport
             }
 
             long offset = Nearest(receiver.Received, LittleEndian.UInt32(datagram, Datagram.OffsetAt));
-            receiver.Take(offset, datagram, Datagram.PieceAt, pieceSize);
+            receiver.Take(offset, datagram, Datagram.SegmentAt, segmentSize);
             bool wantsAckNow = (flags & DataFlags.AckNow) != 0;
-            if (pieceSize > 0) sender.OnPieceReceived(wantsAckNow, now);
+            if (segmentSize > 0) sender.OnSegmentReceived(wantsAckNow, now);
 
             // Two sides that both miss bytes must not answer each other's empty datagrams without end.
-            bool reportsGap = receiver.Missing > 0 && (pieceSize > 0 || missing == 0);
+            bool reportsGap = receiver.Missing > 0 && (segmentSize > 0 || missing == 0);
             if (wantsAckNow || reportsGap) ackDueAt = now;
-            else if (pieceSize > 0) ackDueAt = Math.Min(ackDueAt, now + AckDelayMs);
+            else if (segmentSize > 0) ackDueAt = Math.Min(ackDueAt, now + AckDelayMs);
         }
 
         /// <summary>Writes the body of the next datagram that is due, and returns its size, or 0 if none is.</summary>
         public int WriteNext(byte[] datagram, long now)
         {
             bool isAckDue = now >= ackDueAt;
-            Piece piece = sender.Next(now, isAckDue);
-            if (piece.Size == 0 && !isAckDue) return 0;
+            Segment segment = sender.Next(now, isAckDue);
+            if (segment.Size == 0 && !isAckDue) return 0;
             ackDueAt = NotDue;
 
-            DataFlags flags = (piece.WantsAckNow ? DataFlags.AckNow : DataFlags.None)
+            DataFlags flags = (segment.WantsAckNow ? DataFlags.AckNow : DataFlags.None)
                 | (now < repeatUntil ? DataFlags.Repeat : DataFlags.None)
                 | (hasEcho ? DataFlags.HasEcho : DataFlags.None);
             datagram[Datagram.BodyAt] = (byte)DatagramType.Data;
@@ -81,9 +81,9 @@ namespace Troupe.Transport
             LittleEndian.Write(datagram, Datagram.EchoAt, 2, (ushort)(hasEcho ? now + echoShift : 0));
             LittleEndian.Write(datagram, Datagram.ReceivedAt, 4, (uint)receiver.Received);
             LittleEndian.Write(datagram, Datagram.MissingAt, 2, (ushort)receiver.Missing);
-            LittleEndian.Write(datagram, Datagram.OffsetAt, 4, (uint)piece.Offset);
-            sender.Copy(piece, datagram, Datagram.PieceAt);
-            return Datagram.DataHeaderBytes + piece.Size;
+            LittleEndian.Write(datagram, Datagram.OffsetAt, 4, (uint)segment.Offset);
+            sender.Copy(segment, datagram, Datagram.SegmentAt);
+            return Datagram.DataHeaderBytes + segment.Size;
         }
 
         /// <summary>The offset that has these low 32 bits and is nearest to the expected one.</summary>

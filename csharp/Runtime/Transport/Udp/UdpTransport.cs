@@ -9,7 +9,7 @@ namespace Troupe.Transport
     /// <summary>A stream that begins on TLS, and moves to UDP if the node offers it and the network lets it.</summary>
     internal sealed class UdpTransport : IUdpTransport
     {
-        // A client pings every second, so one that hangs up after this much silence has lost its path.
+        // A client pings every second. So if it closes after this much silence, UDP has probably stopped working.
         private const int SilenceMs = 2000;
 
         private readonly ITransport tls;
@@ -37,9 +37,9 @@ namespace Troupe.Transport
 
         public void AcceptOffer(string host, int port, ulong connection, byte[] clientKey, byte[] nodeKey)
         {
-            bool isSound = clientKey?.Length == ChaCha20.KeyBytes && nodeKey?.Length == ChaCha20.KeyBytes
+            bool isValid = clientKey?.Length == ChaCha20.KeyBytes && nodeKey?.Length == ChaCha20.KeyBytes
                 && port > 0 && port <= IPEndPoint.MaxPort;
-            if (!isSound || udp != null) return;
+            if (!isValid || udp != null) return;
             var cipher = new DatagramCipher(connection, clientKey, nodeKey);
             if (string.IsNullOrEmpty(host)) Connect(tlsAddress(), port, cipher);
             else Background.Run(() => Connect(Resolve(host), port, cipher));
@@ -97,7 +97,7 @@ namespace Troupe.Transport
             tls.Dispose();
         }
 
-        // A connection opens its socket with its first hello, so one that comes too late holds nothing.
+        // A connection opens its socket only with its first hello. So one that is made after Dispose leaks nothing.
         private void Connect(IPAddress address, int port, DatagramCipher cipher)
         {
             if (address != null) udp = new UdpConnection(new IPEndPoint(address, port), cipher, pause.EndsAt);

@@ -50,7 +50,7 @@ namespace Troupe.Transport
         }
 
         /// <summary>Returns null if the answer opens the WebSocket.</summary>
-        public string FindObjection(string answer)
+        public string FindFailure(string answer)
         {
             string[] lines = answer.Split('\n');
             if (!lines[0].StartsWith("HTTP/1.1 101", StringComparison.Ordinal))

@@ -4,39 +4,39 @@ using System.Security.Cryptography;
 namespace Troupe.Transport
 {
     /// <summary>
-    /// The stream in binary WebSocket messages, over TCP or TLS. The platform's own client is not
-    /// used, because it allocates for each message and on Mono cannot be told whom to trust.
+    /// Carries the stream in binary WebSocket messages, over TCP or TLS. The platform's own client is not used, because
+    /// it allocates for each message, and on Mono it cannot be given trusted certificates.
     /// </summary>
     internal sealed class WebSocketTransport : ITransport
     {
         private const int ChunkBytes = 16384;
-        private const int LongestHeader = 8;
+        private const int MaxHeaderBytes = 8;
         private const int MaskBytes = 4;
         private const int FinalBit = 0x80;
         private const int MaskBit = 0x80;
 
         // The second byte of a frame holds a length up to 125, or else says how many bytes do.
-        private const int LongestShort = 125;
+        private const int MaxShortLength = 125;
         private const int InTwoBytes = 126;
         private const int InEightBytes = 127;
 
         private static readonly byte[] NormalClosure = { 0x03, 0xe8 };
 
-        private readonly ITransport below;
+        private readonly ITransport inner;
         private readonly RandomNumberGenerator random = RandomNumberGenerator.Create();
         private readonly ByteQueue received = new ByteQueue();
         private readonly ByteQueue outgoing = new ByteQueue();
-        private readonly byte[] chunk = new byte[LongestHeader + ChunkBytes];
+        private readonly byte[] chunk = new byte[MaxHeaderBytes + ChunkBytes];
         private readonly byte[] masks = new byte[256 * MaskBytes];
         private WebSocketHandshake handshake;
         private int nextMask;
         private long payloadLeft;
 
-        public WebSocketTransport(Uri url, ITransport below)
+        public WebSocketTransport(Uri url, ITransport inner)
         {
-            this.below = below;
+            this.inner = inner;
             handshake = new WebSocketHandshake(url, random);
-            below.Send(handshake.Request, 0, handshake.Request.Length);
+            inner.Send(handshake.Request, 0, handshake.Request.Length);
         }
 
         private enum Opcode
@@ -66,7 +66,7 @@ namespace Troupe.Transport
                 if (handshake != null ? TakeAnswer() : TakeHeader()) continue;
 
                 // Reading only once keeps a flood of pings from holding the game's thread.
-                if (hasRead || !ReadBelow()) break;
+                if (hasRead || !ReadInner()) break;
                 hasRead = true;
             }
             return 0;
@@ -85,7 +85,7 @@ namespace Troupe.Transport
                 SendFrame(Opcode.Binary, outgoing.Bytes, outgoing.Start, size);
                 outgoing.Drop(size);
             }
-            below.Flush();
+            inner.Flush();
         }
 
         public void Dispose()
@@ -93,15 +93,15 @@ namespace Troupe.Transport
             Flush();
             if (IsOpen) SendFrame(Opcode.Close, NormalClosure, 0, NormalClosure.Length);
             CloseReason = CloseReason ?? CloseReasons.ByClient;
-            below.Dispose();
+            inner.Dispose();
             random.Dispose();
         }
 
-        private bool ReadBelow()
+        private bool ReadInner()
         {
-            int size = below.Receive(chunk, 0, ChunkBytes);
+            int size = inner.Receive(chunk, 0, ChunkBytes);
             received.TryWrite(chunk, 0, size);
-            if (size == 0) CloseReason = below.CloseReason;
+            if (size == 0) CloseReason = inner.CloseReason;
             if (handshake != null && CloseReason == CloseReasons.ByNode) CloseReason += ", so this port may need TLS or have no WebSocket";
             return size > 0;
         }
@@ -113,7 +113,7 @@ namespace Troupe.Transport
             {
                 return received.Count > WebSocketHandshake.MaxAnswerBytes && Close("the WebSocket's answer is too long");
             }
-            CloseReason = handshake.FindObjection(answer);
+            CloseReason = handshake.FindFailure(answer);
             handshake = null;
             return true;
         }
@@ -132,7 +132,7 @@ namespace Troupe.Transport
             // A reserved bit makes the opcode an unknown one.
             var opcode = (Opcode)(first & ~FinalBit);
             bool isData = opcode == Opcode.Binary || opcode == Opcode.Continuation;
-            bool isControl = opcode >= Opcode.Close && opcode <= Opcode.Pong && first >= FinalBit && size <= LongestShort;
+            bool isControl = opcode >= Opcode.Close && opcode <= Opcode.Pong && first >= FinalBit && size <= MaxShortLength;
             if (second >= MaskBit || size < 0 || !(isData || isControl)) return Close("a WebSocket frame is malformed");
             if (isControl && received.Count < headerSize + size) return false;
 
@@ -158,7 +158,7 @@ namespace Troupe.Transport
             int at = 0;
             chunk[at++] = (byte)(FinalBit | (int)opcode);
             chunk[at++] = (byte)(MaskBit | Math.Min(count, InTwoBytes));
-            if (count > LongestShort)
+            if (count > MaxShortLength)
             {
                 chunk[at++] = (byte)(count >> 8);
                 chunk[at++] = (byte)count;
@@ -168,7 +168,7 @@ namespace Troupe.Transport
             at += MaskBytes;
             for (int i = 0; i < count; ++i) chunk[at++] = (byte)(payload[offset + i] ^ masks[nextMask + (i % MaskBytes)]);
             nextMask = (nextMask + MaskBytes) % masks.Length;
-            below.Send(chunk, 0, at);
+            inner.Send(chunk, 0, at);
         }
 
         private bool Close(string reason)
