@@ -1,3 +1,4 @@
+#include "actors/room/arrival_gate.hpp"
 #include "actors/room/attached_sessions.hpp"
 #include "actors/room/load_meter.hpp"
 #include "actors/room/room_inbox.hpp"
@@ -52,6 +53,7 @@ class Room final : public LoopActor<Room, RoomActor> {
     // A play or a line carries its login and number, by which the machine knows a stale one.
     const bool is_leaving = std::holds_alternative<room::Remove>(submit.input.what);
     if (is_leaving && sessions_.find(submit.input.player, submit.attach_id) == nullptr) return;
+    if (arrival_gate_.holds_back(submit.attach_id.serial, submit.input)) return;
     add_input(std::move(submit.input));
   }
 
@@ -59,6 +61,7 @@ class Room final : public LoopActor<Room, RoomActor> {
     for (InputBatch::Entry& entry : plays.entries) {
       inputs_.emplace_back().player = entry.player;
       inputs_.back().what = std::move(entry.play);
+      if (arrival_gate_.holds_back(entry.attach_serial, inputs_.back())) inputs_.pop_back();
     }
     want_tick();
   }
@@ -75,7 +78,9 @@ class Room final : public LoopActor<Room, RoomActor> {
     const bool counts = attach != nullptr
                             ? sessions_.attach(route, attach->connection, attach->login)
                             : sessions_.detach(route.input.player, route.attach_id);
-    if (counts) add_input(std::move(route.input));
+    if (!counts) return;
+    if (attach != nullptr) arrival_gate_.note_attach(route);
+    add_input(std::move(route.input));
   }
 
   void on(TickDue) {
@@ -105,6 +110,7 @@ class Room final : public LoopActor<Room, RoomActor> {
     for (const auto& [player, profile] : latest) add_input({player, profile->account_state()});
     for (const room::PlayerVisit& guest : receipt.unseated)
       remove(guest.player, guest.visit, {reason::seat_lost});
+    for (room::Input& input : arrival_gate_.release(receipt)) add_input(std::move(input));
     for (const room::PlayerVisit& guest : receipt.departed) sessions_.unseat_departed(guest);
     if (receipt.ending == store::CommitReceipt::Ending::refused) is_frozen_ = false;
     if (receipt.ending == store::CommitReceipt::Ending::done) return end(receipt.new_owner);
@@ -259,6 +265,7 @@ class Room final : public LoopActor<Room, RoomActor> {
       node().metrics.count_refusal(refusal.reason);
     record.consequences = std::move(outcome.consequences);
     const room::Kind& kind = machine_->kind();
+    arrival_gate_.note_tick(record.consequences);
     sessions_.hold_departed(record.consequences);
     sessions_.send_tick(*machine_, outcome, [this] { return seated(); });
     write_log(outcome);
@@ -371,6 +378,7 @@ class Room final : public LoopActor<Room, RoomActor> {
   content::SharedBundle offered_content_;
   RoomInbox inbox_;
   AttachedSessions sessions_;
+  ArrivalGate arrival_gate_;
   RoomLog log_;
 
   Schedule schedule_;

@@ -91,6 +91,7 @@ class Travel::Transition {
 
     const bool has_arrived = self_.phase() == Phase::arriving;
     self_.late_until_ = has_arrived ? Clock::time_point() : now_ + client_resend_time;
+    self_.expects_resend_ = !has_arrived && seated.last_input == 0;
     auto missing = self_.inputs_.resend_after(seated.last_input, now_);
     emit(SendJoined{has_arrived ? finish_request() : 0, self_.room_, self_.stay_, std::move(seated),
                     follows_failure});
@@ -428,7 +429,9 @@ std::optional<SubmitInput> Travel::submit(PlayerInput input, Clock::time_point n
   inputs_.add(input, now);
   if (state_ != State::playing) return std::nullopt;
   inputs_.mark_sent();
-  return to_submit(std::move(input), now < late_until_);
+  const bool is_first_since_attach =
+      std::holds_alternative<room::GameInput>(input) && std::exchange(expects_resend_, false);
+  return to_submit(std::move(input), is_first_since_attach || now < late_until_);
 }
 
 SubmitInput Travel::to_submit(PlayerInput input, bool is_late) const {

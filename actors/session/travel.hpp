@@ -169,6 +169,9 @@ class Travel {
 
   // What each input and each frame reads comes first.
   State state_ = State::lobby;
+  /// The seat has taken no input, but the client may have played this visit before. Its next game
+  /// input then counts as sent again, however late it comes. See ArrivalGate.
+  bool expects_resend_ = false;
   AttachId attach_id_;                              ///< Of the latest attach.
   std::optional<room::InputNumber> refused_up_to_;  ///< Known once it has been seated.
   RoomId client_room_ = 0;

@@ -72,7 +72,12 @@ class Applier {
   }
 
   void apply(const room::Arrival& arrival) {
-    if (!record_arrival(rows_, room_, arrival)) return receipt_.unseated.push_back(arrival.who);
+    if (!record_arrival(rows_, room_, arrival)) {
+      // The entry does not count, so a transfer that the rules made for it must not count either.
+      lost_data_.insert(arrival.who.account);
+      return receipt_.unseated.push_back(arrival.who);
+    }
+    receipt_.arrived.push_back(arrival.who);
     const Account& account = rows_.accounts.at(arrival.who.account);
     if (catch_up(rows_, account)) report(account, {});
   }
@@ -94,8 +99,8 @@ class Applier {
     post_item(rows_, room_, open_for_party(rows_, opening, policy_));
   }
 
-  // A late attach can bring an avatar back for a moment after its stay has ended. Its client then
-  // sends that stay's inputs again, and those have been paid for.
+  // A late attach can bring an avatar back for a moment after its visit has ended. It earns
+  // nothing.
   void apply(const room::RewardGrant& payment) {
     const Account* account = find_stay(rows_, room_, payment.who);
     if (account == nullptr) return;

@@ -142,6 +142,7 @@ struct CommitReceipt {
 
   RoomId room = 0;
   std::vector<ProfileUpdate> profile_updates;
+  std::vector<room::PlayerVisit> arrived;  ///< The arrivals that were accepted.
   std::vector<room::PlayerVisit> departed;
   std::vector<room::PlayerVisit> unseated;  ///< They entered after their seats were given up.
   std::size_t weight = 0;                   ///< Of the record.

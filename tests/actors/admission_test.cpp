@@ -91,7 +91,7 @@ class SlowStore : public testing::Test {
 
   SlowStore() {
     system_.await_actors_before_shutdown(false);
-    node_.logins = spawn_on<StandIn<AccountsActor, StoreLogin>>(loop_, node_, &at_store_);
+    node_.logins = spawn_on<StandIn<LoginsActor, StoreLogin>>(loop_, node_, &at_store_);
     node_.object_manager = spawn_object_manager(loop_, node_, std::make_shared<ClusterView>());
     loop_.start("test");
     for (int count = 0; count < 1000; ++count) {

@@ -131,6 +131,33 @@ TEST_F(IdleRoom, RunsOnlyTheTicksThatHaveWorkAndKeepsRealTime) {
   EXPECT_EQ(probe_.ticks, ticks_before + 2);
 }
 
+/// The player's arrival is not stored yet, because the test has sent no receipt.
+class UnconfirmedArrival : public IdleRoom {
+ protected:
+  /// Sends the message "wait 1" as one that is sent again, and lets a tick pass.
+  void resend_and_run_a_tick() {
+    room::Input input = message_of(player, ++number_, "wait 1");
+    std::get<room::GameInput>(input.what).is_late = true;
+    tell(room_, SubmitInput{attach_id, input});
+    tell(room_, ResyncRequest{attach_id, player});
+    EXPECT_THAT(hear(), testing::IsEmpty());
+  }
+
+  const room::PlayerVisit visit_{player, "", std::get<room::Attach>(attach(player, 1).what).visit};
+};
+
+TEST_F(UnconfirmedArrival, AResentInputRunsOnceTheArrivalIsStored) {
+  resend_and_run_a_tick();
+  tell(room_, RecordStored{{.room = 1, .arrived = {visit_}}});
+  EXPECT_THAT(hear(), ElementsAre(StartsWith("tick ")));
+}
+
+TEST_F(UnconfirmedArrival, AResentInputNeverRunsIfTheVisitHadEnded) {
+  resend_and_run_a_tick();
+  tell(room_, RecordStored{{.room = 1, .unseated = {visit_}}});
+  EXPECT_THAT(hear(), ElementsAre("bye seatLost"));
+}
+
 TEST_F(IdleRoom, WritesOneCheckpointThatReplaysAndThenFreesItsMemory) {
   ask("wait 80");  // So that the first checkpoint falls within the idle second.
   hear();

@@ -82,7 +82,9 @@ TEST_F(Data, IsStoredOnlyForTheCurrentStay) {
 TEST_F(Data, ThatIsNotStoredTakesItsTransferWithIt) {
   const room::Transfer gift{{{"ann", {{"gold", 5}}}}};
   const room::PlayerVisit late{{}, "ann", 0};
-  store({room::Arrival{late}, gift, room::DataChange{late, {{1}}}});
+  store({room::Arrival{late}, gift});
+  EXPECT_EQ(items_for<room::TransferResult>(1).back().refusal, "seatLost");
+  store({gift, room::DataChange{late, {{1}}}});
   EXPECT_EQ(items_for<room::TransferResult>(1).back().refusal, "seatLost");
   EXPECT_THAT(rows.ledger, IsEmpty());
 

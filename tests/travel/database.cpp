@@ -200,6 +200,9 @@ void Database::check_avatars_and_rewards(const store::RoomRecord& record) {
   for (const room::Consequence& consequence : record.consequences) {
     if (const auto* payment = std::get_if<room::RewardGrant>(&consequence)) {
       const std::string& item = payment->items.at(0).name;
+      // The database would pay no reward of a visit that has ended, but it would send its mail.
+      require(stored_inputs_.insert(payment->who.account + item).second,
+              "{} has run in two ticks that are stored", item);
       const std::int64_t paid = rows.balances[payment->who.account][item];
       require(paid <= 1, "{} is paid {} times for {}", payment->who.account, paid, item);
     } else if (const auto* departure = std::get_if<room::Departure>(&consequence)) {

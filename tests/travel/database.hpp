@@ -73,6 +73,7 @@ class Database {
   store::ReservationWatch watch_;
   std::uint32_t last_id_ = 0;
   std::map<std::string, Tally> stored_tallies_;
+  std::set<std::string> stored_inputs_;  ///< Those that asked for a reward, paid or not.
   std::map<store::CommandId, store::Command> room_commands_;
   std::map<std::string, RoomId> summonses_;  ///< As the last check found them.
 };

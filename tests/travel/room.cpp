@@ -79,13 +79,17 @@ void Room::on(const actors::RouteToRoom& route) {
   const auto* attach = std::get_if<room::Attach>(&route.input.what);
   const bool counts = attach != nullptr ? sessions_.attach(route, attach->connection, attach->login)
                                         : sessions_.detach(route.input.player, route.attach_id);
-  if (counts) inputs_.push_back(route.input);
+  if (!counts) return;
+  if (attach != nullptr) arrival_gate_.note_attach(route);
+  inputs_.push_back(route.input);
 }
 
 void Room::on(const actors::SubmitInput& submit) {
   const bool is_leaving = std::holds_alternative<room::Remove>(submit.input.what);
   if (is_leaving && sessions_.find(submit.input.player, submit.attach_id) == nullptr) return;
-  inputs_.push_back(submit.input);
+  room::Input input = submit.input;
+  if (!arrival_gate_.holds_back(submit.attach_id.serial, input))
+    inputs_.push_back(std::move(input));
 }
 
 void Room::on(const store::CommitReceipt& receipt) {
@@ -99,6 +103,10 @@ void Room::on(const store::CommitReceipt& receipt) {
     const room::Seat* seat = machine_.seat_of(guest.player);
     if (seat == nullptr || seat->visit != guest.visit) continue;
     inputs_.push_back({guest.player, room::Remove{reason::seat_lost}});
+  }
+  for (room::Input& input : arrival_gate_.release(receipt)) {
+    cluster_.count("input that waited for its arrival");
+    inputs_.push_back(std::move(input));
   }
   for (const room::PlayerVisit& guest : receipt.departed) sessions_.unseat_departed(guest);
   if (receipt.ending == store::CommitReceipt::Ending::refused) is_frozen_ = false;
@@ -148,6 +156,7 @@ void Room::step(store::RoomRecord& record) {
   record.commands = std::exchange(commands_, {});
   if (outcome.lock_changed) record.locked = machine_.is_locked();
   record.consequences = std::move(outcome.consequences);
+  arrival_gate_.note_tick(record.consequences);
   sessions_.hold_departed(record.consequences);
   sessions_.send_tick(machine_, outcome, [this] {
     return actors::Attached{

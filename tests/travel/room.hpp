@@ -1,5 +1,6 @@
 #pragma once
 
+#include "actors/room/arrival_gate.hpp"
 #include "actors/room/attached_sessions.hpp"
 #include "travel/database.hpp"
 
@@ -45,6 +46,7 @@ class Room final : private actors::AttachedSessions::Output {
   room::Machine machine_;
   room::Epoch rewound_epoch_;
   actors::AttachedSessions sessions_;
+  actors::ArrivalGate arrival_gate_;
   std::vector<room::Input> inputs_;
   std::set<store::CommandId> obeyed_;
   std::vector<store::CommandId> commands_;  ///< Those that the next tick applies.

@@ -22,6 +22,7 @@ std::vector<std::string> expected_coverage() {
                                  "expired reservation",
                                  "arrival after the seat was given up",
                                  "input sent again",
+                                 "input that waited for its arrival",
                                  "join that combat delayed",
                                  "join that met a lock",
                                  "settlement",
