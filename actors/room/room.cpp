@@ -241,7 +241,7 @@ class Room final : public LoopActor<Room, RoomActor> {
     schedule_.begin_tick();
     skip_to(tick - 1);
     if (offered_content_) inputs_.push_back({{}, room::SwitchContent{offered_content_->hash}});
-    const std::size_t items = inbox_.offer(*machine_, inputs_, record);
+    const std::size_t items = inbox_.offer(inputs_);
     if (!inputs_.empty()) record.journal = room::encode_tick(tick, inputs_);
     // If the tick fails, its mail stays in the inbox, and so goes back to its senders.
     room::TickOutcome& outcome =
@@ -258,7 +258,8 @@ class Room final : public LoopActor<Room, RoomActor> {
     if (!record.taken.empty()) upkeep_->note_items();
     record.commands = std::exchange(commands_, {});
     record.accounts_to_refresh = std::exchange(to_refresh_, {});
-    record.unread_mail = std::move(outcome.unread_mail);
+    record.unread_mail = std::move(outcome.effects.refused_mail);
+    record.accounts_with_replaced_data = std::move(outcome.accounts_with_replaced_data);
 
     node().metrics.inputs.Increment(static_cast<double>(outcome.accepted_inputs.size()));
     for (const auto& refusal : outcome.effects.refusals)
@@ -308,7 +309,6 @@ class Room final : public LoopActor<Room, RoomActor> {
   std::optional<store::Ending> retirement() {
     if (!machine_->kind().is_service) return store::RetireRequest{};
     is_closing_ = false;
-    if (machine_->has_pending_transfers()) return std::nullopt;
     return upkeep_->plan_sleep(machine_->simulation().is_blank());
   }
 

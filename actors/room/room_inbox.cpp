@@ -31,8 +31,7 @@ bool RoomInbox::has_items_to_take() const {
   return !is_empty() && !waits_for_receipt_ && (to_take_alone_ == 0 || unstored_ == 0);
 }
 
-std::size_t RoomInbox::offer(const room::Machine& machine, std::vector<room::Input>& inputs,
-                             store::RoomRecord& record) {
+std::size_t RoomInbox::offer(std::vector<room::Input>& inputs) {
   if (!has_items_to_take()) return 0;
   const std::size_t most = std::min(waiting_->size(), to_take_alone_ > 0 ? 1 : items_per_tick);
   std::size_t count = 0;
@@ -43,10 +42,6 @@ std::size_t RoomInbox::offer(const room::Machine& machine, std::vector<room::Inp
     waits_for_receipt_ = result != nullptr && transfers_without_receipt_.contains(result->id);
     if (waits_for_receipt_) break;
 
-    if (const auto* replacement = std::get_if<room::ReplaceData>(&item)) {
-      if (const room::Seat* seat = machine.seat_of(replacement->player))
-        record.accounts_with_replaced_data.insert(seat->account);
-    }
     inputs.push_back({{}, std::move(item)});
     if (unsaved_.size() < most_suspects && std::ranges::count(unsaved_, entry.id) == 0) {
       unsaved_.push_back(entry.id);

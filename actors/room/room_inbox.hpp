@@ -26,8 +26,7 @@ class RoomInbox {
   bool has_items_to_take() const;
 
   /// Adds a tick's items to the end of its inputs, and returns how many they are.
-  std::size_t offer(const room::Machine& machine, std::vector<room::Input>& inputs,
-                    store::RoomRecord& record);
+  std::size_t offer(std::vector<room::Input>& inputs);
 
   /// After the tick, drops the offered items that it has handled, and notes them in its record.
   /// Those that it has postponed go on waiting.

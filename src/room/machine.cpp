@@ -97,7 +97,7 @@ std::vector<Consequence> Machine::remove_all_players(RoomId room, const std::str
 
 void Machine::clear_outcome() {
   outcome_.effects.clear();
-  outcome_.unread_mail.clear();
+  outcome_.accounts_with_replaced_data.clear();
   outcome_.content_refusal.clear();
   outcome_.accepted_inputs.clear();
   outcome_.chat.clear();

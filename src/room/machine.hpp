@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <set>
 #include <span>
 
 #include "room/consequence.hpp"
@@ -48,8 +49,8 @@ struct TickOutcome {
   std::vector<AcceptedInput> accepted_inputs;
   std::vector<ChatLine> chat;
   std::vector<Consequence> consequences;
-  std::vector<ReceivedMail> unread_mail;  ///< The kind had no use for it, so it goes back.
-  std::string content_refusal;            ///< Why the kind did not take new content, if it says.
+  std::set<std::string> accounts_with_replaced_data;  ///< The tick took a ReplaceData for these.
+  std::string content_refusal;  ///< Why the kind did not take new content, if it says.
   bool content_switched = false;
   bool lock_changed = false;
 };

@@ -38,15 +38,24 @@ void Machine::handle_message(ObjectId player, InputNumber number, wire::Message:
 }
 
 void Machine::handle_inbox(const InboxItem& item) {
+  Effects& effects = outcome_.effects;
+  // Items keep their order, so those after a postponed one are postponed too.
+  if (effects.postponed_items > 0) {
+    ++effects.postponed_items;
+    return;
+  }
+  const auto* replacement = std::get_if<ReplaceData>(&item);
+  const Seat* seat = replacement != nullptr ? seat_of(replacement->player) : nullptr;
+  if (replacement != nullptr) {
+    if (seat == nullptr) return;
+    // Earlier ticks that are not stored yet may have saved other data. This overwrites theirs.
+    effects.requests.emplace_back(SaveData{replacement->player, replacement->data});
+  }
+  if (!simulation_->handle_inbox(item, effects)) refuse(item, reason::unknown_message, effects);
+  if (effects.postponed_items > 0) return;
+
+  if (seat != nullptr) outcome_.accounts_with_replaced_data.insert(seat->account);
   if (const auto* result = std::get_if<TransferResult>(&item)) pending_transfers_.erase(result->id);
-  if (const auto* replacement = std::get_if<ReplaceData>(&item)) {
-    if (!seats_.contains(replacement->player)) return;
-    // Earlier ticks may have stored their own data over it.
-    outcome_.effects.requests.emplace_back(SaveData{replacement->player, replacement->data});
-  }
-  if (!simulation_->handle_inbox(item, outcome_.effects)) {
-    refuse(item, reason::unknown_message, outcome_.effects);
-  }
 }
 
 void Machine::pay(ObjectId player, Amounts items) {
@@ -68,8 +77,14 @@ void Machine::take_requests() {
       [&](Transfer& transfer) {
         transfer.id = ++last_transfer_;
         transfer.counter = ++payments_;
-        auto& accounts = pending_transfers_[transfer.id];
-        for (const Transfer::Change& change : transfer.changes) accounts.push_back(change.account);
+        // A service has no players to hold back, and the database does not let it sleep while a
+        // result is in its inbox. It must not wait for one, because a result that makes it fail is
+        // taken out of that inbox.
+        if (!kind_->is_service) {
+          auto& accounts = pending_transfers_[transfer.id];
+          for (const Transfer::Change& change : transfer.changes)
+            accounts.push_back(change.account);
+        }
         outcome_.consequences.emplace_back(std::move(transfer));
       },
       [&](auto& request) { outcome_.consequences.emplace_back(std::move(request)); }};
@@ -84,7 +99,6 @@ void Machine::take_effects() {
   Effects& effects = outcome_.effects;
   for (Reward& reward : effects.rewards) pay(reward.player, std::move(reward.items));
   take_requests();
-  outcome_.unread_mail = effects.refused_mail;
   for (const Effects::Send& send : effects.sends) check(send.message);
   for (const Effects::Answer& answer : effects.answers) check(answer.result);
   for (const Effects::Kick& kick : effects.kicks) {

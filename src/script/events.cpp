@@ -61,7 +61,7 @@ class EventWriter {
       add_message("message", {{"to", name_of(player)}}, message);
     }
     for (const auto& answer : effects.answers) add_result(name_of(answer.player), answer.result);
-    for (const room::ReceivedMail& mail : outcome.unread_mail) {
+    for (const room::ReceivedMail& mail : effects.refused_mail) {
       add("refusal", {{"mail", mail.message.name}, {"reason", reason::unknown_message}});
     }
     if (const auto& end = effects.settlement) {

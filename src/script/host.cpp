@@ -19,13 +19,16 @@ namespace {
 /// Once it has taken this much, the timers that are still due wait for the next tick.
 constexpr std::int64_t guard_work_for_timers = lua::max_work / 2;
 
-/// Drops what was asked for after the first `count` requests. Messages to players still go out.
-void drop_requests(room::Effects& effects, std::size_t count) {
+/// Drops the requests after the first `count`, and returns whether there were any to drop. Messages
+/// to players still go out.
+bool drop_requests(room::Effects& effects, std::size_t count) {
   const auto first = effects.requests.begin() + static_cast<std::ptrdiff_t>(count);
   const auto dropped = std::ranges::remove_if(
       first, effects.requests.end(),
       [](const auto& request) { return !std::holds_alternative<room::Tell>(request); });
+  const bool has_dropped = !dropped.empty();
   effects.requests.erase(dropped.begin(), dropped.end());
+  return has_dropped;
 }
 
 /// The time since the last `tick`, if one is due. A room that opened without that handler has the
@@ -64,7 +67,7 @@ void Host::push_player(ObjectId player) {
 void Host::begin_change() {
   lua::Sandbox& sandbox = program().sandbox();
   image_.clear();
-  if (std::exchange(room_->has_run, true)) return;
+  if (std::exchange(room_->has_unchecked_changes, true)) return;
   sandbox.prefetch();
   sandbox.reset_work_budget();
 }
@@ -77,33 +80,42 @@ std::int64_t Host::work_left() {
   return program().sandbox().work_left();
 }
 
+std::int64_t Host::work_so_far() {
+  return lua::max_work - work_left() + room_->guard_work;
+}
+
 void Host::call(Handler handler, const Push& push, int results, const Read& read) {
   begin_change();
   lua_State* const state = program_->state();
   if (lua_checkstack(state, LUA_MINSTACK) == 0) throw lua::Fault("handlers are nested too deeply");
   const int top = lua_gettop(state);
-  const std::size_t requests = effects().requests.size();
+  const std::size_t earlier_requests = effects().requests.size();
   const bool was_finished = room_->is_finished;
+  // A hook may run within another handler. The outermost one guards the data for both.
   const bool is_outermost = room_->data_guard == DataGuard::none;
   if (is_outermost) {
-    room_->data_guard = Program::is_hook(handler) ? DataGuard::requests : DataGuard::undo;
+    room_->data_guard = Program::is_hook(handler) ? DataGuard::check_only : DataGuard::undo;
   }
-  const auto end_guard = [&]() -> std::optional<std::string> {
+  const auto check_data = [&]() -> std::optional<std::string> {
     if (!is_outermost) return std::nullopt;
-    return end_data_guard(*program_, *room_, effects().requests.size() > requests);
+    return check_data_changes(*program_, *room_, effects().requests.size() > earlier_requests);
   };
   const auto undo = [&] {
     lua_settop(state, top);
-    end_guard();
-    drop_requests(effects(), requests);
-    if (!was_finished && room_->is_finished) effects().settlement->rewards.clear();
+    bool has_dropped = drop_requests(effects(), earlier_requests);
+    if (!was_finished && room_->is_finished) {
+      has_dropped |= !std::exchange(effects().settlement->rewards, {}).empty();
+    }
+    // The data may be the record of what was dropped, such as "this reward has been claimed".
+    if (is_outermost && has_dropped) return undo_data_changes(*program_, *room_);
+    check_data();
   };
   try {
     program_->push_handler(handler);
     program_->sandbox().call(1 + (push ? push(state) : 0), results);
     if (read) read(state);
     lua_settop(state, top);
-    if (const auto problem = end_guard()) throw lua::Error(*problem);
+    if (const auto problem = check_data()) throw lua::Error(*problem);
   } catch (const BadValue& error) {
     undo();
     throw lua::Error(error.what());
@@ -130,14 +142,14 @@ bool Host::run(Handler handler, const Push& push, int results, const Read& read)
 void Host::start_tick(Tick tick, room::Effects& effects) {
   RoomContext& room = *room_;
   room.tick = tick;
-  room.guard_work = 0;
-  if (room.held) effects.append(std::move(*std::exchange(room.held, nullptr)));
+  room.guard_work = room.inbox_work = 0;
+  if (room.reload_effects) effects.append(std::move(*std::exchange(room.reload_effects, nullptr)));
   room.effects = &effects;
   if (!std::exchange(room.has_patches, false)) return;
-  room.names_sent = room.names.all().size();
-  if (room.state) room.state->clear_patch();
+  room.short_names_sent = room.short_names.all().size();
+  if (room.state_tracker) room.state_tracker->clear_patch();
   for (auto& [id, player] : room.players) {
-    if (player.view) player.view->clear_patch();
+    if (player.view_tracker) player.view_tracker->clear_patch();
   }
 }
 
@@ -147,9 +159,9 @@ void Host::open() {
   // A made-up key must leave nothing in the store, whatever `open` sets up.
   const bool is_keyed = !room_->key().empty();
   if (room_->is_service() && !is_keyed) room_->blank_hash = hash_of(save_tables(*program_, *room_));
-  room_->is_running_for_open = is_keyed;
+  room_->sets_timers_from_open = is_keyed;
   run({"", "open"});
-  room_->is_running_for_open = false;
+  room_->sets_timers_from_open = false;
   if (is_keyed) room_->blank_hash = hash_of(save_tables(*program_, *room_));
 }
 
@@ -161,12 +173,12 @@ bool Host::run_due_timer() {
   if (!has({"timer", timer->name})) {
     room_->log(fmt::format("a timer is dropped: the script has no timer.{}", timer->name), true);
   }
-  room_->is_running_for_open = timer->is_from_open;
+  room_->sets_timers_from_open = timer->is_from_open;
   run({"timer", timer->name}, [&](lua_State* state) {
     lua::push_value(state, timer->args.bytes);
     return 1;
   });
-  room_->is_running_for_open = false;
+  room_->sets_timers_from_open = false;
   return true;
 }
 
@@ -188,7 +200,7 @@ void Host::run_tick_handler() {
 }
 
 std::size_t Host::end_tick() {
-  if (!std::exchange(room_->has_run, false)) return 0;
+  if (!std::exchange(room_->has_unchecked_changes, false)) return 0;
   const std::size_t size = check_tables(*program_, *room_);
   room_->has_patches = true;
   if (std::exchange(room_->message_work, 0) > 0) {
@@ -213,7 +225,7 @@ void Host::add_player(const room::Entrant& entrant) {
   lua_newtable(program_->state());
   push_table(program_->state(), entrant.data);
   program_->add_player(entrant.player, player.name);
-  remember_data(*program_, *room_, entrant.player);
+  mark_data_stored(*program_, *room_, entrant.player);
 }
 
 void Host::unlist_player(ObjectId player) {

@@ -115,6 +115,8 @@ class Host {
   /// Call it before anything changes the tables.
   void begin_change();
 
+  std::int64_t work_so_far();
+
   /// As run(), but the handler must exist, and its failure is thrown as a lua::Error.
   void call(Handler handler, const Push& push, int results, const Read& read);
   room::Result answer(const room::Message& message,

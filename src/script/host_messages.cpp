@@ -14,9 +14,11 @@
 namespace troupe::script {
 namespace {
 
-// Clients choose how many messages a tick has, so those must not be able to use up its work.
+// Clients and other rooms choose how many messages and inbox items a tick has, so those must not be
+// able to use up the tick's work budget. Past these shares, messages are refused and items wait.
 constexpr std::int64_t work_for_all_messages = lua::max_work / 2;
 constexpr std::int64_t work_for_one_players_messages = lua::max_work / 4;
+constexpr std::int64_t work_for_inbox = lua::max_work / 4;
 
 bool changes_balances(const room::Request& request) {
   return std::holds_alternative<room::Reward>(request) ||
@@ -130,7 +132,6 @@ bool Host::handle_message(ObjectId player, room::InputNumber number, const room:
     result.refusal = reason::busy;
   } else {
     begin_change();
-    const auto work_so_far = [this] { return room_->guard_work - work_left(); };
     const std::int64_t work_before = work_so_far();
     result = answer(message, [&](lua_State*) { push_player(player); });
     const std::int64_t work = work_so_far() - work_before;
@@ -145,8 +146,17 @@ bool Host::handle_message(ObjectId player, room::InputNumber number, const room:
 
 bool Host::handle_inbox(const room::InboxItem& item) {
   const auto deliver = [&](Handler handler, const auto& what) {
+    if (!has(handler)) return false;
+    // A service gives each handler a budget of its own, and postpones items by itself.
+    if (room_->inbox_work >= work_for_inbox && !room_->is_service()) {
+      ++effects().postponed_items;
+      return true;
+    }
+    begin_change();
+    const std::int64_t work_before = work_so_far();
     run(handler, [&](lua_State* state) { return push_arguments(state, what); });
-    return has(handler);
+    room_->inbox_work += work_so_far() - work_before;
+    return true;
   };
   const Overloaded handle{
       [&](const room::ReceivedMail& mail) { return deliver({"mail", mail.message.name}, mail); },
@@ -170,7 +180,7 @@ bool Host::handle_inbox(const room::InboxItem& item) {
         begin_change();
         push_table(program_->state(), replacement.data);
         program_->pop_into_slot(replacement.player, Program::data);
-        remember_data(*program_, *room_, replacement.player);
+        mark_data_stored(*program_, *room_, replacement.player);
         return true;
       },
       [&](const room::ReplaceState& replacement) {

@@ -83,8 +83,8 @@ void Host::release_memory() {
   image();
   image_.shrink_to_fit();
   program_.reset();
-  room_->state.reset();
-  for (auto& [id, player] : room_->players) player.view.reset();
+  room_->state_tracker.reset();
+  for (auto& [id, player] : room_->players) player.view_tracker.reset();
 }
 
 void Host::save(stored::script::State::Builder out) {
@@ -122,8 +122,8 @@ std::unique_ptr<Host> Host::reloaded(const content::SharedBundle& content,
   const bool has_new_scripts = blueprint.script != room_->origin.blueprint->script ||
                                !have_same_scripts(*content, *room_->origin.content);
   if (has_new_scripts && room_->is_open && next->has({"", "reload"})) {
-    next->room_->held = std::make_unique<room::Effects>();
-    next->room_->effects = next->room_->held.get();
+    next->room_->reload_effects = std::make_unique<room::Effects>();
+    next->room_->effects = next->room_->reload_effects.get();
     next->call({"", "reload"}, {}, 0, {});
     next->end_tick();
   }
@@ -134,31 +134,32 @@ void Host::write_snapshot(ObjectId player, wire::script::Update::Builder out) {
   program();
   const auto snapshot_of = [&](const std::optional<lua::ChangeTracker>& tracker) {
     Bytes bytes;
-    if (tracker) tracker->write_snapshot(room_->names, bytes);
+    if (tracker) tracker->write_snapshot(room_->short_names, bytes);
     return bytes;
   };
-  out.setState(room::as_data(snapshot_of(room_->state)));
+  out.setState(room::as_data(snapshot_of(room_->state_tracker)));
   if (const auto found = room_->players.find(player); found != room_->players.end()) {
-    out.setView(room::as_data(snapshot_of(found->second.view)));
+    out.setView(room::as_data(snapshot_of(found->second.view_tracker)));
   }
-  write_names(room_->names.all(), out);
+  write_names(room_->short_names.all(), out);
 }
 
 ByteSpan Host::patch_for(ObjectId player) const {
   if (!room_->has_patches) return {};
-  const auto& tracker = player == ObjectId::none ? room_->state : room_->players.at(player).view;
+  const auto& tracker =
+      player == ObjectId::none ? room_->state_tracker : room_->players.at(player).view_tracker;
   return tracker ? tracker->patch() : ByteSpan();
 }
 
 bool Host::has_news_for(ObjectId player) const {
   return !patch_for(player).empty() ||
-         (player == ObjectId::none && room_->names.all().size() > room_->names_sent);
+         (player == ObjectId::none && room_->short_names.all().size() > room_->short_names_sent);
 }
 
 void Host::write_frame(ObjectId player, wire::script::Update::Builder out) const {
   if (player != ObjectId::none) return out.setView(room::as_data(patch_for(player)));
   out.setState(room::as_data(patch_for(player)));
-  write_names(std::span(room_->names.all()).subspan(room_->names_sent), out);
+  write_names(std::span(room_->short_names.all()).subspan(room_->short_names_sent), out);
 }
 
 Value Host::data_of(ObjectId player) {

@@ -92,8 +92,8 @@ Player& player_argument(lua_State* state) {
   return Host::of(state).room().players.at(Program::player_at(state, 1));
 }
 
-void reach_data_of_argument(lua_State* state) {
-  reach_data(Program::of(state), Host::of(state).room(), Program::player_at(state, 1));
+void note_data_access_of_player(lua_State* state) {
+  note_data_access(Program::of(state), Host::of(state).room(), Program::player_at(state, 1));
 }
 
 void push_balances(lua_State* state) {
@@ -115,7 +115,7 @@ int read_player_field(lua_State* state) {
   } else if (field == "view") {
     lua_getiuservalue(state, 1, Program::view);
   } else if (field == "data") {
-    reach_data_of_argument(state);
+    note_data_access_of_player(state);
     lua_getiuservalue(state, 1, Program::data);
   } else if (field == "balances") {
     push_balances(state);
@@ -139,7 +139,7 @@ int write_player_field(lua_State* state) {
         "player.{} cannot be set; keep it in player.view, player.data or room.state", field));
   }
   require_table(state, player_type, field);
-  if (field == "data") reach_data_of_argument(state);
+  if (field == "data") note_data_access_of_player(state);
   lua_setiuservalue(state, 1, field == "view" ? Program::view : Program::data);
   return 0;
 }

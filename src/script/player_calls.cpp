@@ -18,7 +18,7 @@ int pay(lua_State* state) {
   const ObjectId player = Host::player_at(state, 1);
   Amounts items = rewards_at(state, 2, "a payment");
   // The data may have changed through another path to its tables, and must not be older than this.
-  reach_data(Program::of(state), Host::of(state).room(), player);
+  note_data_access(Program::of(state), Host::of(state).room(), player);
   ask(state, room::Reward{player, std::move(items)});
   return 0;
 }

@@ -1,9 +1,9 @@
 #include "script/player_data.hpp"
 
 #include <algorithm>
+#include <boost/range/adaptor/reversed.hpp>
 #include <utility>
 
-#include "lua/bad_keys.hpp"
 #include "lua/image.hpp"
 #include "lua/values.hpp"
 #include "lua/walk.hpp"
@@ -13,10 +13,10 @@
 namespace troupe::script {
 namespace {
 
-/// Of copying the data before a handler and after it.
+/// The work of backing up one byte of data before a handler, and of checking it afterwards.
 constexpr std::int64_t work_of_a_guarded_byte = 6;
 
-/// The room's image has the data too, so this throws BadValue if an image cannot hold it.
+/// The room's image contains the data too. Throws BadValue if an image cannot hold it.
 void check_for_image(Program& program, const Player& player, ObjectId id) {
   lua_State* const state = program.state();
   lua::restoring_stack(state, [&] {
@@ -27,11 +27,9 @@ void check_for_image(Program& program, const Player& player, ObjectId id) {
   });
 }
 
-/// Throws BadValue if it cannot be saved.
-Value read_data(Program& program, const RoomContext& room, ObjectId id) {
+/// Throws BadValue if the database cannot hold the data.
+Value encode_data(Program& program, const Player& player, ObjectId id) {
   lua_State* const state = program.state();
-  const Player& player = room.players.at(id);
-  check_for_image(program, player, id);
   return lua::restoring_stack(state, [&] {
     program.push_slot(id, Program::data);
     Value data = lua::to_value(state, lua_gettop(state), slot_name(player, "data"),
@@ -41,29 +39,37 @@ Value read_data(Program& program, const RoomContext& room, ObjectId id) {
   });
 }
 
-/// Data that cannot be saved even before the handler changes it costs its player the seat.
-Value copy_data(Program& program, RoomContext& room, ObjectId player) {
+/// Throws BadValue if either the room's image or the database cannot hold the data.
+Value read_data(Program& program, const RoomContext& room, ObjectId id) {
+  const Player& player = room.players.at(id);
+  check_for_image(program, player, id);
+  return encode_data(program, player, id);
+}
+
+/// If the data cannot be saved even before the handler changes it, the player is kicked.
+TableBackup back_up_data(Program& program, RoomContext& room, ObjectId player) {
+  Value data;
   try {
-    Value data = read_data(program, room, player);
-    room.guard_work += work_of_a_guarded_byte * std::ssize(data.bytes);
-    return data;
+    data = encode_data(program, room.players.at(player), player);
   } catch (const BadValue& error) {
     room.effects->kicks.push_back({player, reason::script_error});
     program.sandbox().charge(work_of_a_guarded_byte * room::limit::player_data_bytes);
     throw lua::Error(error.what());
   }
+  room.guard_work += work_of_a_guarded_byte * std::ssize(data.bytes);
+  program.push_slot(player, Program::data);
+  TableBackup backup(program.state(), -1, std::move(data));
+  lua_pop(program.state(), 1);
+  return backup;
 }
 
-void put_data_back(Program& program, ObjectId player, const Value& before) {
-  lua_State* const state = program.state();
-  push_table(state, before);
-  const int fresh = lua_gettop(state);
-  program.push_slot(player, Program::data);
-  // Another player's data may share a table with this, and would keep the key.
-  lua::remove_bad_keys(state, fresh + 1, lua::Recipient::script);
-  if (!keep_equal_tables(state, fresh + 1, fresh)) lua_pop(state, 1);
-  program.pop_into_slot(player, Program::data);
-  lua_settop(state, fresh - 1);
+void end_data_guard(Program& program, RoomContext& room) {
+  for (const auto& [player, backup] : room.accessed_data) {
+    room.players.at(player).is_data_guarded = false;
+    if (backup) backup->release(program.state());
+  }
+  room.accessed_data.clear();
+  room.data_guard = DataGuard::none;
 }
 
 }  // namespace
@@ -72,48 +78,57 @@ Value data_of(Program& program, const RoomContext& room, ObjectId player) {
   return as_fault([&] { return read_data(program, room, player); });
 }
 
-void remember_data(Program& program, RoomContext& room, ObjectId player) {
+void mark_data_stored(Program& program, RoomContext& room, ObjectId player) {
   room.players.at(player).data_hash = hash_of(data_of(program, room, player).bytes);
   room.checked_data.erase(player);
 }
 
-void reach_data(Program& program, RoomContext& room, ObjectId id) {
+void note_data_access(Program& program, RoomContext& room, ObjectId id) {
   Player& player = room.players.at(id);
   if (room.data_guard != DataGuard::none && !player.is_data_guarded) {
-    std::optional<Value> before;
-    if (room.data_guard == DataGuard::undo) before = copy_data(program, room, id);
-    room.reached_data.push_back({id, std::move(before)});
+    std::optional<TableBackup> backup;
+    if (room.data_guard == DataGuard::undo) backup = back_up_data(program, room, id);
+    room.accessed_data.push_back({id, std::move(backup)});
     player.is_data_guarded = true;
   }
   player.may_have_changed_data = true;
 }
 
-std::optional<std::string> end_data_guard(Program& program, RoomContext& room, bool has_requests) {
-  const DataGuard guard = std::exchange(room.data_guard, DataGuard::none);
-  if (room.reached_data.empty()) return std::nullopt;
-  const std::vector<ReachedData> reached = std::exchange(room.reached_data, {});
-  for (const ReachedData& data : reached) room.players.at(data.player).is_data_guarded = false;
-  if (guard == DataGuard::requests && !has_requests) return std::nullopt;
-  std::vector<Value> after;
-  after.reserve(reached.size());
-  try {
-    for (const ReachedData& data : reached) after.push_back(read_data(program, room, data.player));
-  } catch (const BadValue& error) {
-    room.guard_work += work_of_a_guarded_byte * room::limit::player_data_bytes;
-    for (const auto& [id, before] : reached) {
-      if (before) put_data_back(program, id, *before);
+std::optional<std::string> check_data_changes(Program& program, RoomContext& room,
+                                              bool has_requests) {
+  if (room.data_guard == DataGuard::undo || has_requests) {
+    std::vector<Value> checked;
+    checked.reserve(room.accessed_data.size());
+    try {
+      for (const AccessedData& accessed : room.accessed_data) {
+        checked.push_back(read_data(program, room, accessed.player));
+      }
+    } catch (const BadValue& error) {
+      room.guard_work += work_of_a_guarded_byte * room::limit::player_data_bytes;
+      undo_data_changes(program, room);
+      return error.what();
     }
-    return error.what();
+    for (std::size_t i = 0; i < checked.size(); ++i) {
+      room.checked_data[room.accessed_data[i].player] = std::move(checked[i]);
+    }
   }
-  for (std::size_t i = 0; i < reached.size(); ++i) {
-    room.checked_data[reached[i].player] = std::move(after[i]);
-  }
+  end_data_guard(program, room);
   return std::nullopt;
+}
+
+// Two players' data may share a table. Its oldest backup must then be restored last.
+void undo_data_changes(Program& program, RoomContext& room) {
+  for (const auto& [player, backup] : boost::adaptors::reverse(room.accessed_data)) {
+    if (!backup) continue;
+    backup->restore_and_push(program.state());
+    program.pop_into_slot(player, Program::data);
+  }
+  end_data_guard(program, room);
 }
 
 void save_data_if_changed(Program& program, RoomContext& room, ObjectId id) {
   Player& player = room.players.at(id);
-  const bool was_reached = std::exchange(player.may_have_changed_data, false);
+  const bool was_accessed = std::exchange(player.may_have_changed_data, false);
   std::optional<Value> data;
   if (const auto checked = room.checked_data.find(id); checked != room.checked_data.end()) {
     data = std::move(checked->second);
@@ -122,10 +137,11 @@ void save_data_if_changed(Program& program, RoomContext& room, ObjectId id) {
   try {
     data = read_data(program, room, id);
   } catch (const BadValue& error) {
-    if (was_reached) {
+    if (was_accessed) {
       as_fault([&] { check_for_image(program, player, id); });
-      // What a world pays for a kill may have had its record in the data.
-      std::erase_if(room.effects->rewards, [id](const auto& paid) { return paid.player == id; });
+      // The script may have recorded a world's reward for a kill in the data that is now lost.
+      std::erase_if(room.effects->rewards,
+                    [id](const auto& reward) { return reward.player == id; });
       room.effects->kicks.push_back({id, reason::script_error});
     }
     room.log(std::string("a change to a player's data is not stored: ") + error.what(), true);

@@ -44,7 +44,7 @@ int after(lua_State* state) {
   if (std::isnan(ms) || ms > longest_ms) throw lua::Error("a timer must be due within ten years");
 
   Timer timer{.name = text_at(state, 3, "a timer's name"),
-              .is_from_open = room.is_running_for_open};
+              .is_from_open = room.sets_timers_from_open};
   room::check_name("a timer's name", timer.name);
   if (!Program::of(state).has({"timer", timer.name})) {
     throw lua::Error(fmt::format("the script has no function timer.{}", timer.name));
@@ -104,7 +104,7 @@ int transfer(lua_State* state) {
     Amounts items = amounts_at(state, -1, fmt::format("the change of {}", account));
     request.changes.push_back({account, std::move(items)});
     const ObjectId player = Program::of(state).player_named(account);
-    if (player != ObjectId::none) reach_data(Program::of(state), room, player);
+    if (player != ObjectId::none) note_data_access(Program::of(state), room, player);
   });
   request.context = context_at(state, 3);
   ask(state, std::move(request));

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "lua/change_tracker.hpp"
+#include "script/table_backup.hpp"
 #include "script/timers.hpp"
 #include "troupe/kind.hpp"
 
@@ -16,62 +17,66 @@ inline constexpr std::string_view service_kind_name = "service";
 /// The tick of a service, and of a scripted room that has no `tick` handler.
 inline constexpr TickLength shortest_tick{10};
 
-/// The most that each of a room's tables may take when it is saved.
+/// The largest size that each of a room's tables may have when it is saved.
 namespace limit {
-inline constexpr std::size_t state_bytes = 1 << 20;  ///< Of a room with players.
+inline constexpr std::size_t state_bytes = 1 << 20;  ///< `room.state` in a room with players.
 inline constexpr std::size_t view_bytes = 256 << 10;
-inline constexpr std::size_t hidden_bytes = 4 << 20;  ///< Of `secret`, and of a service's `state`.
-inline constexpr std::size_t image_bytes = 32 << 20;  ///< Of all together.
+inline constexpr std::size_t hidden_bytes = 4 << 20;  ///< Each table that no client sees.
+inline constexpr std::size_t image_bytes = 32 << 20;  ///< All of a room's tables together.
 }  // namespace limit
 
+/// What the host knows of a player, apart from its Lua tables.
 struct Player {
   std::string name;
-  std::string display_name;  ///< Empty if it has none.
+  std::string display_name;  ///< Empty if the player has none.
   Amounts balances;
-  std::string data_hash;  ///< Of the data that the store has.
+  std::string data_hash;  ///< The hash of the data that the database has.
   bool is_connected = true;
 
-  bool may_have_changed_data = false;      ///< Only within a tick.
-  bool is_data_guarded = false;            ///< It is in Room::reached_data.
-  std::int64_t message_work = 0;           ///< What its messages have cost in this tick.
-  std::optional<lua::ChangeTracker> view;  ///< None until it is needed.
+  // The rest is not saved.
+  bool may_have_changed_data = false;  ///< A handler has accessed its data in this tick.
+  bool is_data_guarded = false;        ///< The player is in RoomContext::accessed_data.
+  std::int64_t message_work = 0;       ///< The work that its messages have taken in this tick.
+  std::optional<lua::ChangeTracker> view_tracker;  ///< Made when it is first needed.
 };
 
 /// How the running handler's changes to players' data are checked when it returns.
 enum class DataGuard : std::uint8_t {
   none,  ///< No handler is running.
-  undo,  ///< Data that cannot be saved is put back as it was.
+  undo,  ///< The data is backed up, so that the changes can be undone.
 
-  /// A hook can run hundreds of times in a tick, which is too often to copy data for. Its data is
-  /// checked only if it has made a request.
-  requests,
+  /// A hook can run hundreds of times in a tick, which is too often to back up data for. So its
+  /// changes cannot be undone, and they are checked only if it has made a request.
+  check_only,
 };
 
-struct ReachedData {
+/// A player whose data the running handler has accessed.
+struct AccessedData {
   ObjectId player = ObjectId::none;
-  std::optional<Value> before;  ///< With DataGuard::undo.
+  std::optional<TableBackup> backup;  ///< Only with DataGuard::undo.
 };
 
-/// All of a scripted room but its Lua tables.
+/// All the state of a scripted room that is not in its Lua tables.
 struct RoomContext {
   explicit RoomContext(const room::Origin& from) : origin(from), random(from.random()) {
-    // Half the generator's range away from the numbers that a world draws with the same key.
+    // A world draws its own numbers with the same key. Starting half of the generator's range
+    // further on keeps the script's numbers apart from those.
     random.state += std::uint64_t{1} << 63;
   }
 
   bool is_service() const { return origin.blueprint->kind == service_kind_name; }
 
-  /// The part of a service's address after the slash, or nothing.
+  /// The part of a service's address after the slash. Empty if there is no slash.
   std::string_view key() const {
     const std::size_t slash = origin.address.find('/');
     return slash == std::string::npos ? "" : std::string_view(origin.address).substr(slash + 1);
   }
 
-  /// It opens in tick 1.
+  /// The time since the room opened, which it does in tick 1.
   std::int64_t time_ms() const { return origin.tick_length().ms_at(tick - 1); }
 
-  /// A tick has at most a few lines, so that a loop that prints costs no memory. Prints leave space
-  /// for errors.
+  /// Adds a line to the tick's log, unless that is full. The limit keeps a loop that prints from
+  /// using up memory, and it is higher for errors so that prints cannot hide them.
   void log(std::string text, bool is_error) const {
     const std::size_t most_lines = is_error ? 200 : 100;
     if (effects->log.size() < most_lines) effects->log.push_back({std::move(text), is_error});
@@ -81,30 +86,39 @@ struct RoomContext {
   Tick tick = 0;
   Random random;
   boost::container::flat_map<ObjectId, Player> players;
-  std::vector<ObjectId> join_order;  ///< Without a player whose `leave` is running.
+  std::vector<ObjectId> join_order;  ///< Lacks a player whose `leave` handler is running.
   Timers timers;
-  bool is_open = false;
-  bool is_finished = false;
-  std::string blank_hash;  ///< Of the image of a service that need not be stored.
+  bool is_open = false;      ///< The `open` handler has run.
+  bool is_finished = false;  ///< The script has called `room:finish`.
 
-  // None of these is saved.
-  std::unique_ptr<room::Effects> held;  ///< What `reload` asked for, until the tick begins.
-  room::Effects* effects = nullptr;     ///< Where handlers' requests go.
-  bool is_running_for_open = false;
-  bool has_run = false;           ///< A handler has, since the tables were last checked.
-  std::int64_t message_work = 0;  ///< What all players' messages have cost in this tick.
+  /// A service whose image has this hash is as good as new, and need not be kept in the database.
+  std::string blank_hash;
+
+  // The rest is not saved.
+
+  room::Effects* effects = nullptr;  ///< Where the handlers' requests go.
+
+  /// What the `reload` handler asked for. It runs before its tick begins, so this waits for that.
+  std::unique_ptr<room::Effects> reload_effects;
+
+  bool sets_timers_from_open = false;  ///< The running handler's timers get Timer::is_from_open.
+  bool has_unchecked_changes = false;  ///< A handler has run since the tables were last checked.
+
+  // The work that the running tick has spent on each of these.
+  std::int64_t message_work = 0;  ///< All players' messages.
+  std::int64_t inbox_work = 0;    ///< Mail and the other inbox items.
+  std::int64_t guard_work = 0;    ///< Backing up and checking players' data.
 
   DataGuard data_guard = DataGuard::none;
-  std::vector<ReachedData> reached_data;  ///< By the running handler.
-  std::int64_t guard_work = 0;            ///< What its checks have cost in this tick.
+  std::vector<AccessedData> accessed_data;  ///< In the order of their first access.
 
-  /// Players' data as it was when it last passed a check in this tick.
+  /// Each player's data as it was when it last passed a check in this tick.
   boost::container::flat_map<ObjectId, Value> checked_data;
 
-  std::optional<lua::ChangeTracker> state;
-  lua::ShortNames names;
-  std::size_t names_sent = 0;  ///< Before the last tick.
-  bool has_patches = false;
+  std::optional<lua::ChangeTracker> state_tracker;  ///< Finds the changes of `room.state`.
+  lua::ShortNames short_names;
+  std::size_t short_names_sent = 0;  ///< How many of them clients had before the last tick.
+  bool has_patches = false;          ///< The trackers hold the last tick's changes.
 };
 
 }  // namespace troupe::script

@@ -27,7 +27,7 @@ std::size_t check_top(lua_State* state, const RoomContext& room, lua::Recipient 
   try {
     size = check(table);
   } catch (const BadValue& error) {
-    if (room.is_service() || room.held || room.effects == nullptr ||
+    if (room.is_service() || room.reload_effects || room.effects == nullptr ||
         !lua::remove_bad_keys(state, table, reader)) {
       throw;
     }
@@ -47,17 +47,17 @@ std::size_t track(lua_State* state, RoomContext& room, std::optional<lua::Change
     return owner == nullptr ? "room.state" : slot_name(*owner, "view");
   };
   return check_top(state, room, lua::Recipient::client, [&](int table) {
-    return tracker->update(state, table, room.names, name,
+    return tracker->update(state, table, room.short_names, name,
                            owner == nullptr ? limit::state_bytes : limit::view_bytes);
   });
 }
 
 std::size_t track_visible_tables(Program& program, RoomContext& room) {
   program.push_room_table("state");
-  std::size_t size = track(program.state(), room, room.state, nullptr);
+  std::size_t size = track(program.state(), room, room.state_tracker, nullptr);
   for (auto& [id, player] : room.players) {
     program.push_slot(id, Program::view);
-    size += track(program.state(), room, player.view, &player);
+    size += track(program.state(), room, player.view_tracker, &player);
   }
   return size;
 }
@@ -90,25 +90,8 @@ lua_Integer count_entries(lua_State* state, int table) {
   return count;
 }
 
-/// Pops the replacement. What inspect_tables() gave for the table leaves it as it is.
-void replace_table(Program& program, const char* name) {
-  lua_State* const state = program.state();
-  const int fresh = lua_gettop(state);
-  program.push_room_table(name);
-  if (!lua_istable(state, fresh)) replace_top_if_unreadable(state, fmt::format("room.{}", name));
-  const bool is_equal = keep_equal_tables(state, fresh + 1, fresh);
-  lua_pop(state, 1);
-  if (is_equal) return lua_pop(state, 1);
-  if (!lua_istable(state, fresh)) throw BadValue(fmt::format("'{}' must be a table", name));
-  program.pop_into_room_table(name);
-}
-
-}  // namespace
-
-std::string slot_name(const Player& player, std::string_view slot) {
-  return fmt::format("room:player(\"{}\").{}", player.name, slot);
-}
-
+/// Returns whether the two values are equal. Where a table within `fresh` equals its counterpart in
+/// `old`, the old one takes its place, so that a table with several references stays one table.
 bool keep_equal_tables(lua_State* state, int old, int fresh) {
   if (!lua_istable(state, old) || !lua_istable(state, fresh)) {
     const auto is_nan = [state](int index) {
@@ -132,6 +115,25 @@ bool keep_equal_tables(lua_State* state, int old, int fresh) {
     }
   }
   return is_equal;
+}
+
+/// Pops the replacement. What inspect_tables() gave for the table leaves it as it is.
+void replace_table(Program& program, const char* name) {
+  lua_State* const state = program.state();
+  const int fresh = lua_gettop(state);
+  program.push_room_table(name);
+  if (!lua_istable(state, fresh)) replace_top_if_unreadable(state, fmt::format("room.{}", name));
+  const bool is_equal = keep_equal_tables(state, fresh + 1, fresh);
+  lua_pop(state, 1);
+  if (is_equal) return lua_pop(state, 1);
+  if (!lua_istable(state, fresh)) throw BadValue(fmt::format("'{}' must be a table", name));
+  program.pop_into_room_table(name);
+}
+
+}  // namespace
+
+std::string slot_name(const Player& player, std::string_view slot) {
+  return fmt::format("room:player(\"{}\").{}", player.name, slot);
 }
 
 void push_table(lua_State* state, const Value& value) {

@@ -20,10 +20,6 @@ auto as_fault(Work work) {
 /// What errors call a player's "view" or "data".
 std::string slot_name(const Player& player, std::string_view slot);
 
-/// Whether the two values are equal. Where a table within `fresh` equals its counterpart in `old`,
-/// that takes its place, so a table that several paths lead to stays one table.
-bool keep_equal_tables(lua_State* state, int old, int fresh);
-
 /// Pushes the value if it is a table, and else an empty one.
 void push_table(lua_State* state, const Value& value);
 

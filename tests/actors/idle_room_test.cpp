@@ -82,20 +82,30 @@ class IdleRoom : public testing::Test {
     }
   }
 
+  static room::InboxItem mail_named(const std::string& name) {
+    room::ReceivedMail mail;
+    mail.message.name = name;
+    return mail;
+  }
+
   /// Hands the room mail of these names, with ids from 1, and returns the first record about it.
   store::RoomRecord post(const std::vector<std::string>& names) {
+    std::vector<room::InboxItem> items;
+    std::ranges::transform(names, std::back_inserter(items), mail_named);
+    hand_items(items);
+    return record_about_mail();
+  }
+
+  void hand_items(const std::vector<room::InboxItem>& items) {
     store::Rows rows;
-    for (const std::string& name : names) {
-      room::ReceivedMail mail;
-      mail.message.name = name;
-      store::post_item(rows, 1, mail);
+    for (const room::InboxItem& item : items) {
+      store::post_item(rows, 1, item);
       rows.inbox.back().id = std::ssize(rows.inbox);
     }
     DeliverItems message;
     message.items.epoch = store::Room().epoch;
     message.items.entries = std::move(rows.inbox);
     tell(room_, std::move(message));
-    return record_about_mail();
   }
 
   store::RoomRecord record_about_mail() {
@@ -227,6 +237,24 @@ TEST_F(IdleRoom, LeavesTheMailOfATickThatFailsInItsInbox) {
   const store::RoomRecord failure = post({"gift", "poison"});
   EXPECT_TRUE(failure.has_failed());
   EXPECT_TRUE(failure.taken.empty());
+}
+
+// While a replacement is not reported as taken, the database ignores the data that the room saves.
+TEST_F(IdleRoom, DoesNotReportAReplacementOfDataInATickThatFails) {
+  hand_items({room::ReplaceData{player}});
+  EXPECT_THAT(record_about_mail().accounts_with_replaced_data, ElementsAre("player1"));
+  hand_items({room::ReplaceData{player}, mail_named("poison")});
+  const store::RoomRecord failure = record_about_mail();
+  EXPECT_TRUE(failure.has_failed());
+  EXPECT_THAT(failure.accounts_with_replaced_data, testing::IsEmpty());
+}
+
+TEST_F(IdleRoom, DoesNotReportAReplacementOfDataForAPlayerWhoLeftEarlierInTheTick) {
+  boost::asio::post(loop_.io(), [this] {
+    tell(room_, SubmitInput{attach_id, {player, room::Remove{"asked"}}});
+    hand_items({room::ReplaceData{player}});
+  });
+  EXPECT_THAT(record_about_mail().accounts_with_replaced_data, testing::IsEmpty());
 }
 
 TEST_F(IdleRoom, TakesPostponedMailInLaterTicks) {

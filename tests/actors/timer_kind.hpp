@@ -45,7 +45,9 @@ class TimerRoom final : public room::Simulation {
   }
 
   bool handle_inbox(const room::InboxItem& item, room::Effects& effects) override {
-    const std::string& name = std::get<room::ReceivedMail>(item).message.name;
+    const auto* mail = std::get_if<room::ReceivedMail>(&item);
+    if (mail == nullptr) return false;
+    const std::string& name = mail->message.name;
     if (name == "poison") throw BadValue("poisoned");
     if (slow_tick_ == tick_) {
       ++effects.postponed_items;

@@ -163,6 +163,20 @@ TEST_P(Services, ThatThrowGoBackToWhatIsStoredWithoutTheItemToBlame) {
   EXPECT_EQ(bed.replay(room_of_service(bed, "tally")).exit_code, 0);
 }
 
+TEST_P(Services, ThatThrowAtTheResultOfATransferStillGoToSleep) {
+  const Rig rig;
+  TestbedOptions options = post_office(GetParam(), 1);
+  options.program = rig.program();
+  Testbed bed(options);
+  Player ann(bed.node(0).gateway(), "ann");
+  EXPECT_EQ(ann.call("tally", "add", 1), 1);
+  ann.call("tally", "gift", "explode");
+  wait_for("the service to fail", [&] { return bed.count("services WHERE failures > 0") == 1; });
+  wait_until_asleep(bed);
+  EXPECT_EQ(bed.count("inbox WHERE room <> 0"), 0);
+  EXPECT_EQ(ann.call("tally", "add", 1), 2);
+}
+
 TEST(DeadlyCall, IsDroppedAndItsServiceKeepsItsState) {
   const Rig rig;
   TestbedOptions options = post_office(Store::sqlite, 1);

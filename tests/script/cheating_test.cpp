@@ -1,5 +1,6 @@
 // What a client can try against a script that has no fault of its own.
 
+#include "room/postponed.hpp"
 #include "script/script_stage.hpp"
 
 namespace troupe::script::testing {
@@ -191,6 +192,65 @@ TEST(Cheating, AKeyThatIsUndoneLeavesATableThatTwoPlayersShare) {
   stage.send("ann", "share");
   EXPECT_EQ(stage.send("ann", "put", 1.5), Stage::refused("scriptError"));
   EXPECT_EQ(stage.send("bob", "count"), 0);
+}
+
+TEST(Cheating, DataThatIsUndoneStillSharesItsTablesWithTheState) {
+  Stage stage(R"(
+    function game.join(room, player)
+      player.data.bag = { pouch = { "coin" } }
+      room.state.bag, room.state.other = player.data.bag, { "kept" }
+    end
+    function game.on.overfill(room, player)
+      player.data.bag.pouch[2], player.data.bag.box = "gem", {}
+      player.data.text = ("x"):rep(70000)
+    end
+    function game.on.swap(room, player)
+      player.data = { bag = room.state.other, text = ("x"):rep(70000) }
+    end
+    function game.on.put(room, player, item) table.insert(player.data.bag.pouch, item) end)");
+  stage.step({stage.attach("ann")});
+  EXPECT_EQ(stage.send("ann", "overfill"), Stage::refused("scriptError"));
+  EXPECT_EQ(stage.send("ann", "swap"), Stage::refused("scriptError"));
+  stage.send("ann", "put", "key");
+  EXPECT_EQ(value::to_json(stage.asked<room::DataChange>().at(0).data),
+            json(R"({"bag": {"pouch": ["coin", "key"]}})"));
+  EXPECT_EQ(stage.mirror("ann").state(),
+            json(R"({"bag": {"pouch": ["coin", "key"]}, "other": ["kept"]})"));
+}
+
+TEST(Cheating, MuchMailThatAccessesLargeDataTakesSeveralTicksInItsOrder) {
+  Stage stage(R"(
+    function game.on.buy(room, player)
+      player.data.text, room.secret.seen = ("x"):rep(60000), {}
+      room:transfer { ann = { gold = -1 } }
+    end
+    function game.mail.read(room, number)
+      if room:player("ann").data.text then table.insert(room.secret.seen, number) end
+    end
+    function game.transferred(room) table.insert(room.secret.seen, 21) end)");
+  stage.step({stage.attach("ann")});
+  stage.send("ann", "buy");
+  std::vector<room::Input> inputs;
+  Json expected;
+  for (int number = 1; number <= 20; ++number) {
+    room::ReceivedMail mail{"3"};
+    mail.message = {"read", value::from_json(number)};
+    inputs.push_back({{}, mail});
+    expected.push_back(number);
+  }
+  inputs.push_back({{}, room::ReceivedMail{"3", {"unknown"}}});
+  inputs.push_back({{}, room::TransferResult{stage.asked<room::Transfer>().at(0).id}});
+  expected.push_back(21);
+
+  const room::Effects& first = stage.step(inputs).effects;
+  EXPECT_EQ(stage.inspect()["secret"]["seen"].size(), 14);
+  EXPECT_EQ(first.postponed_items, 8);
+  EXPECT_THAT(first.refused_mail, IsEmpty());
+  EXPECT_TRUE(stage.machine().has_pending_transfers());
+
+  EXPECT_EQ(stage.step(room::postponed_inputs(inputs, first)).effects.refused_mail.size(), 1);
+  EXPECT_EQ(stage.inspect()["secret"]["seen"], expected);
+  EXPECT_FALSE(stage.machine().has_pending_transfers());
 }
 
 TEST(Cheating, ManyTimersThatReachLargeDataTakeSeveralTicks) {

@@ -79,7 +79,7 @@ TEST(ScriptRequests, MailKeepsIntegerKeysAndGoesBackIfNoHandlerTakesIt) {
   const auto reply = stage.asked<room::Mail>().at(0);
   EXPECT_EQ(reply.address, "12");
   EXPECT_EQ(value::to_json(reply.message.value), json(R"({"[5]": 1.0, "from": "integer"})"));
-  EXPECT_EQ(stage.step({{{}, room::ReceivedMail{"12", {"other"}}}}).unread_mail.size(), 1);
+  EXPECT_EQ(stage.step({{{}, room::ReceivedMail{"12", {"other"}}}}).effects.refused_mail.size(), 1);
 }
 
 TEST(ScriptRequests, OpensARoomAndHearsWhoIsMissing) {
@@ -113,6 +113,24 @@ TEST(ScriptRequests, AnErrorKeepsChangesToTablesAndDropsWhatWasAskedFor) {
   EXPECT_THAT(outcome.effects.settlement.value().rewards, IsEmpty());
   EXPECT_EQ(stage.mirror("ann").state()["changed"], true);
   EXPECT_THAT(stage.log, HasSubstr("on.broken failed: scripts/game.lua:10:"));
+}
+
+TEST(ScriptRequests, AnErrorThatDropsARequestUndoesTheDataThatRecordsIt) {
+  for (const std::string request :
+       {"player:pay { gold = 50 }", "room:transfer { ann = { gold = 50 } }",
+        "room:mail('bank', 'gift')", "room:finish { rewards = { gold = 50 } }"}) {
+    Stage stage("function game.on.claim(room, player) player.data.claimed = true " + request +
+                " error('oops') end");
+    stage.step({stage.attach("ann")});
+    EXPECT_THAT(stage.step({stage.message("ann", "claim")}).consequences, IsEmpty()) << request;
+  }
+}
+
+TEST(ScriptRequests, AnErrorWithoutARequestKeepsTheChangesToData) {
+  Stage stage("function game.on.go(room, player) player.data.seen = true error('oops') end");
+  stage.step({stage.attach("ann")});
+  stage.send("ann", "go");
+  EXPECT_EQ(value::to_json(stage.asked<room::DataChange>().at(0).data), json(R"({"seen": true})"));
 }
 
 TEST(ScriptRequests, AWrongCallIsAnErrorThatNamesItsCause) {

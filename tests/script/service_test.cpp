@@ -34,7 +34,7 @@ struct Served {
       for (const auto& reply : stage.asked<room::Reply>()) {
         answers.push_back(Stage::json_of(reply.result));
       }
-      for (const auto& mail : outcome.unread_mail) returned_to.push_back(mail.from);
+      for (const auto& mail : outcome.effects.refused_mail) returned_to.push_back(mail.from);
       mails += stage.asked<room::Mail>().size();
       inputs = room::postponed_inputs(inputs, outcome.effects);
     }

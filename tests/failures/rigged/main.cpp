@@ -91,6 +91,10 @@ class Rigged final : public room::Simulation {
           }
         },
         item);
+    const auto* result = std::get_if<room::TransferResult>(&item);
+    if (result != nullptr && text_of(result->context.bytes).ends_with("explode")) {
+      throw std::runtime_error("it has exploded");
+    }
     return real_->handle_inbox(item, effects);
   }
   bool handle_message(ObjectId player, room::InputNumber number, const room::Message& message,
