@@ -1,5 +1,6 @@
 @0xf773261da912fe0b;
 # A world between two ticks, as nodes store it. Clients never see it.
+# src/world/world.hpp and objects.hpp explain the fields.
 
 using Cxx = import "/capnp/c++.capnp";
 $Cxx.namespace("troupe::stored::world");
@@ -8,7 +9,7 @@ struct World {
   random @0 :UInt64;
   lastMonsterSerial @1 :UInt32;
   lastProjectileSerial @2 :UInt32;
-  lives @3 :UInt64;
+  lifeCount @3 :UInt64;
   creatures @4 :List(Creature);
   corpses @5 :List(Corpse);
   casts @6 :List(Cast);
@@ -37,14 +38,14 @@ struct Values {
 }
 
 struct BaseFigures {
-  # What an extension gives this player in place of the content's figures.
+  # The stats that an extension gives this player in place of the content's.
 
   handle @0 :UInt16;
   figures @1 :Figures;
 }
 
 struct Creature {
-  # Its figures follow from the content, and its experience or its row.
+  # Its stats are not stored if they follow from the content, by its experience or its row.
 
   id @0 :UInt32;
   handle @1 :UInt16;
@@ -56,8 +57,8 @@ struct Creature {
   castsPending @7 :UInt16;
   projectilesFlying @8 :UInt16;
   life @9 :UInt64;
-  paceDue @10 :Int64;
-  paceRemainder @11 :Int64;
+  stepDue @10 :Int64;
+  stepRemainder @11 :Int64;
   gcdUntil @12 :Int64;
   mana @13 :Float64;
   manaAt @14 :Int64;
@@ -65,8 +66,8 @@ struct Creature {
   name @16 :Text;
   buffs @17 :List(Buff);
   cooldowns @18 :List(Cooldown);
-  waiting @19 :List(Move);
-  mind @20 :Mind;  # A monster's.
+  waitingMoves @19 :List(Move);
+  monster @20 :Monster;  # Absent for a player.
   loadout @21 :import "protocol.capnp".Loadout;
   team @22 :UInt8;
   heading @23 :UInt8;
@@ -113,19 +114,19 @@ struct Move {
   isLate @2 :Bool;
 }
 
-struct Mind {
+struct Monster {
   row @0 :UInt32;
   target @1 :UInt16;
   group @2 :UInt32;
   targetLife @3 :UInt64;
   homeX @4 :Int32;
   homeY @5 :Int32;
-  nextLook @6 :Int64;
-  strayed @7 :Int32;
+  nextSearchAt @6 :Int64;
+  stepsFromHome @7 :Int32;
   isReturning @8 :Bool;
-  pacesBarred @9 :UInt8;
+  blockedSteps @9 :UInt8;
   fight @10 :Fight;  # Left out if all of it is 0.
-  foes @11 :List(Foe);
+  threatTable @11 :List(ThreatEntry);
   isSummoned @12 :Bool;
 }
 
@@ -139,14 +140,14 @@ struct Fight {
   stepsTaken @6 :Int32;
   distance @7 :Int32;
   isProvoked @8 :Bool;
-  hasStruck @9 :Bool;
-  stepsRound @10 :Int32;
-  stepsHindered @11 :Int32;
+  hasHit @9 :Bool;
+  excusedDetourSteps @10 :Int32;
+  excusedSlowSteps @11 :Int32;
   excusedUntil @12 :Int64;
-  wayLost @13 :Int64;
+  distanceLost @13 :Int64;
 }
 
-struct Foe {
+struct ThreatEntry {
   player @0 :UInt32;
   life @1 :UInt32;
   threat @2 :UInt32;
@@ -179,6 +180,6 @@ struct Projectile {
   x @5 :Int32;
   y @6 :Int32;
   damage @7 :Int64;
-  paceDue @8 :Int64;
-  paceRemainder @9 :Int64;
+  stepDue @8 :Int64;
+  stepRemainder @9 :Int64;
 }

@@ -9,7 +9,7 @@
 
 namespace troupe::battle {
 
-/// A client's copy of a battle. Give it a scene, a snapshot, then frames.
+/// A client's copy of a battle. Give it the scene, then a snapshot, and then each frame.
 class Mirror {
  public:
   struct Operator {
@@ -45,7 +45,7 @@ class Mirror {
   /// Totals over all frames. A snapshot does not reset them.
   struct Counts {
     std::uint64_t deployments = 0;
-    std::uint64_t damage = 0;  ///< Times that an enemy was seen with less hp than before.
+    std::uint64_t damage = 0;  ///< How often an enemy had less hp than in the frame before.
     std::uint64_t deaths = 0;
     std::uint64_t leaks = 0;
   };
@@ -64,7 +64,7 @@ class Mirror {
   Tick tick() const { return tick_; }
 
  private:
-  void count_wounds(capnp::List<wire::battle::Enemy>::Reader enemies);
+  void count_damage(capnp::List<wire::battle::Enemy>::Reader enemies);
 
   room::Terrain terrain_;
   std::vector<int> deploy_rows_;

@@ -14,7 +14,8 @@
 
 namespace troupe::world {
 
-/// A client's copy of what its player sees of a world. Give it a scene, a snapshot, then frames.
+/// A client's copy of what its player sees of a world. Give it the scene, then a snapshot, and then
+/// each frame.
 class Mirror {
  public:
   struct Buff {
@@ -42,13 +43,13 @@ class Mirror {
     int hp = 0;
     int max_hp = 0;
     int level = 0;
-    std::uint32_t monster = 0;
+    std::uint32_t monster = 0;  ///< Its row's id, or 0 for a player.
     std::vector<Buff> buffs;
     std::string name;
     int team = 0;
     bool is_protected = false;
-    std::vector<WindUp> wind_ups;  ///< Those whose `lands_at` has come may still be listed.
-    Value values;                  ///< The game's own. value::to_client_json() reads them.
+    std::vector<WindUp> wind_ups;  ///< Casts that have landed may still be listed.
+    Value values;                  ///< The game's own values. value::to_client_json() reads them.
 
     bool is_alive() const { return state != wire::world::State::DEAD; }
     friend bool operator==(const Creature&, const Creature&) = default;
@@ -62,7 +63,7 @@ class Mirror {
     friend bool operator==(const Projectile&, const Projectile&) = default;
   };
 
-  /// A skill's figures, from the scene.
+  /// A skill, as the scene describes it.
   struct Skill {
     std::string name;
     combat::SkillKind kind{};
@@ -98,7 +99,7 @@ class Mirror {
     std::uint64_t projectile_steps = 0;  ///< Cells that projectiles entered.
     std::uint64_t leaves = 0;            ///< Creatures that left the view.
     std::uint64_t unknown_handles =
-        0;  ///< Records about something not in view. A sound server sends none.
+        0;  ///< Events about an object that is not in view. A correct server sends none.
   };
 
   template <class Object>
@@ -118,38 +119,26 @@ class Mirror {
   const OwnState& own() const { return own_; }
   const Counts& counts() const { return counts_; }
 
-  /// Both give null for a creature that is not in view. Pointers last until the next change.
+  /// Both return null for a creature that is not in view. A pointer is valid until the mirror next
+  /// changes.
   const Creature* self() const;
   const Creature* find(ObjectId id) const;
 
  private:
-  struct BuffFigures {
+  class Updater;
+
+  struct BuffRow {
     Tick duration = 0;
     int max_stacks = 1;
   };
-
-  void add(Tick tick, capnp::List<wire::world::Creature>::Reader creatures);
-  void add(capnp::List<wire::world::Projectile>::Reader projectiles);
-  void set_own(wire::world::Own::Reader own);
-  void apply_event(Tick tick, wire::world::Event::Reader event);
-  void apply_to_creature(Tick tick, wire::world::Event::Reader event, Creature& creature);
-  void start_cooldowns(Tick tick, combat::SkillId id);
-  void add_stack(Tick tick, Creature& creature, combat::BuffId id);
-  void add_wind_up(Tick tick, Creature& caster, grid::Cell cell);
-  grid::Cell cell_at(auto offset) const;
-  void hurt(Creature& creature, std::int64_t amount);
-
-  template <class Object>
-  Object* in_view(ByHandle<Object>& objects, std::uint16_t handle);
 
   ByHandle<Creature> creatures_;
   ByHandle<Projectile> projectiles_;
   Counts counts_;
   OwnState own_;
-  combat::SkillId last_cast_ = 0;  ///< The skill that an `aimCell` is about.
   room::Terrain terrain_;
   std::map<combat::SkillId, Skill> skills_;
-  std::map<combat::BuffId, BuffFigures> buffs_;
+  std::map<combat::BuffId, BuffRow> buffs_;
   std::map<std::uint32_t, std::string> monster_names_;
 };
 

@@ -1,3 +1,5 @@
+// The order of a battle's tick: enemies walk, both sides attack, and the dead are removed.
+
 #include "battle/battle.hpp"
 
 #include <algorithm>
@@ -5,8 +7,9 @@
 #include <numeric>
 #include <utility>
 
-#include "battle/extension.hpp"
+#include "battle/path.hpp"
 #include "combat/rates.hpp"
+#include "core/invariant.hpp"
 
 namespace troupe::battle {
 namespace {
@@ -15,24 +18,23 @@ combat::Position position_of(const Operator& unit) {
   return {static_cast<double>(unit.cell.x), static_cast<double>(unit.cell.y)};
 }
 
-// One product rather than a running sum, so that no error builds up.
-void walk(const Battle& battle, Enemy& enemy) {
+// The distance is one product and not a running sum, so that rounding errors do not add up.
+void walk(const BattleImpl& battle, Enemy& enemy) {
   const Tick now = battle.is_over() ? battle.ended_at : battle.tick;
-  enemy.route.go_to(
-      combat::gain_in(now - enemy.entered_at + 1, battle.tick_length, enemy.row->speed));
+  walk_to(enemy, combat::gain_in(now - enemy.entered_at + 1, battle.tick_length, enemy.row->speed));
 }
 
-bool waits_for_first_operator(const Battle& battle) {
+bool waits_for_first_operator(const BattleImpl& battle) {
   return battle.operator_ids.last_serial == 0 &&
          battle.tick <= battle.layout().wait.in_ticks(battle.tick_length);
 }
 
-void move_enemies(Battle& battle) {
+void move_enemies(BattleImpl& battle) {
   if (waits_for_first_operator(battle)) battle.waited = battle.tick;
   for (Enemy& enemy : battle.enemies) walk(battle, enemy);
   while (battle.entered < battle.schedule.size() &&
          battle.entry_tick(battle.schedule[battle.entered]) <= battle.tick) {
-    battle.enemies.push_back(battle.enemy(battle.schedule[battle.entered++]));
+    battle.enemies.push_back(battle.make_enemy(battle.schedule[battle.entered++]));
   }
   if (!std::ranges::is_sorted(battle.enemies, {}, &Enemy::number)) {
     std::ranges::sort(battle.enemies, {}, &Enemy::number);
@@ -51,7 +53,7 @@ bool reaches(const Operator& unit, combat::Position target) {
          (unit.row->shape == content::RangeShape::front || aside <= 0.5 + combat::tolerance);
 }
 
-int damage_of(const Battle& battle, const Operator& by, const Enemy& victim) {
+int damage_of(const BattleImpl& battle, const Operator& by, const Enemy& victim) {
   int damage = by.row->damage;
   for (Extension* extension : battle.extensions) {
     damage = std::max(0, extension->on_enemy_damage(battle, victim, by, damage));
@@ -59,7 +61,7 @@ int damage_of(const Battle& battle, const Operator& by, const Enemy& victim) {
   return damage;
 }
 
-int damage_of(const Battle& battle, const Enemy& by, const Operator& victim) {
+int damage_of(const BattleImpl& battle, const Enemy& by, const Operator& victim) {
   int damage = by.row->damage;
   for (Extension* extension : battle.extensions) {
     damage = std::max(0, extension->on_operator_damage(battle, victim, by, damage));
@@ -67,11 +69,11 @@ int damage_of(const Battle& battle, const Enemy& by, const Operator& victim) {
   return damage;
 }
 
-void attack_enemies(Battle& battle, Operator& unit) {
+void attack_enemies(BattleImpl& battle, Operator& unit) {
   if (!unit.attacks.is_due(battle.tick)) return;
-  int attacks = 0;  // They are spent only if there is someone to hit.
+  int attacks = 0;  // The timer advances only if there is an enemy to hit.
   for (Enemy& enemy : battle.enemies) {
-    if (enemy.hp == 0 || !reaches(unit, enemy.route.position())) continue;
+    if (enemy.hp == 0 || !reaches(unit, enemy.position)) continue;
     if (attacks == 0) {
       attacks = unit.attacks.advance(battle.tick, unit.row->interval, battle.tick_length);
     }
@@ -81,9 +83,9 @@ void attack_enemies(Battle& battle, Operator& unit) {
   }
 }
 
-// The nearest operator if it is in range, or else the end of the list.
-std::vector<Operator>::iterator target_of(Battle& battle, const Enemy& enemy) {
-  const combat::Position at = enemy.route.position();
+// Returns the nearest operator if it is in range, or else the end of the list.
+std::vector<Operator>::iterator target_of(BattleImpl& battle, const Enemy& enemy) {
+  const combat::Position at = enemy.position;
   const auto nearest = std::ranges::min_element(battle.operators, {}, [&](const Operator& unit) {
     return combat::distance_squared(at, position_of(unit));
   });
@@ -92,7 +94,7 @@ std::vector<Operator>::iterator target_of(Battle& battle, const Enemy& enemy) {
   return is_in_range ? nearest : battle.operators.end();
 }
 
-void fight_back(Battle& battle, Enemy& enemy) {
+void fight_back(BattleImpl& battle, Enemy& enemy) {
   if (enemy.hp == 0 || enemy.row->damage == 0 || !enemy.attacks.is_due(battle.tick)) return;
   auto target = target_of(battle, enemy);
   if (target == battle.operators.end()) return;
@@ -109,25 +111,25 @@ void fight_back(Battle& battle, Enemy& enemy) {
   }
 }
 
-void remove_enemies(Battle& battle) {
+void remove_enemies(BattleImpl& battle) {
   for (const Enemy& enemy : battle.enemies) {
     if (enemy.hp > 0) continue;
     battle.events.push_back({.kind = Event::Kind::kill, .id = enemy.number, .row = enemy.row->id});
   }
   for (const Enemy& enemy : battle.enemies) {
-    if (enemy.hp == 0 || !enemy.route.is_at_end()) continue;
+    if (enemy.hp == 0 || !is_at_path_end(enemy)) continue;
     battle.base_hp = std::max(0, battle.base_hp - 1);
     battle.events.push_back(
         {.kind = Event::Kind::leak, .id = enemy.number, .left = battle.base_hp});
   }
   std::erase_if(battle.enemies,
-                [](const Enemy& enemy) { return enemy.hp == 0 || enemy.route.is_at_end(); });
+                [](const Enemy& enemy) { return enemy.hp == 0 || is_at_path_end(enemy); });
 }
 
-// The hook may add events.
-void report_deaths(Battle& battle) {
-  for (std::size_t heard = 0; heard < battle.events.size();) {
-    const Event event = battle.events[heard++];
+// This loop uses an index because the hook may add events.
+void dispatch_deaths(BattleImpl& battle) {
+  for (std::size_t index = 0; index < battle.events.size();) {
+    const Event event = battle.events[index++];
     if (event.kind == Event::Kind::kill || event.kind == Event::Kind::fall) {
       for (Extension* extension : battle.extensions) extension->on_death(battle, event);
     }
@@ -136,35 +138,42 @@ void report_deaths(Battle& battle) {
 
 }  // namespace
 
-Battle::Battle(content::SharedBundle bundle, const content::Blueprint& plan, TickLength length)
+Battle::Battle(content::SharedBundle bundle, const content::Blueprint& row, TickLength length)
     : content(std::move(bundle)),
-      blueprint(&plan),
+      blueprint(&row),
       tick_length(length),
       tick_ms(length.ms),
-      cost_millionths(plan.battle.cost * million),
-      base_hp(plan.battle.base_hp),
-      schedule(plan.battle.arrivals.size()) {
+      cost_millionths(row.battle.cost * million),
+      base_hp(row.battle.base_hp) {}
+
+std::uint32_t Battle::enemies_to_come() const {
+  return impl(*this).schedule.size() - impl(*this).entered;
+}
+
+BattleImpl::BattleImpl(content::SharedBundle bundle, const content::Blueprint& row,
+                       TickLength length)
+    : Battle(std::move(bundle), row, length), schedule(row.battle.arrivals.size()) {
   std::iota(schedule.begin(), schedule.end(), 1);
   std::ranges::sort(schedule, {}, [&](std::uint32_t number) { return entry_tick(number); });
 }
 
-Tick Battle::entry_tick(std::uint32_t number) const {
+Tick BattleImpl::entry_tick(std::uint32_t number) const {
   return waited + std::max<Tick>(1, layout().arrivals.at(number - 1).at.in_ticks(tick_length));
 }
 
-Enemy Battle::enemy(std::uint32_t number) const {
+Enemy BattleImpl::make_enemy(std::uint32_t number) const {
   const content::EnemyArrival& arrival = layout().arrivals.at(number - 1);
   const content::Enemy& row = content->enemies.at(arrival.enemy);
   Enemy enemy{.number = number,
               .hp = row.hp,
               .row = &row,
               .entered_at = entry_tick(number),
-              .route = Route(layout().paths.at(arrival.path))};
+              .path_ahead = layout().paths.at(arrival.path)};
   walk(*this, enemy);
   return enemy;
 }
 
-void begin_tick(Battle& battle, Tick tick) {
+void begin_tick(BattleImpl& battle, Tick tick) {
   battle.events.clear();
   battle.tick = tick;
   if (battle.is_over()) return;
@@ -173,14 +182,14 @@ void begin_tick(Battle& battle, Tick tick) {
   for (Extension* extension : battle.extensions) extension->begin_tick(battle);
 }
 
-void end_tick(Battle& battle) {
+void end_tick(BattleImpl& battle) {
   if (battle.is_over()) return;
   move_enemies(battle);
   for (Operator& unit : battle.operators) attack_enemies(battle, unit);
   for (Enemy& enemy : battle.enemies) fight_back(battle, enemy);
   for (Extension* extension : battle.extensions) extension->end_tick(battle);
   remove_enemies(battle);
-  if (!battle.extensions.empty()) report_deaths(battle);
+  if (!battle.extensions.empty()) dispatch_deaths(battle);
   if (battle.base_hp > 0 && (!battle.enemies.empty() || battle.entered < battle.schedule.size())) {
     return;
   }
@@ -194,7 +203,8 @@ Enemy* find_enemy(Battle& battle, std::uint32_t number) {
   return is_there ? &*found : nullptr;
 }
 
-Outcome outcome_of(const Battle& battle) {
+Outcome outcome_of(const BattleImpl& battle) {
+  check_invariant(battle.is_over(), "only a battle that is over has an outcome");
   const Tick ticks = battle.ended_at - battle.waited;
   const auto seconds = static_cast<std::uint32_t>(battle.tick_length.ms_at(ticks) / 1000);
   Outcome outcome{.result = "lose", .seconds = seconds};

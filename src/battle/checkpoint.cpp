@@ -15,7 +15,7 @@ void save_attacks(RepeatTimer attacks, Builder out) {
 }
 
 template <class Reader>
-RepeatTimer restored_attacks(const Battle& battle, Reader in) {
+RepeatTimer restored_attacks(const BattleImpl& battle, Reader in) {
   return {in.getReadyAt(),
           checked::within(in.getRemainderUs(), 0, battle.tick_length.microseconds() - 1)};
 }
@@ -38,7 +38,7 @@ void save_enemy(const Enemy& enemy, stored::battle::Enemy::Builder out) {
 
 }  // namespace
 
-void save(const Battle& battle, stored::battle::Battle::Builder out) {
+void save(const BattleImpl& battle, stored::battle::Battle::Builder out) {
   out.setCostMillionths(battle.cost_millionths);
   out.setBaseHp(battle.base_hp);
   out.setEntered(battle.entered);
@@ -48,14 +48,14 @@ void save(const Battle& battle, stored::battle::Battle::Builder out) {
   out.setRedeployedReadyAt(battle.redeployed_ready_at);
   room::write_each(out.initOperators(battle.operators.size()), battle.operators, save_operator);
   room::write_each(out.initEnemies(battle.enemies.size()), battle.enemies, save_enemy);
-  room::write_each(out.initRosters(battle.rosters.size()), battle.rosters,
-                   [](const auto& roster, auto entry) {
-                     entry.setPlayer(bits_of(roster.first));
-                     room::write_loadout({.operators = roster.second}, entry.initLoadout());
+  room::write_each(out.initRosters(battle.allowed_operators.size()), battle.allowed_operators,
+                   [](const auto& allowed, auto entry) {
+                     entry.setPlayer(bits_of(allowed.first));
+                     room::write_loadout({.operators = allowed.second}, entry.initLoadout());
                    });
 }
 
-void restore(Battle& battle, stored::battle::Battle::Reader in) {
+void restore(BattleImpl& battle, stored::battle::Battle::Reader in) {
   battle.cost_millionths = checked::size(in.getCostMillionths());
   battle.base_hp = checked::hp(in.getBaseHp());
   battle.entered = in.getEntered();
@@ -71,12 +71,12 @@ void restore(Battle& battle, stored::battle::Battle::Reader in) {
                                 .hp = checked::hp(unit.getHp()),
                                 .attacks = restored_attacks(battle, unit)});
   }
-  for (const auto roster : in.getRosters()) {
-    battle.rosters[ObjectId{roster.getPlayer()}] =
-        room::read_loadout(roster.getLoadout()).operators.value();
+  for (const auto allowed : in.getRosters()) {
+    battle.allowed_operators[ObjectId{allowed.getPlayer()}] =
+        room::read_loadout(allowed.getLoadout()).operators.value();
   }
   for (const auto saved : in.getEnemies()) {
-    Enemy& enemy = battle.enemies.emplace_back(battle.enemy(saved.getNumber()));
+    Enemy& enemy = battle.enemies.emplace_back(battle.make_enemy(saved.getNumber()));
     enemy.hp = checked::hp(saved.getHp());
     enemy.attacks = restored_attacks(battle, saved);
   }

@@ -10,7 +10,7 @@ namespace {
 using wire::battle::Scene;
 
 template <class Builder>
-void describe_interval(const Battle& battle, Duration interval, Builder out) {
+void describe_interval(const BattleImpl& battle, Duration interval, Builder out) {
   out.setIntervalTicks(std::max<Tick>(1, interval.in_ticks(battle.tick_length)));
   out.setIntervalMs(static_cast<double>(interval.as_interval_us(battle.tick_length)) / 1000);
 }
@@ -22,7 +22,7 @@ void describe_path(const std::vector<content::Point>& path, Scene::Path::Builder
   });
 }
 
-void describe_operators(const Battle& battle, Scene::Builder scene) {
+void describe_operators(const BattleImpl& battle, Scene::Builder scene) {
   const auto& kinds = battle.layout().operators;
   room::write_each(scene.initOperators(kinds.size()), kinds, [&](auto id, auto out) {
     const content::Operator& row = battle.content->operators.at(id);
@@ -38,7 +38,7 @@ void describe_operators(const Battle& battle, Scene::Builder scene) {
   });
 }
 
-void describe_enemies(const Battle& battle, Scene::Builder scene) {
+void describe_enemies(const BattleImpl& battle, Scene::Builder scene) {
   std::set<content::EnemyId> kinds;
   for (const content::EnemyArrival& arrival : battle.layout().arrivals) kinds.insert(arrival.enemy);
   room::write_each(scene.initEnemies(kinds.size()), kinds, [&](auto id, auto out) {
@@ -66,8 +66,8 @@ void write_enemy(const Enemy& enemy, wire::battle::Enemy::Builder out) {
   out.setId(enemy.number);
   out.setKind(enemy.row->id);
   out.setHp(enemy.hp);
-  out.setX(static_cast<float>(enemy.route.position().x));
-  out.setY(static_cast<float>(enemy.route.position().y));
+  out.setX(static_cast<float>(enemy.position.x));
+  out.setY(static_cast<float>(enemy.position.y));
 }
 
 // Refusals and the settlement travel in messages of their own.
@@ -77,7 +77,7 @@ bool goes_in_frames(const Event& event) {
 
 }  // namespace
 
-void write_scene(const Battle& battle, Scene::Builder scene) {
+void write_scene(const BattleImpl& battle, Scene::Builder scene) {
   const content::BattleLayout& layout = battle.layout();
   room::write_terrain(*battle.blueprint->map, scene.initTerrain());
   scene.setDeployRows(kj::arrayPtr(layout.deploy_rows.data(), layout.deploy_rows.size()));
@@ -90,16 +90,16 @@ void write_scene(const Battle& battle, Scene::Builder scene) {
   scene.setMaxCost(std::max(layout.max_cost, layout.cost));
 }
 
-void write_snapshot(const Battle& battle, wire::battle::Snapshot::Builder snapshot) {
+void write_snapshot(const BattleImpl& battle, wire::battle::Snapshot::Builder snapshot) {
   snapshot.setCost(battle.cost());
   snapshot.setBaseHp(battle.base_hp);
-  snapshot.setEnemiesToCome(battle.schedule.size() - battle.entered);
+  snapshot.setEnemiesToCome(battle.enemies_to_come());
   room::write_each(snapshot.initOperators(battle.operators.size()), battle.operators,
                    write_operator);
   room::write_each(snapshot.initEnemies(battle.enemies.size()), battle.enemies, write_enemy);
 }
 
-void write_frame(const Battle& battle, wire::battle::Frame::Builder frame) {
+void write_frame(const BattleImpl& battle, wire::battle::Frame::Builder frame) {
   write_snapshot(battle, frame.initState());
   const auto count = std::ranges::count_if(battle.events, goes_in_frames);
   if (count == 0) return;

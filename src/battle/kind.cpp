@@ -1,11 +1,12 @@
-#include "battle/kind.hpp"
+#include "troupe/battle.hpp"
 
 #include <utility>
 
 #include "battle/encoding.hpp"
 #include "battle/scenario.hpp"
 #include "battle/script.hpp"
-#include "extension/extended.hpp"
+#include "extension/extended_simulation.hpp"
+#include "extension/factory.hpp"
 #include "script/scenario/scenario.hpp"
 #include "troupe/reason.hpp"
 #include "troupe/wire.hpp"
@@ -13,10 +14,12 @@
 namespace troupe::battle {
 namespace {
 
-/// Its player has no body in it, and sees all of it.
+/// Adapts a battle to room::Simulation. Its players have no avatars, and each sees all of it.
+/// extension::ExtendedSimulation adds the game's extension and script.
 class BattleSimulation : public room::Simulation {
  public:
-  using State = Battle;
+  // ExtendedSimulation needs these names.
+  using State = BattleImpl;
   using Hooks = Extension;
   using Script = battle::Script;
   using Input = wire::battle::Input;
@@ -25,7 +28,7 @@ class BattleSimulation : public room::Simulation {
   using Frame = wire::battle::Frame;
   using Saved = stored::battle::Battle;
 
-  explicit BattleSimulation(Battle battle) : battle_(std::move(battle)) {}
+  explicit BattleSimulation(BattleImpl battle) : battle_(std::move(battle)) {}
 
   void begin_tick(Tick tick, room::Effects& /*effects*/) override {
     battle::begin_tick(battle_, tick);
@@ -35,7 +38,7 @@ class BattleSimulation : public room::Simulation {
     battle::end_tick(battle_);
     if (battle_.ended_at != battle_.tick) return;
     Outcome outcome = outcome_of(battle_);
-    if (effects.settlement) return;  // Its script has finished it.
+    if (effects.settlement) return;  // The script has ended the room with its own result.
     effects.settlement = {outcome.result, outcome.score, outcome.seconds,
                           std::move(outcome.rewards)};
   }
@@ -46,18 +49,18 @@ class BattleSimulation : public room::Simulation {
   }
 
   bool leave(ObjectId player, wire::Avatar::Builder /*avatar*/) override {
-    battle_.rosters.erase(player);
+    battle_.allowed_operators.erase(player);
     return false;
   }
 
   void set_loadout(ObjectId player, const room::Loadout& loadout) override {
-    battle_.rosters.erase(player);
-    if (loadout.operators) battle_.rosters[player] = *loadout.operators;
+    battle_.allowed_operators.erase(player);
+    if (loadout.operators) battle_.allowed_operators[player] = *loadout.operators;
   }
 
   void play(ObjectId player, room::InputNumber number, capnp::AnyPointer::Reader input,
             room::Effects& effects) override {
-    if (const char* reason = obey(player, input.getAs<Input>())) {
+    if (const char* reason = apply_input(player, input.getAs<Input>())) {
       effects.refusals.push_back({player, number, reason});
     }
   }
@@ -83,7 +86,7 @@ class BattleSimulation : public room::Simulation {
 
   room::Sight sight_of(ObjectId /*player*/) const override { return {}; }
 
-  // Only an extension or a script asks for one.
+  // A player has a frame of its own only when an extension or a script has something to add to it.
   void write_own_frame(ObjectId /*player*/, capnp::AnyPointer::Builder frame) override {
     write_blank_frame(frame);
   }
@@ -99,60 +102,57 @@ class BattleSimulation : public room::Simulation {
   }
 
  protected:
-  Battle& state() { return battle_; }
-  const Battle& state() const { return battle_; }
+  BattleImpl& state() { return battle_; }
+  const BattleImpl& state() const { return battle_; }
 
-  // Like every frame, it has the state.
+  // Every frame of a battle has the whole state, even one that has no events.
   void write_blank_frame(capnp::AnyPointer::Builder frame) const {
     battle::write_snapshot(battle_, frame.initAs<Frame>().initState());
   }
 
  private:
-  // Gives the reason for a refusal, or null.
-  const char* obey(ObjectId player, wire::battle::Input::Reader input) {
+  // Returns the reason for a refusal, or null.
+  const char* apply_input(ObjectId player, wire::battle::Input::Reader input) {
     if (input.isRetreat()) return retreat(battle_, ObjectId{input.getRetreat()});
     if (!input.isDeploy()) return reason::malformed;
-    const auto order = input.getDeploy();
-    const auto facing = room::direction_of(order.getFacing());
+    const auto request = input.getDeploy();
+    const auto facing = room::direction_of(request.getFacing());
     if (!facing) return reason::malformed;
-    return deploy(battle_, {{order.getX(), order.getY()}, *facing, order.getKind(), player});
+    return deploy(battle_, {{request.getX(), request.getY()}, *facing, request.getKind(), player});
   }
 
-  Battle battle_;
+  BattleImpl battle_;
 };
 
-using ExtendedBattle = extension::Extended<BattleSimulation>;
+using ExtendedBattle = extension::ExtendedSimulation<BattleSimulation>;
 
 }  // namespace
 
-room::Kind kind(const ExtensionPlan& plan) {
-  const auto create = [plan](const room::Origin& origin) {
+room::Kind kind(const ExtensionFactory& factory) {
+  const auto create = [factory](const room::Origin& origin) {
     return std::make_unique<ExtendedBattle>(
-        Battle(origin.content, *origin.blueprint, origin.tick_length()), origin,
-        plan.make_for(*origin.blueprint));
+        BattleImpl(origin.content, *origin.blueprint, origin.tick_length()), origin,
+        extension::make_extension(factory, *origin.blueprint));
   };
-  const auto resume = [plan](const room::Origin& origin, Tick tick,
-                             capnp::AnyPointer::Reader state) {
+  const auto restore_room = [factory](const room::Origin& origin, Tick tick,
+                                      capnp::AnyPointer::Reader state) {
     const auto saved = state.getAs<stored::battle::Battle>();
-    Battle battle(origin.content, *origin.blueprint, origin.tick_length());
+    BattleImpl battle(origin.content, *origin.blueprint, origin.tick_length());
     battle.tick = tick;
     restore(battle, saved);
-    return std::make_unique<ExtendedBattle>(std::move(battle), origin,
-                                            plan.make_for(*origin.blueprint), saved);
+    return std::make_unique<ExtendedBattle>(
+        std::move(battle), origin, extension::make_extension(factory, *origin.blueprint), saved);
   };
-  return script::with_step_scenarios(plan.versioned(
+  return script::with_step_scenarios(extension::with_versions(
+      factory,
       {.name = "battle",
        .rules_version = 2,
        .state_version = 2,
        .create = create,
-       .restore = resume,
-       .simulate = [plan](const auto& scenario) { simulate(scenario, plan); },
+       .restore = restore_room,
+       .simulate = [factory](const auto& scenario) { simulate(scenario, factory); },
        .check = [](const auto& content) { return script::check_scripts(content, "battle"); },
        .takes_any_tick_rate = true}));
-}
-
-room::Kind kind() {
-  return kind({});
 }
 
 }  // namespace troupe::battle

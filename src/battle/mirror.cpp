@@ -32,7 +32,7 @@ void Mirror::apply_snapshot(Tick tick, wire::battle::Snapshot::Reader snapshot) 
 
 void Mirror::apply_frame(Tick tick, wire::battle::Frame::Reader frame) {
   using Kind = wire::battle::Event::Kind;
-  count_wounds(frame.getState().getEnemies());
+  count_damage(frame.getState().getEnemies());
   apply_snapshot(tick, frame.getState());
   for (const auto event : frame.getEvents()) {
     counts_.deployments += event.getKind() == Kind::DEPLOY;
@@ -48,7 +48,7 @@ bool Mirror::matches(Tick tick, wire::battle::Snapshot::Reader snapshot) const {
 }
 
 // Enemies are listed by rising id.
-void Mirror::count_wounds(capnp::List<wire::battle::Enemy>::Reader enemies) {
+void Mirror::count_damage(capnp::List<wire::battle::Enemy>::Reader enemies) {
   for (const auto now : enemies) {
     const auto before = std::ranges::lower_bound(state_.enemies, now.getId(), {}, &Enemy::id);
     counts_.damage +=

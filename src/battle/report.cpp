@@ -6,7 +6,7 @@
 namespace troupe::battle {
 namespace {
 
-nlohmann::ordered_json keys_of(const Battle& battle, const Event& event) {
+nlohmann::ordered_json keys_of(const BattleImpl& battle, const Event& event) {
   const nlohmann::ordered_json at = {event.cell.x, event.cell.y};
   switch (event.kind) {
     case Event::Kind::deploy:
@@ -32,7 +32,7 @@ nlohmann::ordered_json keys_of(const Battle& battle, const Event& event) {
 
 }  // namespace
 
-void report_events(const Battle& battle, nlohmann::ordered_json& events) {
+void report_events(const BattleImpl& battle, nlohmann::ordered_json& events) {
   constexpr std::array names{"deploy", "retreat", "fall", "kill", "leak", "refused", "settle"};
   for (const Event& event : battle.events) {
     events.push_back(room::event_report(battle.tick, names[static_cast<int>(event.kind)]));

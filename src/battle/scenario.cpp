@@ -5,6 +5,7 @@
 #include "battle/encoding.hpp"
 #include "battle/script.hpp"
 #include "content/limits.hpp"
+#include "extension/factory.hpp"
 #include "extension/scenario_script.hpp"
 #include "room/scenario.hpp"
 
@@ -14,7 +15,7 @@ namespace {
 namespace limits = content::limits;
 using room::Field;
 
-/// The id of a row that the table has.
+/// Reads the id of a row, which the table must have.
 template <class Table>
 std::uint32_t listed_id(const Field& field, const Table& table) {
   const auto id = static_cast<std::uint32_t>(field.integer(1, limits::id));
@@ -73,7 +74,7 @@ std::vector<content::Point> read_path(const Field& field) {
   return path;
 }
 
-// Replaces `list` if the room gives the key `many`, or `one` for a list of one.
+// Replaces `list` if the room has the key `many` with a list, or the key `one` with a single item.
 template <class List, class Read>
 void read_list(const Field& room, const char* one, const char* many, List& list, Read read) {
   if (const auto only = room.find(one)) list = {read(*only)};
@@ -112,12 +113,12 @@ void read_battle_layout(const Field& room, content::BattleLayout& layout,
   if (const auto rewards = room.find("rewards")) layout.rewards = rewards->amounts();
 }
 
-struct ScriptedOrder {
+struct ScenarioInput {
   Deployment deployment;
   bool retreats = false;  ///< The operator on the deployment's cell retreats instead.
 };
 
-ScriptedOrder read_order(const Field& field, const content::BattleLayout& layout) {
+ScenarioInput read_input(const Field& field, const content::BattleLayout& layout) {
   if (const auto cell = field.find("retreat")) {
     field.allow_only({"tick", "retreat"});
     return {{cell->cell()}, true};
@@ -131,29 +132,29 @@ ScriptedOrder read_order(const Field& field, const content::BattleLayout& layout
   return {deployment};
 }
 
-const char* play_order(Battle& battle, const ScriptedOrder& order) {
-  if (!order.retreats) return deploy(battle, order.deployment);
-  const auto unit = std::ranges::find(battle.operators, order.deployment.cell, &Operator::cell);
+const char* apply_input(BattleImpl& battle, const ScenarioInput& input) {
+  if (!input.retreats) return deploy(battle, input.deployment);
+  const auto unit = std::ranges::find(battle.operators, input.deployment.cell, &Operator::cell);
   return retreat(battle, unit == battle.operators.end() ? ObjectId::none : unit->id);
 }
 
 }  // namespace
 
-void simulate(const room::Scenario& scenario, const ExtensionPlan& plan) {
-  room::ScenarioRunner script(
+void simulate(const room::Scenario& scenario, const ExtensionFactory& factory) {
+  room::ScenarioRunner runner(
       scenario, {"deploy", "retreat", "refused", "fall", "kill", "leak", "settle", "print"}, 200);
   const auto content = std::make_shared<content::Bundle>(*scenario.content);
-  read_battle_layout(script.room, script.blueprint.battle, *content);
-  Battle battle(content, script.blueprint, script.blueprint.tick_length());
-  const auto extension = plan.make_for(script.blueprint);
+  read_battle_layout(runner.room, runner.blueprint.battle, *content);
+  BattleImpl battle(content, runner.blueprint, runner.blueprint.tick_length());
+  const auto extension = extension::make_extension(factory, runner.blueprint);
   if (extension) battle.extensions.push_back(extension.get());
-  extension::ScenarioScript<Script, Battle> game_script(battle, script.seed);
+  extension::ScenarioScript<Script, BattleImpl> game_script(battle, runner.seed);
 
-  script.run([&](const Field& input) { return read_order(input, battle.layout()); },
-             [&](Tick tick, const auto& orders, nlohmann::ordered_json& events) {
+  runner.run([&](const Field& input) { return read_input(input, battle.layout()); },
+             [&](Tick tick, const auto& inputs, nlohmann::ordered_json& events) {
                game_script.begin_tick(tick);
                begin_tick(battle, tick);
-               for (const ScriptedOrder& order : orders) play_order(battle, order);
+               for (const ScenarioInput& input : inputs) apply_input(battle, input);
                end_tick(battle);
                report_events(battle, events);
                if (extension) extension->report_events(battle, events);

@@ -12,18 +12,18 @@ namespace {
 using extension::charge;
 using extension::put_integer;
 
-// In Lua instructions.
+// What these cost, in Lua instructions.
 constexpr std::int64_t work_of_a_call = 40;
 constexpr std::int64_t work_of_a_table = 150;
 constexpr std::int64_t work_of_a_listed_id = 4;
 
 int read_field(lua_State* state) {
-  const Battle& battle = Script::to_read(state);
+  const Battle& battle = Script::state_for_reading(state);
   charge(state, work_of_a_table);
   lua_createtable(state, 0, 4);
   put_integer(state, "cost", battle.cost());
   put_integer(state, "base_hp", battle.base_hp);
-  put_integer(state, "enemies_to_come", std::ssize(battle.schedule) - battle.entered);
+  put_integer(state, "enemies_to_come", battle.enemies_to_come());
   extension::put_flag(state, "is_over", battle.is_over());
   return 1;
 }
@@ -38,7 +38,7 @@ std::uint32_t id_of(const Operator& unit) {
 
 template <auto Side>
 int read_ids(lua_State* state) {
-  const auto& units = Script::to_read(state).*Side;
+  const auto& units = Script::state_for_reading(state).*Side;
   charge(state, work_of_a_call + work_of_a_listed_id * std::ssize(units));
   lua_newtable(state);
   for (lua_Integer place = 1; const auto& unit : units) {
@@ -59,18 +59,18 @@ void push_unit(lua_State* state, const auto& unit) {
 }
 
 int read_enemy(lua_State* state) {
-  Battle& battle = Script::to_read(state);
+  Battle& battle = Script::state_for_reading(state);
   charge(state, work_of_a_table);
   const Enemy* enemy = find_enemy(battle, extension::id_at(state, 2, "an enemy's id"));
   if (enemy == nullptr) return extension::push_id(state, 0);
   push_unit(state, *enemy);
-  extension::put_number(state, "x", enemy->route.position().x);
-  extension::put_number(state, "y", enemy->route.position().y);
+  extension::put_number(state, "x", enemy->position.x);
+  extension::put_number(state, "y", enemy->position.y);
   return 1;
 }
 
 int read_operator_of(lua_State* state) {
-  const Battle& battle = Script::to_read(state);
+  const Battle& battle = Script::state_for_reading(state);
   charge(state, work_of_a_table + std::ssize(battle.operators) / 4);
   const ObjectId id{extension::id_at(state, 2, "an operator's id")};
   const auto unit = std::ranges::find(battle.operators, id, &Operator::id);
@@ -83,16 +83,16 @@ int read_operator_of(lua_State* state) {
 }
 
 int add_cost(lua_State* state) {
-  constexpr int most = content::limits::integer;
-  Battle& battle = Script::to_change(state);
+  constexpr int max = content::limits::integer;
+  Battle& battle = Script::state_for_writing(state);
   charge(state, work_of_a_call);
-  const double amount = extension::number_at(state, 2, "amount", -most, most);
+  const double amount = extension::number_at(state, 2, "amount", -max, max);
   if (!battle.is_over()) gain_cost(battle, std::llround(amount * Battle::million));
   return 0;
 }
 
 int hurt_enemy(lua_State* state) {
-  Battle& battle = Script::to_change(state);
+  Battle& battle = Script::state_for_writing(state);
   charge(state, work_of_a_call);
   Enemy* enemy = find_enemy(battle, extension::id_at(state, 2, "an enemy's id"));
   const int amount = extension::hp_at(state, 3, "amount");
@@ -118,7 +118,8 @@ void Script::add_methods(lua_State* lua, int room_methods, int /*player_methods*
   lua_pop(lua, 1);
 }
 
-int Script::ask_damage(const char* hook, std::uint32_t victim, std::uint32_t by, int damage) const {
+int Script::run_damage_hook(const char* hook, std::uint32_t victim, std::uint32_t by,
+                            int damage) const {
   if (!has({"", hook})) return damage;
   const auto push = [&](lua_State* lua) {
     charge(lua, work_of_a_call);
@@ -127,7 +128,7 @@ int Script::ask_damage(const char* hook, std::uint32_t victim, std::uint32_t by,
     lua_pushinteger(lua, damage);
     return 3;
   };
-  ask(hook, push, [&](lua_State* lua) {
+  run_read_only(hook, push, [&](lua_State* lua) {
     damage = static_cast<int>(extension::damage_on_top(lua, damage, content::limits::integer));
   });
   return damage;
@@ -135,12 +136,12 @@ int Script::ask_damage(const char* hook, std::uint32_t victim, std::uint32_t by,
 
 int Script::on_enemy_damage(const Battle& /*battle*/, const Enemy& victim, const Operator& by,
                             int damage) {
-  return ask_damage("enemy_damage", id_of(victim), id_of(by), damage);
+  return run_damage_hook("enemy_damage", id_of(victim), id_of(by), damage);
 }
 
 int Script::on_operator_damage(const Battle& /*battle*/, const Operator& victim, const Enemy& by,
                                int damage) {
-  return ask_damage("operator_damage", id_of(victim), id_of(by), damage);
+  return run_damage_hook("operator_damage", id_of(victim), id_of(by), damage);
 }
 
 void Script::on_death(Battle& /*battle*/, Event death) {
@@ -165,13 +166,13 @@ void Script::on_settlement(const Battle& /*battle*/, Outcome& outcome) const {
       extension::keep_last_argument(lua, 1);
       return 1;
     };
-    ask("settle", push, [&](lua_State* lua) { read_outcome(lua, outcome); });
+    run_read_only("settle", push, [&](lua_State* lua) { read_outcome(lua, outcome); });
     settled_ = outcome;
   }
   outcome = *settled_;
 }
 
-// A wrong field leaves all of the outcome as it was.
+// If any field is wrong, the whole outcome stays as it was.
 void Script::read_outcome(lua_State* lua, Outcome& outcome) const {
   Outcome changed{.seconds = outcome.seconds};
   script::for_each_entry(lua, lua_isnil(lua, -1) ? -2 : -1, "outcome", [&](const std::string& key) {

@@ -3,15 +3,16 @@
 #include <optional>
 #include <string>
 
-#include "battle/extension.hpp"
-#include "extension/scripted.hpp"
+#include "battle/battle.hpp"
+#include "extension/script_extension.hpp"
 
 namespace troupe::battle {
 
-/// A battle's script. conf/lua/battle.lua describes its hooks and methods to a game's author.
-class Script final : public extension::Scripted<Extension, Battle> {
+/// Passes a battle's hooks on to its Lua script. conf/lua/battle.lua describes the hooks and
+/// methods for a game's author.
+class Script final : public extension::ScriptExtension<Extension, BattleImpl> {
  public:
-  using Scripted::Scripted;
+  using ScriptExtension::ScriptExtension;
 
   void add_methods(lua_State* lua, int room_methods, int player_methods) const override;
 
@@ -23,10 +24,11 @@ class Script final : public extension::Scripted<Extension, Battle> {
   void on_settlement(const Battle& battle, Outcome& outcome) const override;
 
  private:
-  int ask_damage(const char* hook, std::uint32_t victim, std::uint32_t by, int damage) const;
+  int run_damage_hook(const char* hook, std::uint32_t victim, std::uint32_t by, int damage) const;
   void read_outcome(lua_State* lua, Outcome& outcome) const;
 
-  // `settle` runs once, though reports of its tick ask again.
+  // The script's `settle` hook runs only once. A report of that tick gets the same outcome from
+  // here.
   mutable std::optional<Outcome> settled_;
   mutable std::string result_;
 };

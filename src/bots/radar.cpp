@@ -1,89 +1,88 @@
 #include "bots/radar.hpp"
 
+#include "world/frame_decoder.hpp"
+
 namespace troupe::bots {
+
+/// Applies one frame to a radar, and counts its events.
+class Radar::Updater : public world::FrameDecoder<Updater> {
+ public:
+  Updater(Radar& radar, Traffic& seen) : radar_(radar), seen_(seen) {}
+
+  std::uint64_t own_casts() const { return own_casts_; }
+
+  void on_step(std::uint16_t who, grid::Direction direction) {
+    grid::Cell& cell = radar_.creatures_[who].cell;
+    cell = grid::neighbour(cell, direction);
+  }
+
+  void on_cast(std::uint16_t who, combat::SkillId /*skill*/) {
+    ++seen_.casts;
+    if (who == radar_.own_) ++own_casts_;
+  }
+
+  void on_damage(std::uint16_t /*who*/, std::uint32_t /*amount*/) { ++seen_.damage; }
+
+  void on_die(std::uint16_t who) {
+    ++seen_.deaths;
+    radar_.creatures_[who].alive = false;
+  }
+
+  void on_respawn(std::uint16_t who, grid::Cell cell) {
+    ++seen_.respawns;
+    Creature& creature = radar_.creatures_[who];
+    creature.cell = cell;
+    creature.alive = true;
+  }
+
+  void on_leave(std::uint16_t who) { radar_.creatures_.erase(who); }
+  void on_creatures(Creatures creatures) { radar_.add(creatures); }
+
+ private:
+  Radar& radar_;
+  Traffic& seen_;
+  std::uint64_t own_casts_ = 0;
+};
 
 void Radar::apply_scene(wire::world::Scene::Reader scene) {
   origin_ = {scene.getTerrain().getMinX(), scene.getTerrain().getMinY()};
 }
 
 void Radar::apply_snapshot(wire::world::Snapshot::Reader snapshot) {
-  blips_.clear();
+  creatures_.clear();
   add(snapshot.getCreatures());
   own_ = snapshot.getOwn().getHandle();
 }
 
 std::uint64_t Radar::apply_frame(wire::world::Frame::Reader frame, Traffic& seen) {
-  for (const auto drain : frame.getDrains()) seen.damage += drain.getWho().size();
-  std::uint64_t own_casts = 0;
-  for (const auto event : frame.getEvents()) {
-    apply_event(event, seen);
-    if (event.isCast() && event.getWho() == own_) ++own_casts;
-  }
-  if (frame.hasCreatures()) add(frame.getCreatures());
-  return own_casts;
-}
-
-void Radar::apply_event(wire::world::Event::Reader event, Traffic& seen) {
-  using Event = wire::world::Event;
-  switch (event.which()) {
-    case Event::STEP_UP:
-    case Event::STEP_DOWN:
-    case Event::STEP_LEFT:
-    case Event::STEP_RIGHT: {
-      grid::Cell& cell = blips_[event.getWho()].cell;
-      cell = grid::neighbour(cell, static_cast<grid::Direction>(event.which() - Event::STEP_UP));
-      break;
-    }
-    case Event::CAST:
-      ++seen.casts;
-      break;
-    case Event::DAMAGE:
-    case Event::HIT:
-      ++seen.damage;
-      break;
-    case Event::DIE:
-      ++seen.deaths;
-      blips_[event.getWho()].alive = false;
-      break;
-    case Event::RESPAWN: {
-      ++seen.respawns;
-      Blip& blip = blips_[event.getWho()];
-      blip.cell = {origin_.x + event.getRespawn().getColumn(),
-                   origin_.y + event.getRespawn().getRow()};
-      blip.alive = true;
-      break;
-    }
-    case Event::LEAVE:
-      if (event.getWho() != own_) blips_.erase(event.getWho());
-      break;
-    default:
-      break;
-  }
+  Updater updater(*this, seen);
+  updater.decode(frame, origin_, own_);
+  return updater.own_casts();
 }
 
 void Radar::add(capnp::List<wire::world::Creature>::Reader creatures) {
   for (const auto creature : creatures) {
-    blips_[creature.getHandle()] = {{creature.getX(), creature.getY()},
-                                    creature.getId(),
-                                    creature.getState() != wire::world::State::DEAD};
+    creatures_[creature.getHandle()] = {{creature.getX(), creature.getY()},
+                                        creature.getId(),
+                                        creature.getState() != wire::world::State::DEAD};
   }
 }
 
 grid::Cell Radar::own_cell() const {
-  const auto own = blips_.find(own_);
-  return own == blips_.end() ? origin_ : own->second.cell;
+  const auto own = creatures_.find(own_);
+  return own == creatures_.end() ? origin_ : own->second.cell;
 }
 
 std::uint32_t Radar::nearest(double range) const {
   const grid::Cell from = own_cell();
   std::uint32_t found = 0;
-  double least = range * range;
-  for (const auto& [handle, blip] : blips_) {
-    const double dx = blip.cell.x - from.x;
-    const double dy = blip.cell.y - from.y;
-    if (handle == own_ || !blip.alive || dx * dx + dy * dy > least) continue;
-    least = dx * dx + dy * dy;
-    found = blip.id;
+  double nearest_squared = range * range;
+  for (const auto& [handle, other] : creatures_) {
+    const double dx = other.cell.x - from.x;
+    const double dy = other.cell.y - from.y;
+    if (handle == own_ || !other.alive || dx * dx + dy * dy > nearest_squared) continue;
+    nearest_squared = dx * dx + dy * dy;
+    found = other.id;
   }
   return found;
 }

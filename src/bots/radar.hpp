@@ -9,8 +9,8 @@
 
 namespace troupe::bots {
 
-/// Where the creatures in view stand, and nothing else. It is all that a bot needs to aim, at a
-/// fraction of the memory and time of a whole mirror.
+/// Tracks where the creatures in view stand, and nothing else. That is all that a bot needs in
+/// order to aim, and it takes a fraction of the memory and time of a world::Mirror.
 class Radar {
  public:
   void apply_scene(wire::world::Scene::Reader scene);
@@ -21,20 +21,21 @@ class Radar {
 
   grid::Cell own_cell() const;
 
-  /// The id of the nearest other living creature within the range, or 0.
+  /// Returns the id of the nearest other living creature within the range, or 0.
   std::uint32_t nearest(double range) const;
 
  private:
-  struct Blip {
+  class Updater;
+
+  struct Creature {
     grid::Cell cell;
     std::uint32_t id = 0;
     bool alive = false;
   };
 
   void add(capnp::List<wire::world::Creature>::Reader creatures);
-  void apply_event(wire::world::Event::Reader event, Traffic& seen);
 
-  boost::unordered_flat_map<std::uint16_t, Blip> blips_;
+  boost::unordered_flat_map<std::uint16_t, Creature> creatures_;
   std::uint16_t own_ = 0;
   grid::Cell origin_;
 };

@@ -5,30 +5,32 @@
 namespace troupe::combat {
 namespace {
 
-// Far more than any hp or shield, and small enough that no sum of payments overflows.
-constexpr std::int64_t largest_payment = 1'000'000'000'000'000'000;
+// This is far more than any hp or shield, and small enough that no sum overflows.
+constexpr std::int64_t max_amount = 1'000'000'000'000'000'000;
 
-// Its age at `tick` by the clock that its periods follow.
+// The buff's age at `tick`, counted from the start of its first period.
 std::int64_t age_us(const ActiveBuff& buff, Tick tick, TickLength tick_length) {
   return buff.phase_us + (tick - buff.since) * tick_length.microseconds();
 }
 
-std::int64_t payments_in(const ActiveBuff& buff, Tick prev, Tick tick, TickLength tick_length) {
+// How many of the buff's periods end in the ticks (prev, tick].
+std::int64_t periods_between(const ActiveBuff& buff, Tick prev, Tick tick, TickLength tick_length) {
   const Duration period = buff.row->period;
   const Tick from = std::max(prev, buff.since);
   const Tick to = std::min(tick, buff.expiry);
   if (to <= from) return 0;
   if (period == Duration{}) return to - from;
-  // A period in ticks fills the last tick. One in time stops where the exact duration does.
+  // A period that is given in ticks uses all of the last tick. One that is given as a time stops at
+  // the exact end of the duration.
   const std::int64_t unpaid_us = to == buff.expiry && period.ticks == 0 ? buff.overrun_us : 0;
   const std::int64_t period_us = period.as_interval_us(tick_length);
   return (age_us(buff, to, tick_length) - unpaid_us) / period_us -
          age_us(buff, from, tick_length) / period_us;
 }
 
-std::int64_t sum_over_stacks(const std::vector<ActiveBuff>& buffs, int Buff::* figure) {
+std::int64_t sum_over_stacks(const std::vector<ActiveBuff>& buffs, int Buff::* column) {
   std::int64_t sum = 0;
-  for (const ActiveBuff& buff : buffs) sum += std::int64_t{buff.row->*figure} * buff.stacks;
+  for (const ActiveBuff& buff : buffs) sum += std::int64_t{buff.row->*column} * buff.stacks;
   return sum;
 }
 
@@ -61,15 +63,15 @@ const ActiveBuff& BuffSet::apply(const Buff& buff, ObjectId source, Tick tick,
   return *held;
 }
 
-Payment BuffSet::due(Tick prev, Tick tick, TickLength tick_length) const {
-  Payment payment;
+PeriodicAmounts BuffSet::due(Tick prev, Tick tick, TickLength tick_length) const {
+  PeriodicAmounts amounts;
   for (const ActiveBuff& buff : active) {
-    const std::int64_t shares = payments_in(buff, prev, tick, tick_length) * buff.stacks;
-    if (payment.damage == 0 && shares * buff.row->dot > 0) payment.credit = buff.source;
-    payment.damage = std::min(payment.damage + shares * buff.row->dot, largest_payment);
-    payment.healing = std::min(payment.healing + shares * buff.row->hot, largest_payment);
+    const std::int64_t applications = periods_between(buff, prev, tick, tick_length) * buff.stacks;
+    if (amounts.damage == 0 && applications * buff.row->dot > 0) amounts.credit = buff.source;
+    amounts.damage = std::min(amounts.damage + applications * buff.row->dot, max_amount);
+    amounts.healing = std::min(amounts.healing + applications * buff.row->hot, max_amount);
   }
-  return payment;
+  return amounts;
 }
 
 std::int64_t BuffSet::absorb(std::int64_t damage) {
@@ -109,7 +111,7 @@ Tick period_of(const Buff& buff, TickLength tick_length) {
 std::int64_t count_periods(const Buff& buff, TickLength tick_length) {
   ActiveBuff applied{.row = &buff};
   applied.last_for(buff.duration, 0, tick_length);
-  return payments_in(applied, 0, applied.expiry, tick_length);
+  return periods_between(applied, 0, applied.expiry, tick_length);
 }
 
 }  // namespace troupe::combat

@@ -4,7 +4,7 @@
 
 namespace troupe::combat {
 
-/// What something that grows by `per_second` gains in so many ticks.
+/// How much a quantity gains in so many ticks, if it grows by `per_second`.
 inline double gain_in(Tick ticks, TickLength length, double per_second) {
   return length.hz == 0 ? per_second * static_cast<double>(ticks * length.ms) / 1000
                         : per_second * static_cast<double>(ticks) / length.hz;

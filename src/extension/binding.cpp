@@ -22,23 +22,23 @@ void charge(lua_State* state, std::int64_t work) {
   lua::Sandbox::of(state).charge(work);
 }
 
-double number_at(lua_State* state, int index, std::string_view what, double least, double most) {
+double number_at(lua_State* state, int index, std::string_view what, double min, double max) {
   const double number = lua_type(state, index) == LUA_TNUMBER ? lua_tonumber(state, index) : NAN;
-  if (number >= least && number <= most) return number;
-  throw lua::Error(fmt::format("{} must be a number from {:.0f} to {:.0f}", what, least, most));
+  if (number >= min && number <= max) return number;
+  throw lua::Error(fmt::format("{} must be a number from {:.0f} to {:.0f}", what, min, max));
 }
 
 int hp_at(lua_State* state, int index, std::string_view what) {
   return static_cast<int>(number_at(state, index, what, 0, content::limits::integer));
 }
 
-std::int64_t damage_on_top(lua_State* state, std::int64_t as_it_was, std::int64_t most) {
-  if (lua_isnil(state, -1)) return as_it_was;
+std::int64_t damage_on_top(lua_State* state, std::int64_t unchanged, std::int64_t max) {
+  if (lua_isnil(state, -1)) return unchanged;
   if (lua_type(state, -1) != LUA_TNUMBER || std::isnan(lua_tonumber(state, -1))) {
     throw lua::Error("it must return a number, or nil");
   }
   return static_cast<std::int64_t>(
-      std::clamp(lua_tonumber(state, -1), 0.0, static_cast<double>(most)));
+      std::clamp(lua_tonumber(state, -1), 0.0, static_cast<double>(max)));
 }
 
 std::uint32_t id_at(lua_State* state, int index, std::string_view what) {
@@ -106,24 +106,24 @@ void keep_last_argument(lua_State* state, int arguments) {
 }
 
 int travel(lua_State* state) {
-  constexpr std::int64_t work_of_a_passage = 500;
+  constexpr std::int64_t work_of_a_portal = 500;
   const script::RoomContext& room = script::room_argument(state);
-  room::Effects::Portal passage;
-  passage.player = script::Host::player_at(state, 2);
-  passage.destination = script::text_at(state, 3, "a destination");
+  room::Effects::Portal portal;
+  portal.player = script::Host::player_at(state, 2);
+  portal.destination = script::text_at(state, 3, "a destination");
   const auto& blueprints = room.origin.content->blueprints;
-  const auto row = blueprints.find(passage.destination);
+  const auto row = blueprints.find(portal.destination);
   if (row == blueprints.end() || row->second.kind == script::service_kind_name) {
-    throw lua::Error(fmt::format("rooms.csv has no room '{}' for players", passage.destination));
+    throw lua::Error(fmt::format("rooms.csv has no room '{}' for players", portal.destination));
   }
   if (!lua_isnoneornil(state, 4)) {
-    passage.arrival = script::cell_at(state, 4);
-    if (!row->second.map || !row->second.map->bounds().contains(*passage.arrival)) {
-      throw lua::Error(fmt::format("that cell is not on the map of '{}'", passage.destination));
+    portal.arrival = script::cell_at(state, 4);
+    if (!row->second.map || !row->second.map->bounds().contains(*portal.arrival)) {
+      throw lua::Error(fmt::format("that cell is not on the map of '{}'", portal.destination));
     }
   }
-  charge(state, work_of_a_passage);
-  room.effects->portals.push_back(std::move(passage));
+  charge(state, work_of_a_portal);
+  room.effects->portals.push_back(std::move(portal));
   return 0;
 }
 

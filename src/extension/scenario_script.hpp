@@ -7,11 +7,12 @@
 
 namespace troupe::extension {
 
-/// The script of a scenario's room, if its blueprint has one. Its hooks, timers and `tick` run.
+/// Runs the script of a scenario's room, if its blueprint has one. Its hooks, its timers and its
+/// `tick` handler run.
 template <class Script, class State>
 class ScenarioScript {
  public:
-  /// It adds itself to the state's extensions.
+  /// The script is added to the state's extensions.
   ScenarioScript(State& state, std::uint64_t seed) {
     if (state.blueprint->script.empty()) return;
     room::Origin origin{state.content, state.blueprint, state.tick_ms, seed};

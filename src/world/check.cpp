@@ -8,17 +8,19 @@
 
 #include "script/host.hpp"
 #include "script/program.hpp"
+#include "world/world.hpp"
 
 namespace troupe::world {
 namespace {
 
-/// One of the two columns that name a game's own code.
+/// The column `effect` or `behaviour`, whose cells name a game's own code.
 struct NameColumn {
   const char* table;
-  const char* heading;                 ///< Also the group of a script's handlers.
-  const std::set<std::string>& known;  ///< To the program.
+  const char* heading;                 ///< It is also the script's table of such handlers.
+  const std::set<std::string>& known;  ///< The names that the program defines in C++.
 };
 
+/// Checks that the effects and behaviours which the content names are defined.
 class NameCheck {
  public:
   explicit NameCheck(const content::Bundle& content) : content_(content) {
@@ -29,7 +31,8 @@ class NameCheck {
     }
   }
 
-  /// A row that no room names can turn up in any, so one script that defines its name is enough.
+  /// A script can spawn or cast any row, so for most rows it is enough that some script defines the
+  /// name.
   void check_anywhere(const NameColumn& column, std::uint32_t id, const std::string& name) {
     if (name.empty() || column.known.contains(name) || is_in_any_script(column, name)) return;
     std::string problem =
@@ -41,7 +44,7 @@ class NameCheck {
     problems.push_back(std::move(problem));
   }
 
-  /// For a row that this room is sure to use.
+  /// If this room is sure to use the row, the room's own script must define the name.
   void check_in(const content::Blueprint& room, const NameColumn& column, std::uint32_t id,
                 const std::string& name) {
     if (name.empty() || column.known.contains(name) || !is_in_any_script(column, name)) return;
@@ -86,10 +89,10 @@ void check_room(NameCheck& check, const content::Bundle& content, const content:
 }  // namespace
 
 std::vector<std::string> check_content(const content::Bundle& content,
-                                       const ExtensionNames& vocabulary) {
+                                       const ExtensionNames& names) {
   if (auto unloaded = script::check_scripts(content, "world"); !unloaded.empty()) return unloaded;
-  const NameColumn effects{"skills", "effect", vocabulary.effects};
-  const NameColumn behaviours{"monsters", "behaviour", vocabulary.behaviours};
+  const NameColumn effects{"skills", "effect", names.effects};
+  const NameColumn behaviours{"monsters", "behaviour", names.behaviours};
   NameCheck check(content);
   for (const auto& [id, skill] : content.skills) check.check_anywhere(effects, id, skill.effect);
   for (const auto& [id, row] : content.monsters)

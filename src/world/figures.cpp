@@ -1,15 +1,15 @@
-// A creature's level, maximum hp and mana, attack, speed and skills.
+// A creature's stats: its level, maximum hp and mana, attack, speed and skills.
 
 #include <algorithm>
 #include <utility>
 
 #include "content/limits.hpp"
-#include "world/extension.hpp"
+#include "world/rules.hpp"
 
 namespace troupe::world {
 namespace {
 
-void replace_figures(World& world, Creature& creature, Figures figures) {
+void replace_figures(WorldImpl& world, CreatureImpl& creature, Figures figures) {
   if (creature.is_alive()) {
     creature.hp = std::max(1, figures.hp - creature.figures.hp + creature.hp);
   }
@@ -17,8 +17,10 @@ void replace_figures(World& world, Creature& creature, Figures figures) {
   creature.figures = std::move(figures);
 }
 
-// A maximum that an entrant is given back brings only the hp that it had above the plain one.
-void give_back_extra_hp(World& world, Creature& player, int raised_by) {
+// Raising the maximum hp normally heals by as much. For a player who only gets back the maximum
+// that it had in its last room, that would be free healing. So it gets just the hp that it had
+// there.
+void restore_extra_hp(WorldImpl& world, CreatureImpl& player, int raised_by) {
   const auto extra = std::ranges::find(world.extra_hp, player.handle, &ExtraHp::player);
   if (extra == world.extra_hp.end() || raised_by <= 0 || !player.is_alive()) return;
   const int max_hp = std::min(raised_by, extra->max_hp);
@@ -28,11 +30,11 @@ void give_back_extra_hp(World& world, Creature& player, int raised_by) {
   extra->hp -= hp;
 }
 
-// Asks the extensions what the player's plain figures are from now on.
-void rebase(World& world, const Creature& player) {
+// Runs the on_figures hooks, and keeps their result as the player's base stats.
+void update_base_figures(WorldImpl& world, const CreatureImpl& player) {
   if (!world.is_extended() && world.base_figures.empty()) return;
   const Figures from_content = figures_for(world, player.exp, player.chosen_skills);
-  Figures decided = decide_figures(world, player.id, from_content);
+  Figures decided = apply_figures_hooks(world, player.id, from_content);
   if (decided == from_content) {
     world.base_figures.erase(player.handle);
   } else {
@@ -66,87 +68,87 @@ Figures figures_for(const World& world, std::int64_t exp, const ChosenSkills& ch
   return figures;
 }
 
-Figures decide_figures(const World& world, ObjectId player, Figures from_content) {
+Figures apply_figures_hooks(const WorldImpl& world, ObjectId player, Figures from_content) {
   for (Extension* extension : world.extensions) extension->on_figures(world, player, from_content);
   return from_content;
 }
 
-Figures plain_figures(const World& world, const Creature& creature) {
-  if (!creature.is_player()) return figures_of(*creature.mind.row);
+Figures base_figures_of(const WorldImpl& world, const CreatureImpl& creature) {
+  if (!creature.is_player()) return figures_of(*creature.row);
   const auto base = world.base_figures.find(creature.handle);
   return base != world.base_figures.end()
              ? base->second
              : figures_for(world, creature.exp, creature.chosen_skills);
 }
 
-void set_figures(World& world, Creature& creature, Figures figures) {
+void set_figures(WorldImpl& world, CreatureImpl& creature, Figures figures) {
   if (figures == creature.figures) return;
   const int raised_by = figures.hp - creature.figures.hp;
   replace_figures(world, creature, std::move(figures));
-  give_back_extra_hp(world, creature, raised_by);
-  creature.has_own_figures = true;
-  world.announce({.kind = Event::Kind::figures, .who = creature.handle});
+  restore_extra_hp(world, creature, raised_by);
+  creature.has_custom_figures = true;
+  world.emit({.kind = Event::Kind::figures, .who = creature.handle});
 }
 
-void refresh_figures(World& world, Creature& creature, const Figures& old_plain) {
-  Figures figures = plain_figures(world, creature);
-  const auto keep_change = [&]<class Number>(Number Figures::* figure, Number least, Number most) {
-    const double change = static_cast<double>(creature.figures.*figure) - old_plain.*figure;
-    figures.*figure = std::clamp<double>(figures.*figure + change, least, most);
+void apply_base_figures(WorldImpl& world, CreatureImpl& creature, const Figures& old_base) {
+  Figures figures = base_figures_of(world, creature);
+  const auto keep_change = [&]<class Number>(Number Figures::* figure, Number min, Number max) {
+    const double change = static_cast<double>(creature.figures.*figure) - old_base.*figure;
+    figures.*figure = std::clamp<double>(figures.*figure + change, min, max);
   };
-  if (creature.has_own_figures) {
-    constexpr int most = content::limits::integer;
-    keep_change(&Figures::hp, 1, most);
-    keep_change(&Figures::attack, -most, most);
-    keep_change(&Figures::mana, 0, most);
+  if (creature.has_custom_figures) {
+    constexpr int max = content::limits::integer;
+    keep_change(&Figures::hp, 1, max);
+    keep_change(&Figures::attack, -max, max);
+    keep_change(&Figures::mana, 0, max);
     keep_change(&Figures::speed, 0.0, double{content::limits::speed});
-    keep_change(&Figures::mana_regen, 0.0, double{most});
+    keep_change(&Figures::mana_regen, 0.0, double{max});
   }
   replace_figures(world, creature, std::move(figures));
 }
 
-void reconsider_figures(World& world, Creature& player) {
-  const Figures old_plain = plain_figures(world, player);
-  rebase(world, player);
-  if (plain_figures(world, player) == old_plain) return;
-  refresh_figures(world, player, old_plain);
-  world.announce({.kind = Event::Kind::figures, .who = player.handle});
+void recompute_figures(WorldImpl& world, CreatureImpl& player) {
+  const Figures old_base = base_figures_of(world, player);
+  update_base_figures(world, player);
+  if (base_figures_of(world, player) == old_base) return;
+  apply_base_figures(world, player, old_base);
+  world.emit({.kind = Event::Kind::figures, .who = player.handle});
 }
 
-void update_figures(World& world, Creature& player) {
-  // The tick after a reload asks for every player.
+void update_figures(WorldImpl& world, CreatureImpl& player) {
+  // After a reload, begin_tick() recomputes the stats of every player.
   if (world.was_reloaded) return;
   const int hp = player.hp;
-  reconsider_figures(world, player);
+  recompute_figures(world, player);
   player.hp = std::min(hp, player.figures.hp);
 }
 
-void add_mana(World& world, Creature& creature, double amount) {
+void add_mana(WorldImpl& world, CreatureImpl& creature, double amount) {
   creature.mana = {std::clamp<double>(world.mana_of(creature) + amount, 0, creature.figures.mana),
                    world.tick};
-  world.announce({.kind = Event::Kind::mana, .who = creature.handle});
+  world.emit({.kind = Event::Kind::mana, .who = creature.handle});
 }
 
-void set_experience(World& world, Creature& player, std::int64_t exp) {
+void set_experience(WorldImpl& world, CreatureImpl& player, std::int64_t exp) {
   const content::Level* level = world.content->level_for(exp);
   if (level == nullptr || level == world.content->level_for(player.exp)) {
     player.exp = exp;
     return;
   }
-  const Figures old_plain = plain_figures(world, player);
+  const Figures old_base = base_figures_of(world, player);
   player.exp = exp;
-  rebase(world, player);
-  refresh_figures(world, player, old_plain);
-  world.announce({.kind = Event::Kind::level, .who = player.handle, .amount = level->level});
+  update_base_figures(world, player);
+  apply_base_figures(world, player, old_base);
+  world.emit({.kind = Event::Kind::level, .who = player.handle, .amount = level->level});
 }
 
-void choose_skills(World& world, Creature& player, const ChosenSkills& chosen) {
+void choose_skills(WorldImpl& world, CreatureImpl& player, const ChosenSkills& chosen) {
   if (chosen == player.chosen_skills) return;
   player.chosen_skills = chosen;
   update_figures(world, player);
-  player.figures.skills = plain_figures(world, player).skills;
-  // What tells a client of its mana also lists its skills.
-  world.announce({.kind = Event::Kind::mana, .who = player.handle});
+  player.figures.skills = base_figures_of(world, player).skills;
+  // The mana event makes the player's frame list its skills too.
+  world.emit({.kind = Event::Kind::mana, .who = player.handle});
 }
 
 }  // namespace troupe::world

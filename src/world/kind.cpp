@@ -1,6 +1,7 @@
-#include "world/kind.hpp"
+#include "troupe/world.hpp"
 
-#include "extension/extended.hpp"
+#include "extension/extended_simulation.hpp"
+#include "extension/factory.hpp"
 #include "script/scenario/scenario.hpp"
 #include "world/check.hpp"
 #include "world/scenario.hpp"
@@ -9,29 +10,30 @@
 namespace troupe::world {
 namespace {
 
-/// A reload may add a script, change it or remove it.
-class ReloadableWorld final : public extension::Extended<WorldSimulation> {
+/// A world that can switch to new content. That may add a script, change it or remove it.
+class ReloadableWorld final : public extension::ExtendedSimulation<WorldSimulation> {
  public:
-  ReloadableWorld(World world, const room::Origin& origin, const ExtensionPlan& plan,
+  ReloadableWorld(WorldImpl world, const room::Origin& origin, const ExtensionFactory& factory,
                   std::optional<Saved::Reader> saved = std::nullopt)
-      : Extended(std::move(world), origin, plan.make_for(*origin.blueprint), saved),
+      : ExtendedSimulation(std::move(world), origin,
+                           extension::make_extension(factory, *origin.blueprint), saved),
         key_(origin.key),
         seed_(origin.seed),
         room_(origin.room) {}
 
   bool switch_content(const content::SharedBundle& content,
                       const content::Blueprint& blueprint) override {
-    World& world = state();
+    WorldImpl& world = state();
     content_refusal_ = extension() != nullptr ? extension()->content_refusal(world, *content) : "";
     if (!content_refusal_.empty() || blueprint.kind != world.blueprint->kind) return false;
     if (blueprint.script.empty()) {
-      if (const auto removed = std::move(script())) removed->hand_over_accounts();
+      if (const auto removed = std::move(script())) removed->save_accounts_to_world();
       world::switch_content(world, content, blueprint);
     } else if (!switch_with_script(content, blueprint)) {
       return false;
     }
     list_extensions();
-    renew_views();
+    reset_views();
     if (extension() != nullptr) extension()->on_reload(world);
     return true;
   }
@@ -39,14 +41,14 @@ class ReloadableWorld final : public extension::Extended<WorldSimulation> {
   std::string content_refusal() const override { return content_refusal_; }
 
  private:
-  // `reload` works on the world as the new content makes it, so a failure needs a copy to go back
-  // to.
+  // The script's `reload` handler sees the world as the new content makes it. If the handler fails,
+  // the world is put back from a copy.
   bool switch_with_script(const content::SharedBundle& content,
                           const content::Blueprint& blueprint) {
-    World& world = state();
-    World before = world;
+    WorldImpl& world = state();
+    WorldImpl before = world;
     world::switch_content(world, content, blueprint);
-    // What a hook did to its own state could not be taken back.
+    // No hooks run meanwhile, because their changes to their own state could not be undone.
     world.extensions.clear();
     try {
       script() ? script()->reload_host(content, blueprint) : add_script();
@@ -61,7 +63,7 @@ class ReloadableWorld final : public extension::Extended<WorldSimulation> {
   }
 
   void add_script() {
-    World& world = state();
+    WorldImpl& world = state();
     room::Origin origin{world.content, world.blueprint, world.tick_ms, seed_, key_};
     origin.tick_hz = world.tick_length.hz;
     origin.room = room_;
@@ -76,44 +78,40 @@ class ReloadableWorld final : public extension::Extended<WorldSimulation> {
   std::string content_refusal_;
 };
 
-World empty_world(const room::Origin& origin) {
-  World world(origin.content, *origin.blueprint, origin.tick_length(), origin.seed);
+WorldImpl empty_world(const room::Origin& origin) {
+  WorldImpl world(origin.content, *origin.blueprint, origin.tick_length(), origin.seed);
   world.random = origin.random();
   return world;
 }
 
 }  // namespace
 
-room::Kind kind(const ExtensionPlan& plan, const ExtensionNames& names) {
-  const auto create = [plan](const room::Origin& origin) {
-    World world = empty_world(origin);
+room::Kind kind(const ExtensionFactory& factory, const ExtensionNames& names) {
+  const auto create = [factory](const room::Origin& origin) {
+    WorldImpl world = empty_world(origin);
     populate(world);
-    return std::make_unique<ReloadableWorld>(std::move(world), origin, plan);
+    return std::make_unique<ReloadableWorld>(std::move(world), origin, factory);
   };
-  const auto resume = [plan](const room::Origin& origin, Tick tick,
-                             capnp::AnyPointer::Reader state) {
+  const auto restore_room = [factory](const room::Origin& origin, Tick tick,
+                                      capnp::AnyPointer::Reader state) {
     const auto saved = state.getAs<stored::world::World>();
-    World world = empty_world(origin);
+    WorldImpl world = empty_world(origin);
     world.tick = tick;
     restore(world, saved);
-    return std::make_unique<ReloadableWorld>(std::move(world), origin, plan, saved);
+    return std::make_unique<ReloadableWorld>(std::move(world), origin, factory, saved);
   };
   const auto check = [names](const content::Bundle& content) {
     return check_content(content, names);
   };
-  return script::with_step_scenarios(
-      plan.versioned({.name = "world",
-                      .rules_version = 2,
-                      .state_version = 2,
-                      .create = create,
-                      .restore = resume,
-                      .simulate = [plan](const auto& scenario) { simulate(scenario, plan); },
-                      .check = check,
-                      .takes_any_tick_rate = true}));
-}
-
-room::Kind kind() {
-  return kind({});
+  return script::with_step_scenarios(extension::with_versions(
+      factory, {.name = "world",
+                .rules_version = 2,
+                .state_version = 2,
+                .create = create,
+                .restore = restore_room,
+                .simulate = [factory](const auto& scenario) { simulate(scenario, factory); },
+                .check = check,
+                .takes_any_tick_rate = true}));
 }
 
 }  // namespace troupe::world

@@ -2,104 +2,113 @@
 
 #include "world/rules.hpp"
 
-/// What the rules for monsters share with each other and with those for blows.
+/// The rules for monsters that more than one file needs. The comment on Fight explains lost steps.
 namespace troupe::world {
 
-inline bool is_fighting(const Creature& monster) {
+inline bool is_fighting(const CreatureImpl& monster) {
   return monster.state == State::moving || monster.state == State::skill;
 }
 
-/// Whether it has lost so much ground since its last blow that it evades until its next.
-/// Excused steps count once it is down to half its hp without any blow of its own.
-inline bool is_held_off(const Creature& monster) {
-  const Fight& fight = monster.mind.fight;
+/// Whether the monster has lost more steps than its patience allows, and so evades until it lands a
+/// hit. Excused steps count too once it is down to half its hp without having landed any hit.
+inline bool is_held_off(const CreatureImpl& monster) {
+  const Fight& fight = monster.ai.fight;
   std::int64_t lost = fight.steps_lost;
-  if (!fight.has_struck && monster.hp <= monster.figures.hp / 2) {
-    lost += std::int64_t{fight.steps_round} + fight.steps_hindered;
+  if (!fight.has_hit && monster.hp <= monster.figures.hp / 2) {
+    lost += std::int64_t{fight.excused_detour_steps} + fight.excused_slow_steps;
   }
-  return lost > monster.mind.row->patience;
+  return lost > monster.row->patience;
 }
 
-/// Whether it matters how much each player hurts it. An extension may pay for any kill.
-inline bool counts_damage(const World& world, const Creature& monster) {
-  return !monster.mind.row->rewards.empty() || world.is_extended();
+/// Whether the monster ignores the hits and buffs of every player now.
+inline bool is_evading(const CreatureImpl& monster) {
+  return monster.ai.is_returning || is_held_off(monster);
 }
 
-/// Whether it matters who hurts it, for its threat or for its rewards.
-inline bool keeps_foes(const World& world, const Creature& monster) {
-  return monster.mind.row->retaliates || counts_damage(world, monster);
+/// Whether each player's damage must be added up, to share out rewards. An extension may pay for
+/// any kill, so it always needs this.
+inline bool counts_damage(const WorldImpl& world, const CreatureImpl& monster) {
+  return !monster.row->rewards.empty() || world.is_extended();
 }
 
-inline int plain_leash(const content::Monster& row) {
+/// Whether it matters who hurts the monster, for its threat or for its rewards.
+inline bool has_threat_table(const WorldImpl& world, const CreatureImpl& monster) {
+  return monster.row->retaliates || counts_damage(world, monster);
+}
+
+/// How far from home a monster fights, unless an attacker has extended that.
+inline int base_leash(const content::Monster& row) {
   return row.leash.value_or(row.chase);
 }
 
 // monsters.cpp
 
-void set_state(World& world, Creature& monster, State state);
+void set_state(WorldImpl& world, CreatureImpl& monster, State state);
 
 // threat.cpp
 
-/// Starts a fight with a player whom it has seen.
-void notice(World& world, Creature& monster, const Creature& player);
+void start_fight_on_sight(WorldImpl& world, CreatureImpl& monster, const CreatureImpl& player);
 
-/// Its target, or else the foe with the most threat, which becomes the target. Null if none is
-/// left.
-Creature* current_target(World& world, Creature& monster);
-void give_up_target(World& world, Creature& monster);
+/// Returns the monster's target. If that is gone, the foe with the most threat becomes the target.
+/// Returns null if no foe is left.
+CreatureImpl* current_target(WorldImpl& world, CreatureImpl& monster);
 
-/// The living player that the entry is about, if the monster may still attack it.
-Creature* living_foe(World& world, const Foe& foe);
+/// Drops a target that the monster cannot reach. The monster resets if it has no other foe.
+void give_up_target(WorldImpl& world, CreatureImpl& monster);
 
-/// Whether a player's blows and buffs do nothing to the monster now, whoever that player is.
-inline bool is_evading(const Creature& monster) {
-  return monster.mind.is_returning || is_held_off(monster);
-}
+/// Returns the entry's player if the monster may still attack it, or else null.
+CreatureImpl* living_foe(WorldImpl& world, const ThreatEntry& foe);
 
-/// Whether this blow does nothing, also because the monster could not answer it.
-bool evades(World& world, const Creature& monster, ObjectId by);
+/// Whether the monster ignores a hit by `by`. Besides the cases of is_evading(), it ignores a
+/// player whom it could not reach.
+bool evades(WorldImpl& world, const CreatureImpl& monster, ObjectId by);
 
-/// Books hp that the monster has lost. `by` may be anyone or nobody.
-void note_damage(World& world, Creature& monster, ObjectId by, std::int64_t hp_lost);
+/// Adds hp that the monster has lost to its threat table. Does nothing unless `by` is a player.
+void record_damage(WorldImpl& world, CreatureImpl& monster, ObjectId by, std::int64_t hp_lost);
 
-/// Books the threat and the taunt of a harmful skill that has hit it.
-void note_skill(World& world, Creature& monster, const Blow& blow);
+/// Applies the threat and the taunt of a harmful skill that has hit the monster.
+void record_skill(WorldImpl& world, CreatureImpl& monster, const SkillHit& hit);
 
 /// Turns the tick's healings into threat.
-void note_healings(World& world);
+void record_healings(WorldImpl& world);
 
 // pursuit.cpp
 
-/// Whether walls leave it a way to the player, or it can attack from where it is.
-bool can_reach(World& world, const Creature& monster, const Creature& player, bool is_provoked);
+/// Whether the walls leave the monster a path to the player, or it can attack from where it is.
+bool can_reach(WorldImpl& world, const CreatureImpl& monster, const CreatureImpl& player,
+               bool is_provoked);
 
 /// Both take the steps that are due in this tick. A chase attacks as soon as it can.
-void chase(World& world, Creature& monster, Creature& target);
-void walk_home(World& world, Creature& monster);
+void chase(WorldImpl& world, CreatureImpl& monster, CreatureImpl& target);
+void walk_home(WorldImpl& world, CreatureImpl& monster);
 
-/// Books a move of so many cells that was not its own doing, so that it still finds its way home.
-void note_displacement(Creature& monster, int cells);
-void start_for_home(Creature& monster);
-void lose_steps(Creature& monster, int steps);
+/// Call this when something else has moved the monster, so that it still finds its path home.
+void record_displacement(CreatureImpl& monster, int cells);
 
-/// Books the way that a stunned monster could have walked in this tick.
-void lose_tick_to_stun(const World& world, Creature& monster);
+/// Makes the monster return home, and evade until it is there.
+void start_for_home(CreatureImpl& monster);
+
+/// Adds to the lost steps of a hurt monster. A negative number wins steps back.
+void lose_steps(CreatureImpl& monster, int steps);
+
+/// Counts the distance that a stunned monster could have walked in this tick as lost.
+void lose_tick_to_stun(const WorldImpl& world, CreatureImpl& monster);
 
 // monster_skills.cpp
 
-/// Whether the player is where the skill that it mainly fights with can hit.
-bool is_in_reach(const World& world, const Creature& monster, const Creature& player);
+/// Whether the monster's main skill can hit the player from where both stand.
+bool is_in_reach(const WorldImpl& world, const CreatureImpl& monster, const CreatureImpl& player);
 
-/// Casts each of its skills that is ready, allowed and in reach. Either creature may die.
-void use_skills(World& world, Creature& monster, Creature& target);
+/// Casts each of the monster's skills that is ready, allowed and in reach. Either creature may die.
+void use_skills(WorldImpl& world, CreatureImpl& monster, CreatureImpl& target);
 
-/// These do nothing unless `by` is a living monster.
-void note_hit(World& world, ObjectId by);
-void note_miss(World& world, ObjectId by);
+/// These update the lost steps of the attacker `by`, if it is a monster in a fight.
+void record_hit(WorldImpl& world, ObjectId by);
+void record_miss(WorldImpl& world, ObjectId by);
 
 // rewards.cpp
 
-/// Announces what each player gets for a monster that is about to be laid to rest.
-void share_rewards(World& world, const Creature& monster, ObjectId killer);
+/// Emits what each player gets for a monster that has just died. Call it before mark_dead().
+void share_rewards(WorldImpl& world, const CreatureImpl& monster, ObjectId killer);
 
 }  // namespace troupe::world

@@ -1,3 +1,6 @@
+// Steps, and how players pass each other. A player changes places with an ally who is in the way,
+// so that nobody can block a corridor.
+
 #include <algorithm>
 #include <utility>
 
@@ -7,156 +10,164 @@
 namespace troupe::world {
 namespace {
 
-constexpr Duration still_walking = Duration::of_ms(1000);
-constexpr Duration longest_wait = Duration::of_ms(1000);
+constexpr Duration walking_timeout = Duration::of_ms(1000);
+constexpr Duration max_queue_wait = Duration::of_ms(1000);
 
-void pass_portals(World& world, const Creature& player, grid::Cell from) {
+void check_portals(WorldImpl& world, const CreatureImpl& player, grid::Cell from) {
   const auto& portals = world.layout().portals;
   const auto entered = std::ranges::find_if(portals, [&](const content::Portal& portal) {
     return portal.area.contains(player.cell) && !portal.area.contains(from);
   });
   if (entered == portals.end()) return;
-  world.announce(
-      {.kind = Event::Kind::passage, .who = player.handle, .amount = entered - portals.begin()});
+  world.emit(
+      {.kind = Event::Kind::portal, .who = player.handle, .amount = entered - portals.begin()});
 }
 
-// Waiting behind a walker counts as walking, or others could take turns to push the waiter back.
-bool is_walking(const World& world, const Creature& player, grid::Direction direction) {
-  const Tick last = std::max(player.pace.due, player.queued_at);
-  return last != 0 && world.tick < last + world.ticks_in(still_walking) &&
+// A player who waits behind a walking one counts as walking too. Otherwise others could take turns
+// to push it back.
+bool is_walking(const WorldImpl& world, const CreatureImpl& player, grid::Direction direction) {
+  const Tick last = std::max(player.step_timer.due, player.queued_at);
+  return last != 0 && world.tick < last + world.ticks_in(walking_timeout) &&
          player.heading == direction;
 }
 
-// Whoever has waited longest goes first, so that players who only pretend to walk close nothing.
-bool has_right_of_way(const World& world, const Creature& player, const Creature& other) {
+// Whoever has waited longest goes first, so that players who only pretend to walk cannot block
+// anyone.
+bool has_right_of_way(const WorldImpl& world, const CreatureImpl& player,
+                      const CreatureImpl& other) {
   return player.queued_since != 0 &&
-         world.tick >= player.queued_since + world.ticks_in(longest_wait) &&
+         world.tick >= player.queued_since + world.ticks_in(max_queue_wait) &&
          (other.queued_since == 0 || player.queued_since < other.queued_since);
 }
 
 enum class Passing : std::uint8_t { allowed, refused, must_wait };
 
-// Nobody simply overtakes a player who is walking the same way, or two could undo each other's
-// steps.
-Passing passing(const World& world, const Creature& player, const Creature* other,
-                grid::Direction direction) {
+// A player does not pass one who is walking in the same direction. Otherwise two players could keep
+// undoing each other's steps.
+Passing check_passing(const WorldImpl& world, const CreatureImpl& player, const CreatureImpl* other,
+                      grid::Direction direction) {
   if (other == nullptr || !other->is_player()) return Passing::refused;
   if (are_enemies(world, player, *other) && !other->is_protected()) return Passing::refused;
-  // Of two who make for one cell, the first keeps it. The refusal turns the other for a second try.
-  if (!other->pace.is_due(world.tick) && player.facing != direction) return Passing::refused;
+  // If two players head for one cell, the first keeps it. The refusal turns the second toward that
+  // cell, so its next try passes.
+  if (!other->step_timer.is_due(world.tick) && player.facing != direction) return Passing::refused;
   const bool waits =
       is_walking(world, *other, direction) && !has_right_of_way(world, player, *other);
   return waits ? Passing::must_wait : Passing::allowed;
 }
 
-void take_move(World& world, Creature& player, Move move) {
+void take_move(WorldImpl& world, CreatureImpl& player, Move move) {
   if (player.buffs.stuns()) return refuse(world, player, move.input, combat::refusal::stunned);
   const grid::Cell from = player.cell;
-  const std::int64_t stride = stride_of(world, player);
+  const std::int64_t per_tick = distance_per_tick(world, player);
   const grid::Cell next = grid::neighbour(from, move.direction);
   const bool is_free = world.occupancy.is_free(next);
   if (is_free || !is_walking(world, player, move.direction)) player.queued_since = 0;
   const Passing verdict =
-      is_free ? Passing::allowed : passing(world, player, world.standing_on(next), move.direction);
-  if (stride > 0 && verdict == Passing::must_wait) {
+      is_free ? Passing::allowed
+              : check_passing(world, player, world.standing_on(next), move.direction);
+  if (per_tick > 0 && verdict == Passing::must_wait) {
     if (player.queued_since == 0) player.queued_since = world.tick;
     player.queued_at = world.tick;
     player.heading = move.direction;
   }
-  if (stride == 0 || verdict != Passing::allowed) {
+  if (per_tick == 0 || verdict != Passing::allowed) {
     turn(world, player, move.direction);
     return refuse(world, player, move.input, refusal::blocked);
   }
-  player.pace.step(world.tick, stride);
+  player.step_timer.step(world.tick, per_tick);
   player.heading = move.direction;
   is_free ? step(world, player, move.direction) : swap_places(world, player, move.direction);
-  pass_portals(world, player, from);
+  check_portals(world, player, from);
 }
 
 }  // namespace
 
-void request_move(World& world, Creature& player, Move move) {
+void request_move(WorldImpl& world, CreatureImpl& player, Move move) {
   if (!player.is_alive()) return refuse(world, player, move.input, combat::refusal::dead);
-  if (player.waiting.empty() && player.pace.is_due(world.tick)) {
+  if (player.waiting_moves.empty() && player.step_timer.is_due(world.tick)) {
     return take_move(world, player, move);
   }
-  // A player who walks on at normal speed never catches up, so the moves behind late ones are late.
-  if (!player.waiting.empty() && player.waiting.back().is_late) move.is_late = true;
-  if (player.waiting.size() >= (move.is_late ? max_late_moves : max_waiting_moves)) {
+  // The queue never gets shorter while the player walks on at normal speed, so a move behind a late
+  // one counts as late too.
+  if (!player.waiting_moves.empty() && player.waiting_moves.back().is_late) move.is_late = true;
+  if (player.waiting_moves.size() >= (move.is_late ? max_late_moves : max_waiting_moves)) {
     return refuse(world, player, move.input, refusal::too_fast);
   }
-  player.waiting.push_back(move);
+  player.waiting_moves.push_back(move);
 }
 
-void take_waiting_moves(World& world) {
+void take_waiting_moves(WorldImpl& world) {
   for (const Handle handle : world.players) {
-    Creature& player = world.creatures[handle];
-    while (!player.waiting.empty() && player.pace.is_due(world.tick)) {
-      const Move move = player.waiting.front();
-      player.waiting.erase(player.waiting.begin());
+    CreatureImpl& player = world.creatures[handle];
+    while (!player.waiting_moves.empty() && player.step_timer.is_due(world.tick)) {
+      const Move move = player.waiting_moves.front();
+      player.waiting_moves.erase(player.waiting_moves.begin());
       take_move(world, player, move);
     }
   }
 }
 
-void turn(World& world, Creature& creature, grid::Direction facing) {
+void turn(WorldImpl& world, CreatureImpl& creature, grid::Direction facing) {
   if (creature.facing == facing) return;
   creature.facing = facing;
-  world.announce({.kind = Event::Kind::turn, .who = creature.handle, .facing = facing});
+  world.emit({.kind = Event::Kind::turn, .who = creature.handle, .facing = facing});
 }
 
-void step(World& world, Creature& creature, grid::Direction direction) {
+void step(WorldImpl& world, CreatureImpl& creature, grid::Direction direction) {
   world.occupancy.vacate(creature.cell);
   creature.cell = grid::neighbour(creature.cell, direction);
   creature.facing = direction;
   world.occupancy.occupy(creature.cell, creature.handle);
-  world.announce({.kind = Event::Kind::step,
-                  .who = creature.handle,
-                  .facing = direction,
-                  .cell = creature.cell});
+  world.emit({.kind = Event::Kind::step,
+              .who = creature.handle,
+              .facing = direction,
+              .cell = creature.cell});
 }
 
-bool try_step(World& world, Creature& creature, grid::Direction direction) {
-  const std::int64_t stride = stride_of(world, creature);
-  if (!creature.is_alive() || creature.buffs.stuns() || stride == 0 ||
-      !creature.pace.is_due(world.tick) ||
+bool try_step(WorldImpl& world, CreatureImpl& creature, grid::Direction direction) {
+  const std::int64_t per_tick = distance_per_tick(world, creature);
+  if (!creature.is_alive() || creature.buffs.stuns() || per_tick == 0 ||
+      !creature.step_timer.is_due(world.tick) ||
       !world.occupancy.is_free(grid::neighbour(creature.cell, direction))) {
     return false;
   }
-  creature.pace.step(world.tick, stride);
+  creature.step_timer.step(world.tick, per_tick);
   creature.heading = direction;
   step(world, creature, direction);
-  if (!creature.is_player()) note_displacement(creature, 1);
+  if (!creature.is_player()) record_displacement(creature, 1);
   return true;
 }
 
-void place(World& world, Creature& creature, grid::Cell cell) {
-  if (!creature.is_player()) note_displacement(creature, grid::manhattan(creature.cell, cell));
+void place(WorldImpl& world, CreatureImpl& creature, grid::Cell cell) {
+  if (!creature.is_player()) record_displacement(creature, grid::manhattan(creature.cell, cell));
   world.occupancy.vacate(creature.cell);
   creature.cell = cell;
   world.occupancy.occupy(cell, creature.handle);
-  world.announce({.kind = Event::Kind::placed, .who = creature.handle, .cell = cell});
+  world.emit({.kind = Event::Kind::placed, .who = creature.handle, .cell = cell});
 }
 
-void swap_places(World& world, Creature& creature, grid::Direction direction) {
-  Creature& other = *world.standing_on(grid::neighbour(creature.cell, direction));
+void swap_places(WorldImpl& world, CreatureImpl& creature, grid::Direction direction) {
+  CreatureImpl& other = *world.standing_on(grid::neighbour(creature.cell, direction));
   const grid::Cell left = creature.cell;
   world.occupancy.vacate(other.cell);
   step(world, creature, direction);
   other.cell = left;
   world.occupancy.occupy(left, other.handle);
-  // A step turns a creature on the clients' side, so it is then turned back.
+  // Clients turn a creature in the direction of its step, so a second event turns it back.
   const grid::Direction back = grid::opposite(direction);
-  world.announce({.kind = Event::Kind::step, .who = other.handle, .facing = back, .cell = left});
+  world.emit({.kind = Event::Kind::step, .who = other.handle, .facing = back, .cell = left});
   turn(world, other, std::exchange(other.facing, back));
 }
 
-std::int64_t stride_of(const World& world, const Creature& creature) {
-  return Pace::stride(creature.figures.speed, world.tick_length, creature.buffs.speed_percent());
+std::int64_t distance_per_tick(const WorldImpl& world, const CreatureImpl& creature) {
+  return StepTimer::distance_per_tick(creature.figures.speed, world.tick_length,
+                                      creature.buffs.speed_percent());
 }
 
-void refuse(World& world, const Creature& creature, std::uint32_t input, const char* reason) {
-  world.announce(
+void refuse(WorldImpl& world, const CreatureImpl& creature, std::uint32_t input,
+            const char* reason) {
+  world.emit(
       {.kind = Event::Kind::refused, .who = creature.handle, .amount = input, .reason = reason});
 }
 

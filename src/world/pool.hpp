@@ -6,13 +6,13 @@
 #include <limits>
 #include <vector>
 
+#include "troupe/world.hpp"
+
 namespace troupe::world {
 
-/// An object's place in its pool, and its name in frames. 0 is nobody.
-using Handle = std::uint16_t;
-
-/// Holds objects under the lowest free handles, which pack smallest. A released object stays
-/// readable, and its handle unused, until recycle(): within a tick a handle has one meaning.
+/// Holds objects by handle. It gives out the lowest free handle, because small numbers pack best in
+/// frames. A released object stays readable and its handle stays unused until recycle(), so a
+/// handle means one object for a whole tick.
 template <class Object>
 class Pool {
  public:
@@ -25,7 +25,7 @@ class Pool {
     return free_.empty() && slots_.size() > std::numeric_limits<Handle>::max();
   }
 
-  /// Invalidates references to the others. The pool must not be full.
+  /// The pool must not be full. This invalidates references to the other objects.
   Object& add(Object object) {
     if (free_.empty()) return put(slots_.size(), std::move(object));
     std::ranges::pop_heap(free_, std::greater{});
@@ -34,7 +34,7 @@ class Pool {
     return put(handle, std::move(object));
   }
 
-  /// Adds an object under a given handle, to rebuild a pool. Call find_free() after the last.
+  /// Adds an object with a given handle, to restore a pool. Call find_free() after the last one.
   Object& put(Handle handle, Object object) {
     if (handle >= slots_.size()) slots_.resize(handle + 1);
     object.handle = handle;

@@ -1,51 +1,40 @@
+// Adding creatures to a world, finding them and removing them.
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
 
 #include "content/limits.hpp"
+#include "core/invariant.hpp"
 #include "world/rules.hpp"
 
 namespace troupe::world {
 namespace {
 
-std::vector<Handle>& roster_of(World& world, const Creature& creature) {
+std::vector<Handle>& list_of(WorldImpl& world, const CreatureImpl& creature) {
   return creature.is_player() ? world.players : world.monsters;
 }
 
-auto place_in_roster(World& world, const Creature& creature) {
-  return std::ranges::lower_bound(roster_of(world, creature), creature.id, {},
+auto position_in_list(WorldImpl& world, const CreatureImpl& creature) {
+  return std::ranges::lower_bound(list_of(world, creature), creature.id, {},
                                   [&](Handle handle) { return world.creatures[handle].id; });
 }
 
-Creature* add_creature(World& world, Creature newcomer, grid::Cell cell) {
+CreatureImpl* add_creature(WorldImpl& world, CreatureImpl newcomer, grid::Cell cell) {
   if (world.creatures.is_full()) return nullptr;
-  Creature& creature = world.creatures.add(std::move(newcomer));
-  enlist(world, creature);
+  CreatureImpl& creature = world.creatures.add(std::move(newcomer));
+  register_creature(world, creature);
   bring_to_life(world, creature, cell);
-  world.announce({.kind = Event::Kind::enter, .who = creature.handle, .cell = cell});
+  world.emit({.kind = Event::Kind::enter, .who = creature.handle, .cell = cell});
   return &creature;
 }
 
 }  // namespace
 
-void enlist(World& world, const Creature& creature) {
+void register_creature(WorldImpl& world, const CreatureImpl& creature) {
   world.handles[creature.id] = creature.handle;
-  roster_of(world, creature).insert(place_in_roster(world, creature), creature.handle);
-}
-
-void bring_to_life(World& world, Creature& creature, grid::Cell cell) {
-  world.occupancy.occupy(cell, creature.handle);
-  creature.life = ++world.lives;
-  creature.cell = cell;
-  creature.facing = grid::Direction::down;
-  creature.state = State::idle;
-  creature.hp = creature.figures.hp;
-  if (creature.mana.amount < creature.figures.mana) {
-    creature.mana = {static_cast<double>(creature.figures.mana), world.tick};
-    world.announce({.kind = Event::Kind::mana, .who = creature.handle});
-  }
-  creature.pace = {};
+  list_of(world, creature).insert(position_in_list(world, creature), creature.handle);
 }
 
 std::optional<grid::Cell> free_cell_for(World& world, const content::Spawn& spawn) {
@@ -54,33 +43,39 @@ std::optional<grid::Cell> free_cell_for(World& world, const content::Spawn& spaw
   return drawn ? drawn : world.occupancy.nearest_free(spawn.areas.front().min);
 }
 
-Creature* add_player(World& world, ObjectId id, std::string name, Figures figures,
-                     grid::Cell cell) {
-  const std::uint8_t team = smallest_team(world);
-  return add_creature(
-      world, {.id = id, .team = team, .figures = std::move(figures), .name = std::move(name)},
-      cell);
+CreatureImpl* add_player(WorldImpl& world, ObjectId id, std::string name, Figures figures,
+                         grid::Cell cell) {
+  CreatureImpl player;
+  player.id = id;
+  player.name = std::move(name);
+  player.team = smallest_team(world);
+  player.figures = std::move(figures);
+  return add_creature(world, std::move(player), cell);
 }
 
-Creature* add_monster(World& world, const content::Monster& row, grid::Cell cell) {
-  const ObjectId id = world.monster_ids.allocate(
+CreatureImpl* add_monster(WorldImpl& world, const content::Monster& row, grid::Cell cell) {
+  CreatureImpl monster;
+  monster.id = world.monster_ids.allocate(
       ObjectType::monster, [&](ObjectId taken) { return world.handles.contains(taken); });
-  return add_creature(
-      world, {.id = id, .figures = figures_of(row), .mind = {.row = &row, .home = cell}}, cell);
+  monster.row = &row;
+  monster.figures = figures_of(row);
+  monster.ai.home = cell;
+  return add_creature(world, std::move(monster), cell);
 }
 
-void add_monsters(World& world, std::uint32_t group, int count) {
-  const content::MonsterGroup& plan = world.layout().monsters[group];
+void add_monsters(WorldImpl& world, std::uint32_t group, int count) {
+  const content::MonsterGroup& spec = world.layout().monsters[group];
   for (int i = 0; i < count && !world.creatures.is_full(); ++i) {
-    const auto cell = free_cell_for(world, plan.spawn);
+    const auto cell = free_cell_for(world, spec.spawn);
     if (!cell) return;
-    add_monster(world, world.content->monsters.at(plan.monster), *cell)->mind.group = group;
+    add_monster(world, world.content->monsters.at(spec.monster), *cell)->ai.group = group;
   }
 }
 
-void populate(World& world) {
+void populate(WorldImpl& world) {
   const auto& groups = world.layout().monsters;
-  // A small room's pool then never grows, which would leave up to half of it unused.
+  // Reserving the expected size spares a small room's pool from growing, which could leave half of
+  // it unused.
   constexpr int small_room = 256;
   std::int64_t expected = world.blueprint->capacity;
   for (const content::MonsterGroup& group : groups) expected += group.count;
@@ -91,7 +86,8 @@ void populate(World& world) {
   }
 }
 
-void remove(World& world, Creature& creature) {
+void remove(WorldImpl& world, CreatureImpl& creature) {
+  check_invariant(world.is_in_use(creature.handle), "a creature is removed only once");
   if (creature.is_alive()) {
     world.occupancy.vacate(creature.cell);
   } else {
@@ -99,20 +95,21 @@ void remove(World& world, Creature& creature) {
   }
   creature.life = 0;
   creature.state = State::dead;
-  roster_of(world, creature).erase(place_in_roster(world, creature));
+  list_of(world, creature).erase(position_in_list(world, creature));
   world.handles.erase(creature.id);
   world.values.erase(creature.handle);
   world.base_figures.erase(creature.handle);
   world.accounts.erase(creature.id);
   world.creatures.release(creature.handle);
-  world.announce({.kind = Event::Kind::leave, .who = creature.handle});
+  world.emit({.kind = Event::Kind::leave, .who = creature.handle});
 }
 
-void gather_near(const World& world, grid::Cell centre, int cells, std::vector<Handle>& found) {
+void gather_near(const WorldImpl& world, grid::Cell centre, int cells, std::vector<Handle>& found) {
   found.clear();
+  // With a large area, going through the creatures is quicker than going through the cells.
   if (std::size_t{4} * cells * cells > world.handles.size()) {
-    for (const auto* roster : {&world.players, &world.monsters}) {
-      std::ranges::copy_if(*roster, std::back_inserter(found),
+    for (const auto* list : {&world.players, &world.monsters}) {
+      std::ranges::copy_if(*list, std::back_inserter(found),
                            [&](Handle handle) { return world.creatures[handle].is_alive(); });
     }
     return;
@@ -125,18 +122,18 @@ void gather_near(const World& world, grid::Cell centre, int cells, std::vector<H
   std::ranges::sort(found, {}, [&](Handle handle) { return world.creatures[handle].id; });
 }
 
-std::int64_t work_near(const World& world, double radius) {
+std::int64_t work_near(const WorldImpl& world, double radius) {
   const double side = 2 * radius + 1;
   return static_cast<std::int64_t>(std::min<double>(side * side, 2.0 * world.handles.size()));
 }
 
-std::vector<Handle> creatures_near(const World& world, grid::Cell centre, double radius) {
+std::vector<Handle> creatures_near(const WorldImpl& world, grid::Cell centre, double radius) {
   constexpr double across_any_map = 4.0 * content::limits::coordinate;
   std::vector<Handle> found;
   gather_near(world, centre, static_cast<int>(std::min(radius, across_any_map) + combat::tolerance),
               found);
   const auto position = [&](Handle handle) { return position_of(world.creatures[handle].cell); };
-  // One whose death is under way has no hp.
+  // During the on_rewards hook, the dying monster has no hp but is not marked as dead yet.
   std::erase_if(found, [&](Handle handle) {
     return world.creatures[handle].hp == 0 ||
            !combat::within(radius, position_of(centre), position(handle));
@@ -148,7 +145,7 @@ std::vector<Handle> creatures_near(const World& world, grid::Cell centre, double
   return found;
 }
 
-void set_values(World& world, const Creature& creature, Value values) {
+void set_values(WorldImpl& world, const CreatureImpl& creature, Value values) {
   if (values.bytes.size() > max_values_bytes) {
     throw BadValue(fmt::format("a creature's values are over {} bytes", max_values_bytes));
   }
@@ -158,10 +155,10 @@ void set_values(World& world, const Creature& creature, Value values) {
   } else {
     world.values[creature.handle] = std::move(values);
   }
-  world.announce({.kind = Event::Kind::values, .who = creature.handle});
+  world.emit({.kind = Event::Kind::values, .who = creature.handle});
 }
 
-const Value& values_of(const World& world, const Creature& creature) {
+const Value& values_of(const WorldImpl& world, const CreatureImpl& creature) {
   static const Value none;
   const auto found = world.values.find(creature.handle);
   return found == world.values.end() ? none : found->second;

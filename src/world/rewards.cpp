@@ -4,31 +4,34 @@
 #include <numeric>
 #include <utility>
 
-#include "world/extension.hpp"
 #include "world/monsters.hpp"
 
 namespace troupe::world {
 namespace {
 
-// Those who share, each with its weight as `damage`. Ties go to whoever joined the fight first.
-std::vector<Foe> earners_of(World& world, const Creature& monster, ObjectId killer) {
-  const content::RewardSharing share = monster.mind.row->share;
+// The players who get a share, each with its weight in `damage`. A tie goes to whoever joined the
+// fight first.
+std::vector<ThreatEntry> earners_of(WorldImpl& world, const CreatureImpl& monster,
+                                    ObjectId killer) {
+  const content::RewardSharing share = monster.row->share;
   if (share == content::RewardSharing::last_hit) return {{.player = killer, .damage = 1}};
-  std::vector<Foe> earners = monster.mind.foes;
-  std::erase_if(earners, [](const Foe& foe) { return foe.damage == 0; });
+  std::vector<ThreatEntry> earners = monster.ai.threat_table;
+  std::erase_if(earners, [](const ThreatEntry& foe) { return foe.damage == 0; });
   if (share == content::RewardSharing::damage) return earners;
-  std::erase_if(earners, [&](const Foe& foe) { return world.find(foe.player) == nullptr; });
+  std::erase_if(earners, [&](const ThreatEntry& foe) { return world.find(foe.player) == nullptr; });
   if (earners.empty()) return {};
-  return {*std::ranges::max_element(earners, {}, &Foe::damage)};
+  return {*std::ranges::max_element(earners, {}, &ThreatEntry::damage)};
 }
 
-// Rounds down, and gives what is left to the largest fractions, so the parts add up to `amount`.
-std::vector<std::int64_t> split_by_damage(std::int64_t amount, const std::vector<Foe>& earners) {
+// Each part is rounded down, and what is left goes to the largest fractions, so the parts add up to
+// `amount`.
+std::vector<std::int64_t> split_by_damage(std::int64_t amount,
+                                          const std::vector<ThreatEntry>& earners) {
   std::int64_t total = 0;
-  for (const Foe& foe : earners) total += foe.damage;
+  for (const ThreatEntry& foe : earners) total += foe.damage;
   std::vector<std::int64_t> parts;
   parts.reserve(earners.size());
-  for (const Foe& foe : earners) parts.push_back(amount * foe.damage / total);
+  for (const ThreatEntry& foe : earners) parts.push_back(amount * foe.damage / total);
 
   std::vector<std::size_t> order(earners.size());
   std::iota(order.begin(), order.end(), 0);
@@ -40,17 +43,17 @@ std::vector<std::int64_t> split_by_damage(std::int64_t amount, const std::vector
   return parts;
 }
 
-bool drops(World& world, const content::Monster& row, std::size_t reward) {
+bool drops(WorldImpl& world, const content::Monster& row, std::size_t reward) {
   constexpr std::uint32_t certain = content::Monster::full_chance;
   return reward >= row.chances.size() || row.chances[reward] == certain ||
          world.random.below(certain) < row.chances[reward];
 }
 
-std::vector<room::Reward> payouts_by_content(World& world, const Creature& monster,
+std::vector<room::Reward> payouts_by_content(WorldImpl& world, const CreatureImpl& monster,
                                              ObjectId killer) {
-  const content::Monster& row = *monster.mind.row;
+  const content::Monster& row = *monster.row;
   if (row.rewards.empty()) return {};
-  const std::vector<Foe> earners = earners_of(world, monster, killer);
+  const std::vector<ThreatEntry> earners = earners_of(world, monster, killer);
   if (earners.empty()) return {};
 
   std::vector<room::Reward> payouts(earners.size());
@@ -67,22 +70,22 @@ std::vector<room::Reward> payouts_by_content(World& world, const Creature& monst
 
 }  // namespace
 
-void share_rewards(World& world, const Creature& monster, ObjectId killer) {
+void share_rewards(WorldImpl& world, const CreatureImpl& monster, ObjectId killer) {
   std::vector<room::Reward> payouts = payouts_by_content(world, monster, killer);
-  const auto is_void = [&](const room::Reward& payout) {
+  const auto cannot_be_paid = [&](const room::Reward& payout) {
     return payout.items.empty() || type_of(payout.player) != ObjectType::player ||
            world.handle_of(payout.player) == 0;
   };
-  std::erase_if(payouts, is_void);
+  std::erase_if(payouts, cannot_be_paid);
   for (Extension* extension : world.extensions) {
     extension->on_rewards(world, world.random, monster, killer, payouts);
-    std::erase_if(payouts, is_void);
+    std::erase_if(payouts, cannot_be_paid);
   }
   for (room::Reward& payout : payouts) {
-    world.announce({.kind = Event::Kind::reward,
-                    .who = world.handle_of(payout.player),
-                    .row = monster.mind.row->id,
-                    .amount = std::ssize(world.payouts)});
+    world.emit({.kind = Event::Kind::reward,
+                .who = world.handle_of(payout.player),
+                .row = monster.row->id,
+                .amount = std::ssize(world.payouts)});
     world.payouts.push_back(std::move(payout.items));
   }
 }

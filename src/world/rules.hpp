@@ -1,204 +1,190 @@
 #pragma once
 
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "world/world.hpp"
 
-/// The rules of a world, as docs/reference/rules.md states them, under the names of the files that have them.
+/// The rules of a world, grouped by the file that defines them. docs/reference/rules.md states them
+/// in words. A function that has no comment here has the contract of the function with the same
+/// name in troupe/world.hpp, but it expects the creature to be in the room.
+///
+/// A cast goes through request_cast(), land_due_casts(), apply_hit() and hurt(). Each of them emits
+/// events, from which encoding/views.cpp makes the frames.
 namespace troupe::world {
 
-namespace refusal {
-inline constexpr const char* blocked = "blocked";
-inline constexpr const char* too_fast = "tooFast";
-inline constexpr const char* too_many_casts = "tooManyCasts";
-}  // namespace refusal
+// tick.cpp
 
-/// A creature's casts that are winding up plus its projectiles.
-inline constexpr int max_casts_in_flight = 1024;
+/// A tick's inputs are applied between these two.
+void begin_tick(WorldImpl& world, Tick tick);
+void end_tick(WorldImpl& world);
 
-/// The most that the game's own values on one creature may take.
-inline constexpr std::size_t max_values_bytes = 1024;
-
-// tick.cpp. A tick's inputs come between these two.
-
-void begin_tick(World& world, Tick tick);
-void end_tick(World& world);
-
-/// Drops the events, and all else that lasts only a tick.
-void forget_last_tick(World& world);
+/// Drops the events, and everything else that lasts for only one tick.
+void clear_tick_data(WorldImpl& world);
 
 // population.cpp
 
-/// Files a creature of the pool under its id.
-void enlist(World& world, const Creature& creature);
-
-/// Starts a creature's life on a free cell, with full hp and mana.
-void bring_to_life(World& world, Creature& creature, grid::Cell cell);
-
-std::optional<grid::Cell> free_cell_for(World& world, const content::Spawn& spawn);
+/// Makes a creature that is in the pool findable by its id, and lists it as a player or a monster.
+void register_creature(WorldImpl& world, const CreatureImpl& creature);
 
 /// Both need a free cell, and return null if the room has no handle left.
-Creature* add_player(World& world, ObjectId id, std::string name, Figures figures, grid::Cell cell);
-Creature* add_monster(World& world, const content::Monster& row, grid::Cell cell);
+CreatureImpl* add_player(WorldImpl& world, ObjectId id, std::string name, Figures figures,
+                         grid::Cell cell);
+CreatureImpl* add_monster(WorldImpl& world, const content::Monster& row, grid::Cell cell);
 
 /// Adds `count` monsters of one of the blueprint's groups, or as many as there is room for.
-void add_monsters(World& world, std::uint32_t group, int count);
-void populate(World& world);
-void remove(World& world, Creature& creature);
+void add_monsters(WorldImpl& world, std::uint32_t group, int count);
 
-/// The living creatures within a straight-line distance of a cell, nearest first and then by id.
-std::vector<Handle> creatures_near(const World& world, grid::Cell centre, double radius);
+/// Adds all the monsters that a new world starts with.
+void populate(WorldImpl& world);
 
-/// Lists, by rising id, the living creatures within so many rows and columns, and maybe others.
-void gather_near(const World& world, grid::Cell centre, int cells, std::vector<Handle>& found);
+/// Takes a player or a monster out of the room.
+void remove(WorldImpl& world, CreatureImpl& creature);
 
-/// What looking for the creatures within this radius costs, in cells or in Lua instructions.
-std::int64_t work_near(const World& world, double radius);
+std::vector<Handle> creatures_near(const WorldImpl& world, grid::Cell centre, double radius);
 
-/// The game's own values on a creature: a map with string keys, or nil. They are saved, and reach
-/// the clients that see the creature. Throws BadValue past max_values_bytes.
-void set_values(World& world, const Creature& creature, Value values);
-const Value& values_of(const World& world, const Creature& creature);
+/// Lists, by rising id, the living creatures within so many rows and columns. It may list others
+/// too, so the caller must check each one's distance.
+void gather_near(const WorldImpl& world, grid::Cell centre, int cells, std::vector<Handle>& found);
 
-// figures.cpp
+/// Estimates how many cells or creatures a search within this radius has to check.
+std::int64_t work_near(const WorldImpl& world, double radius);
 
-Figures figures_of(const content::Monster& row);
+void set_values(WorldImpl& world, const CreatureImpl& creature, Value values);
+const Value& values_of(const WorldImpl& world, const CreatureImpl& creature);
+
+// figures.cpp. A creature's stats have three layers: what the content gives, what the on_figures
+// hooks make of that (its base stats), and the changes that set_figures() made to those.
+
+/// The stats that the content gives a player with this experience and these skills.
 Figures figures_for(const World& world, std::int64_t exp, const ChosenSkills& chosen);
 
-/// What on_figures makes of the content's figures for this player, who need not have entered.
-Figures decide_figures(const World& world, ObjectId player, Figures from_content);
+/// Passes the content's stats through the on_figures hooks. The player need not have entered yet.
+Figures apply_figures_hooks(const WorldImpl& world, ObjectId player, Figures from_content);
 
-/// What the content and on_figures give this creature, without the changes of set_figures.
-Figures plain_figures(const World& world, const Creature& creature);
+Figures base_figures_of(const WorldImpl& world, const CreatureImpl& creature);
+void set_figures(WorldImpl& world, CreatureImpl& creature, Figures figures);
 
-/// A living creature keeps the hp that it is missing, and stays alive. Clients are told. What it
-/// adds to the hp, attack, speed and mana lasts through new levels and reloads.
-void set_figures(World& world, Creature& creature, Figures figures);
+/// Gives the creature its current base stats, plus whatever set_figures() had added to `old_base`.
+/// It does not tell the clients.
+void apply_base_figures(WorldImpl& world, CreatureImpl& creature, const Figures& old_base);
 
-/// Takes up the content's figures in place of `old_plain`, without telling clients.
-void refresh_figures(World& world, Creature& creature, const Figures& old_plain);
+/// Runs the on_figures hooks again. The player keeps the hp that it is missing.
+void recompute_figures(WorldImpl& world, CreatureImpl& player);
 
-/// Both ask on_figures again. After the first the player lacks as much hp as before. The second is
-/// for a change of gear: the player gains no hp, or it could heal by taking gear off and on.
-void reconsider_figures(World& world, Creature& player);
-void update_figures(World& world, Creature& player);
-void add_mana(World& world, Creature& creature, double amount);
-void set_experience(World& world, Creature& player, std::int64_t exp);
-void choose_skills(World& world, Creature& player, const ChosenSkills& chosen);
+void update_figures(WorldImpl& world, CreatureImpl& player);
+void add_mana(WorldImpl& world, CreatureImpl& creature, double amount);
+
+/// These take in a change to the player's account.
+void set_experience(WorldImpl& world, CreatureImpl& player, std::int64_t exp);
+void choose_skills(WorldImpl& world, CreatureImpl& player, const ChosenSkills& chosen);
 
 // players.cpp
 
 /// The team with the fewest players, or 0 in a room without teams.
-std::uint8_t smallest_team(const World& world);
+std::uint8_t smallest_team(const WorldImpl& world);
+void set_team(WorldImpl& world, CreatureImpl& player, std::uint8_t team);
 
-/// Players of one team are allies. 0 is no team.
-void set_team(World& world, Creature& player, std::uint8_t team);
-bool are_enemies(const World& world, const Creature& player, const Creature& other);
+/// Protects a player from harm for the room's `protection` time.
+void protect(WorldImpl& world, CreatureImpl& player);
+void end_protection(WorldImpl& world, CreatureImpl& player);
 
-/// Keeps a player from harm for the room's `protection`.
-void protect(World& world, Creature& player);
-void end_protection(World& world, Creature& player);
-
-/// Keeps a player in combat for the room's `combat` after the tick `from`.
-void enter_combat(const World& world, Creature& player, Tick from);
-bool is_in_combat(const World& world, const Creature& player);
+/// Keeps a player in combat for the room's `combat` time after the tick `from`.
+void enter_combat(const WorldImpl& world, CreatureImpl& player, Tick from);
+bool is_in_combat(const WorldImpl& world, const CreatureImpl& player);
 
 // movement.cpp
 
-void request_move(World& world, Creature& player, Move move);
-void take_waiting_moves(World& world);
-void turn(World& world, Creature& creature, grid::Direction facing);
+/// Takes a player's move now, queues it until its step is due, or refuses it.
+void request_move(WorldImpl& world, CreatureImpl& player, Move move);
+void take_waiting_moves(WorldImpl& world);
+void turn(WorldImpl& world, CreatureImpl& creature, grid::Direction facing);
+bool try_step(WorldImpl& world, CreatureImpl& creature, grid::Direction direction);
 
-/// The neighbouring cell must be free.
-void step(World& world, Creature& creature, grid::Direction direction);
+/// For both, the creature must be alive and the cell must be free.
+void step(WorldImpl& world, CreatureImpl& creature, grid::Direction direction);
+void place(WorldImpl& world, CreatureImpl& creature, grid::Cell cell);
 
-/// Takes a step if the creature is alive and not stunned, a step is due and the cell is free.
-bool try_step(World& world, Creature& creature, grid::Direction direction);
+/// Steps onto the cell of the neighbour in that direction, who takes the creature's cell.
+void swap_places(WorldImpl& world, CreatureImpl& creature, grid::Direction direction);
 
-/// Moves a living creature at once. The cell must be free.
-void place(World& world, Creature& creature, grid::Cell cell);
+/// How far the creature walks in one tick, in StepTimer's units. It is 0 if it cannot walk.
+std::int64_t distance_per_tick(const WorldImpl& world, const CreatureImpl& creature);
 
-/// Steps onto the cell of the neighbour that way, who takes the creature's cell.
-void swap_places(World& world, Creature& creature, grid::Direction direction);
-
-/// 0 for a creature that cannot walk.
-std::int64_t stride_of(const World& world, const Creature& creature);
-void refuse(World& world, const Creature& creature, std::uint32_t input, const char* reason);
+/// Emits the refusal of the input with this sequence number.
+void refuse(WorldImpl& world, const CreatureImpl& creature, std::uint32_t input,
+            const char* reason);
 
 // casting.cpp
 
-struct CastRequest {
-  combat::SkillId skill = 0;
-  ObjectId target{};
-  std::uint32_t input = 0;
-  std::optional<grid::Cell> cell;  ///< In place of `target`, for a skill that aims at a cell.
-  bool is_granted = false;         ///< The caster need not know the skill.
-};
+const char* try_cast(WorldImpl& world, CreatureImpl& caster, CastRequest request);
 
-/// Gives the reason if it is refused, or else null. Nobody is told of a refusal.
-const char* try_cast(World& world, Creature& caster, CastRequest request);
+/// Returns false if the cast is refused.
+bool request_cast(WorldImpl& world, CreatureImpl& caster, CastRequest request);
 
-/// Returns false if it is refused.
-bool request_cast(World& world, Creature& caster, CastRequest request);
-void land_due_casts(World& world);
+void land_due_casts(WorldImpl& world);
 
 // projectiles.cpp
 
 /// Returns false if the room has no handle left.
-bool launch(World& world, Creature& owner, const Blow& blow);
-void advance_projectiles(World& world);
-void end_projectile(World& world, Projectile& projectile);
+bool launch(WorldImpl& world, CreatureImpl& owner, const SkillHit& hit);
+void advance_projectiles(WorldImpl& world);
+void end_projectile(WorldImpl& world, Projectile& projectile);
 
-/// Forgets those that have ended. Call it before the next tick.
-void sweep_projectiles(World& world);
+/// Frees the projectiles that have ended. Call it before the next tick.
+void sweep_projectiles(WorldImpl& world);
 
 // health.cpp
 
-bool does_harm(const World& world, const combat::Skill& skill);
-bool may_hit(const World& world, ObjectId by, const combat::Skill& skill, const Creature& victim);
-void strike(World& world, const Blow& blow, Creature& victim);
+/// Whether the skill has damage, threat, a taunt or a harmful buff.
+bool does_harm(const WorldImpl& world, const combat::Skill& skill);
+bool may_hit(const WorldImpl& world, ObjectId by, const combat::Skill& skill,
+             const CreatureImpl& victim);
 
-/// Both leave the dead alone. `by` gets the credit.
-void hurt(World& world, Creature& creature, std::int64_t damage, ObjectId by);
-void heal(World& world, Creature& creature, std::int64_t healing, ObjectId by = {});
+/// Deals a skill's damage, healing and buff to one creature, unless the creature evades it.
+void apply_hit(WorldImpl& world, const SkillHit& hit, CreatureImpl& victim);
 
-/// Both return false for the dead, and the second for a creature without that buff.
-bool add_buff(World& world, Creature& creature, const combat::Buff& buff, ObjectId by);
-bool remove_buff(World& world, Creature& creature, combat::BuffId buff);
-void pay_buffs(World& world);
+void hurt(WorldImpl& world, CreatureImpl& creature, std::int64_t damage, ObjectId by);
+void heal(WorldImpl& world, CreatureImpl& creature, std::int64_t healing, ObjectId by = {});
+bool add_buff(WorldImpl& world, CreatureImpl& creature, const combat::Buff& buff, ObjectId by);
+bool remove_buff(WorldImpl& world, CreatureImpl& creature, combat::BuffId buff);
 
-/// Makes a dead creature respawn at the end of this tick. Returns false for one that cannot.
-bool revive(World& world, const Creature& creature);
-void respawn_due(World& world);
+/// Deals this tick's damage and healing over time, and ends the buffs and protections that expire.
+void tick_buffs(WorldImpl& world);
 
-/// Ends a life without an event, and books the respawn. The caller has vacated the cell.
-void lay_to_rest(World& world, Creature& creature);
+// death.cpp
+
+/// Takes the creature off the map, emits its death and shares out a monster's rewards.
+void die(WorldImpl& world, CreatureImpl& creature, ObjectId killer);
+
+/// Ends a life without an event, and schedules the respawn. The caller has vacated the cell.
+void mark_dead(WorldImpl& world, CreatureImpl& creature);
+
+/// Starts a creature's life on a free cell, with full hp and mana.
+void bring_to_life(WorldImpl& world, CreatureImpl& creature, grid::Cell cell);
+
+bool revive(WorldImpl& world, const CreatureImpl& creature);
+void respawn_due(WorldImpl& world);
 
 // monsters.cpp
 
-void run_monsters(World& world);
+/// Gives each monster its turn, as far as the tick's budget allows.
+void run_monsters(WorldImpl& world);
 
 // threat.cpp
 
-/// The players in a monster's fight. For one that died in this tick, they are those of that fight.
-std::span<const Foe> foes_of(const World& world, const Creature& monster);
-
-/// Makes a monster that `retaliates` turn on this player, whatever the threat of the others.
-void provoke(World& world, Creature& monster, ObjectId attacker);
-
-/// Ends a monster's fight: it heals, loses its buffs, forgets its foes and may go home.
-void reset(World& world, Creature& monster);
+std::span<const ThreatEntry> foes_of(const WorldImpl& world, const CreatureImpl& monster);
+void provoke(WorldImpl& world, CreatureImpl& monster, ObjectId attacker);
+void reset(WorldImpl& world, CreatureImpl& monster);
 
 // reload.cpp
 
-/// Files everyone's cell anew, and moves those in a wall or off the map to the nearest free one.
-void stand_on_map(World& world);
+/// Rebuilds the occupancy, and moves creatures in a wall or off the map to the nearest free cell.
+void fit_creatures_to_map(WorldImpl& world);
 
-/// `blueprint` lives in `content`. It announces nothing: clients need a new snapshot.
-void switch_content(World& world, content::SharedBundle content,
+/// `blueprint` must be a row of `content`. It emits no events, so clients need a new snapshot.
+void switch_content(WorldImpl& world, content::SharedBundle content,
                     const content::Blueprint& blueprint);
 
 }  // namespace troupe::world

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "content/limits.hpp"
+#include "extension/factory.hpp"
 #include "extension/scenario_script.hpp"
 #include "room/input.hpp"
 #include "room/scenario.hpp"
@@ -17,7 +18,7 @@ namespace {
 namespace limits = content::limits;
 using room::Field;
 
-// Two opposite corners.
+// An area is given as two opposite corners.
 grid::Area read_area(const Field& field, const grid::Map& map) {
   const std::vector<Field> corners = field.items();
   if (corners.size() != 2) field.fail("must be [[x, y], [x, y]]");
@@ -59,33 +60,33 @@ void read_world_layout(const Field& room, content::Blueprint& blueprint) {
 }
 
 /// The creatures of a scenario, by name.
-class Roster {
+class NamedCreatures {
  public:
-  explicit Roster(World& world) : world_(world) {}
+  explicit NamedCreatures(WorldImpl& world) : world_(world) {}
 
   void add(const Field& field) {
     const Field name = field["name"];
     if (ids_.contains(name.text())) name.fail("another creature has this name");
-    Creature* creature = field.find("monster") ? add_as_monster(field) : add_as_player(field);
+    CreatureImpl* creature = field.find("monster") ? add_as_monster(field) : add_as_player(field);
     if (creature == nullptr) field.fail("the room is full");
     if (const auto facing = field.find("facing")) creature->facing = facing->direction();
     ids_[name.text()] = creature->id;
     names_[creature->id] = name.text();
   }
 
-  /// Nobody for a name that no creature has.
+  /// Returns ObjectId::none for a name that no creature has.
   ObjectId id_of(const Field& name) const {
     const auto found = ids_.find(name.text());
     return found == ids_.end() ? ObjectId::none : found->second;
   }
 
-  // A blueprint's own monsters are not listed.
+  // The blueprint's own monsters have no name in the scenario, so they get their row's name and
+  // their serial.
   std::string name_of(ObjectId id) const {
     const auto found = names_.find(id);
     if (found != names_.end()) return found->second;
-    const Creature* monster = world_.find(id);
-    return fmt::format("{}#{}", monster != nullptr ? monster->mind.row->name : "monster",
-                       serial_of(id));
+    const CreatureImpl* monster = world_.find(id);
+    return fmt::format("{}#{}", monster != nullptr ? monster->row->name : "monster", serial_of(id));
   }
 
  private:
@@ -97,7 +98,7 @@ class Roster {
     return *cell;
   }
 
-  Creature* add_as_monster(const Field& field) {
+  CreatureImpl* add_as_monster(const Field& field) {
     field.allow_only({"name", "monster", "at", "facing"});
     const Field id = field["monster"];
     const content::Monster* row = row_of(world_.content->monsters, id.integer(1, limits::id));
@@ -105,7 +106,7 @@ class Roster {
     return add_monster(world_, *row, cell_of(field));
   }
 
-  Creature* add_as_player(const Field& field) {
+  CreatureImpl* add_as_player(const Field& field) {
     field.allow_only({"name", "at", "facing", "level", "hp", "attack", "speed", "skills", "mana",
                       "mana_regen", "team"});
     Figures figures = figures_for(world_, 0, {});
@@ -117,11 +118,12 @@ class Roster {
     field.read("mana_regen", figures.mana_regen, limits::integer);
     figures.skills = skills_of(field);
     const ObjectId id = make_id(ObjectType::player, world_.players.size() + 1);
-    Creature* player = add_player(world_, id, field["name"].text(), figures, cell_of(field));
+    CreatureImpl* player = add_player(world_, id, field["name"].text(), figures, cell_of(field));
     if (player == nullptr) return nullptr;
     if (const auto team = field.find("team")) player->team = team->integer(0, limits::teams);
-    // What a script's `stats` changes is then added to these.
-    player->has_own_figures = true;
+    // With this, what a script's `stats` hook changes is added to these stats and does not replace
+    // them.
+    player->has_custom_figures = true;
     return player;
   }
 
@@ -136,20 +138,20 @@ class Roster {
     return skills;
   }
 
-  World& world_;
+  WorldImpl& world_;
   std::map<std::string, ObjectId> ids_;
   std::map<ObjectId, std::string> names_;
 };
 
-struct ScriptedInput {
+struct ScenarioInput {
   ObjectId who{};
   std::optional<grid::Direction> move;
   std::optional<CastRequest> cast;  ///< With neither, the player leaves.
 };
 
-ScriptedInput read_input(const Field& field, const Roster& roster) {
+ScenarioInput read_input(const Field& field, const NamedCreatures& creatures) {
   field.allow_only({"tick", "who", "move", "cast", "target", "cell", "leave"});
-  ScriptedInput input{roster.id_of(field["who"])};
+  ScenarioInput input{creatures.id_of(field["who"])};
   if (type_of(input.who) != ObjectType::player) {
     field["who"].fail(fmt::format("no player is called '{}'", field["who"].text()));
   }
@@ -157,7 +159,7 @@ ScriptedInput read_input(const Field& field, const Roster& roster) {
   if (const auto skill = field.find("cast")) {
     const auto target = field.find("target");
     input.cast = {static_cast<combat::SkillId>(skill->integer(0, limits::id)),
-                  target ? roster.id_of(*target) : ObjectId::none};
+                  target ? creatures.id_of(*target) : ObjectId::none};
     if (const auto cell = field.find("cell")) {
       if (target) cell->fail("cannot go with a target");
       input.cast->cell = cell->cell();
@@ -170,16 +172,17 @@ ScriptedInput read_input(const Field& field, const Roster& roster) {
   return input;
 }
 
-/// The players who have asked to leave, each with the tick at which it goes even in combat.
+/// The players who have asked to leave, each with the tick at which it leaves even if it is still
+/// in combat.
 using Leavers = std::map<ObjectId, Tick>;
 
-void take_out(World& world, ObjectId player) {
+void remove_player(WorldImpl& world, ObjectId player) {
   for (Extension* extension : world.extensions) extension->on_leave(world, player);
   remove(world, *world.find(player));
 }
 
-void play_input(World& world, const ScriptedInput& input, Leavers& leavers) {
-  Creature* player = world.find(input.who);
+void apply_input(WorldImpl& world, const ScenarioInput& input, Leavers& leavers) {
+  CreatureImpl* player = world.find(input.who);
   if (player == nullptr) return;
   if (input.move) {
     request_move(world, *player, {*input.move});
@@ -189,34 +192,34 @@ void play_input(World& world, const ScriptedInput& input, Leavers& leavers) {
     leavers.try_emplace(input.who,
                         world.tick + world.ticks_in(Duration::of_ms(room::max_leave_delay_ms)));
   } else {
-    take_out(world, input.who);
+    remove_player(world, input.who);
   }
 }
 
-void let_leave(World& world, Leavers& leavers) {
+void remove_due_leavers(WorldImpl& world, Leavers& leavers) {
   std::erase_if(leavers, [&](const auto& leaver) {
     const auto [player, deadline] = leaver;
     if (world.tick < deadline && is_in_combat(world, *world.find(player))) return false;
-    take_out(world, player);
+    remove_player(world, player);
     return true;
   });
 }
 
 }  // namespace
 
-void simulate(const room::Scenario& scenario, const ExtensionPlan& plan) {
-  room::ScenarioRunner script(
+void simulate(const room::Scenario& scenario, const ExtensionFactory& factory) {
+  room::ScenarioRunner runner(
       scenario, {"move",  "refused", "cast",  "miss",  "damage",  "absorb",    "heal",
                  "buff",  "buffEnd", "fly",   "die",   "respawn", "reward",    "portal",
                  "leave", "aim",     "evade", "reset", "protect", "unprotect", "print"},
       50);
-  read_world_layout(script.room, script.blueprint);
-  World world(scenario.content, script.blueprint, script.blueprint.tick_length(), script.seed);
-  const auto extension = plan.make_for(script.blueprint);
+  read_world_layout(runner.room, runner.blueprint);
+  WorldImpl world(scenario.content, runner.blueprint, runner.blueprint.tick_length(), runner.seed);
+  const auto extension = extension::make_extension(factory, runner.blueprint);
   if (extension) world.extensions.push_back(extension.get());
-  extension::ScenarioScript<Script, World> game_script(world, script.seed);
-  Roster roster(world);
-  for (const Field& creature : script.file.items("creatures")) roster.add(creature);
+  extension::ScenarioScript<Script, WorldImpl> game_script(world, runner.seed);
+  NamedCreatures creatures(world);
+  for (const Field& creature : runner.file.items("creatures")) creatures.add(creature);
   populate(world);
   if (extension) {
     for (const Handle handle : world.players)
@@ -224,14 +227,14 @@ void simulate(const room::Scenario& scenario, const ExtensionPlan& plan) {
   }
 
   Leavers leavers;
-  script.run([&](const Field& input) { return read_input(input, roster); },
+  runner.run([&](const Field& input) { return read_input(input, creatures); },
              [&](Tick tick, const auto& inputs, nlohmann::ordered_json& events) {
                game_script.begin_tick(tick);
                begin_tick(world, tick);
-               for (const ScriptedInput& input : inputs) play_input(world, input, leavers);
-               let_leave(world, leavers);
+               for (const ScenarioInput& input : inputs) apply_input(world, input, leavers);
+               remove_due_leavers(world, leavers);
                end_tick(world);
-               report_events(world, [&](ObjectId id) { return roster.name_of(id); }, events);
+               report_events(world, [&](ObjectId id) { return creatures.name_of(id); }, events);
                if (extension) extension->report_events(world, events);
                game_script.end_tick(events);
              });

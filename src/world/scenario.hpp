@@ -1,10 +1,10 @@
 #pragma once
 
-#include "world/extension.hpp"
+#include "troupe/world.hpp"
 
 namespace troupe::world {
 
 /// Runs a scenario file of a world. Throws an error that names the key if the file is wrong.
-void simulate(const room::Scenario& scenario, const ExtensionPlan& plan);
+void simulate(const room::Scenario& scenario, const ExtensionFactory& factory);
 
 }  // namespace troupe::world

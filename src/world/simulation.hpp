@@ -17,10 +17,12 @@
 
 namespace troupe::world {
 
-/// A world without its extension and its script, which extension::Extended adds.
+/// Adapts a world to room::Simulation: it decodes inputs for the rules, and turns their events into
+/// effects and frames. extension::ExtendedSimulation adds the game's extension and script.
 class WorldSimulation : public room::Simulation {
  public:
-  using State = World;
+  // ExtendedSimulation needs these names.
+  using State = WorldImpl;
   using Hooks = Extension;
   using Script = world::Script;
   using Input = wire::world::Input;
@@ -29,29 +31,29 @@ class WorldSimulation : public room::Simulation {
   using Frame = wire::world::Frame;
   using Saved = stored::world::World;
 
-  explicit WorldSimulation(World world) : world_(std::move(world)), views_(world_) {}
+  explicit WorldSimulation(WorldImpl world) : world_(std::move(world)), views_(world_) {}
 
   void begin_tick(Tick tick, room::Effects& effects) override {
     world::begin_tick(world_, tick);
-    collected_ = 0;
-    collect(effects);
+    collected_events_ = 0;
+    collect_effects(effects);
   }
 
   void end_tick(room::Effects& effects) override {
     world::end_tick(world_);
-    collect(effects);
-    views_->publish();
+    collect_effects(effects);
+    views_->collect_changes();
   }
 
   bool enter(const room::Entrant& entrant) override {
-    if (!admit(world_, entrant)) return false;
-    keep(entrant.player, &Account::data, entrant.data);
-    keep(entrant.player, &Account::balances, entrant.balances);
+    if (!add_entrant(world_, entrant)) return false;
+    set_account_field(entrant.player, &AccountCopy::data, entrant.data);
+    set_account_field(entrant.player, &AccountCopy::balances, entrant.balances);
     return true;
   }
 
   bool leave(ObjectId id, wire::Avatar::Builder avatar) override {
-    Creature* player = world_.find(id);
+    CreatureImpl* player = world_.find(id);
     if (player == nullptr) return false;
     write_avatar(world_, *player, avatar);
     remove(world_, *player);
@@ -66,7 +68,7 @@ class WorldSimulation : public room::Simulation {
   void play(ObjectId id, room::InputNumber number, capnp::AnyPointer::Reader pointer,
             room::Effects& effects) override {
     const auto input = pointer.getAs<Input>();
-    Creature* player = world_.find(id);
+    CreatureImpl* player = world_.find(id);
     if (player == nullptr) return effects.refusals.push_back({id, number, reason::not_in_room});
     if (input.isCast()) {
       const auto cast = input.getCast();
@@ -75,23 +77,23 @@ class WorldSimulation : public room::Simulation {
       const auto cast = input.getCastAt();
       request_cast(world_, *player,
                    {cast.getSkill(), {}, number, grid::Cell{cast.getX(), cast.getY()}});
-    } else if (const auto way =
+    } else if (const auto direction =
                    input.isMove() ? room::direction_of(input.getMove()) : std::nullopt) {
-      request_move(world_, *player, {.direction = *way, .input = number});
+      request_move(world_, *player, {.direction = *direction, .input = number});
     } else {
       refuse(world_, *player, number, reason::malformed);
     }
-    collect(effects);
+    collect_effects(effects);
   }
 
   void play_late(ObjectId id, room::InputNumber number, capnp::AnyPointer::Reader pointer,
                  room::Effects& effects) override {
     const auto input = pointer.getAs<Input>();
-    const auto way = input.isMove() ? room::direction_of(input.getMove()) : std::nullopt;
-    Creature* player = world_.find(id);
-    if (!way || player == nullptr) return play(id, number, pointer, effects);
-    request_move(world_, *player, {.direction = *way, .is_late = true, .input = number});
-    collect(effects);
+    const auto direction = input.isMove() ? room::direction_of(input.getMove()) : std::nullopt;
+    CreatureImpl* player = world_.find(id);
+    if (!direction || player == nullptr) return play(id, number, pointer, effects);
+    request_move(world_, *player, {.direction = *direction, .is_late = true, .input = number});
+    collect_effects(effects);
   }
 
   void prefetch(std::span<const ObjectId> players) const override {
@@ -99,24 +101,25 @@ class WorldSimulation : public room::Simulation {
   }
 
   void set_experience(ObjectId id, std::int64_t exp) override {
-    if (Creature* player = world_.find(id)) world::set_experience(world_, *player, exp);
+    if (CreatureImpl* player = world_.find(id)) world::set_experience(world_, *player, exp);
   }
 
   void set_loadout(ObjectId id, const room::Loadout& loadout) override {
-    if (Creature* player = world_.find(id)) choose_skills(world_, *player, loadout.skills);
+    if (CreatureImpl* player = world_.find(id)) choose_skills(world_, *player, loadout.skills);
   }
 
   void set_balances(ObjectId id, const Amounts& balances) override {
-    keep(id, &Account::balances, balances);
+    set_account_field(id, &AccountCopy::balances, balances);
   }
 
   void set_connected(ObjectId id, bool is_connected) override {
-    keep(id, &Account::is_disconnected, !is_connected);
+    set_account_field(id, &AccountCopy::is_disconnected, !is_connected);
   }
 
   bool handle_inbox(const room::InboxItem& item, room::Effects& /*effects*/) override {
     const auto* replacement = std::get_if<room::ReplaceData>(&item);
-    if (replacement != nullptr) keep(replacement->player, &Account::data, replacement->data);
+    if (replacement != nullptr)
+      set_account_field(replacement->player, &AccountCopy::data, replacement->data);
     return replacement != nullptr;
   }
 
@@ -152,52 +155,56 @@ class WorldSimulation : public room::Simulation {
   }
 
  protected:
-  World& state() { return world_; }
-  const World& state() const { return world_; }
+  WorldImpl& state() { return world_; }
+  const WorldImpl& state() const { return world_; }
 
-  /// For a world that has switched to other content.
-  void renew_views() { views_.emplace(world_); }
+  /// Call this after the world has switched to other content.
+  void reset_views() { views_.emplace(world_); }
+
+  /// An empty frame is a valid one in a world.
   static void write_blank_frame(capnp::AnyPointer::Builder /*frame*/) {}
 
  private:
-  // A script keeps these itself.
+  // Keeps one field of the copy of an account up to date. A room with a script needs no copy,
+  // because the script has its own.
   template <class Field>
-  void keep(ObjectId player, Field Account::* field, const Field& value) {
+  void set_account_field(ObjectId player, Field AccountCopy::* field, const Field& value) {
     if (!world_.blueprint->script.empty() || world_.handle_of(player) == 0) return;
-    Account& account = world_.accounts[player];
+    AccountCopy& account = world_.accounts[player];
     account.*field = value;
-    if (account == Account{}) world_.accounts.erase(player);
+    if (account == AccountCopy{}) world_.accounts.erase(player);
   }
 
   // Turns the events since the last call into effects.
-  void collect(room::Effects& effects) {
-    for (; collected_ < world_.events.size(); ++collected_) {
-      const Event& event = world_.events[collected_];
+  void collect_effects(room::Effects& effects) {
+    for (; collected_events_ < world_.events.size(); ++collected_events_) {
+      const Event& event = world_.events[collected_events_];
       const auto who = [&] { return world_.creatures[event.who].id; };
       if (event.kind == Event::Kind::refused && type_of(who()) == ObjectType::player) {
         effects.refusals.push_back(
             {who(), static_cast<room::InputNumber>(event.amount), event.reason});
       } else if (event.kind == Event::Kind::reward) {
         effects.rewards.push_back({who(), world_.payouts[event.amount]});
-      } else if (event.kind == Event::Kind::passage) {
+      } else if (event.kind == Event::Kind::portal) {
         const content::Portal& portal = world_.layout().portals[event.amount];
         effects.portals.push_back({who(), portal.destination, portal.arrival});
       }
     }
   }
 
-  // Monsters share their row's name, and a player who has left has only its id.
+  // The name in a report. A monster has its row's name and its serial. Of a player who has left,
+  // only the serial is known.
   std::string name_of(ObjectId id) const {
     const Handle handle = world_.handle_of(id);
-    const Creature& creature = world_.creatures[handle];
+    const CreatureImpl& creature = world_.creatures[handle];
     if (creature.is_player()) return creature.name;
     const char* gone = type_of(id) == ObjectType::player ? "player" : "monster";
-    return fmt::format("{}#{}", handle != 0 ? creature.mind.row->name : gone, serial_of(id));
+    return fmt::format("{}#{}", handle != 0 ? creature.row->name : gone, serial_of(id));
   }
 
-  World world_;
+  WorldImpl world_;
   std::optional<Views> views_;
-  std::size_t collected_ = 0;
+  std::size_t collected_events_ = 0;
 };
 
 }  // namespace troupe::world

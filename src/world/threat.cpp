@@ -8,55 +8,56 @@
 namespace troupe::world {
 namespace {
 
-constexpr std::size_t usual_foes = 8;
-constexpr std::size_t max_foes = 256;
-// A monster that is hit from afar may go this much further than to where the blow came from.
+constexpr std::size_t usual_table_size = 8;
+constexpr std::size_t max_table_size = 256;
+// A monster that is hit from afar may go this many cells further from home than its attacker stood.
 constexpr int leash_slack = 2;
 
 std::uint32_t capped_sum(std::uint32_t sum, std::int64_t more) {
   return std::min<std::int64_t>(sum + more, UINT32_MAX);
 }
 
-std::uint32_t life_bits(const Creature& player) {
+std::uint32_t life_bits(const CreatureImpl& player) {
   return static_cast<std::uint32_t>(player.life);
 }
 
-bool is_attackable(const Creature* player) {
+bool is_attackable(const CreatureImpl* player) {
   return player != nullptr && player->is_player() && player->is_alive() && !player->is_protected();
 }
 
-const Foe* listed_foe(const Creature& monster, const Creature& player) {
-  const auto& foes = monster.mind.foes;
-  const auto foe = std::ranges::find(foes, player.id, &Foe::player);
+const ThreatEntry* find_threat_entry(const CreatureImpl& monster, const CreatureImpl& player) {
+  const auto& foes = monster.ai.threat_table;
+  const auto foe = std::ranges::find(foes, player.id, &ThreatEntry::player);
   return foe != foes.end() && foe->life == life_bits(player) ? &*foe : nullptr;
 }
 
-std::uint32_t threat_of(const Creature& monster, const Creature& player) {
-  const Foe* foe = listed_foe(monster, player);
+std::uint32_t threat_of(const CreatureImpl& monster, const CreatureImpl& player) {
+  const ThreatEntry* foe = find_threat_entry(monster, player);
   return foe != nullptr ? foe->threat : 0;
 }
 
-// In a full table, a newcomer takes the place of whoever has done least.
-Foe& entry_for(Creature& monster, ObjectId player) {
-  auto& foes = monster.mind.foes;
-  if (const auto foe = std::ranges::find(foes, player, &Foe::player); foe != foes.end())
+// If the table is full, a new player replaces the one with the least damage and threat.
+ThreatEntry& entry_for(CreatureImpl& monster, ObjectId player) {
+  auto& foes = monster.ai.threat_table;
+  if (const auto foe = std::ranges::find(foes, player, &ThreatEntry::player); foe != foes.end())
     return *foe;
-  foes.reserve(usual_foes);
-  if (foes.size() < max_foes) return foes.emplace_back(Foe{player});
-  const auto weight = [](const Foe& foe) { return std::max(foe.damage, foe.threat); };
+  foes.reserve(usual_table_size);
+  if (foes.size() < max_table_size) return foes.emplace_back(ThreatEntry{player});
+  const auto weight = [](const ThreatEntry& foe) { return std::max(foe.damage, foe.threat); };
   return *std::ranges::min_element(foes, {}, weight) = {player};
 }
 
-Foe& list_as_foe(Creature& monster, const Creature& player) {
-  Foe& foe = entry_for(monster, player.id);
+ThreatEntry& add_to_threat_table(CreatureImpl& monster, const CreatureImpl& player) {
+  ThreatEntry& foe = entry_for(monster, player.id);
   if (foe.life != life_bits(player)) foe = {player.id, life_bits(player), 0, foe.damage};
   return foe;
 }
 
-// Turning round wastes the way that it has come, so two shooters cannot keep it between them.
-void turn_on(World& world, Creature& monster, const Creature& player) {
-  Fight& fight = monster.mind.fight;
-  const Creature* old = world.living(monster.mind.target);
+// The steps that the monster took toward its old target count as lost. Otherwise two players could
+// make it walk to and fro between them while they shoot it.
+void switch_target(WorldImpl& world, CreatureImpl& monster, const CreatureImpl& player) {
+  Fight& fight = monster.ai.fight;
+  const CreatureImpl* old = world.find_alive(monster.ai.target);
   if (old == &player) return;
   if (old != nullptr && fight.steps_taken > 0) {
     const int further =
@@ -66,44 +67,46 @@ void turn_on(World& world, Creature& monster, const Creature& player) {
   fight.steps_taken = 0;
   fight.distance = 0;
   fight.taunted_until = 0;
-  monster.mind.target = player.this_life();
+  monster.ai.target = player.ref();
 }
 
-// Only the first provocation extends the leash, or players could draw it on for ever.
-void note_provocation(Mind& mind, const Creature& player) {
-  if (mind.fight.is_provoked) return;
-  mind.fight.is_provoked = true;
-  mind.fight.leash = grid::manhattan(mind.home, player.cell) + leash_slack;
+// Only the first provocation extends the leash. Otherwise players could lure the monster any
+// distance.
+void record_provocation(MonsterAi& ai, const CreatureImpl& player) {
+  if (ai.fight.is_provoked) return;
+  ai.fight.is_provoked = true;
+  ai.fight.leash = grid::manhattan(ai.home, player.cell) + leash_slack;
 }
 
-void begin_fight(World& world, Creature& monster, const Creature& player, bool is_provoked) {
-  Mind& mind = monster.mind;
-  mind.fight = {.since = world.tick};
-  if (is_provoked) note_provocation(mind, player);
-  if (mind.row->retaliates) list_as_foe(monster, player);
-  mind.target = player.this_life();
+void begin_fight(WorldImpl& world, CreatureImpl& monster, const CreatureImpl& player,
+                 bool is_provoked) {
+  MonsterAi& ai = monster.ai;
+  ai.fight = {.since = world.tick};
+  if (is_provoked) record_provocation(ai, player);
+  if (monster.row->retaliates) add_to_threat_table(monster, player);
+  ai.target = player.ref();
   set_state(world, monster, State::moving);
 }
 
-bool are_comrades(const Mind& caller, const Mind& other) {
+bool answers_call(const CreatureImpl& caller, const CreatureImpl& other) {
   if (!caller.row->pack.empty() && caller.row->pack == other.row->pack) return true;
-  return caller.group == other.group && caller.row == other.row;
+  return caller.ai.group == other.ai.group && caller.row == other.row;
 }
 
-// Those who answer do not call in turn.
-void call_for_help(World& world, const Creature& caller, const Creature& player) {
-  const int radius = caller.mind.row->calls;
-  if (radius == 0 || !world.effort.has_spare()) return;
-  const auto call = [&](Creature* other) {
+// The monsters that answer do not call for help themselves.
+void call_for_help(WorldImpl& world, const CreatureImpl& caller, const CreatureImpl& player) {
+  const int radius = caller.row->calls;
+  if (radius == 0 || !world.monster_budget.has_spare()) return;
+  const auto call = [&](CreatureImpl* other) {
     if (other != nullptr && !other->is_player() && other->state == State::idle &&
-        !other->mind.is_returning && grid::manhattan(caller.cell, other->cell) <= radius &&
-        are_comrades(caller.mind, other->mind)) {
+        !other->ai.is_returning && grid::manhattan(caller.cell, other->cell) <= radius &&
+        answers_call(caller, *other)) {
       begin_fight(world, *other, player, true);
     }
     return false;
   };
   const std::int64_t cells = std::int64_t{2} * radius * radius;
-  world.effort.spent += std::min(cells, std::ssize(world.monsters));
+  world.monster_budget.spent += std::min(cells, std::ssize(world.monsters));
   if (std::ssize(world.monsters) <= cells) {
     for (const Handle handle : world.monsters) call(&world.creatures[handle]);
     return;
@@ -114,56 +117,58 @@ void call_for_help(World& world, const Creature& caller, const Creature& player)
   }
 }
 
-void engage(World& world, Creature& monster, const Creature& player, bool is_provoked) {
+void engage(WorldImpl& world, CreatureImpl& monster, const CreatureImpl& player, bool is_provoked) {
   if (is_fighting(monster)) {
-    if (is_provoked) note_provocation(monster.mind, player);
+    if (is_provoked) record_provocation(monster.ai, player);
     return;
   }
   begin_fight(world, monster, player, is_provoked);
   call_for_help(world, monster, player);
 }
 
-void add_threat(World& world, Creature& monster, const Creature& player, std::int64_t more) {
+void add_threat(WorldImpl& world, CreatureImpl& monster, const CreatureImpl& player,
+                std::int64_t more) {
   engage(world, monster, player, true);
-  Foe& foe = list_as_foe(monster, player);
+  ThreatEntry& foe = add_to_threat_table(monster, player);
   foe.threat = capped_sum(foe.threat, more);
-  const Mind& mind = monster.mind;
-  const Creature* target = world.living(mind.target);
-  if (target == nullptr || world.tick < mind.fight.taunted_until || is_held_off(monster)) return;
+  const MonsterAi& ai = monster.ai;
+  const CreatureImpl* target = world.find_alive(ai.target);
+  if (target == nullptr || world.tick < ai.fight.taunted_until || is_held_off(monster)) return;
   const std::int64_t to_beat =
-      std::int64_t{threat_of(monster, *target)} * (100 + mind.row->threat_margin);
-  if (std::int64_t{foe.threat} * 100 > to_beat) turn_on(world, monster, player);
+      std::int64_t{threat_of(monster, *target)} * (100 + monster.row->threat_margin);
+  if (std::int64_t{foe.threat} * 100 > to_beat) switch_target(world, monster, player);
 }
 
-// The player gets as much threat as the foe with the most, so that it keeps the monster afterwards.
-void force_target(World& world, Creature& monster, const Creature& player) {
+// The player gets as much threat as the highest foe, so that it stays the target afterwards.
+void force_target(WorldImpl& world, CreatureImpl& monster, const CreatureImpl& player) {
   engage(world, monster, player, true);
-  Foe& foe = list_as_foe(monster, player);
-  for (const Foe& other : monster.mind.foes) {
+  ThreatEntry& foe = add_to_threat_table(monster, player);
+  for (const ThreatEntry& other : monster.ai.threat_table) {
     if (living_foe(world, other) != nullptr) foe.threat = std::max(foe.threat, other.threat);
   }
-  turn_on(world, monster, player);
+  switch_target(world, monster, player);
 }
 
-// Past the budget a player counts as reachable, and the monster finds out in its own turn.
-bool can_answer(World& world, const Creature& monster, const Creature& player) {
-  return listed_foe(monster, player) != nullptr || !world.effort.has_spare() ||
-         can_reach(world, monster, player, monster.mind.row->retaliates);
+// When the budget has no room for a path search, the player counts as reachable. The monster finds
+// out the truth in its own turn.
+bool can_fight_back(WorldImpl& world, const CreatureImpl& monster, const CreatureImpl& player) {
+  return find_threat_entry(monster, player) != nullptr || !world.monster_budget.has_spare() ||
+         can_reach(world, monster, player, monster.row->retaliates);
 }
 
-void note_healings_of_foes(World& world, Creature& monster) {
-  const Mind& mind = monster.mind;
-  // Healers join the table meanwhile.
-  for (std::size_t i = 0; i < mind.foes.size() && world.effort.has_spare(); ++i) {
-    ++world.effort.spent;
-    const Foe foe = mind.foes[i];
+void record_healings_of_foes(WorldImpl& world, CreatureImpl& monster) {
+  const MonsterAi& ai = monster.ai;
+  // This loop uses an index because it adds healers to the table.
+  for (std::size_t i = 0; i < ai.threat_table.size() && world.monster_budget.has_spare(); ++i) {
+    ++world.monster_budget.spent;
+    const ThreatEntry foe = ai.threat_table[i];
     for (const Healing& healing :
          std::ranges::equal_range(world.healings, foe.player, {}, &Healing::healed)) {
-      world.effort.spent += Effort::per_victim;
-      const Creature* healer = world.find(healing.healer);
+      world.monster_budget.spent += MonsterBudget::per_victim;
+      const CreatureImpl* healer = world.find(healing.healer);
       if (living_foe(world, foe) != nullptr && is_attackable(healer) &&
-          can_answer(world, monster, *healer)) {
-        add_threat(world, monster, *healer, (healing.amount * mind.row->heal_threat + 99) / 100);
+          can_fight_back(world, monster, *healer)) {
+        add_threat(world, monster, *healer, (healing.amount * monster.row->heal_threat + 99) / 100);
       }
     }
   }
@@ -171,125 +176,129 @@ void note_healings_of_foes(World& world, Creature& monster) {
 
 }  // namespace
 
-void notice(World& world, Creature& monster, const Creature& player) {
+void start_fight_on_sight(WorldImpl& world, CreatureImpl& monster, const CreatureImpl& player) {
   engage(world, monster, player, false);
 }
 
-Creature* living_foe(World& world, const Foe& foe) {
-  Creature* player = world.find(foe.player);
+CreatureImpl* living_foe(WorldImpl& world, const ThreatEntry& foe) {
+  CreatureImpl* player = world.find(foe.player);
   return is_attackable(player) && life_bits(*player) == foe.life ? player : nullptr;
 }
 
-Creature* current_target(World& world, Creature& monster) {
-  if (Creature* target = world.living(monster.mind.target)) return target;
-  Creature* best = nullptr;
-  std::uint32_t most = 0;
-  world.effort.spent += std::ssize(monster.mind.foes);
-  for (const Foe& foe : monster.mind.foes) {
-    Creature* player = best == nullptr || foe.threat > most ? living_foe(world, foe) : nullptr;
+CreatureImpl* current_target(WorldImpl& world, CreatureImpl& monster) {
+  if (CreatureImpl* target = world.find_alive(monster.ai.target)) return target;
+  CreatureImpl* best = nullptr;
+  std::uint32_t highest = 0;
+  world.monster_budget.spent += std::ssize(monster.ai.threat_table);
+  for (const ThreatEntry& foe : monster.ai.threat_table) {
+    CreatureImpl* player =
+        best == nullptr || foe.threat > highest ? living_foe(world, foe) : nullptr;
     if (player == nullptr) continue;
     best = player;
-    most = foe.threat;
+    highest = foe.threat;
   }
-  if (best != nullptr) turn_on(world, monster, *best);
+  if (best != nullptr) switch_target(world, monster, *best);
   return best;
 }
 
-void give_up_target(World& world, Creature& monster) {
-  Mind& mind = monster.mind;
-  if (const Creature* target = world.living(mind.target)) {
-    const auto foe = std::ranges::find(mind.foes, target->id, &Foe::player);
-    if (foe != mind.foes.end()) foe->life = 0;
+void give_up_target(WorldImpl& world, CreatureImpl& monster) {
+  MonsterAi& ai = monster.ai;
+  if (const CreatureImpl* target = world.find_alive(ai.target)) {
+    const auto foe = std::ranges::find(ai.threat_table, target->id, &ThreatEntry::player);
+    if (foe != ai.threat_table.end()) foe->life = 0;
   }
-  // The way there and back is wasted. More than its patience would only hasten a reset.
-  lose_steps(monster, std::clamp(2 * mind.fight.steps_taken, 1, mind.row->patience + 1));
-  mind.target = {};
+  // The steps toward the target and back again are lost. The count is capped just above the
+  // patience, since more would only make the monster reset sooner.
+  lose_steps(monster, std::clamp(2 * ai.fight.steps_taken, 1, monster.row->patience + 1));
+  ai.target = {};
   if (current_target(world, monster) == nullptr) reset(world, monster);
 }
 
-bool evades(World& world, const Creature& monster, ObjectId by) {
-  if (monster.mind.is_returning) return true;
+bool evades(WorldImpl& world, const CreatureImpl& monster, ObjectId by) {
+  if (monster.ai.is_returning) return true;
   if (type_of(by) != ObjectType::player) return false;
   if (is_held_off(monster)) return true;
-  const Creature* player = world.find(by);
+  const CreatureImpl* player = world.find(by);
   if (!is_attackable(player)) return false;
-  // One that does not retaliate minds only those whom its next look would find.
-  const content::Monster& row = *monster.mind.row;
-  const bool minds = row.retaliates || (!is_fighting(monster) &&
-                                        grid::manhattan(monster.cell, player->cell) <= row.search);
-  return minds && !can_answer(world, monster, *player);
+  // A monster that does not retaliate would fight only a player whom its next search finds.
+  const content::Monster& row = *monster.row;
+  const bool would_fight =
+      row.retaliates ||
+      (!is_fighting(monster) && grid::manhattan(monster.cell, player->cell) <= row.search);
+  return would_fight && !can_fight_back(world, monster, *player);
 }
 
-void note_damage(World& world, Creature& monster, ObjectId by, std::int64_t hp_lost) {
+void record_damage(WorldImpl& world, CreatureImpl& monster, ObjectId by, std::int64_t hp_lost) {
   if (type_of(by) != ObjectType::player) return;
-  const content::Monster& row = *monster.mind.row;
+  const content::Monster& row = *monster.row;
   if (counts_damage(world, monster)) {
-    Foe& foe = entry_for(monster, by);
+    ThreatEntry& foe = entry_for(monster, by);
     foe.damage = capped_sum(foe.damage, hp_lost);
   }
   if (!row.retaliates) return;
-  const Creature* player = world.find(by);
-  if (is_attackable(player) && can_answer(world, monster, *player)) {
+  const CreatureImpl* player = world.find(by);
+  if (is_attackable(player) && can_fight_back(world, monster, *player)) {
     add_threat(world, monster, *player, hp_lost);
   } else if (monster.hp > 0 && !is_fighting(monster)) {
-    // A fight without foes ends in a reset at its next turn.
+    // The monster has no foe to fight, so this makes it reset and heal in its next turn.
     set_state(world, monster, State::moving);
   }
 }
 
-void note_skill(World& world, Creature& monster, const Blow& blow) {
-  const bool taunts = blow.skill->taunt != Duration{};
-  if (!monster.mind.row->retaliates && !taunts) return;
-  const Creature* player = world.find(blow.by);
+void record_skill(WorldImpl& world, CreatureImpl& monster, const SkillHit& hit) {
+  const bool taunts = hit.skill->taunt != Duration{};
+  if (!monster.row->retaliates && !taunts) return;
+  const CreatureImpl* player = world.find(hit.by);
   if (!is_attackable(player)) return;
-  add_threat(world, monster, *player, blow.skill->threat);
+  add_threat(world, monster, *player, hit.skill->threat);
   if (!taunts) return;
   force_target(world, monster, *player);
-  monster.mind.fight.taunted_until = world.tick + world.ticks_in(blow.skill->taunt);
+  monster.ai.fight.taunted_until = world.tick + world.ticks_in(hit.skill->taunt);
 }
 
-void note_healings(World& world) {
+void record_healings(WorldImpl& world) {
   if (world.healings.empty()) return;
   std::ranges::sort(world.healings, {}, [](const Healing& healing) {
     return std::tuple(healing.healed, healing.healer, healing.amount);
   });
   for (const Handle handle : world.monsters) {
-    Creature& monster = world.creatures[handle];
-    const content::Monster& row = *monster.mind.row;
+    CreatureImpl& monster = world.creatures[handle];
+    const content::Monster& row = *monster.row;
     if (is_fighting(monster) && row.retaliates && row.heal_threat > 0) {
-      note_healings_of_foes(world, monster);
+      record_healings_of_foes(world, monster);
     }
   }
   world.healings.clear();
 }
 
-std::span<const Foe> foes_of(const World& world, const Creature& monster) {
-  const auto last = world.last_foes.find(monster.handle);
-  return last != world.last_foes.end() ? last->second : monster.mind.foes;
+std::span<const ThreatEntry> foes_of(const WorldImpl& world, const CreatureImpl& monster) {
+  const auto last = world.threat_at_death.find(monster.handle);
+  return last != world.threat_at_death.end() ? last->second : monster.ai.threat_table;
 }
 
-void provoke(World& world, Creature& monster, ObjectId attacker) {
-  const Creature* player = world.find(attacker);
-  if (monster.is_alive() && monster.mind.row->retaliates && !monster.mind.is_returning &&
+void provoke(WorldImpl& world, CreatureImpl& monster, ObjectId attacker) {
+  const CreatureImpl* player = world.find(attacker);
+  if (monster.is_alive() && monster.row->retaliates && !monster.ai.is_returning &&
       is_attackable(player)) {
     force_target(world, monster, *player);
   }
 }
 
-void reset(World& world, Creature& monster) {
+void reset(WorldImpl& world, CreatureImpl& monster) {
   if (!monster.is_alive()) return;
-  Mind& mind = monster.mind;
-  mind.target = {};
-  mind.fight = {};
-  mind.foes.clear();
-  world.announce({.kind = Event::Kind::reset, .who = monster.handle});
+  MonsterAi& ai = monster.ai;
+  ai.target = {};
+  ai.fight = {};
+  ai.threat_table.clear();
+  world.emit({.kind = Event::Kind::reset, .who = monster.handle});
   set_state(world, monster, State::idle);
   for (const combat::ActiveBuff& buff : monster.buffs.active) {
-    world.announce({.kind = Event::Kind::buff_end, .who = monster.handle, .row = buff.row->id});
+    world.emit({.kind = Event::Kind::buff_end, .who = monster.handle, .row = buff.row->id});
   }
   monster.buffs.active.clear();
   heal(world, monster, monster.figures.hp);
-  if (mind.row->walks_home || grid::manhattan(monster.cell, mind.home) >= plain_leash(*mind.row)) {
+  if (monster.row->walks_home ||
+      grid::manhattan(monster.cell, ai.home) >= base_leash(*monster.row)) {
     start_for_home(monster);
   }
 }

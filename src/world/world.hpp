@@ -1,121 +1,129 @@
 #pragma once
 
+#include <algorithm>
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <map>
 #include <utility>
 #include <vector>
 
 #include "combat/rates.hpp"
-#include "troupe/combat.hpp"
-#include "troupe/core.hpp"
-#include "troupe/grid.hpp"
-#include "world/effort.hpp"
+#include "troupe/world.hpp"
+#include "world/budgets.hpp"
 #include "world/event.hpp"
+#include "world/objects.hpp"
+#include "world/pool.hpp"
 
 namespace troupe::world {
 
-class Extension;
+/// The whole state of a world: the part that extensions see, and the engine's own. The functions
+/// of rules.hpp change it. It repeats World's lookups inline, with the engine's type of creature.
+struct WorldImpl final : World {
+  WorldImpl(content::SharedBundle bundle, const content::Blueprint& row, TickLength length,
+            std::uint64_t seed)
+      : World(std::move(bundle), row, length, seed) {}
 
-/// The whole state of a world. The functions of rules.hpp change it.
-struct World {
-  World(content::SharedBundle bundle, const content::Blueprint& plan, TickLength length,
-        std::uint64_t seed)
-      : content(std::move(bundle)),
-        blueprint(&plan),
-        tick_length(length),
-        tick_ms(length.ms),
-        random{seed},
-        occupancy(*plan.map) {}
-
-  content::SharedBundle content;
-  const content::Blueprint* blueprint;
-  TickLength tick_length;
-  int tick_ms;  ///< Rounded, at a rate such as 60 Hz.
-  Tick tick = 0;
-  Random random;
   IdAllocator monster_ids;
   IdAllocator projectile_ids;
-  std::uint64_t lives = 0;
-  Effort effort;
-  bool are_areas_waiting = false;      ///< The last tick could not land all of the players' areas.
+  std::uint64_t life_count = 0;  ///< How many times a creature has entered or respawned.
+  MonsterBudget monster_budget;
+  bool are_areas_waiting = false;      ///< The last tick could not land all players' area casts.
   std::vector<Extension*> extensions;  ///< The game's own rules: those in C++, then its script.
 
-  Pool<Creature> creatures;
-  std::vector<Handle> players;     ///< By rising id.
-  std::vector<Handle> monsters;    ///< By rising id.
+  Pool<CreatureImpl> creatures;
   std::vector<Corpse> corpses;     ///< In order of death.
   std::vector<PendingCast> casts;  ///< In the order accepted.
   Pool<Projectile> projectiles;
-  std::vector<Handle> flying;  ///< Oldest first.
+  std::vector<Handle> flying;  ///< The projectiles in flight, oldest first.
 
-  // Only the creatures that have any are listed here, so that the others pay nothing.
-  std::map<Handle, Value> values;          ///< The game's own, which clients see.
-  std::map<Handle, Figures> base_figures;  ///< What on_figures gave in place of the content's.
-  std::map<ObjectId, Account> accounts;  ///< While there is no script, for one that a reload adds.
+  // Few creatures have these, so they are kept here and not in every creature.
+  std::map<Handle, Value> values;          ///< What set_values() gave.
+  std::map<Handle, Figures> base_figures;  ///< What on_figures gave, if it changed anything.
+  /// Kept only while the room has no script, in case a reload adds one.
+  std::map<ObjectId, AccountCopy> accounts;
 
-  // These follow from the above.
-  grid::Occupancy occupancy;
+  // These indexes follow from the fields above, so they are not saved.
   boost::unordered_flat_map<ObjectId, Handle> handles;
-  std::vector<ObjectId> flying_ids;  ///< Sorted. Those of this tick cannot come round again yet.
+  /// The sorted ids of the projectiles that were flying when the tick began. The allocator cannot
+  /// wrap round within one tick, so it need not skip the newer ones.
+  std::vector<ObjectId> flying_ids;
 
-  // These last a tick at most.
-  AreaEffort area_effort;
+  // These last for one tick at most.
+  AreaCastBudget area_budget;
   std::vector<Event> events;
-  std::size_t events_heard = 0;  ///< By the extensions.
-  bool was_reloaded = false;     ///< The events since then belong to the tick that follows.
-  const combat::Skill* landing = nullptr;        ///< The skill whose damage is being dealt, if any.
-  std::map<Handle, std::vector<Foe>> last_foes;  ///< Of the monsters that died, if it is extended.
-  std::vector<Amounts> payouts;
+  std::size_t events_dispatched = 0;  ///< How many of `events` the extensions have been told of.
+  bool was_reloaded = false;  ///< If so, the events since the reload belong to the next tick.
+  const combat::Skill* landing_skill = nullptr;  ///< The skill that is dealing damage, if any.
+  /// The threat tables of the monsters that died. They are kept only for extensions.
+  std::map<Handle, std::vector<ThreatEntry>> threat_at_death;
+  std::vector<Amounts> payouts;  ///< The items of the `reward` events.
   std::vector<Healing> healings;
   std::vector<ExtraHp> extra_hp;
+
+  // Scratch memory, kept so that a tick need not allocate it again.
   combat::BuffSet single_buff;
   std::vector<Handle> victims;
-  std::vector<Handle> turns;
+  std::vector<Handle> turn_order;
   grid::PathFinder path_finder;
 
-  const grid::Map& map() const { return *blueprint->map; }
-  const content::WorldLayout& layout() const { return blueprint->world; }
   bool is_extended() const { return !extensions.empty(); }
-  Tick ticks_in(Duration duration) const { return duration.in_ticks(tick_length); }
 
-  /// 0 for an object that is not a creature of this room.
+  /// Returns 0 for an object that is not a creature of this room.
   Handle handle_of(ObjectId id) const {
     const auto found = handles.find(id);
     return found == handles.end() ? 0 : found->second;
   }
 
-  /// These give null for nobody.
-  Creature* find(ObjectId id) { return at(handle_of(id)); }
-  Creature* standing_on(grid::Cell cell) { return at(occupancy.at(cell)); }
-  Creature* at(Handle handle) { return handle == 0 ? nullptr : &creatures[handle]; }
-  Creature* living(Life life) { return lasts(life) ? &creatures[life.handle] : nullptr; }
-
-  bool lasts(Life life) const {
-    return life.number != 0 && creatures.has_slot(life.handle) &&
-           creatures[life.handle].life == life.number;
+  /// Whether the handle belongs to a creature that is in the room now.
+  bool is_in_use(Handle handle) const {
+    return handle != 0 && creatures.has_slot(handle) && handle_of(creatures[handle].id) == handle;
   }
 
-  /// By rising id. `visit` neither adds nor removes creatures.
+  bool is_alive(CreatureRef creature) const {
+    return creature.life != 0 && creatures.has_slot(creature.handle) &&
+           creatures[creature.handle].life == creature.life;
+  }
+
+  /// These return null if there is no such creature.
+  CreatureImpl* at(Handle handle) { return handle == 0 ? nullptr : &creatures[handle]; }
+  const CreatureImpl* at(Handle handle) const { return handle == 0 ? nullptr : &creatures[handle]; }
+  CreatureImpl* find(ObjectId id) { return at(handle_of(id)); }
+  const CreatureImpl* find(ObjectId id) const { return at(handle_of(id)); }
+  CreatureImpl* standing_on(grid::Cell cell) { return at(occupancy.at(cell)); }
+  CreatureImpl* find_alive(CreatureRef creature) {
+    return is_alive(creature) ? &creatures[creature.handle] : nullptr;
+  }
+
+  /// Visits the creatures by rising id. `visit` must not add or remove any.
   template <class Visit>
   void for_each_creature(Visit visit) {
     for (const Handle handle : players) visit(creatures[handle]);
     for (const Handle handle : monsters) visit(creatures[handle]);
   }
 
-  /// Inlined, this builds the event in its place. A copy from the stack would stall the processor.
-  [[gnu::always_inline]] void announce(const Event& event) { events.emplace_back() = event; }
+  /// Adds an event to this tick's. Inlining lets the compiler build the event in place, because a
+  /// copy from the stack would stall the processor.
+  [[gnu::always_inline]] void emit(const Event& event) { events.emplace_back() = event; }
 
   double mana_per_tick(const Creature& creature) const {
     return combat::gain_in(1, tick_length, creature.figures.mana_regen);
   }
 
-  double mana_of(const Creature& creature) const {
+  double mana_of(const CreatureImpl& creature) const {
     const double regained = mana_per_tick(creature) * static_cast<double>(tick - creature.mana.at);
     return std::min<double>(creature.figures.mana, creature.mana.amount + regained);
   }
 };
 
-/// The row of a content table, or null.
+/// Only WorldImpl can construct a World, so these casts are always right.
+inline WorldImpl& impl(World& world) {
+  return static_cast<WorldImpl&>(world);
+}
+
+inline const WorldImpl& impl(const World& world) {
+  return static_cast<const WorldImpl&>(world);
+}
+
+/// Returns the row of a content table, or null.
 template <class Row>
 const Row* row_of(const std::map<std::uint32_t, Row>& table, std::uint32_t id) {
   const auto found = table.find(id);

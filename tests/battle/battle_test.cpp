@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
-#include "battle/kind.hpp"
 #include "stage.hpp"
+#include "troupe/battle.hpp"
 #include "troupe/battle_mirror.hpp"
 #include "troupe/core.hpp"
 

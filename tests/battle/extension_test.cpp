@@ -1,4 +1,4 @@
-#include "battle/extension.hpp"
+#include "troupe/battle.hpp"
 
 #include <gtest/gtest.h>
 
@@ -71,9 +71,9 @@ TEST(BattleExtension, AddsAnInputAndChangesTheSettlement) {
 TEST(BattleExtension, DecidesTheDamage) {
   const grid::Area map = sample_bundle().blueprints.at("waves").map->bounds();
   const auto deploy_anywhere = [&](rehearsal::Turn turn) {
-    auto order = turn.input.initAs<wire::battle::Input>().initDeploy();
-    order.setX(map.min.x + turn.random.below(map.width()));
-    order.setY(map.min.y + turn.random.below(map.height()));
+    auto request = turn.input.initAs<wire::battle::Input>().initDeploy();
+    request.setX(map.min.x + turn.random.below(map.width()));
+    request.setY(map.min.y + turn.random.below(map.height()));
   };
   EXPECT_EQ(fight_waves<FixedDamage<0>>(deploy_anywhere).result, "lose");
   EXPECT_EQ(fight_waves<FixedDamage<100'000>>(deploy_anywhere).result, "win");

@@ -1,6 +1,6 @@
-#include "battle/kind.hpp"
 #include "schema/battle.capnp.h"
 #include "scripted_room.hpp"
+#include "troupe/battle.hpp"
 #include "troupe/rehearsal.hpp"
 
 namespace troupe::test {

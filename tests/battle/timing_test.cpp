@@ -32,9 +32,9 @@ class Duel {
     battle.emplace(content_, level, tick_ms);
   }
 
-  void step(const std::function<void()>& orders = [] {}) {
+  void step(const std::function<void()>& inputs = [] {}) {
     begin_tick(*battle, battle->tick + 1);
-    orders();
+    inputs();
     end_tick(*battle);
   }
 
@@ -48,7 +48,7 @@ class Duel {
     capnp::MallocMessageBuilder message;
     const auto saved = message.initRoot<stored::battle::Battle>();
     save(*battle, saved);
-    Battle restored(content_, *battle->blueprint, battle->tick_ms);
+    BattleImpl restored(content_, *battle->blueprint, battle->tick_ms);
     restored.tick = battle->tick;
     restore(restored, saved);
     battle = std::move(restored);
@@ -57,7 +57,7 @@ class Duel {
   int operator_attacks() const { return plenty - battle->enemies.at(0).hp; }
   int enemy_attacks() const { return plenty - battle->operators.at(0).hp; }
 
-  std::optional<Battle> battle;
+  std::optional<BattleImpl> battle;
 
  private:
   std::shared_ptr<content::Bundle> content_ = std::make_shared<content::Bundle>();

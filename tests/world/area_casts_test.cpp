@@ -2,14 +2,14 @@
 
 #include <nlohmann/json.hpp>
 
-#include "world/effort.hpp"
+#include "world/budgets.hpp"
 #include "world/world_stage.hpp"
 
 namespace troupe::test {
 namespace {
 
 constexpr std::uint32_t storm = 5;
-constexpr int most_hits = world::AreaEffort::most_hits;
+constexpr int max_hits = world::AreaCastBudget::max_hits;
 
 /// Players shoulder to shoulder, each with a skill that takes 1 hp from all the others.
 class AreaCasts : public testing::Test {
@@ -17,7 +17,7 @@ class AreaCasts : public testing::Test {
   static constexpr int side = 16;
   static constexpr int crowd = side * side + 1;
   static constexpr int victims = crowd - 1;
-  static constexpr int casts_per_tick = most_hits / victims;
+  static constexpr int casts_per_tick = max_hits / victims;
 
   static content::Bundle battlefield() {
     content::Bundle content = arena();
@@ -74,7 +74,7 @@ TEST_F(AreaCasts, WithinTheBudgetLandAtOnceInEveryTick) {
 TEST_F(AreaCasts, PastTheBudgetLandInLaterTicksInOrder) {
   volley(3 * casts_per_tick);
   for (int tick = 1; tick <= 3; ++tick) {
-    EXPECT_EQ(std::ssize(events("damage")), most_hits);
+    EXPECT_EQ(std::ssize(events("damage")), max_hits);
     EXPECT_EQ(storms_felt(), tick * casts_per_tick);
     // A cast spares its caster, so the tick's first shows whose it is.
     const auto caster = player_id(2 + (tick - 1) * casts_per_tick);
@@ -134,7 +134,7 @@ class AreaCastsAmongAllies : public AreaCasts {
 };
 
 TEST_F(AreaCastsAmongAllies, CountThoughTheyHitNobody) {
-  volley(world::AreaEffort::most_looks / crowd);
+  volley(world::AreaCastBudget::max_checks / crowd);
   EXPECT_EQ(storms_felt(), 0);
   volley(1);
   EXPECT_EQ(stage.effects.refusals.size(), 1U);

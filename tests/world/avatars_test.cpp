@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "world/extension.hpp"
+#include "troupe/world.hpp"
 #include "world/world_stage.hpp"
 
 namespace troupe::test {

@@ -1,6 +1,9 @@
-#include "world/extension.hpp"
+#include "troupe/world.hpp"
 
 #include <gmock/gmock.h>
+
+#include <functional>
+#include <nlohmann/json.hpp>
 
 #include "troupe/rehearsal.hpp"
 #include "world/world_stage.hpp"
@@ -35,7 +38,7 @@ class HouseRules : public world::Extension {
   void on_death(World& world, Creature& dead, ObjectId killer) override {
     effects.rewards.push_back({killer, {{"kills", ++deaths_}}});
     if (dead.is_player()) return;
-    if (dead.mind.row->id == shard) return remove(world, dead);
+    if (dead.row->id == shard) return remove(world, dead);
     const auto cell = world.occupancy.nearest_free(dead.cell);
     if (cell) add_monster(world, world.content->monsters.at(shard), *cell);
   }
@@ -96,7 +99,7 @@ void say(WorldStage& stage, ObjectId player, const char* text) {
   });
 }
 
-rehearsal::Review brawl(const room::Kind& kind) {
+rehearsal::Review rehearse_a_fight(const room::Kind& kind) {
   const auto play = [](rehearsal::Turn turn) {
     const auto seen = turn.snapshot.getAs<wire::world::Snapshot>().getCreatures();
     auto cast = turn.input.initAs<wire::world::Input>().initCast();
@@ -154,8 +157,8 @@ TEST(WorldExtension, TakesInputsAndAnswersOnePlayer) {
   ASSERT_TRUE(stage.room->sight_of(ann).has_own_frame);
   capnp::MallocMessageBuilder frame;
   stage.room->write_own_frame(ann, frame.getRoot<capnp::AnyPointer>());
-  const auto news = frame.getRoot<wire::world::Frame>().asReader().getExtension();
-  EXPECT_STREQ(news.getAs<capnp::Text>().cStr(), "welcome");
+  const auto extra = frame.getRoot<wire::world::Frame>().asReader().getExtension();
+  EXPECT_STREQ(extra.getAs<capnp::Text>().cStr(), "welcome");
   EXPECT_TRUE(stage.mirror_is_true(ann));
 }
 
@@ -174,35 +177,90 @@ TEST(WorldExtension, APlainWorldRefusesItsInputsAndItsContent) {
   EXPECT_NO_THROW(kinds.check(house_arena()));
 }
 
-TEST(Rehearsal, PassesSoundRules) {
-  EXPECT_GT(brawl(world::kind()).inputs, 1000);
-  EXPECT_GT(brawl(world_with()).effects.rewards.size(), 20);
+/// Runs `check` at the end of each tick in which both players are in the room.
+room::Kind world_that_runs(const std::function<void(World&)>& check) {
+  struct Runner : world::Extension {
+    explicit Runner(std::function<void(World&)> function) : run(std::move(function)) {}
+    void end_tick(World& world) override {
+      if (world.players.size() == 2) run(world);
+    }
+    std::function<void(World&)> run;
+  };
+  return world::kind({.make = [check](const auto&) { return std::make_unique<Runner>(check); }});
+}
+
+TEST(WorldExtension, CannotPutTwoCreaturesOnOneCellOrRemoveAPlayer) {
+  int calls = 0;
+  const auto misuse = [&](World& world) {
+    Creature& player = *world.find(ann);
+    const grid::Cell taken = world.find(bob)->cell;
+    step(world, player, grid::Direction::right);
+    step(world, player, grid::Direction::up);
+    place(world, player, taken);
+    EXPECT_EQ(add_monster(world, world.content->monsters.at(dummy), taken), nullptr);
+    remove(world, player);
+    provoke(world, player, bob);
+    reset(world, player);
+    ++calls;
+  };
+  WorldStage stage(arena(), "arena", 1, world_that_runs(misuse));
+  stage.place(ann, 0);
+  stage.place(bob, 1);
+  stage.move_house();
+  stage.step();
+  EXPECT_EQ(calls, 2);
+  EXPECT_EQ(stage.self(ann).cell, (grid::Cell{0, 0}));
+  EXPECT_TRUE(stage.mirror_is_true(ann));
+}
+
+TEST(WorldExtension, CallsDoNothingToAMonsterThatWasRemoved) {
+  int calls = 0;
+  const auto misuse = [&](World& world) {
+    Creature& monster = *add_monster(world, world.content->monsters.at(dummy), {5, 0});
+    EXPECT_EQ(world.at(monster.handle), &monster);
+    EXPECT_TRUE(values_of(world, monster).is_nil()) << "its handle is used again";
+    remove(world, monster);
+    remove(world, monster);
+    EXPECT_EQ(world.at(monster.handle), nullptr);
+    set_values(world, monster, value::from_json({{"phase", 2}}));
+    ++calls;
+  };
+  WorldStage stage(arena(), "arena", 1, world_that_runs(misuse));
+  stage.place(ann, 0);
+  stage.place(bob, 1);
+  stage.step();
+  EXPECT_EQ(calls, 2);
+}
+
+TEST(Rehearsal, PassesCorrectRules) {
+  EXPECT_GT(rehearse_a_fight(world::kind()).inputs, 1000);
+  EXPECT_GT(rehearse_a_fight(world_with()).effects.rewards.size(), 20);
 }
 
 TEST(Rehearsal, FindsStateThatIsNotSaved) {
-  struct Forgetful : HouseRules {
+  struct NeverSaves : HouseRules {
     void save(capnp::AnyPointer::Builder /*state*/) const override {}
   };
-  EXPECT_THAT([] { brawl(world_with<Forgetful>()); },
+  EXPECT_THAT([] { rehearse_a_fight(world_with<NeverSaves>()); },
               ThrowsMessage<std::runtime_error>(HasSubstr("a restored room gave")));
 }
 
 TEST(Rehearsal, FindsStateThatIsNotRestored) {
-  struct Deaf : HouseRules {
+  struct NeverRestores : HouseRules {
     void restore(const World& /*world*/, capnp::AnyPointer::Reader /*state*/) override {}
   };
-  EXPECT_THAT([] { brawl(world_with<Deaf>()); },
+  EXPECT_THAT([] { rehearse_a_fight(world_with<NeverRestores>()); },
               ThrowsMessage<std::runtime_error>(HasSubstr("a restored room saves")));
 }
 
 TEST(Rehearsal, FindsAGlobal) {
-  struct Fickle : HouseRules {
+  struct UsesAGlobal : HouseRules {
     void end_tick(World& world) override {
       static std::uint64_t calls = 0;
       world.random.state += ++calls;
     }
   };
-  EXPECT_THAT([] { brawl(world_with<Fickle>()); },
+  EXPECT_THAT([] { rehearse_a_fight(world_with<UsesAGlobal>()); },
               ThrowsMessage<std::runtime_error>(HasSubstr("tick 1: the same inputs gave")));
 }
 

@@ -13,7 +13,7 @@ namespace {
 
 using grid::Cell;
 using grid::Direction;
-using world::Creature;
+using world::CreatureImpl;
 
 constexpr int side = 24;
 constexpr std::uint32_t bite = 1;
@@ -225,8 +225,8 @@ class Hunt {
   }
 
   void act(Shooter& shooter) {
-    Creature& player = *world_.find(shooter.id);
-    if (player.pace.is_due(world_.tick)) {
+    CreatureImpl& player = *world_.find(shooter.id);
+    if (player.step_timer.is_due(world_.tick)) {
       const auto step = choose_step(shooter, player.cell, world_.find(wolf_)->cell);
       if (step) request_move(world_, player, {*step});
     }
@@ -237,7 +237,7 @@ class Hunt {
   std::uint32_t shooter_count_ = 1 + random_.below(2);
   int kill_ms_ = 0;
   content::SharedBundle content_;
-  world::World world_;
+  world::WorldImpl world_;
   ObjectId wolf_{};
   std::vector<Shooter> shooters_;
   grid::PathFinder finder_;

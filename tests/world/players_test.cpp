@@ -151,13 +151,13 @@ TEST(Players, CastsInFlightAreBounded) {
 
 TEST(Projectiles, SkipLiveIdsWhenTheSerialWraps) {
   const auto content = std::make_shared<const content::Bundle>(arena());
-  world::World state(content, content->blueprints.at("arena"), 50, 1);
-  world::Creature& archer = *add_player(state, ann, "ann", figures_for(state, 0, {}), {});
-  const world::Blow blow{ann, &content->skills.at(arrow)};
-  launch(state, archer, blow);
+  world::WorldImpl state(content, content->blueprints.at("arena"), 50, 1);
+  world::CreatureImpl& archer = *add_player(state, ann, "ann", figures_for(state, 0, {}), {});
+  const world::SkillHit hit{ann, &content->skills.at(arrow)};
+  launch(state, archer, hit);
   sweep_projectiles(state);
   state.projectile_ids.last_serial = max_serial;
-  launch(state, archer, blow);
+  launch(state, archer, hit);
   EXPECT_EQ(state.projectiles[state.flying[1]].id, make_id(ObjectType::projectile, 2));
 }
 

@@ -1,4 +1,4 @@
-#include "world/extension.hpp"
+#include "troupe/world.hpp"
 #include "world/scripted_world.hpp"
 
 namespace troupe::test {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "stage.hpp"
+#include "troupe/world.hpp"
 #include "troupe/world_mirror.hpp"
-#include "world/kind.hpp"
 
 namespace troupe::test {
 

@@ -16,7 +16,7 @@ bool left_alive(const room::Entrant& entrant) {
   return entrant.avatar && entrant.avatar->getHp() > 0;
 }
 
-std::optional<grid::Cell> entry_cell(World& world, const room::Entrant& entrant) {
+std::optional<grid::Cell> entry_cell(WorldImpl& world, const room::Entrant& entrant) {
   if (entrant.arrival) return world.occupancy.nearest_free(*entrant.arrival);
   if (!entrant.by_portal && !entrant.is_new_instance && left_alive(entrant) &&
       room::as_string(entrant.avatar->getRoom()) == world.blueprint->name) {
@@ -26,12 +26,12 @@ std::optional<grid::Cell> entry_cell(World& world, const room::Entrant& entrant)
   return free_cell_for(world, world.layout().spawn);
 }
 
-Tick tick_after(const World& world, std::int64_t ms) {
+Tick tick_after(const WorldImpl& world, std::int64_t ms) {
   return world.tick + std::min<Tick>(world.ticks_in(Duration::of_ms(ms)), INT32_MAX);
 }
 
-void carry_cooldowns(const World& world, Creature& player, wire::Avatar::Reader avatar,
-                     std::int64_t away_ms) {
+void restore_avatar_cooldowns(const WorldImpl& world, CreatureImpl& player,
+                              wire::Avatar::Reader avatar, std::int64_t away_ms) {
   if (const std::int64_t left = checked::size(avatar.getGlobalCooldownMs()) - away_ms; left > 0) {
     player.cooldowns.gcd_until = tick_after(world, left);
   }
@@ -42,18 +42,21 @@ void carry_cooldowns(const World& world, Creature& player, wire::Avatar::Reader 
   }
 }
 
-// The maximum hp that it has gained by levels since it left, as in a battle.
-int hp_of_new_levels(const World& world, const Creature& player, wire::Avatar::Reader avatar) {
+// The maximum hp that the player has gained from levels since it left its last world, as in a
+// battle.
+int hp_of_new_levels(const WorldImpl& world, const CreatureImpl& player,
+                     wire::Avatar::Reader avatar) {
   const auto& levels = world.content->levels;
   const auto old = std::ranges::find(levels, avatar.getLevel(), &content::Level::level);
   if (old == levels.end()) return 0;
   return std::max(0, figures_for(world, player.exp, {}).hp - figures_for(world, old->exp, {}).hp);
 }
 
-void carry_hp(World& world, Creature& player, wire::Avatar::Reader avatar) {
+void restore_avatar_hp(WorldImpl& world, CreatureImpl& player, wire::Avatar::Reader avatar) {
   const int hp = checked::hp(avatar.getHp()) + hp_of_new_levels(world, player, avatar);
   player.hp = std::min(hp, player.figures.hp);
-  // Release 0.1.0 stored no maximum, so there the extra hp is all that is known.
+  // An avatar of release 0.1.0 has no maximum hp, so any hp above today's maximum is taken as
+  // extra.
   const bool had_unknown_extra = avatar.getLevel() == 0 && hp > player.hp;
   const int given_back = std::max(0, player.figures.hp - figures_for(world, player.exp, {}).hp);
   const int extra = had_unknown_extra ? content::limits::integer
@@ -61,18 +64,18 @@ void carry_hp(World& world, Creature& player, wire::Avatar::Reader avatar) {
   if (extra > 0) world.extra_hp.push_back({player.handle, hp - player.hp, extra});
 }
 
-// One who left dead waits out the rest of its respawn time, and then comes back like any other.
-void carry_death(World& world, Creature& player, wire::Avatar::Reader avatar,
-                 std::int64_t away_ms) {
+// A player who left dead waits for the rest of its respawn time, and then respawns like any other.
+void restore_avatar_death(WorldImpl& world, CreatureImpl& player, wire::Avatar::Reader avatar,
+                          std::int64_t away_ms) {
   const std::int64_t left = checked::size(avatar.getRespawnMs()) - away_ms;
   if (left <= 0) return protect(world, player);
   world.occupancy.vacate(player.cell);
-  lay_to_rest(world, player);
+  mark_dead(world, player);
   world.corpses.back().respawn_at = tick_after(world, left);
 }
 
-void carry_condition(World& world, Creature& player, wire::Avatar::Reader avatar) {
-  carry_hp(world, player, avatar);
+void restore_avatar_condition(WorldImpl& world, CreatureImpl& player, wire::Avatar::Reader avatar) {
+  restore_avatar_hp(world, player, avatar);
   player.mana = {std::min<double>(checked::within(avatar.getMana(), 0, content::limits::integer),
                                   player.figures.mana),
                  world.tick};
@@ -99,13 +102,14 @@ void carry_condition(World& world, Creature& player, wire::Avatar::Reader avatar
 
 }  // namespace
 
-bool admit(World& world, const room::Entrant& entrant) {
+bool add_entrant(WorldImpl& world, const room::Entrant& entrant) {
   checked::require(type_of(entrant.player) == ObjectType::player);
   const auto cell = entry_cell(world, entrant);
   if (!cell || world.handles.contains(entrant.player)) return false;
   const Figures from_content = figures_for(world, entrant.exp, entrant.loadout.skills);
-  Creature* player = add_player(world, entrant.player, std::string(entrant.name),
-                                decide_figures(world, entrant.player, from_content), *cell);
+  CreatureImpl* player =
+      add_player(world, entrant.player, std::string(entrant.name),
+                 apply_figures_hooks(world, entrant.player, from_content), *cell);
   if (player == nullptr) return false;
   if (player->figures != from_content) world.base_figures[player->handle] = player->figures;
   player->exp = entrant.exp;
@@ -113,16 +117,17 @@ bool admit(World& world, const room::Entrant& entrant) {
   player->chosen_skills = entrant.loadout.skills;
   if (!entrant.avatar) return true;
   const std::int64_t away_ms = std::max<std::int64_t>(0, entrant.away_ms);
-  carry_cooldowns(world, *player, *entrant.avatar, away_ms);
+  restore_avatar_cooldowns(world, *player, *entrant.avatar, away_ms);
   if (left_alive(entrant)) {
-    carry_condition(world, *player, *entrant.avatar);
+    restore_avatar_condition(world, *player, *entrant.avatar);
   } else {
-    carry_death(world, *player, *entrant.avatar, away_ms);
+    restore_avatar_death(world, *player, *entrant.avatar, away_ms);
   }
   return true;
 }
 
-void write_avatar(const World& world, const Creature& player, wire::Avatar::Builder avatar) {
+void write_avatar(const WorldImpl& world, const CreatureImpl& player,
+                  wire::Avatar::Builder avatar) {
   const auto ms_until = [&](Tick tick) {
     return world.tick_length.ms_at(std::max<Tick>(0, tick - world.tick));
   };
@@ -151,7 +156,8 @@ void write_avatar(const World& world, const Creature& player, wire::Avatar::Buil
   room::write_each(avatar.initBuffs(buffs.size()), buffs, [&](const auto& buff, auto out) {
     out.setBuff(buff.row->id);
     out.setStacks(buff.stacks);
-    // What rounding up to milliseconds adds counts as overrun, so the exact duration is carried.
+    // The time that rounding up to milliseconds adds is stored as overrun, so the duration stays
+    // exact.
     const std::int64_t left_us =
         std::max<Tick>(0, buff.expiry - world.tick) * world.tick_length.microseconds();
     const std::int64_t left_ms = (left_us + 999) / 1000;

@@ -3,11 +3,14 @@
 #include "troupe/simulation.hpp"
 #include "world/world.hpp"
 
+/// An avatar is what a player carries from one world to the next: its hp, mana, buffs and
+/// cooldowns.
 namespace troupe::world {
 
-/// Adds the player with what its avatar carries. Returns false if there is no place for it.
-bool admit(World& world, const room::Entrant& entrant);
+/// Adds the player in the condition that its avatar gives. Returns false if there is no place for
+/// it.
+bool add_entrant(WorldImpl& world, const room::Entrant& entrant);
 
-void write_avatar(const World& world, const Creature& player, wire::Avatar::Builder avatar);
+void write_avatar(const WorldImpl& world, const CreatureImpl& player, wire::Avatar::Builder avatar);
 
 }  // namespace troupe::world

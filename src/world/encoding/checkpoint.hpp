@@ -5,9 +5,10 @@
 
 namespace troupe::world {
 
-void save(const World& world, stored::world::World::Builder out);
+/// Writes everything that a later tick reads.
+void save(const WorldImpl& world, stored::world::World::Builder out);
 
-/// Fills an empty world that has the content and the tick of the saved one.
-void restore(World& world, stored::world::World::Reader in);
+/// Fills an empty world, which must already have the content and the tick of the saved one.
+void restore(WorldImpl& world, stored::world::World::Reader in);
 
 }  // namespace troupe::world

@@ -9,8 +9,8 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-// Null for an event that is not reported.
-Json report_of(const World& world, const Namer& name_of, const Event& event) {
+// Returns null for an event that is not reported.
+Json report_of(const WorldImpl& world, const NameLookup& name_of, const Event& event) {
   using Kind = Event::Kind;
   const auto about = [&](const char* name, const Json& keys = Json::object()) {
     Json report = room::event_report(world.tick, name);
@@ -34,7 +34,7 @@ Json report_of(const World& world, const Namer& name_of, const Event& event) {
     case Kind::miss:
       return about("miss", {{"skill", event.row}});
     case Kind::damage:
-    case Kind::drain:
+    case Kind::buff_damage:
       return about("damage",
                    {{"by", name_of(event.other)}, {"amount", event.amount}, {"hp", event.hp}});
     case Kind::absorb:
@@ -55,7 +55,7 @@ Json report_of(const World& world, const Namer& name_of, const Event& event) {
       return about("level", {{"level", event.amount}});
     case Kind::reward:
       return about("reward", {{"rewards", room::texts_of(world.payouts[event.amount])}});
-    case Kind::passage:
+    case Kind::portal:
       return about("portal", {{"to", world.layout().portals[event.amount].destination}});
     case Kind::aim_cell:
       return about("aim", {{"skill", event.row}, {"at", at}});
@@ -74,7 +74,7 @@ Json report_of(const World& world, const Namer& name_of, const Event& event) {
 
 }  // namespace
 
-void report_events(const World& world, const Namer& name_of, Json& events) {
+void report_events(const WorldImpl& world, const NameLookup& name_of, Json& events) {
   for (const Event& event : world.events) {
     if (Json report = report_of(world, name_of, event); !report.is_null()) {
       events.push_back(std::move(report));

@@ -8,9 +8,11 @@
 
 namespace troupe::world {
 
-using Namer = std::function<std::string(ObjectId)>;
+using NameLookup = std::function<std::string(ObjectId)>;
 
-/// Appends the last tick's events to a JSON list, but for turns, states, launches and mana.
-void report_events(const World& world, const Namer& name_of, nlohmann::ordered_json& events);
+/// Appends the last tick's events to a JSON list. It leaves out those that docs/reference/rules.md
+/// does not list, such as turns.
+void report_events(const WorldImpl& world, const NameLookup& name_of,
+                   nlohmann::ordered_json& events);
 
 }  // namespace troupe::world

@@ -27,14 +27,14 @@ void save_fight(const Fight& fight, stored::world::Fight::Builder out) {
   out.setStepsTaken(fight.steps_taken);
   out.setDistance(fight.distance);
   out.setIsProvoked(fight.is_provoked);
-  out.setHasStruck(fight.has_struck);
-  out.setStepsRound(fight.steps_round);
-  out.setStepsHindered(fight.steps_hindered);
+  out.setHasHit(fight.has_hit);
+  out.setExcusedDetourSteps(fight.excused_detour_steps);
+  out.setExcusedSlowSteps(fight.excused_slow_steps);
   out.setExcusedUntil(fight.excused_until);
-  out.setWayLost(fight.way_lost);
+  out.setDistanceLost(fight.distance_lost);
 }
 
-void save_foe(const Foe& foe, stored::world::Foe::Builder out) {
+void save_threat_entry(const ThreatEntry& foe, stored::world::ThreatEntry::Builder out) {
   out.setPlayer(bits_of(foe.player));
   out.setLife(foe.life);
   out.setThreat(foe.threat);
@@ -52,23 +52,26 @@ void save_figures(const Figures& figures, stored::world::Figures::Builder out) {
   out.setSkills(kj::arrayPtr(figures.skills.data(), figures.skills.size()));
 }
 
-void save_mind(const Mind& mind, stored::world::Mind::Builder out) {
-  out.setRow(mind.row->id);
-  out.setGroup(mind.group);
-  out.setHomeX(mind.home.x);
-  out.setHomeY(mind.home.y);
-  out.setTarget(mind.target.handle);
-  out.setTargetLife(mind.target.number);
-  out.setNextLook(mind.next_look);
-  out.setStrayed(mind.strayed);
-  out.setIsReturning(mind.is_returning);
-  out.setIsSummoned(mind.is_summoned);
-  out.setPacesBarred(mind.paces_barred);
-  if (mind.fight != Fight{}) save_fight(mind.fight, out.initFight());
-  if (!mind.foes.empty()) room::write_each(out.initFoes(mind.foes.size()), mind.foes, save_foe);
+void save_monster(const CreatureImpl& monster, stored::world::Monster::Builder out) {
+  const MonsterAi& ai = monster.ai;
+  out.setRow(monster.row->id);
+  out.setGroup(ai.group);
+  out.setHomeX(ai.home.x);
+  out.setHomeY(ai.home.y);
+  out.setTarget(ai.target.handle);
+  out.setTargetLife(ai.target.life);
+  out.setNextSearchAt(ai.next_search_at);
+  out.setStepsFromHome(ai.steps_from_home);
+  out.setIsReturning(ai.is_returning);
+  out.setIsSummoned(monster.is_summoned);
+  out.setBlockedSteps(ai.blocked_steps);
+  if (ai.fight != Fight{}) save_fight(ai.fight, out.initFight());
+  if (!ai.threat_table.empty())
+    room::write_each(out.initThreatTable(ai.threat_table.size()), ai.threat_table,
+                     save_threat_entry);
 }
 
-void save_lists(const Creature& creature, stored::world::Creature::Builder out) {
+void save_lists(const CreatureImpl& creature, stored::world::Creature::Builder out) {
   const auto& buffs = creature.buffs.active;
   room::write_each(out.initBuffs(buffs.size()), buffs, save_buff);
   const auto& cooldowns = creature.cooldowns.entries;
@@ -77,15 +80,16 @@ void save_lists(const Creature& creature, stored::world::Creature::Builder out) 
     entry.setReadyAt(cooldown.ready_at);
     entry.setRemainderUs(cooldown.remainder_us);
   });
-  const auto& waiting = creature.waiting;
-  room::write_each(out.initWaiting(waiting.size()), waiting, [](Move move, auto entry) {
-    entry.setDirection(static_cast<std::uint8_t>(move.direction));
-    entry.setInput(move.input);
-    entry.setIsLate(move.is_late);
-  });
+  const auto& waiting_moves = creature.waiting_moves;
+  room::write_each(out.initWaitingMoves(waiting_moves.size()), waiting_moves,
+                   [](Move move, auto entry) {
+                     entry.setDirection(static_cast<std::uint8_t>(move.direction));
+                     entry.setInput(move.input);
+                     entry.setIsLate(move.is_late);
+                   });
 }
 
-void save_creature(const Creature& creature, stored::world::Creature::Builder out) {
+void save_creature(const CreatureImpl& creature, stored::world::Creature::Builder out) {
   out.setId(bits_of(creature.id));
   out.setHandle(creature.handle);
   out.setFacing(static_cast<std::uint8_t>(creature.facing));
@@ -96,8 +100,8 @@ void save_creature(const Creature& creature, stored::world::Creature::Builder ou
   out.setCastsPending(creature.casts_pending);
   out.setProjectilesFlying(creature.projectiles_flying);
   out.setLife(creature.life);
-  out.setPaceDue(creature.pace.due);
-  out.setPaceRemainder(creature.pace.remainder);
+  out.setStepDue(creature.step_timer.due);
+  out.setStepRemainder(creature.step_timer.remainder);
   out.setGcdUntil(creature.cooldowns.gcd_until);
   out.setMana(creature.mana.amount);
   out.setManaAt(creature.mana.at);
@@ -108,9 +112,9 @@ void save_creature(const Creature& creature, stored::world::Creature::Builder ou
   out.setInCombatUntil(creature.in_combat_until);
   out.setQueuedSince(creature.queued_since);
   out.setQueuedAt(creature.queued_at);
-  if (creature.has_own_figures) save_figures(creature.figures, out.initFigures());
+  if (creature.has_custom_figures) save_figures(creature.figures, out.initFigures());
   save_lists(creature, out);
-  if (!creature.is_player()) return save_mind(creature.mind, out.initMind());
+  if (!creature.is_player()) return save_monster(creature, out.initMonster());
   out.setExp(creature.exp);
   if (creature.chosen_skills) room::write_loadout({creature.chosen_skills}, out.initLoadout());
   out.setName(creature.name);
@@ -120,9 +124,9 @@ void save_creature(const Creature& creature, stored::world::Creature::Builder ou
 void save_cast(const PendingCast& cast, stored::world::Cast::Builder out) {
   out.setSkill(cast.skill->id);
   out.setCaster(cast.caster.handle);
-  out.setCasterLife(cast.caster.number);
+  out.setCasterLife(cast.caster.life);
   out.setTarget(cast.target.handle);
-  out.setTargetLife(cast.target.number);
+  out.setTargetLife(cast.target.life);
   out.setLandsAt(cast.lands_at);
   if (!cast.cell) return;
   out.setHasCell(true);
@@ -132,18 +136,18 @@ void save_cast(const PendingCast& cast, stored::world::Cast::Builder out) {
 
 void save_projectile(const Projectile& projectile, stored::world::Projectile::Builder out) {
   out.setId(bits_of(projectile.id));
-  out.setOwner(bits_of(projectile.blow.by));
-  out.setSkill(projectile.blow.skill->id);
-  out.setDamage(projectile.blow.damage);
+  out.setOwner(bits_of(projectile.hit.by));
+  out.setSkill(projectile.hit.skill->id);
+  out.setDamage(projectile.hit.damage);
   out.setFacing(static_cast<std::uint8_t>(projectile.facing));
   out.setAdvancesLeft(projectile.advances_left);
   out.setX(projectile.cell.x);
   out.setY(projectile.cell.y);
-  out.setPaceDue(projectile.pace.due);
-  out.setPaceRemainder(projectile.pace.remainder);
+  out.setStepDue(projectile.step_timer.due);
+  out.setStepRemainder(projectile.step_timer.remainder);
 }
 
-void save_additions(const World& world, stored::world::World::Builder out) {
+void save_side_tables(const WorldImpl& world, stored::world::World::Builder out) {
   if (const auto& all = world.values; !all.empty()) {
     room::write_each(out.initValues(all.size()), all, [](const auto& values, auto entry) {
       entry.setHandle(values.first);
@@ -158,7 +162,7 @@ void save_additions(const World& world, stored::world::World::Builder out) {
   }
   if (const auto& all = world.accounts; !all.empty()) {
     room::write_each(out.initAccounts(all.size()), all, [](const auto& kept, auto entry) {
-      const Account& account = kept.second;
+      const AccountCopy& account = kept.second;
       entry.setPlayer(bits_of(kept.first));
       entry.setData(room::as_data(account.data.bytes));
       room::write_amounts(account.balances, entry.initBalances(account.balances.size()));
@@ -169,18 +173,18 @@ void save_additions(const World& world, stored::world::World::Builder out) {
 
 }  // namespace
 
-void save(const World& world, stored::world::World::Builder out) {
+void save(const WorldImpl& world, stored::world::World::Builder out) {
   out.setRandom(world.random.state);
   out.setLastMonsterSerial(world.monster_ids.last_serial);
   out.setLastProjectileSerial(world.projectile_ids.last_serial);
-  out.setLives(world.lives);
-  out.setResumeAt(bits_of(world.effort.resume_at));
+  out.setLifeCount(world.life_count);
+  out.setResumeAt(bits_of(world.monster_budget.resume_at));
   out.setAreAreasWaiting(world.are_areas_waiting);
 
   auto creatures = out.initCreatures(world.handles.size());
   unsigned index = 0;
-  for (const auto* roster : {&world.players, &world.monsters}) {
-    for (const Handle handle : *roster) save_creature(world.creatures[handle], creatures[index++]);
+  for (const auto* list : {&world.players, &world.monsters}) {
+    for (const Handle handle : *list) save_creature(world.creatures[handle], creatures[index++]);
   }
   room::write_each(out.initCorpses(world.corpses.size()), world.corpses,
                    [](Corpse corpse, auto entry) {
@@ -191,7 +195,7 @@ void save(const World& world, stored::world::World::Builder out) {
   room::write_each(
       out.initProjectiles(world.flying.size()), world.flying,
       [&](Handle handle, auto entry) { save_projectile(world.projectiles[handle], entry); });
-  save_additions(world, out);
+  save_side_tables(world, out);
 }
 
 }  // namespace troupe::world

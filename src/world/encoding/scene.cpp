@@ -17,7 +17,7 @@ void describe_portal(const content::Portal& portal, Scene::Portal::Builder out) 
   out.setDestination(portal.destination);
 }
 
-void describe(const World& world, const combat::Skill& skill, Scene::Skill::Builder out) {
+void describe(const WorldImpl& world, const combat::Skill& skill, Scene::Skill::Builder out) {
   out.setId(skill.id);
   out.setName(skill.name);
   out.setKind(static_cast<Scene::Skill::Kind>(skill.kind));
@@ -39,7 +39,7 @@ void describe(const World& world, const combat::Skill& skill, Scene::Skill::Buil
   out.setTauntTicks(world.ticks_in(skill.taunt));
 }
 
-void describe(const World& world, const combat::Buff& buff, Scene::Buff::Builder out) {
+void describe(const WorldImpl& world, const combat::Buff& buff, Scene::Buff::Builder out) {
   out.setId(buff.id);
   out.setName(buff.name);
   out.setDurationTicks(world.ticks_in(buff.duration));
@@ -54,7 +54,7 @@ void describe(const World& world, const combat::Buff& buff, Scene::Buff::Builder
   out.setAttack(buff.attack);
 }
 
-void describe(const World& /*world*/, const content::Monster& monster,
+void describe(const WorldImpl& /*world*/, const content::Monster& monster,
               Scene::Monster::Builder out) {
   out.setId(monster.id);
   out.setName(monster.name);
@@ -63,7 +63,7 @@ void describe(const World& /*world*/, const content::Monster& monster,
   out.setSkill(monster.skill);
 }
 
-void write_wind_ups(const World& world, std::span<const PendingCast> casts,
+void write_wind_ups(const WorldImpl& world, std::span<const PendingCast> casts,
                     wire::world::Creature::Builder out) {
   room::write_each(out.initWindUps(casts.size()), casts, [&](const PendingCast& cast, auto entry) {
     entry.setSkill(cast.skill->id);
@@ -75,7 +75,7 @@ void write_wind_ups(const World& world, std::span<const PendingCast> casts,
 
 }  // namespace
 
-void write_scene(const World& world, Scene::Builder scene) {
+void write_scene(const WorldImpl& world, Scene::Builder scene) {
   room::write_terrain(world.map(), scene.initTerrain());
   const content::WorldLayout& layout = world.layout();
   scene.setPvp(layout.pvp);
@@ -92,7 +92,7 @@ void write_scene(const World& world, Scene::Builder scene) {
   room::write_each(scene.initMonsters(content.monsters.size()), content.monsters, describe_row);
 }
 
-void write_creature(const World& world, const Creature& creature,
+void write_creature(const WorldImpl& world, const CreatureImpl& creature,
                     std::span<const PendingCast> wind_ups, wire::world::Creature::Builder out) {
   out.setId(bits_of(creature.id));
   out.setHandle(creature.handle);
@@ -109,7 +109,7 @@ void write_creature(const World& world, const Creature& creature,
     out.setTeam(creature.team);
     out.setIsProtected(creature.is_protected());
   } else {
-    out.setMonster(creature.mind.row->id);
+    out.setMonster(creature.row->id);
   }
   if (!wind_ups.empty()) write_wind_ups(world, wind_ups, out);
   if (!world.values.empty() && world.values.contains(creature.handle)) {
@@ -124,7 +124,7 @@ void write_creature(const World& world, const Creature& creature,
   });
 }
 
-void write_values(const World& world, const std::vector<Handle>& creatures,
+void write_values(const WorldImpl& world, const std::vector<Handle>& creatures,
                   wire::world::Frame::Builder frame) {
   room::write_each(frame.initValues(creatures.size()), creatures, [&](Handle handle, auto out) {
     out.setWho(handle);
@@ -134,13 +134,13 @@ void write_values(const World& world, const std::vector<Handle>& creatures,
 
 void write_projectile(const Projectile& projectile, wire::world::Projectile::Builder out) {
   out.setHandle(projectile.handle);
-  out.setSkill(projectile.blow.skill->id);
+  out.setSkill(projectile.hit.skill->id);
   out.setFacing(room::to_wire(projectile.facing));
   out.setX(projectile.cell.x);
   out.setY(projectile.cell.y);
 }
 
-void write_own(const World& world, const Creature& player, wire::world::Own::Builder own) {
+void write_own(const WorldImpl& world, const CreatureImpl& player, wire::world::Own::Builder own) {
   own.setHandle(player.handle);
   own.setAttack(player.figures.attack);
   own.setSpeed(player.figures.speed);

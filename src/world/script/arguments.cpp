@@ -34,7 +34,7 @@ const Row& row_at(lua_State* state, int index, const std::map<std::uint32_t, Row
   throw lua::Error(fmt::format("there is no {} '{}'", what, name));
 }
 
-std::vector<combat::SkillId> skills_on_top(lua_State* state, const World& world) {
+std::vector<combat::SkillId> skills_on_top(lua_State* state, const WorldImpl& world) {
   constexpr std::int64_t work_of_a_skill = 30;
   if (!lua_istable(state, -1)) throw lua::Error("skills must be a list");
   std::vector<combat::SkillId> skills;
@@ -54,40 +54,40 @@ std::vector<combat::SkillId> skills_on_top(lua_State* state, const World& world)
 
 }  // namespace
 
-Creature* creature_at(lua_State* state, World& world, int index) {
+CreatureImpl* creature_at(lua_State* state, WorldImpl& world, int index) {
   if (lua_isuserdata(state, index)) return world.find(script::Host::player_at(state, index));
   return world.find(ObjectId{extension::id_at(state, index, "a creature's id")});
 }
 
-Creature* monster_at(lua_State* state, World& world, int index) {
-  Creature* creature = creature_at(state, world, index);
+CreatureImpl* monster_at(lua_State* state, WorldImpl& world, int index) {
+  CreatureImpl* creature = creature_at(state, world, index);
   if (creature != nullptr && creature->is_player()) {
     throw lua::Error("this needs a monster, not a player");
   }
   return creature;
 }
 
-Creature* player_at(lua_State* state, World& world, int index) {
-  Creature* creature = creature_at(state, world, index);
+CreatureImpl* player_at(lua_State* state, WorldImpl& world, int index) {
+  CreatureImpl* creature = creature_at(state, world, index);
   if (creature != nullptr && !creature->is_player()) {
     throw lua::Error("this needs a player, not a monster");
   }
   return creature;
 }
 
-const content::Monster& monster_row_at(lua_State* state, const World& world, int index) {
+const content::Monster& monster_row_at(lua_State* state, const WorldImpl& world, int index) {
   return row_at(state, index, world.content->monsters, "monster");
 }
 
-const combat::Skill& skill_at(lua_State* state, const World& world, int index) {
+const combat::Skill& skill_at(lua_State* state, const WorldImpl& world, int index) {
   return row_at(state, index, world.content->skills, "skill");
 }
 
-const combat::Buff& buff_at(lua_State* state, const World& world, int index) {
+const combat::Buff& buff_at(lua_State* state, const WorldImpl& world, int index) {
   return row_at(state, index, world.content->buffs, "buff");
 }
 
-int push_who(lua_State* state, ObjectId id) {
+int push_object_id(lua_State* state, ObjectId id) {
   return extension::push_id(state, bits_of(id));
 }
 
@@ -110,11 +110,11 @@ void push_stats(lua_State* state, const Figures& figures) {
   lua_setfield(state, -2, "skills");
 }
 
-Figures stats_at(lua_State* state, const World& world, int index, Figures figures) {
-  constexpr int most = content::limits::integer;
+Figures stats_at(lua_State* state, const WorldImpl& world, int index, Figures figures) {
+  constexpr int max = content::limits::integer;
   script::for_each_entry(state, index, "stats", [&](const std::string& key) {
-    const auto whole = [&](int least) {
-      return static_cast<int>(std::floor(number_at(state, -1, key, least, most)));
+    const auto whole = [&](int min) {
+      return static_cast<int>(std::floor(number_at(state, -1, key, min, max)));
     };
     if (key == "level") {
       figures.level = whole(1);
@@ -123,9 +123,9 @@ Figures stats_at(lua_State* state, const World& world, int index, Figures figure
     } else if (key == "mana") {
       figures.mana = whole(0);
     } else if (key == "attack") {
-      figures.attack = whole(-most);
+      figures.attack = whole(-max);
     } else if (key == "mana_regen") {
-      figures.mana_regen = number_at(state, -1, key, 0, most);
+      figures.mana_regen = number_at(state, -1, key, 0, max);
     } else if (key == "speed") {
       figures.speed = number_at(state, -1, key, 0, content::limits::speed);
     } else if (key == "skills") {
@@ -139,12 +139,12 @@ Figures stats_at(lua_State* state, const World& world, int index, Figures figure
   return figures;
 }
 
-void push_foes(lua_State* state, World& world, std::span<const Foe> foes) {
+void push_foes(lua_State* state, WorldImpl& world, std::span<const ThreatEntry> foes) {
   constexpr std::int64_t work_of_a_foe = 80;
   charge(state, work_of_a_foe * (1 + std::ssize(foes)));
   script::Host& host = script::Host::of(state);
   lua_newtable(state);
-  for (lua_Integer place = 1; const Foe& foe : foes) {
+  for (lua_Integer place = 1; const ThreatEntry& foe : foes) {
     if (!host.room().players.contains(foe.player)) continue;
     lua_createtable(state, 0, 4);
     put_integer(state, "id", bits_of(foe.player));
@@ -156,7 +156,7 @@ void push_foes(lua_State* state, World& world, std::span<const Foe> foes) {
   }
 }
 
-void push_values(lua_State* state, const World& world, const Creature& creature) {
+void push_values(lua_State* state, const WorldImpl& world, const CreatureImpl& creature) {
   constexpr std::int64_t work_of_a_table = 40;
   constexpr std::int64_t work_of_a_byte = 5;
   const Value& values = values_of(world, creature);

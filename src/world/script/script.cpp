@@ -8,16 +8,17 @@
 namespace troupe::world {
 namespace {
 
-// Calling a hook costs about as much as so many instructions.
+// Calling a hook costs about as much as this many Lua instructions.
 constexpr std::int64_t work_of_a_hook = 40;
 
-/// The first two arguments of most hooks.
+/// Pushes the two ids that are the first arguments of most hooks.
 int push_pair(lua_State* state, ObjectId who, ObjectId by) {
   extension::charge(state, work_of_a_hook);
-  return push_who(state, who) + push_who(state, by);
+  return push_object_id(state, who) + push_object_id(state, by);
 }
 
-void push_payouts(lua_State* state, const World& world, const std::vector<room::Reward>& payouts) {
+void push_payouts(lua_State* state, const WorldImpl& world,
+                  const std::vector<room::Reward>& payouts) {
   lua_newtable(state);
   for (const room::Reward& payout : payouts) {
     extension::charge(state, work_of_a_hook * (1 + std::ssize(payout.items)));
@@ -27,10 +28,10 @@ void push_payouts(lua_State* state, const World& world, const std::vector<room::
 }
 
 std::vector<room::Reward> payouts_at(lua_State* state, int index) {
-  constexpr std::int64_t work_of_a_payment = 500;
+  constexpr std::int64_t work_of_a_payout = 500;
   std::vector<room::Reward> payouts;
   script::for_each_entry(state, index, "payouts", [&](const std::string& name) {
-    extension::charge(state, work_of_a_payment);
+    extension::charge(state, work_of_a_payout);
     room::Reward payout;
     payout.player = script::Program::of(state).player_named(name);
     if (payout.player == ObjectId::none) {
@@ -53,18 +54,18 @@ void Script::add_methods(lua_State* lua, int room_methods, int /*player_methods*
 }
 
 void Script::adopt_players() {
-  World& world = state();
-  std::map<ObjectId, Account> accounts = std::exchange(world.accounts, {});
+  WorldImpl& world = state();
+  std::map<ObjectId, AccountCopy> accounts = std::exchange(world.accounts, {});
   for (const Handle handle : world.players) {
     room::Entrant entrant{.player = world.creatures[handle].id,
                           .name = world.creatures[handle].name,
                           .display_name = world.creatures[handle].display_name};
     const ObjectId player = entrant.player;
-    Account& account = accounts[player];
+    AccountCopy& account = accounts[player];
     entrant.data = std::move(account.data);
     entrant.balances = std::move(account.balances);
     host().add_player(entrant);
-    reconsider_figures(world, world.creatures[handle]);
+    recompute_figures(world, world.creatures[handle]);
     if (auto refusal = host().join(player)) {
       host().effects().kicks.push_back({player, std::move(*refusal)});
     } else if (account.is_disconnected) {
@@ -73,26 +74,27 @@ void Script::adopt_players() {
   }
 }
 
-void Script::hand_over_accounts() {
+void Script::save_accounts_to_world() {
   for (const auto& [id, player] : host().room().players) {
-    Account& account = state().accounts[id];
+    AccountCopy& account = state().accounts[id];
     account.data = host().data_of(id);
     account.balances = player.balances;
     account.is_disconnected = !player.is_connected;
   }
 }
 
-std::int64_t Script::on_damage(const World& world, Random& /*random*/, const Creature& victim,
+std::int64_t Script::on_damage(const World& /*world*/, Random& /*random*/, const Creature& victim,
                                ObjectId by, std::int64_t damage) {
   if (!has({"", "damage"})) return damage;
   const auto push = [&](lua_State* lua) {
     push_pair(lua, victim.id, by);
     lua_pushinteger(lua, damage);
-    extension::push_id(lua, world.landing == nullptr ? 0 : world.landing->id);
+    extension::push_id(lua, state().landing_skill == nullptr ? 0 : state().landing_skill->id);
     return 4;
   };
-  ask("damage", push,
-      [&](lua_State* lua) { damage = extension::damage_on_top(lua, damage, UINT32_MAX); });
+  run_read_only("damage", push, [&](lua_State* lua) {
+    damage = extension::damage_on_top(lua, damage, UINT32_MAX);
+  });
   return damage;
 }
 
@@ -105,20 +107,20 @@ void Script::on_damaged(World& /*world*/, Creature& victim, ObjectId by, std::in
   });
 }
 
-void Script::on_rewards(const World& world, Random& /*random*/, const Creature& monster,
+void Script::on_rewards(const World& /*world*/, Random& /*random*/, const Creature& monster,
                         ObjectId killer, std::vector<room::Reward>& payouts) {
   if (!has({"", "rewards"})) return;
   const auto push = [&](lua_State* lua) {
     push_pair(lua, monster.id, killer);
-    push_payouts(lua, world, payouts);
+    push_payouts(lua, state(), payouts);
     extension::keep_last_argument(lua, 3);
     return 3;
   };
-  ask("rewards", push,
-      [&](lua_State* lua) { payouts = payouts_at(lua, lua_isnil(lua, -1) ? -2 : -1); });
+  run_read_only("rewards", push,
+                [&](lua_State* lua) { payouts = payouts_at(lua, lua_isnil(lua, -1) ? -2 : -1); });
 }
 
-void Script::on_figures(const World& world, ObjectId player, Figures& figures) {
+void Script::on_figures(const World& /*world*/, ObjectId player, Figures& figures) {
   if (!has({"", "stats"}) || !knows(player)) return;
   const auto push = [&](lua_State* lua) {
     host().push_player(player);
@@ -126,19 +128,19 @@ void Script::on_figures(const World& world, ObjectId player, Figures& figures) {
     extension::keep_last_argument(lua, 2);
     return 2;
   };
-  ask("stats", push, [&](lua_State* lua) {
-    figures = stats_at(lua, world, lua_isnil(lua, -1) ? -2 : -1, figures);
+  run_read_only("stats", push, [&](lua_State* lua) {
+    figures = stats_at(lua, state(), lua_isnil(lua, -1) ? -2 : -1, figures);
   });
 }
 
-void Script::on_death(World& world, Creature& dead, ObjectId killer) {
+void Script::on_death(World& /*world*/, Creature& dead, ObjectId killer) {
   if (!has({"", "death"})) return;
-  std::vector<Foe> earners;
-  std::ranges::copy_if(foes_of(world, dead), std::back_inserter(earners),
-                       [](const Foe& foe) { return foe.damage > 0; });
+  std::vector<ThreatEntry> earners;
+  std::ranges::copy_if(foes_of(state(), dead), std::back_inserter(earners),
+                       [](const ThreatEntry& foe) { return foe.damage > 0; });
   host().run({"", "death"}, [&](lua_State* lua) {
     push_pair(lua, dead.id, killer);
-    push_foes(lua, world, earners);
+    push_foes(lua, state(), earners);
     return 3;
   });
 }
@@ -155,14 +157,14 @@ void Script::on_effect(World& /*world*/, const combat::Skill& skill, ObjectId by
 
 bool Script::behave(World& /*world*/, std::string_view behaviour, Creature& monster) {
   if (!has({"behaviour", behaviour})) return false;
-  bool was_its_turn = false;
+  bool has_acted = false;
   const auto push = [&](lua_State* lua) {
     extension::charge(lua, work_of_a_hook);
-    return push_who(lua, monster.id);
+    return push_object_id(lua, monster.id);
   };
   host().run({"behaviour", behaviour}, push, 1,
-             [&](lua_State* lua) { was_its_turn = lua_toboolean(lua, -1) != 0; });
-  return was_its_turn;
+             [&](lua_State* lua) { has_acted = lua_toboolean(lua, -1) != 0; });
+  return has_acted;
 }
 
 }  // namespace troupe::world

@@ -1,17 +1,19 @@
 #pragma once
 
-#include "extension/scripted.hpp"
-#include "world/extension.hpp"
+#include "extension/script_extension.hpp"
+#include "world/rules.hpp"
 
 namespace troupe::world {
 
-/// A world's script. conf/lua/world.lua describes its hooks and methods to a game's author.
-class Script final : public extension::Scripted<Extension, World> {
+/// Passes a world's hooks on to its Lua script. conf/lua/world.lua describes the hooks and methods
+/// for a game's author.
+class Script final : public extension::ScriptExtension<Extension, WorldImpl> {
  public:
-  using Scripted::Scripted;
+  using ScriptExtension::ScriptExtension;
 
-  /// Leaves its players' data and balances with the world, before a reload removes the script.
-  void hand_over_accounts();
+  /// Copies the players' data and balances to the world. Call it before a reload removes the
+  /// script.
+  void save_accounts_to_world();
 
   void add_methods(lua_State* lua, int room_methods, int player_methods) const override;
 

@@ -1,4 +1,4 @@
-#include "world/encoding/records.hpp"
+#include "world/encoding/events.hpp"
 
 #include <capnp/any.h>
 
@@ -18,7 +18,7 @@ void* word_of(WireEvent event) {
   return capnp::AnyStruct::Builder(kj::cp(event)).getDataSection().begin();
 }
 
-// The limit is more than any hp.
+// The cap is above any hp, so it changes no result.
 std::uint32_t wire_amount(const Event& event) {
   return std::min<std::int64_t>(event.amount, UINT32_MAX);
 }
@@ -36,18 +36,18 @@ void encode_step(grid::Direction direction, WireEvent out) {
   }
 }
 
-void encode_damage(const World& world, const Event& event, WireEvent out) {
+void encode_damage(const WorldImpl& world, const Event& event, WireEvent out) {
   if (event.amount > UINT16_MAX) return out.setDamage(wire_amount(event));
   out.initHit().setBy(world.handle_of(event.other));
   out.getHit().setAmount(event.amount);
 }
 
-void encode_cell(const World& world, grid::Cell cell, auto out) {
+void encode_cell(const WorldImpl& world, grid::Cell cell, auto out) {
   out.setColumn(cell.x - world.map().bounds().min.x);
   out.setRow(cell.y - world.map().bounds().min.y);
 }
 
-void encode(const World& world, const Event& event, WireEvent out) {
+void encode(const WorldImpl& world, const Event& event, WireEvent out) {
   switch (event.kind) {
     case Event::Kind::step:
       return encode_step(event.facing, out);
@@ -96,49 +96,50 @@ void encode(const World& world, const Event& event, WireEvent out) {
 
 }  // namespace
 
-void Recorder::record(const World& world, const Event& event, std::vector<Record>& records) {
+void EventEncoder::append(const WorldImpl& world, const Event& event,
+                          std::vector<EncodedEvent>& events) {
   encode(world, event, builder_);
-  // A word that is still zero reads as no damage, which is never announced.
+  // If encode() wrote nothing, the word reads as a damage of 0. The rules never emit that.
   if (builder_.isDamage() && builder_.getDamage() == 0) return;
-  records.push_back(finish(event.who));
+  events.push_back(finish(event.who));
   if (event.kind == Event::Kind::cast && event.other != ObjectId::none) {
     builder_.setAim(world.handle_of(event.other));
-    records.push_back(finish(event.who));
+    events.push_back(finish(event.who));
   } else if (event.kind == Event::Kind::launch) {
     builder_.setCarry(event.row);
-    records.push_back(finish(event.amount));
+    events.push_back(finish(event.amount));
   }
 }
 
-Record Recorder::finish(Handle who) {
+EncodedEvent EventEncoder::finish(Handle who) {
   builder_.setWho(who);
-  Record word = 0;
+  EncodedEvent word = 0;
   std::memcpy(&word, word_of(builder_), sizeof word);
   std::memset(word_of(builder_), 0, sizeof word);
   return word;
 }
 
-Drain drain_of(const Event& event) {
+BuffDamage buff_damage_of(const Event& event) {
   return {wire_amount(event), event.who};
 }
 
-void write_records(std::span<const Record> records, wire::world::Frame::Builder frame) {
-  if (records.empty()) return;
-  std::memcpy(word_of(frame.initEvents(records.size())[0]), records.data(), records.size_bytes());
+void write_events(std::span<const EncodedEvent> events, wire::world::Frame::Builder frame) {
+  if (events.empty()) return;
+  std::memcpy(word_of(frame.initEvents(events.size())[0]), events.data(), events.size_bytes());
 }
 
-void write_drains(std::vector<Drain>& drains, wire::world::Frame::Builder frame) {
-  if (drains.empty()) return;
-  if (!std::ranges::is_sorted(drains, {}, &Drain::amount)) {
-    std::ranges::sort(drains, {}, &Drain::amount);
+void write_buff_damage(std::vector<BuffDamage>& buff_damage, wire::world::Frame::Builder frame) {
+  if (buff_damage.empty()) return;
+  if (!std::ranges::is_sorted(buff_damage, {}, &BuffDamage::amount)) {
+    std::ranges::sort(buff_damage, {}, &BuffDamage::amount);
   }
   const auto end_of_run = [&](auto run) {
-    return std::ranges::upper_bound(run, drains.end(), run->amount, {}, &Drain::amount);
+    return std::ranges::upper_bound(run, buff_damage.end(), run->amount, {}, &BuffDamage::amount);
   };
   unsigned runs = 0;
-  for (auto run = drains.begin(); run != drains.end(); run = end_of_run(run)) ++runs;
+  for (auto run = buff_damage.begin(); run != buff_damage.end(); run = end_of_run(run)) ++runs;
 
-  auto next = drains.begin();
+  auto next = buff_damage.begin();
   for (auto group : frame.initDrains(runs)) {
     group.setAmount(next->amount);
     auto who = group.initWho(end_of_run(next) - next);

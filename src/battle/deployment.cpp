@@ -1,3 +1,5 @@
+// Deploying and retreating operators, and the cost that pays for them.
+
 #include <algorithm>
 
 #include "battle/battle.hpp"
@@ -5,12 +7,14 @@
 namespace troupe::battle {
 namespace {
 
-const content::Operator* on_offer(const Battle& battle, const Deployment& deployment) {
+const content::Operator* find_offered_operator(const BattleImpl& battle,
+                                               const Deployment& deployment) {
   const auto& offered = battle.layout().operators;
-  const auto roster = battle.rosters.find(deployment.player);
+  const auto allowed = battle.allowed_operators.find(deployment.player);
   const auto found = std::ranges::find_if(offered, [&](content::OperatorId kind) {
     return (deployment.kind == 0 || deployment.kind == kind) &&
-           (roster == battle.rosters.end() || std::ranges::count(roster->second, kind) > 0);
+           (allowed == battle.allowed_operators.end() ||
+            std::ranges::count(allowed->second, kind) > 0);
   });
   return found == offered.end() ? nullptr : &battle.content->operators.at(*found);
 }
@@ -29,25 +33,29 @@ const char* check_deployment(const Battle& battle, grid::Cell cell, const conten
 }
 
 const char* refuse(Battle& battle, const char* reason) {
-  battle.events.push_back({.kind = Event::Kind::refused, .reason = reason});
+  impl(battle).events.push_back({.kind = Event::Kind::refused, .reason = reason});
   return reason;
 }
 
 }  // namespace
 
 const char* deploy(Battle& battle, const Deployment& deployment) {
-  const content::Operator* row = on_offer(battle, deployment);
+  const content::Operator* row = find_offered_operator(impl(battle), deployment);
   if (const char* reason = check_deployment(battle, deployment.cell, row)) {
     return refuse(battle, reason);
   }
   const ObjectId id =
-      battle.operator_ids.allocate(ObjectType::battle_operator, [&](ObjectId taken) {
+      impl(battle).operator_ids.allocate(ObjectType::battle_operator, [&](ObjectId taken) {
         return std::ranges::count(battle.operators, taken, &Operator::id) > 0;
       });
   battle.cost_millionths -= row->cost * Battle::million;
-  battle.operators.push_back(
-      {id, row, deployment.cell, deployment.facing, row->hp, {.due = battle.redeployed_ready_at}});
-  battle.events.push_back({Event::Kind::deploy, bits_of(id), deployment.cell, battle.cost()});
+  battle.operators.push_back({id,
+                              row,
+                              deployment.cell,
+                              deployment.facing,
+                              row->hp,
+                              {.due = impl(battle).redeployed_ready_at}});
+  impl(battle).events.push_back({Event::Kind::deploy, bits_of(id), deployment.cell, battle.cost()});
   return nullptr;
 }
 
@@ -57,16 +65,17 @@ const char* retreat(Battle& battle, ObjectId id) {
   if (leaving == battle.operators.end()) return refuse(battle, refusal::no_operator);
   const std::int64_t refund = std::int64_t{leaving->row->cost} * leaving->row->refund / 100;
   gain_cost(battle, refund * Battle::million);
-  battle.events.push_back({Event::Kind::retreat, bits_of(id), leaving->cell, battle.cost()});
-  battle.redeployed_ready_at = std::max(battle.redeployed_ready_at, leaving->attacks.due);
+  impl(battle).events.push_back({Event::Kind::retreat, bits_of(id), leaving->cell, battle.cost()});
+  impl(battle).redeployed_ready_at =
+      std::max(impl(battle).redeployed_ready_at, leaving->attacks.due);
   battle.operators.erase(leaving);
   return nullptr;
 }
 
 void gain_cost(Battle& battle, std::int64_t millionths) {
-  const std::int64_t most = std::max(battle.layout().max_cost, battle.layout().cost);
+  const std::int64_t max = std::max(battle.layout().max_cost, battle.layout().cost);
   battle.cost_millionths =
-      std::clamp<std::int64_t>(battle.cost_millionths + millionths, 0, most * Battle::million);
+      std::clamp<std::int64_t>(battle.cost_millionths + millionths, 0, max * Battle::million);
 }
 
 }  // namespace troupe::battle
