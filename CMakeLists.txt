@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(troupe VERSION 0.2.0 LANGUAGES C CXX)
 
 option(TROUPE_STRICT "Treat compiler warnings as errors" OFF)
-# Library headers are most of each file's compile time, so files are compiled in groups.
+# Library headers take most of each file's compile time, so files are compiled in groups.
 option(CMAKE_UNITY_BUILD "Compile each folder's files in groups" ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 16 CACHE STRING "How many files make a group")
 
@@ -60,7 +60,8 @@ troupe_layer(src/cli troupe_admin troupe_bots troupe_rehearsal Boost::program_op
 include(commands)
 target_compile_definitions(troupe_cli PRIVATE TROUPE_VERSION="${PROJECT_VERSION}")
 
-# The build tree has an installation's layout, so a program finds its files in one way.
+# The build tree has the same layout as an installation, so a program finds its files in the same
+# way in both.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/troupe)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/conf ${PROJECT_BINARY_DIR}/share/troupe/conf SYMBOLIC)
 file(CREATE_LINK ../../pages ${PROJECT_BINARY_DIR}/share/troupe/pages SYMBOLIC)

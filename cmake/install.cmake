@@ -14,6 +14,8 @@ foreach(name flags schema ${layers})
   set_target_properties(troupe_${name} PROPERTIES EXPORT_NAME ${name})
   install(TARGETS troupe_${name} EXPORT troupe ARCHIVE DESTINATION lib/troupe
     INCLUDES DESTINATION include)
+  # Building the program then builds all that is installed, even a library that it does not link.
+  add_dependencies(troupe troupe_${name})
 endforeach()
 install(TARGETS troupe_library EXPORT troupe)
 install(EXPORT troupe NAMESPACE troupe:: FILE troupe-targets.cmake DESTINATION lib/cmake/troupe)
@@ -23,8 +25,11 @@ install(FILES cmake/troupe-config.cmake cmake/dependencies.cmake cmake/share.cma
   cmake/FindCAF.cmake ${PROJECT_BINARY_DIR}/troupe-config-version.cmake
   DESTINATION lib/cmake/troupe)
 
-install(CODE "set(source \"${PROJECT_SOURCE_DIR}\")\nset(build \"${PROJECT_BINARY_DIR}\")")
-install(SCRIPT cmake/install_headers.cmake)
+# The public headers, and the generated ones of the schemas that clients see.
+install(DIRECTORY include/troupe DESTINATION include)
+foreach(name avatar battle grid protocol script world)
+  install(FILES ${PROJECT_BINARY_DIR}/schema/${name}.capnp.h DESTINATION include/troupe/schema)
+endforeach()
 
 install(TARGETS troupe RUNTIME DESTINATION bin)
 install(DIRECTORY conf schema examples DESTINATION share/troupe

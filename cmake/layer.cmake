@@ -1,4 +1,5 @@
-# troupe_layer(FOLDER LIBRARY...) makes the target troupe_<folder's name> of the folder's sources.
+# troupe_layer(FOLDER LIBRARY...) makes a library of the folder's sources, which links the
+# given ones. Its name is troupe_ and the folder's name.
 function(troupe_layer folder)
   cmake_path(GET folder FILENAME name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)

@@ -1,4 +1,4 @@
-# `cpack` makes one .deb of all that install.cmake lists.
+# `cpack` makes one .deb of everything that install.cmake lists.
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The Troupe project")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "authoritative scene server for online games")

@@ -9,10 +9,15 @@ namespace {
 
 using wire::battle::Scene;
 
-template <class Builder>
-void describe_interval(const BattleImpl& battle, Duration interval, Builder out) {
-  out.setIntervalTicks(std::max<Tick>(1, interval.in_ticks(battle.tick_length)));
-  out.setIntervalMs(static_cast<double>(interval.as_interval_us(battle.tick_length)) / 1000);
+// Writes the columns that operators and enemies have in common.
+void describe_unit(const BattleImpl& battle, const auto& row, auto out) {
+  out.setId(row.id);
+  out.setName(row.name);
+  out.setHp(row.hp);
+  out.setDamage(row.damage);
+  out.setRange(row.range);
+  out.setIntervalTicks(std::max<Tick>(1, row.interval.in_ticks(battle.tick_length)));
+  out.setIntervalMs(static_cast<double>(row.interval.as_interval_us(battle.tick_length)) / 1000);
 }
 
 void describe_path(const std::vector<content::Point>& path, Scene::Path::Builder out) {
@@ -26,14 +31,9 @@ void describe_operators(const BattleImpl& battle, Scene::Builder scene) {
   const auto& kinds = battle.layout().operators;
   room::write_each(scene.initOperators(kinds.size()), kinds, [&](auto id, auto out) {
     const content::Operator& row = battle.content->operators.at(id);
-    out.setId(row.id);
-    out.setName(row.name);
-    out.setHp(row.hp);
+    describe_unit(battle, row, out);
     out.setCost(row.cost);
-    out.setDamage(row.damage);
-    out.setRange(row.range);
     out.setShape(static_cast<Scene::Shape>(row.shape));
-    describe_interval(battle, row.interval, out);
     out.setRefund(row.refund);
   });
 }
@@ -43,13 +43,8 @@ void describe_enemies(const BattleImpl& battle, Scene::Builder scene) {
   for (const content::EnemyArrival& arrival : battle.layout().arrivals) kinds.insert(arrival.enemy);
   room::write_each(scene.initEnemies(kinds.size()), kinds, [&](auto id, auto out) {
     const content::Enemy& row = battle.content->enemies.at(id);
-    out.setId(row.id);
-    out.setName(row.name);
-    out.setHp(row.hp);
+    describe_unit(battle, row, out);
     out.setSpeed(row.speed);
-    out.setDamage(row.damage);
-    out.setRange(row.range);
-    describe_interval(battle, row.interval, out);
   });
 }
 

@@ -1,6 +1,5 @@
-# These two test the shipped helper too.
-target_link_libraries(world_tests PRIVATE troupe_rehearsal)
-target_link_libraries(battle_tests PRIVATE troupe_rehearsal)
+add_test(NAME Package.Install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install.sh ${PROJECT_BINARY_DIR})
+set_tests_properties(Package.Install PROPERTIES TIMEOUT 120 LABELS package)
 
 # Tests of the .deb. Each script runs in namespaces of its own: see sandbox.sh.
 add_test(NAME Package.Build COMMAND cpack -D CPACK_DEBIAN_FILE_NAME=tested.deb
@@ -21,7 +20,6 @@ set(CAPNPC_SRC_PREFIX ${loot})
 capnp_generate_cpp(loot_schema loot_schema_header ${loot}/loot.capnp)
 add_executable(loot_example ${loot}/main.cpp ${loot}/loot.cpp ${loot_schema})
 set_target_properties(loot_example PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-target_include_directories(loot_example SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}
-  ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(loot_example SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_options(loot_example PRIVATE -O0)
 target_link_libraries(loot_example PRIVATE troupe_cli)

@@ -1,8 +1,15 @@
 # shellcheck shell=bash
-# Builds the examples against the package, and moves their rooms between nodes in mid-play.
+# Builds the examples of release 0.1.0 against the package, and moves their rooms between nodes in
+# mid-play.
 source "${tests:?}/common.sh"
 
-cmake -S "$tests/studio" -B build -G Ninja -DCMAKE_PREFIX_PATH="$root/usr" >build.log
+# The packaged examples differ from those of 0.1.0 only in the files that examples-0.1.0 holds. If
+# this check fails after a change to an example, put the file as it was there.
+cp -r "$share/examples" examples
+cp -r "$tests/examples-0.1.0/." examples
+(cd examples && sha256sum --check --quiet SHA256SUMS)
+
+cmake -S "$tests/studio" -B build -G Ninja -DCMAKE_PREFIX_PATH="$root/usr" -DEXAMPLES="$PWD/examples" >build.log
 cmake --build build -j "$(nproc)" -- -k 0 >>build.log
 ctest --test-dir build --output-on-failure --no-tests=error
 
@@ -14,7 +21,7 @@ game() {
 start() {
   name=$1
   export TROUPE_DATA=$name-data
-  "build/$name/$name" cluster --nodes 2 --guests --no-rebalance --content "$share/examples/$name/content" >"$name.log" 2>&1 &
+  "build/$name/$name" cluster --nodes 2 --guests --no-rebalance --content "examples/$name/content" >"$name.log" 2>&1 &
   cluster=$!
   wait_for grep -q ^ready "$name.log"
 }
