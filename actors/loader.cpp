@@ -4,6 +4,7 @@
 #include "actors/runtime/loop_actor.hpp"
 #include "actors/spawn.hpp"
 #include "content/load.hpp"
+#include "core/crypto.hpp"
 #include "troupe/reason.hpp"
 
 namespace troupe::actors {

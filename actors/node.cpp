@@ -11,6 +11,7 @@
 #include "actors/runtime/watchdog.hpp"
 #include "actors/spawn.hpp"
 #include "content/load.hpp"
+#include "core/crypto.hpp"
 #include "net/certificates.hpp"
 #include "store/sql/cluster_join.hpp"
 

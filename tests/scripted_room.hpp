@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "lua/library.hpp"
 #include "room/inputs.hpp"
 #include "room/machine.hpp"
 
@@ -12,10 +13,11 @@ namespace troupe::test {
 /// The content with a script for one of its rooms. The source needs no first and last line.
 inline content::Bundle with_script(content::Bundle content, const std::string& room,
                                    const std::string& source) {
-  content.scripts[room] =
+  content.scripts = lua::with_chunk(
+      *content.scripts, room,
       lua::compile("scripts/" + room + ".lua",
                    "local game = { on = {}, timer = {}, mail = {}, effect = {}, behaviour = {} } " +
-                       source + " return game");
+                       source + " return game"));
   content.blueprints.at(room).script = room;
   content.hash = room + source;
   return content;

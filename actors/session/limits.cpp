@@ -2,6 +2,7 @@
 
 #include "core/text.hpp"
 #include "troupe/reason.hpp"
+#include "value/untrusted.hpp"
 
 namespace troupe::actors {
 namespace {

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "core/crypto.hpp"
 #include "room/encoding.hpp"
 
 // GCC 12 reports an impossible read in moving a small_vector.

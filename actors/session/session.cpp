@@ -5,6 +5,7 @@
 #include "actors/session/travel.hpp"
 #include "actors/session/udp_move.hpp"
 #include "actors/spawn.hpp"
+#include "core/crypto.hpp"
 #include "core/overloaded.hpp"
 #include "core/text.hpp"
 #include "net/message_splitter.hpp"

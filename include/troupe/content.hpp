@@ -1,5 +1,9 @@
 #pragma once
 
+// A game's content after it has been loaded and checked. Most fields have the name of a column, and
+// docs/reference/content.md describes those columns.
+
+#include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <map>
@@ -9,11 +13,14 @@
 #include <string>
 #include <vector>
 
-#include "lua/library.hpp"
 #include "troupe/combat.hpp"
 #include "troupe/core.hpp"
 #include "troupe/grid.hpp"
 #include "troupe/value.hpp"
+
+namespace troupe::lua {
+struct Library;
+}
 
 namespace troupe::content {
 
@@ -21,110 +28,120 @@ using MonsterId = std::uint32_t;
 using OperatorId = std::uint32_t;
 using EnemyId = std::uint32_t;
 
-/// Where a creature enters a world: a random free cell of `areas` if there are any, else the free
-/// cell nearest to `cell`. "Anywhere" is one area with the map's bounds.
+/// Where a creature enters a world. If there are `areas`, it takes a random free cell in them.
+/// Otherwise it takes the free cell nearest to `cell`. `anywhere` is one area as large as the map.
 struct Spawn {
   grid::Cell cell;
   std::vector<grid::Area> areas;
 };
 
-/// Monsters that a world starts with. They return where they first stood, or by `spawn` again.
+/// Monsters that a world starts with: a row of spawns.csv, or a monster object in a map.
 struct MonsterGroup {
   MonsterId monster = 0;
   int count = 1;
   Spawn spawn;
-  bool respawn_anew = false;
+  bool respawn_anew = false;  ///< Each respawns by `spawn` again, and not where it first stood.
 };
 
 /// A player who steps into `area` is sent to the room called `destination`.
 struct Portal {
   grid::Area area;
   std::string destination;
-  std::optional<grid::Cell> arrival;  ///< Without one, the destination's spawn.
+  std::optional<grid::Cell> arrival;  ///< If not set, the player arrives at that room's spawn.
 };
 
+/// The part of a blueprint that describes a world.
 struct WorldLayout {
-  Spawn spawn;
-  Duration respawn;  ///< For players.
+  Spawn spawn;       ///< Where players enter.
+  Duration respawn;  ///< How long a player stays dead.
   std::vector<MonsterGroup> monsters;
   std::vector<Portal> portals;
-  std::vector<combat::SkillId> skills;  ///< If any, players know these here, whatever their level.
-  std::optional<int> player_hp;         ///< If set, these replace the figures of a player's level.
+
+  // Where these are given, every player has them in place of the stats of its level.
+  std::vector<combat::SkillId> skills;
+  std::optional<int> player_hp;
   std::optional<int> player_attack;
-  bool pvp = true;  ///< Players are each other's enemies. Otherwise they are allies.
-  int view = 0;     ///< The side of an interest cell; players see 3 x 3 of them. 0 shows all.
-  int teams = 0;    ///< How many sides the players are dealt into. With 0, each is on its own.
-  Duration protection = Duration::of_ms(3000);  ///< From harm, after a respawn.
-  Duration combat = Duration::of_ms(5000);      ///< How long a blow keeps a player from leaving.
+
+  bool pvp = true;  ///< Whether players are each other's enemies. Otherwise they are allies.
+  int view = 0;     ///< The width of a zone for grid::Interest. With 0, players see the whole room.
+  int teams = 0;    ///< How many teams the players are divided into, or 0 for no teams.
+  Duration protection = Duration::of_ms(3000);  ///< How long a player is safe after a respawn.
+  Duration combat = Duration::of_ms(5000);      ///< How long after a hit a player cannot leave.
 };
 
+/// A position in a battle, in cells. Enemies move smoothly, so it has fractions.
 struct Point {
   double x = 0;
   double y = 0;
 };
 
-/// One enemy of a battle. Waves are flattened into these, in the order listed.
+/// One enemy that enters a battle. A row of waves.csv gives as many of these as its `count`.
 struct EnemyArrival {
   Duration at;
   EnemyId enemy = 0;
-  std::size_t path = 0;  ///< An index into `paths`.
+  std::size_t path = 0;  ///< An index into BattleLayout::paths.
 };
 
+/// The part of a blueprint that describes a battle: its rows of battles.csv and waves.csv.
 struct BattleLayout {
-  std::vector<int> deploy_rows;  ///< Operators stand on the floor cells of these rows.
+  std::vector<int> deploy_rows;  ///< Operators may stand on the floor cells that have these y.
   std::vector<std::vector<Point>> paths;
-  std::vector<EnemyArrival> arrivals;
-  std::vector<OperatorId> operators;  ///< The kinds on offer. The first is the default.
+  std::vector<EnemyArrival> arrivals;  ///< In the order of the rows.
+  std::vector<OperatorId> operators;   ///< Those that players may deploy. The first is the default.
   int base_hp = 1;
-  int cost = 0;
-  double cost_regen = 0;  ///< Per second, up to `max_cost`.
+  int cost = 0;           ///< The cost that players can spend at the start.
+  double cost_regen = 0;  ///< The cost gained each second, up to `max_cost`.
   int max_cost = 99;
   int max_operators = 1;
-  std::int64_t score = 0;
-  Amounts rewards;
-  Duration wait;  ///< The waves wait at most this long for the first operator.
+  std::int64_t score = 0;  ///< For a win.
+  Amounts rewards;         ///< For a win.
+  Duration wait;           ///< The waves wait at most this long for the first operator.
 };
 
-/// A row of the room list: what a room is made from. Its kind reads the layout that it needs.
+/// What rooms are made from: a row of rooms.csv, with all that other tables add to it.
 struct Blueprint {
   std::string name;
   std::string kind;
   int tick_ms = 50;
-  int tick_hz = 0;  ///< If it is not 0, it is the exact rate, and `tick_ms` is rounded.
+  int tick_hz = 0;  ///< If this is not 0, it is the exact rate, and `tick_ms` is rounded.
   int capacity = 1;
-  bool is_private = false;    ///< Unlisted, and open only to its creator and that one's party.
-  bool needs_ticket = false;  ///< From the game's backend, for each entry.
+  bool is_private = false;    ///< The room is unlisted. Only its creator's party may enter.
+  bool needs_ticket = false;  ///< Each entry needs a ticket from the game's backend.
   bool needs_portal = false;  ///< Only a portal, the game's rules or its backend send players here.
   bool allows_copies = true;  ///< A client may open a room of its own beside the shared ones.
 
-  /// An empty shared room stays open this long, so that a new one has no monster sooner.
+  /// An empty shared room stays open at least this long. Otherwise players could make its monsters
+  /// return early, by leaving and opening a new room.
   Duration keep_open;
 
-  std::string script;  ///< Its name in the bundle's `scripts`, or empty.
+  std::string script;  ///< The name by which `require` finds the room's script, or empty.
 
-  std::shared_ptr<const grid::Map> map;  ///< A scripted room or a service may have none.
+  std::shared_ptr<const grid::Map> map;  ///< May be null for a scripted room or a service.
   WorldLayout world;
   BattleLayout battle;
 
   TickLength tick_length() const { return {tick_ms, tick_hz}; }
 };
 
-/// Whom a monster casts a skill on: its target, itself, or any of its foes in range.
+/// Whom a monster casts a skill on: its target, itself, or a random enemy in range.
 enum class CastOn : std::uint8_t { target, self, random };
 
-/// A skill that a monster casts whenever it is ready and all of these conditions hold.
+/// A row of monster_skills.csv. The monster casts the skill whenever the skill is ready and all of
+/// the conditions hold.
 struct MonsterSkill {
   combat::SkillId skill = 0;
-  int hp_below = 100;  ///< The monster has at most this percentage of its hp,
-  int hp_above = 0;    ///< and more than this one.
-  Duration after;      ///< The fight has lasted so long.
-  bool once = false;   ///< It has not been cast in this fight.
+  int hp_below = 100;  ///< The monster has at most this percentage of its hp.
+  int hp_above = 0;    ///< It has more than this percentage.
+  Duration after;      ///< The fight has lasted at least this long.
+  bool once = false;   ///< If true, the skill has not been cast yet in this fight.
   CastOn on = CastOn::target;
 };
 
-/// Who gets a monster's rewards: all by the damage that they dealt, who dealt most, or the killer.
+/// Who gets a monster's rewards: everyone in proportion to the damage that they dealt, the player
+/// who dealt the most, or the player who dealt the last hit.
 enum class RewardSharing : std::uint8_t { damage, most_damage, last_hit };
 
+/// A row of monsters.csv.
 struct Monster {
   static constexpr std::size_t max_skills = 32;
   static constexpr std::uint32_t full_chance = 1'000'000;
@@ -134,44 +151,48 @@ struct Monster {
   int level = 1;
   int hp = 100;
   int attack = 0;
-  double speed = 5;
+  double speed = 5;  ///< In cells a second.
   combat::SkillId skill = 1;
-  int search = 10;
-  int chase = 20;
-  int reach = 1;
+  int search = 10;  ///< How near a player must be to be noticed.
+  int chase = 20;   ///< How near a player must be to be followed.
+  int reach = 1;    ///< How near a player must be to be attacked.
   Duration respawn;
   Amounts rewards;
-  bool retaliates = true;  ///< Keeps threat, and so turns on those who hit it.
-  bool walks_home = true;  ///< Goes home after every fight, not only when drawn too far.
-  std::string behaviour;   ///< Names what a game's extension makes it do.
-  std::vector<std::uint32_t> chances;  ///< Of each reward, out of `certain`. Empty if all are.
+  bool retaliates = true;  ///< It tracks threat, and so it attacks those who hit it.
+  bool walks_home = true;  ///< It goes home after every fight, and not only when it is too far out.
+  std::string behaviour;   ///< The name of a behaviour that an extension or a script provides.
+
+  /// The chance of each reward, out of `full_chance`. It is empty if every reward is certain.
+  std::vector<std::uint32_t> chances;
+
   RewardSharing share = RewardSharing::damage;
-  std::optional<int> leash;  ///< How far from home it fights. By default, `chase`.
-  int patience = 4;          ///< The steps that it may lose in a chase before it evades blows.
-  int threat_margin = 25;    ///< The percentage by which its target's threat must be exceeded.
+  std::optional<int> leash;  ///< How far from home it fights. If not set, `chase` applies.
+  int patience = 4;          ///< How many steps it may fall behind in a chase before it evades.
+  int threat_margin = 25;    ///< The percentage by which a new target must lead in threat.
   int heal_threat = 50;      ///< The percentage of healing that counts as threat.
-  int calls = 0;             ///< How far its call for help carries.
-  std::string pack;          ///< Monsters of one pack answer each other, whatever their groups.
-  std::vector<MonsterSkill> skills;  ///< Tried in this order, before `skill`.
+  int calls = 0;             ///< How far away other monsters hear its call for help.
+  std::string pack;          ///< Monsters of one pack answer each other's calls, across groups.
+  std::vector<MonsterSkill> skills;  ///< It tries these in order, and then `skill`.
 };
 
-/// The figures of a player who has at least `exp`.
+/// A row of levels.csv: the stats of a player who has at least `exp` experience.
 struct Level {
   int level = 1;
   std::int64_t exp = 0;
   int hp = 1;
   int attack = 0;
-  double speed = 0;
+  double speed = 0;  ///< In cells a second.
   int mana = 0;
-  double mana_regen = 0;  ///< Per second.
+  double mana_regen = 0;  ///< The mana gained each second.
   std::vector<combat::SkillId> skills;
 
   friend bool operator==(const Level&, const Level&) = default;
 };
 
-/// Where an operator reaches: all round it, the half that it faces, or straight ahead.
+/// The shape of an operator's range: a full circle, the half that it faces, or a line ahead of it.
 enum class RangeShape : std::uint8_t { circle, front, line };
 
+/// A row of operators.csv: a unit that a player deploys in a battle.
 struct Operator {
   OperatorId id = 0;
   std::string name;
@@ -180,60 +201,60 @@ struct Operator {
   int damage = 0;
   double range = 0;
   RangeShape shape = RangeShape::circle;
-  Duration interval;  ///< Between attacks. At least one tick.
-  int refund = 0;     ///< Percent of its cost that a retreat returns.
+  Duration interval;  ///< The time between attacks. 0 means one tick.
+  int refund = 0;     ///< The percentage of its cost that a retreat returns.
 };
 
+/// A row of enemies.csv: a unit that walks along a battle's path.
 struct Enemy {
   EnemyId id = 0;
   std::string name;
   int hp = 100;
-  double speed = 1;
-  int damage = 0;  ///< To the nearest operator within `range`.
+  double speed = 1;  ///< In cells a second.
+  int damage = 0;    ///< It attacks the nearest operator within `range`.
   double range = 0;
-  Duration interval;
+  Duration interval;  ///< The time between attacks. 0 means one tick.
 };
 
-/// A table as a game's own rules read it: each row is a map from its columns' names.
+/// A table in a general form, for a game's own rules.
 struct GameTable {
   struct Row {
-    troupe::Value key;  ///< Its id or name, or nil if the table has no key.
-    troupe::Value fields;
+    Value key;     ///< The row's id or name, or nil if the table has no key.
+    Value fields;  ///< A map from the name of each column to the row's value.
   };
 
-  std::vector<Row> rows;  ///< In the file's order.
+  std::vector<Row> rows;  ///< In the order of the file.
 };
 
-/// One version of a game's content. Every reference in it has been checked.
+/// The scripts of content that has none.
+std::shared_ptr<const lua::Library> no_scripts();
+
+/// One version of a game's content. Every reference between its rows has been checked.
 struct Bundle {
-  std::string hash;  ///< Names the files that it was loaded from.
+  std::string hash;  ///< Identifies this version. It is the SHA-256 of the content's archive.
   std::map<combat::SkillId, combat::Skill> skills;
   std::map<combat::BuffId, combat::Buff> buffs;
   std::map<MonsterId, Monster> monsters;
-  std::vector<Level> levels;  ///< By rising `exp`, from 0.
+  std::vector<Level> levels;  ///< Sorted by `exp`, which starts at 0.
   std::map<OperatorId, Operator> operators;
   std::map<EnemyId, Enemy> enemies;
   std::map<std::string, Blueprint, std::less<>> blueprints;
 
-  lua::Library scripts;
+  /// The compiled scripts, which only the engine reads. It is never null.
+  std::shared_ptr<const lua::Library> scripts = no_scripts();
 
-  /// The game's own tables and the built-in ones, with the game's own columns, by name.
+  /// All tables by name: the game's own, and the built-in ones with any columns that the game adds.
+  /// It is filled only if the content has at least one script.
   std::map<std::string, GameTable, std::less<>> tables;
 
-  /// The highest level that `exp` reaches, or null if there are no levels.
-  const Level* level_for(std::int64_t exp) const {
-    const Level* reached = nullptr;
-    for (const Level& level : levels) {
-      if (reached != nullptr && level.exp > exp) break;
-      reached = &level;
-    }
-    return reached;
-  }
+  /// The highest level that `exp` reaches, or null if the content has no levels.
+  const Level* level_for(std::int64_t exp) const;
 };
 
 using SharedBundle = std::shared_ptr<const Bundle>;
 
-/// Every problem of some content, each as `file:line: column: what is wrong`. what() has them all.
+/// Thrown for content that has problems. Each problem reads `file:line: column: what is wrong`, and
+/// what() lists them all.
 class InvalidContent : public std::runtime_error {
  public:
   explicit InvalidContent(std::vector<std::string> problems);
@@ -245,11 +266,14 @@ class InvalidContent : public std::runtime_error {
 
 struct LoadedContent {
   SharedBundle bundle;
-  Bytes archive;  ///< The files that were read. The bundle's hash is hash_of(archive).
+  Bytes archive;  ///< All the files that were read, in the form in which a cluster stores them.
 };
 
-/// Reads and checks a content folder, whose rooms must be of the given kinds. Throws Invalid.
+/// Reads and checks a content folder. Each room must be of one of the `kinds`, unless that list is
+/// empty. Throws InvalidContent.
 LoadedContent load_folder(const std::filesystem::path& folder,
                           const std::vector<std::string>& kinds);
 
 }  // namespace troupe::content
+
+#include "lua/library.hpp"

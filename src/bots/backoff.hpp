@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "bots/clock.hpp"
+#include "core/crypto.hpp"
 #include "troupe/core.hpp"
 
 namespace troupe::bots {

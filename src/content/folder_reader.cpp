@@ -8,6 +8,7 @@
 #include "content/text.hpp"
 #include "content/timing_checks.hpp"
 #include "content/unread_tables.hpp"
+#include "lua/library.hpp"
 
 namespace troupe::content {
 namespace {
@@ -55,9 +56,9 @@ Bundle FolderReader::read_bundle(const std::vector<std::string>& kinds) {
   read_settings();
   read_scripts(draft_, source_, settings_.encoding);
   // Without its declarations, each of a game's own columns would be reported as unknown.
-  const auto declarations = draft_.bundle.scripts.find("tables");
+  const auto declarations = draft_.bundle.scripts->find("tables");
   const bool is_broken =
-      declarations != draft_.bundle.scripts.end() && declarations->second.bytecode.empty();
+      declarations != draft_.bundle.scripts->end() && declarations->second.bytecode.empty();
   if (is_broken || !draft_.problems.attempt([&] { game_tables_.emplace(draft_); })) {
     draft_.problems.throw_if_any();
   }

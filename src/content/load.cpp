@@ -5,6 +5,8 @@
 
 #include "content/folder_reader.hpp"
 #include "content/inspect.hpp"
+#include "core/crypto.hpp"
+#include "lua/library.hpp"
 
 namespace troupe::content {
 namespace {
@@ -40,7 +42,7 @@ bool gives_same_walls(ByteSpan archive, const Bundle& bundle) {
 // Format 1 if there are no scripts and that changes no wall. Such content keeps its hash, and older
 // nodes can load it.
 Bytes archive_of(const Source& source, const Bundle& bundle) {
-  if (!bundle.scripts.empty()) return source.archive();
+  if (!bundle.scripts->empty()) return source.archive();
   Bytes archive = source.archive(1);
   const bool has_tiled_maps = std::ranges::any_of(source.names_read(), is_tiled_map);
   return !has_tiled_maps || gives_same_walls(archive, bundle) ? std::move(archive)

@@ -58,9 +58,11 @@ void read_scripts(Draft& draft, Source& source, const std::string& encoding) {
   if (files.size() > limits::scripts) {
     fail({"scripts"}, "", fmt::format("has more than {} Lua files", limits::scripts));
   }
+  const auto library = std::make_shared<lua::Library>();
+  draft.bundle.scripts = library;
   std::size_t total_bytes = 0;
   for (const std::string& file : files) {
-    const auto [entry, is_new] = draft.bundle.scripts.try_emplace(library_name_of(file));
+    const auto [entry, is_new] = library->try_emplace(library_name_of(file));
     lua::Chunk& chunk = entry->second;
     if (!is_new) {
       draft.problems.add({file}, "",

@@ -4,6 +4,7 @@
 
 #include "content/draft.hpp"
 #include "content/source.hpp"
+#include "lua/library.hpp"
 
 namespace troupe::content {
 

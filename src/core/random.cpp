@@ -6,6 +6,8 @@
 #include <boost/endian/conversion.hpp>
 #include <stdexcept>
 
+#include "core/crypto.hpp"
+
 namespace troupe {
 
 static_assert(sizeof(Random::Key) == crypto_stream_chacha20_KEYBYTES);

@@ -12,23 +12,23 @@ Interest::Interest(Area bounds, int side)
 
 Zone Interest::home_for(Cell cell, Zone last) {
   const Cell offset{cell.x - origin_.x, cell.y - origin_.y};
-  const Cell corner{places_[last].x * side_, places_[last].y * side_};
+  const Cell corner{positions_[last].x * side_, positions_[last].y * side_};
   const Area kept{{corner.x - margin_, corner.y - margin_},
                   {corner.x + side_ - 1 + margin_, corner.y + side_ - 1 + margin_}};
   if (last != 0 && kept.contains(offset)) return last;
 
-  const Cell place{offset.x / side_, offset.y / side_};
-  if (zones_.at(place) == 0) open_zone(place);
-  return zones_.at(place);
+  const Cell position{offset.x / side_, offset.y / side_};
+  if (zones_.at(position) == 0) add_zone(position);
+  return zones_.at(position);
 }
 
-void Interest::open_zone(Cell place) {
-  const Zone zone = places_.size();
-  zones_.set(place, zone);
-  places_.push_back(place);
+void Interest::add_zone(Cell position) {
+  const Zone zone = positions_.size();
+  zones_.set(position, zone);
+  positions_.push_back(position);
   seen_.emplace_back();
   for (int slot = 0; slot < 9; ++slot) {
-    const Zone other = zones_.at({place.x + slot % 3 - 1, place.y + slot / 3 - 1});
+    const Zone other = zones_.at({position.x + slot % 3 - 1, position.y + slot / 3 - 1});
     seen_[zone][slot] = other;
     if (other != 0) seen_[other][8 - slot] = zone;
   }

@@ -1,5 +1,7 @@
 #include "troupe/grid.hpp"
 
+#include "grid/ring.hpp"
+
 namespace troupe::grid {
 namespace {
 

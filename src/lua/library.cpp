@@ -50,4 +50,9 @@ Chunk compile(const std::string& file, std::string_view source) {
   return chunk;
 }
 
+std::shared_ptr<const Library> with_chunk(Library library, const std::string& name, Chunk chunk) {
+  library[name] = std::move(chunk);
+  return std::make_shared<const Library>(std::move(library));
+}
+
 }  // namespace troupe::lua

@@ -1,14 +1,15 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 
 namespace troupe::lua {
 
-/// A mistake in a script, which a room survives. what() begins with `file:line:` where that is
-/// known.
+/// An ordinary error in a script. The sandbox can be used again afterwards. what() begins with
+/// `file:line:` if the position is known.
 class Error : public std::runtime_error {
  public:
   explicit Error(const std::string& message, std::string traceback = {})
@@ -20,8 +21,8 @@ class Error : public std::runtime_error {
   std::string traceback_;
 };
 
-/// What a sandbox cannot go on from: it ran or allocated past its limit, a handler changed a
-/// file-level variable, or its state cannot be saved. No `pcall` catches it.
+/// A failure after which the sandbox cannot be used. The script passed its limit of work or memory,
+/// changed a file-level variable, or made state that cannot be saved. `pcall` cannot catch it.
 class Fault : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
@@ -29,14 +30,18 @@ class Fault : public std::runtime_error {
 
 /// One compiled file.
 struct Chunk {
-  std::string file;  ///< As messages name it, such as "scripts/lib/cards.lua".
+  std::string file;  ///< The name that messages show, such as "scripts/lib/cards.lua".
   std::string bytecode;
 };
 
-/// A game's scripts, by the names that `require` takes, such as "race" or "lib.cards".
-using Library = std::map<std::string, Chunk, std::less<>>;
+/// A game's compiled scripts, by the names that `require` takes, such as "race" or "lib.cards". It
+/// is a struct and not an alias so that the public headers can declare it.
+struct Library : std::map<std::string, Chunk, std::less<>> {};
 
-/// Throws Error. It takes only source text, in UTF-8.
+/// Compiles Lua source text, which must be UTF-8, for use in a Sandbox. Throws Error.
 Chunk compile(const std::string& file, std::string_view source);
+
+/// Returns a copy of the library in which `name` is the given chunk.
+std::shared_ptr<const Library> with_chunk(Library library, const std::string& name, Chunk chunk);
 
 }  // namespace troupe::lua

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/files.hpp"
+#include "lua/library.hpp"
 #include "rehearsal/made_up_values.hpp"
 #include "script/host.hpp"
 #include "troupe/rehearsal.hpp"
@@ -98,7 +99,7 @@ Findings rehearse_scripts(const content::SharedBundle& content, const room::Regi
   for (const auto& [name, blueprint] : content->blueprints) {
     const room::Kind* kind = kinds.find(blueprint.kind);
     if (blueprint.script.empty() || kind == nullptr) continue;
-    const std::string& file = content->scripts.at(blueprint.script).file;
+    const std::string& file = content->scripts->at(blueprint.script).file;
     const std::string where = fmt::format("{}: in a rehearsal of the room {}", file, name);
     try {
       const ScriptedRoom room(content, blueprint, *kind, read_file(folder / file));

@@ -3,6 +3,7 @@
 #include <boost/endian/conversion.hpp>
 #include <map>
 
+#include "core/crypto.hpp"
 #include "room/encoding.hpp"
 #include "room/packing.hpp"
 

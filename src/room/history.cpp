@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "content/load.hpp"
+#include "core/crypto.hpp"
 #include "room/encoding.hpp"
 
 namespace troupe::room {

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "lua/library.hpp"
 #include "script/host.hpp"
 #include "script/program.hpp"
 #include "script/room_context.hpp"
@@ -16,7 +17,7 @@ std::vector<std::string> check_scripts(const content::Bundle& content, std::stri
     if (!checked.insert(blueprint.script).second) continue;
     try {
       if (Program(content, blueprint, nullptr).has({"", "tick"}) && kind == service_kind_name) {
-        problems.insert(content.scripts.at(blueprint.script).file +
+        problems.insert(content.scripts->at(blueprint.script).file +
                         ": a service has no ticks; use room:after in place of tick");
       }
     } catch (const lua::Error& error) {

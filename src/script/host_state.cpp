@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include "core/crypto.hpp"
+#include "lua/library.hpp"
 #include "room/checked.hpp"
 #include "room/encoding.hpp"
 #include "script/host.hpp"
@@ -18,7 +20,7 @@ void write_names(std::span<const std::string> names, wire::script::Update::Build
 }
 
 bool have_same_scripts(const content::Bundle& one, const content::Bundle& other) {
-  return std::ranges::equal(one.scripts, other.scripts, [](const auto& left, const auto& right) {
+  return std::ranges::equal(*one.scripts, *other.scripts, [](const auto& left, const auto& right) {
     return left.first == right.first && left.second.bytecode == right.second.bytecode;
   });
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "lua/library.hpp"
 #include "script/arguments.hpp"
 #include "script/calls.hpp"
 #include "script/room_context.hpp"
@@ -33,7 +34,7 @@ int reference_to_top(lua_State* state) {
 
 Program::Program(const content::Bundle& content, const content::Blueprint& blueprint, Host* host)
     : host_(nullptr),
-      sandbox_({.library = &content.scripts,
+      sandbox_({.library = content.scripts.get(),
                 .random = [this] { return host_->room().random.next(); },
                 // A file is loaded again each time that its room wakes, so it prints nothing then.
                 .print =
@@ -44,7 +45,7 @@ Program::Program(const content::Bundle& content, const content::Blueprint& bluep
   add_content(state(), content);
   sandbox_.load(blueprint.script);
   sandbox_.seal();
-  read_handlers(content.scripts.at(blueprint.script).file);
+  read_handlers(content.scripts->at(blueprint.script).file);
   lua_settop(state(), 0);
   host_ = host;
   if (host != nullptr) add_objects();

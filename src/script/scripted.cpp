@@ -5,6 +5,7 @@
 #include "script/scenario/scenario.hpp"
 #include "troupe/reason.hpp"
 #include "troupe/wire.hpp"
+#include "lua/library.hpp"
 
 namespace troupe::script {
 

@@ -11,6 +11,7 @@
 #include "script/scripted.hpp"
 #include "script/undo_log.hpp"
 #include "troupe/reason.hpp"
+#include "lua/library.hpp"
 
 namespace troupe::script {
 namespace {

@@ -6,6 +6,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "core/crypto.hpp"
 #include "value/utf8.hpp"
 
 namespace troupe::value {

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "lua/library.hpp"
 #include "script/host.hpp"
 #include "script/program.hpp"
 #include "world/world.hpp"
@@ -53,7 +54,7 @@ class NameCheck {
                                    column.table, id, column.heading, room.name,
                                    room.script.empty()
                                        ? "it has no script with"
-                                       : content_.scripts.at(room.script).file + " has no",
+                                       : content_.scripts->at(room.script).file + " has no",
                                    column.heading, name));
   }
 

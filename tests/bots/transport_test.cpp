@@ -8,6 +8,8 @@
 #include <boost/beast/websocket/stream.hpp>
 #include <thread>
 
+#include "core/crypto.hpp"
+
 namespace troupe::bots {
 namespace {
 

@@ -6,6 +6,7 @@
 #include "cluster/support/cluster.hpp"
 #include "cluster/support/player.hpp"
 #include "cluster/support/raw_player.hpp"
+#include "core/crypto.hpp"
 #include "room/encoding.hpp"
 #include "troupe/core.hpp"
 

@@ -5,6 +5,7 @@
 #include "cluster/support/cluster.hpp"
 #include "cluster/support/player.hpp"
 #include "cluster/support/raw_player.hpp"
+#include "core/crypto.hpp"
 
 namespace troupe::harness {
 namespace {

@@ -5,6 +5,7 @@
 #include "content/load.hpp"
 #include "content/source.hpp"
 #include "content/tiled_files.hpp"
+#include "core/crypto.hpp"
 #include "troupe/core.hpp"
 
 namespace troupe::content {

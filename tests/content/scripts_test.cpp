@@ -4,6 +4,7 @@
 #include "content/folder.hpp"
 #include "content/load.hpp"
 #include "content/source.hpp"
+#include "lua/library.hpp"
 
 namespace troupe::content {
 namespace {
@@ -31,8 +32,8 @@ std::vector<std::string> race_problems(const FileTexts& changes) {
 TEST(Scripts, OneRowAndOneScriptAreAWholeGame) {
   const LoadedContent loaded = load_race({{"scripts/lib/cards.lua", "return 1"}});
   for (const SharedBundle& bundle : {loaded.bundle, load_archive(loaded.archive)}) {
-    EXPECT_THAT(bundle->scripts, ElementsAre(Key("lib.cards"), Key("race")));
-    EXPECT_EQ(bundle->scripts.at("lib.cards").file, "scripts/lib/cards.lua");
+    EXPECT_THAT(*bundle->scripts, ElementsAre(Key("lib.cards"), Key("race")));
+    EXPECT_EQ(bundle->scripts->at("lib.cards").file, "scripts/lib/cards.lua");
     EXPECT_EQ(bundle->blueprints.at("race").script, "race");
     EXPECT_EQ(bundle->blueprints.at("race").map, nullptr);
   }
@@ -61,7 +62,7 @@ TEST(Scripts, ReadAlikeHoweverTheyWereSaved) {
   const auto code_of = [](const std::string& text, const std::string& encoding = "UTF-8") {
     const FileTexts files{{"scripts/race.lua", text},
                           {"settings.csv", "setting,value\nencoding," + encoding}};
-    return load_race(files).bundle->scripts.at("race").bytecode;
+    return load_race(files).bundle->scripts->at("race").bytecode;
   };
   const std::string clean = code_of("a=[[é\n]]");
   EXPECT_NE(code_of("a=[[e\n]]"), clean);

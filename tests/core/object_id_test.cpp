@@ -4,6 +4,8 @@
 
 #include <set>
 
+#include "core/id_allocator.hpp"
+
 namespace troupe {
 namespace {
 

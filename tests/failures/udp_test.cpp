@@ -1,3 +1,4 @@
+#include "core/crypto.hpp"
 #include "failures/support/all.hpp"
 #include "failures/support/load.hpp"
 #include "failures/support/udp_relay.hpp"

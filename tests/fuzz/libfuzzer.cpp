@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "core/crypto.hpp"
 #include "core/files.hpp"
 #include "fuzz/targets.hpp"
 

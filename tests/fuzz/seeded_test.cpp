@@ -4,6 +4,7 @@
 #include <array>
 #include <filesystem>
 
+#include "core/crypto.hpp"
 #include "core/files.hpp"
 #include "fuzz/targets.hpp"
 #include "troupe/core.hpp"

@@ -5,6 +5,7 @@
 #include "lua/image.hpp"
 #include "lua/values.hpp"
 #include "value/mirror.hpp"
+#include "value/untrusted.hpp"
 
 namespace troupe::fuzz {
 namespace {

@@ -1,3 +1,4 @@
+#include "core/crypto.hpp"
 #include "lua/change_tracker.hpp"
 #include "lua/image.hpp"
 #include "lua/plain_state.hpp"

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "core/crypto.hpp"
 #include "core/files.hpp"
 #include "net/udp/cipher.hpp"
 

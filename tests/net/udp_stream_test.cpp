@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "core/crypto.hpp"
 #include "net/udp/stream.hpp"
 #include "troupe/core.hpp"
 

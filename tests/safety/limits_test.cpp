@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "bots/processes.hpp"
+#include "core/crypto.hpp"
 #include "safety/site.hpp"
 #include "troupe/core.hpp"
 

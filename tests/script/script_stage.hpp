@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/crypto.hpp"
 #include "lua/library.hpp"
 #include "room/encoding.hpp"
 #include "room/machine.hpp"
@@ -29,7 +30,7 @@ inline content::SharedBundle content_of(const std::string& body, const std::stri
   const std::string source =
       "local game = { on = {}, timer = {}, mail = {} } " + body + " return game";
   bundle->hash = hash_of(bytes_of(source));
-  bundle->scripts["game"] = lua::compile("scripts/game.lua", source);
+  bundle->scripts = lua::with_chunk({}, "game", lua::compile("scripts/game.lua", source));
   auto map = std::make_shared<grid::Map>(grid::Area{{0, 0}, {4, 2}});
   map->set_wall({2, 0});
   map->set_wall({2, 1});

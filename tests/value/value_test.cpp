@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "value/support.hpp"
+#include "value/untrusted.hpp"
 
 namespace troupe::value {
 namespace {

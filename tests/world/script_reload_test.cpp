@@ -123,7 +123,7 @@ class Steward : public world::Extension {
 
   std::string content_refusal(const world::World& /*world*/,
                               const content::Bundle& next) const override {
-    return next.scripts.empty() ? "it needs its script" : "";
+    return next.scripts->empty() ? "it needs its script" : "";
   }
 };
 

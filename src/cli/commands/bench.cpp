@@ -9,6 +9,7 @@
 #include "bots/search.hpp"
 #include "bots/swarm.hpp"
 #include "cli/command.hpp"
+#include "core/crypto.hpp"
 #include "core/files.hpp"
 #include "troupe/core.hpp"
 

@@ -2,6 +2,7 @@
 
 #include "content/game_tables/cells.hpp"
 #include "content/text.hpp"
+#include "lua/library.hpp"
 
 namespace troupe::content {
 namespace {
@@ -31,7 +32,7 @@ bool clashes(const Column& added, const std::vector<Column>& columns) {
 }  // namespace
 
 GameTables::GameTables(Draft& draft) : draft_(draft) {
-  if (!draft.bundle.scripts.empty()) declarations_ = read_declarations(draft.bundle.scripts);
+  if (!draft.bundle.scripts->empty()) declarations_ = read_declarations(*draft.bundle.scripts);
 }
 
 Table GameTables::extended(Table table) {

@@ -102,7 +102,7 @@ void OfflineRoom::receive(room::InboxItem item) {
 void OfflineRoom::reload() {
   // The handler runs only if the scripts have changed, so they get one more, which nothing loads.
   const auto next = std::make_shared<content::Bundle>(*machine_.origin().content);
-  next->scripts[fmt::format("/{}", machine_.tick())] = {};
+  next->scripts = lua::with_chunk(*next->scripts, fmt::format("/{}", machine_.tick()), {});
   next_content_ = next;
   play({ObjectId::none, room::SwitchContent{next->hash}});
 }

@@ -5,6 +5,7 @@
 #include "room/field.hpp"
 #include "script/scenario/expectations.hpp"
 #include "script/scenario/offline_room.hpp"
+#include "value/untrusted.hpp"
 
 namespace troupe::script {
 namespace {

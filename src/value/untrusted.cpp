@@ -1,4 +1,4 @@
-#include "troupe/value.hpp"
+#include "value/untrusted.hpp"
 
 #include <algorithm>
 #include <cmath>

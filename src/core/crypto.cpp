@@ -1,4 +1,4 @@
-#include "troupe/core.hpp"
+#include "core/crypto.hpp"
 
 #include <openssl/rand.h>
 #include <openssl/sha.h>
