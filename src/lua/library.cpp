@@ -22,13 +22,11 @@ void check_encoding(const std::string& file, std::string_view source) {
   }
 }
 
-void refuse_hidden_names(const std::string& file, std::string_view source,
-                         const std::vector<SourceToken>& tokens) {
+void refuse_hidden_names(const std::string& file, const std::vector<SourceToken>& tokens) {
   for (const SourceToken& token : tokens) {
     if (token.kind != SourceToken::Kind::name || !token.text.starts_with(hidden::prefix)) continue;
-    const auto line = 1 + std::count(source.begin(), token.text.begin(), '\n');
-    throw Error(
-        fmt::format("{}:{}: names that begin with {} are reserved", file, line, hidden::prefix));
+    throw Error(fmt::format("{}:{}: names that begin with {} are reserved", file, token.line,
+                            hidden::prefix));
   }
 }
 
@@ -39,11 +37,11 @@ Chunk compile(const std::string& file, std::string_view source) {
   check_syntax(file, source);
   check_encoding(file, source);
   std::vector<SourceToken> tokens = split_tokens(source);
-  refuse_hidden_names(file, source, tokens);
+  refuse_hidden_names(file, tokens);
   // The hidden variables become upvalues of the file, which the sandbox sets when it loads it.
   const std::string wrapped =
       fmt::format("local {} return function(...) {}\nend", fmt::join(hidden::all, ","),
-                  Rewriter(std::move(tokens)).rewrite_file());
+                  Rewriter(file, std::move(tokens)).rewrite_file());
   Chunk chunk;
   chunk.file = file;
   chunk.bytecode = dump_returned_function(file, wrapped);

@@ -122,7 +122,7 @@ void Sandbox::call(int arguments, int results) {
     ++self.calls_in_progress;
     const int status = lua_pcall(lua, arguments, results, handler);
     --self.calls_in_progress;
-    self.note_status(lua, status);
+    self.check_for_refused_memory(lua);
     if (status == LUA_OK && !self.fault()) return lua_remove(lua, handler);
   }
   const std::string message(lua_type(lua, -1) == LUA_TSTRING

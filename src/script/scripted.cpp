@@ -1,11 +1,11 @@
 #include "script/scripted.hpp"
 
+#include "lua/library.hpp"
 #include "script/kind.hpp"
 #include "script/room_context.hpp"
 #include "script/scenario/scenario.hpp"
 #include "troupe/reason.hpp"
 #include "troupe/wire.hpp"
-#include "lua/library.hpp"
 
 namespace troupe::script {
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/overloaded.hpp"
+#include "lua/library.hpp"
 #include "lua/limits.hpp"
 #include "room/refusal.hpp"
 #include "script/kind.hpp"
@@ -11,7 +12,6 @@
 #include "script/scripted.hpp"
 #include "script/undo_log.hpp"
 #include "troupe/reason.hpp"
-#include "lua/library.hpp"
 
 namespace troupe::script {
 namespace {

@@ -5,6 +5,7 @@
 
 #include "lua/compiler/hidden.hpp"
 #include "lua/compiler/rewriter.hpp"
+#include "lua/library.hpp"
 
 namespace troupe::lua {
 namespace {
@@ -15,6 +16,10 @@ constexpr int comparison_priority = 3;
 constexpr int concat_priority = 8;
 constexpr int unary_priority = 11;
 constexpr int power_priority = 12;
+
+/// To name a value in an error, Lua 5.4.4 recurses once for each key that led to the value. A very
+/// long chain of keys would overflow the thread's stack.
+constexpr int max_keys_in_a_row = 200;
 
 /// 0 if the token is no binary operator.
 int priority_of(std::string_view symbol) {
@@ -54,13 +59,15 @@ Rewriter::Expression Rewriter::unary() {
   const std::size_t first = at_++;
   const Expression value = expression(unary_priority);
   work_ += work_of::step;
+  Expression result{first, value.last, Expression::Kind::small};
   if (tokens_[first].text == "not") {
     use_as_test(value);
+    result.has_jumps = value.has_jumps;
   } else if (tokens_[first].text == "#") {
     tokens_[first].text = "";
     wrap(first, value.last, hidden::length, fmt::format(",'{}'", name_of(value)));
   }
-  return {first, value.last, Expression::Kind::small};
+  return result;
 }
 
 Rewriter::Expression Rewriter::binary(Expression left, int priority) {
@@ -72,6 +79,8 @@ Rewriter::Expression Rewriter::binary(Expression left, int priority) {
   work_ += symbol == "%" || symbol == "//" ? work_of::division : work_of::step;
   if (priority == or_priority || priority == and_priority) {
     result.kind = Kind::other;
+    result.has_jumps = true;
+    result.keys_in_a_row = std::max(left.keys_in_a_row, right.keys_in_a_row);
     if (priority == and_priority) use_as_test(left);
     if (priority == or_priority) result.next_calls = std::move(left.next_calls);
     result.next_calls.insert(result.next_calls.end(), right.next_calls.begin(),
@@ -79,6 +88,9 @@ Rewriter::Expression Rewriter::binary(Expression left, int priority) {
   } else if (priority == comparison_priority) {
     if ((symbol == "==" || symbol == "~=") && tokens_[right.first].text == "nil") use_as_test(left);
     weigh_comparison(left, right);
+    result.has_jumps = true;
+  } else if ((symbol == "&" || symbol == "|" || symbol == "~") && right.has_jumps) {
+    compute_separately(right);
   } else if (priority == power_priority) {
     tokens_[sign].text = ",";
     wrap(left.first, right.last, hidden::power,
@@ -131,6 +143,8 @@ Rewriter::Expression Rewriter::suffixed() {
     Expression inner = expression();
     result.kind = inner.kind == Kind::call ? Kind::other : inner.kind;
     result.next_calls = std::move(inner.next_calls);
+    result.keys_in_a_row = inner.keys_in_a_row;
+    result.has_jumps = inner.has_jumps;
   }
   ++at_;
   for (;; ++result.suffixes) {
@@ -151,6 +165,12 @@ Rewriter::Expression Rewriter::suffixed() {
       return result;
     }
     result.next_calls.assign(is_next_call ? 1 : 0, result.first);
+    result.has_jumps = false;
+    result.keys_in_a_row = result.kind == Kind::call ? 0 : result.keys_in_a_row + 1;
+    if (result.keys_in_a_row > max_keys_in_a_row) {
+      throw Error(fmt::format("{}:{}: more than {} keys in a row", file_, tokens_[at_ - 1].line,
+                              max_keys_in_a_row));
+    }
   }
 }
 
@@ -178,7 +198,12 @@ void Rewriter::table_constructor() {
 
 void Rewriter::bracketed_key() {
   ++at_;
-  weigh(expression());
+  const Expression key = expression();
+  if (key.has_jumps) {
+    compute_separately(key);
+  } else {
+    weigh(key);
+  }
   ++at_;
   work_ += work_of::step;
 }
@@ -188,6 +213,14 @@ void Rewriter::wrap(std::size_t first, std::size_t last, std::string_view functi
   tokens_[first].before.insert(0, fmt::format(" {}(", function));
   tokens_[last].after.append(more).append(")");
   work_ += work_of::call;
+}
+
+// Lua has two bugs in which it puts an instruction among a value's jumps, so that it may be
+// skipped. One affects `upvalue[a < b]` up to Lua 5.4.7. The other affects `1 | (a or b)` in a
+// function with over 255 constants, up to 5.4.4. Passing the value through a call keeps its jumps
+// apart.
+void Rewriter::compute_separately(const Expression& value) {
+  wrap(value.first, value.last, hidden::weigh);
 }
 
 void Rewriter::weigh(const Expression& value) {

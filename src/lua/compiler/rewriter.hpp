@@ -19,8 +19,10 @@ namespace troupe::lua {
 /// makes. The parser checks nothing, so Lua must have compiled the source first.
 class Rewriter {
  public:
-  explicit Rewriter(std::vector<SourceToken> tokens) : tokens_(std::move(tokens)) {}
+  Rewriter(std::string_view file, std::vector<SourceToken> tokens)
+      : file_(file), tokens_(std::move(tokens)) {}
 
+  /// Returns the new source. Throws Error.
   std::string rewrite_file() &&;
 
  private:
@@ -38,7 +40,9 @@ class Rewriter {
     std::size_t last = 0;
     Kind kind = Kind::other;
     std::vector<std::size_t> next_calls;  ///< Where a `next(...)` may give the value.
-    int suffixes = 0;  ///< How many keys and calls follow its first name or parenthesis.
+    int suffixes = 0;        ///< How many keys and calls follow its first name or parenthesis.
+    int keys_in_a_row = 0;   ///< How many keys it ends in, such as 2 for `f().a[1]`.
+    bool has_jumps = false;  ///< Lua computes it with jumps: it is a comparison, `and` or `or`.
   };
 
   // statements.cpp
@@ -52,6 +56,7 @@ class Rewriter {
   void assignment_or_call();
   void return_statement();
   void goto_statement();
+  void replace_breaks_with_goto(std::size_t first_break, std::size_t loop_end);
   void function_body();
   /// Declares the names among the tokens from `first` to before `end`.
   void declare_names(std::size_t first, std::size_t end, bool are_small);
@@ -73,6 +78,7 @@ class Rewriter {
   void bracketed_key();
   void wrap(std::size_t first, std::size_t last, std::string_view function,
             std::string_view more = {});
+  void compute_separately(const Expression& value);
   void weigh(const Expression& value);
   void weigh_comparison(const Expression& left, const Expression& right);
   void use_as_test(const Expression& value);
@@ -90,6 +96,7 @@ class Rewriter {
     return true;
   }
 
+  std::string_view file_;
   std::vector<SourceToken> tokens_;
   Variables variables_;
   std::size_t at_ = 0;
@@ -97,6 +104,9 @@ class Rewriter {
 
   /// The visible labels, with `work_` at each.
   std::vector<std::pair<std::string_view, std::int64_t>> labels_;
+
+  /// The `break` tokens of the loops that are being read.
+  std::vector<std::size_t> breaks_;
 };
 
 /// What constructs cost besides their parts, in the units of max_work.

@@ -42,7 +42,7 @@ std::string charge_statement(std::int64_t work) {
 
 std::string Rewriter::rewrite_file() && {
   // A variable may be assigned after its uses, so a first pass only learns about variables.
-  Rewriter first_pass(tokens_);
+  Rewriter first_pass(file_, tokens_);
   first_pass.block();
   variables_ = std::move(first_pass.variables_);
   block();
@@ -78,8 +78,12 @@ void Rewriter::statements() {
 void Rewriter::statement() {
   const std::size_t first = at_;
   const std::int64_t start = work_;
-  if (accept(";") || accept("break")) return;
-  if (accept("if")) {
+  const std::size_t outer_breaks = breaks_.size();
+  const bool is_loop = sees("for") || sees("while") || sees("repeat");
+  if (accept(";")) return;
+  if (accept("break")) {
+    breaks_.push_back(first);
+  } else if (accept("if")) {
     if_statement();
   } else if (accept("for")) {
     for_statement();
@@ -115,6 +119,7 @@ void Rewriter::statement() {
   } else {
     assignment_or_call();
   }
+  if (is_loop) breaks_.resize(outer_breaks);
 }
 
 void Rewriter::assignment_or_call() {
@@ -181,8 +186,10 @@ void Rewriter::for_statement() {
   work_ += work_of_round;
   const std::size_t variables = variables_.count();
   declare_names(first, names_end, is_numeric);
+  const std::size_t first_break = breaks_.size();
   block();
   variables_.end_scope(variables);
+  if (!is_numeric) replace_breaks_with_goto(first_break, at_);
   ++at_;
   const auto range = std::span(tokens_).first(opening).subspan(names_end + 1);
   const auto rounds = is_numeric ? known_rounds(range) : std::nullopt;
@@ -193,6 +200,18 @@ void Rewriter::for_statement() {
   const auto is_jump = [](const SourceToken& token) { return token.text == "goto"; };
   if (!labels_.empty() && std::ranges::any_of(body, is_jump)) return charge_after(opening, start);
   work_ = start + work;
+}
+
+// If a `for ... in` loop has both a `break` and a closure, Lua 5.4.4 fails to close the loop's
+// to-be-closed value. With `goto`, it does close it.
+void Rewriter::replace_breaks_with_goto(std::size_t first_break, std::size_t loop_end) {
+  if (first_break == breaks_.size()) return;
+  const std::string label = fmt::format("{}after_{}", hidden::prefix, loop_end);
+  for (const std::size_t token : std::span(breaks_).subspan(first_break)) {
+    tokens_[token].text = "";
+    tokens_[token].before += fmt::format(" goto {} ", label);
+  }
+  tokens_[loop_end].after += fmt::format(" ::{}:: ", label);
 }
 
 void Rewriter::local_statement() {

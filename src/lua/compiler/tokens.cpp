@@ -42,6 +42,10 @@ std::size_t space_size(std::string_view text) {
   }
 }
 
+int count_line_ends(std::string_view text) {
+  return static_cast<int>(std::ranges::count(text, '\n'));
+}
+
 std::size_t quoted_size(std::string_view text) {
   std::size_t size = 1;
   while (text[size] != text[0]) size += text[size] == '\\' ? 2 : 1;
@@ -82,6 +86,7 @@ std::pair<SourceToken::Kind, std::size_t> first_token(std::string_view text) {
 
 std::vector<SourceToken> split_tokens(std::string_view source) {
   std::vector<SourceToken> tokens;
+  int line = 1;
   do {
     SourceToken& token = tokens.emplace_back();
     token.space = source.substr(0, space_size(source));
@@ -89,6 +94,8 @@ std::vector<SourceToken> split_tokens(std::string_view source) {
     const auto [kind, size] = first_token(source);
     token.kind = kind;
     token.text = source.substr(0, size);
+    token.line = line + count_line_ends(token.space);
+    line = token.line + count_line_ends(token.text);
     source.remove_prefix(size);
   } while (tokens.back().kind != SourceToken::Kind::end);
   return tokens;

@@ -12,6 +12,7 @@ struct SourceToken {
   enum class Kind : std::uint8_t { name, number, string, symbol, end };  ///< Keywords are symbols.
 
   Kind kind = Kind::end;
+  int line = 1;
   std::string_view space;  ///< The white space and comments before it.
   std::string_view text;
   std::string before;

@@ -83,13 +83,15 @@ void* Meter::allocate(void* meter, void* block, std::size_t old_size, std::size_
     return nullptr;
   }
   if (size > old_size) {
-    // After one refusal Lua collects and asks again. The second refusal is final.
-    if (self.bytes_ + (size - old_size) > refuse_at_bytes && self.calls_in_progress > 0) {
-      ++self.refusals_in_a_row_;
-      return nullptr;
-    }
+    const bool is_refused =
+        self.bytes_ + (size - old_size) > refuse_at_bytes && self.calls_in_progress > 0;
+    // After a refusal, Lua may collect garbage and repeat the request once. If that fails too, or
+    // if Lua asks for something else instead, the script did not get its memory.
+    if (self.refused_size_ != 0 && (is_refused || size != self.refused_size_))
+      self.is_out_of_memory_ = true;
+    self.refused_size_ = is_refused ? size : 0;
+    if (is_refused) return nullptr;
     self.bytes_since_refill_ += size - old_size;
-    if (self.refusals_in_a_row_ == 1) self.refusals_in_a_row_ = 0;
   }
   void* moved = self.heap_.resize(block, old_size, size);
   if (moved != nullptr) self.bytes_ += size - old_size;
@@ -138,10 +140,8 @@ void Meter::set_fault(lua_State* state, std::string message) {
   set_lua_fuel(state, -1);
 }
 
-void Meter::note_status(lua_State* state, int status) {
-  if (refusals_in_a_row_ > 1 || (status == LUA_ERRMEM && refusals_in_a_row_ > 0)) {
-    set_fault(state, out_of_memory(state));
-  }
+void Meter::check_for_refused_memory(lua_State* state) {
+  if (is_out_of_memory_ || refused_size_ != 0) set_fault(state, out_of_memory(state));
 }
 
 void Meter::tell_of_long_strings(lua_State* state) {

@@ -36,8 +36,9 @@ class Meter {
   void set_fault(lua_State* state, std::string message);
   const std::optional<std::string>& fault() const { return fault_; }
 
-  /// Takes the result of lua_pcall(), because running out of memory is a fault.
-  void note_status(lua_State* state, int status);
+  /// Call it after each lua_pcall(). Lua treats refused memory as an ordinary error, but the moment
+  /// of a refusal differs between nodes, so it must become a fault.
+  void check_for_refused_memory(lua_State* state);
 
   /// Call this before Lua code can see a string that was just made.
   void note_new_strings(lua_State* state) {
@@ -72,7 +73,8 @@ class Meter {
   std::size_t bytes_ = 0;
   std::size_t bytes_since_refill_ = 0;  ///< All that was allocated, freed or not.
   std::optional<std::size_t> bytes_at_pause_;
-  int refusals_in_a_row_ = 0;
+  std::size_t refused_size_ = 0;  ///< The size of the last request if it was refused, or else 0.
+  bool is_out_of_memory_ = false;
   bool has_long_strings_ = false;
   bool has_told_of_long_strings_ = false;
   Backstop backstop_;

@@ -33,7 +33,7 @@ int finish_protected_call(lua_State* state) {
   spend(state, 10 + lua_gettop(state));
   const int status = lua_pcall(state, lua_gettop(state) - 2, LUA_MULTRET, 1);
   Meter& meter = Meter::of(state);
-  meter.note_status(state, status);
+  meter.check_for_refused_memory(state);
   if (meter.fault()) return raise_fault(state);
   luaL_checkstack(state, 1, nullptr);
   lua_pushboolean(state, status == LUA_OK ? 1 : 0);

@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <bit>
 #include <cstdlib>
 
 #include "lua/sandbox/errors.hpp"
@@ -6,6 +8,8 @@
 
 namespace troupe::lua {
 namespace {
+
+constexpr const char* invalid_code = "invalid UTF-8 code";
 
 /// How many bytes lie between the positions that are the second and third arguments.
 std::size_t bytes_in_range(lua_State* state, lua_Integer default_last) {
@@ -44,19 +48,27 @@ int utf8_offset(lua_State* state) {
   return count;
 }
 
+bool is_continuation_byte(std::string_view text, std::size_t at) {
+  return at < text.size() && (static_cast<unsigned char>(text[at]) & 0xC0) == 0x80;
+}
+
 /// Runs Lua's iterator, which is the upvalue, and charges for the bytes that it will skip.
 int step_through_codes(lua_State* state) {
   weigh_numerals(state, 2);
   const std::string_view text = text_argument(state, 1);
   const auto start = static_cast<std::size_t>(lua_tointeger(state, 2));
   std::size_t at = start;
-  while (at < text.size() && (static_cast<unsigned char>(text[at]) & 0xC0) == 0x80) ++at;
+  while (is_continuation_byte(text, at)) ++at;
   spend(state, 4 + work_of_scan(at - start));
-  return lua_tocfunction(state, lua_upvalueindex(1))(state);
+  const int count = lua_tocfunction(state, lua_upvalueindex(1))(state);
+  if (count == 0) return 0;
+  // Lua 5.4.4 skips stray continuation bytes. Later releases refuse them, and so does the sandbox.
+  const int size = std::max(1, std::countl_one(static_cast<unsigned char>(text[at])));
+  return is_continuation_byte(text, at + size) ? luaL_error(state, invalid_code) : count;
 }
 
 int utf8_codes(lua_State* state) {
-  text_argument(state, 1);
+  luaL_argcheck(state, !is_continuation_byte(text_argument(state, 1), 0), 1, invalid_code);
   spend(state, 20);
   const int count = stock<"utf8.codes">(state);
   lua_pushvalue(state, -count);
