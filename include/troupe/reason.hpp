@@ -1,7 +1,7 @@
 #pragma once
 
-/// The names by which the server refuses a request, ends a stay in a room or ends a connection.
-/// Each room kind names the refusals of its own rules.
+/// The reasons that the server gives when it refuses a request, or ends a visit or a connection.
+/// docs/reference/protocol.md explains each. A kind of room adds the refusals of its own rules.
 namespace troupe::reason {
 
 // A request or an input is refused.
@@ -27,7 +27,7 @@ inline constexpr const char* bad_message = "badMessage";
 inline constexpr const char* unknown_message = "unknownMessage";
 inline constexpr const char* script_error = "scriptError";
 
-// A call to a service is refused. After any but the last, it has not run.
+// A call to a service fails. The call has not run, except perhaps after `outcome_unknown`.
 inline constexpr const char* no_such_service = "noSuchService";
 inline constexpr const char* too_many_calls = "tooManyCalls";
 inline constexpr const char* too_many_services = "tooManyServices";
@@ -40,7 +40,7 @@ inline constexpr const char* insufficient_balance = "insufficientBalance";
 inline constexpr const char* balance_too_large = "balanceTooLarge";
 inline constexpr const char* too_many_items = "tooManyItems";
 
-// A stay in a room ends.
+// A player's visit to a room ends.
 inline constexpr const char* asked = "asked";
 inline constexpr const char* portal = "portal";
 inline constexpr const char* summoned = "summoned";

@@ -6,7 +6,7 @@
 
 namespace troupe {
 
-/// Both throw an error that names the file and the cause.
+/// Both throw std::system_error, with the name of the file and the cause.
 std::string read_file(const std::filesystem::path& path);
 void write_file(const std::filesystem::path& path, std::string_view contents);
 

@@ -11,7 +11,8 @@
 
 namespace troupe {
 
-/// What a node measures of itself. Any thread may use it. No label names a room or a player.
+/// A node's Prometheus metrics. Any thread may use them. No label names a room or a player, so the
+/// number of series is bounded.
 class Metrics {
   using Counter = prometheus::Counter;
   using Gauge = prometheus::Gauge;
@@ -20,7 +21,7 @@ class Metrics {
   prometheus::Registry registry_;
 
  public:
-  /// In Prometheus' text format.
+  /// Returns all metrics in the Prometheus text format.
   std::string text() const;
 
   void count_refusal(std::string_view reason);
@@ -28,7 +29,7 @@ class Metrics {
 
   Gauge& connections = gauge("connections", "Open client connections.");
   Gauge& players = gauge("players", "Connections that have logged in.");
-  Gauge& udp_players = gauge("udp_players", "Those of the players who have moved to UDP.");
+  Gauge& udp_players = gauge("udp_players", "Players whose connection uses UDP.");
   Gauge& rooms = gauge("rooms", "Rooms that run on this node.");
   Gauge& services = gauge("services", "Services that are awake on this node.");
   Gauge& actors = gauge("actors", "Actors that run on this node.");
@@ -38,7 +39,7 @@ class Metrics {
   Gauge& is_draining = gauge("draining", "1 while the node drains or stops.");
   Gauge& is_busy = gauge("busy", "1 while the node refuses new work.");
   Gauge& loop_utilization =
-      gauge("loop_utilization", "The share of time that the busiest loop spends on play.");
+      gauge("loop_utilization", "The share of time that the busiest loop is working.");
 
   Gauge& store_queue = gauge("store_queue_bytes", "Journals and checkpoints not yet stored.");
   Gauge& store_requests = gauge("store_queue_requests", "Logins and joins in the last commit.");

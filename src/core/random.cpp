@@ -22,7 +22,8 @@ std::uint64_t Random::next() {
   static const bool is_ready = sodium_init() >= 0;
   if (!is_ready) throw std::runtime_error("libsodium cannot start");
 
-  // With a large odd step, neighbouring seeds do not give the same numbers one draw apart.
+  // The step is large and odd. With a step of 1, the seeds 7 and 8 would give the same sequence,
+  // one draw apart.
   state += 0x9e3779b97f4a7c15;
   std::array<std::uint8_t, crypto_stream_chacha20_NONCEBYTES> nonce{};
   boost::endian::store_little_u64(nonce.data(), state);

@@ -19,7 +19,7 @@ Cell nth_cell(std::span<const Area> areas, std::uint64_t index) {
 std::optional<Cell> Occupancy::nearest_free(Cell wanted) {
   if (occupied_ >= floor_cells_) return std::nullopt;
   const Area bounds = map_->bounds();
-  // From outside, every way to a cell of the map leads through this one.
+  // If `wanted` is outside the map, a shortest way from it to any cell passes through this one.
   const Cell centre = clamp(wanted, bounds);
   for (int distance = 0; distance < bounds.width() + bounds.height(); ++distance) {
     const auto found =
@@ -34,7 +34,7 @@ std::optional<Cell> Occupancy::random_free(std::span<const Area> areas, Random& 
   std::uint64_t cells = 0;
   for (const Area area : areas) cells += area.size();
   if (cells == 0) return std::nullopt;
-  // Blind draws find a cell sooner than a count would, unless hardly any is free.
+  // Trying random cells is quicker than listing the free ones, unless very few are free.
   for (std::uint64_t draw = 0; draw <= cells / 16; ++draw) {
     if (const Cell cell = nth_cell(areas, random.next() % cells); is_free(cell)) return cell;
   }

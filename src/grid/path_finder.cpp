@@ -5,15 +5,16 @@
 namespace troupe::grid {
 namespace {
 
-// The part of `bounds` that a path with `spare` more steps than the direct one can cross.
+// The part of `bounds` that a path can cross if it has at most `spare` more steps than a direct
+// path.
 Area window_for(Area bounds, Cell a, Cell b, int spare) {
   const int margin = std::min(spare / 2, bounds.width() + bounds.height());
   return overlap(bounds, {{std::min(a.x, b.x) - margin, std::min(a.y, b.y) - margin},
                           {std::max(a.x, b.x) + margin, std::max(a.y, b.y) + margin}});
 }
 
-// Walks toward the goal without ever turning back, which most chases can. It needs no memory, and
-// gives up at the first dead end.
+// Tries to reach the goal with only steps toward it, which works for most chases. This needs no
+// memory, and gives up at the first dead end.
 std::optional<Path> direct_path(const Occupancy& occupancy, Cell from, Cell to, Axis first) {
   const int steps = manhattan(from, to);
   const int step_x = to.x > from.x ? 1 : -1;
@@ -38,9 +39,11 @@ std::optional<Path> direct_path(const Occupancy& occupancy, Cell from, Cell to, 
 
 }  // namespace
 
-// A step toward the goal keeps A*'s estimate and a step away adds 2, so the search needs no heap:
-// each round takes every step toward the goal, depth first, and then one step away from each cell.
-// It runs backward, so the cell that it ends on is the path's first step.
+// This is A* without a priority queue. A step toward the goal leaves the estimated length of the
+// path unchanged, and a step away adds 2. So each round takes all possible steps toward the goal,
+// depth first, and then one step away from each cell that it visited.
+//
+// The search runs from `to` back to `from`, so the cell on which it ends is the path's first step.
 template <class IsOpen>
 std::optional<Path> PathFinder::search(const Map& map, Cell from, Cell to, int max_cells,
                                        Axis first, IsOpen is_open) {

@@ -1,4 +1,4 @@
 #pragma once
 
-// Lua's C++ build raises its errors as exceptions, so they run destructors.
+// Troupe links the C++ build of Lua. It raises errors as exceptions, so destructors run.
 #include <lua5.4/lua.hpp>

@@ -14,22 +14,22 @@ bool has_integer_key(lua_State* state, int table, std::int64_t key) {
   return is_there;
 }
 
-bool is_bad_key(lua_State* state, int table, int key, Recipient reader) {
+bool is_bad_key(lua_State* state, int table, int key, Recipient recipient) {
   const int type = lua_type(state, key);
   if (lua_isinteger(state, key) != 0) {
-    return reader == Recipient::client && !value::is_safe(lua_tointeger(state, key));
+    return recipient == Recipient::client && !value::is_safe(lua_tointeger(state, key));
   }
   if (type != LUA_TSTRING) return type == LUA_TBOOLEAN || type == LUA_TNUMBER || type == LUA_TTABLE;
-  if (reader != Recipient::client) return false;
+  if (recipient != Recipient::client) return false;
   const std::string_view text = string_at(state, key);
-  const auto twin = value::integer_spelled(text);
-  return twin ? value::is_safe(*twin) && has_integer_key(state, table, *twin)
-              : !value::is_utf8(text);
+  const auto integer = value::parse_exact_integer(text);
+  return integer ? value::is_safe(*integer) && has_integer_key(state, table, *integer)
+                 : !value::is_utf8(text);
 }
 
 }  // namespace
 
-bool remove_bad_keys(lua_State* state, int index, Recipient reader) {
+bool remove_bad_keys(lua_State* state, int index, Recipient recipient) {
   index = lua_absindex(state, index);
   reserve_stack(state, LUA_MINSTACK);
   lua_newtable(state);
@@ -50,7 +50,7 @@ bool remove_bad_keys(lua_State* state, int index, Recipient reader) {
   for (lua_Integer next = 1; next <= std::ssize(known); ++next, lua_settop(state, queue)) {
     lua_rawgeti(state, queue, next);
     for (lua_pushnil(state); lua_next(state, table) != 0; lua_settop(state, key)) {
-      if (!is_bad_key(state, table, key, reader)) {
+      if (!is_bad_key(state, table, key, recipient)) {
         pop_into_queue();
         continue;
       }

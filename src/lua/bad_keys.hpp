@@ -4,10 +4,13 @@
 
 namespace troupe::lua {
 
-/// Removes each entry whose key a client could have chosen and `reader` cannot take, from the table
-/// at `index` and all that it reaches. Those keys are booleans, fractions and tables. For a client
-/// they are also integers past 2^53, text that is not UTF-8, and `"1"` beside `1`. Returns false if
-/// there was none.
-bool remove_bad_keys(lua_State* state, int index, Recipient reader);
+/// Removes the entries whose keys cannot be encoded for `recipient`, from the table at `index` and
+/// from all tables within it. Returns whether it removed any.
+///
+/// A script may use a client's value as a key, and a client must not be able to make a room's state
+/// unusable in that way. Booleans, fractions and tables are always bad keys. If the recipient is a
+/// client, so are integers past 2^53, text that is not UTF-8, and `"1"` in a table that also has
+/// `1`.
+bool remove_bad_keys(lua_State* state, int index, Recipient recipient);
 
 }  // namespace troupe::lua

@@ -15,7 +15,8 @@ std::size_t ChangeTracker::update(lua_State* state, int index, ShortNames& names
   patch_.clear();
   if (tape::are_same_bytes(now, {tape_.data(), tape_.size()})) return now.size();
 
-  // Writing is what finds the values that no client can take.
+  // Even the first copy is written out, because only the writer finds values that a client cannot
+  // take.
   const tape::Item table(now.data());
   tape::Writer::Style style{.name = &name, .names = &names};
   if (tape_.empty()) {
@@ -25,7 +26,7 @@ std::size_t ChangeTracker::update(lua_State* state, int index, ShortNames& names
     const auto changes = work.differ.compare(tape::Item(tape_.data()), table);
     append(patch_, work.writer.write_patch(changes, style));
   }
-  tape_.assign(now.data(), now.data() + now.size());  // Pointers make it one memmove().
+  tape_.assign(now.data(), now.data() + now.size());  // With pointers, this is one memmove().
   return now.size();
 }
 

@@ -8,26 +8,26 @@
 #include "lua/short_names.hpp"
 #include "troupe/value.hpp"
 
-/// What clients are told of a table: all of it once, and then patches.
 namespace troupe::lua {
 
-/// Remembers one table as clients have it.
+/// Keeps a copy of one table as clients last saw it. From that copy it makes a snapshot for a new
+/// client, and a patch whenever the table changes.
 class ChangeTracker {
  public:
-  /// Only a table that every player may see adds its keys to the short names.
+  /// Who sees the table. The short names go to all players, so only a table that everyone sees may
+  /// add keys to them.
   enum class Audience : std::uint8_t { everyone, one_player };
 
-  /// Its first update() only remembers: that makes no patch and adds no short name.
+  /// The first update() only takes the copy. It makes no patch and adds no short name.
   explicit ChangeTracker(Audience audience) : audience_(audience) {}
 
-  /// Compares the table at `index` with what it remembers, and remembers that in its place. It
-  /// throws BadValue for all that check_saveable() does, and for what cannot be sent to a client.
-  /// It returns a size as check_saveable() does. After an exception, it still remembers the
-  /// table as it was before.
+  /// Makes a patch from the copy to the table at `index`, and then takes a new copy. Returns the
+  /// table's size as check_saveable() does. Throws BadValue if the table cannot be saved or cannot
+  /// be sent to a client. The old copy is then kept.
   std::size_t update(lua_State* state, int index, ShortNames& names,
                      const std::function<std::string()>& name, std::size_t max_bytes);
 
-  /// What the last update() changed. Empty if nothing.
+  /// The patch that the last update() made. It is empty if nothing changed.
   ByteSpan patch() const { return patch_; }
   void clear_patch() { patch_.clear(); }
 
@@ -36,7 +36,8 @@ class ChangeTracker {
 
  private:
   Audience audience_;
-  /// Empty before the first update. A view is often so small that it needs no memory of its own.
+  /// The copy, which is empty before the first update. A player's view often fits without an
+  /// allocation.
   boost::container::small_vector<std::uint8_t, 32> tape_;
   Bytes patch_;
 };

@@ -1,7 +1,7 @@
-// An image is a version byte and then MessagePack: a list of the roots, and one list or map for
-// each table. Tables are numbered from 0 in the order in which they are first mentioned, and are
-// written in that order. Where a table is a value, nil mentions a new one, and an array of one
-// number an earlier one. So neither saving nor restoring recurs.
+// An image is a version byte followed by MessagePack: first a list of the roots, and then one list
+// or map for each table. Tables are numbered from 0 in the order of their first use as a value, and
+// are written in that order. A value that is a table is written as nil at its first use, and
+// afterwards as a list that holds its number. So neither saving nor restoring needs recursion.
 
 #include "lua/image.hpp"
 
@@ -17,6 +17,7 @@ constexpr std::uint8_t image_version = 1;
 
 constexpr int spare_image_slots = 8;
 
+/// Writes an image. The stack holds the tables that it has found, in the order of their numbers.
 class ImageWriter {
  public:
   ImageWriter(lua_State* state, std::span<const ImageRoot> roots, std::size_t max_bytes)
@@ -40,25 +41,25 @@ class ImageWriter {
 
  private:
   /// Where a value was found. A root has the depth 0, and no parent or key.
-  struct Place {
+  struct Position {
     std::size_t root = 0;
     int depth = 0;
     std::size_t parent = 0;
     Key key;
   };
 
-  std::string path_to(const Place& place) const {
+  std::string path_to(const Position& position) const {
     std::vector<Key> keys;
-    for (const Place* at = &place; at->depth > 0; at = &tables_[at->parent])
+    for (const Position* at = &position; at->depth > 0; at = &tables_[at->parent])
       keys.push_back(at->key);
     std::ranges::reverse(keys);
-    return path_of(roots_[place.root].name, keys);
+    return path_of(roots_[position.root].name, keys);
   }
 
   void write_table(std::size_t number) {
-    const Place place = tables_[number];
+    const Position position = tables_[number];
     const int table = base_ + 1 + static_cast<int>(number);
-    const std::vector<Key> keys = sorted_keys(state_, table, [&] { return path_to(place); });
+    const std::vector<Key> keys = sorted_keys(state_, table, [&] { return path_to(position); });
     const bool is_list = keys.empty() || (keys.front() == Key{std::int64_t{1}} &&
                                           keys.back() == Key{std::int64_t{std::ssize(keys)}});
     if (is_list) {
@@ -66,36 +67,37 @@ class ImageWriter {
     } else {
       out_.map(keys.size());
     }
-    check_size(place);
+    check_size(position);
     for (const Key& key : keys) {
       if (!is_list) out_.key(key);
       push_key(state_, key);
       lua_rawget(state_, table);
-      write_top({place.root, place.depth + 1, number, key});
-      check_size(place);
+      write_top({position.root, position.depth + 1, number, key});
+      check_size(position);
     }
   }
 
-  void check_size(const Place& place) const {
-    if (out_.size() > max_bytes_) throw_too_large(roots_[place.root].name, max_bytes_);
+  void check_size(const Position& position) const {
+    if (out_.size() > max_bytes_) throw_too_large(roots_[position.root].name, max_bytes_);
   }
 
-  /// Pops the value, unless it is a new table.
-  void write_top(const Place& place) {
+  /// Writes the value on top of the stack and pops it. A new table stays there, to be written
+  /// later.
+  void write_top(const Position& position) {
     if (pack_scalar(state_, -1, out_)) return lua_pop(state_, 1);
-    expect_plain(state_, -1, [&] { return path_to(place); });
+    expect_plain(state_, -1, [&] { return path_to(position); });
     const auto [known, is_new] = numbers_.try_emplace(lua_topointer(state_, -1), tables_.size());
     if (!is_new) {
       out_.list(1);
       out_.integer(static_cast<std::int64_t>(known->second));
       return lua_pop(state_, 1);
     }
-    if (place.depth >= max_image_depth) throw_too_deep(path_to(place), max_image_depth);
+    if (position.depth >= max_image_depth) throw_too_deep(path_to(position), max_image_depth);
     if (tables_.size() == max_image_tables) {
-      throw BadValue(roots_[place.root].name + " has too many tables");
+      throw BadValue(roots_[position.root].name + " has too many tables");
     }
     out_.nil();
-    tables_.push_back(place);
+    tables_.push_back(position);
     reserve_stack(state_, spare_image_slots);
   }
 
@@ -104,11 +106,12 @@ class ImageWriter {
   std::size_t max_bytes_;
   int base_;
   value::Packer out_;
-  std::vector<Place> tables_;
+  std::vector<Position> tables_;
   std::unordered_map<const void*, std::size_t> numbers_;
 };
 
-/// The stack holds the roots, and above them the tables by their numbers.
+/// Reads an image. The stack holds the roots, and above them the tables in the order of their
+/// numbers.
 class ImageReader {
  public:
   ImageReader(lua_State* state, ByteSpan body) : state_(state), in_(body) {}

@@ -7,36 +7,39 @@
 #include "lua/api.hpp"
 #include "troupe/value.hpp"
 
-/// Saving tables so that they come back exactly: shared tables and cycles too. Images are stored.
+/// An image is a stored copy of some Lua tables, from which they can be restored exactly. It keeps
+/// shared tables and cycles. A scripted room's checkpoint holds one.
 namespace troupe::lua {
 
-/// A table on the stack, and what errors call it, such as "room.secret".
+/// A table to save: its index on the stack, and its name in errors, such as "room.secret".
 struct ImageRoot {
   int index = 0;
   std::string name;
 };
 
-/// How deep a table may lie in an image, by the shortest path to it.
+/// How deeply a table may be nested in an image, measured along the shortest path to it.
 inline constexpr int max_image_depth = 200;
 
-/// The tables of an image lie on Lua's stack, which holds a million values.
+/// All of an image's tables are on Lua's stack at once, and that holds a million values.
 inline constexpr std::size_t max_image_tables = 500'000;
 
-/// Equal tables give equal bytes. Throws BadValue, naming the path, for a function, a userdata, a
-/// frozen table, a table with a metatable, a key that is no string or integer, and past `max_bytes`
-/// or max_image_depth.
+/// Saves the roots and all tables within them. Equal tables give equal bytes.
+///
+/// Throws BadValue, naming the path, for a function, a userdata, a frozen table, a table with a
+/// metatable, or a key that is neither a string nor an integer. It also throws past `max_bytes` or
+/// max_image_depth.
 Bytes save_image(lua_State* state, std::span<const ImageRoot> roots, std::size_t max_bytes);
 
-/// Pushes the roots in their order, and returns how many they are. Throws BadValue if the image is
-/// damaged.
+/// Pushes the roots in the order in which they were saved, and returns their number. Throws
+/// BadValue if the image is damaged.
 int restore_image(lua_State* state, ByteSpan image);
 
-/// A quick test for each tick. It throws if save_image() would throw for the table at `index`, and
-/// returns a size that is at least the table's share of an image. The size depends only on the
-/// table's contents. `name` is called only for an error.
+/// Throws if save_image() would throw for the table at `index`, but is quick enough to run in every
+/// tick. Returns an upper bound on the bytes that the table adds to an image, which depends only on
+/// its contents. `name` is called only for an error.
 ///
-/// `checked` may be the index of a table that has passed a check and been counted already. The
-/// tables that it holds then need not be read or counted again.
+/// `checked` may be the index of another table that has already been checked and counted. The
+/// tables that it holds may then be skipped.
 std::size_t check_saveable(lua_State* state, int index, const std::function<std::string()>& name,
                            std::size_t max_bytes, int checked = 0);
 

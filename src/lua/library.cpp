@@ -38,7 +38,8 @@ Chunk compile(const std::string& file, std::string_view source) {
   check_encoding(file, source);
   std::vector<SourceToken> tokens = split_tokens(source);
   refuse_hidden_names(file, tokens);
-  // The hidden variables become upvalues of the file, which the sandbox sets when it loads it.
+  // The hidden variables become upvalues of the file's function. The sandbox sets them when it
+  // loads the file.
   const std::string wrapped =
       fmt::format("local {} return function(...) {}\nend", fmt::join(hidden::all, ","),
                   Rewriter(file, std::move(tokens)).rewrite_file());

@@ -8,7 +8,7 @@
 namespace troupe::lua::raw {
 namespace {
 
-/// It has each sort of value, a removed key, and an array whose limit is lowered.
+/// This table has a value of each type, a removed key, and an array whose limit Lua has lowered.
 constexpr const char* layout_sample = R"(
   local t = {1, 2.5, true, false, "short", {}, 7, 8, gone = 1, [-1] = 0,
     ["a key that is longer than forty bytes, which is long"] = "and so is this value of over forty bytes."}

@@ -8,20 +8,21 @@
 
 #include "lua/api.hpp"
 
-/// Reads tables straight from Lua's memory. Each tick goes through all of a room's tables, and
-/// lua_next() and the calls after it take several times as long as this.
+/// Reads tables directly from Lua's memory. Every tick goes through all of a room's tables, and
+/// doing that with lua_next() takes several times as long.
 ///
-/// The structs are those of lobject.h, which Lua does not install, and which has had this layout in
-/// all of 5.4. check_layout() tests that against the library that is linked. Nothing is written
-/// through them, and they are good only until the next call into Lua.
+/// These structs copy the layout of those in Lua's private header lobject.h, which is the same in
+/// all releases of 5.4. check_layout() tests them against the library that is linked. Never write
+/// through them, and never keep one across a call into Lua.
 namespace troupe::lua::raw {
 
 static_assert(LUA_VERSION_NUM == 504);
 
-/// Throws std::logic_error if the library's layout is another. Only the first call does any work.
+/// Throws std::logic_error if the linked Lua has a different layout. Only the first call does any
+/// work.
 void check_layout();
 
-/// Lua has further tags, for functions and the like.
+/// The type of a value. Lua has more tags than these, such as those of functions.
 enum class Tag : std::uint8_t {
   is_false = 1,
   pointer = 2,
@@ -33,6 +34,7 @@ enum class Tag : std::uint8_t {
   long_string = 84,
 };
 
+/// Lua's TString. The text follows it in memory.
 struct String {
   const void* next_object;
   std::uint8_t tag, marked, extra, short_length;
@@ -50,6 +52,7 @@ union Payload {
   const Table* table;
 };
 
+/// Lua's TValue: a value with its type.
 struct Slot {
   Payload as;
   Tag tag;
@@ -63,6 +66,7 @@ struct Slot {
   }
 };
 
+/// An entry in the hash part of a table.
 struct Node {
   Payload value;
   Tag value_tag, key_tag;
@@ -70,6 +74,7 @@ struct Node {
   Payload key;
 };
 
+/// A table has an array part for the keys from 1 up, and a hash part for all other keys.
 struct Table {
   const void* next_object;
   std::uint8_t tag, marked, flags, log_of_nodes;
@@ -79,14 +84,14 @@ struct Table {
   const Node* last_free;
   const Table* metatable;
 
-  /// Lua may lower the limit to remember a length. A flag then says that the array's size is the
-  /// next power of two.
+  /// To remember a table's length, Lua may set `array_limit` below the array's size. It then sets a
+  /// flag, and the real size is the next power of two.
   std::size_t array_size() const {
     const bool is_lowered = (flags & 0x80) != 0 && array_limit > 0;
     return is_lowered ? std::bit_ceil(array_limit) : array_limit;
   }
 
-  /// Enough for a record of eight fields.
+  /// Loads the start of the hash part into the cache: enough for a record of eight fields.
   void prefetch_entries() const {
     const auto* first = reinterpret_cast<const char*>(nodes);
     const std::size_t bytes = sizeof(Node) << std::min<int>(log_of_nodes, 3);
@@ -94,7 +99,8 @@ struct Table {
     __builtin_prefetch(first + bytes - 1);
   }
 
-  /// Calls `visit(key, value)` in the order of lua_next(), while that returns true.
+  /// Calls `visit(key, value)` for each entry, in the order of lua_next(). Stops and returns false
+  /// as soon as `visit` returns false.
   template <class Visit>
   bool all_entries(const Visit& visit) const {
     for (lua_Integer index = 0; const Slot& value : std::span(array, array_size())) {

@@ -17,7 +17,7 @@ struct Sandbox::Internals : Environment {
   /// The message handler of call().
   static int on_error(lua_State* state) {
     Internals& self = *Sandbox::of(state).internals_;
-    if (!self.try_spend(state, 2 * work_of_error)) return 1;
+    if (!self.try_charge(state, 2 * work_of_error)) return 1;
     push_string(state, with_position(state, describe_error(state, 1)));
     self.traceback = traceback_of(state);
     return 1;
@@ -40,7 +40,7 @@ int run_catching_exceptions(lua_State* state) {
   while (!lua_isnone(state, lua_upvalueindex(last + 1))) ++last;
   Meter& meter = Meter::of(state);
   std::string message;
-  weigh_numerals(state, 1);
+  charge_long_numerals(state, 1);
   // Lua's own errors are not std::exception, and pass through.
   try {
     const int results = lua_tocfunction(state, lua_upvalueindex(last))(state);
@@ -63,7 +63,7 @@ Sandbox::Sandbox(Options options) : internals_(std::make_unique<Internals>()) {
   internals_->sandbox = this;
   internals_->options = std::move(options);
   internals_->state.reset(internals_->new_state());
-  // Nearly all that is made until seal() stays, so collecting it would be wasted.
+  // Nearly everything that is allocated before seal() stays in use, so collecting would waste time.
   internals_->pause_collector(state());
   open_standard_library(state());
   ++open_sandboxes;
@@ -101,7 +101,8 @@ void Sandbox::seal() {
   });
   call(0, 0);
   internals_->is_sealed = true;
-  // Most of a tick's garbage is young. Collecting it soon keeps the heap small enough for a cache.
+  // Most of a tick's garbage is new. The generational collector frees it early, which keeps the
+  // heap small enough for the processor's cache.
   lua_gc(state(), LUA_GCGEN, 0, 0);
   reset_work_budget();
 }
@@ -142,7 +143,7 @@ void Sandbox::prefetch() const {
 }
 
 void Sandbox::charge(std::int64_t work) {
-  if (!internals_->try_spend(state(), std::clamp<std::int64_t>(work, 0, 2 * max_work))) {
+  if (!internals_->try_charge(state(), std::clamp<std::int64_t>(work, 0, 2 * max_work))) {
     internals_->throw_if_faulty();
   }
 }

@@ -5,7 +5,8 @@
 
 namespace troupe::lua {
 
-/// How many sandboxes this process has. It is for a node's upkeep: rules never read it.
+/// How many sandboxes exist in this process. Only a node's maintenance reads it, never a room's
+/// rules.
 inline std::atomic<std::size_t> open_sandboxes{0};
 
 }  // namespace troupe::lua

@@ -8,9 +8,10 @@
 namespace troupe::lua {
 namespace {
 
-/// Visits each table once, the nearest first as an image does, but with its keys in any order. It
-/// only notices that something is wrong. It keeps its memory from one use to the next.
-class Measurer {
+/// The quick part of check_saveable(). It visits each table once, breadth first as an image does,
+/// but takes the keys in any order. It notices a bad value, but cannot say what or where it is. It
+/// reuses its memory between calls.
+class SizeChecker {
  public:
   [[gnu::flatten]] std::optional<std::size_t> measure(const raw::Table& root, std::size_t max_bytes,
                                                       const raw::Table* checked) {
@@ -40,7 +41,8 @@ class Measurer {
   }
 
  private:
-  /// Only if they are few, as the collections in a game's state are.
+  /// Marks the tables that `checked` holds directly as visited. That is worthwhile only if they are
+  /// few, as the top-level collections of a game's state usually are.
   void leave_out_tables_of(const raw::Table& checked) {
     const bool are_few = checked.all_entries([&](const raw::Slot&, const raw::Slot& value) {
       if (value.tag == raw::Tag::table) add_if_new(value.as.table);
@@ -55,7 +57,7 @@ class Measurer {
     tables_.push_back(table);
   }
 
-  /// 0 if it cannot be saved.
+  /// Returns 0 for a value that cannot be saved.
   [[gnu::always_inline]] static std::size_t size_of(const raw::Slot& slot) {
     using value::Packer;
     if (slot.tag == raw::Tag::integer) return Packer::size_of_integer(slot.as.integer);
@@ -65,7 +67,8 @@ class Measurer {
     return slot.tag == raw::Tag::is_true || slot.tag == raw::Tag::is_false ? 1 : 0;
   }
 
-  /// Clearing the set takes as long as its largest use so far, which a small value should not pay.
+  /// The first few tables are looked up in the vector. Clearing the hash set takes time in
+  /// proportion to the most that it has ever held, and a small value should not pay for that.
   bool is_new(const raw::Table* table) {
     if (tables_.size() > few) return known_.insert(table).second;
     if (std::ranges::find(tables_, table) != tables_.end()) return false;
@@ -88,13 +91,13 @@ class Measurer {
 std::size_t check_saveable(lua_State* state, int index, const std::function<std::string()>& name,
                            std::size_t max_bytes, int checked) {
   raw::check_layout();
-  thread_local Measurer measurer;
+  thread_local SizeChecker checker;
   if (lua_istable(state, index)) {
     const raw::Table* other = checked != 0 ? &raw::table_at(state, checked) : nullptr;
-    if (const auto size = measurer.measure(raw::table_at(state, index), max_bytes, other))
+    if (const auto size = checker.measure(raw::table_at(state, index), max_bytes, other))
       return *size;
   }
-  // An image finds the same fault whatever the order of the keys, and knows its path.
+  // Something is wrong. save_image() reports it with its path, and in the same way on every node.
   const ImageRoot root{index, name()};
   save_image(state, {&root, 1}, max_bytes);
   throw_too_large(root.name, max_bytes);

@@ -9,7 +9,7 @@ constexpr std::size_t max_name_candidates = 64;
 constexpr std::size_t max_short_name_bytes = 64;
 constexpr int max_outermost_names = 8;
 
-/// FNV-1a, which is the same with any standard library.
+/// This is FNV-1a. Unlike std::hash, it gives the same result with every standard library.
 std::uint32_t hash_key(const value::Key& key, std::uint32_t hash = 2166136261U) {
   const auto mix = [&](std::uint32_t part) { hash = (hash ^ part) * 16777619U; };
   if (const auto* text = std::get_if<std::string_view>(&key)) {

@@ -9,25 +9,28 @@
 
 namespace troupe::lua {
 
-/// The keys that a room's updates write as one small number. It only grows, up to a limit.
+/// The dictionary of string keys that a room's updates write as small numbers, to save bytes. Names
+/// are only ever added, up to `limit`.
 ///
-/// Names are spent on fields, and not on the keys of a collection, such as players' names. A key
-/// earns one when patches write it in two records, as `x` in `players.ann` and `players.bob`. So do
-/// the first few keys of the outermost table that patches write twice.
+/// The dictionary should hold the names of fields, and not the keys of a collection, such as
+/// players' names. So a key is added once patches have written it in two different records, such as
+/// `x` in `players.ann` and `players.bob`. A few keys of the outermost table are added too, once
+/// patches have written them twice.
 class ShortNames {
  public:
   static constexpr std::size_t limit = 128;
 
   const std::vector<std::string>& all() const { return names_; }
 
-  /// The key's place among the names, counted from 1, or 0.
+  /// The key's number, counted from 1, or 0 if the key is not in the dictionary.
   int find(std::string_view key) const;
 
-  /// Notes that a patch writes a key that has no name, in the table at `path`. Returns as find().
+  /// Records that a patch writes a key that is not in the dictionary, in the table at `path`.
+  /// Returns the key's number if this adds it, and otherwise 0.
   int offer(std::string_view key, std::span<const value::Key> path);
 
  private:
-  /// Hashes of a key, and of the path at which it was written.
+  /// A key that has been written once. Both fields are hashes.
   struct Candidate {
     std::uint32_t key = 0;
     std::uint32_t path = 0;

@@ -10,10 +10,10 @@
 namespace troupe::lua::tape {
 namespace {
 
-/// Each level of a walk holds a table, its contents, a key and a value.
+/// Each level of nesting puts a table, its contents, a key and a value on the stack.
 constexpr int stack_for_a_walk = 4 * value::max_depth + LUA_MINSTACK;
 
-/// The quick walk. It only notices that something is wrong.
+/// Writes a tape as fast as possible. It notices a bad value, but cannot say what or where it is.
 class Recorder {
  public:
   Recorder(Frozen frozen, std::size_t max_bytes, value::Packer& out)
@@ -27,8 +27,8 @@ class Recorder {
   }
 
  private:
-  /// Most strings are the names of fields, which fit in one word with their tag. Lua's own header
-  /// lies before the text, so that word may be read.
+  /// Most strings are short field names, which fit into one 8-byte word together with their tag. It
+  /// is safe to load that word, because Lua's own header lies just before the text.
   [[gnu::always_inline]] void record_string(std::string_view text) {
     if (text.size() >= word_bytes) return out_.string(text);
     const std::uint64_t letters = word_ending(bytes_of(text)) >> (56 - 8 * text.size());
@@ -75,7 +75,7 @@ class Recorder {
     const Header header{.bytes = static_cast<std::uint32_t>(out_.size() - start),
                         .count = strings + integers,
                         .is_list = strings == 0 && (integers == 0 || highest_offset < integers),
-                        .has_both_sorts_of_key = strings > 0 && integers > 0};
+                        .has_mixed_keys = strings > 0 && integers > 0};
     std::memcpy(out_.data() + start, &header, sizeof header);
     return is_whole;
   }
@@ -85,13 +85,15 @@ class Recorder {
   value::Packer& out_;
 };
 
-/// The slow walk, in the order of the keys, which throws at the first thing that is wrong.
-class FaultFinder {
+/// Explains why Recorder failed. It visits the keys in order, so that every node reports the same
+/// error, and throws at the first bad value.
+class ErrorFinder {
  public:
-  FaultFinder(lua_State* state, const LazyPath& name, Frozen frozen, std::size_t max_bytes)
+  ErrorFinder(lua_State* state, const LazyPath& name, Frozen frozen, std::size_t max_bytes)
       : state_(state), name_(name), frozen_(frozen), max_bytes_(max_bytes) {}
 
-  /// Pops the value. It gives up once the tape would surely be too long.
+  /// Searches the value on top of the stack, and pops it. It stops early once it is certain that
+  /// the tape would be too long.
   void search_top() {
     const bool is_table = lua_istable(state_, -1);
     if (is_table && frozen_ == Frozen::copy && Sandbox::is_frozen(state_, -1)) {
@@ -156,7 +158,7 @@ bool record(lua_State* state, int index, const LazyPath& name, Frozen frozen, st
   reserve_stack(state, stack_for_a_walk);
   restoring_stack(state, [&] {
     lua_pushvalue(state, index);
-    FaultFinder(state, name, frozen, max_bytes).search_top();
+    ErrorFinder(state, name, frozen, max_bytes).search_top();
   });
   return false;
 }

@@ -6,39 +6,45 @@
 
 #include "lua/walk.hpp"
 
-/// A tape is a flat copy of a value, which is quick to make and to compare. It is never stored or
-/// sent. Its scalars are MessagePack. A table is a header and then its keys and values, in the
-/// order in which Lua happened to give them, so whatever is made of a tape must sort them.
+/// A tape is a flat copy of a Lua value that is quick to make and to compare. It is an intermediate
+/// form, which is never stored or sent.
+///
+/// Scalars are written as MessagePack. A table is a Header followed by its keys and values, in
+/// whatever order Lua holds them. That order differs between processes, so all output that is made
+/// from a tape must sort the keys.
 namespace troupe::lua::tape {
 
+/// What record() does with a frozen table.
 enum class Frozen : std::uint8_t { refuse, copy };
 
-/// Copies the value at `index` to `out`, which it clears first. A shared table is copied each time
-/// that it is reached. Returns false if that takes more than `max_bytes`. Throws BadValue for what
-/// to_value() refuses for any reader.
+/// Replaces the contents of `out` with a tape of the value at `index`. A shared table is copied
+/// each time that it is reached. Returns false if the tape would be longer than `max_bytes`. Throws
+/// BadValue for a value that cannot be encoded at all, such as a function.
 bool record(lua_State* state, int index, const LazyPath& name, Frozen frozen, std::size_t max_bytes,
             value::Packer& out);
 
+/// The start of a table on a tape.
 struct [[gnu::packed]] Header {
-  static constexpr std::uint8_t table_tag = 0xc1;  ///< MessagePack leaves it unused.
+  static constexpr std::uint8_t table_tag = 0xc1;  ///< MessagePack does not use this byte.
 
   std::uint8_t tag = table_tag;
-  std::uint32_t bytes = 0;  ///< With this header.
+  std::uint32_t bytes = 0;  ///< The size of the whole table, including this header.
   std::uint32_t count = 0;
   bool is_list = false;
-  bool has_both_sorts_of_key = false;
+  bool has_mixed_keys = false;
 };
 static_assert(sizeof(Header) == table_overhead);
 
 inline constexpr std::size_t word_bytes = 8;
 
-/// The word that ends where `bytes` end, with the last of them as its highest. If they are fewer
-/// than a word, the memory before them must be readable.
+/// Loads the 8 bytes that end where `bytes` end, as a little-endian number. If `bytes` are fewer
+/// than 8, the memory before them must be readable.
 inline std::uint64_t word_ending(ByteSpan bytes) {
   return boost::endian::load_little_u64(bytes.data() + bytes.size() - word_bytes);
 }
 
-/// Most keys and values are a few bytes long, and calling memcmp() would be most of their cost.
+/// Compares short runs inline. Most keys and values are a few bytes long, and for those the call to
+/// memcmp() would take most of the time.
 inline bool are_same_bytes(ByteSpan one, ByteSpan other) {
   if (one.size() != other.size()) return false;
   if (one.size() > 8) return std::memcmp(one.data(), other.data(), one.size()) == 0;
@@ -48,7 +54,7 @@ inline bool are_same_bytes(ByteSpan one, ByteSpan other) {
   return true;
 }
 
-/// A scalar or a whole table, on a tape.
+/// A view of one value on a tape: a scalar or a whole table.
 class Item {
  public:
   /// Stands for an entry that is not there.
@@ -71,7 +77,7 @@ class Item {
     return value::Unpacker(bytes_).next_key();
   }
 
-  /// Equal tables may still differ here, by their order.
+  /// Two equal tables may still have different bytes, if their entries are in a different order.
   bool has_bytes_of(const Item& other) const { return are_same_bytes(bytes_, other.bytes_); }
 
  private:
@@ -100,12 +106,13 @@ struct Entry {
   Item value;
 };
 
-/// An integer that is among the sorted keys both as itself and as a string.
+/// Finds an integer that is among the sorted keys both as a number and as a string, such as 1 and
+/// "1". A client could not tell those two apart.
 template <class Sorted, class KeyOf>
-std::optional<std::int64_t> find_twin(const Sorted& sorted, KeyOf key_of) {
+std::optional<std::int64_t> find_ambiguous_key(const Sorted& sorted, KeyOf key_of) {
   for (const auto& element : sorted) {
     const auto* text = std::get_if<std::string_view>(&std::invoke(key_of, element));
-    const auto number = text != nullptr ? value::integer_spelled(*text) : std::nullopt;
+    const auto number = text != nullptr ? value::parse_exact_integer(*text) : std::nullopt;
     if (number && std::ranges::binary_search(sorted, Key{*number}, {}, key_of)) return number;
   }
   return std::nullopt;

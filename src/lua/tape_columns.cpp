@@ -7,7 +7,7 @@
 namespace troupe::lua::tape {
 namespace {
 
-constexpr std::uint32_t fewest_rows = 8;
+constexpr std::uint32_t min_rows = 8;
 
 }  // namespace
 
@@ -19,7 +19,7 @@ const Change* change_after(const Change* change) {
 bool Columns::is_row(const Change* change) {
   const std::size_t fields = change->inner;
   if (fields == 0) return false;
-  // A column repeats the row's key, and saves the field's.
+  // Each column repeats the row's key, so a row with a long key and several fields gains nothing.
   const auto* text = std::get_if<std::string_view>(&change->key);
   const std::size_t key_bytes =
       text != nullptr ? value::Packer::size_of_string(text->size())
@@ -31,7 +31,7 @@ bool Columns::is_row(const Change* change) {
   });
 }
 
-/// size() if the field has no column yet.
+/// Returns size() if the field has no column yet.
 std::size_t Columns::column_of(const Change& field) const {
   const auto name = std::get<std::string_view>(field.key);
   std::size_t column = 0;
@@ -40,7 +40,7 @@ std::size_t Columns::column_of(const Change& field) const {
 }
 
 Columns::Columns(const Change* table) : table_(table) {
-  if (table->inner < fewest_rows) return;
+  if (table->inner < min_rows) return;
   std::uint32_t rows = 0;
   const Change* row = table + 1;
   for (std::uint32_t i = 0; i < table->inner; ++i, row = change_after(row)) {
@@ -48,7 +48,7 @@ Columns::Columns(const Change* table) : table_(table) {
     ++rows;
     for (const Change& field : std::span(row + 1, row->inner)) {
       const std::size_t column = column_of(field);
-      if (column == most_columns) return;
+      if (column == max_columns) return;
       if (column == size()) {
         fields_.push_back(std::get<std::string_view>(field.key));
         sizes_.push_back(0);
@@ -56,11 +56,11 @@ Columns::Columns(const Change* table) : table_(table) {
       ++sizes_[column];
     }
   }
-  if (rows >= std::max<std::size_t>(fewest_rows, 2 * size())) rows_ = rows;
+  if (rows >= std::max<std::size_t>(min_rows, 2 * size())) rows_ = rows;
 }
 
 void Columns::gather(std::vector<Cell>& cells) const {
-  std::array<std::uint32_t, most_columns> next{};
+  std::array<std::uint32_t, max_columns> next{};
   std::exclusive_scan(sizes_.begin(), sizes_.end(), next.begin(), 0U);
   cells.resize(next[size() - 1] + sizes_.back());
   const Change* row = table_ + 1;

@@ -10,8 +10,8 @@ bool is_key_after(const Entry& entry, const Item& table, const Item& key) {
   return entry.value.end() != table.end() && Item(entry.value.end()).has_bytes_of(key);
 }
 
-/// Whether `rest`, which is in a table, begins with this key or entry. The table's header lies
-/// before both, so a word may be read.
+/// Whether `rest` begins with the bytes of `entry`. Both lie within tables, after a header, so
+/// word_ending() may read the memory before them.
 bool begins_with(ByteSpan rest, ByteSpan entry) {
   if (entry.size() > rest.size()) return false;
   if (entry.size() > word_bytes) return std::memcmp(rest.data(), entry.data(), entry.size()) == 0;
@@ -28,7 +28,7 @@ std::span<const Change> Differ::compare(Item before, Item after) {
   return changes_;
 }
 
-/// Returns false if nothing differs after all.
+/// Returns false if the two values turn out to be equal.
 bool Differ::add_change(const Pair& pair) {
   const std::size_t own = changes_.size();
   changes_.push_back({pair.key, pair.after});
@@ -51,8 +51,8 @@ bool Differ::add_change(const Pair& pair) {
   return false;
 }
 
-/// Lua seldom reorders a table, so most entries meet here, and the equal ones are dropped at once.
-/// Those that miss each other meet when the pairs are sorted.
+/// Goes through both tables side by side. Lua seldom reorders a table, so most entries are paired
+/// here, and equal ones are dropped at once. sort_and_join_pairs() pairs up the rest.
 [[gnu::flatten]] void Differ::pair_entries(Item before, Item after) {
   const std::uint8_t* old_at = before.first_entry();
   const std::uint8_t* new_at = after.first_entry();
@@ -88,7 +88,7 @@ bool Differ::add_change(const Pair& pair) {
 
 void Differ::sort_and_join_pairs(std::size_t first) {
   if (pairs_.size() - first < 2) return;
-  // They are mostly in order already, which is a slow case for std::sort().
+  // The pairs are usually almost sorted, which is a slow case for std::sort().
   boost::sort::pdqsort(pairs_.data() + first, pairs_.data() + pairs_.size(),
                        [](const Pair& one, const Pair& other) { return one.key < other.key; });
   std::size_t kept = first;
@@ -106,14 +106,15 @@ void Differ::sort_and_join_pairs(std::size_t first) {
   pairs_.resize(kept);
 }
 
-/// A client takes 1 and "1" for one key. If a key that was added has such a twin, before or now,
-/// the map is written whole: that settles the first case, and reports the second.
+/// Whether to send a map whole, and not as changes. A client treats 1 and "1" as the same key. If
+/// one of them replaces the other, only the whole map gives the client the right result. If the map
+/// now has both, writing it whole is what reports the error.
 bool Differ::must_replace(const Pair& table, std::size_t first) const {
   const auto own = std::span(pairs_).subspan(first);
   const auto is_added = [](const Pair& pair) { return !pair.before.exists(); };
   if (std::ranges::none_of(own, is_added)) return false;
   const bool are_changes_mixed = own.front().key.index() != own.back().key.index();
-  if (!are_changes_mixed && !table.after.header().has_both_sorts_of_key) return false;
+  if (!are_changes_mixed && !table.after.header().has_mixed_keys) return false;
 
   std::vector<Key> keys;
   for (const Pair& pair : own) {
@@ -125,7 +126,7 @@ bool Differ::must_replace(const Pair& table, std::size_t first) const {
     at = entry.value.end();
   }
   std::ranges::sort(keys);
-  return find_twin(keys, std::identity{}).has_value();
+  return find_ambiguous_key(keys, std::identity{}).has_value();
 }
 
 }  // namespace troupe::lua::tape

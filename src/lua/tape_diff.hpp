@@ -9,21 +9,22 @@ namespace troupe::lua::tape {
 /// One entry that differs between two tapes.
 struct Change {
   Key key;
-  Item value;  ///< What it is now, if it is still there.
+  Item value;  ///< The new value. It does not exist if the entry was removed.
 
-  /// If this is not 0, the table stays, and the changes of that many of its entries follow.
+  /// If this is not 0, the value is a table that is changed in place, and the changes of this many
+  /// of its entries come next.
   std::uint32_t inner = 0;
 };
 
-/// Finds what differs between two tables. It keeps its memory from one use to the next.
+/// Finds the differences between two tables on tapes. It reuses its memory between calls.
 class Differ {
  public:
-  /// The change of the table itself comes first, and each table's changes are in the order of
-  /// their keys. There are none if the tables are equal.
+  /// Returns nothing if the tables are equal. Otherwise the first change is that of the table
+  /// itself, and the changes within each table are sorted by key.
   std::span<const Change> compare(Item before, Item after);
 
  private:
-  /// An entry in both tables, or in only one.
+  /// The old and the new value of one key. One of them may not exist.
   struct Pair {
     Key key;
     Item before;
@@ -35,7 +36,8 @@ class Differ {
   void sort_and_join_pairs(std::size_t first);
   bool must_replace(const Pair& table, std::size_t first) const;
 
-  std::vector<Pair> pairs_;  ///< Those that may differ, of the tables that are being compared.
+  /// A stack of the entries that may differ, for each table being compared.
+  std::vector<Pair> pairs_;
   std::vector<Change> changes_;
 };
 

@@ -64,10 +64,10 @@ void Writer::write_columns(const Columns& columns) {
   out_.map(columns.size());
   for (std::size_t i = 0, first = 0; i < columns.size(); first += columns.size_of(i++)) {
     const auto column = std::span(cells_).subspan(first, columns.size_of(i));
-    // A key earns its short name by coming at two paths.
+    // The dictionary adds a key that it has seen at two paths, so show it the first and last row.
     path_.push_back(column.front().row->key);
     const Key& field = column.front().field->key;
-    if (column.size() > 1) offer_name(field);
+    if (column.size() > 1) find_or_add_name(field);
     path_.back() = column.back().row->key;
     write_key(field);
     path_.pop_back();
@@ -88,7 +88,7 @@ void Writer::write_item(Item item) {
   if (item.is_table()) return write_table(item);
   if (item.bytes().size() == 1) {
     *out_.extend(1) = item.bytes()[0];
-  } else if (style_.reader == Recipient::client) {
+  } else if (style_.recipient == Recipient::client) {
     write_client_scalar(item);
   } else {
     out_.raw(item.bytes());
@@ -105,9 +105,9 @@ void Writer::write_table(Item table) {
   }
   const auto own = std::span(fields_).subspan(first);
   if (!std::ranges::is_sorted(own, {}, &Field::key)) std::ranges::sort(own, {}, &Field::key);
-  if (header.has_both_sorts_of_key && style_.reader == Recipient::client) {
-    if (const auto twin = find_twin(own, &Field::key)) {
-      refuse(fmt::format("has both the keys {0} and \"{0}\"", *twin));
+  if (header.has_mixed_keys && style_.recipient == Recipient::client) {
+    if (const auto integer = find_ambiguous_key(own, &Field::key)) {
+      refuse(fmt::format("has both the keys {0} and \"{0}\"", *integer));
     }
   }
 
@@ -139,20 +139,20 @@ void Writer::write_client_scalar(Item item) {
   }
   // A script that shortens a player's text with `sub` may cut it within a character.
   if (token.type == Type::string && !value::is_utf8(token.text)) {
-    return out_.string(value::mend_utf8(token.text));
+    return out_.string(value::repair_utf8(token.text));
   }
   out_.raw(item.bytes());
 }
 
-int Writer::offer_name(const Key& key) {
+int Writer::find_or_add_name(const Key& key) {
   const auto text = std::get<std::string_view>(key);
-  if (const int place = style_.names != nullptr ? style_.names->find(text) : 0) return place;
+  if (const int number = style_.names != nullptr ? style_.names->find(text) : 0) return number;
   if (!value::is_utf8(text)) refuse("has a key that is not UTF-8");
   return style_.growing_names != nullptr ? style_.growing_names->offer(text, path_) : 0;
 }
 
 void Writer::write_key(const Key& key) {
-  if (style_.reader == Recipient::script) return out_.key(key);
+  if (style_.recipient == Recipient::script) return out_.key(key);
   if (const auto* number = std::get_if<std::int64_t>(&key)) {
     if (!value::is_safe(*number)) refuse("has a key beyond 2^53");
     // In an update, a negative integer would stand for a short name.
@@ -160,9 +160,9 @@ void Writer::write_key(const Key& key) {
     return out_.integer(*number);
   }
   const auto text = std::get<std::string_view>(key);
-  const int place = offer_name(key);
-  if (place == 0) return out_.string(text);
-  out_.integer(-place);
+  const int name = find_or_add_name(key);
+  if (name == 0) return out_.string(text);
+  out_.integer(-name);
 }
 
 void Writer::refuse(std::string_view problem) const {

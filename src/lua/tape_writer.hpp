@@ -8,18 +8,19 @@
 
 namespace troupe::lua::tape {
 
-/// Turns tapes into canonical MessagePack. It keeps its memory from one use to the next, and the
-/// bytes that it returns are good until then. It throws BadValue for what the reader cannot take.
+/// Encodes tapes and their changes as MessagePack, with sorted keys. It reuses its memory, so the
+/// bytes that it returns are valid only until its next call. It throws BadValue for a value that
+/// the recipient cannot take.
 class Writer {
  public:
   struct Style {
-    Recipient reader = Recipient::client;
+    Recipient recipient = Recipient::client;
     const LazyPath* name = nullptr;
 
-    /// With these, keys are written as in an update.
+    /// If this is set, keys that are in the dictionary are written as numbers, as in an update.
     const ShortNames* names = nullptr;
 
-    /// The same names, if keys may earn new ones.
+    /// The same dictionary again, if the writer may add keys to it.
     ShortNames* growing_names = nullptr;
   };
 
@@ -39,10 +40,10 @@ class Writer {
   void write_key(const Key& key);
   void write_columns(const Columns& columns);
 
-  /// The string key's place among the short names, which it may earn now, or 0.
-  int offer_name(const Key& key);
+  /// Returns a string key's number in the dictionary, after adding it if it qualifies, or else 0.
+  int find_or_add_name(const Key& key);
 
-  /// Returns the change after this one and its inner ones.
+  /// Writes a change with the changes that are nested in it, and returns the one after them.
   const Change* write_change(const Change* change);
 
   [[noreturn]] void refuse(std::string_view problem) const;
@@ -50,12 +51,12 @@ class Writer {
   Style style_;
   value::Packer out_;
   std::vector<Key> path_;
-  std::vector<Field> fields_;  ///< Of the tables that are being written.
+  std::vector<Field> fields_;  ///< A stack of the entries of each table that is being written.
   std::vector<Columns::Cell> cells_;
 };
 
-/// The memory in which one thread records, compares and writes tapes. No script runs while it is in
-/// use, so all of the thread's rooms share it.
+/// The scratch memory in which one thread records, compares and writes tapes. No script runs while
+/// it is in use, so all rooms on the thread can share it.
 struct Workspace {
   static Workspace& of_this_thread();
 

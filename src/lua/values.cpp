@@ -7,8 +7,8 @@
 namespace troupe::lua {
 namespace {
 
-/// An empty table in a long list takes one byte in a value, and this many on a tape.
-constexpr std::size_t most_tape_for_a_byte = table_overhead + 5;
+/// The worst case is an empty table in a long list: one byte in a value, and this many on a tape.
+constexpr std::size_t max_tape_per_byte = table_overhead + 5;
 
 enum class WholeFloats : std::uint8_t { stay, become_integers };
 
@@ -44,14 +44,14 @@ void push_whole_value(lua_State* state, ByteSpan bytes, WholeFloats floats) {
 }  // namespace
 
 Value to_value(lua_State* state, int index, std::string_view name, std::size_t max_bytes,
-               Recipient reader) {
+               Recipient recipient) {
   if (lua_isnoneornil(state, index)) return {};
   const LazyPath naming = [name] { return std::string(name); };
   auto& work = tape::Workspace::of_this_thread();
-  const std::size_t max_tape = std::min<std::size_t>(max_bytes, INT32_MAX) * most_tape_for_a_byte;
+  const std::size_t max_tape = std::min<std::size_t>(max_bytes, INT32_MAX) * max_tape_per_byte;
   if (tape::record(state, index, naming, tape::Frozen::copy, max_tape, work.tape)) {
-    const ByteSpan bytes =
-        work.writer.write_value(tape::Item(work.tape.data()), {.reader = reader, .name = &naming});
+    const ByteSpan bytes = work.writer.write_value(tape::Item(work.tape.data()),
+                                                   {.recipient = recipient, .name = &naming});
     if (bytes.size() <= max_bytes) return {copy_of(bytes)};
   }
   throw_too_large(naming(), max_bytes);

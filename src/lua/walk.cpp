@@ -18,7 +18,8 @@ bool reads_as_field(std::string_view text) {
   return !text.empty() && !is_digit(text[0]) && std::ranges::all_of(text, is_allowed);
 }
 
-/// A key may come from a client, so this keeps it short and on one line.
+/// Writes one string key of a path. The key may come from a client, so the result is kept short and
+/// on one line.
 std::string step_to(std::string_view text) {
   constexpr std::size_t longest = 64;
   const std::string_view shown = text.substr(0, longest);
@@ -72,7 +73,8 @@ void expect_plain(lua_State* state, int index, const LazyPath& path) {
 std::vector<Key> sorted_keys(lua_State* state, int table, const LazyPath& path) {
   table = lua_absindex(state, table);
   std::vector<Key> keys;
-  int wrong_type = LUA_NUMTYPES;  // The lowest, so that the error does not depend on the order.
+  // The lowest bad type is reported, so the order of keys does not matter.
+  int wrong_type = LUA_NUMTYPES;
   for (lua_pushnil(state); lua_next(state, table) != 0; lua_pop(state, 1)) {
     const int type = lua_type(state, -2);
     if (type == LUA_TSTRING) {

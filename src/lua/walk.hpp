@@ -8,16 +8,18 @@
 #include "lua/api.hpp"
 #include "value/msgpack.hpp"
 
-/// What the walks over a script's tables have in common. They use only raw access, so no script
-/// runs during one.
+/// Helpers for code that walks through a script's tables. They use only raw access, so they never
+/// run a script's metamethods.
 namespace troupe::lua {
 
 using value::Key;
 
-/// Gives the path of a value. It is called only for an error.
+/// Returns the path of a value for an error message. It is a function, so that the text is built
+/// only when there is an error.
 using LazyPath = std::function<std::string()>;
 
-/// What a table counts for in a size, besides its keys and values. No image spends more on one.
+/// The bytes that a table counts for in a size, apart from its keys and values. An image never
+/// needs more than this for a table.
 inline constexpr std::size_t table_overhead = 11;
 
 /// The path that a Lua author would write, such as `room.state.hands["a b"][3]`.
@@ -30,8 +32,8 @@ std::string path_of(std::string root, std::span<const Key> keys);
 /// that is not frozen and has no metatable.
 void expect_plain(lua_State* state, int index, const LazyPath& path);
 
-/// The table's keys in order. Its strings are good while the table keeps them. Throws BadValue for
-/// a key that is no string or integer.
+/// Returns the table's keys, sorted. A string key is valid only while it is in the table. Throws
+/// BadValue for a key that is neither a string nor an integer.
 std::vector<Key> sorted_keys(lua_State* state, int table, const LazyPath& path);
 
 void push_key(lua_State* state, const Key& key);
@@ -48,11 +50,11 @@ inline std::string_view string_at(lua_State* state, int index) {
   return {text, length};
 }
 
-/// Writes the value at `index` if it is a boolean, a number or a string.
+/// Writes the value at `index` if it is a boolean, a number or a string. Otherwise returns false.
 bool pack_scalar(lua_State* state, int index, value::Packer& out);
 
-/// Runs `work`. If that throws BadValue, the stack is left as it was. An error of Lua's own travels
-/// on top of the stack, so a destructor could not do this.
+/// Runs `work`, and restores the height of the stack if that throws BadValue. A destructor cannot
+/// do this job: it would also run for Lua's own errors, whose value must stay on the stack.
 template <class Work>
 auto restoring_stack(lua_State* state, const Work& work) {
   const int top = lua_gettop(state);

@@ -12,7 +12,8 @@
 namespace troupe::value {
 namespace {
 
-// What JSON cannot say is an object with one of these two keys, or a key like "[hex ff00]".
+// A value that JSON cannot express is written as an object with one of these two keys. A key that
+// it cannot express is written like "[hex ff00]".
 constexpr const char* float_tag = "[float]";
 constexpr const char* hex_tag = "[hex]";
 constexpr std::string_view hex_key_start = "[hex ";
@@ -34,17 +35,17 @@ std::string bracketed_key(const Key& key) {
   return (text->starts_with('[') ? "[" : "") + std::string(*text);
 }
 
-/// The key may refer to a string that this adds to `decoded`.
+/// Reverses bracketed_key(). The result may point into a string that this adds to `decoded`.
 Key unbracketed_key(std::string_view text, std::forward_list<std::string>& decoded) {
   if (text.starts_with("[[")) return text.substr(1);
   if (!text.starts_with('[') || !text.ends_with(']')) return text;
-  if (const auto number = integer_spelled(text.substr(1, text.size() - 2))) return *number;
+  if (const auto number = parse_exact_integer(text.substr(1, text.size() - 2))) return *number;
   if (!text.starts_with(hex_key_start)) return text;
   text.remove_suffix(1);
   return decoded.emplace_front(from_hex(text.substr(hex_key_start.size())));
 }
 
-/// Null if JSON can say the token as it is.
+/// Returns null if JSON can express the token directly.
 nlohmann::json tagged(const Token& token) {
   if (token.type == Token::Type::string && !is_utf8(token.text)) {
     return {{hex_tag, hex_of(bytes_of(token.text))}};
@@ -70,7 +71,7 @@ bool pack_tagged(const nlohmann::json& object, Packer& out) {
   return true;
 }
 
-/// For whom JSON is written.
+/// How keys are written, and whether values that JSON cannot express get tags.
 struct Style {
   const KeySpelling& spell;
   bool has_tags = false;

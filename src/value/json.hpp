@@ -8,13 +8,13 @@
 
 namespace troupe::value {
 
-/// Gives the key of a JSON object for the key of a map.
+/// Converts the key of a map to the key of a JSON object.
 using KeySpelling = std::function<std::string(const Key&)>;
 
-/// A string as it is, and an integer as its digits.
+/// The key that a client sees: a string is unchanged, and an integer becomes its digits.
 std::string client_key(const Key& key);
 
-/// Reads the rest of the value that begins with `first`, which lies inside `depth` lists and maps.
+/// Reads the rest of the value whose first token is `first`. The value is nested `depth` deep.
 nlohmann::json read_json(Unpacker& in, const Token& first, int depth, const KeySpelling& spell);
 
 }  // namespace troupe::value

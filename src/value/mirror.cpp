@@ -41,7 +41,7 @@ class UpdateReader {
     return read(first, depth);
   }
 
-  /// A map of changes only goes into a table that is there, so this recurs at most max_depth times.
+  /// Changes apply only to a table that exists already, so the recursion is at most max_depth deep.
   void apply(const Token& change, nlohmann::json& target, int depth) {
     if (change.type == Token::Type::list && change.integer == 2) {
       apply(next_map(), target, depth);

@@ -8,7 +8,7 @@
 
 namespace troupe::value {
 
-std::optional<std::int64_t> integer_spelled(std::string_view text) {
+std::optional<std::int64_t> parse_exact_integer(std::string_view text) {
   std::int64_t number = 0;
   const auto result = std::from_chars(text.data(), text.data() + text.size(), number);
   if (result.ec != std::errc{} || std::to_string(number) != text) return std::nullopt;

@@ -7,15 +7,16 @@
 
 #include "troupe/value.hpp"
 
-/// The part of MessagePack that values use, one token at a time.
+/// Writes and reads the subset of MessagePack that a Value uses, one token at a time.
 namespace troupe::value {
 
 /// A key of a map. Integers sort first, and then strings by their bytes.
 using Key = std::variant<std::int64_t, std::string_view>;
 
-/// The integer that is written exactly so in decimal digits, if there is one.
-std::optional<std::int64_t> integer_spelled(std::string_view text);
+/// Parses an integer, but only in its usual decimal form. So "7" gives 7, and "07" gives nothing.
+std::optional<std::int64_t> parse_exact_integer(std::string_view text);
 
+/// Whether JavaScript can hold the integer exactly.
 constexpr bool is_safe(std::int64_t number) {
   return number >= -max_safe_integer && number <= max_safe_integer;
 }
@@ -23,7 +24,7 @@ constexpr bool is_safe(std::int64_t number) {
 /// The safe integer that equals `number`, if there is one.
 std::optional<std::int64_t> whole_number(double number);
 
-/// Writes each token in its shortest form.
+/// Writes tokens into a buffer, each in its shortest form.
 class Packer {
  public:
   static constexpr std::size_t size_of_integer(std::int64_t number) {
@@ -49,7 +50,7 @@ class Packer {
     *extend(1) = static_cast<std::uint8_t>(number);
   }
 
-  /// In 32 bits if that loses nothing.
+  /// Writes 32 bits if that loses nothing, and otherwise 64.
   void real(double number);
 
   void string(std::string_view text) {
@@ -61,13 +62,14 @@ class Packer {
 
   void key(const Key& key);
 
-  /// `count` values must follow a list, and `count` keys, each with its value, a map.
+  /// Start a list or a map. The caller must then write `count` values, or `count` keys with values.
   void list(std::size_t count);
   void map(std::size_t count);
 
   void raw(ByteSpan bytes);
 
-  /// Adds bytes for the caller to fill. It may write `spare` more, which do not count.
+  /// Appends `count` bytes for the caller to fill. The caller may also overwrite `spare` bytes
+  /// after them, which are not part of the output.
   std::uint8_t* extend(std::size_t count, std::size_t spare = 0) {
     if (size_ + count + spare > buffer_.size()) grow(count + spare);
     size_ += count;
@@ -78,7 +80,7 @@ class Packer {
   std::size_t size() const { return size_; }
   ByteSpan bytes() const { return {buffer_.data(), size_}; }
 
-  /// Keeps the memory.
+  /// Empties the buffer, but keeps its memory for reuse.
   void clear() { size_ = 0; }
 
  private:
@@ -91,26 +93,27 @@ class Packer {
   std::size_t size_ = 0;
 };
 
+/// A scalar, or the start of a list or a map.
 struct Token {
   enum class Type : std::uint8_t { nil, boolean, integer, real, string, list, map };
 
   Type type = Type::nil;
-  std::int64_t integer = 0;  ///< Also 0 or 1 for a boolean, and the count of a list or a map.
+  std::int64_t integer = 0;  ///< Also holds a boolean as 0 or 1, and the size of a list or a map.
   double real = 0;
   std::string_view text;
 
   bool is_table() const { return type == Type::list || type == Type::map; }
 };
 
-/// Reads bytes that may be a stranger's. Its calls throw BadValue.
+/// Reads tokens. It is safe with untrusted bytes, and throws BadValue if they are malformed.
 class Unpacker {
  public:
   explicit Unpacker(ByteSpan bytes) : rest_(bytes) {}
 
-  /// The count of a list or a map is never more than the bytes that are left.
+  /// The size of a list or a map is checked, so it is never more than the number of bytes left.
   Token next();
 
-  /// The same for a value inside `depth` lists and maps. It refuses to go past max_depth.
+  /// Reads the first token of a value that is nested `depth` deep. Throws past max_depth.
   Token next_at(int depth);
 
   Key next_key();

@@ -10,7 +10,8 @@
 namespace troupe::value {
 namespace {
 
-// The other half is for the tables in which a script keeps the value or passes it on.
+// The other half of the depth is left for the tables in which a script stores or forwards the
+// value.
 constexpr int max_untrusted_depth = max_depth / 2;
 
 class UntrustedChecker {
@@ -59,7 +60,8 @@ class UntrustedChecker {
       if (count > 1) keys_.push_back(key.text);
       check_value(depth);
     }
-    // Sorting takes as long for any keys, whereas a stranger could make hashes collide.
+    // This sorts the keys and does not hash them, because an attacker could choose keys that
+    // collide.
     const auto own = std::span(keys_).subspan(first);
     std::ranges::sort(own);
     if (std::ranges::adjacent_find(own) != own.end()) throw BadValue("a key is repeated");
@@ -67,7 +69,7 @@ class UntrustedChecker {
   }
 
   Unpacker in_;
-  std::vector<std::string_view> keys_;  ///< Of the maps that are being read.
+  std::vector<std::string_view> keys_;  ///< A stack of the keys of each map that is being read.
 };
 
 }  // namespace

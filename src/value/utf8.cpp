@@ -14,20 +14,20 @@ bool is_utf8(std::string_view text) {
   return true;
 }
 
-std::string mend_utf8(std::string_view text) {
+std::string repair_utf8(std::string_view text) {
   namespace utf = boost::locale::utf;
-  std::string mended;
+  std::string repaired;
   for (const auto* first = text.begin(); first != text.end();) {
     const auto* next = first;
     if (utf::is_valid_codepoint(utf::utf_traits<char>::decode(next, text.end()))) {
-      mended.append(first, next);
+      repaired.append(first, next);
       first = next;
     } else {
-      mended += "\uFFFD";
+      repaired += "\uFFFD";
       ++first;
     }
   }
-  return mended;
+  return repaired;
 }
 
 void expect_utf8(std::string_view text) {

@@ -36,10 +36,10 @@ class PlainState {
     return lua_toboolean(get(), -1) != 0;
   }
 
-  Value value_of(const std::string& expression, Recipient reader = Recipient::script,
+  Value value_of(const std::string& expression, Recipient recipient = Recipient::script,
                  std::size_t max_bytes = ample_bytes) const {
     run("return " + expression);
-    return to_value(get(), -1, "message", max_bytes, reader);
+    return to_value(get(), -1, "message", max_bytes, recipient);
   }
 
   nlohmann::json client_json_of(const std::string& expression) const {

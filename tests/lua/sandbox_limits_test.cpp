@@ -10,7 +10,7 @@ using testing::StartsWith;
 
 constexpr auto past_the_limit = "the script ran past its limit of work";
 
-/// Runs the handler with a small part of the allowance, and gives the fault's text.
+/// Runs the handler with a small part of the work budget, and gives the fault's text.
 std::string fault_with_little_work(Game& game) {
   lua_pushvalue(game.state(), 1);
   lua_insert(game.state(), 2);
@@ -161,7 +161,7 @@ TEST(Limits, TheLimitFallsAtTheSamePointWhateverTheHistory) {
   EXPECT_THAT(rounds, testing::Each(rounds[0]));
 }
 
-TEST(Limits, RefillStartsANewAllowance) {
+TEST(Limits, EachResetGivesANewBudget) {
   Game game(handler("for i = 1, 4000000 do end return 'done'"));
   for (int tick = 0; tick < 5; ++tick) EXPECT_EQ(game.call(), "done");
 }

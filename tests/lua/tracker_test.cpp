@@ -201,17 +201,17 @@ TEST(ChangeTracker, KeepsAMirrorRightAndGivesTheSameBytesInAnyOrder) {
     const std::string start =
         "t = {} math.randomseed(" + std::to_string(seed) + ")" + random_mutations;
     Tracked room(start);
-    Tracked twin(start);
+    Tracked integer(start);
     for (int tick = 0; tick < 120; ++tick) {
       SCOPED_TRACE(testing::Message() << "seed " << seed << ", tick " << tick);
       const std::string mutate = "for _ = 1, math.random(0, 4) do mutate() end ";
       const Bytes patch = room.step(mutate);
       patches += patch.empty() ? 0 : 1;
       ASSERT_EQ(room.mirror.state(), room.lua.client_json_of("t"));
-      ASSERT_EQ(twin.step(mutate + (tick % 2 == 0 ? "t = scrambled(t)" : "")), patch);
-      ASSERT_EQ(twin.size, room.size);
+      ASSERT_EQ(integer.step(mutate + (tick % 2 == 0 ? "t = scrambled(t)" : "")), patch);
+      ASSERT_EQ(integer.size, room.size);
     }
-    EXPECT_EQ(twin.names.all(), room.names.all());
+    EXPECT_EQ(integer.names.all(), room.names.all());
     EXPECT_EQ(room.late_joiner().state(), room.mirror.state());
     room.lua.run("return t");
     const ImageRoot root{1, "room.state"};

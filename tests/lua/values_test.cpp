@@ -9,9 +9,9 @@ namespace {
 
 class LuaValues : public testing::Test {
  protected:
-  std::string problem(const std::string& expression, Recipient reader = Recipient::script,
+  std::string problem(const std::string& expression, Recipient recipient = Recipient::script,
                       std::size_t max_bytes = test::ample_bytes) {
-    std::string found = test::problem_of([&] { lua.value_of(expression, reader, max_bytes); });
+    std::string found = test::problem_of([&] { lua.value_of(expression, recipient, max_bytes); });
     EXPECT_EQ(lua_gettop(lua.get()), 1);
     return found;
   }

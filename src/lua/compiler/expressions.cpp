@@ -21,7 +21,7 @@ constexpr int power_priority = 12;
 /// long chain of keys would overflow the thread's stack.
 constexpr int max_keys_in_a_row = 200;
 
-/// 0 if the token is no binary operator.
+/// Returns 0 if the token is not a binary operator.
 int priority_of(std::string_view symbol) {
   static const std::map<std::string_view, int> priorities = {
       {"or", 1}, {"and", 2}, {"<", 3},  {">", 3},  {"<=", 3},  {">=", 3}, {"~=", 3},
@@ -87,7 +87,7 @@ Rewriter::Expression Rewriter::binary(Expression left, int priority) {
                              right.next_calls.end());
   } else if (priority == comparison_priority) {
     if ((symbol == "==" || symbol == "~=") && tokens_[right.first].text == "nil") use_as_test(left);
-    weigh_comparison(left, right);
+    charge_comparison(left, right);
     result.has_jumps = true;
   } else if ((symbol == "&" || symbol == "|" || symbol == "~") && right.has_jumps) {
     compute_separately(right);
@@ -202,7 +202,7 @@ void Rewriter::bracketed_key() {
   if (key.has_jumps) {
     compute_separately(key);
   } else {
-    weigh(key);
+    charge_if_long(key);
   }
   ++at_;
   work_ += work_of::step;
@@ -220,25 +220,26 @@ void Rewriter::wrap(std::size_t first, std::size_t last, std::string_view functi
 // function with over 255 constants, up to 5.4.4. Passing the value through a call keeps its jumps
 // apart.
 void Rewriter::compute_separately(const Expression& value) {
-  wrap(value.first, value.last, hidden::weigh);
+  wrap(value.first, value.last, hidden::charge_if_long);
 }
 
-void Rewriter::weigh(const Expression& value) {
+void Rewriter::charge_if_long(const Expression& value) {
   if (value.kind <= Expression::Kind::small_variable) return;
   if (value.kind != Expression::Kind::variable) {
-    return wrap(value.first, value.last, hidden::weigh);
+    return wrap(value.first, value.last, hidden::charge_if_long);
   }
   std::string copy;
   for (std::size_t i = value.first; i <= value.last; ++i) copy.append(tokens_[i].text) += ' ';
-  tokens_[value.first].before.insert(
-      0, fmt::format(" ({} and {}({}) or ", hidden::has_long_strings, hidden::weigh, copy));
+  tokens_[value.first].before.insert(0, fmt::format(" ({} and {}({}) or ", hidden::has_long_strings,
+                                                    hidden::charge_if_long, copy));
   tokens_[value.last].after += ')';
   work_ += work_of::step;
 }
 
-// A comparison reads no more than its shorter string, so it is enough to weigh one side.
-void Rewriter::weigh_comparison(const Expression& left, const Expression& right) {
-  weigh(left.kind < right.kind ? left : right);
+// A comparison reads no more bytes than its shorter string has, so it is enough to charge for one
+// side. This picks the side that is cheaper to check.
+void Rewriter::charge_comparison(const Expression& left, const Expression& right) {
+  charge_if_long(left.kind < right.kind ? left : right);
 }
 
 void Rewriter::use_as_test(const Expression& value) {
@@ -248,7 +249,8 @@ void Rewriter::use_as_test(const Expression& value) {
   }
 }
 
-/// Such as "player.name", or empty if the expression is more than names and dots.
+/// Returns a name for error messages, such as "player.name". It is empty if the expression has
+/// anything but names and dots.
 std::string Rewriter::name_of(const Expression& value) const {
   std::string name;
   for (std::size_t i = value.first; i <= value.last; ++i) {

@@ -11,10 +11,12 @@
 namespace troupe::lua {
 namespace {
 
-/// A smaller branch is charged with the code around it, whether it runs or not.
+/// A branch with less work than this is charged together with the code around it, whether it runs
+/// or not.
 constexpr std::int64_t min_charged_branch = 32;
 
-/// So is a loop such as `for i = 1, 4`, if all its rounds take no more than this.
+/// So is a loop with fixed bounds, such as `for i = 1, 4`, if all of its rounds need at most this
+/// work.
 constexpr std::int64_t max_uncharged_loop = 512;
 
 std::optional<std::int64_t> small_numeral(const SourceToken& token) {
@@ -24,7 +26,7 @@ std::optional<std::int64_t> small_numeral(const SourceToken& token) {
   return error == std::errc() && last == end ? std::optional<std::int64_t>(number) : std::nullopt;
 }
 
-/// How many rounds a numeric loop has, if these tokens after its `=` are two small numerals.
+/// The number of rounds of a numeric loop, if the tokens after its `=` are two small numerals.
 std::optional<std::int64_t> known_rounds(std::span<const SourceToken> range) {
   if (range.size() != 3) return std::nullopt;
   const auto first = small_numeral(range[0]);
@@ -41,7 +43,8 @@ std::string charge_statement(std::int64_t work) {
 }  // namespace
 
 std::string Rewriter::rewrite_file() && {
-  // A variable may be assigned after its uses, so a first pass only learns about variables.
+  // A variable may be assigned after it is used, so a first pass only collects facts about
+  // variables.
   Rewriter first_pass(file_, tokens_);
   first_pass.block();
   variables_ = std::move(first_pass.variables_);
@@ -68,7 +71,8 @@ void Rewriter::statements() {
   const std::size_t labels = labels_.size();
   while (peek().kind != SourceToken::Kind::end && !sees("end") && !sees("else") &&
          !sees("elseif") && !sees("until")) {
-    // The statement before may now end in a call, which a parenthesis would continue.
+    // The previous statement may now end in a call. Without `;`, Lua would read this parenthesis as
+    // a further call.
     if (sees("(") && at_ > 0) tokens_[at_ - 1].after += ';';
     statement();
   }
@@ -160,9 +164,10 @@ void Rewriter::branch() {
 }
 
 void Rewriter::declare_names(std::size_t first, std::size_t end, bool are_small) {
-  for (std::size_t place = first; place < end; ++place) {
-    const SourceToken& token = tokens_[place];
-    if (token.kind == SourceToken::Kind::name) variables_.declare(token.text, place, are_small);
+  for (std::size_t token_index = first; token_index < end; ++token_index) {
+    const SourceToken& token = tokens_[token_index];
+    if (token.kind == SourceToken::Kind::name)
+      variables_.declare(token.text, token_index, are_small);
   }
 }
 
@@ -174,7 +179,7 @@ void Rewriter::for_statement() {
   const std::size_t names_end = at_++;
   const std::vector<Expression> values = expression_list();
   if (is_numeric) {
-    for (const Expression& value : values) weigh(value);
+    for (const Expression& value : values) charge_if_long(value);
   } else {
     work_of_round += work_of::call;
     if (values.size() == 2 && name_of(values[0]) == "next") {
@@ -195,7 +200,8 @@ void Rewriter::for_statement() {
   const auto rounds = is_numeric ? known_rounds(range) : std::nullopt;
   const std::int64_t work = rounds.value_or(0) * (work_ - start);
   if (!rounds || work > max_uncharged_loop) return charge_after(opening, start);
-  // A jump back out of the loop pays for only one of the rounds before it.
+  // A `goto` back to an earlier label is charged for only one round of this loop, so a loop that
+  // may contain one needs its own charge.
   const auto body = std::span(tokens_).first(at_).subspan(opening);
   const auto is_jump = [](const SourceToken& token) { return token.text == "goto"; };
   if (!labels_.empty() && std::ranges::any_of(body, is_jump)) return charge_after(opening, start);
@@ -243,7 +249,7 @@ void Rewriter::return_statement() {
   }
   const std::vector<Expression> values = expression_list();
   work_ += work_of::step * std::ssize(values);
-  // Unless it is a tail call, all that the last call returns is copied.
+  // Unless this is a tail call, Lua copies all the results of the last call, so they are charged.
   if (values.size() > 1 && values.back().kind == Expression::Kind::call) {
     wrap(values.back().first, values.back().last, hidden::values);
   }
@@ -275,7 +281,7 @@ void Rewriter::function_body() {
   variables_.end_scope(variables);
   charge_after(opening, start);
   labels_ = std::move(outer_labels);
-  // A closure copies its upvalues, and it cannot have more of them than names.
+  // Making a closure copies its upvalues. The size of its body gives an estimate of their number.
   constexpr std::size_t max_upvalues = 255;
   work_ +=
       work_of::allocation + static_cast<std::int64_t>(std::min((at_ - opening) / 4, max_upvalues));

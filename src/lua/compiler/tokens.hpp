@@ -7,7 +7,7 @@
 
 namespace troupe::lua {
 
-/// A piece of source, and what the rewriter puts around it.
+/// One token of Lua source, with the text that the rewriter inserts before and after it.
 struct SourceToken {
   enum class Kind : std::uint8_t { name, number, string, symbol, end };  ///< Keywords are symbols.
 
@@ -19,10 +19,10 @@ struct SourceToken {
   std::string after;
 };
 
-/// Takes source that Lua has compiled without an error. The last token is Kind::end.
+/// Splits source that Lua has compiled without an error. The last token is of Kind::end.
 std::vector<SourceToken> split_tokens(std::string_view source);
 
-/// Every token stays on its line.
+/// Makes source text again. Every token stays on its line, so errors have the right line numbers.
 std::string join_tokens(const std::vector<SourceToken>& tokens);
 
 }  // namespace troupe::lua

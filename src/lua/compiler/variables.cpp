@@ -16,20 +16,20 @@ const Variables::Variable* Variables::find(std::string_view name) const {
   return found == visible_.rend() ? nullptr : &*found;
 }
 
-void Variables::declare(std::string_view name, std::size_t place, bool is_small) {
-  visible_.push_back({name, place, depth_});
-  if (!is_small) not_small_.insert(place);
+void Variables::declare(std::string_view name, std::size_t token_index, bool is_small) {
+  visible_.push_back({name, token_index, depth_});
+  if (!is_small) not_small_.insert(token_index);
 }
 
 void Variables::note_assignment(std::string_view name, bool is_small) {
   const Variable* variable = find(name);
   if (variable == nullptr) return note_use(globals_name, false);
-  if (!is_small) not_small_.insert(variable->place);
+  if (!is_small) not_small_.insert(variable->token_index);
 }
 
 bool Variables::is_small(std::string_view name) const {
   const Variable* variable = find(name);
-  return variable != nullptr && !not_small_.contains(variable->place);
+  return variable != nullptr && !not_small_.contains(variable->token_index);
 }
 
 void Variables::note_use(std::string_view name, bool is_indexing) {

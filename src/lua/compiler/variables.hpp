@@ -7,21 +7,22 @@
 
 namespace troupe::lua {
 
-/// Follows a file's local variables through their scopes, to learn two things that make its code
-/// quicker: which can never hold a long string, and which are only indexed.
+/// Tracks a file's local variables through their scopes. It learns two facts that make the
+/// rewritten code quicker: which variables can never hold a long string, and which are only used to
+/// read entries.
 class Variables {
  public:
-  /// `place` is the token that declares it. A value is small if it cannot be a long string.
-  void declare(std::string_view name, std::size_t place, bool is_small);
+  /// `token_index` is where it is declared. A value is small if it cannot be a long string.
+  void declare(std::string_view name, std::size_t token_index, bool is_small);
   void note_assignment(std::string_view name, bool is_small);
 
-  /// A later assignment may prove this wrong, so it is sure only in a second pass over the file.
+  /// A later assignment can make this false, so the answer is reliable only in a second pass.
   bool is_small(std::string_view name) const;
 
   /// `is_indexing` is true if the use only reads an entry, as `name.x` or `name[i]` do.
   void note_use(std::string_view name, bool is_indexing);
 
-  /// The names that functions have as upvalues, and use only to read their entries.
+  /// The names of the upvalues that functions use only to read entries from.
   std::vector<std::string_view> only_indexed() const;
 
   std::size_t count() const { return visible_.size(); }
@@ -33,15 +34,15 @@ class Variables {
  private:
   struct Variable {
     std::string_view name;
-    std::size_t place = 0;
-    int depth = 0;  ///< In how many functions it is declared.
+    std::size_t token_index = 0;
+    int depth = 0;  ///< How many functions enclose its declaration.
   };
 
   const Variable* find(std::string_view name) const;
 
   std::vector<Variable> visible_;
   int depth_ = 0;
-  std::set<std::size_t> not_small_;  ///< By place.
+  std::set<std::size_t> not_small_;  ///< The token indices of their declarations.
   std::set<std::string_view> indexed_;
   std::set<std::string_view> used_otherwise_;
 };

@@ -5,7 +5,7 @@
 
 namespace troupe::lua {
 
-/// What the library's functions know of their sandbox.
+/// The part of a sandbox that the standard library's functions need.
 struct Environment : Meter {
   static Environment& of(lua_State* state) { return static_cast<Environment&>(Meter::of(state)); }
 

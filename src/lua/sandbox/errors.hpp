@@ -6,25 +6,25 @@
 #include "lua/api.hpp"
 #include "lua/walk.hpp"
 
-/// The text of errors. None of it shows an address.
+/// Builds the text of errors. It never shows an address, since that differs between processes.
 namespace troupe::lua {
 
-/// The text, cut between characters if it has more than max_print_bytes.
+/// Cuts the text to max_print_bytes, at the boundary of a character.
 std::string shortened(std::string_view text);
 
-/// "file:line: " for the innermost Lua function that is running, or nothing.
+/// Returns "file:line: " for the innermost Lua function that is running, or else an empty string.
 std::string script_position(lua_State* state);
 
 /// Whether the message begins with "file:line:".
 bool has_position(std::string_view message);
 
-/// The message, with script_position() before it unless it has one.
+/// Puts script_position() before the message, unless the message has a position already.
 std::string with_position(lua_State* state, std::string_view message);
 
-/// One line for each of the innermost calls.
+/// A stack traceback, with one line for each of the innermost calls.
 std::string traceback_of(lua_State* state);
 
-/// Words for the value that a script gave to `error`. It may run the value's __tostring.
+/// A message for the value that a script gave to `error`. This may run the value's __tostring.
 std::string describe_error(lua_State* state, int index);
 
 inline void push_string(lua_State* state, std::string_view text) {

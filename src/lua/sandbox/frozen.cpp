@@ -9,12 +9,12 @@
 namespace troupe::lua {
 namespace {
 
-// The addresses of these are keys in a frozen table's metatable, which is called its guard.
+// The addresses of these constants are keys in a proxy metatable.
 const char contents_key = 0;
 const char variable_name_key = 0;
 const char script_metatable_key = 0;
 
-// The registry maps contents that serve as a metatable back to their frozen table.
+// The registry has a map from contents that are in use as a metatable to their frozen table.
 const char frozen_metatables_key = 0;
 
 constexpr std::array inherited_metamethods = {
@@ -33,7 +33,8 @@ int refuse_write(lua_State* state) {
   return 0;
 }
 
-/// Reads the contents, and then asks the script's __index function about the frozen table itself.
+/// The __index of a frozen table whose script gave it an __index function. It looks in the contents
+/// first. Then it calls that function with the frozen table, so the script never gets the contents.
 int index_through_function(lua_State* state) {
   lua_pushvalue(state, 2);
   if (lua_rawget(state, lua_upvalueindex(1)) != LUA_TNIL) return 1;
@@ -45,16 +46,16 @@ int index_through_function(lua_State* state) {
 }
 
 /// Makes the frozen table behave as the script's metatable says.
-void inherit_metatable(lua_State* state, int metatable, int contents, int guard) {
+void inherit_metatable(lua_State* state, int metatable, int contents, int proxy) {
   lua_pushvalue(state, metatable);
-  lua_rawsetp(state, guard, &script_metatable_key);
+  lua_rawsetp(state, proxy, &script_metatable_key);
   Sandbox::push_contents(state, metatable);
   const int fields = lua_gettop(state);
   for (const char* name : inherited_metamethods) {
     if (get_raw_field(state, fields, name) == LUA_TNIL) {
       lua_pop(state, 1);
     } else {
-      lua_setfield(state, guard, name);
+      lua_setfield(state, proxy, name);
     }
   }
   lua_createtable(state, 0, 1);
@@ -62,14 +63,14 @@ void inherit_metatable(lua_State* state, int metatable, int contents, int guard)
     lua_pushvalue(state, contents);
     lua_insert(state, -2);
     lua_pushcclosure(state, index_through_function, 2);
-    lua_setfield(state, guard, "__index");
+    lua_setfield(state, proxy, "__index");
   } else {
     lua_setfield(state, -2, "__index");
   }
   lua_setmetatable(state, contents);
 }
 
-/// Pushes a new table with all that the table held.
+/// Empties the table, and pushes a new table with its entries.
 void move_contents(lua_State* state, int table) {
   int count = 0;
   for (lua_pushnil(state); lua_next(state, table) != 0; lua_pop(state, 1)) ++count;
@@ -103,22 +104,22 @@ void freeze_one(lua_State* state, int index, std::string_view name) {
   const int top = lua_gettop(state);
   const int table = lua_absindex(state, index);
   const int contents = top + 1;
-  const int guard = top + 2;
+  const int proxy = top + 2;
   luaL_checkstack(state, 10, nullptr);
   move_contents(state, table);
   lua_createtable(state, 0, 4);
   lua_pushvalue(state, contents);
-  lua_setfield(state, guard, "__index");
+  lua_setfield(state, proxy, "__index");
   lua_pushvalue(state, contents);
-  lua_rawsetp(state, guard, &contents_key);
+  lua_rawsetp(state, proxy, &contents_key);
   lua_pushcfunction(state, refuse_write);
-  lua_setfield(state, guard, "__newindex");
+  lua_setfield(state, proxy, "__newindex");
   if (!name.empty()) {
     push_string(state, name);
-    lua_rawsetp(state, guard, &variable_name_key);
+    lua_rawsetp(state, proxy, &variable_name_key);
   }
-  if (push_script_metatable(state, table)) inherit_metatable(state, guard + 1, contents, guard);
-  lua_settop(state, guard);
+  if (push_script_metatable(state, table)) inherit_metatable(state, proxy + 1, contents, proxy);
+  lua_settop(state, proxy);
   lua_setmetatable(state, table);
   lua_settop(state, top);
 }
@@ -187,7 +188,7 @@ void set_script_metatable(lua_State* state, int index) {
   const int given = lua_gettop(state);
   if (lua_istable(state, given)) {
     if (push_frozen_contents(state, given)) {
-      // Lua reads metamethods raw, so the contents must be the real metatable.
+      // Lua finds metamethods with raw access, so the real metatable must be the contents.
       push_frozen_metatables(state);
       lua_pushvalue(state, given + 1);
       lua_pushvalue(state, given);
@@ -195,7 +196,8 @@ void set_script_metatable(lua_State* state, int index) {
       lua_pop(state, 1);
       lua_replace(state, given);
     } else {
-      // The script could still add __mode, and then see when the collector runs.
+      // This metatable can still change. If the script added __mode, it could see the collector
+      // run.
       Meter::of(state).pause_collector(state);
     }
     check_metatable(state, given);

@@ -11,9 +11,9 @@ namespace troupe::lua {
 namespace {
 
 #ifdef __SANITIZE_ADDRESS__
-constexpr std::size_t most_chunks = 0;  // The sanitizer must see each block.
+constexpr std::size_t max_chunks = 0;  // The sanitizer must see each block.
 #else
-constexpr std::size_t most_chunks = 16;
+constexpr std::size_t max_chunks = 16;
 #endif
 
 constexpr std::size_t largest_pooled_block = 8192;
@@ -67,7 +67,7 @@ void Heap::release(void* block, std::size_t size) {
 }
 
 bool Heap::add_chunk() {
-  is_full_ = is_full_ || chunks_.size() == most_chunks;
+  is_full_ = is_full_ || chunks_.size() == max_chunks;
   if (is_full_) return false;
   chunks_.push_back(std::make_unique_for_overwrite<Chunk>());
   unused_ = chunks_.back()->data();
@@ -84,7 +84,7 @@ bool Heap::owns(const void* block, std::size_t size) const {
 }
 
 void Heap::prefetch() const {
-  asm volatile("");  // GCC drops the calls to a function that does nothing but prefetch.
+  asm volatile("");  // Without this, GCC removes calls to a function that only prefetches.
   for (const auto& chunk : chunks_) {
     const std::size_t used = sizeof(Chunk) - (chunk == chunks_.back() ? unused_bytes_ : 0);
     for (std::size_t at = 0; at < used; at += cache_line_bytes) {

@@ -7,15 +7,17 @@
 
 namespace troupe::lua {
 
-/// The memory of one Lua state. Other rooms run between two ticks of a room, so it finds none of
-/// its tables in the cache, and following pointers from one to the next is the slowest way to load
-/// them. This keeps them together in a few chunks, which prefetch() loads many times faster.
+/// The allocator of one Lua state. It keeps the state's objects together in a few large chunks.
 ///
-/// A freed block serves only later blocks of its size, so the chunks are limited to about what a
-/// cache holds. Past that, and for large blocks, it uses malloc().
+/// Other rooms run between two ticks of a room, so its tables have left the processor's cache by
+/// then. Loading them one by one, by following pointers, is slow. prefetch() loads the chunks many
+/// times faster.
+///
+/// A freed block is reused only for a block of the same size class, so the chunks are limited to
+/// about the size of a cache. Beyond that, and for large blocks, the heap uses malloc().
 class Heap {
  public:
-  /// As realloc(), for a block whose size the caller knows. Blocks are aligned to 8 bytes.
+  /// Works like realloc(), but the caller gives the old size. Blocks are aligned to 8 bytes.
   void* resize(void* block, std::size_t old_size, std::size_t size);
   void release(void* block, std::size_t size);
 

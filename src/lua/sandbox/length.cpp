@@ -10,7 +10,7 @@ lua_Integer length_of(lua_State* state, int index) {
   const int base = lua_gettop(state);
   int probes = 0;
   const auto has = [&](lua_Integer key) {
-    // Popping after each probe would take as long as the probe.
+    // Results are popped in batches, because a pop takes as long as a lookup.
     if (++probes % (LUA_MINSTACK - 2) == 0) lua_settop(state, base);
     return lua_rawgeti(state, table, key) != LUA_TNIL;
   };

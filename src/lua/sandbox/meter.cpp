@@ -15,13 +15,15 @@ namespace {
 
 constexpr std::int64_t slice_work = 4096;
 
-// Garbage may fill the room above the limit, so that a state near it is not collected constantly.
+// Garbage may take the total above max_memory_bytes. Otherwise a state that is near the limit would
+// be collected all the time.
 constexpr std::size_t collect_at_bytes = max_memory_bytes + max_memory_bytes / 2;
 constexpr std::size_t refuse_at_bytes = 2 * max_memory_bytes;
 
-// Lua rebuilds a full table for each new key, if another key is removed each time. That work shows
-// only here. It depends on the table's history, so this is far more than an allowance can pay for.
-constexpr std::size_t max_bytes_per_refill = 16 * max_memory_bytes;
+// If a script keeps removing one key from a full table and adding another, Lua rebuilds the table
+// each time. Only the allocations show that work. They depend on the table's history, so this limit
+// is set far above what a script can allocate with work that is counted.
+constexpr std::size_t max_allocated_bytes = 16 * max_memory_bytes;
 
 // The registry holds a Lua function whose upvalues are the shared variables.
 const char shared_variables_key = 0;
@@ -35,7 +37,7 @@ void make_shared_variables(lua_State* state) {
   lua_rawsetp(state, LUA_REGISTRYINDEX, &shared_variables_key);
 }
 
-/// Pops the variable's new value.
+/// Sets a shared variable to the value on top of the stack, and pops that.
 void set_shared_variable(lua_State* state, int upvalue) {
   lua_rawgetp(state, LUA_REGISTRYINDEX, &shared_variables_key);
   lua_insert(state, -2);
@@ -91,7 +93,7 @@ void* Meter::allocate(void* meter, void* block, std::size_t old_size, std::size_
       self.is_out_of_memory_ = true;
     self.refused_size_ = is_refused ? size : 0;
     if (is_refused) return nullptr;
-    self.bytes_since_refill_ += size - old_size;
+    self.allocated_bytes_ += size - old_size;
   }
   void* moved = self.heap_.resize(block, old_size, size);
   if (moved != nullptr) self.bytes_ += size - old_size;
@@ -101,8 +103,8 @@ void* Meter::allocate(void* meter, void* block, std::size_t old_size, std::size_
 void Meter::reset_work_budget(lua_State* state) {
   if (fault_) return;
   work_left_ = max_work;
-  bytes_since_refill_ = 0;
-  backstop_.restart();
+  allocated_bytes_ = 0;
+  cpu_time_limit_.restart();
   fuel_ = slice_work;
   set_lua_fuel(state, slice_work);
   if (bytes_at_pause_) {
@@ -123,7 +125,7 @@ bool Meter::end_slice(lua_State* state) {
   if (!fault_) {
     work_left_ -= slice_work - fuel_;
     fuel_ = slice_work;
-    if (work_left_ < 0 || bytes_since_refill_ > max_bytes_per_refill || backstop_.is_passed()) {
+    if (work_left_ < 0 || allocated_bytes_ > max_allocated_bytes || cpu_time_limit_.is_exceeded()) {
       set_fault(state, script_position(state) + "the script ran past its limit of work");
     } else if (bytes_ > collect_at_bytes) {
       lua_gc(state, LUA_GCCOLLECT);
@@ -144,11 +146,11 @@ void Meter::check_for_refused_memory(lua_State* state) {
   if (is_out_of_memory_ || refused_size_ != 0) set_fault(state, out_of_memory(state));
 }
 
-void Meter::tell_of_long_strings(lua_State* state) {
+void Meter::publish_long_strings(lua_State* state) {
   luaL_checkstack(state, 2, nullptr);
   lua_pushboolean(state, 1);
   set_shared_variable(state, long_strings_upvalue);
-  has_told_of_long_strings_ = true;
+  has_published_long_strings_ = true;
 }
 
 bool Meter::share_variable(lua_State* state, int upvalue, std::string_view name) {
@@ -161,7 +163,7 @@ bool Meter::share_variable(lua_State* state, int upvalue, std::string_view name)
 }
 
 int Meter::refuel(lua_State* state) {
-  spend(state, slice_work - lua_tointeger(state, 1));
+  charge(state, slice_work - lua_tointeger(state, 1));
   set_lua_fuel(state, slice_work);
   lua_Debug frame;
   if (lua_getstack(state, max_call_depth + LUA_MINSTACK, &frame) != 0) {
@@ -186,26 +188,26 @@ void check_string_size(lua_State* state, std::size_t bytes) {
   }
 }
 
-void weigh_value(lua_State* state, int index) {
+void charge_long_string(lua_State* state, int index) {
   if (!Meter::of(state).has_long_strings() || lua_type(state, index) != LUA_TSTRING) return;
   const std::string_view text = string_at(state, index);
   if (text.size() <= hidden::long_string_bytes) return;
-  // Lua orders strings by comparing the pieces between their zero bytes one by one.
+  // Lua orders strings by comparing the pieces between their zero bytes one by one, which is slow.
   const bool has_zero = text.find('\0') != std::string_view::npos;
-  spend(state, has_zero ? 2 * std::ssize(text) : work_of_bytes(text.size()));
+  charge(state, has_zero ? 2 * std::ssize(text) : work_of_bytes(text.size()));
 }
 
-void weigh_numerals(lua_State* state, int first, int last) {
+void charge_long_numerals(lua_State* state, int first, int last) {
   if (!Meter::of(state).has_long_strings()) return;
   for (int index = first; index <= std::min(last, lua_gettop(state)); ++index) {
     const std::size_t size = lua_type(state, index) == LUA_TSTRING ? lua_rawlen(state, index) : 0;
-    if (size > hidden::long_string_bytes) spend(state, work_of_scan(size));
+    if (size > hidden::long_string_bytes) charge(state, work_of_scan(size));
   }
 }
 
 int finish_string(lua_State* state) {
   const std::size_t bytes = lua_rawlen(state, -1);
-  spend(state, 12 + work_of_bytes(bytes));
+  charge(state, 12 + work_of_bytes(bytes));
   check_string_size(state, bytes);
   Meter::of(state).note_new_strings(state);
   return 1;

@@ -62,7 +62,7 @@ int require_module(lua_State* state) {
     lua_rawset(state, modules);
   };
   luaL_checktype(state, name, LUA_TSTRING);
-  spend(state, 10 + work_of_bytes(lua_rawlen(state, name)));
+  charge(state, 10 + work_of_bytes(lua_rawlen(state, name)));
   lua_settop(state, name);
   push_modules(state);
   lua_pushvalue(state, name);

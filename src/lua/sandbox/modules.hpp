@@ -4,7 +4,7 @@
 
 namespace troupe::lua {
 
-/// `require`
+/// Implements `require`.
 int require_module(lua_State* state);
 
 /// Pushes the table of what each loaded file returned, by the file's name.

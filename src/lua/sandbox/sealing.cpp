@@ -19,7 +19,8 @@ namespace {
 // The registry holds a list with the function and the value of each sealed variable.
 const char sealed_variables_key = 0;
 
-// Until sealing, it holds a set of the variables that are only indexed, by push_variable_id().
+// Until sealing, the registry also holds the set of variables that are only indexed.
+// push_variable_id() makes its keys.
 const char only_indexed_key = 0;
 
 constexpr std::size_t max_name_bytes = 100;
@@ -38,11 +39,12 @@ bool is_same_value(lua_State* state, int a, int b) {
          std::bit_cast<std::uint64_t>(lua_tonumber(state, b));
 }
 
-/// Walks tables and functions and freezes the tables. A script can read a table's name in an error,
-/// so the walk goes level by level and in the order of the names, not in Lua's order of keys.
+/// Freezes every table that it can reach through tables and upvalues, and names each by its path. A
+/// script can see that name in an error, so it must be the same on every node. Therefore the walk
+/// is breadth first and sorted by name, and does not follow Lua's order of keys.
 class Freezer {
  public:
-  /// Without `variables`, it gives no names and does not enter functions.
+  /// If `variables` is null, it gives no names and does not look into functions.
   Freezer(lua_State* state, SealedVariables* variables) : state_(state), variables_(variables) {
     luaL_checkstack(state, 12, nullptr);
     lua_newtable(state);
@@ -54,7 +56,7 @@ class Freezer {
 
   void run() {
     walk_levels();
-    // What lies behind a key that is a table or a function has no path that an error could give.
+    // Some tables have no path that an error could show, such as those that are used as keys.
     is_naming_ = false;
     next_level_ = std::move(nameless_);
     walk_levels();
@@ -123,7 +125,7 @@ class Freezer {
     freeze_one(state_, table, name);
   }
 
-  /// Empty if the key has no short text.
+  /// Returns an empty string if the key cannot be written in a short path.
   std::string path_of_field(const std::string& name, int key) const {
     if (name.empty() || name.size() > max_name_bytes) return {};
     if (lua_isinteger(state_, key) != 0) {
@@ -183,7 +185,7 @@ int note_only_indexed(lua_State* state) {
   return 0;
 }
 
-void SealedVariables::take_shortcuts(lua_State* state) const {
+void SealedVariables::bypass_frozen_proxies(lua_State* state) const {
   luaL_checkstack(state, LUA_MINSTACK, nullptr);
   const int ids = lua_gettop(state) + 1;
   const int list = ids + 1;
@@ -198,7 +200,7 @@ void SealedVariables::take_shortcuts(lua_State* state) const {
     lua_settop(state, list);
     lua_rawgeti(state, list, slot - 1);
     const char* name = lua_getupvalue(state, function, upvalue);
-    // A script's own metamethod would be handed the contents.
+    // If the table has a script's metatable, its metamethods would receive the writable contents.
     if (!lua_istable(state, value) || push_script_metatable(state, value)) continue;
     lua_Debug info;
     lua_pushvalue(state, function);
@@ -259,9 +261,9 @@ SealedVariables seal_scripts(lua_State* state, int modules) {
     freezer.add(std::string(string_at(state, -2)));
   }
   freezer.run();
-  variables.take_shortcuts(state);
+  variables.bypass_frozen_proxies(state);
 
-  // Methods of strings are found in one step.
+  // String methods bypass the proxy of the frozen `string` table too.
   lua_getfield(state, string_metatable, "__index");
   Sandbox::push_contents(state, -1);
   if (lua_getmetatable(state, -1) == 0) lua_setfield(state, string_metatable, "__index");

@@ -8,17 +8,19 @@
 
 namespace troupe::lua {
 
-/// The upvalues that sealed functions have. Lua cannot make them read-only, so they are compared.
+/// The file-level variables, which are the upvalues of the loaded functions. Lua cannot make an
+/// upvalue read-only, so this remembers their values and later checks that they have not changed.
 class SealedVariables {
  public:
   /// Remembers an upvalue of the function at `function`, whose value is on the stack's top.
   void add(lua_State* state, int function, int upvalue);
 
-  /// A frozen table is read through its metatable, which takes several times as long. So a variable
-  /// that is only indexed gets the table's contents in its place. Call it when all is frozen.
-  void take_shortcuts(lua_State* state) const;
+  /// Reading a frozen table through its proxy takes several times as long as a normal read. So if a
+  /// variable is only used to read entries, this sets it to the table's contents. Call it once
+  /// everything is frozen.
+  void bypass_frozen_proxies(lua_State* state) const;
 
-  /// Words for the first variable that has changed.
+  /// Returns an error message for the first variable that has changed, if any has.
   std::optional<std::string> find_change(lua_State* state) const;
 
  private:

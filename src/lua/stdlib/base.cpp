@@ -19,7 +19,7 @@ int on_protected_error(lua_State* state) {
   // An exception takes longer for each C function that it passes.
   lua_Debug frame;
   const int weight = lua_getstack(state, deep_error_level, &frame) != 0 ? 20 : 1;
-  if (!meter.try_spend(state, weight * work_of_error + work_of_bytes(size))) return 1;
+  if (!meter.try_charge(state, weight * work_of_error + work_of_bytes(size))) return 1;
   meter.note_new_strings(state);
   if (lua_isnone(state, lua_upvalueindex(1))) return 1;
   lua_pushvalue(state, lua_upvalueindex(1));
@@ -30,7 +30,7 @@ int on_protected_error(lua_State* state) {
 
 /// The stack holds the message handler, the function and its arguments.
 int finish_protected_call(lua_State* state) {
-  spend(state, 10 + lua_gettop(state));
+  charge(state, 10 + lua_gettop(state));
   const int status = lua_pcall(state, lua_gettop(state) - 2, LUA_MULTRET, 1);
   Meter& meter = Meter::of(state);
   meter.check_for_refused_memory(state);
@@ -38,7 +38,7 @@ int finish_protected_call(lua_State* state) {
   luaL_checkstack(state, 1, nullptr);
   lua_pushboolean(state, status == LUA_OK ? 1 : 0);
   lua_replace(state, 1);
-  spend(state, lua_gettop(state));
+  charge(state, lua_gettop(state));
   return lua_gettop(state);
 }
 
@@ -51,7 +51,7 @@ int base_pcall(lua_State* state) {
 
 int base_xpcall(lua_State* state) {
   luaL_checktype(state, 2, LUA_TFUNCTION);
-  spend(state, 15);
+  charge(state, 15);
   lua_pushvalue(state, 2);
   lua_pushcclosure(state, on_protected_error, 1);
   lua_copy(state, 1, 2);
@@ -61,7 +61,7 @@ int base_xpcall(lua_State* state) {
 
 int base_getmetatable(lua_State* state) {
   luaL_checkany(state, 1);
-  spend(state, 10);
+  charge(state, 10);
   if (luaL_getmetafield(state, 1, "__metatable") != LUA_TNIL) return 1;
   // The metatable of a userdata is the owner's, and is not frozen.
   if (!lua_istable(state, 1) || !push_script_metatable(state, 1)) lua_pushnil(state);
@@ -71,7 +71,7 @@ int base_getmetatable(lua_State* state) {
 int base_setmetatable(lua_State* state) {
   luaL_checktype(state, 1, LUA_TTABLE);
   luaL_argexpected(state, lua_isnil(state, 2) || lua_istable(state, 2), 2, "nil or table");
-  spend(state, 25);
+  charge(state, 25);
   check_writable(state, 1);
   if (luaL_getmetafield(state, 1, "__metatable") != LUA_TNIL) {
     return luaL_error(state, "cannot change a protected metatable");
@@ -82,13 +82,13 @@ int base_setmetatable(lua_State* state) {
 }
 
 int base_rawget(lua_State* state) {
-  weigh_value(state, 2);
+  charge_long_string(state, 2);
   if (lua_istable(state, 1) && push_frozen_contents(state, 1)) lua_replace(state, 1);
   return stock<"_G.rawget">(state);
 }
 
 int base_rawset(lua_State* state) {
-  weigh_value(state, 2);
+  charge_long_string(state, 2);
   luaL_checktype(state, 1, LUA_TTABLE);
   luaL_checkany(state, 3);
   check_writable(state, 1, 2);
@@ -102,12 +102,12 @@ int base_rawlen(lua_State* state) {
 }
 
 int base_rawequal(lua_State* state) {
-  weigh_value(state, 1);
+  charge_long_string(state, 1);
   return stock<"_G.rawequal">(state);
 }
 
 int step_through_list(lua_State* state) {
-  weigh_numerals(state, 2, 2);
+  charge_long_numerals(state, 2, 2);
   const auto position =
       static_cast<lua_Integer>(static_cast<lua_Unsigned>(luaL_checkinteger(state, 2)) + 1);
   lua_pushinteger(state, position);
@@ -130,7 +130,7 @@ int base_tostring(lua_State* state) {
 
 int base_tonumber(lua_State* state) {
   if (lua_type(state, 1) == LUA_TSTRING) {
-    spend(state, 15 + static_cast<std::int64_t>(lua_rawlen(state, 1)));
+    charge(state, 15 + static_cast<std::int64_t>(lua_rawlen(state, 1)));
   }
   return stock_of_numbers<"_G.tonumber", 2>(state);
 }
@@ -142,7 +142,7 @@ int base_print(lua_State* state) {
     line.append(i > 1 ? "\t" : "").append(push_text(state, i).substr(0, max_print_bytes + 1));
     lua_pop(state, 1);
   }
-  spend(state, 500);
+  charge(state, 500);
   if (const auto& print = Environment::of(state).options.print) print(shortened(line));
   return 0;
 }

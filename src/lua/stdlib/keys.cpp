@@ -18,6 +18,7 @@ namespace {
 
 constexpr std::int64_t work_to_visit_key = 6;
 
+/// A key in a form that is quick to sort.
 struct OrderedKey {
   enum class Kind : std::uint8_t { integer, string, fraction, boolean };
 
@@ -34,9 +35,10 @@ struct OrderedKey {
 };
 
 void refuse_unordered_key(lua_State* state, int table) {
-  // How many keys came before this one is chance, so all of them are charged.
+  // The number of keys that Lua gave before this one differs between nodes, so all keys are
+  // charged.
   for (lua_pushnil(state); lua_next(state, table) != 0; lua_pop(state, 1)) {
-    spend(state, 4 * work_to_visit_key);
+    charge(state, 4 * work_to_visit_key);
   }
   luaL_error(state,
              "keys that are tables or functions have no order, so pairs and next cannot go "
@@ -69,39 +71,40 @@ OrderedKey ordered_key_at(lua_State* state, int table, int slot) {
 }
 
 /// Puts the contents of a frozen table in the place of the table at `index`.
-void look_inside(lua_State* state, int index) {
+void replace_with_contents(lua_State* state, int index) {
   luaL_checktype(state, index, LUA_TTABLE);
   if (push_frozen_contents(state, index)) lua_replace(state, index);
 }
 
-/// An iterator's position, count and epoch. They are in a userdata, which is quick to change.
+/// The state of an iterator. It is kept in a userdata, which is quicker to change than upvalues.
 struct KeyCursor {
   lua_Integer position = 0;
   lua_Integer count = 0;
-  lua_Integer epoch = 0;
+  lua_Integer phase = 0;
 
-  /// With KeySort::integers, the keys follow in the same userdata.
+  /// With KeyPattern::integers, the keys follow in the same userdata.
   std::span<lua_Integer> integers() {
     return {reinterpret_cast<lua_Integer*>(this + 1), static_cast<std::size_t>(count)};
   }
 };
 
-enum class KeySort : std::uint8_t { sequence, integers, any };
+/// A table's keys are exactly 1 to n, or they are other integers, or they are of any type.
+enum class KeyPattern : std::uint8_t { sequence, integers, any };
 
-/// The upvalues are the cursor, the table and, with KeySort::any, a list of the keys.
-template <KeySort sort>
+/// The upvalues are the cursor, the table and, with KeyPattern::any, a list of the keys.
+template <KeyPattern pattern>
 int step_through_keys(lua_State* state) {
   auto& cursor = *static_cast<KeyCursor*>(lua_touserdata(state, lua_upvalueindex(1)));
-  check_iterator_epoch(state, cursor.epoch);
+  check_iterator_phase(state, cursor.phase);
   while (cursor.position < cursor.count) {
     const lua_Integer position = ++cursor.position;
-    if constexpr (sort == KeySort::any) {
+    if constexpr (pattern == KeyPattern::any) {
       lua_rawgeti(state, lua_upvalueindex(3), position);
       lua_pushvalue(state, -1);
       if (lua_rawget(state, lua_upvalueindex(2)) != LUA_TNIL) return 2;
     } else {
       const lua_Integer key =
-          sort == KeySort::sequence ? position : cursor.integers()[position - 1];
+          pattern == KeyPattern::sequence ? position : cursor.integers()[position - 1];
       lua_pushinteger(state, key);
       if (lua_rawgeti(state, lua_upvalueindex(2), key) != LUA_TNIL) return 2;
     }
@@ -111,8 +114,8 @@ int step_through_keys(lua_State* state) {
   return 1;
 }
 
-/// With the number of keys, unless the sort is KeySort::any.
-std::pair<KeySort, lua_Integer> survey_keys(const raw::Table& table) {
+/// Also returns the number of keys, unless the pattern is KeyPattern::any.
+std::pair<KeyPattern, lua_Integer> classify_keys(const raw::Table& table) {
   std::uint64_t count = 0;
   std::uint64_t highest_offset = 0;  // A key below 1 wraps around to a very high one.
   const bool are_integers = table.all_entries([&](const raw::Slot& key, const raw::Slot&) {
@@ -121,15 +124,16 @@ std::pair<KeySort, lua_Integer> survey_keys(const raw::Table& table) {
     ++count;
     return true;
   });
-  if (!are_integers) return {KeySort::any, 0};
-  return {count == 0 || highest_offset < count ? KeySort::sequence : KeySort::integers, count};
+  if (!are_integers) return {KeyPattern::any, 0};
+  return {count == 0 || highest_offset < count ? KeyPattern::sequence : KeyPattern::integers,
+          count};
 }
 
 /// `bytes` is the size of all the keys that are strings.
 void charge_sorting(lua_State* state, std::size_t keys, std::size_t bytes) {
   const auto count = static_cast<std::int64_t>(keys);
   const auto rounds = static_cast<std::int64_t>(std::bit_width(keys));
-  spend(state, count * (2 * work_to_visit_key + 2 * rounds) + rounds * work_of_bytes(bytes));
+  charge(state, count * (2 * work_to_visit_key + 2 * rounds) + rounds * work_of_bytes(bytes));
 }
 
 void sort_integer_keys(lua_State* state, int table, std::span<lua_Integer> keys) {
@@ -148,7 +152,7 @@ lua_Integer push_ordered_keys(lua_State* state, int table) {
   const int top = lua_gettop(state);
   boost::container::small_vector<OrderedKey, 128> keys;
   std::size_t bytes = 0;
-  // Each key stays on the stack, and a copy of it asks for the next one.
+  // Each key stays on the stack, and a copy of it is passed to the next lua_next().
   for (lua_pushnil(state); lua_next(state, table) != 0; lua_copy(state, -2, -1)) {
     if (keys.size() % stack_step == 0) luaL_checkstack(state, 2 * stack_step, "too many keys");
     keys.push_back(ordered_key_at(state, table, top + 1 + static_cast<int>(keys.size())));
@@ -173,21 +177,21 @@ int start_ordered_loop(lua_State* state) {
   lua_settop(state, 1);
   luaL_checktype(state, 1, LUA_TTABLE);
   if (!push_frozen_contents(state, 1)) lua_pushvalue(state, 1);
-  const auto [sort, count] = survey_keys(raw::table_at(state, -1));
-  const std::size_t key_bytes = sort == KeySort::integers ? count * sizeof(lua_Integer) : 0;
+  const auto [pattern, count] = classify_keys(raw::table_at(state, -1));
+  const std::size_t key_bytes = pattern == KeyPattern::integers ? count * sizeof(lua_Integer) : 0;
   auto* cursor = new (lua_newuserdatauv(state, sizeof(KeyCursor) + key_bytes, 0))
-      KeyCursor{.count = count, .epoch = iterator_epoch(state)};
+      KeyCursor{.count = count, .phase = current_phase(state)};
   lua_insert(state, -2);
-  spend(state, 40);
-  if (sort == KeySort::sequence) {
-    spend(state, count * work_to_visit_key);
-    lua_pushcclosure(state, step_through_keys<KeySort::sequence>, 2);
-  } else if (sort == KeySort::integers) {
+  charge(state, 40);
+  if (pattern == KeyPattern::sequence) {
+    charge(state, count * work_to_visit_key);
+    lua_pushcclosure(state, step_through_keys<KeyPattern::sequence>, 2);
+  } else if (pattern == KeyPattern::integers) {
     sort_integer_keys(state, table, cursor->integers());
-    lua_pushcclosure(state, step_through_keys<KeySort::integers>, 2);
+    lua_pushcclosure(state, step_through_keys<KeyPattern::integers>, 2);
   } else {
     cursor->count = push_ordered_keys(state, table);
-    lua_pushcclosure(state, step_through_keys<KeySort::any>, 3);
+    lua_pushcclosure(state, step_through_keys<KeyPattern::any>, 3);
   }
   lua_insert(state, 1);
   lua_pushnil(state);
@@ -206,7 +210,7 @@ int ordered_pairs(lua_State* state) {
 
 int ordered_next(lua_State* state) {
   constexpr int best_slot = 3;
-  look_inside(state, 1);
+  replace_with_contents(state, 1);
   lua_settop(state, 2);
   lua_pushnil(state);
   std::optional<OrderedKey> after;
@@ -220,7 +224,7 @@ int ordered_next(lua_State* state) {
     best = key;
     lua_copy(state, key.slot, best_slot);
   }
-  spend(state, work);
+  charge(state, work);
   if (!best) return 1;
   lua_pushvalue(state, best_slot);
   lua_rawget(state, 1);
@@ -236,7 +240,7 @@ int has_any_key(lua_State* state) {
     return luaL_error(state, "bad argument #1 to 'next' (table expected, got %s)",
                       luaL_typename(state, 2));
   }
-  look_inside(state, 2);
+  replace_with_contents(state, 2);
   lua_pushnil(state);
   if (lua_next(state, 2) == 0) return 0;
   lua_pushboolean(state, 1);
@@ -252,12 +256,12 @@ int each_key(lua_State* state) {
   return start_ordered_loop(state);
 }
 
-lua_Integer iterator_epoch(lua_State* state) {
+lua_Integer current_phase(lua_State* state) {
   return Environment::of(state).is_sealed ? 1 : 0;
 }
 
-void check_iterator_epoch(lua_State* state, lua_Integer epoch) {
-  if (epoch != iterator_epoch(state)) {
+void check_iterator_phase(lua_State* state, lua_Integer phase) {
+  if (phase != current_phase(state)) {
     luaL_error(state, "a handler cannot use an iterator that was made while the scripts loaded");
   }
 }

@@ -68,7 +68,7 @@ std::optional<std::size_t> Matcher::match_at(std::size_t start) {
 
 std::size_t Matcher::match(std::size_t at, std::size_t item) {
   if (++depth_ > max_match_depth) luaL_error(state_, "pattern too complex");
-  spend(state_, 1);
+  charge(state_, 1);
   const std::size_t end = match_items(at, item);
   --depth_;
   return end;
@@ -161,7 +161,7 @@ std::size_t Matcher::match_balanced(std::size_t at, std::size_t& item) const {
       ++open;
     }
   }
-  spend(state_, work_of_scan(end - at));
+  charge(state_, work_of_scan(end - at));
   return open == 0 ? end : no_match;
 }
 
@@ -170,7 +170,7 @@ std::size_t Matcher::match_frontier(std::size_t at, std::size_t& item) const {
   if (pattern_at(item) != '[') luaL_error(state_, "missing '[' after '%%f' in pattern");
   const std::string_view set = set_at(item);
   item += set.size();
-  spend(state_, std::ssize(set));
+  charge(state_, std::ssize(set));
   const char before = at > 0 ? subject_[at - 1] : '\0';
   const char here = at < subject_.size() ? subject_[at] : '\0';
   return !is_in_brackets(before, set) && is_in_brackets(here, set) ? at : no_match;
@@ -185,7 +185,7 @@ std::size_t Matcher::match_earlier_capture(std::size_t at, std::size_t& item) co
   const Capture& capture = captures_[index];
   if (capture.kind == Capture::Kind::position) return no_match;
   const std::string_view text = subject_.substr(capture.start, capture.end - capture.start);
-  spend(state_, 2 + work_of_bytes(text.size()));
+  charge(state_, 2 + work_of_bytes(text.size()));
   return subject_.substr(at).starts_with(text) ? at + text.size() : no_match;
 }
 
@@ -198,7 +198,7 @@ std::string_view Matcher::set_at(std::size_t item) const {
     // The first byte is a member even if it is a bracket.
     do {
       if (end >= pattern_.size()) {
-        spend(state_, work_of_scan(end - item));
+        charge(state_, work_of_scan(end - item));
         luaL_error(state_, "malformed pattern (missing ']')");
       }
       end += pattern_[end] == '%' ? 2 : 1;
@@ -209,7 +209,7 @@ std::string_view Matcher::set_at(std::size_t item) const {
 }
 
 bool Matcher::has_byte_in(std::size_t at, std::string_view set) const {
-  spend(state_, 1 + work_of_scan(set.size()));
+  charge(state_, 1 + work_of_scan(set.size()));
   if (at >= subject_.size()) return false;
   const char byte = subject_[at];
   if (set.size() == 1) return set[0] == '.' || set[0] == byte;

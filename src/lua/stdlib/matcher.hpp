@@ -12,11 +12,11 @@ namespace troupe::lua {
 /// pattern can make it backtrack for years. A bad pattern raises a Lua error.
 class Matcher {
  public:
-  /// The pattern has lost the `^` that anchors it.
+  /// The caller must have removed any `^` that anchors the pattern.
   Matcher(lua_State* state, std::string_view subject, std::string_view pattern)
       : state_(state), subject_(subject), pattern_(pattern) {}
 
-  /// The end of the match that starts exactly at `start`.
+  /// Tries a match that starts exactly at `start`, and returns its end.
   std::optional<std::size_t> match_at(std::size_t start);
 
   int capture_count() const { return capture_count_; }

@@ -9,55 +9,56 @@
 #include "lua/sandbox/environment.hpp"
 #include "lua/stdlib/stdlib.hpp"
 
-// The C library picks its code by the processor, and its last bit differs. SLEEF's "cinz" functions
-// give the same bits everywhere. What IEEE 754 defines exactly, such as sqrt, is left to Lua.
+// The C library chooses its code by the processor, and the results differ in the last bit. SLEEF's
+// "cinz" functions give the same bits everywhere. Functions that IEEE 754 defines exactly, such as
+// sqrt, are left to Lua.
 namespace troupe::lua {
 namespace {
 
-constexpr std::int64_t work_of_series = 25;
+constexpr std::int64_t work_of_sleef = 25;
 
 template <auto function>
-int apply_series(lua_State* state) {
-  weigh_numerals(state, 1);
-  spend(state, work_of_series);
+int apply_sleef(lua_State* state) {
+  charge_long_numerals(state, 1);
+  charge(state, work_of_sleef);
   lua_pushnumber(state, function(luaL_checknumber(state, 1)));
   return 1;
 }
 
 int math_atan(lua_State* state) {
-  weigh_numerals(state, 1);
-  spend(state, work_of_series);
+  charge_long_numerals(state, 1);
+  charge(state, work_of_sleef);
   const lua_Number y = luaL_checknumber(state, 1);
   lua_pushnumber(state, Sleef_cinz_atan2d1_u10purec(y, luaL_optnumber(state, 2, 1)));
   return 1;
 }
 
 int math_log(lua_State* state) {
-  if (lua_isnoneornil(state, 2)) return apply_series<Sleef_cinz_logd1_u10purec>(state);
+  if (lua_isnoneornil(state, 2)) return apply_sleef<Sleef_cinz_logd1_u10purec>(state);
   const lua_Number base = luaL_checknumber(state, 2);
-  if (base == 2) return apply_series<Sleef_cinz_log2d1_u10purec>(state);
-  if (base == 10) return apply_series<Sleef_cinz_log10d1_u10purec>(state);
-  apply_series<Sleef_cinz_logd1_u10purec>(state);
+  if (base == 2) return apply_sleef<Sleef_cinz_log2d1_u10purec>(state);
+  if (base == 10) return apply_sleef<Sleef_cinz_log10d1_u10purec>(state);
+  apply_sleef<Sleef_cinz_logd1_u10purec>(state);
   lua_pushnumber(state, lua_tonumber(state, -1) / Sleef_cinz_logd1_u10purec(base));
   return 1;
 }
 
 int math_fmod(lua_State* state) {
-  weigh_numerals(state, 1);
+  charge_long_numerals(state, 1);
   // The C library takes a step for each bit between the two exponents.
   int dividend = 0;
   int divisor = 0;
   std::frexp(luaL_checknumber(state, 1), &dividend);
   std::frexp(luaL_checknumber(state, 2), &divisor);
-  spend(state, 4 + std::max(dividend - divisor, 0));
+  charge(state, 4 + std::max(dividend - divisor, 0));
   return stock<"math.fmod">(state);
 }
 
-template <StockPath path>
+template <StockName path>
 int math_extreme(lua_State* state) {
   const int count = lua_gettop(state);
-  for (int i = 1; i <= count; ++i) weigh_value(state, i);
-  spend(state, count);
+  for (int i = 1; i <= count; ++i) charge_long_string(state, i);
+  charge(state, count);
   return stock<path>(state);
 }
 
@@ -66,7 +67,7 @@ std::uint64_t draw_random(lua_State* state) {
   if (!environment.is_sealed || !environment.options.random) {
     luaL_error(state, "math.random works only in a handler, where it uses the room's generator");
   }
-  spend(state, 20);
+  charge(state, 20);
   return environment.options.random();
 }
 
@@ -77,7 +78,7 @@ int math_random(lua_State* state) {
     lua_pushnumber(state, static_cast<lua_Number>(draw_random(state) >> 11) * 0x1p-53);
     return 1;
   }
-  weigh_numerals(state, 1);
+  charge_long_numerals(state, 1);
   lua_Integer low = count == 2 ? luaL_checkinteger(state, 1) : 1;
   lua_Integer high = luaL_checkinteger(state, count);
   if (count == 1 && high == 0) {
@@ -110,20 +111,20 @@ int math_randomseed(lua_State* state) {
 lua_Number charged_power(lua_State* state, lua_Number base, lua_Number exponent) {
   if (exponent == 2) return base * base;
   if (exponent == 0.5 && base > 0) return std::sqrt(base);
-  spend(state, 2 * work_of_series);
+  charge(state, 2 * work_of_sleef);
   return Sleef_cinz_powd1_u10purec(base, exponent);
 }
 
 void add_math_functions(lua_State* state) {
   add_functions(state, {
                            {"abs", stock_of_numbers<"math.abs">},
-                           {"acos", apply_series<Sleef_cinz_acosd1_u10purec>},
-                           {"asin", apply_series<Sleef_cinz_asind1_u10purec>},
+                           {"acos", apply_sleef<Sleef_cinz_acosd1_u10purec>},
+                           {"asin", apply_sleef<Sleef_cinz_asind1_u10purec>},
                            {"atan", math_atan},
                            {"ceil", stock_of_numbers<"math.ceil">},
-                           {"cos", apply_series<Sleef_cinz_cosd1_u10purec>},
+                           {"cos", apply_sleef<Sleef_cinz_cosd1_u10purec>},
                            {"deg", stock_of_numbers<"math.deg">},
-                           {"exp", apply_series<Sleef_cinz_expd1_u10purec>},
+                           {"exp", apply_sleef<Sleef_cinz_expd1_u10purec>},
                            {"floor", stock_of_numbers<"math.floor">},
                            {"fmod", math_fmod},
                            {"log", math_log},
@@ -133,9 +134,9 @@ void add_math_functions(lua_State* state) {
                            {"rad", stock_of_numbers<"math.rad">},
                            {"random", math_random},
                            {"randomseed", math_randomseed},
-                           {"sin", apply_series<Sleef_cinz_sind1_u10purec>},
+                           {"sin", apply_sleef<Sleef_cinz_sind1_u10purec>},
                            {"sqrt", stock_of_numbers<"math.sqrt">},
-                           {"tan", apply_series<Sleef_cinz_tand1_u10purec>},
+                           {"tan", apply_sleef<Sleef_cinz_tand1_u10purec>},
                            {"tointeger", stock_of_numbers<"math.tointeger">},
                            {"type", stock<"math.type">},
                            {"ult", stock_of_numbers<"math.ult">},

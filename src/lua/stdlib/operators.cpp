@@ -16,7 +16,7 @@
 namespace troupe::lua {
 namespace {
 
-/// `names` are the operands' names with commas between, and the operands are the arguments.
+/// The operands are the current call's arguments. `names` has their names, separated by commas.
 int raise_operand_error(lua_State* state, const char* action, int operand, std::string_view names) {
   for (int i = 1; i < operand; ++i) names.remove_prefix(names.find(',') + 1);
   const std::string name(names.substr(0, names.find(',')));
@@ -33,7 +33,7 @@ bool try_metamethod(lua_State* state, const char* name, int left, int right) {
   lua_pushvalue(state, left);
   lua_pushvalue(state, right);
   lua_call(state, 2, 1);
-  spend(state, 10);
+  charge(state, 10);
   return true;
 }
 
@@ -52,7 +52,7 @@ int length_operator(lua_State* state) {
 }
 
 int power_operator(lua_State* state) {
-  weigh_numerals(state, 1, 2);
+  charge_long_numerals(state, 1, 2);
   int is_base_number = 0;
   int is_exponent_number = 0;
   const lua_Number base = lua_tonumberx(state, 1, &is_base_number);
@@ -60,8 +60,8 @@ int power_operator(lua_State* state) {
   if (is_base_number != 0 && is_exponent_number != 0) {
     lua_pushnumber(state, charged_power(state, base, exponent));
   } else if (try_metamethod(state, "__pow", 1, 2)) {
-    // The rewriter does not weigh a power.
-    weigh_value(state, -1);
+    // The rewriter assumes that a power is not a long string.
+    charge_long_string(state, -1);
   } else {
     return raise_operand_error(state, "perform arithmetic on", is_base_number != 0 ? 2 : 1,
                                string_at(state, 3));
@@ -83,23 +83,23 @@ int concat_operator(lua_State* state) {
     } else if (try_metamethod(state, "__concat", last - 1, last)) {
       --last;
     } else {
-      const int culprit = lua_isstring(state, last - 1) != 0 ? last : last - 1;
-      return raise_operand_error(state, "concatenate", culprit, string_at(state, names));
+      const int bad_operand = lua_isstring(state, last - 1) != 0 ? last : last - 1;
+      return raise_operand_error(state, "concatenate", bad_operand, string_at(state, names));
     }
     if (last > 1) lua_replace(state, last);
   }
   return 1;
 }
 
-int weigh_operand(lua_State* state) {
+int charge_operand(lua_State* state) {
   lua_settop(state, 1);
-  weigh_value(state, 1);
+  charge_long_string(state, 1);
   return 1;
 }
 
 int pass_values(lua_State* state) {
   const int count = lua_gettop(state);
-  spend(state, count);
+  charge(state, count);
   return count;
 }
 
@@ -108,7 +108,7 @@ int pass_values(lua_State* state) {
 lua_CFunction hidden_function(std::string_view name) {
   static constexpr auto functions = std::to_array<std::pair<std::string_view, lua_CFunction>>({
       {hidden::refuel, Meter::refuel},
-      {hidden::weigh, weigh_operand},
+      {hidden::charge_if_long, charge_operand},
       {hidden::concat, concat_operator},
       {hidden::length, length_operator},
       {hidden::power, power_operator},
@@ -125,8 +125,8 @@ lua_CFunction hidden_function(std::string_view name) {
 
 lua_Integer charged_length(lua_State* state, int index) {
   const lua_Integer length = length_of(state, index);
-  spend(state,
-        4 + 2 * static_cast<std::int64_t>(std::bit_width(static_cast<lua_Unsigned>(length))));
+  charge(state,
+         4 + 2 * static_cast<std::int64_t>(std::bit_width(static_cast<lua_Unsigned>(length))));
   return length;
 }
 

@@ -9,7 +9,7 @@ namespace troupe::lua {
 /// The function that rewritten source calls by this name, or null.
 lua_CFunction hidden_function(std::string_view name);
 
-/// length_of(), charged.
+/// Returns length_of(), and charges for it.
 lua_Integer charged_length(lua_State* state, int index);
 
 }  // namespace troupe::lua

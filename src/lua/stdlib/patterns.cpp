@@ -9,17 +9,17 @@
 namespace troupe::lua {
 namespace {
 
-/// Takes the `^` from the pattern, and returns whether it had one.
+/// Removes a `^` from the start of the pattern, and returns whether there was one.
 bool take_anchor(std::string_view& pattern) {
   if (!pattern.starts_with('^')) return false;
   pattern.remove_prefix(1);
   return true;
 }
 
-/// Where a search starts, by its third argument.
+/// The offset at which a search starts, which the third argument gives.
 std::size_t search_start(lua_State* state, std::string_view subject) {
-  weigh_numerals(state, 3, 3);
-  spend(state, 8);
+  charge_long_numerals(state, 3, 3);
+  charge(state, 8);
   return offset_of_position(luaL_optinteger(state, 3, 1), subject.size());
 }
 
@@ -40,7 +40,7 @@ int find_plain_text(lua_State* state, std::string_view subject, std::string_view
   const auto* found = static_cast<const char*>(
       memmem(subject.data() + start, subject.size() - start, text.data(), text.size()));
   const std::size_t at = found != nullptr ? found - subject.data() : subject.size();
-  spend(state, work_of_scan(at - start + text.size()));
+  charge(state, work_of_scan(at - start + text.size()));
   return found != nullptr ? push_match_range(state, at, at + text.size()) : push_no_match(state);
 }
 
@@ -51,7 +51,7 @@ int search_string(lua_State* state) {
   const std::size_t first = search_start(state, subject);
   if (first > subject.size()) return push_no_match(state);
   if constexpr (gives_range) {
-    spend(state, std::ssize(pattern));
+    charge(state, std::ssize(pattern));
     if (lua_toboolean(state, 4) != 0 ||
         pattern.find_first_of("^$*+?.([%-") == std::string_view::npos) {
       return find_plain_text(state, subject, pattern, first);
@@ -72,14 +72,14 @@ int search_string(lua_State* state) {
 struct MatchCursor {
   std::size_t start = 0;
   std::optional<std::size_t> last_end;
-  lua_Integer epoch = 0;
+  lua_Integer phase = 0;
 };
 
 /// The upvalues are the subject, the pattern and the cursor.
 int step_through_matches(lua_State* state) {
   const std::string_view subject = string_at(state, lua_upvalueindex(1));
   auto& cursor = *static_cast<MatchCursor*>(lua_touserdata(state, lua_upvalueindex(3)));
-  check_iterator_epoch(state, cursor.epoch);
+  check_iterator_phase(state, cursor.phase);
   Matcher matcher(state, subject, string_at(state, lua_upvalueindex(2)));
   for (; cursor.start <= subject.size(); ++cursor.start) {
     const auto end = matcher.match_at(cursor.start);
@@ -95,10 +95,10 @@ int string_gmatch(lua_State* state) {
   const std::string_view subject = text_argument(state, 1);
   text_argument(state, 2);
   const std::size_t start = search_start(state, subject);
-  spend(state, 30);
+  charge(state, 30);
   lua_settop(state, 2);
   new (lua_newuserdatauv(state, sizeof(MatchCursor), 0))
-      MatchCursor{start, std::nullopt, iterator_epoch(state)};
+      MatchCursor{start, std::nullopt, current_phase(state)};
   lua_pushcclosure(state, step_through_matches, 3);
   return 1;
 }
@@ -130,7 +130,7 @@ void add_replacement(lua_State* state, const Matcher& matcher, std::string_view 
                      TextBuilder& out) {
   const int type = lua_type(state, 3);
   if (type == LUA_TSTRING) return add_expanded(state, matcher, match, out);
-  spend(state, 10);
+  charge(state, 10);
   if (type == LUA_TFUNCTION) {
     lua_pushvalue(state, 3);
     lua_call(state, matcher.push_captures(), 1);
@@ -153,7 +153,7 @@ int string_gsub(lua_State* state) {
     luaL_argexpected(state, lua_isstring(state, 3), 3, "string/function/table");
     text_argument(state, 3);
   }
-  weigh_numerals(state, 4);
+  charge_long_numerals(state, 4);
   const lua_Integer max_count = luaL_optinteger(state, 4, LUA_MAXINTEGER);
   const bool is_anchored = take_anchor(pattern);
   Matcher matcher(state, subject, pattern);

@@ -23,26 +23,26 @@ int string_sub(lua_State* state) {
 int string_byte(lua_State* state) {
   text_argument(state, 1);
   const int count = stock_of_numbers<"string.byte", 2>(state);
-  spend(state, 2 * count);
+  charge(state, 2 * count);
   return count;
 }
 
 int string_char(lua_State* state) {
-  spend(state, lua_gettop(state));
+  charge(state, lua_gettop(state));
   stock_of_numbers<"string.char">(state);
   return finish_string(state);
 }
 
 /// For the functions that make a string byte by byte from another.
-template <StockPath path>
+template <StockName path>
 int map_bytes(lua_State* state) {
-  spend(state, work_of_scan(text_argument(state, 1).size()));
+  charge(state, work_of_scan(text_argument(state, 1).size()));
   stock<path>(state);
   return finish_string(state);
 }
 
 int string_rep(lua_State* state) {
-  weigh_numerals(state, 2, 2);
+  charge_long_numerals(state, 2, 2);
   const std::size_t size = text_argument(state, 1).size();
   const lua_Integer asked = luaL_checkinteger(state, 2);
   const std::size_t gap = lua_isnoneornil(state, 3) ? 0 : text_argument(state, 3).size();
@@ -52,7 +52,7 @@ int string_rep(lua_State* state) {
   }
   const std::size_t count = std::min<std::size_t>(asked, max_string_bytes + 2);
   check_string_size(state, count * (size + gap) - gap);
-  spend(state, static_cast<std::int64_t>(count));
+  charge(state, static_cast<std::int64_t>(count));
   stock<"string.rep">(state);
   return finish_string(state);
 }
@@ -60,32 +60,32 @@ int string_rep(lua_State* state) {
 /// Makes an argument of string.format safe for its conversion, and charges for that. Returns the
 /// size of a string argument.
 std::size_t prepare_conversion(lua_State* state, int argument, char conversion, bool is_long) {
-  spend(state, 40);
+  charge(state, 40);
   if (conversion == 'p')
     luaL_error(state, "'%%p' would show an address, which a script cannot see");
   if (conversion == 's') {
     const std::size_t size = push_text(state, argument).size();
     lua_replace(state, argument);
-    spend(state, work_of_bytes(size));
+    charge(state, work_of_bytes(size));
     return size;
   }
   if (lua_type(state, argument) == LUA_TSTRING) {
     const std::size_t size = lua_rawlen(state, argument);
-    spend(state, static_cast<std::int64_t>(size) * (conversion == 'q' ? 12 : 1));
+    charge(state, static_cast<std::int64_t>(size) * (conversion == 'q' ? 12 : 1));
   }
   normalize_nan(state, argument);
   if (std::strchr("aAeEfFgG", conversion) != nullptr) {
     // The C library writes floats with long arithmetic, which grows with their exponents.
     int exponent = 0;
     std::frexp(lua_tonumber(state, argument), &exponent);
-    spend(state, (is_long ? 400 : 40) + 2 * std::abs(exponent));
+    charge(state, (is_long ? 400 : 40) + 2 * std::abs(exponent));
   }
   return 0;
 }
 
 int string_format(lua_State* state) {
   const std::string_view format = text_argument(state, 1);
-  spend(state, work_of_scan(format.size()));
+  charge(state, work_of_scan(format.size()));
   const int count = lua_gettop(state);
   std::size_t bytes = 0;
   int argument = 1;
@@ -106,7 +106,7 @@ int string_format(lua_State* state) {
 /// Charges for reading the format of string.pack, and returns the sum of the sizes in it.
 std::size_t read_pack_format(lua_State* state) {
   const std::string_view format = text_argument(state, 1);
-  spend(state, 4 * std::ssize(format));
+  charge(state, 4 * std::ssize(format));
   std::size_t sum = 0;
   std::size_t number = 0;
   for (const char c : format) {
@@ -122,7 +122,7 @@ std::size_t read_pack_format(lua_State* state) {
 int string_pack(lua_State* state) {
   const std::size_t padded = read_pack_format(state);
   check_string_size(state, padded);
-  spend(state, work_of_scan(padded) + 30 * lua_gettop(state));
+  charge(state, work_of_scan(padded) + 30 * lua_gettop(state));
   for (int i = 2; i <= lua_gettop(state); ++i) normalize_nan(state, i);
   stock_of_numbers<"string.pack", 2>(state);
   return finish_string(state);
@@ -138,15 +138,15 @@ int string_unpack(lua_State* state) {
   text_argument(state, 2);
   const int count = stock_of_numbers<"string.unpack", 3>(state);
   for (int i = 1; i <= count; ++i) {
-    spend(state,
-          lua_type(state, -i) == LUA_TSTRING ? 12 + work_of_bytes(lua_rawlen(state, -i)) : 1);
+    charge(state,
+           lua_type(state, -i) == LUA_TSTRING ? 12 + work_of_bytes(lua_rawlen(state, -i)) : 1);
   }
   return count;
 }
 
-template <StockPath path>
+template <StockName path>
 int string_arithmetic(lua_State* state) {
-  spend(state, 40);
+  charge(state, 40);
   return stock_of_numbers<path>(state);
 }
 

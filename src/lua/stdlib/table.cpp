@@ -7,7 +7,7 @@
 #include "lua/stdlib/stdlib.hpp"
 #include "lua/stdlib/text.hpp"
 
-// These read and write through metamethods, as Lua's do, so a frozen table refuses their writes.
+// Like the stock functions, these use metamethods, so a frozen table refuses their writes.
 namespace troupe::lua {
 namespace {
 
@@ -17,7 +17,7 @@ lua_Integer charge_positions(lua_State* state, lua_Integer first, lua_Integer la
   if (first > last) return 0;
   const lua_Unsigned span = static_cast<lua_Unsigned>(last) - static_cast<lua_Unsigned>(first);
   const auto count = static_cast<lua_Integer>(std::min<lua_Unsigned>(span, 2 * max_work)) + 1;
-  spend(state, count * work);
+  charge(state, count * work);
   return count;
 }
 
@@ -44,7 +44,7 @@ int table_insert(lua_State* state) {
   luaL_argcheck(state, length >= 0 && length < LUA_MAXINTEGER, 1, "length out of bounds");
   lua_Integer position = length + 1;
   if (lua_gettop(state) == 3) {
-    weigh_numerals(state, 2, 2);
+    charge_long_numerals(state, 2, 2);
     position = luaL_checkinteger(state, 2);
     luaL_argcheck(state, position >= 1 && position <= length + 1, 2, "position out of bounds");
     charge_positions(state, position, length, 2);
@@ -60,7 +60,7 @@ int table_insert(lua_State* state) {
 }
 
 int table_remove(lua_State* state) {
-  weigh_numerals(state, 2);
+  charge_long_numerals(state, 2);
   const lua_Integer length = list_length(state);
   lua_Integer position = luaL_optinteger(state, 2, length);
   luaL_argcheck(state, position == length || (position >= 1 && position - 1 <= length), 2,
@@ -77,7 +77,7 @@ int table_remove(lua_State* state) {
 }
 
 int table_concat(lua_State* state) {
-  weigh_numerals(state, 3);
+  charge_long_numerals(state, 3);
   const lua_Integer last = last_position(state, 4);
   const std::string_view separator = lua_isnoneornil(state, 2) ? "" : text_argument(state, 2);
   TextBuilder text(state);
@@ -95,7 +95,7 @@ int table_concat(lua_State* state) {
 }
 
 int table_unpack(lua_State* state) {
-  weigh_numerals(state, 2);
+  charge_long_numerals(state, 2);
   const lua_Integer last = last_position(state, 3);
   charge_positions(state, luaL_optinteger(state, 2, 1), last, 3);
   lua_settop(state, 2);
@@ -104,12 +104,12 @@ int table_unpack(lua_State* state) {
 }
 
 int table_pack(lua_State* state) {
-  spend(state, 30 + lua_gettop(state));
+  charge(state, 30 + lua_gettop(state));
   return stock<"table.pack">(state);
 }
 
 int table_move(lua_State* state) {
-  weigh_numerals(state, 2);
+  charge_long_numerals(state, 2);
   charge_positions(state, luaL_checkinteger(state, 2), luaL_checkinteger(state, 3), 3);
   return stock<"table.move">(state);
 }
@@ -117,11 +117,11 @@ int table_move(lua_State* state) {
 /// Compares two values on the stack, with the second argument if that is a function.
 bool sorts_before(lua_State* state, bool has_function, int a, int b) {
   if (!has_function) {
-    spend(state, 3);
-    weigh_value(state, a);
+    charge(state, 3);
+    charge_long_string(state, a);
     return lua_compare(state, a, b, LUA_OPLT) != 0;
   }
-  spend(state, 10);
+  charge(state, 10);
   lua_pushvalue(state, 2);
   lua_pushvalue(state, a);
   lua_pushvalue(state, b);
@@ -131,8 +131,8 @@ bool sorts_before(lua_State* state, bool has_function, int a, int b) {
   return is_before;
 }
 
-// A merge sort of our own, because a script can see each comparison, and those of std::stable_sort
-// may change with the C++ library. Any answers from the script's function are safe.
+// This is a merge sort of our own. A script sees every comparison, and those of std::stable_sort
+// may differ between C++ libraries. It is safe whatever the script's function returns.
 int table_sort(lua_State* state) {
   constexpr int first_slot = 3;
   const auto count = static_cast<int>(charge_positions(state, 1, list_length(state), 8));
@@ -178,7 +178,7 @@ int table_copy(lua_State* state) {
   const auto replace_with_copy = [&] {
     lua_pushvalue(state, -1);
     if (lua_rawget(state, copies) == LUA_TNIL) {
-      spend(state, 80);
+      charge(state, 80);
       lua_copy(state, -2, -1);
       lua_rawseti(state, pending, ++pending_count);
       lua_newtable(state);
@@ -198,8 +198,8 @@ int table_copy(lua_State* state) {
     if (push_script_metatable(state, source)) set_script_metatable(state, copy);
     if (push_frozen_contents(state, source)) lua_replace(state, source);
     for (lua_pushnil(state); lua_next(state, source) != 0; lua_rawset(state, copy)) {
-      spend(state, 15);
-      weigh_value(state, -2);
+      charge(state, 15);
+      charge_long_string(state, -2);
       if (lua_istable(state, -1)) replace_with_copy();
       lua_pushvalue(state, -2);
       lua_insert(state, -2);

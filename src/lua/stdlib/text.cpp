@@ -18,10 +18,10 @@ std::string_view numeral_at(lua_State* state, int index, NumeralBuffer& buffer) 
   char* const first = buffer.data();
   char* const last = first + buffer.size();
   if (lua_isinteger(state, index) != 0) {
-    spend(state, 4);
+    charge(state, 4);
     return {first, std::to_chars(first, last, lua_tointeger(state, index)).ptr};
   }
-  spend(state, 30);
+  charge(state, 30);
   const lua_Number number = lua_tonumber(state, index);
   if (std::isnan(number)) return "nan";
   char* end = std::to_chars(first, last, number, std::chars_format::general, 14).ptr;
@@ -50,7 +50,7 @@ std::string_view push_text(lua_State* state, int index) {
     if (name != LUA_TNIL) lua_pop(state, 1);
     lua_pushstring(state, lua_typename(state, type));
   }
-  spend(state, 12);
+  charge(state, 12);
   return string_at(state, -1);
 }
 
@@ -71,7 +71,7 @@ std::string_view text_argument(lua_State* state, int index) {
 }
 
 void TextBuilder::add(std::string_view text) {
-  spend(state_, 2 + work_of_bytes(text.size()));
+  charge(state_, 2 + work_of_bytes(text.size()));
   check_string_size(state_, bytes_.size() + text.size());
   bytes_.insert(bytes_.end(), text.begin(), text.end());
 }

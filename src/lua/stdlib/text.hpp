@@ -26,7 +26,7 @@ class TextBuilder {
   /// Adds a string or a number, and returns false for any other value.
   bool add_value(int index);
 
-  /// Pushes the string. Returns 1, for a C function to return.
+  /// Pushes the string. Returns 1, which a C function can return as its number of results.
   int push() const;
 
  private:

@@ -6,18 +6,18 @@
 
 namespace troupe::lua {
 
-/// Stops a script that is far slower than its count of work says, before it stalls its thread. A
-/// few single instructions of Lua can be made that slow. No script that is within ten times its
-/// count meets this, and time that the thread spent waiting for a core is not held against it.
-class Backstop {
+/// Stops a script that runs far slower than its counted work suggests, so that it cannot stall its
+/// thread. A script can make a few of Lua's instructions that slow. The limit is over ten times
+/// what a full work budget normally takes, and it counts only the time that the thread really ran.
+class CpuTimeLimit {
  public:
   void restart() {
     first_check_.reset();
     processor_start_.reset();
   }
 
-  bool is_passed() {
-    // The processor's clock takes a system call, so it is read only once the work is slow.
+  bool is_exceeded() {
+    // Reading the thread's CPU clock takes a system call, so it is read only once a script is slow.
     const auto now = std::chrono::steady_clock::now();
     if (!first_check_) first_check_ = now;
     if (now - *first_check_ < slow) return false;
