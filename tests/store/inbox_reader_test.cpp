@@ -2,7 +2,6 @@
 
 #include <filesystem>
 
-#include "core/crypto.hpp"
 #include "store/sql/inboxes.hpp"
 #include "store/sql/migrations.hpp"
 #include "store/sql/tables.hpp"

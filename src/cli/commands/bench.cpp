@@ -9,7 +9,6 @@
 #include "bots/search.hpp"
 #include "bots/swarm.hpp"
 #include "cli/command.hpp"
-#include "core/crypto.hpp"
 #include "core/files.hpp"
 #include "troupe/core.hpp"
 

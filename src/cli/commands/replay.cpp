@@ -4,7 +4,6 @@
 
 #include "cli/admin_options.hpp"
 #include "cli/room_summary.hpp"
-#include "core/crypto.hpp"
 #include "core/files.hpp"
 #include "room/history.hpp"
 #include "script/events.hpp"

@@ -2,8 +2,6 @@
 
 #include <boost/endian/conversion.hpp>
 
-#include "core/crypto.hpp"
-
 namespace troupe::store {
 namespace {
 
