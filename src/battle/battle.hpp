@@ -4,6 +4,7 @@
 #include <map>
 #include <vector>
 
+#include "core/id_allocator.hpp"
 #include "troupe/battle.hpp"
 
 namespace troupe::battle {

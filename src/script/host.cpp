@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/crypto.hpp"
 #include "lua/limits.hpp"
 #include "script/arguments.hpp"
 #include "script/player_data.hpp"

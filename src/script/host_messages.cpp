@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/crypto.hpp"
 #include "core/overloaded.hpp"
 #include "lua/limits.hpp"
 #include "script/arguments.hpp"

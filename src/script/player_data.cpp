@@ -4,6 +4,7 @@
 #include <boost/range/adaptor/reversed.hpp>
 #include <utility>
 
+#include "core/crypto.hpp"
 #include "lua/image.hpp"
 #include "lua/values.hpp"
 #include "lua/walk.hpp"

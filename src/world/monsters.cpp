@@ -4,6 +4,7 @@
 #include <tuple>
 #include <utility>
 
+#include "grid/ring.hpp"
 #include "world/monsters.hpp"
 
 namespace troupe::world {

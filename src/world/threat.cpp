@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "grid/ring.hpp"
 #include "world/monsters.hpp"
 
 namespace troupe::world {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "combat/rates.hpp"
+#include "core/id_allocator.hpp"
 #include "troupe/world.hpp"
 #include "world/budgets.hpp"
 #include "world/event.hpp"

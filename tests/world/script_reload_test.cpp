@@ -1,3 +1,4 @@
+#include "lua/library.hpp"
 #include "troupe/world.hpp"
 #include "world/scripted_world.hpp"
 
