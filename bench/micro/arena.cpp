@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "bots/radar.hpp"
+#include "bots/position_tracker.hpp"
 #include "content/load.hpp"
 #include "room/encoding.hpp"
 #include "script/kind.hpp"
@@ -44,11 +44,12 @@ content::Bundle sample_content() {
   return *sample;
 }
 
-Arena::Arena(content::Bundle content, const std::string& blueprint, int players, Habit habit)
+Arena::Arena(content::Bundle content, const std::string& blueprint, int players,
+             Behaviour behaviour)
     : kind_(kind_named(content.blueprints.at(blueprint).kind)),
       machine_(kind_, make_origin(std::move(content), blueprint)),
-      habit_(habit),
-      viewers_(players) {
+      behaviour_(behaviour),
+      recipients_(players) {
   for (int player = 0; player < players; ++player) {
     const std::string account = "bot-" + std::to_string(player);
     inputs_.push_back({id_of(player), room::Attach{account, 1, 1, 1}});
@@ -84,21 +85,21 @@ void Arena::add_message(int player, const char* name, std::uint8_t number) {
 void Arena::choose_inputs() {
   using Input = wire::world::Input::Builder;
   inputs_.clear();
-  if (habit_ == Habit::stand) return;
+  if (behaviour_ == Behaviour::stand) return;
   for (int player = 0; player < players(); ++player) {
     const Tick turn = machine_.tick() + player;
-    if (habit_ == Habit::send) {
+    if (behaviour_ == Behaviour::send) {
       if (turn % 4 == 1) add_message(player, "move", random_.below(4));
       if (turn % 20 == 0) add_message(player, "cast", turn / 20 % 2);
       continue;
     }
-    if (habit_ == Habit::play && turn % 4 == 1) {
+    if (behaviour_ == Behaviour::play && turn % 4 == 1) {
       const auto way = static_cast<wire::Direction>(random_.below(4));
       add_input(player, [&](Input input) { input.setMove(way); });
     }
     if (turn % 20 != 0) continue;
     add_input(player, [&](Input input) {
-      const bool is_spell = habit_ == Habit::play && turn % 40 == 0;
+      const bool is_spell = behaviour_ == Behaviour::play && turn % 40 == 0;
       input.initCast().setSkill(is_spell ? spell : arrow);
       if (is_spell) input.getCast().setTarget(nearest_to(player));
     });
@@ -108,9 +109,9 @@ void Arena::choose_inputs() {
 std::uint32_t Arena::nearest_to(int player) {
   capnp::MallocMessageBuilder snapshot;
   machine_.simulation().write_snapshot(id_of(player), snapshot.getRoot<capnp::AnyPointer>());
-  bots::Radar radar;
-  radar.apply_snapshot(snapshot.getRoot<wire::world::Snapshot>());
-  return radar.nearest(spell_range);
+  bots::PositionTracker positions;
+  positions.apply_snapshot(snapshot.getRoot<wire::world::Snapshot>());
+  return positions.nearest(spell_range);
 }
 
 void Arena::run_rules() {
@@ -120,9 +121,9 @@ void Arena::run_rules() {
 std::size_t Arena::encode() {
   frames_.bytes.clear();
   frames_.deliveries.clear();
-  room::FrameEncoder presenter(1, 1, machine_, *outcome_, frames_);
+  room::FrameEncoder encoder(1, 1, machine_, *outcome_, frames_);
   for (int player = 0; player < players(); ++player) {
-    presenter.encode_for(id_of(player), viewers_[player]);
+    encoder.encode_for(id_of(player), recipients_[player]);
   }
   return frames_.bytes.size();
 }

@@ -16,26 +16,27 @@ content::Bundle sample_content();
 /// The scripted rooms of bench/content.
 content::Bundle scripted_content();
 
-/// One room and its players, run as a node runs it but with no actors, sockets or store.
+/// One room and its simulated players. The room runs as on a node, but without actors, sockets or a
+/// database.
 class Arena {
  public:
-  enum class Habit : std::uint8_t {
+  enum class Behaviour : std::uint8_t {
     stand,
     play,   ///< As in the `rooms` workload.
     shoot,  ///< An arrow a second.
-    send,   ///< As `play`, in messages to a script.
+    send,   ///< As `play`, but as messages to a script.
   };
 
-  Arena(content::Bundle content, const std::string& blueprint, int players, Habit habit);
+  Arena(content::Bundle content, const std::string& blueprint, int players, Behaviour behaviour);
 
-  /// The players' part of a tick: they decide on their inputs.
+  /// Makes the players' inputs for the next tick.
   void choose_inputs();
   void run_rules();
-  /// Encodes what each player is owed for the last tick, and returns the size of it all.
+  /// Encodes the last tick's messages for every player, and returns their total size.
   std::size_t encode();
 
   room::Machine& machine() { return machine_; }
-  int players() const { return static_cast<int>(viewers_.size()); }
+  int players() const { return static_cast<int>(recipients_.size()); }
 
   static ObjectId id_of(int player) { return make_id(ObjectType::player, player + 1); }
 
@@ -47,12 +48,12 @@ class Arena {
 
   room::Kind kind_;
   room::Machine machine_;
-  Habit habit_;
+  Behaviour behaviour_;
   Random random_;
   room::InputNumber last_number_ = 0;
   std::vector<room::Input> inputs_;
   const room::TickOutcome* outcome_ = nullptr;
-  std::vector<room::Recipient> viewers_;
+  std::vector<room::Recipient> recipients_;
   room::Frames frames_;
 };
 

@@ -8,7 +8,8 @@
 namespace troupe::bench {
 namespace {
 
-/// Searches between cells so many steps apart, for paths of up to twice that, as monsters do.
+/// Searches between cells that are `state.range()` steps apart, for paths of up to twice that
+/// length, as monsters do.
 void path(benchmark::State& state, bool is_walled_off) {
   const int distance = state.range();
   const grid::Cell goal{128, 128};

@@ -11,34 +11,34 @@
 namespace troupe::bench {
 namespace {
 
-using Habit = Arena::Habit;
-using Scene = Arena (*)(int size);
+using Behaviour = Arena::Behaviour;
+using MakeArena = Arena (*)(int size);
 
 Arena rooms(int players) {
-  return {sample_content(), "bench-rooms", players, Habit::play};
+  return {sample_content(), "bench-rooms", players, Behaviour::play};
 }
 
 Arena crowd(int players) {
-  return {sample_content(), "bench-crowd", players, Habit::play};
+  return {sample_content(), "bench-crowd", players, Behaviour::play};
 }
 
 Arena scripted(int players) {
-  return {scripted_content(), players > 50 ? "large-arena" : "arena", players, Habit::send};
+  return {scripted_content(), players > 50 ? "large-arena" : "arena", players, Behaviour::send};
 }
 
 Arena board(int players) {
-  return {scripted_content(), "board", players, Habit::stand};
+  return {scripted_content(), "board", players, Behaviour::stand};
 }
 
 Arena battle(int players) {
-  return {sample_content(), "bench-solo", players, Habit::stand};
+  return {sample_content(), "bench-solo", players, Behaviour::stand};
 }
 
 /// The crowd enters and respawns within 50 x 50 cells.
 Arena corner(int players) {
   content::Bundle content = sample_content();
   content.blueprints.at("bench-crowd").world.spawn.areas = {{{0, 0}, {49, 49}}};
-  return {std::move(content), "bench-crowd", players, Habit::play};
+  return {std::move(content), "bench-crowd", players, Behaviour::play};
 }
 
 /// A crowd that fills four cells in five, whose spell hits all within 8 cells of its target.
@@ -48,16 +48,17 @@ Arena areas(int players) {
   content.blueprints.at("bench-crowd").world.spawn.areas = {{{0, 0}, {side, side}}};
   content.skills.at(102).kind = combat::SkillKind::area;
   content.skills.at(102).radius = 8;
-  return {std::move(content), "bench-crowd", players, Habit::play};
+  return {std::move(content), "bench-crowd", players, Behaviour::play};
 }
 
-/// Open ground, with the players on `stand` and the monsters on `lair`.
-content::Bundle ground(grid::Map map, grid::Area stand, grid::Area lair, int monsters) {
+/// Open ground, with the players on `player_area` and the monsters on `monster_area`.
+content::Bundle ground(grid::Map map, grid::Area player_area, grid::Area monster_area,
+                       int monsters) {
   content::Bundle content = sample_content();
   content::Blueprint& blueprint = content.blueprints.at("bench-crowd");
   blueprint.map = std::make_shared<const grid::Map>(std::move(map));
-  blueprint.world.spawn.areas = {stand};
-  blueprint.world.monsters.front().spawn.areas = {lair};
+  blueprint.world.spawn.areas = {player_area};
+  blueprint.world.monsters.front().spawn.areas = {monster_area};
   blueprint.world.monsters.front().count = monsters;
   return content;
 }
@@ -66,7 +67,7 @@ content::Bundle ground(grid::Map map, grid::Area stand, grid::Area lair, int mon
 Arena idle_monsters(int monsters) {
   const grid::Map map({{0, 0}, {255, 255}});
   return {ground(map, {{0, 0}, {0, 0}}, {{30, 30}, {255, 255}}, monsters), "bench-crowd", 1,
-          Habit::stand};
+          Behaviour::stand};
 }
 
 /// Every monster notices a player across a wall that has no gap.
@@ -75,7 +76,7 @@ Arena walled_off(int monsters) {
   grid::Map map({{0, -20}, {length, 20}});
   for (int x = 0; x <= length; ++x) map.set_wall({x, 1});
   return {ground(map, {{0, 0}, {length, 0}}, {{0, 2}, {length, 7}}, monsters), "bench-crowd",
-          length / 2, Habit::stand};
+          length / 2, Behaviour::stand};
 }
 
 /// Players in rows shoot down across open ground. An arrow flies for five seconds.
@@ -84,12 +85,12 @@ Arena arrows(int in_flight) {
   const grid::Map map({{0, 0}, {2 * players, 63}});
   content::Bundle content = ground(map, {{0, 63}, {2 * players, 63}}, {}, 0);
   content.skills.at(101).range = 50;
-  return {std::move(content), "bench-crowd", players, Habit::shoot};
+  return {std::move(content), "bench-crowd", players, Behaviour::shoot};
 }
 
-/// Times one part of each tick, or both.
-void run_ticks(benchmark::State& state, Scene scene, bool times_rules) {
-  Arena arena = scene(state.range());
+/// Times the encoding of each tick, and also its rules if `times_rules` is set.
+void run_ticks(benchmark::State& state, MakeArena make_arena, bool times_rules) {
+  Arena arena = make_arena(state.range());
   double bytes = 0;
   for ([[maybe_unused]] auto _ : state) {
     state.PauseTiming();
@@ -102,16 +103,16 @@ void run_ticks(benchmark::State& state, Scene scene, bool times_rules) {
   state.counters["bytes"] = {bytes, benchmark::Counter::kAvgIterations};
 }
 
-void tick(benchmark::State& state, Scene scene) {
-  run_ticks(state, scene, true);
+void tick(benchmark::State& state, MakeArena make_arena) {
+  run_ticks(state, make_arena, true);
 }
 
-void frames(benchmark::State& state, Scene scene) {
-  run_ticks(state, scene, false);
+void frames(benchmark::State& state, MakeArena make_arena) {
+  run_ticks(state, make_arena, false);
 }
 
-void snapshot(benchmark::State& state, Scene scene) {
-  Arena arena = scene(state.range());
+void snapshot(benchmark::State& state, MakeArena make_arena) {
+  Arena arena = make_arena(state.range());
   int turn = 0;
   for ([[maybe_unused]] auto _ : state) {
     capnp::MallocMessageBuilder message;
@@ -121,14 +122,14 @@ void snapshot(benchmark::State& state, Scene scene) {
   }
 }
 
-void checkpoint(benchmark::State& state, Scene scene) {
-  Arena arena = scene(state.range());
+void checkpoint(benchmark::State& state, MakeArena make_arena) {
+  Arena arena = make_arena(state.range());
   for ([[maybe_unused]] auto _ : state) benchmark::DoNotOptimize(arena.machine().save());
   state.counters["bytes"] = arena.machine().save().size();
 }
 
-void restore(benchmark::State& state, Scene scene) {
-  Arena arena = scene(state.range());
+void restore(benchmark::State& state, MakeArena make_arena) {
+  Arena arena = make_arena(state.range());
   const Bytes saved = arena.machine().save();
   room::Registry kinds;
   kinds.add(arena.machine().kind());
@@ -140,7 +141,7 @@ void restore(benchmark::State& state, Scene scene) {
 
 /// A tick with one call, in a service that has this many records.
 void service_call(benchmark::State& state) {
-  Arena arena(scripted_content(), "ledger", 0, Habit::stand);
+  Arena arena(scripted_content(), "ledger", 0, Behaviour::stand);
   const auto call_of = [](const char* name, std::int64_t number) {
     room::Call call;
     call.message = {name, value::from_json(number)};

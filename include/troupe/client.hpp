@@ -1,226 +1,254 @@
 #pragma once
 
+// The C++ client, for bots and tests. It plays rooms of any kind.
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
 #include <memory>
+#include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
-#include "bots/answers.hpp"
-#include "bots/clock.hpp"
-#include "bots/dialer.hpp"
-#include "bots/messages.hpp"
-#include "bots/outbox.hpp"
-#include "bots/udp_transport.hpp"
-#include "room/kept_scenes.hpp"
+#include "schema/protocol.capnp.h"
 #include "troupe/grid.hpp"
+#include "troupe/value.hpp"
 #include "troupe/wire.hpp"
+
+namespace boost::asio {
+class io_context;  // NOLINT(readability-identifier-naming)
+namespace ssl {
+class context;  // NOLINT(readability-identifier-naming)
+}
+}  // namespace boost::asio
 
 namespace troupe::bots {
 
+using Clock = std::chrono::steady_clock;
+using Time = Clock::time_point;
+using TimeSpan = Clock::duration;
+
+/// The certificate authorities that a client trusts.
+using TrustStore = std::shared_ptr<boost::asio::ssl::context>;
+
+/// Loads the authorities in a PEM file, or the system's if no file is given. Throws
+/// std::invalid_argument if they cannot be read.
+TrustStore load_trust_store(const std::string& file = {});
+
+/// The transport to a gateway. With `udp`, a client logs in over TLS and then moves to UDP.
+enum class Scheme : std::uint8_t { tcp, websocket, udp };
+
+/// The address of a node to which a client can connect.
+struct Gateway {
+  std::string host;
+  std::uint16_t port = 0;
+  Scheme scheme = Scheme::tcp;
+  TrustStore tls;  ///< Null for a connection without TLS.
+
+  friend bool operator==(const Gateway&, const Gateway&) = default;
+};
+
+/// Reads a list of addresses, separated by commas. Each is `HOST:PORT`, alone or after `tls://`,
+/// `udp://`, `ws://` or `wss://`. An IPv6 host is in brackets. `authorities` is passed to
+/// load_trust_store(). Throws std::invalid_argument.
+std::vector<Gateway> parse_gateways(const std::string& list, const std::string& authorities = {});
+
+/// Returns the address in the form that parse_gateways() reads.
+std::string to_string(const Gateway& gateway);
+
+/// Where and as whom a client logs in, and how long it waits.
 struct ClientOptions {
-  /// Tried in turn, from the first. Those that the cluster names serve too.
+  /// They are tried in turn, from the first. A resume also uses those that the cluster names.
   std::vector<Gateway> gateways;
-  std::string guest;  ///< The account's name, unless there is a token.
-  std::string token;
-  /// Asks to be sent each large scene only once. The listener gets a `scene` each time all the
-  /// same.
+  std::string guest;  ///< The account's name. It is used only if there is no token.
+  std::string token;  ///< A login token.
+  /// Asks the node to send each large scene only once. The listener still gets every `scene`.
   bool keeps_scenes = true;
 
-  TimeSpan ping_after = std::chrono::seconds(1);     ///< Of silence from the gateway.
-  TimeSpan ping_timeout = std::chrono::seconds(3);   ///< Then it resumes elsewhere.
-  TimeSpan login_timeout = std::chrono::seconds(5);  ///< For each dial, and each login or resume.
-  TimeSpan udp_pause = std::chrono::seconds(30);     ///< On TCP, after UDP has fallen silent.
-  TimeSpan patience = std::chrono::seconds(30);      ///< How long it keeps trying.
+  /// The client pings a gateway that has been silent for this long.
+  TimeSpan ping_after = std::chrono::seconds(1);
+  /// If a ping has no answer in this time, the client resumes on another connection.
+  TimeSpan ping_timeout = std::chrono::seconds(3);
+  /// The time limit for each attempt to connect, and for each login or resume.
+  TimeSpan login_timeout = std::chrono::seconds(5);
+  /// After UDP has stopped working, the client uses TLS for this long before it tries UDP again.
+  TimeSpan udp_pause = std::chrono::seconds(30);
+  /// How long the client keeps trying to log in or resume.
+  TimeSpan patience = std::chrono::seconds(30);
 };
 
 /// Why a connection or a login ended.
 struct Ending {
-  std::string reason;  ///< A goodbye's, or one of those below.
-  std::string detail;  ///< For people.
+  std::string reason;  ///< The reason in the node's `goodbye`, or one of those below.
+  std::string detail;  ///< An explanation for people to read.
 
+  /// The connection broke, or the gateway stopped answering.
   static constexpr const char* connection_lost = "connectionLost";
+  /// No gateway answered the first login.
   static constexpr const char* unreachable = "unreachable";
+  /// The gateway sent something that is not a message.
   static constexpr const char* unreadable = "unreadable";
 };
 
-/// One login to a cluster, for rooms of any kind. It numbers, keeps and resends inputs, and when
-/// a connection is lost it resumes on any gateway it knows. Inputs that a crash has undone are sent
-/// again too. It lives on the thread of its loop.
-class Client : private Dialer::Listener {
+/// The result of a message to the room's script, or of a call to a service.
+struct Answer {
+  /// The refusal of a message or a call that may have run, but whose answer will never come.
+  static constexpr const char* lost = "answerLost";
+
+  std::uint32_t input = 0;    ///< What `Client::send` returned, or 0 for a call.
+  std::uint32_t request = 0;  ///< What `Client::call` returned, or 0 for a message.
+  Value value;
+  std::string refusal;  ///< Empty unless the game or the server refused it.
+};
+
+/// What happens to the inputs that a room does not have after a `joined`. Inputs are named by their
+/// sequence numbers.
+struct Recovery {
+  /// These were acknowledged, but a crash undid them. They are sent again.
+  std::vector<std::uint32_t> repeated;
+  /// How many other inputs a crash undid, which cannot be sent again.
+  std::size_t lost = 0;
+  /// These had no result yet, and are dropped because the room fell back to an older checkpoint.
+  std::vector<std::uint32_t> cancelled;
+};
+
+/// One player's login to a cluster. When the connection is lost, the client resumes on any gateway
+/// that it knows, and sends again the inputs that the room does not have, also after a crash. Use
+/// it only on the thread that runs its loop.
+class Client {
  public:
-  /// The refusal of an input that was under way when its room fell back to an older checkpoint.
+  /// The refusal of an input that was in flight when its room fell back to an older checkpoint.
   static constexpr const char* rewound = "rewound";
 
-  /// Its functions may call the client, but not destroy it.
+  /// Receives the client's events. Its functions may call the client, but must not destroy it.
   class Listener {
    public:
-    /// Every message but those of another room or an older epoch, once the client has noted it.
+    /// Gets each message from the node, after the client has updated its own state. Messages of
+    /// another room or of an older epoch are left out.
     virtual void on_message(wire::ServerMessage::Reader message) = 0;
-    /// The client will try to resume. A request that was not answered is forgotten.
+    /// The connection is lost, and the client will try to resume. Unanswered requests are dropped.
     virtual void on_disconnect(const Ending& ending) = 0;
     /// The login is over, or could not be made.
     virtual void on_end(const Ending& ending) = 0;
-    /// The player is seated again. It comes just before the acknowledgement that follows `joined`.
+    /// Called just before `on_message` gets the `ack` that follows a `joined`.
     virtual void on_recovery(const Recovery& /*recovery*/) {}
     /// The room has refused an input that had a result already. `on_message` does not get this.
     virtual void on_repeated_refusal(std::uint32_t /*input*/) {}
-    /// The one result of a `send` or a `call`. It comes before `on_message` gets what caused it.
+    /// Called once for each `send` and `call`, before `on_message` gets the message that caused it.
     virtual void on_answer(const Answer& /*answer*/) {}
 
    protected:
     ~Listener() = default;
   };
 
-  /// Starts to log in.
+  /// Starts to log in. The loop and the listener must outlive the client.
   Client(boost::asio::io_context& loop, ClientOptions options, Listener& listener, Time now);
   Client(const Client&) = delete;
   Client& operator=(const Client&) = delete;
-  virtual ~Client() = default;
+  ~Client();
 
-  /// Pings, retries and sends what was held back. Call it about ten times a second.
+  /// Sends pings and waiting inputs, and checks the timeouts. Call it about ten times a second.
   void update(Time now);
 
-  /// Requests return the number that the answer will carry, or 0 unless `online()`.
-  /// The server takes one of these at a time: wait until the client is not `busy()`.
+  // A request returns the number that its answer will carry, or 0 if the client is not `online()`.
+  // The server takes only one of these five at a time, so wait until the client is not `busy()`.
   std::uint32_t list_rooms(std::uint64_t after = 0);
   std::uint32_t create(const std::string& name, const std::string& blueprint = {});
   std::uint32_t join(const std::string& name, const std::string& blueprint = {});
   std::uint32_t join(std::uint64_t room);
   std::uint32_t leave();
-  /// The backend's ticket, for a room that needs one. It goes with each create and join until one
-  /// succeeds.
-  void set_ticket(std::string ticket) { ticket_ = std::move(ticket); }
-  /// These two may be sent at any time.
+
+  // These three requests may be sent at any time.
   std::uint32_t ping();
+  /// Asks for a fresh snapshot of the room.
   std::uint32_t resync();
-  /// Asks a service, at any time. `on_answer` gets the result, which is `Answer::lost` if the
-  /// connection ends first.
+  /// Calls a service. `on_answer` gets the result, which is `Answer::lost` if the connection ends
+  /// first.
   std::uint32_t call(const std::string& address, const std::string& name, const Value& value = {});
 
-  /// Inputs return their number, or 0 if the player is in no room or too many are waiting.
-  /// `fill` writes the Input of the room's kind.
+  /// Sets the backend's ticket, for a room that requires one. It is sent with each create and join
+  /// until one succeeds.
+  void set_ticket(std::string ticket);
+
+  // An input returns its sequence number, or 0 if the player is in no room or too many inputs are
+  // waiting. Inputs are sent no faster than a gateway allows by default.
+
+  /// Sends an input. `fill` writes the Input struct of the room's kind.
   std::uint32_t play(const std::function<void(capnp::AnyPointer::Builder)>& fill);
   std::uint32_t chat(const std::string& text);
-  /// A message for the room's script. `on_answer` gets the result, which is `notInRoom` if the
-  /// stay ends first.
+  /// Sends a message to the room's script. `on_answer` gets the result, which is the refusal
+  /// `notInRoom` if the player leaves first.
   std::uint32_t send(const std::string& name, const Value& value = {});
 
   /// Closes the connection and resumes, as if it had broken.
-  void reconnect() { lose_connection({Ending::connection_lost, "closed by the client"}); }
+  void reconnect();
 
-  bool online() const { return state_ == State::online; }
-  bool is_on_udp() const { return is_on_udp_; }
-  bool ended() const { return state_ == State::ended; }
-  /// A request is unanswered, or the player is on its way into a room.
-  bool busy() const { return pending_request_ != 0 || joined_follows_; }
-  const std::string& account() const { return account_; }
-  std::uint32_t player() const { return player_; }
-  /// 0 outside a room. It stays while the client resumes.
-  std::uint64_t room() const { return room_; }
-  std::uint32_t epoch() const { return epoch_; }
-  /// The length of a tick in the last room that it entered, without rounding.
-  TimeSpan tick() const { return tick_; }
-  /// The last one that it sent a login to.
-  const Gateway& gateway() const { return gateway_; }
-  std::size_t unacknowledged() const { return outbox_.size(); }
-  std::uint64_t bytes_received() const { return bytes_received_; }
+  /// Whether the client is logged in and connected.
+  bool online() const;
+  /// Whether the connection has moved to UDP.
+  bool is_on_udp() const;
+  /// Whether the login is over.
+  bool ended() const;
+  /// Whether a create, join, leave or list is unanswered, or the player is on its way into a room.
+  bool busy() const;
+  const std::string& account() const;
+  /// The player's object id.
+  std::uint32_t player() const;
+  /// The room's id, or 0 outside a room. It does not change while the client resumes.
+  std::uint64_t room() const;
+  std::uint32_t epoch() const;
+  /// The exact length of a tick in the room that the player entered last.
+  TimeSpan tick() const;
+  /// The gateway to which the client last sent a login.
+  const Gateway& gateway() const;
+  /// How many inputs the room has not acknowledged yet.
+  std::size_t unacknowledged() const;
+  std::uint64_t bytes_received() const;
 
  private:
-  enum class State : std::uint8_t { dialing, logging_in, online, ended };
-  /// Inputs go out only when `seated`: the room's acknowledgement says where to go on from.
-  enum class Seating : std::uint8_t { awaiting_joined, awaiting_ack, seated };
+  class Impl;
 
-  // client_connection.cpp
-  void connect_if_due();
-  void log_in(Dialer::Opened connection);
-  void keep_alive();
-  void on_open() override;
-  void on_failed_dial(const Gateway& gateway, const std::string& cause) override;
-  void on_bytes(ByteSpan bytes) override;
-  void on_closed(const std::string& cause) override;
-  void on_welcome(wire::Welcome::Reader welcome);
-  void try_udp(wire::UdpOffer::Reader offer);
-  void move_to_udp();
-  void close_transports();
-  void on_goodbye(wire::Goodbye::Reader goodbye);
-  void learn(capnp::List<wire::Address>::Reader addresses);
-  void lose_connection(const Ending& ending);
-  bool gives_up(const Ending& ending);
-  void end(const Ending& ending);
-  void transmit(ByteSpan message);
-
-  // client.cpp
-  void receive(ByteSpan packed);
-  void receive_kept_scene(wire::KeptScene::Reader scene);
-  bool note(wire::ServerMessage::Reader message);
-  bool on_joined(wire::Joined::Reader joined);
-  void on_ack(std::uint32_t number);
-  bool on_refusal(wire::ServerMessage::Reader message);
-  void on_left(wire::Left::Reader left);
-  bool on_answer(wire::ServerMessage::Reader message);
-  void void_inputs(const char* refusal);
-  bool is_current(wire::RoomData::Reader data) const;
-  std::uint32_t ask(const MessageWriter& compose);
-  std::uint32_t ask_alone(const MessageWriter& compose);
-  std::uint32_t ask_to_enter(const MessageWriter& compose);
-  std::uint32_t add_input(bool is_chat, const std::function<void(wire::Input::Builder)>& fill);
-  void release_inputs();
-
-  boost::asio::io_context& loop_;
-  ClientOptions options_;
-  Listener& listener_;
-
-  State state_ = State::dialing;
-  GatewayList gateways_;
-  Dialer dialer_{loop_, gateways_, *this};
-  Gateway gateway_;
-  std::unique_ptr<Transport> transport_;
-  std::unique_ptr<UdpTransport> offered_udp_;
-  bool is_on_udp_ = false;
-  Time udp_paused_until_;
-  net::MessageSplitter splitter_;
-  bool was_answered_ = false;  // A gateway has said something in this login.
-  std::uint64_t bytes_received_ = 0;
-
-  Time now_;
-  Time state_since_;
-  Time offline_since_;
-  Time heard_at_;
-  Time spoke_at_;
-  std::optional<Time> pinged_at_;
-  TimeSpan heartbeat_{};
-
-  std::string account_;
-  Bytes resume_secret_;
-  std::string ticket_;
-  std::uint32_t player_ = 0;
-  std::uint32_t last_request_ = 0;
-  std::uint32_t pending_request_ = 0;
-
-  std::uint64_t room_ = 0;
-  std::uint64_t last_left_ = 0;
-  std::uint32_t epoch_ = 0;
-  bool joined_follows_ = false;
-  std::uint32_t rewound_epoch_ = 0;
-  std::uint64_t stay_ = 0;
-  Seating seating_ = Seating::awaiting_joined;
-  TimeSpan tick_{};
-  room::KeptScenes<room::SharedScene> kept_scenes_{wire::KEPT_SCENE_COUNT};
-  room::SceneId scene_to_keep_ = 0;  // The id of the scene that comes next.
-  Outbox outbox_;
-  PendingAnswers answers_{[this](const Answer& answer) { listener_.on_answer(answer); }};
+  std::unique_ptr<Impl> impl_;
 };
 
-/// A scene's walls, in the form that the path finder takes.
-inline grid::Map map_of(const room::Terrain& terrain) {
-  const grid::Area bounds = terrain.bounds();
-  grid::Map map(bounds);
-  for (int y = bounds.min.y; y <= bounds.max.y; ++y) {
-    for (int x = bounds.min.x; x <= bounds.max.x; ++x) {
-      if (!terrain.is_floor({x, y})) map.set_wall({x, y});
-    }
-  }
-  return map;
-}
+/// A client's copy of a script's `state` and `view`, as JSON. It reads the snapshots and frames of
+/// a scripted room, a world or a battle.
+class ScriptMirror {
+ public:
+  /// Which of the two it keeps. A part that is not kept stays empty, and takes no time to apply.
+  struct Parts {
+    bool state;
+    bool view;
+  };
+
+  /// Starts empty. `kind` is the room's. In a room of any other kind, the mirror stays empty.
+  explicit ScriptMirror(std::string_view kind = {}, Parts parts = {true, true});
+  ScriptMirror(ScriptMirror&& other) noexcept;
+  ScriptMirror& operator=(ScriptMirror&& other) noexcept;
+  ~ScriptMirror();
+
+  /// Whether it can read rooms of its kind.
+  bool knows_kind() const;
+
+  // These three throw BadValue if the update is malformed or does not fit what came before.
+  void apply_snapshot(wire::RoomData::Reader snapshot);
+  void apply_frame(wire::RoomData::Reader frame);
+  /// Whether the frames since the last snapshot have led to the same state as this snapshot has.
+  bool matches(wire::RoomData::Reader snapshot) const;
+
+  const nlohmann::json& state() const;
+  const nlohmann::json& view() const;
+
+ private:
+  struct Impl;
+
+  std::unique_ptr<Impl> impl_;
+};
+
+/// Converts a scene's walls to the form that the path finder takes.
+grid::Map map_of(const room::Terrain& terrain);
 
 }  // namespace troupe::bots

@@ -5,12 +5,17 @@
 #include <algorithm>
 #include <utility>
 
+#include "bots/client_impl.hpp"
+#include "core/invariant.hpp"
 #include "room/encoding.hpp"
-#include "troupe/client.hpp"
 #include "troupe/reason.hpp"
 
 namespace troupe::bots {
 namespace {
+
+/// A first login that no node answers gives up sooner than a resume, because its address may be
+/// wrong.
+constexpr TimeSpan first_login_patience = std::chrono::seconds(3);
 
 net::udp::Key udp_key_of(capnp::Data::Reader bytes) {
   net::udp::Key key;
@@ -21,7 +26,8 @@ net::udp::Key udp_key_of(capnp::Data::Reader bytes) {
 
 }  // namespace
 
-Client::Client(boost::asio::io_context& loop, ClientOptions options, Listener& listener, Time now)
+Client::Impl::Impl(boost::asio::io_context& loop, ClientOptions options, Client::Listener& listener,
+                   Time now)
     : loop_(loop),
       options_(std::move(options)),
       listener_(listener),
@@ -32,41 +38,42 @@ Client::Client(boost::asio::io_context& loop, ClientOptions options, Listener& l
   connect_if_due();
 }
 
-void Client::update(Time now) {
+void Client::Impl::update(Time now) {
   outbox_.pass_time(now - std::exchange(now_, now));
   if (state_ == State::online) {
-    release_inputs();
+    send_due_inputs();
     keep_alive();
-  } else if (state_ == State::logging_in && now - state_since_ >= options_.login_timeout) {
+  } else if (state_ == State::logging_in && now - login_sent_at_ >= options_.login_timeout) {
     on_closed("no answer to the login");
   } else if (state_ == State::dialing) {
-    dialer_.give_up_dials_until(now - options_.login_timeout);
+    dialer_.fail_dials_started_by(now - options_.login_timeout);
   }
   connect_if_due();
 }
 
-// Only one connection at a time has the login, or each would replace the other.
-void Client::connect_if_due() {
+// Only one connection at a time may send the login, since a newer login replaces an older one.
+void Client::Impl::connect_if_due() {
   if (state_ != State::dialing) return;
   if (auto open = dialer_.take_open()) return log_in(std::move(*open));
   dialer_.dial_if_due(now_);
 }
 
-void Client::on_open() {
+void Client::Impl::on_open() {
   connect_if_due();
 }
 
-void Client::on_failed_dial(const Gateway& gateway, const std::string& cause) {
+void Client::Impl::on_failed_dial(const Gateway& gateway, const std::string& cause) {
   gateways_.on_failure(gateway, now_);
   if (state_ != State::dialing) return;
-  if (!gives_up({Ending::connection_lost, fmt::format("{}: {}", to_string(gateway), cause)})) {
+  if (!end_if_out_of_patience(
+          {Ending::connection_lost, fmt::format("{}: {}", to_string(gateway), cause)})) {
     connect_if_due();
   }
 }
 
-void Client::log_in(Dialer::Opened connection) {
+void Client::Impl::log_in(Dialer::Opened connection) {
   state_ = State::logging_in;
-  state_since_ = now_;
+  login_sent_at_ = now_;
   splitter_ = {};
   scene_to_keep_ = 0;
   gateway_ = std::move(connection.gateway);
@@ -75,7 +82,7 @@ void Client::log_in(Dialer::Opened connection) {
     message.setRequest(++last_request_);
     auto login = message.initLogin();
     login.setVersion(wire::PROTOCOL_VERSION);
-    login.setUdp(gateway().scheme == Scheme::udp);
+    login.setUdp(gateway_.scheme == Scheme::udp);
     login.setKeepsScenes(options_.keeps_scenes);
     auto ids = login.initKeptScenes(kept_scenes_.entries().size());
     for (unsigned i = 0; const auto& scene : kept_scenes_.entries()) ids.set(i++, scene.id);
@@ -84,7 +91,7 @@ void Client::log_in(Dialer::Opened connection) {
       resume.setAccount(account_);
       resume.setSecret(room::as_data(resume_secret_));
       resume.setRoom(room_);
-      resume.setLastLeft(last_left_);
+      resume.setLastLeft(last_left_room_);
     } else if (!options_.token.empty()) {
       login.setToken(options_.token);
     } else {
@@ -93,26 +100,28 @@ void Client::log_in(Dialer::Opened connection) {
   }));
 }
 
-// Only an unanswered ping ends a connection, so a pause of this process is not taken for silence.
-void Client::keep_alive() {
+// Only an unanswered ping ends a connection, so a pause of this process is not mistaken for a
+// silent gateway.
+void Client::Impl::keep_alive() {
   if (pinged_at_) {
     if (now_ - *pinged_at_ < options_.ping_timeout) return;
     if (is_on_udp_) udp_paused_until_ = now_ + options_.udp_pause;
     on_closed("no answer to a ping");
-  } else if (now_ - heard_at_ >= options_.ping_after || now_ - spoke_at_ >= heartbeat_ / 2) {
+  } else if (now_ - received_at_ >= options_.ping_after || now_ - sent_at_ >= heartbeat_ / 2) {
     pinged_at_ = now_;
-    ping();
+    send_request([](wire::ClientMessage::Builder message) { message.setPing(); });
   }
 }
 
-void Client::transmit(ByteSpan message) {
-  spoke_at_ = now_;
+void Client::Impl::transmit(ByteSpan message) {
+  check_invariant(transport_ != nullptr, "a client sends only while it has a connection");
+  sent_at_ = now_;
   transport_->send(message);
 }
 
-void Client::on_bytes(ByteSpan bytes) {
+void Client::Impl::on_bytes(ByteSpan bytes) {
   bytes_received_ += bytes.size();
-  heard_at_ = now_;
+  received_at_ = now_;
   pinged_at_.reset();
   was_answered_ = true;
   try {
@@ -123,17 +132,17 @@ void Client::on_bytes(ByteSpan bytes) {
     KJ_REQUIRE(fits, "a message is too long");
   } catch (const kj::Exception& error) {
     end({Ending::unreadable,
-         fmt::format("{}: {}", to_string(gateway()), error.getDescription().cStr())});
+         fmt::format("{}: {}", to_string(gateway_), error.getDescription().cStr())});
   }
   connect_if_due();
 }
 
-void Client::on_closed(const std::string& cause) {
-  lose_connection({Ending::connection_lost, fmt::format("{}: {}", to_string(gateway()), cause)});
+void Client::Impl::on_closed(const std::string& cause) {
+  lose_connection({Ending::connection_lost, fmt::format("{}: {}", to_string(gateway_), cause)});
   connect_if_due();
 }
 
-void Client::on_welcome(wire::Welcome::Reader welcome) {
+void Client::Impl::on_welcome(wire::Welcome::Reader welcome) {
   state_ = State::online;
   dialer_.stop();
   gateways_.on_welcome(gateway_);
@@ -141,12 +150,12 @@ void Client::on_welcome(wire::Welcome::Reader welcome) {
   player_ = welcome.getPlayer();
   resume_secret_ = copy_of(room::as_bytes(welcome.getResumeSecret()));
   heartbeat_ = std::chrono::milliseconds(welcome.getHeartbeatMs());
-  joined_follows_ = welcome.getRoom() != 0;
-  learn(welcome.getGateways());
+  expects_joined_ = welcome.getRoom() != 0;
+  learn_gateways(welcome.getGateways());
   if (welcome.hasUdp()) try_udp(welcome.getUdp());
 }
 
-void Client::try_udp(wire::UdpOffer::Reader in) {
+void Client::Impl::try_udp(wire::UdpOffer::Reader in) {
   UdpOffer offer{room::as_string(in.getHost()), in.getPort(), in.getConnection()};
   if (offer.host.empty()) offer.host = transport_->remote_address();
   offer.client_key = udp_key_of(in.getClientKey());
@@ -155,7 +164,7 @@ void Client::try_udp(wire::UdpOffer::Reader in) {
       std::make_unique<UdpTransport>(loop_, offer, std::max(udp_paused_until_, now_) - now_);
 }
 
-void Client::move_to_udp() {
+void Client::Impl::move_to_udp() {
   KJ_REQUIRE(offered_udp_ != nullptr, "the node moved to UDP without an offer");
   transmit(encode([](wire::ClientMessage::Builder message) { message.setMovedToUdp(); }));
   transport_->linger();
@@ -164,21 +173,21 @@ void Client::move_to_udp() {
   is_on_udp_ = true;
 }
 
-void Client::close_transports() {
+void Client::Impl::close_transports() {
   transport_.reset();
   offered_udp_.reset();
   is_on_udp_ = false;
 }
 
-void Client::on_goodbye(wire::Goodbye::Reader goodbye) {
+void Client::Impl::on_goodbye(wire::Goodbye::Reader goodbye) {
   const Ending ending{room::as_string(goodbye.getReason()), room::as_string(goodbye.getDetail())};
   if (!goodbye.getResumable() && ending.reason != reason::store_unavailable) return end(ending);
   gateways_.on_goodbye(gateway_);
-  learn(goodbye.getGateways());
+  learn_gateways(goodbye.getGateways());
   lose_connection(ending);
 }
 
-void Client::learn(capnp::List<wire::Address>::Reader addresses) {
+void Client::Impl::learn_gateways(capnp::List<wire::Address>::Reader addresses) {
   std::vector<Gateway> named;
   for (const auto address : addresses) {
     Gateway& each = named.emplace_back(gateway_);
@@ -188,9 +197,9 @@ void Client::learn(capnp::List<wire::Address>::Reader addresses) {
   gateways_.learn(named);
 }
 
-void Client::lose_connection(const Ending& ending) {
+void Client::Impl::lose_connection(const Ending& ending) {
   if (transport_ == nullptr) return;
-  const bool was_online = online();
+  const bool was_online = is_online();
   if (was_online) {
     offline_since_ = now_;
     gateways_.on_loss(gateway_, now_);
@@ -199,31 +208,33 @@ void Client::lose_connection(const Ending& ending) {
         ending.reason == reason::busy || ending.reason == reason::issuer_unavailable;
     gateways_.on_failure(gateway_, now_, is_busy);
   }
-  if (gives_up(ending)) return;
+  if (end_if_out_of_patience(ending)) return;
 
   close_transports();
   state_ = State::dialing;
   pinged_at_.reset();
-  pending_request_ = 0;
-  seating_ = Seating::awaiting_joined;
+  exclusive_request_ = 0;
+  room_state_ = RoomState::awaiting_joined;
   outbox_.lose_connection();
   answers_.refuse_calls(Answer::lost);
   if (was_online) listener_.on_disconnect(ending);
 }
 
-bool Client::gives_up(const Ending& ending) {
-  const bool none_answers = !was_answered_ && gateways_.have_all_failed();
-  if (!none_answers && now_ - offline_since_ < options_.patience) return false;
+bool Client::Impl::end_if_out_of_patience(const Ending& ending) {
+  const TimeSpan offline = now_ - offline_since_;
+  const bool is_unreachable =
+      !was_answered_ && offline >= first_login_patience && gateways_.have_all_failed_twice();
+  if (!is_unreachable && offline < options_.patience) return false;
   end(was_answered_ ? ending : Ending{Ending::unreachable, ending.detail});
   return true;
 }
 
-void Client::end(const Ending& ending) {
+void Client::Impl::end(const Ending& ending) {
   dialer_.stop();
   close_transports();
   state_ = State::ended;
   room_ = 0;
-  seating_ = Seating::awaiting_joined;
+  room_state_ = RoomState::awaiting_joined;
   answers_.refuse_calls(Answer::lost);
   answers_.resolve_messages(outbox_.next_number(), Answer::lost);
   listener_.on_end(ending);

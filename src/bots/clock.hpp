@@ -2,11 +2,9 @@
 
 #include <chrono>
 
-namespace troupe::bots {
+#include "troupe/client.hpp"
 
-using Clock = std::chrono::steady_clock;
-using Time = Clock::time_point;
-using TimeSpan = Clock::duration;
+namespace troupe::bots {
 
 inline TimeSpan from_seconds(double seconds) {
   return std::chrono::duration_cast<TimeSpan>(std::chrono::duration<double>(seconds));

@@ -5,12 +5,13 @@
 namespace troupe::bots {
 namespace {
 
-/// A dial has this long to itself, before the next address is tried beside it.
+/// If a dial has had no answer for this long, the next address is dialled in parallel.
 constexpr auto head_start = std::chrono::seconds(1);
 
 }  // namespace
 
-/// Each call to the dialer or its listener may destroy it, so that call comes last.
+/// One attempt to connect. A call to the dialer or its listener may destroy it, so such a call must
+/// be the last thing that a function does.
 struct Dialer::Dial final : Transport::Receiver {
   Dial(Dialer& owner, Gateway address, Time now)
       : dialer(owner),
@@ -46,14 +47,14 @@ Dialer::Dialer(boost::asio::io_context& loop, GatewayList& gateways, Listener& l
 Dialer::~Dialer() = default;
 
 void Dialer::dial_if_due(Time now) {
-  std::optional<Gateway> gateway = gateways_.take_working(now);
+  std::optional<Gateway> gateway = gateways_.take_preferred(now);
   if (!gateway && (dials_.empty() || now - dials_.back()->started_at >= head_start)) {
     gateway = gateways_.take_next(now);
   }
   if (gateway) dials_.push_back(std::make_unique<Dial>(*this, std::move(*gateway), now));
 }
 
-void Dialer::give_up_dials_until(Time started_at) {
+void Dialer::fail_dials_started_by(Time started_at) {
   while (!dials_.empty() && dials_.front()->started_at <= started_at) {
     fail(*dials_.front(), "no answer");
   }

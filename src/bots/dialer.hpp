@@ -7,11 +7,11 @@
 
 namespace troupe::bots {
 
-/// Opens connections to gateways. An address that swallows packets, as a private one does from
-/// outside, holds up neither the next one nor another try of the address that worked.
+/// Opens connections to gateways, several at a time if necessary. So an address that never answers,
+/// such as a private one, does not delay the others.
 class Dialer {
  public:
-  /// It gets `on_open` when `take_open` has a connection, and `on_bytes` and `on_closed` only from
+  /// `on_open` means that `take_open` has a connection. `on_bytes` and `on_closed` come only from
   /// the connection that was taken last.
   class Listener : public Transport::Receiver {
    public:
@@ -30,9 +30,9 @@ class Dialer {
   ~Dialer();
 
   void dial_if_due(Time now);
-  void give_up_dials_until(Time started_at);
+  void fail_dials_started_by(Time started_at);
 
-  /// The connection that was taken before must be closed by now.
+  /// Returns an open connection, if there is one. The caller must have closed the one before.
   std::optional<Opened> take_open();
 
   /// Closes the connections that were not taken.

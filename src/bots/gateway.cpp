@@ -1,4 +1,4 @@
-#include "bots/gateway.hpp"
+#include "troupe/client.hpp"
 
 #include <fmt/format.h>
 

@@ -11,15 +11,15 @@ constexpr std::size_t max_gateways = 256;
 
 }  // namespace
 
-GatewayList::GatewayList(const std::vector<Gateway>& given, std::size_t seed) : random_(seed) {
-  if (given.empty()) throw std::invalid_argument("a client needs a gateway");
-  for (const Gateway& gateway : given) {
-    if (find(gateway) == nullptr) entries_.push_back({.gateway = gateway, .is_given = true});
+GatewayList::GatewayList(const std::vector<Gateway>& configured, std::size_t seed) : random_(seed) {
+  if (configured.empty()) throw std::invalid_argument("a client needs a gateway");
+  for (const Gateway& gateway : configured) {
+    if (find(gateway) == nullptr) entries_.push_back({.gateway = gateway, .is_configured = true});
   }
 }
 
-std::optional<Gateway> GatewayList::take_working(Time now) {
-  return take(working_ ? find(*working_) : nullptr, now);
+std::optional<Gateway> GatewayList::take_preferred(Time now) {
+  return take(preferred_ ? find(*preferred_) : nullptr, now);
 }
 
 std::optional<Gateway> GatewayList::take_next(Time now) {
@@ -27,7 +27,7 @@ std::optional<Gateway> GatewayList::take_next(Time now) {
 }
 
 void GatewayList::on_welcome(const Gateway& gateway) {
-  working_ = gateway;
+  preferred_ = gateway;
   for (Entry& entry : entries_) {
     entry.due_at = Time::min();
     entry.backoff = {};
@@ -35,45 +35,46 @@ void GatewayList::on_welcome(const Gateway& gateway) {
 }
 
 void GatewayList::on_goodbye(const Gateway& gateway) {
-  if (!working_) working_ = gateway;
+  if (!preferred_) preferred_ = gateway;
 }
 
 void GatewayList::on_failure(const Gateway& gateway, Time now, bool is_busy) {
   Entry* entry = find(gateway);
   if (entry == nullptr) return;
-  entry->has_failed = true;
+  ++entry->failures;
   entry->due_at = now + (is_busy ? entry->backoff.next() : TimeSpan(retry_pause));
 }
 
-// A proxy has other nodes behind it, so it stays first. A node's own address goes last: a frozen
-// node still accepts TCP connections, and each would hold the login until its timeout.
+// A proxy has other nodes behind it, so it is tried first again. A node's own address is tried
+// last, because a frozen node still accepts TCP connections, and each login would wait for its
+// timeout.
 void GatewayList::on_loss(const Gateway& gateway, Time now) {
   Entry* entry = find(gateway);
-  if (entry == nullptr || !entry->is_named) return;
+  if (entry == nullptr || !entry->is_advertised) return;
   entry->due_at = now;
-  working_.reset();
+  preferred_.reset();
 }
 
-void GatewayList::learn(const std::vector<Gateway>& named) {
-  if (named.empty()) return;
+void GatewayList::learn(const std::vector<Gateway>& advertised) {
+  if (advertised.empty()) return;
   const auto is_gone = [&](const Entry& entry) {
-    return !entry.is_given && std::ranges::find(named, entry.gateway) == named.end();
+    return !entry.is_configured && std::ranges::find(advertised, entry.gateway) == advertised.end();
   };
   std::erase_if(entries_, is_gone);
-  for (const Gateway& gateway : named) {
+  for (const Gateway& gateway : advertised) {
     if (Entry* entry = find(gateway)) {
-      entry->is_named = true;
+      entry->is_advertised = true;
     } else if (entries_.size() < max_gateways) {
-      entries_.push_back({.gateway = gateway, .is_named = true});
+      entries_.push_back({.gateway = gateway, .is_advertised = true});
     }
   }
   const auto nodes = std::stable_partition(entries_.begin(), entries_.end(),
-                                           [](const Entry& entry) { return !entry.is_named; });
+                                           [](const Entry& entry) { return !entry.is_advertised; });
   std::shuffle(nodes, entries_.end(), random_);
 }
 
-bool GatewayList::have_all_failed() const {
-  return std::ranges::all_of(entries_, &Entry::has_failed);
+bool GatewayList::have_all_failed_twice() const {
+  return std::ranges::all_of(entries_, [](const Entry& entry) { return entry.failures >= 2; });
 }
 
 GatewayList::Entry* GatewayList::find(const Gateway& gateway) {

@@ -1,46 +1,49 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <random>
 #include <vector>
 
 #include "bots/backoff.hpp"
 #include "bots/clock.hpp"
-#include "bots/gateway.hpp"
+#include "troupe/client.hpp"
 
 namespace troupe::bots {
 
-/// Decides which gateway a client dials next, and when. It has those that the client was given, and
-/// those that the cluster named last. A gateway that was taken is not due again until it fails.
+/// Decides which gateway a client dials next, and when. It knows the gateways from the client's
+/// options, and those that the cluster named last. A gateway that was taken is not due again until
+/// it has failed.
 class GatewayList {
  public:
   /// Each seed gives its own order, so that the clients of a lost gateway spread over the others.
-  GatewayList(const std::vector<Gateway>& given, std::size_t seed);
+  GatewayList(const std::vector<Gateway>& configured, std::size_t seed);
 
-  /// The gateway that worked last, if it is due.
-  std::optional<Gateway> take_working(Time now);
-  /// The gateway that has been due for longest.
+  /// Takes the gateway that worked last, if it is due.
+  std::optional<Gateway> take_preferred(Time now);
+  /// Takes the gateway that has been due for longest.
   std::optional<Gateway> take_next(Time now);
 
   void on_welcome(const Gateway& gateway);
-  /// Until a gateway gives a welcome, the first that answers at all counts as working.
+  /// Until some gateway sends a `welcome`, the first one that answers at all is preferred.
   void on_goodbye(const Gateway& gateway);
   /// A dial or a login has failed.
   void on_failure(const Gateway& gateway, Time now, bool is_busy = false);
   /// A connection that was logged in has ended.
   void on_loss(const Gateway& gateway, Time now);
 
-  /// Replaces what the cluster named before, unless the list is empty.
-  void learn(const std::vector<Gateway>& named);
+  /// Replaces the gateways that the cluster named before, unless the list is empty.
+  void learn(const std::vector<Gateway>& advertised);
 
-  bool have_all_failed() const;
+  bool have_all_failed_twice() const;
 
  private:
   struct Entry {
     Gateway gateway;
-    bool is_given = false;
-    bool is_named = false;  ///< So it is one node's own address, and not a proxy in front of many.
-    bool has_failed = false;
+    bool is_configured = false;
+    /// The cluster named it, so it is a node's address and not a proxy.
+    bool is_advertised = false;
+    std::uint64_t failures = 0;
     Time due_at = Time::min();
     Backoff backoff;
   };
@@ -49,7 +52,7 @@ class GatewayList {
   static std::optional<Gateway> take(Entry* entry, Time now);
 
   std::vector<Entry> entries_;
-  std::optional<Gateway> working_;
+  std::optional<Gateway> preferred_;
   std::minstd_rand random_;
 };
 

@@ -31,13 +31,14 @@ void Histogram::add(std::uint64_t microseconds, std::uint64_t count) {
   max_us_ = std::max(max_us_, microseconds);
 }
 
-std::uint64_t Histogram::top_of(std::size_t bucket) const {
+std::uint64_t Histogram::upper_bound_of(std::size_t bucket) const {
   const std::size_t dropped = std::max<std::size_t>(bucket / per_doubling, 1) - 1;
   return std::min(max_us_, ((bucket - dropped * per_doubling + 1) << dropped) - 1);
 }
 
 Histogram& Histogram::operator+=(const Histogram& other) {
-  for (std::size_t i = 0; i < other.buckets_.size(); ++i) add(other.top_of(i), other.buckets_[i]);
+  for (std::size_t i = 0; i < other.buckets_.size(); ++i)
+    add(other.upper_bound_of(i), other.buckets_[i]);
   return *this;
 }
 
@@ -46,7 +47,7 @@ double Histogram::quantile_ms(double share) const {
   for (std::size_t i = 0; i < buckets_.size(); ++i) {
     seen += buckets_[i];
     if (seen > 0 && static_cast<double>(seen) >= share * static_cast<double>(count_)) {
-      return static_cast<double>(top_of(i)) / 1000;
+      return static_cast<double>(upper_bound_of(i)) / 1000;
     }
   }
   return 0;
@@ -55,7 +56,8 @@ double Histogram::quantile_ms(double share) const {
 void to_json(nlohmann::ordered_json& json, const Histogram& histogram) {
   json = nlohmann::ordered_json::array();
   for (std::size_t i = 0; i < histogram.buckets_.size(); ++i) {
-    if (histogram.buckets_[i] != 0) json.push_back({histogram.top_of(i), histogram.buckets_[i]});
+    if (histogram.buckets_[i] != 0)
+      json.push_back({histogram.upper_bound_of(i), histogram.buckets_[i]});
   }
 }
 

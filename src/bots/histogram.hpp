@@ -8,7 +8,8 @@
 
 namespace troupe::bots {
 
-/// Counts lengths of time to within 1%, from a microsecond up. Sums of histograms lose nothing.
+/// A histogram of durations from a microsecond up, accurate to 1%. Adding histograms loses no
+/// accuracy.
 class Histogram {
  public:
   void record(TimeSpan span);
@@ -16,16 +17,16 @@ class Histogram {
 
   std::uint64_t count() const { return count_; }
   double max_ms() const { return static_cast<double>(max_us_) / 1000; }
-  /// No less than the least time that `share` of the samples are within. 0 if there are none.
+  /// The duration within which this share of the samples lie, rounded up. It is 0 without samples.
   double quantile_ms(double share) const;
 
-  /// A list of [microseconds, count], each for the samples up to that time.
+  /// The JSON is a list of buckets, each as [upper bound in microseconds, count].
   friend void to_json(nlohmann::ordered_json& json, const Histogram& histogram);
   friend void from_json(const nlohmann::ordered_json& json, Histogram& histogram);
 
  private:
   void add(std::uint64_t microseconds, std::uint64_t count);
-  std::uint64_t top_of(std::size_t bucket) const;
+  std::uint64_t upper_bound_of(std::size_t bucket) const;
 
   std::vector<std::uint64_t> buckets_;
   std::uint64_t count_ = 0;

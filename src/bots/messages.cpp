@@ -4,9 +4,9 @@
 
 namespace troupe::bots {
 
-Bytes encode(const MessageWriter& compose) {
+Bytes encode(const MessageWriter& write) {
   room::StackBuilder<32> builder;
-  compose(builder.init<wire::ClientMessage>());
+  write(builder.init<wire::ClientMessage>());
   Bytes bytes;
   room::append_plain(bytes, builder.message());
   return bytes;

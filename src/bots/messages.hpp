@@ -14,7 +14,7 @@ inline constexpr std::size_t max_message_size = 64 << 20;
 /// Fills in a message.
 using MessageWriter = std::function<void(wire::ClientMessage::Builder)>;
 
-/// A message as a client sends it: its length, then itself, plain.
-Bytes encode(const MessageWriter& compose);
+/// Encodes a message as a client sends it: its length, and then the message, not packed.
+Bytes encode(const MessageWriter& write);
 
 }  // namespace troupe::bots

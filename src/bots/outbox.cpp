@@ -1,21 +1,34 @@
 #include "bots/outbox.hpp"
 
+#include <cmath>
 #include <iterator>
 #include <utility>
 
+#include "core/invariant.hpp"
+
 namespace troupe::bots {
 
-std::uint32_t Outbox::add(Bytes message, bool is_chat) {
-  inputs_.push_back({.message = std::move(message), .number = ++last_number_, .is_chat = is_chat});
+std::uint32_t Outbox::add(Bytes message, InputType type) {
+  check_invariant(!full(), "an input is added only to an outbox that has room");
+  inputs_.push_back({.message = std::move(message), .number = ++last_number_, .type = type});
   return last_number_;
 }
 
+double Outbox::cost_of(const Input& input) {
+  if (input.type == InputType::chat) return 1;
+  // A gateway counts only the body, and allows twice as much for a message to the script.
+  constexpr double envelope_bytes = 60;
+  const double bytes_per_message = input.type == InputType::message ? 128 : 64;
+  const double body_bytes = static_cast<double>(input.message.size()) - envelope_bytes;
+  return std::max(1.0, std::ceil(body_bytes / bytes_per_message));
+}
+
 void Outbox::acknowledge(std::uint32_t number) {
-  for (; size() > 0 && inputs_[tail_size_].number <= number; ++tail_size_) {
-    highest_acknowledged_ = std::max(highest_acknowledged_, inputs_[tail_size_].number);
+  for (; size() > 0 && inputs_[history_size_].number <= number; ++history_size_) {
+    highest_acknowledged_ = std::max(highest_acknowledged_, inputs_[history_size_].number);
     if (in_flight_ > 0) --in_flight_;
   }
-  for (; tail_size_ > max_tail; --tail_size_) {
+  for (; history_size_ > max_history; --history_size_) {
     forgotten_through_ = inputs_.front().number;
     inputs_.pop_front();
   }
@@ -29,7 +42,7 @@ bool Outbox::refuse(std::uint32_t number) {
 }
 
 void Outbox::pass_time(TimeSpan elapsed) {
-  allowance_ = std::min(burst, allowance_ + per_second * to_seconds(elapsed));
+  tokens_ = std::min(burst, tokens_ + per_second * to_seconds(elapsed));
 }
 
 Recovery Outbox::recover(std::uint32_t acknowledged, std::uint32_t rewound_epoch) {
@@ -41,15 +54,15 @@ Recovery Outbox::recover(std::uint32_t acknowledged, std::uint32_t rewound_epoch
   }
   if (acknowledged < highest_acknowledged_) {
     reported_through_ = std::max(reported_through_, highest_acknowledged_);
-    tail_size_ = in_flight_ = 0;
+    history_size_ = in_flight_ = 0;
   }
   acknowledge(acknowledged);
 
   std::deque<Input> to_send;
-  for (std::size_t i = tail_size_; i < inputs_.size(); ++i) {
+  for (std::size_t i = history_size_; i < inputs_.size(); ++i) {
     Input& input = inputs_[i];
     const bool is_undone = input.number <= highest_acknowledged_;
-    if (is_undone && input.is_chat) continue;
+    if (is_undone && input.type == InputType::chat) continue;
     if (input.first_epoch == 0 || input.first_epoch >= rewound_epoch) {
       if (is_undone) recovery.repeated.push_back(input.number);
       to_send.push_back(std::move(input));
@@ -61,14 +74,14 @@ Recovery Outbox::recover(std::uint32_t acknowledged, std::uint32_t rewound_epoch
     }
   }
   if (to_send.size() != size()) in_flight_ = 0;
-  inputs_.resize(tail_size_);
+  inputs_.resize(history_size_);
   std::ranges::move(to_send, std::back_inserter(inputs_));
   return recovery;
 }
 
 void Outbox::clear() {
   inputs_.clear();
-  tail_size_ = in_flight_ = 0;
+  history_size_ = in_flight_ = 0;
   highest_acknowledged_ = 0;
   forgotten_after_ = forgotten_through_ = last_number_;
 }

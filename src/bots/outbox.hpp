@@ -3,86 +3,85 @@
 #include <algorithm>
 #include <cstdint>
 #include <deque>
-#include <vector>
 
 #include "bots/clock.hpp"
+#include "troupe/client.hpp"
 #include "troupe/core.hpp"
 
 namespace troupe::bots {
 
-/// What becomes of the inputs that a room lacks when the player is seated in it again.
-struct Recovery {
-  /// They were acknowledged, and a crash undid them. They are sent again.
-  std::vector<std::uint32_t> repeated;
-  /// How many others a crash undid, which cannot be sent again.
-  std::size_t lost = 0;
-  /// They had no result yet, and must not be sent again.
-  std::vector<std::uint32_t> cancelled;
-};
-
-/// The inputs of one stay in a room: those that await an acknowledgement, and before them a tail
-/// of acknowledged ones, which a crash may undo. It lets them out no faster than a gateway allows.
+/// The inputs of one visit to a room. It keeps each input until the room acknowledges it, and then
+/// keeps a history, because a crash can undo acknowledged inputs. It sends no faster than a gateway
+/// allows.
 class Outbox {
  public:
-  // A gateway cuts off a client at 1,024 unacknowledged inputs, and at 100 messages a second with
-  // a burst of 300. The margin is for requests, and for a network that bunches messages.
+  enum class InputType : std::uint8_t { game, chat, message };
+
+  // By default, a gateway disconnects a client that has 1,024 unacknowledged inputs, or sends more
+  // than 100 messages a second after a burst of 300. These limits are lower, to leave room for
+  // requests and for a network that delivers several messages at once.
   static constexpr std::size_t max_in_flight = 200;
   static constexpr double per_second = 80;
   static constexpr double burst = 100;
   static constexpr std::size_t capacity = 512;
-  /// Over 3 s of inputs at the highest rate.
-  static constexpr std::size_t max_tail = 256;
+  /// How many acknowledged inputs are kept. That is over 3 s of inputs at the highest rate.
+  static constexpr std::size_t max_history = 256;
 
   bool full() const { return size() >= capacity; }
-  /// How many the room has yet to acknowledge.
-  std::size_t size() const { return inputs_.size() - tail_size_; }
+  /// How many inputs the room has not acknowledged yet.
+  std::size_t size() const { return inputs_.size() - history_size_; }
   std::uint32_t next_number() const { return last_number_ + 1; }
 
-  /// Takes the encoded input of `next_number()`, and returns that number.
-  std::uint32_t add(Bytes message, bool is_chat);
+  /// Queues an input that was encoded with `next_number()`, and returns that sequence number.
+  std::uint32_t add(Bytes message, InputType type);
 
-  /// Sends, in order, the inputs that may go now to a room in this epoch.
-  void release(std::uint32_t epoch, auto send) {
-    for (; in_flight_ < std::min(size(), max_in_flight) && allowance_ >= 1; --allowance_) {
-      Input& input = inputs_[tail_size_ + in_flight_++];
+  /// Sends the waiting inputs in order, as far as the limits allow, to a room in this epoch.
+  void send_due(std::uint32_t epoch, auto send) {
+    while (in_flight_ < std::min(size(), max_in_flight) && tokens_ >= 1) {
+      Input& input = inputs_[history_size_ + in_flight_++];
+      tokens_ -= cost_of(input);
       if (input.first_epoch == 0) input.first_epoch = epoch;
       send(ByteSpan(input.message));
     }
   }
 
   void acknowledge(std::uint32_t number);
-  /// Notes a refusal. Returns false if the input has had a result already.
+  /// Records a refusal. Returns false if the input has had a result already.
   bool refuse(std::uint32_t number);
+  /// Refills the rate limit.
   void pass_time(TimeSpan elapsed);
 
-  /// The connection is lost, and with it all that was in flight.
+  /// The inputs in flight were lost with the connection, so they count as unsent again.
   void lose_connection() { in_flight_ = 0; }
 
-  /// Takes the acknowledgement that follows `joined`, which can be lower than an earlier one.
+  /// Handles the `ack` that follows `joined`. After a crash, it can be lower than an earlier `ack`.
   Recovery recover(std::uint32_t acknowledged, std::uint32_t rewound_epoch);
 
-  /// The stay is over, which voids its inputs.
+  /// Forgets all inputs, because the visit is over.
   void clear();
 
  private:
   struct Input {
     Bytes message;
     std::uint32_t number = 0;
-    std::uint32_t first_epoch = 0;  // 0 until it is sent.
-    bool is_chat = false;
+    std::uint32_t first_epoch = 0;  // The room's epoch when the input was first sent, or 0.
+    InputType type = InputType::game;
     bool is_refused = false;
   };
 
-  std::deque<Input> inputs_;  // The tail, then those in flight, then those still to send.
-  std::size_t tail_size_ = 0;
+  /// How many messages the input counts as against a gateway's rate limit.
+  static double cost_of(const Input& input);
+
+  std::deque<Input> inputs_;  // The history, then the inputs in flight, then the unsent ones.
+  std::size_t history_size_ = 0;
   std::size_t in_flight_ = 0;
   std::uint32_t last_number_ = 0;
   std::uint32_t highest_acknowledged_ = 0;
-  std::uint32_t reported_through_ = 0;  // A result for a number up to this one is a repeat.
-  // The inputs after the first number and up to the second have fallen off the tail.
+  std::uint32_t reported_through_ = 0;  // Inputs up to here have had their result.
+  // The inputs after the first of these numbers, up to the second, were dropped from the history.
   std::uint32_t forgotten_after_ = 0;
   std::uint32_t forgotten_through_ = 0;
-  double allowance_ = burst;
+  double tokens_ = burst;
 };
 
 }  // namespace troupe::bots

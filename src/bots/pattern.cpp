@@ -84,7 +84,7 @@ FillPart value_at_path(const std::string& name, const json& argument) {
   };
 }
 
-/// `parts` has one for each entry of `shape`, in its order.
+/// `parts` has one function for each entry of `shape`, in the same order.
 FillPart table_of(const json& shape, std::vector<FillPart> parts) {
   return [shape, parts = std::move(parts)](const Context& context) -> Filled {
     Filled table(std::in_place, shape);

@@ -6,29 +6,29 @@
 #include <optional>
 #include <string>
 
-#include "bots/script_mirror.hpp"
+#include "troupe/client.hpp"
 #include "troupe/core.hpp"
 
 namespace troupe::bots {
 
-/// A JSON value in a workload, in which objects such as `{"$between": [1, 6]}` stand for parts
-/// that vary. docs/operate/bench.md lists them.
+/// A template for a JSON value in a workload. Objects such as `{"$between": [1, 6]}` are replaced
+/// each time that it is filled. docs/operate/bench.md lists them.
 class Pattern {
  public:
   struct Context {
     Random& random;
     const ScriptMirror& mirror;
     const std::string& account;
-    int count;  ///< How often the player has done this action in its stay.
+    int count;  ///< How often the player has performed this action during its visit.
   };
 
   /// Throws std::invalid_argument, which names the fault.
   explicit Pattern(const nlohmann::json& json = {});
 
-  /// None if a path leads to nothing in the player's view or the room's state.
+  /// Returns nothing if a path leads to nothing in the player's view or the room's state.
   std::optional<nlohmann::json> fill(const Context& context) const { return fill_(context); }
 
-  /// What `fill` reads of the mirror.
+  /// The parts of the mirror that `fill` reads.
   ScriptMirror::Parts needs() const { return needs_; }
 
  private:

@@ -3,85 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
-#include <nlohmann/json.hpp>
+#include <utility>
 
 namespace troupe::bots {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-double rounded(double value) {
-  return std::round(value * 100) / 100;
-}
-
-void write_counters(Json& json, const auto& counters, const auto& owner) {
-  for (const auto& [name, member] : counters) json[name] = owner.*member;
-}
-
-void read_counters(const Json& json, const auto& counters, auto& owner) {
-  for (const auto& [name, member] : counters) owner.*member = json.value(name, std::uint64_t{0});
-}
-
-Json json_of(const Sample& sample) {
-  return {{"second", rounded(sample.second)}, {"players", sample.players},
-          {"frames", rounded(sample.frames)}, {"p50_ms", rounded(sample.p50_ms)},
-          {"p99_ms", rounded(sample.p99_ms)}, {"lag_ms", rounded(sample.lag_ms)}};
-}
-
-Json json_of(const Search& search) {
-  Json trials = Json::array();
-  for (const Trial& trial : search.trials) {
-    trials.push_back({{"sessions", trial.sessions},
-                      {"p99_ms", rounded(trial.p99_ms)},
-                      {"verdict", trial.verdict}});
-  }
-  return {{"max_p99_ms", search.max_p99_ms},
-          {"most_sessions", search.max_sessions},
-          {"limited_by", search.limited_by},
-          {"trials", trials}};
-}
-
-Json json_of(const ServerCost& cost, const Report& report) {
-  const auto sessions = std::max<double>(1, report.outcomes.sessions);
-  const auto per_player = [&](double seconds) {
-    return rounded(report.per_session_second(seconds * 1e6));
-  };
-  Json of_each = Json::array();
-  for (const double seconds : cost.cpu_seconds_of_each) of_each.push_back(per_player(seconds));
-  return {{"cpu_us_per_player_second", per_player(cost.cpu_seconds)},
-          {"cpu_us_of_each_process", of_each},
-          {"added_kib_per_player", rounded(cost.added_kib / sessions)}};
-}
-
-Json json_of(const Histogram& latency) {
-  return {{"p50", rounded(latency.quantile_ms(0.5))},
-          {"p99", rounded(latency.quantile_ms(0.99))},
-          {"max", rounded(latency.max_ms())},
-          {"samples", latency.count()}};
-}
-
-Json json_of(const std::map<std::string, ActionCounts>& actions) {
-  Json json = Json::object();
-  for (const auto& [label, counts] : actions) {
-    json[label] = {
-        {"sent", counts.sent}, {"accepted", counts.accepted}, {"refusals", counts.refusals}};
-  }
-  return json;
-}
-
-// A report of version 0.1.0 has none of these.
-void read_actions(const Json& json, Report& report) {
-  if (!json.contains("actions")) return;
-  for (const auto& [label, in] : json.at("actions").items()) {
-    ActionCounts& counts = report.outcomes.actions[label];
-    in.at("sent").get_to(counts.sent);
-    in.at("accepted").get_to(counts.accepted);
-    in.at("refusals").get_to(counts.refusals);
-  }
-  json.at("not_done").get_to(report.not_done);
-  json.at("totals").at("call_latency_us").get_to(report.traffic.call_latency);
-}
 
 std::string latency_of(const Histogram& latency) {
   if (latency.count() == 0) return "no inputs while measuring";
@@ -103,7 +28,7 @@ void Report::merge(const Report& other) {
   outcomes += other.outcomes;
   not_done.insert(other.not_done.begin(), other.not_done.end());
 
-  // A second keeps no histogram, so it shows the worst generator's times.
+  // A sample has no histogram, so a merged one shows the times of the worst generator.
   timeline.resize(std::max(timeline.size(), other.timeline.size()));
   for (std::size_t i = 0; i < other.timeline.size(); ++i) {
     const Sample& theirs = other.timeline[i];
@@ -112,67 +37,6 @@ void Report::merge(const Report& other) {
             ours.frames + theirs.frames,          std::max(ours.p50_ms, theirs.p50_ms),
             std::max(ours.p99_ms, theirs.p99_ms), std::max(ours.lag_ms, theirs.lag_ms)};
   }
-}
-
-void to_json(Json& json, const Report& report) {
-  const Traffic& traffic = report.traffic;
-  json = {
-      {"workload", report.workload},
-      {"seconds", rounded(report.seconds)},
-      {"join_seconds", rounded(report.join_seconds)},
-      {"all_in_seconds", report.all_in_seconds ? Json(rounded(*report.all_in_seconds)) : Json()},
-      {"logins_per_second", rounded(report.logins_per_second())}};
-  for (const auto& [name, member] : flow_counters) {
-    json[fmt::format("{}_per_second", name)] = rounded(report.per_session_second(traffic.*member));
-  }
-  json["latency_ms"] = json_of(traffic.latency);
-  json["call_latency_ms"] = json_of(traffic.call_latency);
-  json["longest_gap_ms"] = rounded(to_seconds(traffic.longest_gap) * 1000);
-  json["stalls"] = traffic.stalls;
-  write_counters(json, outcome_counters, report.outcomes);
-  json["errors"] = report.outcomes.error_count();
-  json["error_reasons"] = report.outcomes.errors;
-  json["refusals"] = report.outcomes.refusals;
-  json["actions"] = json_of(report.outcomes.actions);
-  json["not_done"] = report.not_done;
-  json["generator_lag_ms"] = rounded(traffic.lag.max_ms());
-  json["generator_overloaded"] = report.generator_overloaded();
-  write_counters(json["events"], event_counters, traffic);
-  if (report.server) json["server"] = json_of(*report.server, report);
-  if (report.search) json["search"] = json_of(*report.search);
-
-  json["timeline"] = Json::array();
-  for (const Sample& sample : report.timeline) json["timeline"].push_back(json_of(sample));
-  json["totals"] = {{"session_seconds", report.session_seconds},
-                    {"latency_us", traffic.latency},
-                    {"call_latency_us", traffic.call_latency},
-                    {"lag_us", traffic.lag}};
-  write_counters(json["totals"], flow_counters, traffic);
-}
-
-void from_json(const Json& json, Report& report) {
-  json.at("workload").get_to(report.workload);
-  json.at("seconds").get_to(report.seconds);
-  json.at("join_seconds").get_to(report.join_seconds);
-  if (const Json all_in = json.value("all_in_seconds", Json()); !all_in.is_null()) {
-    report.all_in_seconds = all_in.get<double>();
-  }
-  report.traffic.longest_gap = from_seconds(json.at("longest_gap_ms").get<double>() / 1000);
-  read_counters(json, outcome_counters, report.outcomes);
-  json.at("error_reasons").get_to(report.outcomes.errors);
-  json.at("refusals").get_to(report.outcomes.refusals);
-  read_counters(json.at("events"), event_counters, report.traffic);
-  for (const Json& sample : json.at("timeline")) {
-    report.timeline.push_back({sample.at("second"), sample.at("players"), sample.at("frames"),
-                               sample.at("p50_ms"), sample.at("p99_ms"), sample.at("lag_ms")});
-  }
-
-  const Json& totals = json.at("totals");
-  totals.at("session_seconds").get_to(report.session_seconds);
-  totals.at("latency_us").get_to(report.traffic.latency);
-  totals.at("lag_us").get_to(report.traffic.lag);
-  read_counters(totals, flow_counters, report.traffic);
-  read_actions(json, report);
 }
 
 std::vector<std::pair<std::string, std::string>> text_summary(const Report& report) {

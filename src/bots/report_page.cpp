@@ -41,18 +41,18 @@ struct Line {
   std::vector<std::pair<double, double>> points;
 };
 
-/// From 0 to a round number, in at most five steps.
+/// An axis from 0 to a round number, in at most five steps.
 struct Axis {
   double step = 1;
   int steps = 1;
 
-  explicit Axis(double most) {
-    if (most <= 0) return;
-    const double power = std::pow(10, std::floor(std::log10(most / 5)));
+  explicit Axis(double max_value) {
+    if (max_value <= 0) return;
+    const double power = std::pow(10, std::floor(std::log10(max_value / 5)));
     for (const double factor : {10, 5, 2, 1}) {
-      if (most <= 5 * factor * power) step = factor * power;
+      if (max_value <= 5 * factor * power) step = factor * power;
     }
-    steps = static_cast<int>(std::ceil(most / step));
+    steps = static_cast<int>(std::ceil(max_value / step));
   }
 
   double place(double value, double from, double to) const {
@@ -66,43 +66,43 @@ std::string escaped(std::string text) {
   return text;
 }
 
-std::string draw_axes(const Axis& across, const Axis& up, const char* x_label) {
+std::string draw_axes(const Axis& x_axis, const Axis& y_axis, const char* x_label) {
   std::string svg = fmt::format(R"(<text x="{}" y="{}" text-anchor="middle">{}</text>)",
                                 (plot_left + plot_right) / 2, plot_bottom + 36, x_label);
-  for (int i = 0; i <= across.steps; ++i) {
+  for (int i = 0; i <= x_axis.steps; ++i) {
     svg += fmt::format(R"(<text x="{:.1f}" y="{}" text-anchor="middle">{:g}</text>)",
-                       across.place(i * across.step, plot_left, plot_right), plot_bottom + 18,
-                       i * across.step);
+                       x_axis.place(i * x_axis.step, plot_left, plot_right), plot_bottom + 18,
+                       i * x_axis.step);
   }
-  for (int i = 0; i <= up.steps; ++i) {
+  for (int i = 0; i <= y_axis.steps; ++i) {
     svg += fmt::format(R"(<line x1="{0}" x2="{1}" y1="{2:.1f}" y2="{2:.1f}"/>)"
                        R"(<text x="{0}" y="{2:.1f}" dx="-8" dy="4" text-anchor="end">{3:g}</text>)",
-                       plot_left, plot_right, up.place(i * up.step, plot_bottom, plot_top),
-                       i * up.step);
+                       plot_left, plot_right, y_axis.place(i * y_axis.step, plot_bottom, plot_top),
+                       i * y_axis.step);
   }
   return svg;
 }
 
 std::string draw_plot(const char* title, const char* x_label, const std::vector<Line>& lines) {
-  double most_x = 0;
-  double most_y = 0;
+  double max_x = 0;
+  double max_y = 0;
   for (const Line& line : lines) {
     for (const auto& [x, y] : line.points) {
-      most_x = std::max(most_x, x);
-      most_y = std::max(most_y, y);
+      max_x = std::max(max_x, x);
+      max_y = std::max(max_y, y);
     }
   }
-  const Axis across(most_x);
-  const Axis up(most_y);
+  const Axis x_axis(max_x);
+  const Axis y_axis(max_y);
 
   std::string legend;
-  std::string svg = draw_axes(across, up, x_label);
+  std::string svg = draw_axes(x_axis, y_axis, x_label);
   for (std::size_t i = 0; i < lines.size(); ++i) {
     legend += fmt::format(R"(<span style="color:{}">{}</span>)", line_colours.at(i), lines[i].name);
     svg += fmt::format(R"(<polyline stroke="{}" points=")", line_colours.at(i));
     for (const auto& [x, y] : lines[i].points) {
-      svg += fmt::format("{:.1f},{:.1f} ", across.place(x, plot_left, plot_right),
-                         up.place(y, plot_bottom, plot_top));
+      svg += fmt::format("{:.1f},{:.1f} ", x_axis.place(x, plot_left, plot_right),
+                         y_axis.place(y, plot_bottom, plot_top));
     }
     svg += R"("/>)";
   }
@@ -129,7 +129,8 @@ Line by_percentile(const Histogram& latency) {
 
 std::string draw_search(const Search& search) {
   Line p99{"p99"};
-  for (const Trial& trial : search.trials) p99.points.emplace_back(trial.sessions, trial.p99_ms);
+  for (const SearchRun& search_run : search.runs)
+    p99.points.emplace_back(search_run.sessions, search_run.p99_ms);
   std::ranges::sort(p99.points);
   const Line bound{"bound", {{0, search.max_p99_ms}, {p99.points.back().first, search.max_p99_ms}}};
   return draw_plot("Latency against players, ms", "players", {p99, bound});

@@ -20,28 +20,30 @@ const char* verdict_on(const Report& report, double max_p99_ms) {
 
 }  // namespace
 
-Report search_capacity(int most, double max_p99_ms,
+Report search_capacity(int max_sessions, double max_p99_ms,
                        const std::function<std::optional<Report>(int sessions)>& run) {
   Search search{.max_p99_ms = max_p99_ms, .limited_by = "--sessions"};
   Report best;
   int& good = search.max_sessions;
-  int bad = most + 1;
+  int bad = max_sessions + 1;
 
-  // It doubles from a small load, so that a weak server is never buried, and then bisects.
-  for (int sessions = (most + 7) / 8; bad - good > std::max(1, bad > most ? 0 : good / 20);
-       sessions = bad > most ? std::min(most, 2 * good) : (good + bad) / 2) {
+  // The load starts small and doubles, so that a weak server is not overwhelmed. After the first
+  // run that misses the bound, the search bisects.
+  for (int sessions = (max_sessions + 7) / 8;
+       bad - good > std::max(1, bad > max_sessions ? 0 : good / 20);
+       sessions = bad > max_sessions ? std::min(max_sessions, 2 * good) : (good + bad) / 2) {
     const std::optional<Report> report = run(sessions);
     if (!report) {
       search.limited_by = "an interruption";
       break;
     }
     const std::string verdict = verdict_on(*report, max_p99_ms);
-    search.trials.push_back({sessions, report->p99_ms(), verdict});
+    search.runs.push_back({sessions, report->p99_ms(), verdict});
     if (verdict == bound_met || good == 0) best = *report;
     (verdict == bound_met ? good : bad) = sessions;
     if (verdict != bound_met) search.limited_by = verdict;
   }
-  if (search.trials.empty()) throw std::runtime_error("interrupted before the first result");
+  if (search.runs.empty()) throw std::runtime_error("interrupted before the first result");
   best.search = search;
   return best;
 }

@@ -10,25 +10,26 @@
 #include <utility>
 
 #include "bots/bot.hpp"
+#include "bots/not_done.hpp"
 #include "bots/processes.hpp"
-#include "bots/verdict.hpp"
 #include "room/input.hpp"
 
 namespace troupe::bots {
 namespace {
 
-constexpr TimeSpan beat = std::chrono::milliseconds(1);
+constexpr TimeSpan step_period = std::chrono::milliseconds(1);
 constexpr TimeSpan sample_period = std::chrono::seconds(1);
-constexpr TimeSpan hurried_leave = std::chrono::seconds(2);
-constexpr int max_handlers_per_beat = 2000;
-constexpr int usual_at_once = 256;
-constexpr TimeSpan storm_patience = std::chrono::seconds(30);
+constexpr TimeSpan time_to_leave_if_interrupted = std::chrono::seconds(2);
+constexpr int max_handlers_per_step = 2000;
+constexpr int default_concurrent_joins = 256;
+constexpr TimeSpan login_storm_timeout = std::chrono::seconds(30);
 constexpr std::size_t max_samples = 24 * 3600;
 
-bool has_its_answer(const Bot* bot) {
+bool has_finished_joining(const Bot* bot) {
   return bot->has_played() || bot->is_turned_away() || bot->is_done();
 }
 
+/// Runs all the bots on one thread, through the phases of a run: join, warm up, measure and leave.
 class Swarm {
  public:
   explicit Swarm(const RunOptions& options) : options_(options) {}
@@ -39,27 +40,27 @@ class Swarm {
     report_.join_seconds = to_seconds(now_ - started_at_);
     play_until("warming up", now_ + options_.warm_up);
     measure(before);
-    tally_.outcomes.turned_away = std::ranges::count_if(bots_, &Bot::is_turned_away);
+    stats_.outcomes.turned_away = std::ranges::count_if(bots_, &Bot::is_turned_away);
     leave();
-    tally_.players_without_udp = std::ranges::count_if(bots_, &Bot::lacks_udp);
-    if (std::cmp_equal(tally_.outcomes.sessions, options_.sessions)) {
-      report_.all_in_seconds = to_seconds(tally_.last_entry - started_at_);
+    stats_.players_without_udp = std::ranges::count_if(bots_, &Bot::lacks_udp);
+    if (std::cmp_equal(stats_.outcomes.sessions, options_.sessions)) {
+      report_.all_in_seconds = to_seconds(stats_.last_first_join - started_at_);
     }
     report_.workload = options_.workload.name;
-    report_.outcomes = tally_.outcomes;
-    report_.not_done = work_not_done(tally_, options_.verify);
-    return {report_, tally_.rewards};
+    report_.outcomes = stats_.outcomes;
+    report_.not_done = work_not_done(stats_, options_.verify);
+    return {report_, stats_.rewards};
   }
 
  private:
   // One bot goes first, so that a wrong address or workload is one error and not thousands.
   void join() {
-    Bot& scout = add_bot();
-    while (!has_its_answer(&scout) && !options_.interrupted()) step("joining");
-    if (scout.is_done()) throw std::runtime_error("cannot play: " + scout.failure());
+    Bot& first = add_bot();
+    while (!has_finished_joining(&first) && !options_.interrupted()) step("joining");
+    if (first.is_done()) throw std::runtime_error("cannot play: " + first.failure());
 
     const Time ramp_start = now_;
-    const int concurrent_joins = options_.concurrent_joins.value_or(usual_at_once);
+    const int concurrent_joins = options_.concurrent_joins.value_or(default_concurrent_joins);
     std::vector<const Bot*> joining;
     do {
       while (std::ssize(joining) < concurrent_joins && std::ssize(bots_) < options_.sessions &&
@@ -67,26 +68,27 @@ class Swarm {
         joining.push_back(&add_bot());
       }
       step("joining");
-      const bool waits_for_all = options_.concurrent_joins &&
-                                 now_ - std::max(ramp_start, tally_.last_entry) < storm_patience;
+      const bool waits_for_all =
+          options_.concurrent_joins &&
+          now_ - std::max(ramp_start, stats_.last_first_join) < login_storm_timeout;
       std::erase_if(joining, [&](const Bot* bot) {
-        return has_its_answer(bot) && !(waits_for_all && bot->is_turned_away());
+        return has_finished_joining(bot) && !(waits_for_all && bot->is_turned_away());
       });
-    } while (goes_on() && (!joining.empty() || std::ssize(bots_) < options_.sessions));
+    } while (should_continue() && (!joining.empty() || std::ssize(bots_) < options_.sessions));
   }
 
   void measure(const ProcessUsage& before_logins) {
-    take_traffic();
+    collect_traffic();
     measuring_ = true;
     const Time start = now_;
     const ProcessUsage at_start = process_usage(options_.server_pids);
     play_until("measuring", options_.length == TimeSpan{} ? Time::max() : start + options_.length);
     const ProcessUsage at_end = process_usage(options_.server_pids);
-    take_traffic();
+    collect_traffic();
     measuring_ = false;
 
     report_.seconds = to_seconds(now_ - start);
-    report_.session_seconds = report_.seconds * static_cast<double>(tally_.outcomes.sessions);
+    report_.session_seconds = report_.seconds * static_cast<double>(stats_.outcomes.sessions);
     if (!options_.server_pids.empty()) {
       report_.server = {at_end.cpu_seconds - at_start.cpu_seconds,
                         at_end.resident_kib - before_logins.resident_kib};
@@ -96,8 +98,9 @@ class Swarm {
   }
 
   void leave() {
-    for (Bot& bot : bots_) bot.retire();
-    const Time deadline = now_ + (options_.interrupted() ? hurried_leave : options_.time_to_leave);
+    for (Bot& bot : bots_) bot.stop();
+    const Time deadline =
+        now_ + (options_.interrupted() ? time_to_leave_if_interrupted : options_.time_to_leave);
     next_sample_at_ = Time::max();
     const Time combat_deadline = deadline + std::chrono::milliseconds(room::max_leave_delay_ms);
     const auto has_time = [&] {
@@ -107,21 +110,22 @@ class Swarm {
     while (!wakes_.empty() && has_time()) step("leaving");
     for (Bot& bot : bots_) bot.fail("couldNotLeave");
     // These inputs were due while measuring, and a stall at the very end shows only in them.
-    report_.traffic.latency += tally_.traffic.latency;
-    report_.traffic.call_latency += tally_.traffic.call_latency;
+    report_.traffic.latency += stats_.traffic.latency;
+    report_.traffic.call_latency += stats_.traffic.call_latency;
   }
 
-  bool goes_on() const { return !wakes_.empty() && !options_.interrupted(); }
+  bool should_continue() const { return !wakes_.empty() && !options_.interrupted(); }
 
   void play_until(const char* phase, Time end) {
-    while (now_ < end && goes_on()) step(phase);
+    while (now_ < end && should_continue()) step(phase);
   }
 
-  // It sleeps on the clock and never on the sockets, or the server would pay for waking it.
+  // It sleeps until a time and never waits on the sockets, because the server's CPU time would then
+  // include waking this process.
   void step(const char* phase) {
-    std::this_thread::sleep_until(now_ + beat);
+    std::this_thread::sleep_until(now_ + step_period);
     now_ = Clock::now();
-    for (int handled = 0; handled < max_handlers_per_beat && loop_.poll_one() > 0;) ++handled;
+    for (int handled = 0; handled < max_handlers_per_step && loop_.poll_one() > 0;) ++handled;
     wake_bots(Clock::now());
     if (now_ >= next_sample_at_) take_sample(phase);
   }
@@ -130,19 +134,19 @@ class Swarm {
     while (!wakes_.empty() && wakes_.top().first <= now) {
       const auto [due, bot] = wakes_.top();
       wakes_.pop();
-      if (due != bot->wake_at()) continue;  // It was woken early, and has a newer entry.
-      tally_.traffic.lag.record(Clock::now() - due);
+      if (due != bot->wake_at()) continue;  // A stale entry.
+      stats_.traffic.lag.record(Clock::now() - due);
       bot->wake(now);
     }
   }
 
-  void take_traffic() {
-    if (measuring_) report_.traffic += tally_.traffic;
-    this_second_ += std::exchange(tally_.traffic, {});
+  void collect_traffic() {
+    if (measuring_) report_.traffic += stats_.traffic;
+    this_second_ += std::exchange(stats_.traffic, {});
   }
 
   void take_sample(const char* phase) {
-    take_traffic();
+    collect_traffic();
     const Traffic traffic = std::exchange(this_second_, {});
     const double seconds = to_seconds(now_ - next_sample_at_ + sample_period);
     next_sample_at_ = now_ + sample_period;
@@ -164,22 +168,22 @@ class Swarm {
                         .token = options_.tokens.empty() ? "" : options_.tokens.at(index)};
     std::ranges::rotate(login.gateways, login.gateways.begin() + index % login.gateways.size());
 
-    const auto [group_index, rank] = options_.workload.place_of(index);
+    const auto [group_index, index_in_group] = options_.workload.slot_of(index);
     const Group& group = options_.workload.groups[group_index];
-    const std::string room =
-        group.players_per_room == 0
-            ? group.blueprint
-            : fmt::format("{}-{}-{}", options_.prefix, group_index, rank / group.players_per_room);
-    Bot::Role role{std::move(login), group, room, seeds_.next(), options_.verify};
-    if (!options_.tickets.empty()) role.ticket = options_.tickets.at(index);
-    return bots_.emplace_back(loop_, std::move(role), tally_, wakes_);
+    const std::string room = group.players_per_room == 0
+                                 ? group.blueprint
+                                 : fmt::format("{}-{}-{}", options_.prefix, group_index,
+                                               index_in_group / group.players_per_room);
+    Bot::Options bot_options{std::move(login), group, room, seeds_.next(), options_.verify};
+    if (!options_.tickets.empty()) bot_options.ticket = options_.tickets.at(index);
+    return bots_.emplace_back(loop_, std::move(bot_options), stats_, wakes_);
   }
 
   const RunOptions& options_;
   boost::asio::io_context loop_{1};
   boost::asio::executor_work_guard<boost::asio::io_context::executor_type> keeps_loop_running_{
       loop_.get_executor()};
-  Tally tally_;
+  RunStats stats_;
   Random seeds_;
   std::deque<Bot> bots_;
   Bot::WakeQueue wakes_;

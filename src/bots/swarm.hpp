@@ -5,25 +5,26 @@
 #include <string>
 #include <vector>
 
-#include "bots/gateway.hpp"
 #include "bots/report.hpp"
 #include "bots/workload.hpp"
+#include "troupe/client.hpp"
 
 namespace troupe::bots {
 
+/// The settings of one run of simulated players.
 struct RunOptions {
   std::vector<Gateway> gateways;
   Workload workload;
   int sessions = 1;
-  /// How many may be joining at a time. When it is set, a player that is told `busy` keeps its
-  /// place, so that the run waits for all to get in.
+  /// How many players may be joining at a time. If it is set, a player that is told `busy` still
+  /// counts as joining, so that the run waits for all to get in.
   std::optional<int> concurrent_joins;
   TimeSpan ramp{};     ///< The logins are spread over this time.
-  TimeSpan warm_up{};  ///< Between the last join and measuring.
-  TimeSpan length{};   ///< Of the measuring. With 0, until it is interrupted.
+  TimeSpan warm_up{};  ///< The time between the last join and the start of measuring.
+  TimeSpan length{};   ///< How long to measure. 0 is until it is interrupted.
   TimeSpan time_to_leave = std::chrono::seconds(10);
   bool verify = false;
-  std::string prefix;                ///< Begins the names of guests and rooms.
+  std::string prefix;                ///< The start of the names of guests and rooms.
   std::vector<std::string> tokens;   ///< One for each session, or none for guests.
   std::vector<std::string> tickets;  ///< One for each session, or none.
   std::vector<int> server_pids;
@@ -34,7 +35,7 @@ struct RunOptions {
 
 struct RunResult {
   Report report;
-  decltype(Tally::rewards) rewards;
+  decltype(RunStats::rewards) rewards;
 };
 
 /// Plays the workload on this thread. Throws, with the cause, if the first bot cannot play.

@@ -11,6 +11,8 @@
 #include <functional>
 #include <utility>
 
+#include "bots/resolve.hpp"
+
 namespace troupe::bots {
 namespace {
 
@@ -19,29 +21,27 @@ using asio::ip::tcp;
 using boost::system::error_code;
 using Socket = asio::basic_stream_socket<tcp, asio::io_context::executor_type>;
 using TlsSocket = asio::ssl::stream<Socket>;
-template <class Below>
-using WebSocket = boost::beast::websocket::stream<Below, false>;
-using Shaken = std::function<void(error_code)>;
+template <class Inner>
+using WebSocket = boost::beast::websocket::stream<Inner, false>;
+using HandshakeHandler = std::function<void(error_code)>;
 
-// What differs between the kinds of stream.
+// These overloads hide the differences between the kinds of stream.
 
-void shake_hands(Socket& /*stream*/, const std::string& /*host*/, const Shaken& done) {
+void handshake(Socket& /*stream*/, const std::string& /*host*/, const HandshakeHandler& done) {
   done(error_code{});
 }
 
-void shake_hands(TlsSocket& stream, const std::string& host, const Shaken& done) {
-  error_code is_a_name;
-  asio::ip::make_address(host, is_a_name);
-  if (is_a_name) SSL_set_tlsext_host_name(stream.native_handle(), host.c_str());
+void handshake(TlsSocket& stream, const std::string& host, const HandshakeHandler& done) {
+  if (!is_ip_address(host)) SSL_set_tlsext_host_name(stream.native_handle(), host.c_str());
   if (SSL_set1_host(stream.native_handle(), host.c_str()) != 1)
     return done(asio::error::invalid_argument);
   stream.async_handshake(TlsSocket::client, done);
 }
 
-template <class Below>
-void shake_hands(WebSocket<Below>& stream, const std::string& host, const Shaken& done) {
+template <class Inner>
+void handshake(WebSocket<Inner>& stream, const std::string& host, const HandshakeHandler& done) {
   stream.binary(true);
-  shake_hands(stream.next_layer(), host, [&stream, host, done](error_code error) {
+  handshake(stream.next_layer(), host, [&stream, host, done](error_code error) {
     error ? done(error) : stream.async_handshake(host, "/", done);
   });
 }
@@ -50,12 +50,12 @@ void write_all(auto& stream, const Bytes& bytes, auto done) {
   asio::async_write(stream, asio::buffer(bytes), std::move(done));
 }
 
-template <class Below>
-void write_all(WebSocket<Below>& stream, const Bytes& bytes, auto done) {
+template <class Inner>
+void write_all(WebSocket<Inner>& stream, const Bytes& bytes, auto done) {
   stream.async_write(asio::buffer(bytes), std::move(done));
 }
 
-/// Lives until its last operation has ended.
+/// A connection over any kind of stream. Its handlers keep it alive until its last operation ends.
 template <class Stream>
 class Connection : public std::enable_shared_from_this<Connection<Stream>> {
  public:
@@ -64,14 +64,8 @@ class Connection : public std::enable_shared_from_this<Connection<Stream>> {
 
   void open(const Gateway& gateway) {
     host_ = gateway.host;
-    // The resolver works on one other thread, which a storm of connections would wait for.
-    error_code is_a_name;
-    const auto address = asio::ip::make_address(host_, is_a_name);
-    if (!is_a_name) {
-      return connect(tcp::resolver::results_type::create({address, gateway.port}, host_, ""));
-    }
-    resolver_.async_resolve(host_, std::to_string(gateway.port), tcp::resolver::numeric_service,
-                            then([this](const auto& endpoints) { connect(endpoints); }));
+    resolve(resolver_, host_, gateway.port,
+            then([this](const auto& endpoints) { connect(endpoints); }));
   }
 
   void send(ByteSpan bytes) {
@@ -94,7 +88,8 @@ class Connection : public std::enable_shared_from_this<Connection<Stream>> {
  private:
   Socket& socket() { return boost::beast::get_lowest_layer(stream_); }
 
-  /// A handler that takes the next step only if all is well.
+  /// Returns a handler that runs `step` if the operation succeeded and the connection is still in
+  /// use.
   auto then(auto step) {
     return [self = this->shared_from_this(), step](error_code error, const auto&... results) {
       if (self->receiver_ == nullptr) return;
@@ -106,7 +101,7 @@ class Connection : public std::enable_shared_from_this<Connection<Stream>> {
   void connect(const tcp::resolver::results_type& endpoints) {
     std::function<void(error_code, const tcp::endpoint&)> connected = then([this](const auto&) {
       socket().set_option(tcp::no_delay(true));
-      shake_hands(stream_, host_, then([this] { begin(); }));
+      handshake(stream_, host_, then([this] { begin(); }));
     });
     asio::async_connect(socket(), endpoints, std::move(connected));
   }
@@ -125,7 +120,7 @@ class Connection : public std::enable_shared_from_this<Connection<Stream>> {
                             }));
   }
 
-  // After a failed write the reader goes on, to the peer's last words and then the same failure.
+  // After a failed write, reading continues. It gets any `goodbye`, and then the same failure.
   void write() {
     if (!writable_ || waiting_.empty()) return;
     writable_ = false;
@@ -167,13 +162,13 @@ class StreamTransport final : public Transport {
   std::shared_ptr<Connection<Stream>> connection_;
 };
 
-template <class Below>
+template <class Inner>
 std::unique_ptr<Transport> dial_over(asio::io_context& loop, const Gateway& gateway,
                                      Transport::Receiver& receiver, auto&... trust) {
   if (gateway.scheme == Scheme::websocket) {
-    return std::make_unique<StreamTransport<WebSocket<Below>>>(loop, gateway, receiver, trust...);
+    return std::make_unique<StreamTransport<WebSocket<Inner>>>(loop, gateway, receiver, trust...);
   }
-  return std::make_unique<StreamTransport<Below>>(loop, gateway, receiver, trust...);
+  return std::make_unique<StreamTransport<Inner>>(loop, gateway, receiver, trust...);
 }
 
 }  // namespace

@@ -3,17 +3,13 @@
 #include <memory>
 #include <string>
 
-#include "bots/gateway.hpp"
+#include "troupe/client.hpp"
 #include "troupe/core.hpp"
-
-namespace boost::asio {
-class io_context;  // NOLINT(readability-identifier-naming)
-}
 
 namespace troupe::bots {
 
-/// One connection's stream of bytes. Destroying it closes the connection and ends the calls to
-/// its receiver, even from inside such a call.
+/// One connection's stream of bytes. Destroying it closes the connection, and its receiver gets no
+/// more calls. It may be destroyed from inside such a call.
 class Transport {
  public:
   class Receiver {
@@ -36,10 +32,12 @@ class Transport {
   /// The other side's IP address, once the connection is made.
   virtual std::string remote_address() const = 0;
 
-  /// Makes destroying it wait, in the background, until all that was sent is written.
+  /// After this, destroying the transport still lets the queued bytes be written, in the
+  /// background.
   virtual void linger() {}
 };
 
+/// Starts to connect to a gateway, over TCP, TLS or WebSocket.
 std::unique_ptr<Transport> dial(boost::asio::io_context& loop, const Gateway& gateway,
                                 Transport::Receiver& receiver);
 

@@ -6,11 +6,12 @@
 #include <boost/asio/steady_timer.hpp>
 
 #include "bots/messages.hpp"
+#include "bots/resolve.hpp"
 #include "net/udp/stream.hpp"
 
 namespace troupe::bots {
 
-/// Lives until its last operation has ended.
+/// The socket and the stream. Its handlers keep it alive until its last operation ends.
 class UdpTransport::Channel : public std::enable_shared_from_this<Channel> {
  public:
   Channel(boost::asio::io_context& loop, const UdpOffer& offer, TimeSpan delay)
@@ -19,16 +20,12 @@ class UdpTransport::Channel : public std::enable_shared_from_this<Channel> {
         timer_(loop),
         cipher_(offer.connection, offer.client_key, offer.node_key),
         hello_at_(Clock::now() + delay),
-        hurries_until_(hello_at_ + time_for_quick_hellos) {}
+        quick_hellos_until_(hello_at_ + time_for_quick_hellos) {}
 
   void open(const std::string& host, std::uint16_t port) {
-    Error is_a_name;
-    const auto address = boost::asio::ip::make_address(host, is_a_name);
-    if (!is_a_name) return begin({address, port});
-    resolver_.async_resolve(host, std::to_string(port), Udp::resolver::numeric_service,
-                            [self = shared_from_this()](Error error, const auto& found) {
-                              if (!error && !self->is_closed_) self->begin(*found.begin());
-                            });
+    resolve(resolver_, host, port, [self = shared_from_this()](Error error, const auto& found) {
+      if (!error && !self->is_closed_) self->begin(*found.begin());
+    });
   }
 
   void start(Receiver& receiver) {
@@ -83,7 +80,7 @@ class UdpTransport::Channel : public std::enable_shared_from_this<Channel> {
   void read() {
     auto on_read = [self = shared_from_this()](Error error, std::size_t size) {
       if (error == boost::asio::error::operation_aborted || !self->socket_.is_open()) return;
-      error ? self->note(error) : self->take(std::span(self->incoming_).first(size));
+      error ? self->on_error(error) : self->on_datagram(std::span(self->incoming_).first(size));
       if (self->socket_.is_open()) self->read();
       self->deliver();
       self->flush();
@@ -91,7 +88,7 @@ class UdpTransport::Channel : public std::enable_shared_from_this<Channel> {
     socket_.async_receive(boost::asio::buffer(incoming_), std::move(on_read));
   }
 
-  void take(std::span<std::uint8_t> datagram) {
+  void on_datagram(std::span<std::uint8_t> datagram) {
     const auto opened = cipher_.open(datagram);
     if (!opened) return;
     if (const auto* data = std::get_if<net::udp::Data>(&opened->body)) {
@@ -100,21 +97,21 @@ class UdpTransport::Channel : public std::enable_shared_from_this<Channel> {
     } else if (const auto* challenge = std::get_if<net::udp::Challenge>(&opened->body)) {
       token_ = challenge->token;
     } else if (std::holds_alternative<net::udp::Close>(opened->body)) {
-      ending_ = "the node closed the connection";
+      close_reason_ = "the node closed the connection";
     }
   }
 
-  void note(Error error) {
+  void on_error(Error error) {
     if (error == boost::asio::error::connection_refused && receiver_ != nullptr)
-      ending_ = "the node's UDP port is closed";
+      close_reason_ = "the node's UDP port is closed";
   }
 
   void deliver() {
     if (receiver_ == nullptr) return;
     if (!unread_.empty()) receiver_->on_bytes(unread_);
     unread_.clear();
-    if (ending_ != nullptr && receiver_ != nullptr)
-      std::exchange(receiver_, nullptr)->on_closed(ending_);
+    if (close_reason_ != nullptr && receiver_ != nullptr)
+      std::exchange(receiver_, nullptr)->on_closed(close_reason_);
   }
 
   void flush() {
@@ -122,11 +119,11 @@ class UdpTransport::Channel : public std::enable_shared_from_this<Channel> {
     const Time now = Clock::now();
     if (token_) transmit(net::udp::Response{*std::exchange(token_, std::nullopt)});
     if (now >= hello_at_) {
-      hello_at_ = now + (now < hurries_until_ ? quick_hello_period : slow_hello_period);
+      hello_at_ = now + (now < quick_hellos_until_ ? quick_hello_period : slow_hello_period);
       transmit(net::udp::Hello{});
     }
     while (const auto data = stream_.next(now)) transmit(*data);
-    const bool has_ended = ending_ != nullptr && receiver_ != nullptr;
+    const bool has_ended = close_reason_ != nullptr && receiver_ != nullptr;
     wake_by(has_ended ? now : std::min(hello_at_, stream_.deadline()));
   }
 
@@ -136,14 +133,14 @@ class UdpTransport::Channel : public std::enable_shared_from_this<Channel> {
     if (size == 0 || (!socket_.is_open() && !open_socket())) return;
     Error error;
     socket_.send(boost::asio::buffer(datagram.data(), size), 0, error);
-    note(error);
+    on_error(error);
     // This host's address may have changed. The next datagram then leaves from the new one.
     namespace errors = boost::asio::error;
     if (error && error != errors::would_block && error != errors::connection_refused)
       close_socket();
   }
 
-  // Most deadlines move on before they come, so a timer that is early is left as it is.
+  // Most deadlines are postponed before they come, so a timer that would fire early is not reset.
   void wake_by(Time time) {
     if (time >= wake_at_) return;
     wake_at_ = time;
@@ -164,10 +161,11 @@ class UdpTransport::Channel : public std::enable_shared_from_this<Channel> {
   net::udp::Stream stream_;
   Receiver* receiver_ = nullptr;
   Time hello_at_;
-  Time hurries_until_;
+  Time quick_hellos_until_;
   Time wake_at_ = Time::max();
-  std::optional<net::udp::ChallengeToken> token_;  ///< Of a challenge that is still to be answered.
-  const char* ending_ = nullptr;
+  /// The token of a challenge that is not answered yet.
+  std::optional<net::udp::ChallengeToken> token_;
+  const char* close_reason_ = nullptr;
   bool is_closed_ = false;
   Bytes unread_;
   std::array<std::uint8_t, net::udp::max_datagram_bytes> incoming_;

@@ -15,15 +15,15 @@ struct UdpOffer {
   net::udp::Key node_key{};
 };
 
-/// The client's side of docs/reference/udp.md. Until it is started, it tries to prove its address
-/// to the node, keeps what arrives, and reports no failure.
+/// The client's side of docs/reference/udp.md. Until `start`, it only tries to prove its address to
+/// the node. It buffers what arrives meanwhile, and reports no failure.
 class UdpTransport final : public Transport {
  public:
   /// The first hello waits for `delay`.
   UdpTransport(boost::asio::io_context& loop, const UdpOffer& offer, TimeSpan delay);
   ~UdpTransport() override;
 
-  /// The receiver is not called from within this.
+  /// Begins to deliver bytes. The receiver is never called from within this function.
   void start(Receiver& receiver);
 
   void send(ByteSpan bytes) override;

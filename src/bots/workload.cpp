@@ -14,10 +14,10 @@ namespace {
 
 constexpr double max_seconds = 1e6;
 
-/// Reads one object of the file, and knows which of its keys were asked for.
-class Fields {
+/// Reads one JSON object of the file. It remembers the keys that were read, to find unknown ones.
+class ObjectReader {
  public:
-  Fields(const nlohmann::json& object, std::string place)
+  ObjectReader(const nlohmann::json& object, std::string place)
       : object_(object), place_(std::move(place)) {
     if (!object.is_object()) fail("expected an object");
   }
@@ -53,17 +53,17 @@ class Fields {
   }
 
   template <class Item>
-  std::vector<Item> list(const std::string& key, Item (*read)(Fields&)) {
+  std::vector<Item> list(const std::string& key, Item (*read)(ObjectReader&)) {
     std::vector<Item> items;
     for (const auto& object : require<std::vector<nlohmann::json>>(key)) {
-      Fields fields(object, fmt::format("{}: {}[{}]", place_, key, items.size()));
+      ObjectReader fields(object, fmt::format("{}: {}[{}]", place_, key, items.size()));
       items.push_back(read(fields));
-      fields.refuse_the_rest();
+      fields.refuse_unknown_keys();
     }
     return items;
   }
 
-  void refuse_the_rest() const {
+  void refuse_unknown_keys() const {
     for (const auto& [key, value] : object_.items()) {
       if (known_.contains(key)) continue;
       fail(fmt::format("unknown key '{}'; the keys here are {}", key, fmt::join(known_, ", ")));
@@ -76,20 +76,20 @@ class Fields {
   std::set<std::string> known_;
 };
 
-Action::Verb read_verb(Fields& fields) {
-  using enum Action::Verb;
-  const std::map<std::string, Action::Verb> verbs{
+Action::Type read_type(ObjectReader& fields) {
+  using enum Action::Type;
+  const std::map<std::string, Action::Type> types{
       {"move", move}, {"travel", travel}, {"cast", cast}, {"deploy", deploy},
       {"chat", chat}, {"send", send},     {"call", call}};
   const auto name = fields.require<std::string>("do");
-  if (!verbs.contains(name)) {
+  if (!types.contains(name)) {
     fields.fail(
         fmt::format("'do' must be move, travel, cast, deploy, chat, send or call, not '{}'", name));
   }
-  return verbs.at(name);
+  return types.at(name);
 }
 
-Pattern read_pattern(Fields& fields, const std::string& key) {
+Pattern read_pattern(ObjectReader& fields, const std::string& key) {
   const nlohmann::json json = fields.get<nlohmann::json>(key).value_or(nullptr);
   try {
     return Pattern(json);
@@ -98,8 +98,8 @@ Pattern read_pattern(Fields& fields, const std::string& key) {
   }
 }
 
-void read_message(Fields& fields, Action& action) {
-  if (action.verb == Action::Verb::call) {
+void read_message(ObjectReader& fields, Action& action) {
+  if (action.type == Action::Type::call) {
     action.service = fields.require<std::string>("service");
     action.key = read_pattern(fields, "key");
     action.label += ' ' + action.service;
@@ -109,31 +109,31 @@ void read_message(Fields& fields, Action& action) {
   action.label += ' ' + action.name;
 }
 
-Action read_action(Fields& fields) {
+Action read_action(ObjectReader& fields) {
   Action action;
-  action.verb = read_verb(fields);
+  action.type = read_type(fields);
   action.label = fields.require<std::string>("do");
   action.period = from_seconds(1 / fields.number("per_second", 0.001, 60).value_or(1));
   action.times = fields.number("times", 1, 1e6);
-  if (action.verb == Action::Verb::cast) {
+  if (action.type == Action::Type::cast) {
     action.skills = fields.get<std::vector<std::uint32_t>>("skills").value_or(action.skills);
     action.range = fields.number("range", 0, 1000).value_or(action.range);
-  } else if (action.verb == Action::Verb::deploy) {
+  } else if (action.type == Action::Type::deploy) {
     if (const auto at = fields.get<std::array<int, 2>>("at")) action.at = {(*at)[0], (*at)[1]};
-  } else if (action.verb == Action::Verb::chat) {
+  } else if (action.type == Action::Type::chat) {
     action.text = fields.require<std::string>("text");
-  } else if (action.verb == Action::Verb::send || action.verb == Action::Verb::call) {
+  } else if (action.type == Action::Type::send || action.type == Action::Type::call) {
     read_message(fields, action);
   }
   return action;
 }
 
-Group read_group(Fields& fields) {
+Group read_group(ObjectReader& fields) {
   Group group{.blueprint = fields.require<std::string>("blueprint")};
   group.weight = static_cast<int>(fields.number("weight", 1, 1e4).value_or(1));
   group.players_per_room = static_cast<int>(fields.number("players_per_room", 1, 1e6).value_or(0));
-  if (const auto stay = fields.number("stay_seconds", 0, max_seconds))
-    group.stay = from_seconds(*stay);
+  if (const auto visit_length = fields.number("stay_seconds", 0, max_seconds))
+    group.visit_length = from_seconds(*visit_length);
   group.log_in_again = fields.get<bool>("log_in_again").value_or(false);
   group.actions = fields.list("actions", read_action);
   for (Action& action : group.actions) action.label = group.blueprint + ": " + action.label;
@@ -151,7 +151,7 @@ std::set<std::string> workloads_in(const std::filesystem::path& folder) {
 
 }  // namespace
 
-Workload::Place Workload::place_of(int player) const {
+Workload::GroupSlot Workload::slot_of(int player) const {
   int total = 0;
   for (const Group& group : groups) total += group.weight;
   int offset = player % total;
@@ -167,11 +167,11 @@ Workload parse_workload(const std::string& name, const std::string& json) {
   } catch (const nlohmann::json::exception& error) {
     throw std::invalid_argument(fmt::format("{}: {}", name, error.what()));
   }
-  Fields fields(root, name);
+  ObjectReader fields(root, name);
   Workload workload{.name = name};
   workload.seconds = fields.number("seconds", 0, max_seconds).value_or(workload.seconds);
   workload.groups = fields.list("groups", read_group);
-  fields.refuse_the_rest();
+  fields.refuse_unknown_keys();
   if (workload.groups.empty()) fields.fail("'groups' is empty");
   return workload;
 }

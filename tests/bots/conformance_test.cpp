@@ -2,15 +2,16 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 #include <kj/encoding.h>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <sstream>
 
 #include "bots/messages.hpp"
-#include "bots/script_mirror.hpp"
 #include "core/files.hpp"
 #include "room/encoding.hpp"
 #include "troupe/battle_mirror.hpp"
+#include "troupe/client.hpp"
 #include "troupe/world_mirror.hpp"
 
 namespace troupe::bots {

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "bots/gateway.hpp"
 #include "bots/messages.hpp"
+#include "troupe/client.hpp"
 
 namespace troupe::bots {
 

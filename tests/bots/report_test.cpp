@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <nlohmann/json.hpp>
+#include <tuple>
 
 #include "bots/search.hpp"
 #include "troupe/core.hpp"
@@ -48,6 +49,49 @@ TEST(Report, SurvivesItsJson) {
   EXPECT_EQ(nlohmann::ordered_json(json.get<Report>()), json);
 }
 
+TEST(Report, GivesItsStallsOnceAndMergesThem) {
+  Report report = report_with(3, 5, 77);
+  report.traffic.stalls = 4;
+  const nlohmann::ordered_json json = report;
+  const std::string text = json.dump();
+  EXPECT_EQ(json["stalls"], 4);
+  EXPECT_EQ(text.find("stalls"), text.rfind("stalls"));
+
+  report.merge(json.get<Report>());
+  EXPECT_EQ(report.traffic.stalls, 8);
+}
+
+TEST(Report, IsRefusedIfACounterIsMissing) {
+  const nlohmann::ordered_json whole = report_with(3, 5, 77);
+  for (const char* path : {"/lost_inputs", "/mismatches", "/stalls", "/udp_players",
+                           "/recovered_inputs", "/events/casts", "/totals/frames"}) {
+    const nlohmann::ordered_json::json_pointer key(path);
+    nlohmann::ordered_json json = whole;
+    ASSERT_EQ(json[key.parent_pointer()].erase(key.back()), 1) << path;
+    EXPECT_THROW(std::ignore = json.get<Report>(), nlohmann::json::out_of_range) << path;
+  }
+}
+
+TEST(Report, OfTheFirstReleaseLacksOnlyTheNewerKeys) {
+  auto json = nlohmann::ordered_json::parse(R"({
+    "workload": "rooms", "seconds": 1.0, "join_seconds": 0.1, "frames_per_second": 20.0,
+    "bytes_per_second": 900.0, "inputs_per_second": 1.0,
+    "latency_ms": {"p50": 25.0, "p99": 25.0, "max": 25.0, "samples": 2}, "longest_gap_ms": 51.0,
+    "sessions": 2, "turned_away": 0, "logins": 2, "settlements": 0, "disconnects": 0, "resumes": 0,
+    "lost_inputs": 1, "repeated_inputs": 0, "unsent_inputs": 0, "comparisons": 0, "mismatches": 0,
+    "errors": 0, "error_reasons": {}, "refusals": {}, "generator_lag_ms": 1.0,
+    "generator_overloaded": false, "events": {"casts": 2, "damage": 2, "deaths": 0, "respawns": 0},
+    "timeline": [], "totals": {"session_seconds": 2.0, "latency_us": [[25000, 2]],
+    "lag_us": [[1000, 40]], "frames": 40, "bytes": 1800, "inputs": 2}})");
+  const auto report = json.get<Report>();
+  EXPECT_EQ(report.outcomes.lost_inputs, 1);
+  EXPECT_EQ(report.traffic.frames, 40);
+  EXPECT_EQ(report.traffic.stalls, 0);
+
+  json.erase("lost_inputs");
+  EXPECT_THROW(std::ignore = json.get<Report>(), nlohmann::json::out_of_range);
+}
+
 TEST(Report, MergesByHistogramAndNotByAveragingPercentiles) {
   Report merged = report_with(10, 980, 10);
   merged.merge(report_with(30, 20, 500));
@@ -81,7 +125,7 @@ TEST(Search, FindsTheKneeWithinFivePercent) {
     EXPECT_LE(search.max_sessions, knee);
     EXPECT_GE(search.max_sessions, knee * 0.95);
     EXPECT_EQ(search.limited_by, "latency");
-    EXPECT_LE(search.trials.size(), 15);
+    EXPECT_LE(search.runs.size(), 15);
   }
 }
 

@@ -13,7 +13,7 @@ namespace {
 using testing::ElementsAre;
 using testing::Pair;
 
-TEST_F(SwarmTest, ASoundServerGetsACleanReportAndEveryBotLeaves) {
+TEST_F(SwarmTest, ACorrectServerGetsACleanReportAndEveryBotLeaves) {
   options.sessions = 3;
   const Report report = run().report;
 

@@ -47,7 +47,7 @@ TEST(Workload, DealsPlayersOutByWeight) {
   const Workload workload{.groups = {{.weight = 2}, {.weight = 1}}};
   std::string dealt;
   for (int player = 0; player < 6; ++player) {
-    const auto [group, rank] = workload.place_of(player);
+    const auto [group, rank] = workload.slot_of(player);
     dealt += "ab"[group] + std::to_string(rank);
   }
   EXPECT_EQ(dealt, "a0a1b0a2a3b1");

@@ -7,10 +7,10 @@
 #include <optional>
 #include <string>
 
-#include "bots/gateway.hpp"
 #include "cluster/support/postgres.hpp"
 #include "cluster/support/process.hpp"
 #include "cluster/support/relay.hpp"
+#include "troupe/client.hpp"
 
 namespace troupe::harness {
 

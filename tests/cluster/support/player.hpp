@@ -2,10 +2,10 @@
 
 #include <map>
 #include <memory>
+#include <nlohmann/json.hpp>
 #include <optional>
 #include <string>
 
-#include "bots/script_mirror.hpp"
 #include "cluster/support/inbox.hpp"
 #include "troupe/battle_mirror.hpp"
 #include "troupe/client.hpp"

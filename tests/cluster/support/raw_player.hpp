@@ -2,9 +2,9 @@
 
 #include <string>
 
-#include "bots/gateway.hpp"
 #include "bots/messages.hpp"
 #include "cluster/support/inbox.hpp"
+#include "troupe/client.hpp"
 
 namespace troupe::harness {
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <boost/asio/steady_timer.hpp>
+#include <nlohmann/json.hpp>
 
-#include "bots/script_mirror.hpp"
 #include "cluster/support/player.hpp"
 #include "failures/chaos/findings.hpp"
 #include "troupe/client.hpp"

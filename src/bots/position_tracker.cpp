@@ -1,66 +1,66 @@
-#include "bots/radar.hpp"
+#include "bots/position_tracker.hpp"
 
 #include "world/frame_decoder.hpp"
 
 namespace troupe::bots {
 
-/// Applies one frame to a radar, and counts its events.
-class Radar::Updater : public world::FrameDecoder<Updater> {
+/// Applies one frame to the positions, and counts its events.
+class PositionTracker::Updater : public world::FrameDecoder<Updater> {
  public:
-  Updater(Radar& radar, Traffic& seen) : radar_(radar), seen_(seen) {}
+  Updater(PositionTracker& positions, Traffic& seen) : positions_(positions), seen_(seen) {}
 
   std::uint64_t own_casts() const { return own_casts_; }
 
   void on_step(std::uint16_t who, grid::Direction direction) {
-    grid::Cell& cell = radar_.creatures_[who].cell;
+    grid::Cell& cell = positions_.creatures_[who].cell;
     cell = grid::neighbour(cell, direction);
   }
 
   void on_cast(std::uint16_t who, combat::SkillId /*skill*/) {
     ++seen_.casts;
-    if (who == radar_.own_) ++own_casts_;
+    if (who == positions_.own_) ++own_casts_;
   }
 
   void on_damage(std::uint16_t /*who*/, std::uint32_t /*amount*/) { ++seen_.damage; }
 
   void on_die(std::uint16_t who) {
     ++seen_.deaths;
-    radar_.creatures_[who].alive = false;
+    positions_.creatures_[who].alive = false;
   }
 
   void on_respawn(std::uint16_t who, grid::Cell cell) {
     ++seen_.respawns;
-    Creature& creature = radar_.creatures_[who];
+    Creature& creature = positions_.creatures_[who];
     creature.cell = cell;
     creature.alive = true;
   }
 
-  void on_leave(std::uint16_t who) { radar_.creatures_.erase(who); }
-  void on_creatures(Creatures creatures) { radar_.add(creatures); }
+  void on_leave(std::uint16_t who) { positions_.creatures_.erase(who); }
+  void on_creatures(Creatures creatures) { positions_.add(creatures); }
 
  private:
-  Radar& radar_;
+  PositionTracker& positions_;
   Traffic& seen_;
   std::uint64_t own_casts_ = 0;
 };
 
-void Radar::apply_scene(wire::world::Scene::Reader scene) {
+void PositionTracker::apply_scene(wire::world::Scene::Reader scene) {
   origin_ = {scene.getTerrain().getMinX(), scene.getTerrain().getMinY()};
 }
 
-void Radar::apply_snapshot(wire::world::Snapshot::Reader snapshot) {
+void PositionTracker::apply_snapshot(wire::world::Snapshot::Reader snapshot) {
   creatures_.clear();
   add(snapshot.getCreatures());
   own_ = snapshot.getOwn().getHandle();
 }
 
-std::uint64_t Radar::apply_frame(wire::world::Frame::Reader frame, Traffic& seen) {
+std::uint64_t PositionTracker::apply_frame(wire::world::Frame::Reader frame, Traffic& seen) {
   Updater updater(*this, seen);
   updater.decode(frame, origin_, own_);
   return updater.own_casts();
 }
 
-void Radar::add(capnp::List<wire::world::Creature>::Reader creatures) {
+void PositionTracker::add(capnp::List<wire::world::Creature>::Reader creatures) {
   for (const auto creature : creatures) {
     creatures_[creature.getHandle()] = {{creature.getX(), creature.getY()},
                                         creature.getId(),
@@ -68,12 +68,12 @@ void Radar::add(capnp::List<wire::world::Creature>::Reader creatures) {
   }
 }
 
-grid::Cell Radar::own_cell() const {
+grid::Cell PositionTracker::own_cell() const {
   const auto own = creatures_.find(own_);
   return own == creatures_.end() ? origin_ : own->second.cell;
 }
 
-std::uint32_t Radar::nearest(double range) const {
+std::uint32_t PositionTracker::nearest(double range) const {
   const grid::Cell from = own_cell();
   std::uint32_t found = 0;
   double nearest_squared = range * range;

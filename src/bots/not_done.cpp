@@ -1,4 +1,4 @@
-#include "bots/verdict.hpp"
+#include "bots/not_done.hpp"
 
 #include <fmt/format.h>
 
@@ -12,8 +12,8 @@
 namespace troupe::bots {
 namespace {
 
-/// After these refusals, the game's rules have not judged the action.
-bool is_before_the_rules(std::string_view refusal) {
+/// Whether a refusal means that the action never reached the game's rules.
+bool precedes_the_rules(std::string_view refusal) {
   static constexpr std::array reasons{reason::unknown_message,
                                       reason::bad_message,
                                       reason::script_error,
@@ -36,13 +36,15 @@ bool is_before_the_rules(std::string_view refusal) {
   return std::ranges::find(reasons, refusal) != reasons.end();
 }
 
-std::string fault_of(const ActionCounts& counts) {
+std::string problem_of(const ActionCounts& counts) {
   if (counts.sent == 0) {
-    return counts.obstacle.empty() ? "" : "none was sent, because " + counts.obstacle;
+    return counts.why_not_sent.empty() ? "" : "none was sent, because " + counts.why_not_sent;
   }
-  const auto is_unjudged = [](const auto& entry) { return is_before_the_rules(entry.first); };
+  const auto never_reached_rules = [](const auto& entry) {
+    return precedes_the_rules(entry.first);
+  };
   if (counts.accepted > 0 || counts.refusals.empty() ||
-      !std::ranges::all_of(counts.refusals, is_unjudged)) {
+      !std::ranges::all_of(counts.refusals, never_reached_rules)) {
     return {};
   }
   return "all were refused: " + list_of(counts.refusals);
@@ -50,29 +52,29 @@ std::string fault_of(const ActionCounts& counts) {
 
 }  // namespace
 
-std::set<std::string> work_not_done(const Tally& tally, bool verify) {
-  const auto& actions = tally.outcomes.actions;
-  std::set<std::string> faults;
+std::set<std::string> work_not_done(const RunStats& stats, bool verify) {
+  const auto& actions = stats.outcomes.actions;
+  std::set<std::string> problems;
   for (const auto& [label, counts] : actions) {
-    const std::string fault = fault_of(counts);
-    if (!fault.empty()) faults.insert(fmt::format("{}: {}", label, fault));
+    const std::string problem = problem_of(counts);
+    if (!problem.empty()) problems.insert(fmt::format("{}: {}", label, problem));
   }
   const auto is_unsent = [](const auto& entry) { return entry.second.sent == 0; };
-  if (faults.empty() && !actions.empty() && std::ranges::all_of(actions, is_unsent)) {
-    faults.emplace("no action was sent before the run ended");
+  if (problems.empty() && !actions.empty() && std::ranges::all_of(actions, is_unsent)) {
+    problems.emplace("no action was sent before the run ended");
   }
 
-  if (tally.players_without_udp > 0) {
-    faults.insert(fmt::format("{} players could not use UDP: it is blocked, or off on their node",
-                              tally.players_without_udp));
+  if (stats.players_without_udp > 0) {
+    problems.insert(fmt::format("{} players could not use UDP: it is blocked, or off on their node",
+                                stats.players_without_udp));
   }
-  for (const std::string& kind : tally.kinds_without_mirror) {
-    faults.insert(fmt::format("--verify has no mirror for a room of the kind '{}'", kind));
+  for (const std::string& kind : stats.kinds_without_mirror) {
+    problems.insert(fmt::format("--verify has no mirror for a room of the kind '{}'", kind));
   }
-  if (verify && tally.outcomes.comparisons == 0 && tally.kinds_without_mirror.empty()) {
-    faults.emplace("--verify compared no snapshot before the run ended");
+  if (verify && stats.outcomes.comparisons == 0 && stats.kinds_without_mirror.empty()) {
+    problems.emplace("--verify compared no snapshot before the run ended");
   }
-  return faults;
+  return problems;
 }
 
 }  // namespace troupe::bots

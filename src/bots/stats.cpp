@@ -1,4 +1,4 @@
-#include "bots/tally.hpp"
+#include "bots/stats.hpp"
 
 #include <fmt/format.h>
 
@@ -16,6 +16,7 @@ std::string list_of(const CountsByName& counts) {
 Traffic& Traffic::operator+=(const Traffic& other) {
   for (const auto& [name, member] : flow_counters) this->*member += other.*member;
   for (const auto& [name, member] : event_counters) this->*member += other.*member;
+  stalls += other.stalls;
   longest_gap = std::max(longest_gap, other.longest_gap);
   latency += other.latency;
   call_latency += other.call_latency;

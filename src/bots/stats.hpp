@@ -12,7 +12,7 @@ namespace troupe::bots {
 
 using CountsByName = std::map<std::string, std::uint64_t>;
 
-/// Such as "3 roomFull, 1 busy", or "none".
+/// Formats counts, as in "3 roomFull, 1 busy", or "none".
 std::string list_of(const CountsByName& counts);
 
 /// A counter and its name in a report.
@@ -22,7 +22,7 @@ struct Counter {
   std::uint64_t Owner::* member;
 };
 
-/// What flowed while a run was being measured.
+/// The traffic during the measured part of a run.
 struct Traffic {
   std::uint64_t frames = 0;  ///< Ticks that brought a player any frame.
   std::uint64_t bytes = 0;
@@ -31,34 +31,33 @@ struct Traffic {
   std::uint64_t damage = 0;
   std::uint64_t deaths = 0;
   std::uint64_t respawns = 0;
-  std::uint64_t stalls = 0;  ///< Frames that came over 100 ms later than the one before implies.
-  TimeSpan longest_gap{};    ///< Without a frame or an acknowledgement, for a player in a room.
-  Histogram latency;         ///< From when an input was due until its acknowledgement.
-  Histogram call_latency;    ///< From when a call was due until its answer.
-  Histogram lag;             ///< How late the generator itself was.
+  std::uint64_t stalls = 0;  ///< Frames that came over 100 ms late, judged by the frame before.
+  TimeSpan longest_gap{};  ///< The longest time that a player in a room had no frame and no `ack`.
+  Histogram latency;       ///< From when an input was due until its acknowledgement.
+  Histogram call_latency;  ///< From when a call was due until its answer.
+  Histogram lag;           ///< How late the generator itself was.
 
   Traffic& operator+=(const Traffic& other);
 };
 
-inline constexpr std::array<Counter<Traffic>, 4> flow_counters{{{"frames", &Traffic::frames},
-                                                                {"bytes", &Traffic::bytes},
-                                                                {"inputs", &Traffic::inputs},
-                                                                {"stalls", &Traffic::stalls}}};
+/// A report gives these as rates, and keeps their sums for merging.
+inline constexpr std::array<Counter<Traffic>, 3> flow_counters{
+    {{"frames", &Traffic::frames}, {"bytes", &Traffic::bytes}, {"inputs", &Traffic::inputs}}};
 
 inline constexpr std::array<Counter<Traffic>, 4> event_counters{{{"casts", &Traffic::casts},
                                                                  {"damage", &Traffic::damage},
                                                                  {"deaths", &Traffic::deaths},
                                                                  {"respawns", &Traffic::respawns}}};
 
-/// What became of one action of a workload.
+/// The results of one action of a workload.
 struct ActionCounts {
   std::uint64_t sent = 0;
   std::uint64_t accepted = 0;  ///< Answered, or acknowledged, without a refusal.
   CountsByName refusals;
-  std::string obstacle;  ///< Why a player could not send it, if one could not.
+  std::string why_not_sent;  ///< Why a player could not send it, if one could not.
 };
 
-/// What happened in the whole of a run, with its joining and leaving.
+/// The counts for the whole of a run, including joining and leaving.
 struct Outcomes {
   std::uint64_t sessions = 0;     ///< Bots that got into a room.
   std::uint64_t turned_away = 0;  ///< Bots that a busy server still kept out at the end.
@@ -68,9 +67,9 @@ struct Outcomes {
   std::uint64_t disconnects = 0;
   std::uint64_t resumes = 0;
   std::uint64_t lost_inputs = 0;
-  std::uint64_t recovered_inputs = 0;  ///< A crash undid them, and they were sent again.
+  std::uint64_t recovered_inputs = 0;  ///< Inputs that a crash undid, and that were sent again.
   std::uint64_t repeated_inputs = 0;
-  std::uint64_t unsent_inputs = 0;  ///< Were due while the client's outbox was full.
+  std::uint64_t unsent_inputs = 0;  ///< Inputs that were due while the client's outbox was full.
   std::uint64_t comparisons = 0;
   std::uint64_t mismatches = 0;
   CountsByName refusals;
@@ -96,13 +95,13 @@ inline constexpr std::array<Counter<Outcomes>, 13> outcome_counters{
      {"comparisons", &Outcomes::comparisons},
      {"mismatches", &Outcomes::mismatches}}};
 
-/// Where bots write down what they see.
-struct Tally {
+/// The stats that all the bots of a run add to.
+struct RunStats {
   Traffic traffic;
   Outcomes outcomes;
-  std::uint64_t players_without_udp = 0;       ///< They were to use it, and never could.
-  Time last_entry;                             ///< When a bot last got into its first room.
-  std::set<std::string> kinds_without_mirror;  ///< Of rooms that bots were asked to verify.
+  std::uint64_t players_without_udp = 0;       ///< Bots that should have used UDP, and never could.
+  Time last_first_join;                        ///< When a bot last got into its first room.
+  std::set<std::string> kinds_without_mirror;  ///< Room kinds that bots could not verify.
   /// The sum of the announced rewards, by account and then by item.
   std::map<std::string, std::map<std::string, std::int64_t>> rewards;
 };

@@ -3,7 +3,7 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <cstdint>
 
-#include "bots/tally.hpp"
+#include "bots/stats.hpp"
 #include "schema/world.capnp.h"
 #include "troupe/grid.hpp"
 
@@ -11,7 +11,7 @@ namespace troupe::bots {
 
 /// Tracks where the creatures in view stand, and nothing else. That is all that a bot needs in
 /// order to aim, and it takes a fraction of the memory and time of a world::Mirror.
-class Radar {
+class PositionTracker {
  public:
   void apply_scene(wire::world::Scene::Reader scene);
   void apply_snapshot(wire::world::Snapshot::Reader snapshot);

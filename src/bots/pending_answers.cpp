@@ -1,4 +1,4 @@
-#include "bots/answers.hpp"
+#include "bots/pending_answers.hpp"
 
 #include <utility>
 
