@@ -244,7 +244,7 @@ class ObjectManager final : public LoopActor<ObjectManager, ObjectManagerActor> 
                         .detail = fmt::format("a name is 1 to {} bytes of text", max_name_bytes)};
     }
     const net::Issuer* owner = tokens_.issuer_of_account(credentials.account);
-    if (owner == nullptr || credentials.kind == Kind::resume || owner->iss == credentials.issuer) {
+    if (owner == nullptr || credentials.kind == Kind::resume || owner->id() == credentials.issuer) {
       return std::nullopt;
     }
     return Disconnect{

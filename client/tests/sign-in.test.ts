@@ -39,6 +39,11 @@ beforeAll(async () => {
      audience = ${firebase.aud}
      keys = google.json
      name-claim = name
+     [europe]
+     issuer = ${firebase.iss}
+     tenant = europe-x1
+     audience = ${firebase.aud}
+     keys = google.json
      [auth0]
      issuer = ${auth0.iss}
      audience = ${auth0.aud}
@@ -128,6 +133,29 @@ test("one subject has an account at each issuer, and another under a login key",
   ]);
   const accounts = clients.map(({ account }) => account);
   expect(accounts).toEqual(["firebase:same", "auth0:same", "supabase:same", "same"]);
+});
+
+test("a Firebase tenant's users log in only under the label that names the tenant", async () => {
+  const tokenOf = (tenant?: string) =>
+    googleKey.sign({ ...firebase, sub: "uid", firebase: { tenant } });
+  expect(await outcomeOf(tokenOf())).toBe("firebase:uid");
+  expect(await outcomeOf(tokenOf("europe-x1"))).toBe("europe:uid");
+  expect(await outcomeOf(tokenOf("staff-y2"))).toMatch(/^badToken: .*tenant is 'staff-y2'/);
+
+  // An account remembers its tenant, even on a node that has its label for another one.
+  const file = join(certificate.folder, "staff.ini");
+  const project = `issuer = ${firebase.iss}\naudience = ${firebase.aud}\nkeys = google.json`;
+  writeFileSync(file, `[europe]\n${project}\ntenant = staff-y2`);
+  const node = await cluster.add("staff", [
+    "--content",
+    content,
+    "--role",
+    "gateway",
+    "--issuers",
+    file,
+  ]);
+  await expect(logIn(tokenOf("staff-y2"), node)).rejects.toMatchObject({ reason: "nameTaken" });
+  await expect(logIn(tokenOf(), node)).rejects.toMatchObject({ reason: "badToken" });
 });
 
 test("a token of 15 KB with a subject of 255 bytes logs in, under a name that can be computed", async () => {

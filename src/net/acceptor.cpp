@@ -11,26 +11,26 @@ namespace {
 using namespace std::chrono_literals;
 using asio::ip::tcp;
 
-// After so many, the thread gets a moment for its other work.
-constexpr int accepts_in_a_row = 64;
-constexpr auto wait_for_a_descriptor = 500ms;
+// After this many connections, the thread gets a moment for its other work.
+constexpr int max_accepts_in_a_row = 64;
+constexpr auto max_wait_for_descriptor = 500ms;
 
-const char* name_of(PeerKind callers) {
-  if (callers == PeerKind::tcp_client) return "clients";
-  if (callers == PeerKind::web_client) return "browsers";
-  return callers == PeerKind::node ? "other nodes" : "operators";
+const char* name_of(PeerKind peer_kind) {
+  if (peer_kind == PeerKind::tcp_client) return "clients";
+  if (peer_kind == PeerKind::web_client) return "browsers";
+  return peer_kind == PeerKind::node ? "other nodes" : "operators";
 }
 
 }  // namespace
 
 Acceptor::Acceptor(asio::io_context& io, const std::string& host, std::uint16_t port,
-                   PeerKind callers)
-    : io_(io), acceptor_(io), pause_(io), callers_(callers) {
+                   PeerKind peer_kind)
+    : io_(io), acceptor_(io), pause_(io), peer_kind_(peer_kind) {
   try {
     listen(host == "::" ? tcp::endpoint(tcp::v6(), port)
                         : *tcp::resolver(io).resolve(host, std::to_string(port)).begin());
   } catch (const boost::system::system_error& error) {
-    throw std::runtime_error(fmt::format("cannot listen for {} on {}:{}: {}", name_of(callers),
+    throw std::runtime_error(fmt::format("cannot listen for {} on {}:{}: {}", name_of(peer_kind),
                                          host, port, error.code().message()));
   }
 }
@@ -47,42 +47,43 @@ void Acceptor::listen(tcp::endpoint endpoint) {
   acceptor_.set_option(tcp::acceptor::enable_connection_aborted(true));
   acceptor_.non_blocking(true);
   acceptor_.bind(endpoint);
-  // The kernel cuts this down to net.core.somaxconn.
+  // The kernel lowers this to net.core.somaxconn.
   acceptor_.listen(std::numeric_limits<std::uint16_t>::max());
 }
 
-void Acceptor::start(Accepted accepted) {
-  accepted_ = std::move(accepted);
-  wait_for_callers();
+void Acceptor::start(AcceptHandler on_accepted) {
+  on_accepted_ = std::move(on_accepted);
+  wait_for_connections();
 }
 
-void Acceptor::wait_for_callers() {
-  short_since_.reset();
+void Acceptor::wait_for_connections() {
+  out_of_descriptors_since_.reset();
   acceptor_.async_wait(tcp::acceptor::wait_read, [this](ErrorCode error) {
     if (error != asio::error::operation_aborted) accept();
   });
 }
 
 void Acceptor::accept() {
-  for (int count = 0; count < accepts_in_a_row; ++count) {
-    if (has_descriptor_for(callers_, acceptor_.native_handle())) {
-      short_since_.reset();
+  for (int count = 0; count < max_accepts_in_a_row; ++count) {
+    if (has_descriptor_for(peer_kind_, acceptor_.native_handle())) {
+      out_of_descriptors_since_.reset();
     } else {
-      if (!short_since_) short_since_ = Clock::now();
-      if (Clock::now() - *short_since_ < wait_for_a_descriptor) return accept_after(10ms);
+      if (!out_of_descriptors_since_) out_of_descriptors_since_ = Clock::now();
+      if (Clock::now() - *out_of_descriptors_since_ < max_wait_for_descriptor)
+        return accept_after(10ms);
     }
     ErrorCode error;
     Socket socket = acceptor_.accept(io_, error);
-    if (error == asio::error::would_block) return wait_for_callers();
+    if (error == asio::error::would_block) return wait_for_connections();
     if (error == asio::error::connection_aborted) continue;
     if (error) {
       // The connection stays in the kernel's queue, so trying again at once would spin.
       warn(error.message());
       return accept_after(100ms);
     }
-    if (short_since_) {
+    if (out_of_descriptors_since_) {
       warn("the node is nearly out of file descriptors");
-    } else if (const auto pause = accepted_(std::move(socket)); pause > 0ms) {
+    } else if (const auto pause = on_accepted_(std::move(socket)); pause > 0ms) {
       return accept_after(pause);
     }
   }
@@ -99,7 +100,7 @@ void Acceptor::accept_after(Clock::duration pause) {
 void Acceptor::warn(const std::string& cause) {
   if (Clock::now() < next_warning_) return;
   next_warning_ = Clock::now() + 10s;
-  spdlog::warn("cannot accept a connection from {}: {}", name_of(callers_), cause);
+  spdlog::warn("cannot accept a connection from {}: {}", name_of(peer_kind_), cause);
 }
 
 bool has_hung_up(Socket& socket) {

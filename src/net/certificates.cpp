@@ -21,11 +21,12 @@ struct KeyPair {
 
 constexpr long day_seconds = 24 * 60 * 60;
 
-/// Signed by `authority`, or without one, an authority itself.
+/// Makes a key and its certificate, signed by `authority`. If that is null, the result is a new,
+/// self-signed authority.
 KeyPair issue(const std::string& name, const KeyPair* authority) {
-  KeyPair made{{X509_new(), X509_free}, {EVP_EC_gen("P-256"), EVP_PKEY_free}};
-  X509* certificate = made.certificate.get();
-  const KeyPair& signer = authority != nullptr ? *authority : made;
+  KeyPair pair{{X509_new(), X509_free}, {EVP_EC_gen("P-256"), EVP_PKEY_free}};
+  X509* certificate = pair.certificate.get();
+  const KeyPair& signer = authority != nullptr ? *authority : pair;
   X509_set_version(certificate, X509_VERSION_3);
   ASN1_INTEGER_set_uint64(X509_get_serialNumber(certificate),
                           boost::endian::load_little_u64(secure_random_bytes(8).data()));
@@ -34,7 +35,7 @@ KeyPair issue(const std::string& name, const KeyPair* authority) {
   X509_NAME_add_entry_by_txt(X509_get_subject_name(certificate), "CN", MBSTRING_ASC,
                              bytes_of(name).data(), -1, -1, 0);
   X509_set_issuer_name(certificate, X509_get_subject_name(signer.certificate.get()));
-  X509_set_pubkey(certificate, made.key.get());
+  X509_set_pubkey(certificate, pair.key.get());
   const std::shared_ptr<X509_EXTENSION> constraints(
       X509V3_EXT_conf_nid(nullptr, nullptr, NID_basic_constraints,
                           authority != nullptr ? "critical,CA:FALSE" : "critical,CA:TRUE"),
@@ -43,7 +44,7 @@ KeyPair issue(const std::string& name, const KeyPair* authority) {
   if (X509_sign(certificate, signer.key.get(), EVP_sha256()) == 0) {
     throw std::runtime_error("cannot sign a cluster certificate");
   }
-  return made;
+  return pair;
 }
 
 std::string to_pem(const KeyPair& pair) {

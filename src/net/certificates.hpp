@@ -4,17 +4,19 @@
 
 namespace troupe::net {
 
-/// What a node shows its peers, and what it checks theirs against.
+/// The files for mutual TLS between nodes.
 struct ClusterCertificates {
   std::filesystem::path authority;  ///< The authority's certificate.
   std::filesystem::path node;       ///< The node's certificate and key.
 };
 
-/// Makes what the data folder lacks, and checks that the files fit together. A folder that was
-/// given both files needs no authority key. Throws an error that names the file.
+/// Creates the files if the data folder lacks them, and checks that the authority has signed the
+/// node's certificate. A folder that already has both files does not need the authority's key.
+/// Throws an error that names the file.
 ClusterCertificates ensure_cluster_certificates(const std::filesystem::path& data);
 
-/// Gives `folder` the two files that it lacks, from the authority of the data folder `data`.
+/// The same, but the files go into `folder`, and the authority in the data folder `data` signs
+/// them.
 ClusterCertificates issue_cluster_certificates(const std::filesystem::path& data,
                                                const std::filesystem::path& folder);
 

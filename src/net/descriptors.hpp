@@ -8,17 +8,17 @@
 /// that is for the connections and files that it opens itself, such as those to the database.
 namespace troupe::net {
 
-/// Who connects to a port.
+/// Who connects to a port. `admin` covers operators, the game's backend and probes.
 enum class PeerKind : std::uint8_t { tcp_client, web_client, node, admin };
 
-/// Whether one more connection from these callers leaves enough for those who matter more.
-/// `any_open` is any open descriptor.
-bool has_descriptor_for(PeerKind callers, int any_open);
+/// Whether the process can accept a connection of this kind, and still has enough descriptors for
+/// the more important kinds. `any_open` is any open descriptor.
+bool has_descriptor_for(PeerKind peer_kind, int any_open);
 
 std::size_t open_descriptors();
 
-/// How many players fit beside `in_other_use` descriptors. This leaves some for the clients that
-/// come after them, so that those can be told to go elsewhere.
+/// How many players fit within the limit when `in_other_use` descriptors serve other purposes. Some
+/// descriptors are left over, so that further clients can connect and be told to try another node.
 std::size_t descriptors_for_players(std::size_t in_other_use);
 
 }  // namespace troupe::net

@@ -6,7 +6,7 @@
 namespace troupe::net {
 
 void dial(asio::io_context& io, const std::string& host, std::uint16_t port,
-          std::chrono::seconds patience, std::function<void(std::optional<Socket>)> done,
+          std::chrono::seconds timeout, std::function<void(std::optional<Socket>)> done,
           std::function<void()> refused) {
   using asio::ip::tcp;
   struct Attempt {
@@ -23,7 +23,7 @@ void dial(asio::io_context& io, const std::string& host, std::uint16_t port,
     }
   };
   const auto attempt = std::make_shared<Attempt>(
-      Attempt{tcp::resolver(io), Socket(io), asio::steady_timer(io, patience), std::move(done)});
+      Attempt{tcp::resolver(io), Socket(io), asio::steady_timer(io, timeout), std::move(done)});
   attempt->deadline.async_wait([attempt](ErrorCode) { attempt->finish(false); });
   attempt->resolver.async_resolve(
       host, std::to_string(port),

@@ -28,7 +28,7 @@ bool is_signed_with_secret(const Jwt& token, const std::string& secret) {
          is_same_secret(text_of(token.signature), text_of(mac));
 }
 
-/// For a token whose signature is right.
+/// Checks and reads the claims that both sorts of token have. The signature must have been checked.
 TokenCheck accept_claims(const Jwt& token, const std::string& name_claim) {
   check_times(token.claims, std::chrono::system_clock::now());
   TokenCheck check;
@@ -49,7 +49,8 @@ TokenCheck check_with_issuer(const Jwt& token, KeyCache& keys) {
     return {found.is_fetching ? keys_pending : keys_unavailable,
             fmt::format("the server cannot fetch the keys of {} now", issuer.label)};
   }
-  // Anyone can use up the fetches for unknown ids, and that must not sign a new key's players out.
+  // Fetches for unknown key ids are rate-limited, and anyone can use up that allowance. A token
+  // that is newer than the last fetch may have a real new key, so its client is told to try again.
   if (!found.key && is_issued_after(token.claims, found.fetched_at)) {
     return {keys_unavailable,
             fmt::format("the token's kid is {}, and the server has yet to ask {} for it",
@@ -65,17 +66,17 @@ TokenCheck check_with_issuer(const Jwt& token, KeyCache& keys) {
   check_audience(token.claims, issuer);
   TokenCheck check = accept_claims(token, issuer.name_claim);
   check.account = account_of_subject(issuer.label, check.account);
-  check.issuer = issuer.iss;
+  check.issuer = issuer.id();
   return check;
 }
 
 }  // namespace
 
-std::string make_login_token(const std::string& account, std::chrono::seconds life,
+std::string make_login_token(const std::string& account, std::chrono::seconds lifetime,
                              const std::string& key) {
   jwt::jwt_object token{jwt::params::algorithm(is_pem(key) ? "ES256" : "HS256"),
                         jwt::params::secret(key)};
-  token.add_claim("sub", account).add_claim("exp", std::chrono::system_clock::now() + life);
+  token.add_claim("sub", account).add_claim("exp", std::chrono::system_clock::now() + lifetime);
   std::error_code error;
   std::string signed_token = token.signature(error);
   if (error) throw std::runtime_error("that key cannot sign: ES256 needs a private P-256 key");
@@ -98,28 +99,35 @@ std::string read_login_key(const std::filesystem::path& file) {
 }
 
 struct TokenVerifier::Keys {
-  // A key has one algorithm, whatever the token says: a public key must not pass for a secret.
+  // Each key has one algorithm, whatever the token says. Otherwise an attacker could use the text
+  // of a public key as an HS256 secret.
   bool has_login_key_signed(const Jwt& token) const {
     return std::ranges::any_of(
                secrets, [&](const auto& secret) { return is_signed_with_secret(token, secret); }) ||
            std::ranges::any_of(public_keys, [&](const auto& key) { return key.has_signed(token); });
   }
 
-  // The game's own tokens may have any `iss`, so the login keys come first.
+  // The game's own tokens may have any `iss`, so the login keys are tried first.
   TokenCheck check(const Jwt& token) {
     if (has_login_key_signed(token)) return accept_claims(token, name_claim);
     const std::string_view iss = string_at(token.claims, "iss");
+    const std::string_view tenant = tenant_of(token.claims);
+    bool is_known_iss = false;
     for (KeyCache& keys : issuers) {
       const Issuer& issuer = keys.issuer();
-      if (issuer.iss == iss || std::ranges::count(issuer.aliases, iss) > 0) {
-        return check_with_issuer(token, keys);
-      }
+      if (issuer.iss != iss && std::ranges::count(issuer.aliases, iss) == 0) continue;
+      if (issuer.tenant == tenant) return check_with_issuer(token, keys);
+      is_known_iss = true;
     }
-    const std::string unsigned_by_us = fmt::format(
+    if (is_known_iss) {
+      throw BadToken(
+          fmt::format("the token's tenant is {}, which is not this game's", quoted_claim(tenant)));
+    }
+    const std::string no_login_key = fmt::format(
         "no login key has signed the token, whose algorithm is {}", quoted_claim(token.algorithm));
-    if (iss.empty()) throw BadToken(unsigned_by_us);
+    if (iss.empty()) throw BadToken(no_login_key);
     throw BadToken(fmt::format("the token's issuer {} is unknown here, and {}", quoted_claim(iss),
-                               unsigned_by_us));
+                               no_login_key));
   }
 
   std::vector<std::string> secrets;

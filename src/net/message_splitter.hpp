@@ -7,13 +7,14 @@
 
 namespace troupe::net {
 
-/// Cuts a stream into the messages that follow each little-endian 32-bit length.
+/// Splits a stream of bytes into messages. Each message follows its length, which is a
+/// little-endian 32-bit number.
 class MessageSplitter {
  public:
   static constexpr std::size_t header_bytes = 4;
 
-  /// Calls `on_message` for each message that is now whole, for as long as it returns true.
-  /// Returns false as soon as a length is over `max_bytes`.
+  /// Calls `on_message` for each message that is now complete, and stops if that returns false. An
+  /// incomplete message is kept for the next call. Returns false if a length is over `max_bytes`.
   template <class OnMessage>
   bool feed(ByteSpan bytes, std::size_t max_bytes, OnMessage on_message) {
     if (!partial_.empty()) {

@@ -10,7 +10,7 @@
 namespace troupe::net {
 namespace {
 
-constexpr std::uintmax_t most_page_bytes = 256 << 20;
+constexpr std::uintmax_t max_page_bytes = 256 << 20;
 
 std::string content_type_of(const std::filesystem::path& file) {
   static const std::map<std::string, std::string> types{{".html", "text/html; charset=utf-8"},
@@ -52,9 +52,9 @@ void Pages::reload() {
       if (is_hidden) file.disable_recursion_pending();
       if (is_hidden || !file->is_regular_file()) continue;
       bytes += file->file_size();
-      if (bytes > most_page_bytes) {
+      if (bytes > max_page_bytes) {
         throw std::runtime_error(fmt::format("{} has over {} MiB; serve it from a web server",
-                                             folder.string(), most_page_bytes >> 20));
+                                             folder.string(), max_page_bytes >> 20));
       }
       const auto page = std::make_shared<Page>();
       page->content_type = content_type_of(*file);

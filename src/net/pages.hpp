@@ -10,8 +10,8 @@
 
 namespace troupe::net {
 
-/// A folder of web pages, held in memory. A request can name nothing but these files, and no hidden
-/// one. Any thread may use it.
+/// The static files of a web site, held in memory. A request can reach only these files, and hidden
+/// files are left out. Any thread may use it.
 class Pages {
  public:
   struct Page {
@@ -19,14 +19,14 @@ class Pages {
     std::string body;
   };
 
-  /// A missing folder gives no pages. The files of `sdk` are under /sdk/. Throws if the files
-  /// cannot be read or are too large.
+  /// Reads `folder`, and serves the files of `sdk` under /sdk/. A missing folder counts as empty.
+  /// Throws if the files cannot be read or are too large.
   explicit Pages(std::filesystem::path folder, std::filesystem::path sdk = {});
 
-  /// Throws as the constructor does, and then keeps the pages that it had.
+  /// Reads the folders again. If that throws, the old pages stay.
   void reload();
 
-  /// `target` is an HTTP request's. Null if there is no such page.
+  /// Finds the page for an HTTP request's target. Returns null if there is none.
   std::shared_ptr<const Page> find(std::string_view target) const;
 
  private:
@@ -38,8 +38,8 @@ class Pages {
   Files files_;
 };
 
-/// For every HTTP answer.
-inline constexpr std::array<std::array<const char*, 2>, 3> protective_headers{
+/// These headers go on every HTTP response.
+inline constexpr std::array<std::array<const char*, 2>, 3> security_headers{
     {{"Content-Security-Policy",
       "default-src 'self'; connect-src 'self' ws: wss:; img-src 'self' data:; frame-ancestors "
       "'none'"},

@@ -6,12 +6,14 @@
 
 namespace troupe::net {
 
+/// The header of the PROXY protocol, with which a load balancer tells a server the client's
+/// address.
 struct ProxyHeader {
-  std::size_t size = 0;                            ///< 0 until it is whole.
-  std::optional<boost::asio::ip::address> client;  ///< None for the balancer's own health check.
+  std::size_t size = 0;                            ///< 0 if more bytes are needed.
+  std::optional<boost::asio::ip::address> client;  ///< Empty in a balancer's health check.
 };
 
-/// Reads a connection's first bytes. Gives none if they cannot be the start of a header.
+/// Parses a connection's first bytes. Returns nothing if they cannot be the start of a header.
 std::optional<ProxyHeader> read_proxy_header(ByteSpan bytes);
 
 /// Takes the client's address from a load balancer's PROXY header, version 1 or 2. A connection

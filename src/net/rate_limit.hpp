@@ -10,11 +10,12 @@ struct Rate {
   int burst = 0;
 };
 
-/// A token bucket, kept as the time at which it will be full again.
+/// A token bucket. It stores only the time at which the bucket will be full again.
 class RateLimit {
  public:
   using Clock = std::chrono::steady_clock;
 
+  /// Takes `cost` tokens and returns true, or returns false if the bucket has too few.
   bool allow(Rate rate, Clock::time_point now, int cost = 1) {
     const auto interval = Clock::duration(std::chrono::seconds(1)) / rate.per_second;
     const auto full_at = std::max(full_at_, now) + interval * cost;

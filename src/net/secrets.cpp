@@ -23,6 +23,8 @@ void prepare_data_folder(const fs::path& data) {
 void ensure_secret_file(const fs::path& file, const std::function<std::string()>& make) {
   if (fs::exists(file)) return;
   const std::string secret = make();
+  // The text is written to a temporary file first. Unlike rename(), link() fails if another process
+  // has made the file meanwhile.
   std::string draft = file.string() + ".XXXXXX";
   const int descriptor = mkostemp(draft.data(), O_CLOEXEC);
   const bool written =

@@ -6,43 +6,48 @@
 #include <array>
 #include <boost/asio/steady_timer.hpp>
 
+#include "core/invariant.hpp"
+
 namespace troupe::net {
 
-class SocketSet::Member final : public Transport, public std::enable_shared_from_this<Member> {
+/// One socket. Once it is started, the set keeps it alive until the socket is closed.
+class SocketSet::Connection final : public Transport,
+                                    public std::enable_shared_from_this<Connection> {
  public:
-  Member(SocketSet& set, int descriptor, const asio::ip::address& address)
+  Connection(SocketSet& set, int descriptor, const asio::ip::address& address)
       : set_(set), descriptor_(descriptor), address_(address) {}
 
-  ~Member() override {
+  ~Connection() override {
     if (descriptor_ >= 0) ::close(descriptor_);
   }
 
   void start(Listener& listener) override {
-    auto& members = set_.by_descriptor_;
-    members.resize(std::max<std::size_t>(members.size(), descriptor_ + 1));
-    members[descriptor_] = shared_from_this();
-    ++set_.members_;
-    is_new_ = set_.handshakes_.has_value();
-    if (is_new_) ++set_.handshaking_;
+    auto& connections = set_.by_descriptor_;
+    connections.resize(std::max<std::size_t>(connections.size(), descriptor_ + 1));
+    connections[descriptor_] = shared_from_this();
+    ++set_.connection_count_;
+    is_handshaking_ = set_.handshakes_.has_value();
+    if (is_handshaking_) ++set_.handshake_count_;
     listener_ = &listener;
-    // If the kernel has no room for this, the listener's deadline for a first message ends it.
+    // If this fails because the kernel is out of memory, the listener's timeout for a first message
+    // closes the connection.
     watch(EPOLL_CTL_ADD);
     listener.on_address(address_);
   }
 
-  void send(ByteSpan bytes) override { set_.hold(*this, bytes); }
+  void send(ByteSpan bytes) override { set_.queue_write(*this, bytes); }
   std::size_t backlog() const override { return backlog_.size(); }
 
-  // Closing with unread input would reset the connection and destroy the last message, so this
-  // reads on until the other side closes too.
-  void close(std::chrono::seconds patience) override {
+  // Closing a socket with unread input would reset the connection, and the peer could lose our last
+  // message. So this goes on reading until the peer closes too, or the timeout has passed.
+  void close(std::chrono::seconds timeout) override {
     set_.flush();
     listener_ = nullptr;
     if (descriptor_ < 0) return;
     if (backlog_.empty()) shutdown(descriptor_, SHUT_WR);
     linger_ =
-        std::make_unique<asio::steady_timer>(set_.established_.descriptor.get_executor(), patience);
-    linger_->async_wait([self = shared_from_this()](ErrorCode) { self->finish(); });
+        std::make_unique<asio::steady_timer>(set_.established_.descriptor.get_executor(), timeout);
+    linger_->async_wait([self = shared_from_this()](ErrorCode) { self->close_socket(); });
   }
 
   void send_now(ByteSpan bytes) {
@@ -59,36 +64,38 @@ class SocketSet::Member final : public Transport, public std::enable_shared_from
   }
 
  private:
-  /// Events come once for each change. Asking anew also brings those that still hold.
+  /// Registers the socket with epoll. Events are edge-triggered, so each is reported once. Calling
+  /// this again reports the socket again if it is still ready.
   void watch(int operation) const {
     epoll_event event{EPOLLET | EPOLLIN | EPOLLRDHUP, {.fd = descriptor_}};
     if (!backlog_.empty()) event.events |= EPOLLOUT;
-    Epoll& epoll = is_new_ ? *set_.handshakes_ : set_.established_;
+    Epoll& epoll = is_handshaking_ ? *set_.handshakes_ : set_.established_;
     epoll_ctl(epoll.descriptor.native_handle(), operation, descriptor_, &event);
   }
 
-  void establish() {
+  void end_handshake() {
     watch(EPOLL_CTL_DEL);
-    is_new_ = false;
-    --set_.handshaking_;
+    is_handshaking_ = false;
+    --set_.handshake_count_;
     watch(EPOLL_CTL_ADD);
   }
 
   void read(bool has_hung_up) {
     if (listener_ == nullptr) {
-      if (reads_after_close_ == 0) return;
-      --reads_after_close_;
+      if (reads_left_after_close_ == 0) return;
+      --reads_left_after_close_;
     }
     const ssize_t size = recv(descriptor_, set_.input_.get(), set_.sizes_.read, MSG_DONTWAIT);
     if (size < 0 && errno == EAGAIN) return;
-    if (size <= 0) return finish();
+    if (size <= 0) return close_socket();
     if (listener_ != nullptr) listener_->on_bytes(ByteSpan(set_.input_.get(), size));
-    if (is_new_ && listener_ != nullptr && !listener_->is_handshaking()) establish();
+    if (is_handshaking_ && listener_ != nullptr && !listener_->is_handshaking()) end_handshake();
     if (std::cmp_equal(size, set_.sizes_.read)) return watch(EPOLL_CTL_MOD);
-    if (has_hung_up) finish();
+    if (has_hung_up) close_socket();
   }
 
-  /// Returns how much is done with. A broken socket takes everything; its read reports the break.
+  /// Returns how many bytes need not be sent again. On a broken socket that is all of them, and the
+  /// next read reports the break.
   std::size_t write(ByteSpan bytes) const {
     const ssize_t sent =
         ::send(descriptor_, bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
@@ -104,13 +111,13 @@ class SocketSet::Member final : public Transport, public std::enable_shared_from
     if (listener_ == nullptr) shutdown(descriptor_, SHUT_WR);
   }
 
-  void finish() {
+  void close_socket() {
     if (descriptor_ < 0) return;
-    // What the last bytes were answered with may still be held.
+    // The listener's last reply may still be queued.
     set_.flush();
     const auto alive = std::move(set_.by_descriptor_[descriptor_]);
-    --set_.members_;
-    if (is_new_) --set_.handshaking_;
+    --set_.connection_count_;
+    if (is_handshaking_) --set_.handshake_count_;
     ::close(std::exchange(descriptor_, -1));
     if (linger_) linger_->cancel();
     if (listener_ != nullptr) std::exchange(listener_, nullptr)->on_closed();
@@ -120,8 +127,8 @@ class SocketSet::Member final : public Transport, public std::enable_shared_from
   Bytes backlog_;
   Listener* listener_ = nullptr;
   int descriptor_;
-  std::int16_t reads_after_close_ = 256;
-  bool is_new_ = false;
+  std::int16_t reads_left_after_close_ = 256;
+  bool is_handshaking_ = false;
   asio::ip::address address_;
   std::unique_ptr<asio::steady_timer> linger_;
 };
@@ -147,19 +154,20 @@ std::shared_ptr<Transport> SocketSet::adopt(Socket socket) {
   std::ignore = socket.set_option(asio::ip::tcp::no_delay(true), already_reset);
   setsockopt(socket.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &sizes_.unsent_in_kernel,
              sizeof sizes_.unsent_in_kernel);
-  return std::make_shared<Member>(*this, socket.release(), address);
+  return std::make_shared<Connection>(*this, socket.release(), address);
 }
 
 std::size_t SocketSet::poll() {
   std::size_t served = 0;
   std::array<epoll_event, 512> events;
-  // A socket with more to read is ready again at once, so this takes no more than one for each.
-  for (std::size_t left = members_; left > 0; left -= std::min(left, events.size())) {
+  // A socket with more to read is ready again at once. To be sure to return, this takes no more
+  // events than there are sockets.
+  for (std::size_t left = connection_count_; left > 0; left -= std::min(left, events.size())) {
     const int wanted = static_cast<int>(std::min(left, events.size()));
     const int count = epoll_wait(established_.descriptor.native_handle(), events.data(), wanted, 0);
     for (int i = 0; i < count; ++i) {
-      if (const auto& member = by_descriptor_[events[i].data.fd])
-        member->on_ready(events[i].events);
+      if (const auto& connection = by_descriptor_[events[i].data.fd])
+        connection->on_ready(events[i].events);
     }
     served += std::max(count, 0);
     if (count < wanted) break;
@@ -168,11 +176,12 @@ std::size_t SocketSet::poll() {
 }
 
 bool SocketSet::poll_handshakes(std::chrono::steady_clock::time_point deadline) {
+  check_invariant(handshakes_.has_value(), "the set polls handshakes separately");
   // One at a time, because a single step of a TLS handshake can take a millisecond.
   do {
     epoll_event event{};
     if (epoll_wait(handshakes_->descriptor.native_handle(), &event, 1, 0) != 1) return true;
-    if (const auto& member = by_descriptor_[event.data.fd]) member->on_ready(event.events);
+    if (const auto& connection = by_descriptor_[event.data.fd]) connection->on_ready(event.events);
   } while (std::chrono::steady_clock::now() < deadline);
   return false;
 }
@@ -182,19 +191,19 @@ void SocketSet::wake_when_ready() {
   if (handshakes_) handshakes_->wake_when_ready();
 }
 
-void SocketSet::hold(Member& member, ByteSpan bytes) {
-  constexpr std::size_t most_bytes = 48 << 10;
-  if (output_.size() > most_bytes) flush();
-  if (writes_.empty() || writes_.back().member != &member) writes_.push_back({&member});
+void SocketSet::queue_write(Connection& connection, ByteSpan bytes) {
+  constexpr std::size_t max_queued_bytes = 48 << 10;
+  if (output_.size() > max_queued_bytes) flush();
+  if (writes_.empty() || writes_.back().connection != &connection) writes_.push_back({&connection});
   writes_.back().size += bytes.size();
   append(output_, bytes);
 }
 
-// A member lives until it is closed, and closing it flushes.
+// The pointers in `writes_` are valid, because a connection flushes before it closes its socket.
 void SocketSet::flush() {
   ByteSpan rest = output_;
-  for (const auto [member, size] : writes_) {
-    member->send_now(rest.first(size));
+  for (const auto [connection, size] : writes_) {
+    connection->send_now(rest.first(size));
     rest = rest.subspan(size);
   }
   writes_.clear();

@@ -9,10 +9,14 @@
 namespace troupe::net {
 namespace {
 
-// The client chooses among these, because it knows whether it has AES in hardware. Key exchange is
-// by elliptic curves only: RSA's has no forward secrecy, and a large finite field would let a
-// stranger spend a tenth of a second of a game loop on one handshake. Whether a certificate
-// allows its key to sign is for the client to judge; those that Windows makes often do not say so.
+// These are GnuTLS priority strings. The client chooses the cipher, because it knows whether it has
+// AES in hardware.
+//
+// Key exchange is by elliptic curves only. RSA key exchange has no forward secrecy, and a large
+// finite field would let a stranger spend 100 ms of a game loop on one handshake.
+//
+// The node does not check that its certificate's key usage allows signing, and leaves that to the
+// client. Certificates that are made on Windows often do not list that usage.
 constexpr const char* client_algorithms =
     "NORMAL:-VERS-ALL:+VERS-TLS1.3:+VERS-TLS1.2:-RSA:-DHE-RSA:-GROUP-DH-ALL:-AES-128-CCM:"
     "-AES-256-CCM:-SIGN-RSA-SHA1:-SIGN-ECDSA-SHA1:%DEBUG_ALLOW_KEY_USAGE_VIOLATIONS";

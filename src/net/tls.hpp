@@ -11,13 +11,14 @@ struct TlsContext;
 
 enum class TlsSide : std::uint8_t { server, client };
 
-/// The certificate that clients see. New files take effect within a second, without a restart.
+/// TLS for clients' connections. If the certificate's files change, new connections use the new
+/// certificate within a second.
 class TlsServer {
  public:
   /// Both are PEM files. Throws an error that names the cause if they cannot be used.
   TlsServer(std::filesystem::path chain, std::filesystem::path key);
 
-  /// Call it from one thread only.
+  /// Wraps a connection in TLS. Call it from one thread only.
   std::shared_ptr<Transport> secure(std::shared_ptr<Transport> below);
 
  private:
@@ -30,19 +31,20 @@ class TlsServer {
   std::shared_ptr<const TlsContext> context_;
 };
 
-/// Between nodes, each side shows a certificate of the cluster's authority, and trusts no other.
+/// Mutual TLS between nodes. Each side shows a certificate that the cluster's authority has signed,
+/// and accepts no other.
 class ClusterTls {
  public:
   explicit ClusterTls(const ClusterCertificates& files);
 
-  /// Any thread may call this.
+  /// Wraps a connection in TLS. Any thread may call this.
   std::shared_ptr<Transport> secure(std::shared_ptr<Transport> below, TlsSide side) const;
 
  private:
   std::shared_ptr<const TlsContext> context_;
 };
 
-/// How many connections of this process hold the state of TLS, which is about 10 KiB each.
+/// How many TLS sessions this process has open. Each takes about 10 KiB.
 std::size_t open_tls_sessions();
 
 }  // namespace troupe::net

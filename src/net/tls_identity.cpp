@@ -13,8 +13,8 @@
 namespace troupe::net {
 namespace {
 
-// That of RSA with 2048 bits.
-constexpr int least_security_bits = 112;
+// This is the strength of RSA with 2048 bits.
+constexpr int min_security_bits = 112;
 
 constexpr const char* unusual_key =
     "a certificate has an unusual form or kind of key; "
@@ -25,7 +25,7 @@ struct SigningKey {
   gnutls_pk_algorithm_t algorithm = GNUTLS_PK_UNKNOWN;
 };
 
-/// Holds what the credentials will own, until they do.
+/// Frees the chain and the key if an error comes before the credentials take them over.
 struct PendingIdentity {
   PendingIdentity() = default;
   PendingIdentity(const PendingIdentity&) = delete;
@@ -49,7 +49,7 @@ std::shared_ptr<BIO> reader_of(std::string_view text) {
   return {BIO_new_mem_buf(text.data(), static_cast<int>(text.size())), BIO_free};
 }
 
-// Without this, OpenSSL would ask on the terminal.
+// Without this, OpenSSL would ask for a passphrase on the terminal.
 int no_passphrase(char* /*out*/, int /*room*/, int /*is_writing*/, void* /*context*/) {
   return 0;
 }
@@ -77,7 +77,7 @@ std::shared_ptr<EVP_PKEY> read_private_key(std::string_view pem) {
                         ? "the key has a passphrase; `openssl pkey` writes it without one"
                         : "the second file holds no whole private key in PEM");
   }
-  if (EVP_PKEY_get_security_bits(key.get()) < least_security_bits) {
+  if (EVP_PKEY_get_security_bits(key.get()) < min_security_bits) {
     refuse_identity("the key is too small; RSA needs 2048 bits");
   }
   return key;
@@ -93,7 +93,8 @@ gnutls_pcert_st import_certificate(const X509& certificate) {
   return imported;
 }
 
-/// `sign` fills a buffer and sets its size, and returns whether it could.
+/// Allocates a signature for GnuTLS. `sign` writes it into a buffer, sets its size, and returns
+/// whether it succeeded.
 int make_signature(EVP_PKEY* key, gnutls_datum_t* signature, auto sign) {
   std::size_t size = EVP_PKEY_get_size(key);
   auto* const bytes = static_cast<unsigned char*>(gnutls_malloc(size));
@@ -113,7 +114,7 @@ bool use_pss_padding(EVP_PKEY_CTX* signer, gnutls_sign_algorithm_t scheme) {
          EVP_PKEY_CTX_set_rsa_pss_saltlen(signer, RSA_PSS_SALTLEN_DIGEST) > 0;
 }
 
-/// For RSA and ECDSA.
+/// GnuTLS calls this to sign with an RSA or ECDSA key.
 int sign_hash(gnutls_privkey_t /*handle*/, gnutls_sign_algorithm_t scheme, void* signing_key,
               unsigned /*flags*/, const gnutls_datum_t* hash, gnutls_datum_t* signature) {
   EVP_PKEY* const key = static_cast<SigningKey*>(signing_key)->key.get();
@@ -126,7 +127,7 @@ int sign_hash(gnutls_privkey_t /*handle*/, gnutls_sign_algorithm_t scheme, void*
   });
 }
 
-/// For EdDSA, which does its own hashing.
+/// GnuTLS calls this to sign with an EdDSA key, which hashes the message itself.
 int sign_message(gnutls_privkey_t /*handle*/, gnutls_sign_algorithm_t /*scheme*/, void* signing_key,
                  unsigned /*flags*/, const gnutls_datum_t* message, gnutls_datum_t* signature) {
   EVP_PKEY* const key = static_cast<SigningKey*>(signing_key)->key.get();
@@ -168,7 +169,7 @@ void set_identity(gnutls_certificate_credentials_t credentials, std::string_view
   }
   const auto algorithm = static_cast<gnutls_pk_algorithm_t>(
       gnutls_pubkey_get_pk_algorithm(identity.chain.front().pubkey, nullptr));
-  // GnuTLS would take these, and then fail each handshake.
+  // GnuTLS would accept these keys here, and then fail every handshake.
   if (algorithm == GNUTLS_PK_EDDSA_ED448 || algorithm == GNUTLS_PK_DSA)
     refuse_identity(unusual_key);
   check_tls(gnutls_privkey_init(&identity.key));

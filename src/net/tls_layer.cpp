@@ -13,7 +13,7 @@ namespace {
 
 std::atomic<std::size_t> tls_sessions{0};
 
-void warn_once_of_server_name() {
+void warn_once_about_server_name() {
   static std::once_flag once;
   std::call_once(once, [] {
     spdlog::warn(
@@ -22,12 +22,13 @@ void warn_once_of_server_name() {
   });
 }
 
-/// GnuTLS works on memory here, so that the layer below keeps the only send queue.
-class TlsLayer final : public Layer {
+/// GnuTLS reads and writes memory here, not a socket, so the transport below has the only send
+/// queue.
+class TlsLayer final : public ProtocolLayer {
  public:
   TlsLayer(std::shared_ptr<Transport> below, std::shared_ptr<const TlsContext> context,
            TlsSide side)
-      : Layer(std::move(below)), side_(side), context_(std::move(context)) {}
+      : ProtocolLayer(std::move(below)), side_(side), context_(std::move(context)) {}
 
   ~TlsLayer() override {
     if (session_ == nullptr) return;
@@ -36,12 +37,12 @@ class TlsLayer final : public Layer {
   }
 
   void start(Transport::Listener& listener) override {
-    Layer::start(listener);
-    if (side_ == TlsSide::client) shake_hands();
+    ProtocolLayer::start(listener);
+    if (side_ == TlsSide::client) continue_handshake();
   }
 
   void send(ByteSpan bytes) override {
-    if (state_ == State::handshaking) return append(early_, bytes);
+    if (state_ == State::handshaking) return append(unsent_, bytes);
     while (state_ == State::established && !bytes.empty()) {
       const ssize_t sent = gnutls_record_send(session_, bytes.data(), bytes.size());
       // A session that cannot send cannot read either, so the next read ends the connection.
@@ -50,18 +51,18 @@ class TlsLayer final : public Layer {
     }
   }
 
-  void close(std::chrono::seconds patience) override {
+  void close(std::chrono::seconds timeout) override {
     if (std::exchange(state_, State::ended) == State::established) {
       gnutls_bye(session_, GNUTLS_SHUT_WR);
     }
-    Layer::close(patience);
+    ProtocolLayer::close(timeout);
   }
 
  private:
   enum class State : std::uint8_t { handshaking, established, ended };
 
   bool is_handshaking() const override {
-    return state_ == State::handshaking || Layer::is_handshaking();
+    return state_ == State::handshaking || ProtocolLayer::is_handshaking();
   }
 
   // GnuTLS reads no further than the record that it returns, so nothing waits inside it.
@@ -73,24 +74,24 @@ class TlsLayer final : public Layer {
     unread_ = bytes;
     needs_more_ = false;
     while (is_open() && !needs_more_ && !unread_.empty()) {
-      state_ == State::handshaking ? shake_hands() : read_record();
+      state_ == State::handshaking ? continue_handshake() : read_record();
     }
     if (unread_.size() != partial_.size()) partial_ = copy_of(unread_);
     unread_ = {};
   }
 
-  void shake_hands() {
-    if (session_ == nullptr && !open_session()) return give_up();
-    if (const int result = gnutls_handshake(session_); result < 0) return take_error(result);
+  void continue_handshake() {
+    if (session_ == nullptr && !open_session()) return report_closed();
+    if (const int result = gnutls_handshake(session_); result < 0) return handle_error(result);
     state_ = State::established;
-    send(std::exchange(early_, {}));
+    send(std::exchange(unsent_, {}));
   }
 
   void read_record() {
     gnutls_packet_t record = nullptr;
     const ssize_t size = gnutls_record_recv_packet(session_, &record);
-    if (size < 0) return take_error(static_cast<int>(size));
-    if (size == 0) return give_up();
+    if (size < 0) return handle_error(static_cast<int>(size));
+    if (size == 0) return report_closed();
     const std::unique_ptr<std::remove_pointer_t<gnutls_packet_t>, void (*)(gnutls_packet_t)> owner(
         record, gnutls_packet_deinit);
     gnutls_datum_t plain{};
@@ -98,19 +99,21 @@ class TlsLayer final : public Layer {
     pass_up({plain.data, plain.size});
   }
 
-  /// Anything but a lack of input ends the connection, even a request to renegotiate.
-  void take_error(int error) {
+  /// Every error except a lack of input ends the connection. So does a request to renegotiate.
+  void handle_error(int error) {
     if (error == GNUTLS_E_AGAIN) return;
-    if (error == GNUTLS_E_RECEIVED_DISALLOWED_NAME) warn_once_of_server_name();
-    // A client that speaks no TLS would take an alert for an answer, and keep trying.
+    if (error == GNUTLS_E_RECEIVED_DISALLOWED_NAME) warn_once_about_server_name();
+    // A client that does not speak TLS gets no alert. It would take that for a reply and keep
+    // trying.
     const auto last_message = static_cast<unsigned>(gnutls_handshake_get_last_in(session_));
     const bool speaks_tls = state_ == State::established || last_message != GNUTLS_HANDSHAKE_ANY;
     state_ = State::ended;
     if (speaks_tls) gnutls_alert_send_appropriate(session_, error);
-    give_up();
+    report_closed();
   }
 
-  /// This waits for the first bytes, so that a connection that sends none costs little.
+  /// A server calls this only when the first bytes arrive, so that a silent connection costs
+  /// little.
   bool open_session() {
     const unsigned role = side_ == TlsSide::server ? GNUTLS_SERVER : GNUTLS_CLIENT;
     gnutls_session_t session = nullptr;
@@ -118,29 +121,31 @@ class TlsLayer final : public Layer {
     session_ = session;
     ++tls_sessions;
     gnutls_transport_set_ptr(session_, this);
-    gnutls_transport_set_pull_function(session_, read_wire);
-    gnutls_transport_set_push_function(session_, write_wire);
-    // The listener's deadline for a first message covers the handshake.
+    gnutls_transport_set_pull_function(session_, pull_bytes);
+    gnutls_transport_set_push_function(session_, push_bytes);
+    // The listener's timeout for a first message also covers the handshake.
     gnutls_handshake_set_timeout(session_, 0);
     if (context_->verifies_peer) require_certificate();
     return gnutls_priority_set(session_, context_->algorithms) == 0 &&
            gnutls_credentials_set(session_, GNUTLS_CRD_CERTIFICATE, context_->credentials) == 0;
   }
 
-  /// A certificate that lists its purposes must list the one that the peer uses it for.
+  /// Requires a certificate from the peer. If that lists its purposes, the list must include the
+  /// peer's side of this connection.
   void require_certificate() {
-    static unsigned char of_client[] = GNUTLS_KP_TLS_WWW_CLIENT;
-    static unsigned char of_server[] = GNUTLS_KP_TLS_WWW_SERVER;
-    static gnutls_typed_vdata_st client{GNUTLS_DT_KEY_PURPOSE_OID, of_client, 0};
-    static gnutls_typed_vdata_st server{GNUTLS_DT_KEY_PURPOSE_OID, of_server, 0};
+    static unsigned char client_purpose[] = GNUTLS_KP_TLS_WWW_CLIENT;
+    static unsigned char server_purpose[] = GNUTLS_KP_TLS_WWW_SERVER;
+    static gnutls_typed_vdata_st client{GNUTLS_DT_KEY_PURPOSE_OID, client_purpose, 0};
+    static gnutls_typed_vdata_st server{GNUTLS_DT_KEY_PURPOSE_OID, server_purpose, 0};
     const bool is_server = side_ == TlsSide::server;
     if (is_server) gnutls_certificate_server_set_request(session_, GNUTLS_CERT_REQUIRE);
     gnutls_session_set_verify_cert2(session_, is_server ? &client : &server, 1, 0);
   }
 
-  /// GnuTLS asks for a record's header and then for its body, and gets all or nothing. It would
-  /// keep 16 KiB for each piece, so a record that came a byte at a time would take 256 MiB.
-  static ssize_t read_wire(void* pointer, void* out, std::size_t size) {
+  /// GnuTLS calls this for a record's header and then for its body, and gets either all that it
+  /// asks for or nothing. It keeps 16 KiB for each partial read, so a record that arrived a byte at
+  /// a time would otherwise take 256 MiB.
+  static ssize_t pull_bytes(void* pointer, void* out, std::size_t size) {
     auto& layer = *static_cast<TlsLayer*>(pointer);
     if (layer.unread_.size() < size) {
       layer.needs_more_ = true;
@@ -152,7 +157,7 @@ class TlsLayer final : public Layer {
     return static_cast<ssize_t>(size);
   }
 
-  static ssize_t write_wire(void* pointer, const void* bytes, std::size_t size) {
+  static ssize_t push_bytes(void* pointer, const void* bytes, std::size_t size) {
     static_cast<TlsLayer*>(pointer)->below().send({static_cast<const std::uint8_t*>(bytes), size});
     return static_cast<ssize_t>(size);
   }
@@ -163,7 +168,7 @@ class TlsLayer final : public Layer {
   bool needs_more_ = false;  ///< GnuTLS has asked for more than `unread_`.
   ByteSpan unread_;
   Bytes partial_;  ///< What was left unread by the last receive().
-  Bytes early_;    ///< Sent before the handshake was over.
+  Bytes unsent_;   ///< What was passed to send() before the handshake was over.
   std::shared_ptr<const TlsContext> context_;
 };
 

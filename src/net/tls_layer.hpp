@@ -9,7 +9,8 @@ namespace troupe::net {
 /// Throws if the result of a call to GnuTLS is an error.
 void check_tls(int result);
 
-/// What the connections of one port share. It does not change once it is in use.
+/// The certificate and the settings that all connections of one port share. It must not change once
+/// it is in use.
 struct TlsContext {
   TlsContext() = default;
   TlsContext(const TlsContext&) = delete;
@@ -21,7 +22,7 @@ struct TlsContext {
   bool verifies_peer = false;
 };
 
-/// The side that dialled speaks first. What is sent during the handshake waits for its end.
+/// Wraps a connection in TLS. Bytes that are sent during the handshake are held until it is over.
 std::shared_ptr<Transport> over_tls(std::shared_ptr<Transport> below,
                                     std::shared_ptr<const TlsContext> context, TlsSide side);
 

@@ -14,14 +14,15 @@ namespace troupe::net {
 /// A connection as a stream of bytes. Use it only on the thread of its socket's loop.
 class Transport {
  public:
+  /// Receives a transport's events.
   class Listener {
    public:
-    /// Comes once, before any bytes.
+    /// Is called once, before any bytes.
     virtual void on_address(const boost::asio::ip::address& client) = 0;
     virtual void on_bytes(ByteSpan bytes) = 0;
     virtual void on_closed() = 0;
 
-    /// True while it, or a listener above it, has yet to finish a handshake such as that of TLS.
+    /// True while this listener, or one above it, is in a handshake such as that of TLS.
     virtual bool is_handshaking() const { return false; }
 
    protected:
@@ -30,27 +31,30 @@ class Transport {
 
   virtual ~Transport() = default;
 
-  /// The listener is called until on_closed() or close(), and never from within send().
+  /// Starts reading. The listener gets events until on_closed() or close(), and never from within
+  /// send().
   virtual void start(Listener& listener) = 0;
 
-  /// Never blocks. What the socket does not take waits in the backlog, which the caller bounds.
+  /// Never blocks. Bytes that the socket cannot take yet wait in the backlog. The caller must watch
+  /// backlog() and keep it bounded.
   virtual void send(ByteSpan bytes) = 0;
   virtual std::size_t backlog() const = 0;
 
-  /// Gives what was sent at most so long to arrive, then closes.
-  virtual void close(std::chrono::seconds patience) = 0;
+  /// Closes the connection. Bytes that were already sent get up to `timeout` to arrive.
+  virtual void close(std::chrono::seconds timeout) = 0;
 
-  /// Says why the coming close() happens, by a name from core/reason.hpp. Only a protocol with
-  /// close codes of its own has a use for that.
+  /// Sets the reason for the next close(), as a name from troupe/reason.hpp. Only a protocol with
+  /// close codes, such as WebSocket, uses it.
   virtual void set_close_reason(std::string_view /*reason*/) {}
 };
 
-/// A protocol on top of another transport. By default it passes everything through.
-class Layer : public Transport,
-              protected Transport::Listener,
-              public std::enable_shared_from_this<Layer> {
+/// A protocol on top of another transport, such as TLS on TCP. It is the listener of the transport
+/// below, and a transport for the listener above. By default it passes everything through.
+class ProtocolLayer : public Transport,
+                      protected Transport::Listener,
+                      public std::enable_shared_from_this<ProtocolLayer> {
  public:
-  explicit Layer(std::shared_ptr<Transport> below) : below_(std::move(below)) {}
+  explicit ProtocolLayer(std::shared_ptr<Transport> below) : below_(std::move(below)) {}
 
   void start(Transport::Listener& listener) override {
     above_ = &listener;
@@ -60,9 +64,9 @@ class Layer : public Transport,
   void send(ByteSpan bytes) override { below_->send(bytes); }
   std::size_t backlog() const override { return below_->backlog(); }
 
-  void close(std::chrono::seconds patience) override {
+  void close(std::chrono::seconds timeout) override {
     above_ = nullptr;
-    below_->close(patience);
+    below_->close(timeout);
   }
 
  protected:
@@ -73,17 +77,19 @@ class Layer : public Transport,
     receive(bytes);
   }
 
-  void on_closed() final { give_up(); }
+  void on_closed() final { report_closed(); }
   bool is_handshaking() const override { return above_ != nullptr && above_->is_handshaking(); }
 
-  /// The layer outlives this call, even if its listener lets go of it meanwhile.
+  /// Handles bytes from below. The layer stays alive during this call, even if its listener
+  /// releases it.
   virtual void receive(ByteSpan bytes) = 0;
 
   void pass_up(ByteSpan bytes) {
     if (above_ != nullptr && !bytes.empty()) above_->on_bytes(bytes);
   }
 
-  void give_up() {
+  /// Tells the listener above, once, that the connection is over. The listener then calls close().
+  void report_closed() {
     const auto alive = shared_from_this();
     if (above_ != nullptr) std::exchange(above_, nullptr)->on_closed();
   }

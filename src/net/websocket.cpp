@@ -12,10 +12,10 @@ namespace {
 using websocket::CloseCode;
 using websocket::Opcode;
 
-constexpr std::chrono::seconds time_to_load_a_page{30};
+constexpr std::chrono::seconds page_send_timeout{30};
 
-// Pings and empty frames never reach the session's limits, so they have this.
-constexpr Rate asides{10, 100};
+// Pings and empty frames never reach the session's rate limits, so they have their own.
+constexpr Rate non_data_frame_rate{10, 100};
 
 CloseCode close_code_for(std::string_view goodbye) {
   if (goodbye == reason::replaced) return CloseCode::normal;
@@ -30,10 +30,10 @@ CloseCode close_code_for(std::string_view goodbye) {
   return CloseCode::policy_violation;
 }
 
-class WebSocketLayer final : public Layer {
+class WebSocketLayer final : public ProtocolLayer {
  public:
   WebSocketLayer(std::shared_ptr<Transport> transport, const WebSite& site)
-      : Layer(std::move(transport)), site_(site) {}
+      : ProtocolLayer(std::move(transport)), site_(site) {}
 
   void send(ByteSpan bytes) override {
     if (state_ == State::open) send_frame(Opcode::binary, bytes);
@@ -44,12 +44,12 @@ class WebSocketLayer final : public Layer {
     close_payload_ = websocket::close_payload(close_code_for(reason), fits ? reason : "");
   }
 
-  void close(std::chrono::seconds patience) override {
+  void close(std::chrono::seconds timeout) override {
     if (state_ == State::open) {
       send_close(close_payload_.empty() ? websocket::close_payload(CloseCode::normal, "")
                                         : close_payload_);
     }
-    Layer::close(state_ == State::sending_page ? time_to_load_a_page : patience);
+    ProtocolLayer::close(state_ == State::sending_page ? page_send_timeout : timeout);
   }
 
  private:
@@ -67,32 +67,32 @@ class WebSocketLayer final : public Layer {
     thread_local Bytes stream;
     while (is_open() && !bytes.empty()) {
       stream.clear();
-      const auto aside = reader_.read(bytes, stream);
+      const auto frame = reader_.read(bytes, stream);
       pass_up(stream);
-      if (aside && is_open()) take(*aside);
+      if (frame && is_open()) handle(*frame);
     }
   }
 
-  /// Leaves in `bytes` what follows the request.
+  /// Consumes the HTTP request, and leaves in `bytes` whatever follows it.
   void read_request(ByteSpan& bytes) {
     if (!handshake_) handshake_ = std::make_unique<websocket::Handshake>(site_);
-    const auto answer = handshake_->read(bytes);
-    if (!answer) return;
+    const auto response = handshake_->read(bytes);
+    if (!response) return;
     handshake_.reset();
-    below().send(bytes_of(answer->text));
-    state_ = answer->is_upgrade ? State::open : State::sending_page;
-    if (!answer->is_upgrade) give_up();
+    below().send(bytes_of(response->text));
+    state_ = response->is_upgrade ? State::open : State::sending_page;
+    if (!response->is_upgrade) report_closed();
   }
 
-  void take(const websocket::FrameReader::Aside& aside) {
-    if (aside.opcode == Opcode::close) {
-      send_close(aside.payload);
-      give_up();
-    } else if (!asides_.allow(asides, RateLimit::Clock::now())) {
+  void handle(const websocket::FrameReader::NonDataFrame& frame) {
+    if (frame.opcode == Opcode::close) {
+      send_close(frame.payload);
+      report_closed();
+    } else if (!non_data_frames_.allow(non_data_frame_rate, RateLimit::Clock::now())) {
       set_close_reason(reason::flooding);
-      give_up();
-    } else if (aside.opcode == Opcode::ping) {
-      send_frame(Opcode::pong, aside.payload);
+      report_closed();
+    } else if (frame.opcode == Opcode::ping) {
+      send_frame(Opcode::pong, frame.payload);
     }
   }
 
@@ -111,8 +111,8 @@ class WebSocketLayer final : public Layer {
   State state_ = State::opening;
   websocket::FrameReader reader_;
   const WebSite& site_;
-  std::unique_ptr<websocket::Handshake> handshake_;  ///< While the request is coming.
-  RateLimit asides_;
+  std::unique_ptr<websocket::Handshake> handshake_;  ///< Exists only while the request is read.
+  RateLimit non_data_frames_;
   Bytes close_payload_;
 };
 

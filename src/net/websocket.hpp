@@ -8,13 +8,14 @@
 
 namespace troupe::net {
 
+/// What the WebSocket port serves, and to whom.
 struct WebSite {
   Pages pages;
-  std::vector<std::string> origins;
+  std::vector<std::string> origins;  ///< Other sites whose pages may open a WebSocket.
 };
 
-/// Carries the stream in binary WebSocket messages. A request that is no upgrade gets one of the
-/// site's pages, and the connection closes. The site must outlive the transport.
+/// Carries the stream in binary WebSocket messages. A plain HTTP request gets one of the site's
+/// pages instead, and the connection then closes. The site must outlive the transport.
 std::shared_ptr<Transport> over_websocket(std::shared_ptr<Transport> below, const WebSite& site);
 
 }  // namespace troupe::net

@@ -13,13 +13,15 @@ constexpr std::uint8_t reserved_bits = 0x70;
 constexpr std::uint8_t mask_bit = 0x80;
 constexpr std::size_t mask_bytes = 4;
 
-// The second byte holds a length up to this, or else says how many bytes do.
-constexpr std::uint8_t longest_short = 125;
+// A header's second byte holds a length of up to 125. The two values above that mean that the
+// length follows in further bytes.
+constexpr std::uint8_t max_short_length = 125;
 constexpr std::uint8_t in_two_bytes = 126;
 constexpr std::uint8_t in_eight_bytes = 127;
 
-// Any text is refused. About this much is read first, only to choose the code.
-constexpr std::size_t most_text_bytes = 4 << 10;
+// Text messages are refused. Up to about this much of one is read first, because the close code
+// depends on whether it is valid UTF-8.
+constexpr std::size_t max_text_bytes = 4 << 10;
 
 std::size_t length_bytes(std::uint8_t second_byte) {
   const int length = second_byte & ~mask_bit;
@@ -31,31 +33,31 @@ bool is_control(Opcode opcode) {
   return opcode >= Opcode::close;
 }
 
-FrameReader::Aside failure(CloseCode code, std::string_view reason) {
+FrameReader::NonDataFrame failure(CloseCode code, std::string_view reason) {
   return {Opcode::close, close_payload(code, reason)};
 }
 
-FrameReader::Aside bad_text() {
+FrameReader::NonDataFrame bad_text() {
   return failure(CloseCode::invalid_data, "the text is not UTF-8");
 }
 
-FrameReader::Aside unwanted_text() {
+FrameReader::NonDataFrame unwanted_text() {
   return failure(CloseCode::unsupported_data, "send binary messages, not text");
 }
 
 /// The codes that IANA has registered for use in a frame, and those of libraries and applications.
-bool may_be_sent(std::uint16_t code) {
+bool is_valid_close_code(std::uint16_t code) {
   return (code >= 1000 && code <= 1003) || (code >= 1007 && code <= 1014) ||
          (code >= 3000 && code <= 4999);
 }
 
 /// A valid close is answered with its own code, or with none if it has none.
-FrameReader::Aside answer_to_close(ByteSpan payload) {
+FrameReader::NonDataFrame reply_to_close(ByteSpan payload) {
   if (payload.empty()) return {Opcode::close};
-  if (payload.size() < 2 || !may_be_sent(boost::endian::load_big_u16(payload.data()))) {
+  if (payload.size() < 2 || !is_valid_close_code(boost::endian::load_big_u16(payload.data()))) {
     return failure(CloseCode::protocol_error, "the close code is not valid");
   }
-  TextChecker reason;
+  Utf8Checker reason;
   if (!reason.feed(payload.subspan(2)) || !reason.is_between_characters()) return bad_text();
   return {Opcode::close, copy_of(payload.first(2))};
 }
@@ -72,7 +74,7 @@ Bytes close_payload(CloseCode code, std::string_view reason) {
 void append_frame(Bytes& out, Opcode opcode, ByteSpan payload) {
   std::array<std::uint8_t, 10> header{
       static_cast<std::uint8_t>(final_bit | static_cast<std::uint8_t>(opcode))};
-  if (payload.size() <= longest_short) {
+  if (payload.size() <= max_short_length) {
     header[1] = payload.size();
   } else if (payload.size() <= UINT16_MAX) {
     header[1] = in_two_bytes;
@@ -85,7 +87,7 @@ void append_frame(Bytes& out, Opcode opcode, ByteSpan payload) {
   append(out, payload);
 }
 
-bool TextChecker::feed(ByteSpan text) {
+bool Utf8Checker::feed(ByteSpan text) {
   namespace utf = boost::locale::utf;
   bytes_fed_ += text.size();
   for (const char byte : text_of(text)) {
@@ -98,28 +100,28 @@ bool TextChecker::feed(ByteSpan text) {
   return true;
 }
 
-std::optional<FrameReader::Aside> FrameReader::read(ByteSpan& input, Bytes& stream) {
+std::optional<FrameReader::NonDataFrame> FrameReader::read(ByteSpan& input, Bytes& stream) {
   while (true) {
     const bool has_header = read_header(input);
-    if (const char* fault = fault_in_header()) return failure(CloseCode::protocol_error, fault);
+    if (const char* fault = header_error()) return failure(CloseCode::protocol_error, fault);
     if (!has_header) return std::nullopt;
 
     if (is_control(opcode())) {
-      read_payload(input, control_);
-    } else if (unfinished_.value_or(opcode()) == Opcode::binary) {
+      read_payload(input, control_payload_);
+    } else if (unfinished_message_.value_or(opcode()) == Opcode::binary) {
       read_payload(input, stream);
     } else {
       Bytes text;
       read_payload(input, text);
       if (!text_.feed(text)) return bad_text();
-      if (text_.bytes_fed() > most_text_bytes) return unwanted_text();
+      if (text_.bytes_fed() > max_text_bytes) return unwanted_text();
     }
-    if (taken_ < length_) return std::nullopt;
-    if (auto aside = end_frame()) return aside;
+    if (payload_read_ < length_) return std::nullopt;
+    if (auto frame = end_frame()) return frame;
   }
 }
 
-/// Returns whether it is whole.
+/// Returns whether the header is complete.
 bool FrameReader::read_header(ByteSpan& input) {
   while (header_.size() < 2 || header_.size() < 2 + length_bytes(header_[1]) + mask_bytes) {
     if (input.empty()) return false;
@@ -132,8 +134,8 @@ bool FrameReader::read_header(ByteSpan& input) {
   return true;
 }
 
-/// Null if what has come of the header is valid.
-const char* FrameReader::fault_in_header() const {
+/// Returns null if the header is valid so far.
+const char* FrameReader::header_error() const {
   if (header_.size() < 2) return nullptr;
   if ((header_[0] & reserved_bits) != 0) return "a reserved bit is set";
   if ((header_[1] & mask_bit) == 0) return "the frame is not masked";
@@ -143,32 +145,33 @@ const char* FrameReader::fault_in_header() const {
     return length_bytes(header_[1]) != 0 ? "a control frame is too long" : nullptr;
   }
   if (length_ > INT64_MAX) return "the length is not valid";
-  if (opcode() == Opcode::continuation) return unfinished_ ? nullptr : "no message to continue";
-  return unfinished_ ? "the last message is not finished" : nullptr;
+  if (opcode() == Opcode::continuation)
+    return unfinished_message_ ? nullptr : "no message to continue";
+  return unfinished_message_ ? "the last message is not finished" : nullptr;
 }
 
 void FrameReader::read_payload(ByteSpan& input, Bytes& out) {
   const std::uint8_t* const mask = &header_[header_.size() - mask_bytes];
-  const std::size_t size = std::min<std::uint64_t>(length_ - taken_, input.size());
+  const std::size_t size = std::min<std::uint64_t>(length_ - payload_read_, input.size());
   append(out, input.first(size));
-  for (std::uint8_t& byte : std::span(out).last(size)) byte ^= mask[taken_++ % mask_bytes];
+  for (std::uint8_t& byte : std::span(out).last(size)) byte ^= mask[payload_read_++ % mask_bytes];
   input = input.subspan(size);
 }
 
-std::optional<FrameReader::Aside> FrameReader::end_frame() {
+std::optional<FrameReader::NonDataFrame> FrameReader::end_frame() {
   const Opcode ended = opcode();
   const bool is_final = (header_[0] & final_bit) != 0;
   header_.clear();
-  taken_ = 0;
-  if (ended == Opcode::close) return answer_to_close(control_);
-  if (is_control(ended)) return Aside{ended, std::exchange(control_, {})};
+  payload_read_ = 0;
+  if (ended == Opcode::close) return reply_to_close(control_payload_);
+  if (is_control(ended)) return NonDataFrame{ended, std::exchange(control_payload_, {})};
 
-  const Opcode type = unfinished_.value_or(ended);
-  unfinished_ = is_final ? std::nullopt : std::optional(type);
+  const Opcode type = unfinished_message_.value_or(ended);
+  unfinished_message_ = is_final ? std::nullopt : std::optional(type);
   if (is_final && type == Opcode::text) {
     return text_.is_between_characters() ? unwanted_text() : bad_text();
   }
-  if (length_ == 0) return Aside{ended};
+  if (length_ == 0) return NonDataFrame{ended};
   return std::nullopt;
 }
 

@@ -7,8 +7,9 @@
 
 #include "troupe/core.hpp"
 
-/// The frames of RFC 6455, for a server that takes the messages as one stream of bytes. Beast's
-/// stream would keep kilobytes for each connection, and cost a tenth of a player's processor time.
+/// The frames of RFC 6455, for a server that treats the messages as one stream of bytes.
+/// Boost.Beast's WebSocket stream is not used, because it would keep kilobytes for each connection
+/// and add a tenth to a player's processor time.
 namespace troupe::net::websocket {
 
 enum class Opcode : std::uint8_t {
@@ -33,14 +34,14 @@ enum class CloseCode : std::uint16_t {
 
 inline constexpr std::size_t max_close_reason_bytes = 123;
 
-/// The payload of a close frame. The reason must be UTF-8, and fit.
+/// The payload of a close frame. The reason must be UTF-8 of at most `max_close_reason_bytes`.
 Bytes close_payload(CloseCode code, std::string_view reason);
 
-/// Appends a whole message as a server sends it.
+/// Appends one complete, unmasked frame, as a server sends it.
 void append_frame(Bytes& out, Opcode opcode, ByteSpan payload);
 
-/// Checks that text is UTF-8, however it is cut up.
-class TextChecker {
+/// Checks that text is UTF-8, even if a character is split between two calls.
+class Utf8Checker {
  public:
   /// Returns false as soon as the text cannot be UTF-8.
   bool feed(ByteSpan text);
@@ -52,33 +53,34 @@ class TextChecker {
   std::size_t bytes_fed_ = 0;
 };
 
-/// Takes a client's frames apart, however they are cut up.
+/// Parses a client's frames, which may arrive in parts of any size.
 class FrameReader {
  public:
-  /// A frame that has added nothing to the stream: a control frame, or an empty one.
-  struct Aside {
+  /// A frame that adds no bytes to the stream: a ping, a pong, a close or an empty frame.
+  struct NonDataFrame {
     Opcode opcode{};
-    Bytes payload;  ///< That of the answer, for a ping and for a close.
+    Bytes payload;  ///< For a ping or a close, the payload to reply with.
   };
 
-  /// Takes bytes off `input` and appends their data to `stream`, until it meets an aside or the
-  /// end. A text message, or a frame that breaks the protocol, counts as a close. Read nothing
-  /// after a close.
-  std::optional<Aside> read(ByteSpan& input, Bytes& stream);
+  /// Consumes `input` and appends the frames' data to `stream`. It stops at the end of the input,
+  /// or returns the first NonDataFrame. A text message, or a frame that breaks the protocol, is
+  /// returned as a close. Do not call it again after a close.
+  std::optional<NonDataFrame> read(ByteSpan& input, Bytes& stream);
 
  private:
   bool read_header(ByteSpan& input);
-  const char* fault_in_header() const;
+  const char* header_error() const;
   void read_payload(ByteSpan& input, Bytes& out);
-  std::optional<Aside> end_frame();
+  std::optional<NonDataFrame> end_frame();
   Opcode opcode() const { return static_cast<Opcode>(header_[0] & 0x0f); }
 
   boost::container::static_vector<std::uint8_t, 14> header_;
   std::uint64_t length_ = 0;
-  std::uint64_t taken_ = 0;
-  std::optional<Opcode> unfinished_;  ///< The type of a message whose last frame has yet to come.
-  Bytes control_;
-  TextChecker text_;
+  std::uint64_t payload_read_ = 0;
+  /// The type of a fragmented message whose last frame has not arrived.
+  std::optional<Opcode> unfinished_message_;
+  Bytes control_payload_;
+  Utf8Checker text_;
 };
 
 }  // namespace troupe::net::websocket

@@ -13,12 +13,12 @@ namespace {
 
 namespace http = boost::beast::http;
 using Request = http::request<http::empty_body>;
-using Head = http::response<http::empty_body>;
-using Answer = Handshake::Answer;
+using ResponseHead = http::response<http::empty_body>;
+using Response = Handshake::Response;
 
 constexpr const char* supported_version = "13";
 
-std::string proof_of_upgrade(std::string_view key) {
+std::string accept_key_for(std::string_view key) {
   const std::string salted = std::string(key) + "258EAFA5-E914-47DA-95CA-C5AB0DC85B11";
   std::array<std::uint8_t, SHA_DIGEST_LENGTH> digest{};
   SHA1(bytes_of(salted).data(), salted.size(), digest.data());
@@ -34,7 +34,7 @@ bool is_handshake_key(std::string_view key) {
          EVP_DecodeBlock(decoded.data(), bytes_of(key).data(), 24) > 0;
 }
 
-/// A field can hold a list, and a proxy can add to the list by repeating the field.
+/// The items of a header that holds a list. A proxy may add to the list by repeating the header.
 std::vector<std::string_view> tokens_in(const Request& request, http::field field) {
   std::vector<std::string_view> tokens;
   for (auto [line, end] = request.equal_range(field); line != end; ++line) {
@@ -49,25 +49,25 @@ bool lists_token(const Request& request, http::field field, std::string_view wan
   });
 }
 
-Answer page_answer(Head head, const Pages::Page& page) {
-  for (const auto& [name, value] : protective_headers) head.set(name, value);
+Response page_response(ResponseHead head, const Pages::Page& page) {
+  for (const auto& [name, value] : security_headers) head.set(name, value);
   head.set(http::field::content_type, page.content_type);
   head.content_length(page.body.size());
   head.keep_alive(false);
   return {(std::ostringstream() << head.base() << page.body).str()};
 }
 
-Answer refusal(http::status status, const std::string& cause) {
-  Head head(status, 11);
+Response refusal(http::status status, const std::string& cause) {
+  ResponseHead head(status, 11);
   if (status == http::status::upgrade_required) {
     head.set(http::field::upgrade, "websocket");
     head.set(http::field::connection, "Upgrade");
     head.set(http::field::sec_websocket_version, supported_version);
   }
-  return page_answer(std::move(head), {"text/plain", cause + '\n'});
+  return page_response(std::move(head), {"text/plain", cause + '\n'});
 }
 
-std::optional<Answer> refusal_of_upgrade(const Request& request, const WebSite& site) {
+std::optional<Response> refusal_of_upgrade(const Request& request, const WebSite& site) {
   const auto bad = [](const char* cause) { return refusal(http::status::bad_request, cause); };
   if (request.method() != http::verb::get || request.version() < 11) {
     return bad("a WebSocket opens with a GET in HTTP/1.1");
@@ -90,20 +90,22 @@ std::optional<Answer> refusal_of_upgrade(const Request& request, const WebSite& 
   return std::nullopt;
 }
 
-Answer upgrade(const Request& request) {
-  Head head(http::status::switching_protocols, 11);
+Response upgrade(const Request& request) {
+  ResponseHead head(http::status::switching_protocols, 11);
   head.set(http::field::upgrade, "websocket");
   head.set(http::field::connection, "Upgrade");
   head.set(http::field::sec_websocket_accept,
-           proof_of_upgrade(request[http::field::sec_websocket_key]));
-  // The name changes nothing here, but a browser that has offered some fails unless it gets one.
+           accept_key_for(request[http::field::sec_websocket_key]));
+  // The node ignores subprotocols, but a browser that has offered some fails unless the response
+  // names one.
   const auto subprotocols = tokens_in(request, http::field::sec_websocket_protocol);
   if (!subprotocols.empty()) head.set(http::field::sec_websocket_protocol, subprotocols.front());
   return {(std::ostringstream() << head.base()).str(), true};
 }
 
-Answer answer_to(const Request& request, const WebSite& site) {
-  // The key alone is what is left of an upgrade behind a proxy that is not set up for WebSocket.
+Response response_to(const Request& request, const WebSite& site) {
+  // A proxy that is not set up for WebSocket drops the Upgrade header but keeps the key. Such a
+  // request gets a refusal that says so.
   if (lists_token(request, http::field::upgrade, "websocket") ||
       request.count(http::field::sec_websocket_key) > 0) {
     const auto refused = refusal_of_upgrade(request, site);
@@ -112,10 +114,10 @@ Answer answer_to(const Request& request, const WebSite& site) {
   const bool is_head = request.method() == http::verb::head;
   const auto page =
       is_head || request.method() == http::verb::get ? site.pages.find(request.target()) : nullptr;
-  Answer answer = page != nullptr ? page_answer(Head(http::status::ok, 11), *page)
-                                  : refusal(http::status::not_found, "no such page");
-  if (is_head) answer.text.resize(answer.text.find("\r\n\r\n") + 4);
-  return answer;
+  Response response = page != nullptr ? page_response(ResponseHead(http::status::ok, 11), *page)
+                                      : refusal(http::status::not_found, "no such page");
+  if (is_head) response.text.resize(response.text.find("\r\n\r\n") + 4);
+  return response;
 }
 
 }  // namespace
@@ -132,8 +134,9 @@ Handshake::Handshake(const WebSite& site) : site_(site), parser_(std::make_uniqu
 
 Handshake::~Handshake() = default;
 
-// Beast's own limit starts anew with each piece that it has parsed, so the bytes are counted here.
-std::optional<Answer> Handshake::read(ByteSpan& input) {
+// Beast's limit on the head starts again after each part that it parses, so the total is counted
+// here.
+std::optional<Response> Handshake::read(ByteSpan& input) {
   auto& [request, unparsed, received] = *parser_;
   const std::size_t size = std::min(input.size(), max_head_bytes - received);
   append(unparsed, input.first(size));
@@ -143,7 +146,7 @@ std::optional<Answer> Handshake::read(ByteSpan& input) {
   unparsed.erase(unparsed.begin(), unparsed.begin() + parsed);
   if (!error) {
     input = input.subspan(size - unparsed.size());
-    return answer_to(request.get(), site_);
+    return response_to(request.get(), site_);
   }
   input = {};
   if (error != http::error::need_more && error != http::error::header_limit) {

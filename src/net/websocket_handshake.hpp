@@ -8,23 +8,23 @@
 
 namespace troupe::net::websocket {
 
-/// Reads the HTTP request that opens a connection, and makes the answer: an upgrade to WebSocket,
+/// Reads the HTTP request that opens a connection, and makes the response: an upgrade to WebSocket,
 /// one of the site's pages, or a refusal that names its cause.
 class Handshake {
  public:
-  /// Of the request line and the header fields together.
+  /// The limit for the request line and the header fields together.
   static constexpr std::size_t max_head_bytes = 8 << 10;
 
-  struct Answer {
+  struct Response {
     std::string text;
-    bool is_upgrade = false;  ///< After any other answer, the connection closes.
+    bool is_upgrade = false;  ///< After any other response, the connection closes.
   };
 
   explicit Handshake(const WebSite& site);
   ~Handshake();
 
-  /// Takes the request's head off `input`. There is no answer until all of it has come.
-  std::optional<Answer> read(ByteSpan& input);
+  /// Consumes the request's head from `input`. Returns nothing until all of it has arrived.
+  std::optional<Response> read(ByteSpan& input);
 
  private:
   struct Parser;

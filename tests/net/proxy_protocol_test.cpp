@@ -11,7 +11,7 @@ struct Balancer final : Transport {
   void start(Listener& above) override { listener = &above; }
   void send(ByteSpan /*bytes*/) override {}
   std::size_t backlog() const override { return 0; }
-  void close(std::chrono::seconds /*patience*/) override {}
+  void close(std::chrono::seconds /*timeout*/) override {}
 
   Listener* listener = nullptr;
 };

@@ -141,7 +141,7 @@ class KeyCacheTest : public testing::Test {
 };
 
 TEST_F(KeyCacheTest, UnknownIdsStartOneFetchBetweenThem) {
-  KeyCache cache(issuer, [this] { ++failures; }, {.between_demands = 1h});
+  KeyCache cache(issuer, [this] { ++failures; }, {.min_fetch_interval = 1h});
   EXPECT_TRUE(look_up(cache, "a").key);
   write_file(issuer.keys, key_set_of({p256_jwk("b")}));
   EXPECT_TRUE(look_up(cache, "b").key);
@@ -151,8 +151,25 @@ TEST_F(KeyCacheTest, UnknownIdsStartOneFetchBetweenThem) {
   EXPECT_EQ(failures, 0);
 }
 
+TEST_F(KeyCacheTest, AnEmptyKeySetIsAFailureAndRevokesTheOldKeys) {
+  KeyCache cache(issuer, [this] { ++failures; }, {.min_fetch_interval = 1h});
+  EXPECT_TRUE(look_up(cache, "a").key);
+  write_file(issuer.keys, R"({"keys":[]})");
+  EXPECT_TRUE(look_up(cache, "b").has_failed);
+  EXPECT_GE(failures, 1);
+  EXPECT_FALSE(look_up(cache, "a").key);
+
+  // It tries again after a second, and does not wait for the refresh.
+  write_file(issuer.keys, key_set_of({p256_jwk("a")}));
+  const auto deadline = std::chrono::steady_clock::now() + 30s;
+  while (!look_up(cache, "a").key) {
+    ASSERT_LT(std::chrono::steady_clock::now(), deadline);
+    std::this_thread::sleep_for(10ms);
+  }
+}
+
 TEST_F(KeyCacheTest, KeysLapseInALongOutage) {
-  KeyCache cache(issuer, [this] { ++failures; }, {.between_demands = 1h, .longest_outage = 50ms});
+  KeyCache cache(issuer, [this] { ++failures; }, {.min_fetch_interval = 1h, .max_outage = 50ms});
   while (cache.finished_fetches() == 0) std::this_thread::sleep_for(1ms);
   write_file(issuer.keys, "<html>");
   std::this_thread::sleep_for(50ms);

@@ -57,7 +57,7 @@ class TlsPair final : private Transport::Listener {
       BIO_write(to_client, bytes.data(), static_cast<int>(bytes.size()));
     }
     std::size_t backlog() const override { return 0; }
-    void close(std::chrono::seconds /*patience*/) override {}
+    void close(std::chrono::seconds /*timeout*/) override {}
 
     Listener* listener = nullptr;
     BIO* to_client = BIO_new(BIO_s_mem());
@@ -222,7 +222,7 @@ class LinkEnd final : private Transport::Listener {
     void start(Listener& above) override { listener = &above; }
     void send(ByteSpan bytes) override { append(written, bytes); }
     std::size_t backlog() const override { return 0; }
-    void close(std::chrono::seconds /*patience*/) override {}
+    void close(std::chrono::seconds /*timeout*/) override {}
 
     Listener* listener = nullptr;
     Bytes written;

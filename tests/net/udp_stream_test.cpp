@@ -13,7 +13,7 @@ namespace {
 using namespace std::chrono_literals;
 
 /// What the network does to the datagrams of each direction.
-struct Weather {
+struct Conditions {
   Duration delay = 30ms;
   int jitter_ms = 0;
   int loss_percent = 0;
@@ -36,7 +36,8 @@ class Network {
     std::int64_t wire_bytes = 0;
   };
 
-  explicit Network(const Weather& first, std::uint64_t seed = 1) : weather(first), random{seed} {}
+  explicit Network(const Conditions& first, std::uint64_t seed = 1)
+      : conditions(first), random{seed} {}
 
   void write(End& end, std::size_t size) {
     Bytes bytes(size);
@@ -67,7 +68,7 @@ class Network {
   bool is_all_read() const { return node.read == client.written && client.read == node.written; }
   bool is_silent() const { return std::min(next_work(node), next_work(client)) == Time::max(); }
 
-  Weather weather;
+  Conditions conditions;
   Random random;
   Time now = Time{} + 1h;
   End node{Cipher(1, Key{1}, Key{2})};
@@ -96,14 +97,14 @@ class Network {
     from.wire_bytes += std::ssize(datagram);
     from.link_is_free_at = std::max(from.link_is_free_at, now);
     if (std::exchange(from.loses_next, false)) return;
-    if (happens(weather.loss_percent) || from.link_is_free_at > now + 100ms) return;
-    if (weather.bytes_per_second > 0)
-      from.link_is_free_at += Duration(1s) * std::ssize(datagram) / weather.bytes_per_second;
+    if (happens(conditions.loss_percent) || from.link_is_free_at > now + 100ms) return;
+    if (conditions.bytes_per_second > 0)
+      from.link_is_free_at += Duration(1s) * std::ssize(datagram) / conditions.bytes_per_second;
     do {
-      const Duration trip = weather.delay + 1ms * random.below(weather.jitter_ms + 1);
+      const Duration trip = conditions.delay + 1ms * random.below(conditions.jitter_ms + 1);
       (&from == &node ? client : node)
           .arriving.emplace(from.link_is_free_at + trip, copy_of(datagram));
-    } while (happens(weather.duplicate_percent));
+    } while (happens(conditions.duplicate_percent));
   }
 
   bool happens(int percent) { return std::cmp_less(random.below(100), percent); }
@@ -111,22 +112,22 @@ class Network {
   int ticks_ = 0;
 };
 
-TEST(UdpStream, DeliversEachByteOnceAndInOrderInAnyWeatherAndThenFallsSilent) {
+TEST(UdpStream, DeliversEachByteOnceAndInOrderOnAnyNetworkAndThenFallsSilent) {
   for (std::uint64_t seed = 1; seed <= 150; ++seed) {
     Network net({}, seed);
     const auto below = [&](int bound) { return static_cast<int>(net.random.below(bound)); };
-    const Weather usual{1ms * below(200), below(3) * below(80), below(30), below(20),
-                        below(2) * (20'000 + below(500'000))};
+    const Conditions usual{1ms * below(200), below(3) * below(80), below(30), below(20),
+                           below(2) * (20'000 + below(500'000))};
     for (int step = 0; step < 100; ++step) {
-      net.weather = usual;
-      if (below(30) == 0) net.weather.loss_percent = 100;
+      net.conditions = usual;
+      if (below(30) == 0) net.conditions.loss_percent = 100;
       Network::End& end = below(2) == 0 ? net.node : net.client;
       if (below(40) == 0) end.asleep_until = net.now + 1ms * below(below(10) == 0 ? 90'000 : 3000);
       if (below(40) == 0) end.stream.on_new_path();
       net.write(end, below(30) == 0 ? below(80'000) : below(600));
       net.run_for(1ms * below(below(10) == 0 ? 3000 : 80));
     }
-    net.weather = usual;
+    net.conditions = usual;
     net.run_for(10min);
     ASSERT_TRUE(net.is_all_read()) << "seed " << seed;
     ASSERT_TRUE(net.is_silent()) << "seed " << seed;
@@ -188,7 +189,7 @@ TEST(UdpStream, SendsLittleToAPeerThatHasVanished) {
   EXPECT_GT(net.node.stream.backlog(), 980'000);
 }
 
-TEST(UdpStream, FalseReportsOfLossDrawLittle) {
+TEST(UdpStream, FalseReportsOfLossCauseFewResends) {
   Stream node;
   node.write(Bytes(100'000));
   Bytes read;
@@ -201,7 +202,7 @@ TEST(UdpStream, FalseReportsOfLossDrawLittle) {
   EXPECT_LT(sent, 150'000);
 }
 
-TEST(UdpStream, KeepsAtMostTwoWindowsOfEarlyPieces) {
+TEST(UdpStream, KeepsAtMostTwoWindowsOfEarlySegments) {
   Receiver receiver;
   const Bytes segment(max_segment_bytes);
   Bytes read;

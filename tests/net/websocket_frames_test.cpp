@@ -52,16 +52,17 @@ TEST(WebSocketFrames, ReadTheSameHoweverTheyAreCut) {
   for (const std::size_t step : {1, 3, 7, 4096, 1 << 20}) {
     FrameReader reader;
     Bytes stream;
-    std::vector<Bytes> asides;
+    std::vector<Bytes> non_data_frame_rate;
     for (std::size_t at = 0; at < wire.size(); at += step) {
       for (auto cut = ByteSpan(wire).subspan(at, std::min(step, wire.size() - at)); !cut.empty();) {
-        if (const auto aside = reader.read(cut, stream)) asides.push_back(aside->payload);
+        if (const auto frame = reader.read(cut, stream))
+          non_data_frame_rate.push_back(frame->payload);
       }
     }
     EXPECT_EQ(stream, expected) << step;
-    ASSERT_EQ(asides.size(), 10U) << step;
-    EXPECT_EQ(asides[8], (Bytes{1, 2, 3})) << step;
-    EXPECT_EQ(asides[9], Bytes()) << step;
+    ASSERT_EQ(non_data_frame_rate.size(), 10U) << step;
+    EXPECT_EQ(non_data_frame_rate[8], (Bytes{1, 2, 3})) << step;
+    EXPECT_EQ(non_data_frame_rate[9], Bytes()) << step;
   }
 }
 
@@ -78,9 +79,9 @@ int close_code_after(const std::vector<Bytes>& frames) {
   for (const Bytes& frame : frames) {
     for (const std::uint8_t& byte : frame) {
       ByteSpan input(&byte, 1);
-      const auto aside = reader.read(input, stream);
-      if (aside && aside->opcode == Opcode::close) {
-        return aside->payload.at(0) << 8 | aside->payload.at(1);
+      const auto frame = reader.read(input, stream);
+      if (frame && frame->opcode == Opcode::close) {
+        return frame->payload.at(0) << 8 | frame->payload.at(1);
       }
     }
   }

@@ -23,9 +23,9 @@ std::string status_and_rest(const std::string& sent, std::size_t at_a_time) {
   for (std::size_t at = 0; at < sent.size(); at += at_a_time) {
     ByteSpan input = bytes_of(std::string_view(sent).substr(at, at_a_time));
     const std::size_t end = at + input.size();
-    if (const auto answer = handshake.read(input)) {
-      return answer->text.substr(9, 3) +
-             (answer->is_upgrade ? sent.substr(end - input.size()) : "");
+    if (const auto response = handshake.read(input)) {
+      return response->text.substr(9, 3) +
+             (response->is_upgrade ? sent.substr(end - input.size()) : "");
     }
   }
   return "no answer";

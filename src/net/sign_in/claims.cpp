@@ -14,8 +14,9 @@ namespace {
 
 namespace utf = boost::locale::utf;
 
-// In seconds this is over 30,000 years away. In milliseconds it was in 2001.
-constexpr double least_time_in_ms = 1e12;
+// A time from here on must be in milliseconds. As seconds it is 30,000 years away, and as
+// milliseconds it was in 2001.
+constexpr double min_time_in_ms = 1e12;
 
 std::optional<std::int64_t> time_claim(const nlohmann::json& claims, const char* name) {
   const auto found = claims.find(name);
@@ -23,7 +24,7 @@ std::optional<std::int64_t> time_claim(const nlohmann::json& claims, const char*
   if (!found->is_number() || found->get<double>() < 0) {
     throw BadToken(fmt::format("the token's {} is not a time in seconds", name));
   }
-  if (found->get<double>() >= least_time_in_ms) {
+  if (found->get<double>() >= min_time_in_ms) {
     throw BadToken(fmt::format("the token's {} must be in seconds, not milliseconds", name));
   }
   return found->get<std::int64_t>();
@@ -31,7 +32,7 @@ std::optional<std::int64_t> time_claim(const nlohmann::json& claims, const char*
 
 std::vector<std::string_view> audiences_of(const nlohmann::json& claims) {
   const auto found = claims.find("aud");
-  // Cognito's access tokens name their application only here.
+  // Cognito's access tokens have no `aud`, and name their application in `client_id`.
   if (found == claims.end() && string_at(claims, "token_use") == "access") {
     return {string_at(claims, "client_id")};
   }
@@ -43,7 +44,7 @@ std::vector<std::string_view> audiences_of(const nlohmann::json& claims) {
   return all;
 }
 
-// Auth0's custom claims are URLs, so a name with dots is first tried as it is.
+// Auth0's custom claims are URLs, so a path with dots is first tried as a single name.
 std::string_view string_at_path(const nlohmann::json& claims, std::string path) {
   const nlohmann::json* object = &claims;
   while (!object->contains(path)) {
@@ -73,7 +74,7 @@ constexpr auto blank_characters = std::to_array<CharacterRange>({{0, 0x20},
                                                                  {0x3000, 0x3000},
                                                                  {0x1d159, 0x1d159}});
 
-/// They show nothing, or turn the direction of the text around them.
+/// Characters that are invisible, or that change the direction of the text around them.
 constexpr auto hidden_characters = std::to_array<CharacterRange>({{0xad, 0xad},
                                                                   {0x34f, 0x34f},
                                                                   {0x61c, 0x61c},
@@ -128,13 +129,18 @@ void check_audience(const nlohmann::json& claims, const Issuer& issuer) {
                              quoted_claim(audiences.empty() ? "" : audiences.front())));
 }
 
+std::string_view tenant_of(const nlohmann::json& claims) {
+  const auto firebase = claims.find("firebase");
+  return firebase == claims.end() ? "" : string_at(*firebase, "tenant");
+}
+
 std::string subject_of(const nlohmann::json& claims) {
   const std::string_view subject = string_at(claims, "sub");
   if (subject.empty()) throw BadToken("the token has no sub, or it is not a string");
   return std::string(subject);
 }
 
-// A subject that begins with the mark is hashed too, so that it cannot pass for another's digest.
+// A subject that begins with `~` is hashed too, so that it cannot pose as the hash of another one.
 std::string account_of_subject(const std::string& label, const std::string& subject) {
   constexpr std::size_t digest_digits = 40;
   static_assert(max_label_bytes + 2 + digest_digits <= max_name_bytes);

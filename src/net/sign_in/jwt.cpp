@@ -35,7 +35,7 @@ Jwt::Jwt(std::string_view text) {
   signature = decoded_part(text.substr(signed_part.size() + 1), "signature");
   algorithm = string_at(header, "alg");
   key_id = string_at(header, "kid");
-  // It lists extensions that a reader must understand, and this reader knows none.
+  // `crit` lists extensions that a reader must understand, and this reader knows none.
   if (header.contains("crit")) {
     throw BadToken("the token's header has a crit, and this server knows no extensions");
   }
@@ -44,7 +44,7 @@ Jwt::Jwt(std::string_view text) {
 std::optional<Bytes> from_base64url(std::string_view text) {
   Bytes bytes(text.size() + 1);
   std::size_t size = 0;
-  // The library takes some bytes above 127 for digits.
+  // libsodium mistakes some bytes above 127 for Base64 digits.
   const bool is_ascii = std::ranges::all_of(text, [](unsigned char byte) { return byte < 128; });
   if (!is_ascii ||
       sodium_base642bin(bytes.data(), bytes.size(), text.data(), text.size(), nullptr, &size,
@@ -62,9 +62,9 @@ std::string_view string_at(const nlohmann::json& object, const char* key) {
 }
 
 std::string quoted_claim(std::string_view text) {
-  constexpr std::size_t longest = 200;
+  constexpr std::size_t max_bytes = 200;
   if (text.empty()) return "(none)";
-  return is_plain_line(text, longest) ? fmt::format("'{}'", text) : "(unprintable)";
+  return is_plain_line(text, max_bytes) ? fmt::format("'{}'", text) : "(unprintable)";
 }
 
 }  // namespace troupe::net

@@ -10,13 +10,13 @@
 
 namespace troupe::net {
 
-/// Its text names the cause, and goes to the client.
+/// A token is refused. The text names the cause, and is sent to the client.
 struct BadToken : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// A signed JWT, taken apart. Nothing in it may be believed until its signature has been checked.
-/// Its JSON can be nested very deeply, so never copy or print it: both recurse.
+/// A parsed JWT. Trust nothing in it until its signature has been checked. Its JSON can be nested
+/// very deeply, so never copy or print that: both recurse, and could overflow the stack.
 struct Jwt {
   /// Throws BadToken. The text must outlive this object.
   explicit Jwt(std::string_view text);
@@ -29,13 +29,13 @@ struct Jwt {
   Bytes signature;
 };
 
-/// None unless the text is URL-safe Base64 without padding.
+/// Returns nothing unless the text is URL-safe Base64 without padding.
 std::optional<Bytes> from_base64url(std::string_view text);
 
-/// Empty unless this is an object with a string under that key.
+/// The string under that key. It is empty if `object` is not an object or has no such string.
 std::string_view string_at(const nlohmann::json& object, const char* key);
 
-/// A token's own text, made fit for the text of a BadToken.
+/// Quotes text from a token so that it is safe to show in a BadToken.
 std::string quoted_claim(std::string_view text);
 
 }  // namespace troupe::net

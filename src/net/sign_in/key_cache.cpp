@@ -3,29 +3,21 @@
 #include <pthread.h>
 #include <spdlog/spdlog.h>
 
-#include "core/files.hpp"
-#include "net/sign_in/download.hpp"
+#include <algorithm>
+
+#include "net/sign_in/key_source.hpp"
 
 namespace troupe::net {
 namespace {
 
-constexpr std::size_t most_key_set_bytes = 256 << 10;
-constexpr std::chrono::seconds key_set_timeout{5};
-
 /// After failures, the pauses are 1, 2, 4 and so on to 32 s.
 std::chrono::seconds pause_before_fetch(const Issuer& issuer, int failures) {
-  constexpr int most_doublings = 5;
+  constexpr int max_doublings = 5;
   if (failures == 0) return issuer.refresh;
-  return std::min(issuer.refresh,
-                  std::chrono::seconds(1 << std::min(failures - 1, most_doublings)));
+  return std::min(issuer.refresh, std::chrono::seconds(1 << std::min(failures - 1, max_doublings)));
 }
 
 }  // namespace
-
-KeySet fetch_key_set(const Issuer& issuer, const std::stop_token& stop) {
-  if (!is_url(issuer.keys)) return KeySet(read_file(issuer.keys));
-  return KeySet(download({issuer.keys, issuer.ca_file, most_key_set_bytes, key_set_timeout}, stop));
-}
 
 KeyCache::KeyCache(Issuer issuer, std::function<void()> on_failure, KeyCacheTimes times)
     : issuer_(std::move(issuer)),
@@ -37,17 +29,17 @@ KeyCache::Lookup KeyCache::find(const Jwt& token) {
   const Time now = std::chrono::steady_clock::now();
   const std::lock_guard lock(mutex_);
   if (const PublicKey* key = keys_.find(token); key != nullptr && now < valid_until_) return {*key};
-  if (!is_fetching_ && now >= next_demand_) {
+  if (!is_fetching_ && now >= next_requested_fetch_) {
     is_fetching_ = true;
-    next_demand_ = now + times_.between_demands;
-    demanded_.notify_one();
+    next_requested_fetch_ = now + times_.min_fetch_interval;
+    fetch_requested_.notify_one();
   }
   return {std::nullopt, is_fetching_, failures_ > 0, fetched_at_};
 }
 
 std::uint64_t KeyCache::finished_fetches() const {
   const std::lock_guard lock(mutex_);
-  return fetches_;
+  return finished_fetches_;
 }
 
 void KeyCache::run(const std::stop_token& stop) {
@@ -55,17 +47,21 @@ void KeyCache::run(const std::stop_token& stop) {
   while (!stop.stop_requested()) {
     const auto started_at = std::chrono::system_clock::now();
     std::optional<KeySet> fetched = try_to_fetch(stop);
+    // An empty key set still replaces the old one, because the issuer may have revoked every key.
+    const bool has_failed = !fetched || fetched->empty();
+    if (has_failed && !stop.stop_requested()) on_failure_();
+
     std::unique_lock lock(mutex_);
     if (fetched) {
       keys_ = std::move(*fetched);
       fetched_at_ = started_at;
-      valid_until_ = std::chrono::steady_clock::now() + times_.longest_outage;
+      valid_until_ = std::chrono::steady_clock::now() + times_.max_outage;
     }
-    failures_ = fetched ? 0 : failures_ + 1;
+    failures_ = has_failed ? failures_ + 1 : 0;
     is_fetching_ = false;
-    ++fetches_;
-    demanded_.wait_for(lock, stop, pause_before_fetch(issuer_, failures_),
-                       [this] { return is_fetching_; });
+    ++finished_fetches_;
+    fetch_requested_.wait_for(lock, stop, pause_before_fetch(issuer_, failures_),
+                              [this] { return is_fetching_; });
     is_fetching_ = true;
   }
 }
@@ -84,7 +80,6 @@ std::optional<KeySet> KeyCache::try_to_fetch(const std::stop_token& stop) const 
     if (stop.stop_requested()) return std::nullopt;
     spdlog::warn("cannot fetch the key set of {} from {}: {}", issuer_.label, issuer_.keys,
                  error.what());
-    on_failure_();
     return std::nullopt;
   }
 }

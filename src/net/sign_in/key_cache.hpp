@@ -10,35 +10,36 @@
 
 namespace troupe::net {
 
-/// Reads the issuer's key set from its file or its URL. It blocks, and throws if it fails.
-KeySet fetch_key_set(const Issuer& issuer, const std::stop_token& stop = {});
-
 struct KeyCacheTimes {
-  /// Anyone can show a token with an unknown key id, so those start at most one fetch in this time.
-  std::chrono::milliseconds between_demands = std::chrono::seconds(10);
+  /// Anyone can send a token with an unknown key id, so such tokens start at most one fetch in this
+  /// time.
+  std::chrono::milliseconds min_fetch_interval = std::chrono::seconds(10);
 
-  /// Keys serve for this long while the issuer is away. It may have revoked one meanwhile.
-  std::chrono::milliseconds longest_outage = std::chrono::hours(24);
+  /// Known keys stay valid for this long while fetches fail. There is a limit because the issuer
+  /// may have revoked a key meanwhile.
+  std::chrono::milliseconds max_outage = std::chrono::hours(24);
 };
 
 /// One issuer's keys. A thread of its own fetches them at the start, at each refresh, and when a
-/// token names an unknown key. No member waits for a fetch.
+/// token names an unknown key. No method waits for a fetch.
 class KeyCache {
  public:
   struct Lookup {
     std::optional<PublicKey> key;
-    bool is_fetching = false;  ///< Ask again once fetches() has changed.
-    bool has_failed = false;   ///< The last fetch did, so the issuer may have keys that this lacks.
-    std::chrono::system_clock::time_point fetched_at;  ///< When the last good fetch began.
+    bool is_fetching = false;  ///< Ask again once finished_fetches() has changed.
+    /// The last fetch failed or found no key, so the cache may lack a valid key.
+    bool has_failed = false;
+    /// When the fetch of the present keys began.
+    std::chrono::system_clock::time_point fetched_at;
   };
 
-  /// `on_failure` is called on the cache's thread.
+  /// `on_failure` is called on the cache's thread, after each fetch that fails or finds no key.
   KeyCache(Issuer issuer, std::function<void()> on_failure, KeyCacheTimes times = {});
 
   const Issuer& issuer() const { return issuer_; }
   Lookup find(const Jwt& token);
 
-  /// How many have ended, well or not.
+  /// How many fetches have ended, whether they succeeded or failed.
   std::uint64_t finished_fetches() const;
 
  private:
@@ -52,14 +53,14 @@ class KeyCache {
   const KeyCacheTimes times_;
 
   mutable std::mutex mutex_;
-  std::condition_variable_any demanded_;
+  std::condition_variable_any fetch_requested_;
   KeySet keys_;
   std::chrono::system_clock::time_point fetched_at_;
   Time valid_until_;
-  Time next_demand_;
+  Time next_requested_fetch_;
   bool is_fetching_ = true;
-  int failures_ = 0;  ///< In a row.
-  std::uint64_t fetches_ = 0;
+  int failures_ = 0;  ///< How many fetches in a row have failed.
+  std::uint64_t finished_fetches_ = 0;
 
   std::jthread thread_;
 };

@@ -11,13 +11,14 @@ class KeySet {
  public:
   KeySet() = default;
 
-  /// Reads a JWK Set, or an object of PEM certificates by id, as Firebase also publishes. It leaves
-  /// out keys that serve neither RS256 nor ES256. Throws if the text is neither form.
+  /// Parses a JWK Set, or an object of PEM certificates by id, which Firebase also publishes. Keys
+  /// that are for neither RS256 nor ES256 are left out. Throws if the text has neither form.
   explicit KeySet(std::string_view text);
 
   bool empty() const { return keys_.empty(); }
 
-  /// The key that the token names, or null. A token without an id gets the only key of its kind.
+  /// The key that the token names, or null. A token without a key id matches only if the set has
+  /// exactly one key for its algorithm.
   const PublicKey* find(const Jwt& token) const;
 
  private:

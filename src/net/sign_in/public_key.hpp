@@ -14,15 +14,17 @@ namespace troupe::net {
 /// because that takes several times as long as checking a signature.
 class PublicKey {
  public:
-  /// From a public key or a certificate. None for any other kind of key.
+  /// Parses a public key or a certificate. Returns nothing for any other kind of key.
   static std::optional<PublicKey> from_pem(const std::string& pem);
 
-  /// None also for a key that is meant for another algorithm, or for encryption.
+  /// The same for a JWK. A key that is meant for another algorithm, or for encryption, gives
+  /// nothing too.
   static std::optional<PublicKey> from_jwk(const nlohmann::json& jwk);
 
   std::string_view algorithm() const { return is_rsa_ ? "RS256" : "ES256"; }
 
-  /// The key decides the algorithm, so a token that names another one fails.
+  /// Checks the token's signature. The key decides the algorithm, so a token that names another one
+  /// fails.
   bool has_signed(const Jwt& token) const;
 
  private:

@@ -7,13 +7,14 @@ namespace troupe::net::udp {
 using ConnectionId = std::uint64_t;
 using Key = std::array<std::uint8_t, 32>;
 
-/// Where a datagram stands among those that were accepted before it.
+/// How a datagram's number compares with the highest one that was accepted before it.
 enum class Arrival : std::uint8_t { in_order, after_gap, late };
 
-/// The id that a datagram claims, or 0 if it is too short to be one.
+/// The connection id in a datagram's header, or 0 if the datagram is too short. It is not verified.
 ConnectionId connection_of(ByteSpan datagram);
 
-/// Seals one side's datagrams and opens the other's, each at most once.
+/// Encrypts the datagrams that one side of a connection sends, and decrypts those that it receives.
+/// It accepts each datagram at most once.
 class Cipher {
  public:
   struct Decrypted {
@@ -25,8 +26,8 @@ class Cipher {
 
   ConnectionId connection() const { return connection_; }
 
-  /// Returns the datagram's size. That is 0 once all numbers are used, so the connection falls
-  /// silent and the client resumes with new keys.
+  /// Encrypts the body into `out`, and returns the datagram's size. It returns 0 once all datagram
+  /// numbers are used. The connection then falls silent, and the client resumes with new keys.
   std::size_t seal(const Body& body, std::span<std::uint8_t, max_datagram_bytes> out);
 
   /// Decrypts in place. Returns nothing for a datagram that is forged, replayed or malformed.
@@ -39,7 +40,9 @@ class Cipher {
   ConnectionId connection_;
   std::uint32_t last_sent_ = 0;
   std::uint32_t newest_ = 0;
-  std::uint64_t accepted_ = 1;  ///< Bit n stands for the number `newest_ - n`. None has number 0.
+  /// Bit n is set if the datagram `newest_ - n` was accepted. Number 0 is never valid, so its bit
+  /// starts as set.
+  std::uint64_t accepted_ = 1;
   Key sending_;
   Key receiving_;
 };

@@ -10,10 +10,10 @@ namespace troupe::net::udp {
 using Time = std::chrono::steady_clock::time_point;
 using Duration = Time::duration;
 
-/// A count of a stream's bytes. Unlike those on the wire, it does not wrap.
+/// A position in a stream, in bytes. Unlike the offsets on the wire, it does not wrap around.
 using Offset = std::int64_t;
 
-/// The smoothed round trip of RFC 6298.
+/// Estimates the round-trip time as RFC 6298 does.
 class RoundTrip {
  public:
   void add_sample(Duration sample) {
@@ -23,7 +23,7 @@ class RoundTrip {
     has_sample_ = true;
   }
 
-  /// How long an acknowledgement that was asked for may take.
+  /// How long to wait for an acknowledgement that was asked for.
   Duration timeout() const {
     return smoothed_ + std::max<Duration>(4 * variation_, std::chrono::milliseconds(20));
   }
@@ -39,7 +39,8 @@ class CongestionWindow {
  public:
   Offset size() const { return size_; }
 
-  /// The acknowledged bytes have grown from `before` to `after`, of `sent` in all.
+  /// An acknowledgement has advanced from the offset `before` to `after`. `sent` is the end of all
+  /// that was sent. The window grows only if at least half of it was in use.
   void on_ack(Offset before, Offset after, Offset sent) {
     if (before < recovery_end_ || 2 * (sent - before) < size_) return;
     const Offset count = after - before;
@@ -48,20 +49,20 @@ class CongestionWindow {
     size_ = std::min(size_, Offset{max_window_bytes});
   }
 
-  /// The byte at `lost` is missing.
+  /// The byte at the offset `lost` is reported missing. `sent` is the end of all that was sent.
   void on_loss(Offset lost, Offset sent) {
     if (lost < recovery_end_) return;
-    size_ = std::max(size_ / 2, least);
+    size_ = std::max(size_ / 2, min_size);
     recovery_end_ = sent;
   }
 
-  void collapse() { size_ = least; }
+  void collapse() { size_ = min_size; }
 
  private:
-  static constexpr Offset least = 4800;
+  static constexpr Offset min_size = 4800;
 
   Offset size_ = 12'000;
-  Offset recovery_end_ = 0;  ///< Losses before this have halved the window already.
+  Offset recovery_end_ = 0;  ///< The window has already been halved for losses before this offset.
 };
 
 }  // namespace troupe::net::udp

@@ -25,7 +25,7 @@ std::size_t write_data(const Data& data, std::uint8_t* out) {
   endian::store_little_u32(out + 6, data.received);
   endian::store_little_u16(out + 10, data.missing);
   endian::store_little_u32(out + 12, data.offset);
-  // GCC 12 makes ranges::copy move one byte at a time.
+  // std::ranges::copy is not used, because GCC 12 makes it copy one byte at a time.
   std::copy_n(data.segment.data(), data.segment.size(), out + data_header_bytes);
   return data_header_bytes + data.segment.size();
 }

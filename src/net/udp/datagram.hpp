@@ -23,38 +23,41 @@ inline constexpr std::size_t max_window_bytes = 60'000;
 
 using ChallengeToken = std::array<std::uint8_t, 8>;
 
+/// A client's first datagram. It is padded to the full size, to test that the path carries that.
 struct Hello {};
 
+/// The node asks a client to prove that it receives datagrams at its address.
 struct Challenge {
   ChallengeToken token{};
-  std::size_t datagram_bytes = 0;  ///< It is padded to this size.
+  std::size_t datagram_bytes = 0;  ///< The datagram is padded to this size.
 };
 
+/// The client's proof: it returns the token of a Challenge.
 struct Response {
   ChallengeToken token{};
 };
 
-/// A piece of one stream, and an acknowledgement of the other.
+/// A segment of the sender's stream, and an acknowledgement of the other stream.
 struct Data {
-  bool ack_now = false;
-  bool asks_for_repeats = false;
-  std::uint16_t time = 0;
-  std::optional<std::uint16_t> echo;
-  std::uint32_t received = 0;
-  std::uint16_t missing = 0;
-  std::uint32_t offset = 0;
+  bool ack_now = false;               ///< The sender wants an acknowledgement at once.
+  bool asks_for_repeats = false;      ///< The sender has seen loss, and wants each segment twice.
+  std::uint16_t time = 0;             ///< The sender's clock, in milliseconds.
+  std::optional<std::uint16_t> echo;  ///< The newest `time` received, plus the time since then.
+  std::uint32_t received = 0;         ///< How many bytes the sender has received without a gap.
+  std::uint16_t missing = 0;          ///< How many bytes after those it knows to be missing.
+  std::uint32_t offset = 0;           ///< Where `segment` begins in the sender's stream.
   ByteSpan segment;
 };
 
 struct Close {};
 
-/// What a datagram says. On the wire, its type is its place in this list, counted from 1.
+/// The content of a datagram. Its type on the wire is its position in this list, counted from 1.
 using Body = std::variant<Hello, Challenge, Response, Data, Close>;
 
-/// Returns its size.
+/// Returns how many bytes it has written.
 std::size_t write_body(const Body& body, std::span<std::uint8_t, max_body_bytes> out);
 
-/// Returns nothing if the bytes are malformed. A piece points into them.
+/// Returns nothing if the bytes are malformed. The segment of a Data points into `bytes`.
 std::optional<Body> read_body(ByteSpan bytes);
 
 }  // namespace troupe::net::udp

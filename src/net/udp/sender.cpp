@@ -2,27 +2,30 @@
 
 #include <utility>
 
+#include "core/invariant.hpp"
+
 namespace troupe::net::udp {
 namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Offset full_piece = max_segment_bytes;
+constexpr Offset full_segment = max_segment_bytes;
 
-// A little longer than a tick at 20 Hz: in this time a busy connection sends its next datagram.
+// A busy connection sends its next datagram within this time, which is a little over a tick at 20
+// Hz.
 constexpr Duration wait_for_next_datagram = 60ms;
-constexpr Duration longest_backoff = 1s;
+constexpr Duration max_backoff = 1s;
 constexpr int max_doublings = 6;
 constexpr std::size_t usual_buffer_bytes = 2048;
 
 Duration backed_off(Duration wait, int doublings) {
-  return std::max(wait, std::min(wait * (1 << doublings), longest_backoff));
+  return std::max(wait, std::min(wait * (1 << doublings), max_backoff));
 }
 
 }  // namespace
 
 void Sender::write(ByteSpan bytes) {
-  // Every player has this buffer, so while it is small it grows by steps, and does not double.
+  // Every player has such a buffer. To save memory, a small one grows in steps and does not double.
   constexpr std::size_t step = 256;
   const std::size_t size = buffer_.size() + bytes.size();
   if (size <= usual_buffer_bytes) buffer_.reserve((size + step - 1) / step * step);
@@ -30,6 +33,7 @@ void Sender::write(ByteSpan bytes) {
 }
 
 void Sender::on_ack(Offset received) {
+  check_invariant(received <= sent_, "only bytes that were sent are acknowledged");
   if (received <= acknowledged_) return;
   window_.on_ack(acknowledged_, received, sent_);
   acknowledged_ = received;
@@ -37,7 +41,8 @@ void Sender::on_ack(Offset received) {
   sent_once_from_ = std::max(sent_once_from_, received);
   timeouts_ = 0;
 
-  // Waiting until half is done with keeps the copying in proportion to the bytes sent.
+  // Acknowledged bytes are erased only once they are half of the buffer. This keeps the cost of
+  // moving the rest in proportion to the bytes sent.
   const Offset done = acknowledged_ - buffer_offset_;
   if (2 * done < std::ssize(buffer_)) return;
   buffer_.erase(buffer_.begin(), buffer_.begin() + done);
@@ -69,10 +74,10 @@ void Sender::on_new_path() {
 
 std::optional<Sender::Segment> Sender::next(Time now, bool is_ack_expected) {
   if (resend_from_ < resend_to_) {
-    const Offset to = std::min(resend_to_, resend_from_ + full_piece);
+    const Offset to = std::min(resend_to_, resend_from_ + full_segment);
     return send(std::exchange(resend_from_, to), to, now, true);
   }
-  const Offset size = std::min(written() - sent_, full_piece);
+  const Offset size = std::min(written() - sent_, full_segment);
   const Offset unacknowledged = sent_ + size - acknowledged_;
   if (size > 0 && unacknowledged <= window_.size()) {
     return send_new(size, now, !is_ack_expected || 2 * unacknowledged >= window_.size());
@@ -81,16 +86,17 @@ std::optional<Sender::Segment> Sender::next(Time now, bool is_ack_expected) {
     if (timeouts_ > 0) window_.collapse();
     timeouts_ = std::min(timeouts_ + 1, max_doublings);
     sent_once_from_ = sent_;
-    // The answer to the last bytes tells which of the earlier ones are missing.
-    return send(std::max(acknowledged_, sent_ - full_piece), sent_, now, true);
+    // The last segment is sent again. Its acknowledgement tells which earlier bytes are missing.
+    return send(std::max(acknowledged_, sent_ - full_segment), sent_, now, true);
   }
   if (now >= repeat_at()) return filler(now);
   return std::nullopt;
 }
 
-/// Sends so many new bytes, after the previous piece if that is to be repeated and fits.
+/// Sends `size` new bytes. The previous segment goes in front of them if it is to be repeated and
+/// fits.
 Sender::Segment Sender::send_new(Offset size, Time now, bool ack_now) {
-  const bool repeats = is_repeating_ && sent_ + size - sent_once_from_ <= full_piece;
+  const bool repeats = is_repeating_ && sent_ + size - sent_once_from_ <= full_segment;
   const Offset from = repeats ? sent_once_from_ : sent_;
   sent_once_from_ = sent_;
   sent_ += size;

@@ -4,7 +4,7 @@
 
 namespace troupe::net::udp {
 
-/// Keeps a stream's bytes until they are acknowledged, and decides which to send when.
+/// Keeps the outgoing stream's bytes until they are acknowledged, and decides which to send when.
 class Sender {
  public:
   struct Segment {
@@ -19,20 +19,22 @@ class Sender {
   Offset sent() const { return sent_; }
   Offset written() const { return buffer_offset_ + std::ssize(buffer_); }
 
-  /// `received` is at most `sent()`.
+  /// The other side has received all bytes before this offset, which must not be beyond `sent()`.
   void on_ack(Offset received);
-  /// So many bytes after the acknowledged ones have not arrived.
+  /// The other side reports that `count` bytes after the acknowledged ones have not arrived.
   void on_missing(Offset count, Time now);
   void on_round_trip(Duration sample) { round_trip_.add_sample(sample); }
-  /// While this is on, each piece is sent twice.
+  /// While this is on, each segment is sent twice.
   void set_repeating(bool is_on) { is_repeating_ = is_on; }
-  /// What was sent to the old address is probably lost, and nothing is known of the new path.
+  /// The other side has a new address. What was sent to the old one is probably lost, and the
+  /// capacity of the new path is unknown.
   void on_new_path();
 
-  /// The piece that is due now, if there is one. A new piece asks for an acknowledgement unless
-  /// one is `expected` anyway.
+  /// The segment to send now, if there is one. A new segment asks for an immediate acknowledgement,
+  /// unless `is_ack_expected` says that one will come soon anyway.
   std::optional<Segment> next(Time now, bool is_ack_expected);
-  /// The piece for a datagram that is sent anyway: a repeat, or an empty one.
+  /// The segment for a datagram that must be sent although no new bytes are due. It is a repeat, or
+  /// empty.
   Segment filler(Time now) { return send_new(0, now, false); }
 
   /// When `next` will have something, if nothing is written or received until then.
@@ -49,7 +51,7 @@ class Sender {
   Offset buffer_offset_ = 0;
   Offset acknowledged_ = 0;
   Offset sent_ = 0;
-  Offset sent_once_from_ = 0;  ///< Where the bytes begin that are still to be repeated.
+  Offset sent_once_from_ = 0;  ///< The bytes from here to `sent_` have not been repeated yet.
 
   // The bytes that were last reported missing. Those before `resend_from_` have been sent again.
   Offset resend_from_ = 0;
@@ -59,8 +61,8 @@ class Sender {
   Time last_segment_at_;
   RoundTrip round_trip_;
   CongestionWindow window_;
-  std::uint8_t timeouts_ = 0;        ///< In a row.
-  std::uint8_t failed_resends_ = 0;  ///< Of the bytes before `resend_to_`.
+  std::uint8_t timeouts_ = 0;        ///< How many timeouts have come in a row.
+  std::uint8_t failed_resends_ = 0;  ///< How often the bytes before `resend_to_` were lost again.
   bool has_asked_for_ack_ = false;
   bool is_repeating_ = false;
 };

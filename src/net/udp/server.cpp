@@ -11,18 +11,19 @@
 namespace troupe::net::udp {
 namespace {
 
-// From its low end, an id has the server's place in 16 bits, the slot in 24, and 24 random bits.
+// From its lowest bit up, a connection id has 16 bits for the socket's index, 24 for the slot, and
+// 24 random bits.
 constexpr int slot_shift = 16;
 constexpr int random_shift = 40;
 constexpr std::uint32_t slot_mask = (1 << (random_shift - slot_shift)) - 1;
 
 constexpr std::chrono::milliseconds timer_resolution{4};
 
-// A datagram is surplus if it brings no new bytes and answers no piece. A client that sends more of
-// them than this is not listened to for a moment.
+// A datagram is surplus if it brings no new bytes and is not the acknowledgement of a segment. A
+// client that sends more of them than this is ignored for a moment.
 constexpr Rate surplus_rate{200, 400};
 constexpr std::chrono::milliseconds pause_after_surplus{100};
-constexpr std::uint16_t most_awaited_answers = 256;
+constexpr std::uint16_t max_expected_acks = 256;
 
 Time time_now() {
   return std::chrono::steady_clock::now();
@@ -32,11 +33,11 @@ Time time_now() {
 
 class Server::Connection final : public Transport {
  public:
-  Connection(Server& server, Slot slot, const Offer& offer, std::function<void()> on_proved)
+  Connection(Server& server, Slot slot, const Offer& offer, std::function<void()> on_validated)
       : server_(server),
         slot_(slot),
         cipher_(offer.connection, offer.node_key, offer.client_key),
-        on_proved_(std::move(on_proved)) {}
+        on_validated_(std::move(on_validated)) {}
 
   void start(Listener& listener) override {
     listener_ = &listener;
@@ -51,10 +52,10 @@ class Server::Connection final : public Transport {
 
   std::size_t backlog() const override { return stream_.backlog(); }
 
-  void close(std::chrono::seconds patience) override {
+  void close(std::chrono::seconds timeout) override {
     listener_ = nullptr;
-    on_proved_ = nullptr;
-    close_by_ = time_now() + patience;
+    on_validated_ = nullptr;
+    close_by_ = time_now() + timeout;
     flush_later();
   }
 
@@ -70,34 +71,34 @@ class Server::Connection final : public Transport {
     }
     const auto* data = std::get_if<Data>(&opened->body);
     if (data != nullptr && path_ && unread_.size() < max_window_bytes)
-      take(*data, opened->arrival, now);
-    if (stream_.received() == received_before) count_idle_datagram(now);
-    if (has_client_closed_ || !unread_.empty()) tell_listener();
+      receive_data(*data, opened->arrival, now);
+    if (stream_.received() == received_before) count_datagram_without_data(now);
+    if (has_client_closed_ || !unread_.empty()) notify_listener();
     flush_later();
   }
 
   void on_timer() {
-    tell_listener();
+    notify_listener();
     flush_later();
   }
 
   void flush(Time now) {
     needs_flush_ = false;
-    // A client's `close` takes effect once the transport has been started.
+    // If the client has sent `close` before the transport was started, sending goes on until it is.
     const bool can_send = path_ && (!has_client_closed_ || (listener_ == nullptr && !is_closing()));
     if (can_send) send_all_due(now);
     if (is_closing() && (!can_send || stream_.is_all_acknowledged() || now >= close_by_)) {
       if (can_send) transmit(Close{}, *path_);
-      needs_flush_ = true;  // So that it is never listed again.
+      needs_flush_ = true;  // This keeps the freed slot out of `to_flush_`.
       return server_.release(slot_);
     }
-    const bool has_news = listener_ != nullptr && (has_client_closed_ || !unread_.empty());
+    const bool must_notify = listener_ != nullptr && (has_client_closed_ || !unread_.empty());
     const Time next = std::min(close_by_, can_send ? stream_.deadline() : Time::max());
-    server_.set_timer(slot_, has_news ? now : next);
+    server_.set_timer(slot_, must_notify ? now : next);
   }
 
  private:
-  /// An address that has been sent a token and has not returned it.
+  /// An address that was sent a challenge and has not answered it yet.
   struct Candidate {
     Path path;
     ChallengeToken token{};
@@ -105,9 +106,9 @@ class Server::Connection final : public Transport {
 
   bool is_closing() const { return close_by_ != Time::max(); }
 
-  void count_idle_datagram(Time now) {
-    if (awaited_answers_ > 0) {
-      --awaited_answers_;
+  void count_datagram_without_data(Time now) {
+    if (expected_acks_ > 0) {
+      --expected_acks_;
     } else if (!surplus_.allow(surplus_rate, now)) {
       ignored_until_ = now + pause_after_surplus;
     }
@@ -116,7 +117,7 @@ class Server::Connection final : public Transport {
   void send_all_due(Time now) {
     while (const auto data = stream_.next(now)) {
       transmit(*data, *path_);
-      if (!data->segment.empty() && awaited_answers_ < most_awaited_answers) ++awaited_answers_;
+      if (!data->segment.empty() && expected_acks_ < max_expected_acks) ++expected_acks_;
     }
   }
 
@@ -127,7 +128,7 @@ class Server::Connection final : public Transport {
       if (path_) stream_.on_new_path();
       path_ = received.path;
       candidate_.reset();
-      if (on_proved_) std::exchange(on_proved_, nullptr)();
+      if (on_validated_) std::exchange(on_validated_, nullptr)();
     } else if (opened.arrival != Arrival::late) {
       if (!is_candidate) {
         candidate_ = Candidate{received.path};
@@ -137,7 +138,7 @@ class Server::Connection final : public Transport {
     }
   }
 
-  void take(const Data& data, Arrival arrival, Time now) {
+  void receive_data(const Data& data, Arrival arrival, Time now) {
     const bool is_held = !is_closing() && (listener_ == nullptr || !unread_.empty());
     Bytes& in_order = is_held ? unread_ : server_.in_order_;
     server_.in_order_.clear();
@@ -145,7 +146,7 @@ class Server::Connection final : public Transport {
     if (!is_held && listener_ != nullptr && !in_order.empty()) listener_->on_bytes(in_order);
   }
 
-  void tell_listener() {
+  void notify_listener() {
     if (listener_ != nullptr && !unread_.empty()) listener_->on_bytes(std::exchange(unread_, {}));
     if (listener_ != nullptr && has_client_closed_) std::exchange(listener_, nullptr)->on_closed();
   }
@@ -164,24 +165,24 @@ class Server::Connection final : public Transport {
   Slot slot_;
   bool needs_flush_ = false;
   bool has_client_closed_ = false;
-  std::uint16_t awaited_answers_ = 0;
+  std::uint16_t expected_acks_ = 0;
   Time ignored_until_;
   RateLimit surplus_;
   Time close_by_ = Time::max();
-  std::optional<Path> path_;  ///< The last one that the client has proved.
+  std::optional<Path> path_;  ///< The last path that the client has validated.
   Cipher cipher_;
   Stream stream_;
-  Bytes unread_;  ///< It came before the transport was started.
+  Bytes unread_;  ///< Bytes that arrived before the transport was started.
   std::optional<Candidate> candidate_;
-  std::function<void()> on_proved_;
+  std::function<void()> on_validated_;
 };
 
 void Server::bind_all(const std::vector<Server*>& servers, const Endpoint& endpoint) {
   try {
     Socket::check_unused(servers.front()->io_, endpoint);
-    for (std::uint16_t place = 0; Server * server : servers) {
+    for (std::uint16_t index = 0; Server * server : servers) {
       server->socket_.emplace(server->io_, endpoint);
-      server->place_ = place++;
+      server->socket_index_ = index++;
     }
   } catch (const boost::system::system_error& error) {
     throw std::runtime_error(fmt::format("cannot listen for UDP on {}:{}: {}",
@@ -190,7 +191,7 @@ void Server::bind_all(const std::vector<Server*>& servers, const Endpoint& endpo
   }
 }
 
-Server::Offer Server::offer(std::function<void()> on_proved) {
+Server::Offer Server::offer(std::function<void()> on_validated) {
   if (free_slots_.empty()) {
     free_slots_.push_back(connections_.size());
     connections_.emplace_back();
@@ -201,10 +202,11 @@ Server::Offer Server::offer(std::function<void()> on_proved) {
 
   Offer offer;
   offer.connection = ConnectionId{randombytes_random()} << random_shift |
-                     ConnectionId{slot} << slot_shift | boost::endian::endian_reverse(place_);
+                     ConnectionId{slot} << slot_shift |
+                     boost::endian::endian_reverse(socket_index_);
   crypto_aead_chacha20poly1305_ietf_keygen(offer.client_key.data());
   crypto_aead_chacha20poly1305_ietf_keygen(offer.node_key.data());
-  connections_[slot] = std::make_shared<Connection>(*this, slot, offer, std::move(on_proved));
+  connections_[slot] = std::make_shared<Connection>(*this, slot, offer, std::move(on_validated));
   offer.transport = connections_[slot];
   return offer;
 }
@@ -218,7 +220,7 @@ void Server::release(Slot slot) {
 std::size_t Server::poll() {
   if (size() == 0 && !has_unread_) return 0;
   const Time now = time_now();
-  // A flood gets no more of a turn than the players could have used.
+  // The limit keeps a flood from taking more of the loop's time than the real players could.
   const std::size_t count = read(now, 4 * (Socket::batch_size + size()));
   if (now >= next_timer_) run_timers(now);
   return count;
@@ -237,7 +239,8 @@ std::size_t Server::read(Time now, std::size_t limit) {
     for (const Socket::Received& received : batch) {
       const Slot slot = connection_of(received.datagram) >> slot_shift & slot_mask;
       if (slot >= connections_.size()) continue;
-      // The copy keeps it alive, since its listener may close it and cause a flush.
+      // The copy of the pointer keeps the connection alive, because its listener may close and
+      // flush it.
       if (const auto connection = connections_[slot]) connection->on_datagram(received, now);
     }
     count += batch.size();

@@ -11,10 +11,11 @@
 
 namespace troupe::net::udp {
 
-/// The UDP connections of one loop, which decides when they are read and written.
+/// The UDP connections of one game loop. The loop decides when they are read (`poll`) and written
+/// (`flush`).
 class Server {
  public:
-  /// A new connection, and what its client must be told in secret.
+  /// A new connection, with the id and the secret keys that its client needs.
   struct Offer {
     ConnectionId connection = 0;
     Key client_key{};
@@ -24,26 +25,28 @@ class Server {
 
   explicit Server(boost::asio::io_context& io) : io_(io), timer_(io) {}
 
-  /// Makes the servers share a port. Throws an error that names the address and the cause.
+  /// Binds all servers to one shared port. Throws an error that names the address and the cause.
   static void bind_all(const std::vector<Server*>& servers, const Endpoint& endpoint);
 
-  /// `on_proved` is called from poll(), once the client has proved its address. The transport can
-  /// send from then on. What it receives waits until it is started, and it reports no address.
-  Offer offer(std::function<void()> on_proved);
+  /// Creates a connection for a client that has logged in. poll() calls `on_validated` once the
+  /// client has proved that it receives datagrams at its address, and the transport can send from
+  /// then on. Received bytes are held until the transport is started. It never calls
+  /// Listener::on_address().
+  Offer offer(std::function<void()> on_validated);
 
-  /// Hands listeners what has arrived, and runs the connections' timers. It never waits. Returns
-  /// how many datagrams it has read.
+  /// Passes the bytes that have arrived to their listeners, and runs the connections' timers. It
+  /// never waits. Returns how many datagrams it has read.
   std::size_t poll();
 
   /// Whether the last read stopped at its limit, as it does in a flood.
   bool has_unread() const { return has_unread_; }
-  /// Reads on, until nothing is left or the deadline has passed.
+  /// Goes on reading until nothing is left or the deadline has passed.
   void read_remaining(Time deadline);
 
-  /// Writes what is due since the last flush.
+  /// Sends the datagrams that have become due since the last flush.
   void flush();
 
-  /// Makes the Asio context run a handler once poll() has something to do.
+  /// Wakes the Asio context when poll() next has something to do.
   void wake_when_ready();
 
   std::size_t size() const { return connections_.size() - free_slots_.size(); }
@@ -60,18 +63,18 @@ class Server {
   boost::asio::io_context& io_;
   std::optional<Socket> socket_;
   bool has_unread_ = false;
-  std::uint16_t place_ = 0;  ///< Among the servers of the port.
+  std::uint16_t socket_index_ = 0;  ///< Its position among the sockets that share the port.
 
-  // A connection's id holds its slot in these two. The timers lie apart from the connections, so
-  // that looking through them is quick.
+  // A connection's slot is its index in these two vectors, and is part of its id. The timers are
+  // stored apart from the connections, so that scanning them is quick.
   std::vector<std::shared_ptr<Connection>> connections_;
   std::vector<Time> timers_;
   std::vector<Slot> free_slots_;
 
   std::vector<Slot> to_flush_;
-  Time next_timer_ = Time::max();  ///< No timer is due much earlier.
+  Time next_timer_ = Time::max();  ///< No timer is due more than a few ms before this.
   boost::asio::steady_timer timer_;
-  Bytes in_order_;
+  Bytes in_order_;  ///< All connections use this buffer for the bytes that they pass to a listener.
 };
 
 }  // namespace troupe::net::udp

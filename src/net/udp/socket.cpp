@@ -10,10 +10,10 @@
 namespace troupe::net::udp {
 namespace {
 
-// The kernel cuts this down to net.core.rmem_max and wmem_max.
+// The kernel lowers this to net.core.rmem_max and wmem_max.
 constexpr int kernel_buffer_bytes = 4 << 20;
 
-// One byte more than is allowed shows that a datagram is too long.
+// Reading one byte more than is allowed shows whether a datagram is too long.
 constexpr std::size_t read_bytes = max_datagram_bytes + 1;
 
 void set_option(boost::asio::ip::udp::socket& socket, int level, int name, const auto& value) {
@@ -40,7 +40,7 @@ struct LocalAddress {
     return {info + offsetof(in_pktinfo, ipi_spec_dst), sizeof(in_addr)};
   }
 
-  /// Returns its length.
+  /// Returns the length of the control message.
   std::size_t write(bool is_ipv6, const Path& path) {
     bytes = {};
     header().cmsg_level = is_ipv6 ? int{IPPROTO_IPV6} : int{IPPROTO_IP};
@@ -103,7 +103,7 @@ Socket::~Socket() = default;
 
 std::span<const Socket::Received> Socket::receive() {
   Batch& batch = *incoming_;
-  // The last call has overwritten these lengths.
+  // The previous recvmmsg() has overwritten these lengths.
   for (mmsghdr& message : std::span(batch.headers).first(batch.count)) {
     message.msg_hdr.msg_namelen = sizeof(sockaddr_in6);
     message.msg_hdr.msg_controllen = is_wildcard_ ? sizeof(LocalAddress) : 0;

@@ -10,8 +10,8 @@ namespace troupe::net::udp {
 
 using Endpoint = boost::asio::ip::udp::endpoint;
 
-/// The two ends of a datagram. A host can have several addresses, and a client accepts answers
-/// only from the one that it sent to.
+/// The two ends of a datagram. The local end matters because a host can have several addresses, and
+/// a client accepts replies only from the one that it sent to.
 struct Path {
   Endpoint remote;
   std::array<std::uint8_t, 16> local{};  ///< Zeros unless the socket is bound to every address.
@@ -30,24 +30,26 @@ class Socket {
 
   static constexpr std::size_t batch_size = 64;
 
-  /// Throws if any other socket has the port. Otherwise sockets could share it by accident.
+  /// Throws if any other socket has the port. Call it before binding, or two nodes could share a
+  /// port by accident.
   static void check_unused(boost::asio::io_context& io, const Endpoint& endpoint);
 
-  /// A datagram goes to the socket whose place among those that were bound to the port is in its
-  /// first two bytes, in big-endian order.
+  /// Binds to a port that other sockets may share. A datagram's first two bytes, read as a
+  /// big-endian number, choose the socket that gets it: 0 is the first that was bound.
   Socket(boost::asio::io_context& io, const Endpoint& endpoint);
   ~Socket();
 
-  /// One batch of what has arrived. It is valid until the next call.
+  /// Reads one batch of datagrams. They are valid until the next call.
   std::span<const Received> receive();
 
   /// Write a datagram here, and then call `send` with its size.
   std::span<std::uint8_t, max_datagram_bytes> buffer();
   void send(std::size_t size, const Path& path);
-  /// What the kernel does not take is lost, as it could be on the network.
+  /// Sends the queued datagrams. Those that the kernel refuses are lost, as they could be on the
+  /// network.
   void flush();
 
-  /// Makes the Asio context run a handler once a datagram has arrived.
+  /// Wakes the Asio context when the next datagram arrives.
   void wake_when_ready();
 
  private:

@@ -5,7 +5,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Duration longest_ack_delay = 200ms;
+constexpr Duration max_ack_delay = 200ms;
 constexpr Duration busy_interval = 75ms;
 constexpr Duration repeats_after_loss = 30s;
 
@@ -24,20 +24,21 @@ void Stream::receive(const Data& data, Arrival arrival, Time now, Bytes& in_orde
   const Offset received = unwrap(data.received, sender_.acknowledged());
   if (received > sender_.sent()) return;
   sender_.on_ack(received);
-  if (arrival != Arrival::late) take_feedback(data, now);
+  if (arrival != Arrival::late) apply_feedback(data, now);
   if (arrival == Arrival::after_gap) asks_for_repeats_until_ = now + repeats_after_loss;
 
   receiver_.receive(unwrap(data.offset, receiver_.received()), data.segment, in_order);
   if (!data.segment.empty()) {
-    ack_at_ = std::min(ack_at_, now + longest_ack_delay);
+    ack_at_ = std::min(ack_at_, now + max_ack_delay);
     peer_is_busy_until_ = data.ack_now ? now : now + busy_interval;
   }
-  // Two sides that both miss bytes would answer each other's empty datagrams without end.
+  // A gap is reported at once, except in reply to an empty datagram that reports a gap too.
+  // Otherwise two sides that both miss bytes would answer each other without end.
   const bool reports_gap = receiver_.missing() > 0 && (!data.segment.empty() || data.missing == 0);
   if (data.ack_now || reports_gap) ack_at_ = now;
 }
 
-void Stream::take_feedback(const Data& newest, Time now) {
+void Stream::apply_feedback(const Data& newest, Time now) {
   peer_clock_lead_ = newest.time - wire_time(now);
   if (newest.echo) {
     const auto sample = static_cast<std::int16_t>(wire_time(now) - *newest.echo);
