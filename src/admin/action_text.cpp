@@ -16,6 +16,7 @@ namespace {
 
 using store::printable;
 
+/// The words for one endpoint: the verb for a success, the verb for a failure, and what follows it.
 struct Phrase {
   std::string_view endpoint;
   std::string_view done;
@@ -26,22 +27,22 @@ struct Phrase {
 constexpr std::array phrases{
     Phrase{"POST announce", "Announced", "announce", "to every player: {rest}"},
     Phrase{"POST reload", "Reloaded", "reload", "the content"},
-    Phrase{"POST nodes/*/drain", "Drained", "drain", "node {subject}"},
-    Phrase{"POST nodes/*/undrain", "Undrained", "undrain", "node {subject}"},
-    Phrase{"POST nodes/*/dismiss", "Dismissed", "dismiss", "the death of node {subject}"},
-    Phrase{"POST rooms/*/move", "Moved", "move", "room {subject} to {node}"},
-    Phrase{"POST rooms/*/close", "Closed", "close", "room {subject}"},
-    Phrase{"POST players/*/kick", "Kicked", "kick", "{subject}"},
-    Phrase{"POST players/*/ban", "Banned", "ban", "{subject} {terms}"},
-    Phrase{"POST players/*/unban", "Unbanned", "unban", "{subject}"},
-    Phrase{"POST players/*/mute", "Muted", "mute", "{subject} {terms}"},
-    Phrase{"POST players/*/unmute", "Unmuted", "unmute", "{subject}"},
-    Phrase{"GET players/*/data", "Read", "read", "the data of {subject}"},
-    Phrase{"PUT players/*/data", "Replaced", "replace", "the data of {subject} {rest}"},
-    Phrase{"GET services/*/state", "Read", "read", "the state of {subject}"},
-    Phrase{"PUT services/*/state", "Replaced", "replace", "the state of {subject} {rest}"}};
+    Phrase{"POST nodes/*/drain", "Drained", "drain", "node {resource}"},
+    Phrase{"POST nodes/*/undrain", "Undrained", "undrain", "node {resource}"},
+    Phrase{"POST nodes/*/dismiss", "Dismissed", "dismiss", "the death of node {resource}"},
+    Phrase{"POST rooms/*/move", "Moved", "move", "room {resource} to {node}"},
+    Phrase{"POST rooms/*/close", "Closed", "close", "room {resource}"},
+    Phrase{"POST players/*/kick", "Kicked", "kick", "{resource}"},
+    Phrase{"POST players/*/ban", "Banned", "ban", "{resource} {terms}"},
+    Phrase{"POST players/*/unban", "Unbanned", "unban", "{resource}"},
+    Phrase{"POST players/*/mute", "Muted", "mute", "{resource} {terms}"},
+    Phrase{"POST players/*/unmute", "Unmuted", "unmute", "{resource}"},
+    Phrase{"GET players/*/data", "Read", "read", "the data of {resource}"},
+    Phrase{"PUT players/*/data", "Replaced", "replace", "the data of {resource} {rest}"},
+    Phrase{"GET services/*/state", "Read", "read", "the state of {resource}"},
+    Phrase{"PUT services/*/state", "Replaced", "replace", "the state of {resource} {rest}"}};
 
-/// Takes the text up to the first space out of `text`.
+/// Removes the first word from `text`, and returns it.
 std::string_view take_word(std::string_view& text) {
   const std::string_view word = text.substr(0, text.find(' '));
   text.remove_prefix(std::min(word.size() + 1, text.size()));
@@ -81,15 +82,15 @@ std::string describe_action(const store::LogEntry& action, store::Database* db) 
   const auto url = boost::urls::parse_origin_form(take_word(rest));
   const bool is_for_api = url && url->encoded_path().starts_with("/api/");
   auto path = is_for_api ? path_of(*url) : std::vector<std::string>();
-  std::string subject = path.size() > 1 ? printable(std::exchange(path[1], "*")) : "";
+  std::string resource = path.size() > 1 ? printable(std::exchange(path[1], "*")) : "";
 
   const std::string endpoint = fmt::format("{} {}", method, fmt::join(path, "/"));
   const auto* phrase = std::ranges::find(phrases, endpoint, &Phrase::endpoint);
   if (phrase == phrases.end()) return "Sent an unknown request: " + printable(action.request);
-  if (db != nullptr && path.front() == "rooms") subject = label_of_room(*db, subject);
-  if (db != nullptr && path.front() == "players") subject = label_of_player(*db, subject);
+  if (db != nullptr && path.front() == "rooms") resource = label_of_room(*db, resource);
+  if (db != nullptr && path.front() == "players") resource = label_of_player(*db, resource);
   const std::string object = fmt::format(
-      fmt::runtime(phrase->object), fmt::arg("subject", subject), fmt::arg("rest", rest),
+      fmt::runtime(phrase->object), fmt::arg("resource", resource), fmt::arg("rest", rest),
       fmt::arg("node", value_of(*url, "node")), fmt::arg("terms", terms_of_sanction(*url)));
   return action.is_failure ? fmt::format("Tried to {} {}", phrase->tried, object)
                            : fmt::format("{} {}", phrase->done, object);

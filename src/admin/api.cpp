@@ -16,6 +16,10 @@
 namespace troupe::admin {
 namespace {
 
+constexpr std::size_t max_operator_body_bytes = 256 << 20;
+constexpr std::size_t max_backend_body_bytes = 256 << 10;
+constexpr std::size_t max_anonymous_body_bytes = 4 << 10;
+
 HttpResponse json_response(const Json& body, int status = 200) {
   return {status, body.dump(-1, ' ', false, Json::error_handler_t::replace)};
 }
@@ -28,7 +32,7 @@ HttpResponse text_response(int status, std::string text) {
   return {status, std::move(text), "text/plain; version=0.0.4"};
 }
 
-/// Every change is logged, and so is a look at a player's data or a service's state.
+/// Every change is logged. So is reading a player's data or a service's state.
 bool is_logged(const HttpRequest& request) {
   if (request.method != "GET") return true;
   const auto url = boost::urls::parse_origin_form(request.target);
@@ -42,7 +46,8 @@ bool is_search(const HttpRequest& request) {
   return request.method == "GET" && url && url->params().contains("search");
 }
 
-/// To end a sentence of the log with. The refusal of a PUT may quote the data, so it is left out.
+/// The cause in brackets, for the end of a log entry. It is left out for a PUT, because that error
+/// may quote a player's data.
 std::string cause_of_failure(const HttpRequest& request, const HttpResponse& response) {
   if (response.status < 400 || request.method == "PUT") return "";
   const Json body = Json::parse(response.body, nullptr, false);
@@ -50,13 +55,14 @@ std::string cause_of_failure(const HttpRequest& request, const HttpResponse& res
   return fmt::format(" ({})", store::printable(error.substr(0, error.find('\n'))));
 }
 
+/// Checks a request's token, routes it to its endpoint, and logs what operators do.
 class Api {
  public:
   explicit Api(ApiSettings settings) : settings_(std::move(settings)) {}
 
   std::size_t body_limit(const HttpRequest& head) const {
-    if (is_operator(head)) return 256 << 20;
-    return is_backend(head) ? 256 << 10 : 4 << 10;
+    if (is_operator(head)) return max_operator_body_bytes;
+    return is_backend(head) ? max_backend_body_bytes : max_anonymous_body_bytes;
   }
 
   HttpServer::Queue queue_of(const HttpRequest& head) const {
@@ -66,7 +72,7 @@ class Api {
   }
 
   HttpResponse answer(const HttpRequest& request) {
-    HttpResponse response = answer_or_explain(request);
+    HttpResponse response = route_or_report_error(request);
     if (is_operator(request) && is_logged(request)) log(request, response);
     return response;
   }
@@ -80,17 +86,17 @@ class Api {
     return net::is_same_secret(request.bearer, settings_.backend_token);
   }
 
-  HttpResponse answer_or_explain(const HttpRequest& request) {
+  HttpResponse route_or_report_error(const HttpRequest& request) {
     try {
       return route(request);
-    } catch (const Refused& refusal) {
+    } catch (const ApiError& refusal) {
       return error_response(refusal.status, refusal.what());
     } catch (const BadValue& error) {
       return error_response(400, error.what());
     } catch (const content::InvalidContent& invalid) {
       return json_response({{"error", invalid.what()}, {"problems", invalid.problems()}}, 422);
     } catch (const store::DatabaseError& error) {
-      return error_response(503, fmt::format("the store is away: {}", error.what()));
+      return error_response(503, fmt::format("the database is away: {}", error.what()));
     } catch (const std::exception& error) {
       return error_response(500, error.what());
     }
@@ -98,32 +104,32 @@ class Api {
 
   HttpResponse route(const HttpRequest& request) {
     const auto url = boost::urls::parse_origin_form(request.target);
-    if (!url) throw Refused(400, "the request's target is not a path");
+    if (!url) throw ApiError(400, "the request's target is not a path");
     const std::string_view path = url->encoded_path();
     if (path.starts_with("/api/")) {
-      if (!is_operator(request)) throw Refused(401, "this needs the cluster's admin token");
-      return call(for_operators_, request, *url);
+      if (!is_operator(request)) throw ApiError(401, "this needs the cluster's admin token");
+      return run_endpoint(for_operators_, request, *url);
     }
     if (path.starts_with("/backend/")) {
-      if (!is_backend(request)) throw Refused(401, "this needs the cluster's backend token");
-      return call(for_backend_, request, *url);
+      if (!is_backend(request)) throw ApiError(401, "this needs the cluster's backend token");
+      return run_endpoint(for_backend_, request, *url);
     }
     if (path == "/healthz") return text_response(200, "ok\n");
     if (path == "/readyz") return readiness();
     if (path == "/metrics") return text_response(200, settings_.metrics.text());
     if (const auto page = pages_.find(path)) return {200, page->body, page->content_type};
-    throw Refused(404, "there is no such page");
+    throw ApiError(404, "there is no such page");
   }
 
   HttpResponse readiness() const {
     if (settings_.metrics.is_draining.Value() > 0) return text_response(503, "draining\n");
     if (settings_.metrics.is_store_up.Value() == 0)
-      return text_response(503, "the store is away\n");
+      return text_response(503, "the database is away\n");
     return text_response(200, "ready\n");
   }
 
-  HttpResponse call(const std::vector<Endpoint>& endpoints, const HttpRequest& request,
-                    boost::urls::url_view url) {
+  HttpResponse run_endpoint(const std::vector<Endpoint>& endpoints, const HttpRequest& request,
+                            boost::urls::url_view url) {
     const std::vector<std::string> path = path_of(url);
     const auto fits = [](std::string_view pattern, const std::string& segment) {
       return pattern == "*" || pattern == segment;
@@ -132,7 +138,7 @@ class Api {
       return each.method == request.method && std::ranges::equal(each.path, path, fits);
     });
     if (endpoint == endpoints.end()) {
-      throw Refused(404, fmt::format("there is no {} {}", request.method, request.target));
+      throw ApiError(404, fmt::format("there is no {} {}", request.method, request.target));
     }
     const Overloaded respond{[](const Json& json) { return json_response(json); },
                              [&url](const Value& value) -> HttpResponse {
@@ -145,8 +151,10 @@ class Api {
                              }};
     HttpResponse response;
     pool_.use([&](store::Database& db) {
-      const ApiCall call{settings_, inspector_, request, url, path.size() > 1 ? path[1] : "", db};
-      response = std::visit([&](auto answer) { return respond(answer(call)); }, endpoint->answer);
+      const ApiRequest api_request{
+          settings_, inspector_, request, url, path.size() > 1 ? path[1] : "", db};
+      response = std::visit([&](auto handler) { return respond(handler(api_request)); },
+                            endpoint->handler);
     });
     return response;
   }
@@ -154,7 +162,8 @@ class Api {
   void log(const HttpRequest& request, const HttpResponse& response) {
     const int status = response.status;
     std::string what = request.method + ' ' + request.target;
-    // A player's data must not outlast its account in the log.
+    // Only the size of a PUT is logged, so that a deleted account's data does not live on in the
+    // log.
     if (request.method == "PUT") {
       what += fmt::format(" ({} bytes)", request.body.size());
     } else if (is_plain_line(request.body, max_chat_bytes)) {
@@ -170,7 +179,7 @@ class Api {
         log_action(db, action);
       });
     } catch (const store::DatabaseError& error) {
-      spdlog::warn("that action is not in the store's log: {}", error.what());
+      spdlog::warn("that action is not in the database's log: {}", error.what());
     }
   }
 

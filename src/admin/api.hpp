@@ -15,13 +15,14 @@ struct ApiSettings {
   std::string backend_token;
   store::DatabaseLocation database;
   std::filesystem::path content;  ///< The folder that a reload reads.
-  std::filesystem::path pages;
+  std::filesystem::path pages;    ///< The console's files.
   const room::Registry& kinds;
   const Metrics& metrics;
   std::string node_name;
 };
 
-/// All that the admin port serves. /api needs the admin token and /backend the backend's.
+/// Everything that the admin port serves: /api for operators, /backend for the game's backend, the
+/// probes, the metrics and the console. Each of the two APIs needs its own token.
 HttpServer::Handlers make_api(ApiSettings settings);
 
 }  // namespace troupe::admin

@@ -20,19 +20,20 @@ namespace {
 namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 
-constexpr const char* listings_folder = "nodes";
+constexpr const char* address_folder = "nodes";
 
-// A killed node leaves its file behind, but not its lock. Its port may be a stranger's by now.
-bool is_held(const fs::path& file) {
+// A node that was killed leaves its file behind, but not its lock. Another program may have that
+// port by now, and must not be sent the token.
+bool is_locked_by_node(const fs::path& file) {
   const int descriptor = open(file.c_str(), O_RDONLY | O_CLOEXEC);
-  const bool held = descriptor >= 0 && flock(descriptor, LOCK_SH | LOCK_NB) != 0;
+  const bool is_locked = descriptor >= 0 && flock(descriptor, LOCK_SH | LOCK_NB) != 0;
   close(descriptor);
-  return held;
+  return is_locked;
 }
 
-bool answers(const std::string& url, std::chrono::milliseconds patience) {
+bool is_reachable(const std::string& url, std::chrono::milliseconds timeout) {
   try {
-    return fetch(url, {"GET", "/healthz"}, patience).status == 200;
+    return fetch(url, {"GET", "/healthz"}, timeout).status == 200;
   } catch (const Unreachable&) {
     return false;
   }
@@ -53,8 +54,8 @@ std::string target_of(const Client::Path& path, const Client::Query& query) {
 
 }  // namespace
 
-Listing::Listing(const fs::path& data, const std::string& host, std::uint16_t port)
-    : file_(data / listings_folder / fmt::format("{}-{}.url", host, port)) {
+AddressFile::AddressFile(const fs::path& data, const std::string& host, std::uint16_t port)
+    : file_(data / address_folder / fmt::format("{}-{}.url", host, port)) {
   boost::urls::url url("http://");
   url.set_host_address(host == "0.0.0.0" || host == "::" ? "127.0.0.1" : host)
       .set_port_number(port);
@@ -64,7 +65,7 @@ Listing::Listing(const fs::path& data, const std::string& host, std::uint16_t po
   flock(descriptor_, LOCK_EX);
 }
 
-Listing::~Listing() {
+AddressFile::~AddressFile() {
   unlink(file_.c_str());
   close(descriptor_);
 }
@@ -72,13 +73,13 @@ Listing::~Listing() {
 Client Client::for_data_folder(const fs::path& data) {
   std::set<std::string> urls;
   std::error_code no_folder;
-  for (const auto& file : fs::directory_iterator(data / listings_folder, no_folder)) {
-    if (is_held(file)) urls.insert(read_file(file));
+  for (const auto& file : fs::directory_iterator(data / address_folder, no_folder)) {
+    if (is_locked_by_node(file)) urls.insert(read_file(file));
   }
-  // A paused node takes the connection and says nothing, so each gets a short try first.
-  for (const auto patience : {200ms, 2000ms}) {
+  // A paused node accepts the connection and never answers, so each node gets a short try first.
+  for (const auto timeout : {200ms, 2000ms}) {
     for (const std::string& url : urls) {
-      if (answers(url, patience)) return {url, net::read_secret(data / net::admin_token_file)};
+      if (is_reachable(url, timeout)) return {url, net::read_secret(data / net::admin_token_file)};
     }
   }
   throw Unreachable(fmt::format("no node with the data folder {} {}", data.string(),

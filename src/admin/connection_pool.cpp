@@ -5,13 +5,13 @@
 namespace troupe::admin {
 
 void ConnectionPool::use(const std::function<void(store::Database&)>& work) {
-  // A lock that a lost node holds is free once its lease has run out.
+  // The conflict may be with a dead node, whose locks are free once its lease has run out.
   const auto deadline = std::chrono::steady_clock::now() + location_.timing.lease;
-  const auto give_back = [this](store::Connection* used) {
-    put_back(std::unique_ptr<store::Connection>(used));
+  const auto release_on_exit = [this](store::Connection* used) {
+    release(std::unique_ptr<store::Connection>(used));
   };
-  const std::unique_ptr<store::Connection, decltype(give_back)> connection(take().release(),
-                                                                           give_back);
+  const std::unique_ptr<store::Connection, decltype(release_on_exit)> connection(
+      acquire().release(), release_on_exit);
   for (;;) {
     try {
       return connection->use(work);
@@ -21,7 +21,7 @@ void ConnectionPool::use(const std::function<void(store::Database&)>& work) {
   }
 }
 
-std::unique_ptr<store::Connection> ConnectionPool::take() {
+std::unique_ptr<store::Connection> ConnectionPool::acquire() {
   const std::lock_guard lock(mutex_);
   if (idle_.empty())
     return std::make_unique<store::Connection>(location_, fmt::format("api-{}", ++opened_));
@@ -30,7 +30,7 @@ std::unique_ptr<store::Connection> ConnectionPool::take() {
   return connection;
 }
 
-void ConnectionPool::put_back(std::unique_ptr<store::Connection> connection) {
+void ConnectionPool::release(std::unique_ptr<store::Connection> connection) {
   const std::lock_guard lock(mutex_);
   idle_.push_back(std::move(connection));
 }

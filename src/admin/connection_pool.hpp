@@ -7,19 +7,19 @@
 
 namespace troupe::admin {
 
-/// The database connections of the HTTP APIs. Opening one takes longer than most requests, so they
-/// are kept. There are as many as requests have ever run at once, which the workers bound.
+/// The database connections of the HTTP APIs. They are kept open, because opening one takes longer
+/// than most requests. The pool never has more connections than the server has worker threads.
 class ConnectionPool {
  public:
   explicit ConnectionPool(store::DatabaseLocation location) : location_(std::move(location)) {}
 
-  /// Lends `work` a connection, as store::Connection::use does. Any thread may call it. `work` is
-  /// called again if it loses a race with another transaction.
+  /// Runs `work` with a connection, as store::Connection::use does. Any thread may call this. If
+  /// `work` conflicts with another transaction, it is run again.
   void use(const std::function<void(store::Database&)>& work);
 
  private:
-  std::unique_ptr<store::Connection> take();
-  void put_back(std::unique_ptr<store::Connection> connection);
+  std::unique_ptr<store::Connection> acquire();
+  void release(std::unique_ptr<store::Connection> connection);
 
   store::DatabaseLocation location_;
   std::mutex mutex_;

@@ -11,7 +11,8 @@ std::int64_t seconds_of_silence(const store::Node& node, std::int64_t now) {
   return (now - node.report.written_at) / 1000;
 }
 
-/// Links come and go with their nodes, so they are counted only while no node is new or silent.
+/// Whether every node should have a link to every other. A missing link is normal while a node is
+/// new, silent or stopping.
 bool should_be_linked(const std::vector<store::Node>& nodes, std::int64_t now) {
   constexpr std::int64_t time_to_link_ms = 5000;
   return std::ranges::none_of(nodes, [&](const store::Node& node) {

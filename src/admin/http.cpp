@@ -8,12 +8,13 @@
 #include <thread>
 
 #include "net/acceptor.hpp"
+#include "net/http_client.hpp"
 #include "net/pages.hpp"
 #include "net/proxy_protocol.hpp"
 
 namespace troupe::admin {
 
-/// Each thread may hold a connection to the database.
+/// The threads that run handlers. Each may hold a connection to the database.
 struct Workers {
   boost::asio::thread_pool general{7};
   boost::asio::thread_pool searches{1};
@@ -27,21 +28,22 @@ namespace http = beast::http;
 using net::ErrorCode;
 
 constexpr std::string_view bearer_prefix = "Bearer ";
-constexpr int most_exchanges = 256;
-constexpr std::chrono::seconds transfer_time{30};
+constexpr int max_open_connections = 256;
+constexpr std::chrono::seconds head_timeout{5};
+constexpr std::chrono::seconds body_timeout{30};
 
-/// One request and its answer. The connection then closes.
-class Exchange : public std::enable_shared_from_this<Exchange> {
+/// One connection, which serves one request and then closes. Its pending operation keeps it alive.
+class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
  public:
-  Exchange(net::Socket socket, const HttpServer::Handlers& handlers, Workers& workers,
-           std::shared_ptr<void> place)
+  HttpConnection(net::Socket socket, const HttpServer::Handlers& handlers, Workers& workers,
+                 std::shared_ptr<void> counter_copy)
       : stream_(std::move(socket)),
         handlers_(handlers),
         workers_(workers),
-        place_(std::move(place)) {}
+        counter_copy_(std::move(counter_copy)) {}
 
   void start() {
-    stream_.expires_after(std::chrono::seconds(5));
+    stream_.expires_after(head_timeout);
     skip_proxy_header();
   }
 
@@ -83,7 +85,7 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
       return write({413, R"({"error":"the request is too large, or lacks its token"})"});
     }
     parser_.body_limit(limit);
-    stream_.expires_after(transfer_time);
+    stream_.expires_after(body_timeout);
     http::async_read(stream_, buffer_, parser_,
                      [self = shared_from_this()](ErrorCode error, std::size_t) {
                        if (!error) self->enqueue();
@@ -108,18 +110,18 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
   void write(HttpResponse answer) {
     response_.result(answer.status);
     response_.set(http::field::content_type, answer.content_type);
-    for (const auto& [name, value] : net::protective_headers) response_.set(name, value);
+    for (const auto& [name, value] : net::security_headers) response_.set(name, value);
     response_.keep_alive(false);
     response_.body() = std::move(answer.body);
     response_.prepare_payload();
-    stream_.expires_after(transfer_time);
+    stream_.expires_after(body_timeout);
     http::async_write(stream_, response_, [self = shared_from_this()](ErrorCode, std::size_t) {});
   }
 
   beast::tcp_stream stream_;
   const HttpServer::Handlers& handlers_;
   Workers& workers_;
-  std::shared_ptr<void> place_;
+  std::shared_ptr<void> counter_copy_;
   beast::flat_buffer buffer_;
   http::request_parser<http::string_body> parser_;
   HttpRequest request_;
@@ -133,7 +135,8 @@ struct HttpServer::State {
       : acceptor(io, host, port, net::PeerKind::admin) {}
 
   Handlers handlers;
-  std::shared_ptr<void> places = std::make_shared<int>();  ///< Each exchange holds a copy.
+  /// Each open connection holds a copy, so use_count() counts them.
+  std::shared_ptr<void> connection_counter = std::make_shared<int>();
   asio::io_context io;
   net::Acceptor acceptor;
   Workers workers;
@@ -151,8 +154,9 @@ void HttpServer::start(Handlers handlers) {
   State& state = *state_;
   state.handlers = std::move(handlers);
   state.acceptor.start([&state](net::Socket socket) {
-    if (state.places.use_count() <= most_exchanges) {
-      std::make_shared<Exchange>(std::move(socket), state.handlers, state.workers, state.places)
+    if (state.connection_counter.use_count() <= max_open_connections) {
+      std::make_shared<HttpConnection>(std::move(socket), state.handlers, state.workers,
+                                       state.connection_counter)
           ->start();
     }
     return std::chrono::milliseconds();
@@ -161,41 +165,23 @@ void HttpServer::start(Handlers handlers) {
 }
 
 HttpResponse fetch(const std::string& url, const HttpRequest& request,
-                   std::chrono::milliseconds patience) {
+                   std::chrono::milliseconds timeout) {
   const auto parsed = boost::urls::parse_uri(url);
   if (!parsed || parsed->scheme() != "http" || !parsed->has_port()) {
     throw std::invalid_argument("'" + url + "' is not a URL like http://127.0.0.1:7702");
   }
-  http::request<http::string_body> out(http::string_to_verb(request.method), request.target, 11);
-  out.set(http::field::host, std::string(parsed->encoded_host_and_port()));
-  out.set(http::field::authorization, std::string(bearer_prefix) + request.bearer);
-  out.body() = request.body;
-  out.prepare_payload();
-
-  asio::io_context io;
-  beast::tcp_stream stream(io);
-  beast::flat_buffer buffer;
-  http::response_parser<http::string_body> in;
-  in.body_limit(std::numeric_limits<std::uint64_t>::max());
-  ErrorCode error;
-  const auto note = [&](ErrorCode result, auto&&) { error = result; };
-  const auto finish = [&] {
-    io.run();
-    io.restart();
-    if (error) throw Unreachable("no answer from " + url + ": " + error.message());
-  };
-
-  const auto endpoints = asio::ip::tcp::resolver(io).resolve(parsed->host_address(),
-                                                             std::string(parsed->port()), error);
-  finish();
-  stream.expires_after(patience);
-  stream.async_connect(endpoints, note);
-  finish();
-  http::async_write(stream, out, note);
-  finish();
-  http::async_read(stream, buffer, in, note);
-  finish();
-  return {static_cast<int>(in.get().result_int()), std::move(in.get().body())};
+  net::HttpClientRequest out{.url = url,
+                             .method = request.method,
+                             .target = request.target,
+                             .body = request.body,
+                             .timeout = timeout};
+  out.headers.push_back("Authorization: " + std::string(bearer_prefix) + request.bearer);
+  try {
+    net::HttpClientResponse response = net::send_http_request(out);
+    return {response.status, std::move(response.body)};
+  } catch (const net::HttpClientError& error) {
+    throw Unreachable("no answer from " + url + ": " + error.what());
+  }
 }
 
 }  // namespace troupe::admin

@@ -8,7 +8,7 @@
 #include <stdexcept>
 #include <string>
 
-/// As much of HTTP as the operator's API needs, without Beast in any header.
+/// The admin port's HTTP server, and a way to call it.
 namespace troupe::admin {
 
 struct HttpRequest {
@@ -25,18 +25,20 @@ struct HttpResponse {
   std::string content_type = "application/json";
 };
 
-/// Serves requests on threads of its own, so a handler can block.
+/// Serves requests on threads of its own, so a handler can block. One thread does all reading and
+/// writing, under deadlines, so a slow client never holds a worker.
 class HttpServer {
  public:
   /// Where a request waits for its turn.
   enum class Queue : std::uint8_t {
-    none,      ///< It is answered at once, as a probe is, so it must not block.
+    none,      ///< It is answered on the network thread, so its handler must not block.
     general,   ///< Several of these run at a time.
-    searches,  ///< These run one at a time, so that they leave the database and the workers free.
+    searches,  ///< These run one at a time, so that they cannot take up every worker.
   };
 
+  /// The first two are called with the request's head, before its body is read.
   struct Handlers {
-    /// The most body that a request with this head may have.
+    /// The largest body that this request may have, in bytes.
     std::function<std::size_t(const HttpRequest& head)> body_limit;
     std::function<Queue(const HttpRequest& head)> queue_of;
     std::function<HttpResponse(const HttpRequest&)> answer;
@@ -53,13 +55,14 @@ class HttpServer {
   std::unique_ptr<State> state_;
 };
 
-/// No answer came.
+/// No response arrived.
 struct Unreachable : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// `url` is like http://127.0.0.1:7702. Throws Unreachable, or std::invalid_argument for the URL.
+/// Sends a request to the admin port at `url`, such as http://127.0.0.1:7702. It never uses a
+/// proxy. Throws Unreachable, or std::invalid_argument if the URL has another form.
 HttpResponse fetch(const std::string& url, const HttpRequest& request,
-                   std::chrono::milliseconds patience);
+                   std::chrono::milliseconds timeout);
 
 }  // namespace troupe::admin

@@ -5,7 +5,8 @@
 namespace troupe::admin {
 namespace {
 
-// Release 0.1.0 stored no sentences, so the search cannot be the database's. The log is short.
+// The search runs here and not in SQL, because entries that 0.1.0 stored have no sentence yet. The
+// log is short, so reading all of it is cheap.
 std::vector<store::LogEntry> search_log(store::Database& db, store::LogFilter filter,
                                         const std::string& search) {
   const std::string wanted = store::fold_case(search);
@@ -26,15 +27,16 @@ std::vector<store::LogEntry> search_log(store::Database& db, store::LogFilter fi
   }
 }
 
-Json get_log(const ApiCall& call) {
-  const std::string source = call.choice("source", {"operators", "cluster", "all"});
-  const store::LogFilter filter{.before = call.number("before", INT64_MAX),
-                                .limit = call.page_size() + 1,
+Json get_log(const ApiRequest& request) {
+  const std::string source = request.choice("source", {"operators", "cluster", "all"});
+  const store::LogFilter filter{.before = request.number("before", INT64_MAX),
+                                .limit = request.page_size() + 1,
                                 .has_actions = source != "cluster",
                                 .has_events = source != "operators"};
-  auto found = search_log(call.db, filter, call.parameter("search"));
-  Json page{
-      {"more", call.cut_to_page(found)}, {"entries", Json::array()}, {"actions", Json::array()}};
+  auto found = search_log(request.db, filter, request.parameter("search"));
+  Json page{{"more", request.trim_to_page(found)},
+            {"entries", Json::array()},
+            {"actions", Json::array()}};
   for (const store::LogEntry& entry : found) {
     const bool is_action = entry.kind == store::LogEntry::Kind::action;
     page["entries"].push_back({{"id", entry.id},

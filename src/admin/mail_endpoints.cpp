@@ -6,7 +6,7 @@
 namespace troupe::admin {
 namespace {
 
-constexpr std::chrono::milliseconds mail_key_life = std::chrono::hours(24);
+constexpr std::chrono::milliseconds mail_key_lifetime = std::chrono::hours(24);
 
 std::string hash_of_mail(const room::Mail& mail) {
   const auto& [name, value] = mail.message;
@@ -14,55 +14,55 @@ std::string hash_of_mail(const room::Mail& mail) {
 }
 
 void send_or_refuse(store::Rows& rows, const room::Mail& mail, const store::RoomPolicy& policy) {
-  const store::MailResult delivery = send_mail(rows, "", mail, policy);
-  if (delivery == store::MailResult::no_such_address) {
-    throw Refused(404,
-                  fmt::format("no open room and no service has the address '{}'", mail.address));
+  const store::MailResult result = send_mail(rows, "", mail, policy);
+  if (result == store::MailResult::no_such_address) {
+    throw ApiError(404,
+                   fmt::format("no open room and no service has the address '{}'", mail.address));
   }
-  if (delivery == store::MailResult::inbox_full) {
-    throw Refused(429, fmt::format("the inbox of '{}' is full: it holds {} items or {} bytes",
-                                   mail.address, store::max_inbox_items, store::max_inbox_bytes));
+  if (result == store::MailResult::inbox_full) {
+    throw ApiError(429, fmt::format("the inbox of '{}' is full: it holds {} items or {} bytes",
+                                    mail.address, store::max_inbox_items, store::max_inbox_bytes));
   }
 }
 
-Json post_mail(const ApiCall& call) {
-  const JsonBody body(call, {"key", "to", "name", "message"});
-  const std::string key = body.has("key") ? body.text("key", longest_key) : "";
+Json post_mail(const ApiRequest& request) {
+  const JsonBody body(request, {"key", "to", "name", "message"});
+  const std::string key = body.has("key") ? body.text("key", max_key_bytes) : "";
   room::Mail mail{body.address("to")};
   mail.message = body.message();
 
-  Surroundings surroundings(call);
+  CurrentPolicy current(request);
   store::NeededRows needs;
   store::need_address(needs, mail.address);
   if (!key.empty()) needs.transfer_keys.insert(key);
-  store::Transaction tx(call.db, needs);
+  store::Transaction tx(request.db, needs);
   if (!key.empty()) {
     const std::string hash = hash_of_mail(mail);
-    if (const auto earlier = find_mail_key(call.db, key)) {
-      if (*earlier != hash) throw Refused(422, "that key was used for other mail");
+    if (const auto earlier = find_mail_key(request.db, key)) {
+      if (*earlier != hash) throw ApiError(422, "that key was used for other mail");
       return {{"repeated", true}};
     }
-    add_mail_key(call.db, key, hash, tx.rows.now + mail_key_life.count());
+    add_mail_key(request.db, key, hash, tx.rows.now + mail_key_lifetime.count());
   }
-  send_or_refuse(tx.rows, mail, surroundings.policy());
+  send_or_refuse(tx.rows, mail, current.policy());
   tx.commit();
   return {{"repeated", false}};
 }
 
-/// An empty account stands for all who are online.
-Json tell(const ApiCall& call, const std::string& account) {
+/// Sends the body's message to one player, or to all who are online if `account` is empty.
+Json tell(const ApiRequest& request, const std::string& account) {
   room::Tell tell{account};
-  tell.message = JsonBody(call, {"name", "message"}).message();
+  tell.message = JsonBody(request, {"name", "message"}).message();
   try {
     value::check_untrusted(tell.message.value.bytes);
   } catch (const BadValue& error) {
-    throw Refused(400, fmt::format("a client cannot read 'message': {}", error.what()));
+    throw ApiError(400, fmt::format("a client cannot read 'message': {}", error.what()));
   }
-  Surroundings surroundings(call);
+  CurrentPolicy current(request);
   store::NeededRows needs;
   if (!account.empty()) needs.message_recipients.insert(account);
-  store::Transaction tx(call.db, needs);
-  const bool is_sent = tell_players(tx.rows, tell, surroundings.policy().placement);
+  store::Transaction tx(request.db, needs);
+  const bool is_sent = tell_players(tx.rows, tell, current.policy().placement);
   tx.commit_if_changed();
   return {{"sent", is_sent}};
 }
@@ -70,11 +70,11 @@ Json tell(const ApiCall& call, const std::string& account) {
 }  // namespace
 
 std::vector<Endpoint> mail_endpoints() {
-  using Call = const ApiCall&;
+  using Request = const ApiRequest&;
   return {{"POST", {"mail"}, post_mail},
-          {"POST", {"messages"}, [](Call call) { return tell(call, ""); }},
-          {"POST", {"players", "*", "messages"}, [](Call call) {
-             return tell(call, call.player_name());
+          {"POST", {"messages"}, [](Request request) { return tell(request, ""); }},
+          {"POST", {"players", "*", "messages"}, [](Request request) {
+             return tell(request, request.player_name());
            }}};
 }
 

@@ -12,7 +12,7 @@
 namespace troupe::admin {
 namespace {
 
-/// The node's state, unless there is more to say.
+/// The node's state, or a more urgent or more exact word for it.
 const char* condition_of(store::Database& db, const store::Node& node, std::int64_t now) {
   if (is_silent(node, now)) return "silent";
   if (!node.report.is_storing) return "failing";
@@ -20,7 +20,7 @@ const char* condition_of(store::Database& db, const store::Node& node, std::int6
   return name_of(node.state);
 }
 
-Json describe_node(store::Database& db, const store::Node& node, store::NodeOccupancy held,
+Json describe_node(store::Database& db, const store::Node& node, store::NodeOccupancy occupancy,
                    std::int64_t now) {
   const char* role = node.kinds.empty() ? "gateway" : node.is_gateway ? "both" : "rooms";
   return {{"name", node.name},
@@ -38,8 +38,8 @@ Json describe_node(store::Database& db, const store::Node& node, store::NodeOccu
           {"uptime_ms", now - node.started_at},
           {"reported_at", node.report.written_at},
           {"lease_ms", node.report.written_at + node.report.lease_ms - now},
-          {"rooms", held.rooms},
-          {"players", held.seats},
+          {"rooms", occupancy.rooms},
+          {"players", occupancy.seats},
           {"sessions", node.report.sessions},
           {"links", node.report.links},
           {"load_us", node.report.load},
@@ -64,26 +64,26 @@ Json describe_dead_nodes(store::Database& db, const std::vector<store::Node>& li
   return list;
 }
 
-Json get_status(const ApiCall& call) {
-  store::Database& db = call.db;
+Json get_status(const ApiRequest& request) {
+  store::Database& db = request.db;
   db.begin_reading();
   // The clock is read first, or a slow query would make the nodes look silent.
   const std::int64_t now = db.now_ms();
   const std::vector<store::Node> nodes = list_nodes(db);
-  auto holdings = occupancy_by_node(db);
+  auto occupancy = occupancy_by_node(db);
   Json status{{"nodes", Json::array()}, {"failed_rooms", Json::array()}};
   status["content"] = current_content(db);
-  status["rooms_without_node"] = holdings[0].rooms;
+  status["rooms_without_node"] = occupancy[0].rooms;
   status["dead_nodes"] = describe_dead_nodes(db, nodes);
-  status["warnings"] = warnings_about(nodes, call.settings.node_name, now);
+  status["warnings"] = warnings_about(nodes, request.settings.node_name, now);
   for (const std::string& table : store::locked_account_tables(db)) {
     status["warnings"].push_back(fmt::format(
         "A client of the database has locked the table {}, which holds up logins.", table));
   }
-  status["served_by"] = call.settings.node_name;
+  status["served_by"] = request.settings.node_name;
   status["now"] = now;
   for (const store::Node& node : nodes) {
-    status["nodes"].push_back(describe_node(db, node, holdings[node.id], now));
+    status["nodes"].push_back(describe_node(db, node, occupancy[node.id], now));
   }
   for (const store::PastRoom& room : list_failed_rooms(db)) {
     status["failed_rooms"].push_back(
@@ -93,10 +93,10 @@ Json get_status(const ApiCall& call) {
   return status;
 }
 
-Json post_dismiss(const ApiCall& call) {
-  const std::string name = plain_line(call.subject, max_chat_bytes, "a node's name");
-  if (!dismiss_deaths(call.db, name, call.number("generation", INT64_MAX))) {
-    throw Refused(404, fmt::format("no node called '{}' has died lately", name));
+Json post_dismiss(const ApiRequest& request) {
+  const std::string name = require_plain_line(request.resource, max_chat_bytes, "a node's name");
+  if (!dismiss_deaths(request.db, name, request.number("generation", INT64_MAX))) {
+    throw ApiError(404, fmt::format("no node called '{}' has died lately", name));
   }
   return {{"node", name}, {"dismissed", true}};
 }

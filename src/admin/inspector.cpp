@@ -1,4 +1,4 @@
-#include "admin/inspection.hpp"
+#include "admin/inspector.hpp"
 
 #include "content/load.hpp"
 #include "room/encoded_scene.hpp"
@@ -12,10 +12,11 @@ namespace troupe::admin {
 content::SharedBundle Inspector::content(store::Database& db, const std::string& hash) {
   constexpr std::size_t versions_kept = 2;
   const std::lock_guard lock(mutex_);
-  if (const auto known = recent_.find(hash); known != recent_.end()) return known->second;
-  if (recent_.size() == versions_kept) recent_.clear();
+  if (const auto known = cached_content_.find(hash); known != cached_content_.end())
+    return known->second;
+  if (cached_content_.size() == versions_kept) cached_content_.clear();
   auto bundle = content::load_archive(read_content(db, hash).value());
-  return recent_[hash] = std::move(bundle);
+  return cached_content_[hash] = std::move(bundle);
 }
 
 content::SharedBundle Inspector::current_content(store::Database& db) {
@@ -48,8 +49,8 @@ std::optional<Bytes> Inspector::view(store::Database& db, store::RoomId room) {
   auto copy = row ? machine(db, room) : std::nullopt;
   if (!copy) return std::nullopt;
   room::Frames frames;
-  room::Recipient viewer;
-  room::FrameEncoder(room, row->epoch, *copy, {}, frames).encode_for(ObjectId::none, viewer);
+  room::Recipient recipient;
+  room::FrameEncoder(room, row->epoch, *copy, {}, frames).encode_for(ObjectId::none, recipient);
   Bytes messages;
   room::append_scene(messages, frames.when, *frames.scene);
   append(messages, frames.bytes);

@@ -8,7 +8,8 @@
 
 namespace troupe::admin {
 
-/// Looks into content and rooms from what the store has. Any thread may use it.
+/// Loads content, and makes copies of rooms, from what the database has. It never touches a running
+/// room. Any thread may use it.
 class Inspector {
  public:
   explicit Inspector(const room::Registry& kinds) : kinds_(kinds) {}
@@ -20,17 +21,18 @@ class Inspector {
 
   room::ContentSource contents(store::Database& db);
 
-  /// A copy of the room, or of a sleeping service, at its last stored tick. None if it has not run.
+  /// A copy of the room, or of a sleeping service, at its last stored tick. Returns nothing if it
+  /// has not run yet.
   std::optional<room::Machine> machine(store::Database& db, store::RoomId room);
 
-  /// The whole room at its last stored tick: a scene and a snapshot, as a client gets them.
-  /// None if it has not run.
+  /// The whole room at its last stored tick, as the scene and the snapshot that a client would get.
+  /// Returns nothing if it has not run yet.
   std::optional<Bytes> view(store::Database& db, store::RoomId room);
 
  private:
   const room::Registry& kinds_;
   std::mutex mutex_;
-  std::map<std::string, content::SharedBundle> recent_;
+  std::map<std::string, content::SharedBundle> cached_content_;
 };
 
 }  // namespace troupe::admin
