@@ -4,10 +4,12 @@
 
 namespace troupe::cli {
 
-/// The world and the battle. Adding a kind of the same name replaces one.
+/// The built-in room kinds: `world`, `battle`, `script` and `service`. Add your own kinds to the
+/// result. A kind with the name of a built-in one replaces that.
 room::Registry built_in_kinds();
 
-/// The whole `troupe` command line, for a program with these room kinds. Returns its exit code.
+/// Runs the `troupe` command line with these room kinds, and returns the exit code. Call it from
+/// main().
 int run(int argc, const char* const* argv, const room::Registry& kinds);
 
 }  // namespace troupe::cli

@@ -8,28 +8,32 @@
 
 namespace troupe::cli {
 
-void describe_admin_options(po::options_description_easy_init add) {
-  describe_data_option(add);
-  add("url", po::value<std::string>(), "a node's admin port, such as http://127.0.0.1:7702");
-  add("token", po::value<std::string>(), "the admin token (default: admin.token in --data)");
-  add("json", po::bool_switch(), "print JSON");
+OptionGroup connection_options() {
+  return {
+      "Finding the cluster",
+      {data_option(
+           "The data folder of a running node. It has the node's address and the admin token."),
+       option("url", "URL", "A node's admin port, such as http://127.0.0.1:7702.",
+              "that of a running node of --data"),
+       option("token", "TOKEN", "The admin token, for use with --url.", "admin.token in --data")}};
 }
 
-admin::Client connect_as_operator(const Call& call) {
-  const std::filesystem::path data = call.get<std::string>("data");
-  if (!call.has("url")) return admin::Client::for_data_folder(data);
+admin::Client connect_as_operator(const Arguments& args) {
+  const std::filesystem::path data = args.get<std::string>("data");
+  if (!args.has("url")) return admin::Client::for_data_folder(data);
   const auto file = data / net::admin_token_file;
-  if (!call.has("token") && !exists(file)) {
-    throw WrongCall("--url needs the admin token: set TROUPE_TOKEN, or give --token or --data");
+  if (!args.has("token") && !exists(file)) {
+    throw UsageError("--url needs the admin token: set TROUPE_TOKEN, or give --token or --data");
   }
   const std::string token =
-      call.has("token") ? boost::trim_copy(call.get<std::string>("token")) : net::read_secret(file);
-  // A node hangs up on a header that is malformed or too long, which would pass for an outage.
+      args.has("token") ? boost::trim_copy(args.get<std::string>("token")) : net::read_secret(file);
+  // A node closes the connection if a header is malformed or too long, which would look like an
+  // outage.
   constexpr std::size_t max_token_bytes = 4096;
   if (!token.empty() && !is_plain_line(token, max_token_bytes)) {
-    throw WrongCall("the admin token must be the one line of admin.token");
+    throw UsageError("the admin token must be the one line of admin.token");
   }
-  return {call.get<std::string>("url"), token};
+  return {args.get<std::string>("url"), token};
 }
 
 }  // namespace troupe::cli

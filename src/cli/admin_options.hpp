@@ -6,7 +6,9 @@
 /// How a command finds a running cluster.
 namespace troupe::cli {
 
-void describe_admin_options(po::options_description_easy_init add);
-admin::Client connect_as_operator(const Call& call);
+OptionGroup connection_options();
+
+/// A client of the node at --url, or else of a running node of the data folder.
+admin::Client connect_as_operator(const Arguments& args);
 
 }  // namespace troupe::cli

@@ -8,59 +8,60 @@
 namespace troupe::cli {
 namespace {
 
-std::string time_as_text(const Answer& ms) {
+std::string time_as_text(const ApiReply& ms) {
   return fmt::format("{:%FT%TZ}", fmt::gmtime(ms.get<std::time_t>() / 1000));
 }
 
-/// A failure can have a player's text in it, so it is quoted.
-Answer spelled_service(Answer service) {
+/// A failure is quoted, because it can contain a player's text.
+ApiReply readable_service(ApiReply service) {
   if (service["next_timer"].is_number())
     service["next_timer"] = time_as_text(service["next_timer"]);
   if (service["failure"].is_string()) service["failure"] = service["failure"].dump();
   return service;
 }
 
-Answer spelled_player(Answer player) {
+ApiReply readable_player(ApiReply player) {
   for (const char* key : {"ban", "mute"}) {
-    Answer& sanction = player[key];
+    ApiReply& sanction = player[key];
     if (sanction.is_null()) continue;
-    const Answer& end = sanction["until"];
+    const ApiReply& end = sanction["until"];
     std::string text = end.is_null() ? "for good" : "until " + time_as_text(end);
-    if (!sanction["reason"].is_null()) text += ": " + plain_text(sanction["reason"]);
+    if (!sanction["reason"].is_null()) text += ": " + cell_text(sanction["reason"]);
     sanction = text;
   }
   return player;
 }
 
-/// What an operator must not miss, one line each.
-std::string notices_as_text(const Answer& status) {
+/// The warnings that an operator must not miss, one on each line.
+std::string notices_as_text(const ApiReply& status) {
   std::string text;
-  for (const Answer& warning : status["warnings"]) text += "Warning: " + plain_text(warning) + '\n';
-  for (const Answer& dead : status["dead_nodes"]) {
-    text += fmt::format("Warning: {} died at {}. {}\n", plain_text(dead["name"]),
-                        time_as_text(dead["died_at"]), plain_text(dead["text"]));
+  for (const ApiReply& warning : status["warnings"])
+    text += "Warning: " + cell_text(warning) + '\n';
+  for (const ApiReply& dead : status["dead_nodes"]) {
+    text += fmt::format("Warning: {} died at {}. {}\n", cell_text(dead["name"]),
+                        time_as_text(dead["died_at"]), cell_text(dead["text"]));
   }
-  for (const Answer& node : status["nodes"]) {
-    if (node["condition"] == "drained") text += plain_text(node["name"]) + " is safe to stop.\n";
+  for (const ApiReply& node : status["nodes"]) {
+    if (node["condition"] == "drained") text += cell_text(node["name"]) + " is safe to stop.\n";
   }
   return text;
 }
 
 }  // namespace
 
-std::string fields_as_text(const Answer& answer) {
+std::string fields_as_text(const ApiReply& reply) {
   std::string text;
-  for (const auto& [key, value] : answer.items())
-    text += fmt::format("{}: {}\n", key, plain_text(value));
+  for (const auto& [key, value] : reply.items())
+    text += fmt::format("{}: {}\n", key, cell_text(value));
   return text;
 }
 
-std::string status_as_text(const Answer& status) {
-  Answer nodes = status["nodes"];
-  for (Answer& node : nodes) node["state"] = node["condition"];
+std::string status_as_text(const ApiReply& status) {
+  ApiReply nodes = status["nodes"];
+  for (ApiReply& node : nodes) node["state"] = node["condition"];
   std::string text = text_table(nodes, {"name", "host", "port", "pid", "role", "state", "sessions",
                                         "rooms", "players", "load_us", "console"});
-  text += fmt::format("\nAnswered by {}.\n", plain_text(status["served_by"]));
+  text += fmt::format("\nAnswered by {}.\n", cell_text(status["served_by"]));
   text += notices_as_text(status);
   if (status["rooms_without_node"] > 0) {
     text += fmt::format("\n{} rooms wait for a node\n", status["rooms_without_node"].dump());
@@ -71,45 +72,44 @@ std::string status_as_text(const Answer& status) {
   return text;
 }
 
-std::string rooms_as_text(const Answer& answer) {
-  return text_table(answer["rooms"], {"id", "kind", "node", "epoch", "tick", "players", "capacity",
-                                      "load_us", "name"});
+std::string rooms_as_text(const ApiReply& reply) {
+  return text_table(reply["rooms"], {"id", "kind", "node", "epoch", "tick", "players", "capacity",
+                                     "load_us", "name"});
 }
 
-std::string players_as_text(const Answer& page) {
-  Answer players = Answer::array();
-  for (const Answer& player : page["players"]) players.push_back(spelled_player(player));
+std::string players_as_text(const ApiReply& page) {
+  ApiReply players = ApiReply::array();
+  for (const ApiReply& player : page["players"]) players.push_back(readable_player(player));
   return text_table(players, {"name", "display_name", "node", "room", "ban", "mute"}) +
          (page["more"] ? "\nFor more, give the last name as --after.\n" : "");
 }
 
-std::string player_as_text(const Answer& player) {
-  return fields_as_text(spelled_player(player));
+std::string player_as_text(const ApiReply& player) {
+  return fields_as_text(readable_player(player));
 }
 
-std::string log_as_text(const Answer& page) {
-  Answer entries = page["entries"];
-  for (Answer& entry : entries) entry["at"] = time_as_text(entry["at"]);
+std::string log_as_text(const ApiReply& page) {
+  ApiReply entries = page["entries"];
+  for (ApiReply& entry : entries) entry["at"] = time_as_text(entry["at"]);
   std::string text = text_table(entries, {"at", "from", "text"});
   if (page["more"])
     text += fmt::format("\nFor more, give --before {}.\n", entries.back()["id"].dump());
   return text;
 }
 
-std::string reload_as_text(const Answer& answer) {
-  std::string text =
-      fields_as_text({{"content", answer["content"]}, {"changed", answer["changed"]}});
-  if (answer["unchanged_count"] > 0) {
+std::string reload_as_text(const ApiReply& reply) {
+  std::string text = fields_as_text({{"content", reply["content"]}, {"changed", reply["changed"]}});
+  if (reply["unchanged_count"] > 0) {
     text += fmt::format("\nRooms that it could not change in full: {}\n",
-                        answer["unchanged_count"].dump()) +
-            text_table(answer["unchanged_rooms"], {"id", "name", "reason"});
+                        reply["unchanged_count"].dump()) +
+            text_table(reply["unchanged_rooms"], {"id", "name", "reason"});
   }
   return text;
 }
 
-std::string services_as_text(const Answer& page) {
-  Answer services = Answer::array();
-  for (const Answer& service : page["services"]) services.push_back(spelled_service(service));
+std::string services_as_text(const ApiReply& page) {
+  ApiReply services = ApiReply::array();
+  for (const ApiReply& service : page["services"]) services.push_back(readable_service(service));
   return text_table(services,
                     {"address", "awake", "node", "bytes", "waiting", "next_timer", "failure"}) +
          fmt::format("\nServices in all: {}. Awake: {}.{}\n", page["total"].dump(),
@@ -117,13 +117,13 @@ std::string services_as_text(const Answer& page) {
                      page["more"] ? " For more, give the last address as --after." : "");
 }
 
-std::string service_as_text(const Answer& service) {
-  return fields_as_text(spelled_service(service));
+std::string service_as_text(const ApiReply& service) {
+  return fields_as_text(readable_service(service));
 }
 
-std::string mail_as_text(const Answer& answer) {
-  return text_table(answer["inboxes"], {"items", "bytes", "oldest_ms", "address"}) +
-         fmt::format("\nItems in all: {}.\n", answer["items"].dump());
+std::string mail_as_text(const ApiReply& reply) {
+  return text_table(reply["inboxes"], {"items", "bytes", "oldest_ms", "address"}) +
+         fmt::format("\nItems in all: {}.\n", reply["items"].dump());
 }
 
 }  // namespace troupe::cli

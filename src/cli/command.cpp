@@ -1,42 +1,15 @@
 #include "cli/command.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
-
-#include <cstdlib>
 
 namespace troupe::cli {
-namespace {
 
-// A game's own program has none beside it until it is installed.
-std::filesystem::path share_folder() {
-  const auto bin = std::filesystem::read_symlink("/proc/self/exe").parent_path();
-  const auto beside = bin.parent_path() / "share/troupe";
-  return access(beside.c_str(), F_OK) == 0 ? beside : linked_share_folder();
-}
-
-}  // namespace
-
-int Call::number(const char* option, int least, int most) const {
+int Arguments::number(const char* option, int min, int max) const {
   const int value = get<int>(option);
-  if (value < least || value > most) {
-    throw WrongCall(fmt::format("--{} must be from {} to {}, not {}", option, least, most, value));
+  if (value < min || value > max) {
+    throw UsageError(fmt::format("--{} must be from {} to {}, not {}", option, min, max, value));
   }
   return value;
-}
-
-std::filesystem::path pages_folder() {
-  return weakly_canonical(share_folder() / "pages");
-}
-
-std::filesystem::path conf_folder() {
-  return weakly_canonical(share_folder() / "conf");
-}
-
-std::string default_data_folder() {
-  const char* home = std::getenv("HOME");
-  if (home == nullptr || access("data", F_OK) == 0 || access(".", W_OK) == 0) return "data";
-  return std::filesystem::path(home) / ".local/state/troupe";
 }
 
 }  // namespace troupe::cli

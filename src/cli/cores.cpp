@@ -56,26 +56,26 @@ std::optional<double> limit_of_cgroup(const std::filesystem::path& folder) {
 }  // namespace
 
 std::optional<double> cgroup_cpu_limit(const std::filesystem::path& root) {
-  std::optional<double> tightest;
-  const auto heed = [&](const std::filesystem::path& folder) {
+  std::optional<double> lowest;
+  const auto apply_limit_of = [&](const std::filesystem::path& folder) {
     if (const auto limit = limit_of_cgroup(folder))
-      tightest = std::min(*limit, tightest.value_or(*limit));
+      lowest = std::min(*limit, lowest.value_or(*limit));
   };
   std::ifstream mounts(root / "proc/self/mountinfo");
   for (std::string line; std::getline(mounts, line);) {
     const Mount mount(line);
     const bool is_version_2 = mount.type == "cgroup2";
     if (!is_version_2 && !(mount.type == "cgroup" && lists_cpu(mount.options))) continue;
-    const auto way_down = own_cgroup(root, is_version_2).lexically_relative(mount.top);
-    if (way_down.empty() || *way_down.begin() == "..") continue;
+    const auto relative_path = own_cgroup(root, is_version_2).lexically_relative(mount.top);
+    if (relative_path.empty() || *relative_path.begin() == "..") continue;
     auto folder = root / std::filesystem::path(mount.point).relative_path();
-    heed(folder);
-    for (const auto& name : way_down) heed(folder /= name);
+    apply_limit_of(folder);
+    for (const auto& name : relative_path) apply_limit_of(folder /= name);
   }
-  return tightest;
+  return lowest;
 }
 
-// A part of a core is left to the other threads: a loop that is throttled makes its ticks late.
+// The limit is rounded down, because a game loop that is throttled runs its ticks late.
 int usable_cores() {
   cpu_set_t allowed;
   const double cores =

@@ -5,8 +5,8 @@
 
 namespace troupe::cli {
 
-/// The tightest CPU limit of this process's cgroup and of those above it, in cores. It knows
-/// cgroups of version 1 and 2, and looks for /proc and their mounts under `root`.
+/// The lowest CPU limit of this process's cgroup and of those above it, in cores. It reads cgroups
+/// of versions 1 and 2. It looks for /proc and the mounts under `root`, which tests can change.
 std::optional<double> cgroup_cpu_limit(const std::filesystem::path& root = "/");
 
 /// How many threads the process can keep busy without being throttled. At least 1.

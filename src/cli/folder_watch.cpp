@@ -9,22 +9,22 @@
 namespace troupe::cli {
 
 bool FolderWatch::has_settled_change() {
-  std::vector<Stamp> now = stamps();
+  std::vector<FileStamp> now = stamps();
   if (now == last_seen_) return std::exchange(is_changed_, false);
   last_seen_ = std::move(now);
   is_changed_ = true;
   return false;
 }
 
-std::vector<FolderWatch::Stamp> FolderWatch::stamps() const {
-  std::set<std::string> names(others_.begin(), others_.end());
-  // Whoever reads the files reports a folder that cannot be listed.
+std::vector<FolderWatch::FileStamp> FolderWatch::stamps() const {
+  std::set<std::string> names(other_files_.begin(), other_files_.end());
+  // An error is ignored here. The code that reads the files reports a folder that cannot be listed.
   content::Problems().attempt([&] {
     for (std::string& name : content::Source(folder_).list_under("")) {
-      if (matters_(name)) names.insert(std::move(name));
+      if (is_watched_(name)) names.insert(std::move(name));
     }
   });
-  std::vector<Stamp> found;
+  std::vector<FileStamp> found;
   std::error_code is_missing;
   found.reserve(names.size());
   for (const std::string& name : names) {

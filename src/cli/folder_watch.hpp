@@ -9,31 +9,31 @@
 
 namespace troupe::cli {
 
-/// Finds out when files have been saved. It compares their times and sizes, which works however an
-/// editor saves, and also through a container's or a network's mount.
+/// Detects that files have been saved, by polling their times and sizes. Unlike inotify, this works
+/// however an editor saves a file, and also on a container's or a network's mount.
 class FolderWatch {
  public:
-  /// Only the files that `matters` accepts count, and no hidden ones. The first call of
-  /// has_settled_change() that finds the folder at rest returns true.
-  FolderWatch(std::filesystem::path folder, std::function<bool(const std::string& name)> matters)
-      : folder_(std::move(folder)), matters_(std::move(matters)) {}
+  /// Watches the files that `is_watched` accepts, except hidden ones. The folder starts out as
+  /// changed.
+  FolderWatch(std::filesystem::path folder, std::function<bool(const std::string& name)> is_watched)
+      : folder_(std::move(folder)), is_watched_(std::move(is_watched)) {}
 
-  /// These files count too. Their names start from the folder, and may lead out of it.
-  void also_watch(std::vector<std::string> names) { others_ = std::move(names); }
+  /// Watches these files too. Their paths are relative to the folder, and may lead out of it.
+  void also_watch(std::vector<std::string> names) { other_files_ = std::move(names); }
 
-  /// True once for each change, when two calls in a row have found the same. So a file that is
-  /// being written, or is away for a rename, is not read.
+  /// Returns true once for each change, when two calls in a row have seen the same files. So the
+  /// caller does not read a file that is still being written or renamed.
   bool has_settled_change();
 
  private:
-  using Stamp = std::tuple<std::string, std::filesystem::file_time_type, std::uintmax_t>;
+  using FileStamp = std::tuple<std::string, std::filesystem::file_time_type, std::uintmax_t>;
 
-  std::vector<Stamp> stamps() const;
+  std::vector<FileStamp> stamps() const;
 
   std::filesystem::path folder_;
-  std::function<bool(const std::string&)> matters_;
-  std::vector<std::string> others_;
-  std::vector<Stamp> last_seen_;
+  std::function<bool(const std::string&)> is_watched_;
+  std::vector<std::string> other_files_;
+  std::vector<FileStamp> last_seen_;
   bool is_changed_ = true;
 };
 

@@ -1,5 +1,7 @@
 #include "cli/limit_options.hpp"
 
+#include <variant>
+
 #include "core/overloaded.hpp"
 
 namespace troupe::cli {
@@ -9,61 +11,78 @@ struct Kibibytes {
   std::size_t* bytes;
 };
 
+/// An option, and the field of the node's settings that it sets.
 struct Limit {
   const char* name;
+  const char* value_name;
   std::variant<int*, std::size_t*, std::chrono::seconds*, Kibibytes> value;
   const char* help;
-  int least = 1;
-  int most = 1'000'000;
+  int min = 1;
+  int max = 1'000'000;
 };
 
 std::vector<Limit> limits_of(actors::Settings& node) {
   return {
-      {"login-seconds", &node.login_time, "time for a new connection to log in"},
-      {"heartbeat-seconds", &node.heartbeat, "silence that ends a connection"},
-      {"grace-seconds", &node.grace, "how long an avatar waits for a resume", 0},
-      {"empty-room-seconds", &node.empty_room, "how long an empty public room stays open"},
-      {"checkpoint-seconds", &node.checkpoint, "time between a room's checkpoints"},
-      {"history-seconds", &node.history, "how far back rooms can be replayed", 0},
-      {"max-players", &node.max_players, "players connected to this node"},
-      {"busy-percent", &node.busy_percent, "how full a loop may be before new work is refused", 1,
+      {"login-seconds", "SECONDS", &node.login_time,
+       "How long a new connection may take to log in."},
+      {"heartbeat-seconds", "SECONDS", &node.heartbeat,
+       "How long a client may be silent before it is disconnected."},
+      {"grace-seconds", "SECONDS", &node.grace,
+       "How long an avatar stays in its room while its player may resume.", 0},
+      {"empty-room-seconds", "SECONDS", &node.empty_room,
+       "How long an empty public room stays open."},
+      {"checkpoint-seconds", "SECONDS", &node.checkpoint,
+       "The time between two checkpoints of a room."},
+      {"history-seconds", "SECONDS", &node.history, "How far back a room can be replayed.", 0},
+      {"max-players", "COUNT", &node.max_players, "How many players may be connected to the node."},
+      {"busy-percent", "PERCENT", &node.busy_percent,
+       "How much of a game loop's time the game may take before the node refuses new players.", 1,
        100},
-      {"waiting-per-address", &node.waiting_per_address,
-       "connections from one address that have not begun to log in"},
-      {"rooms-per-account", &node.rooms_per_account, "open rooms that one player has created", 0},
-      {"message-bytes", &node.max_message_bytes, "the size of a client's message", 256},
-      {"messages-per-second", &node.messages.per_second, "from one client"},
-      {"message-burst", &node.messages.burst, "from one client at once", 10},
-      {"unacknowledged-inputs", &node.max_unacknowledged_inputs, "of one client"},
-      {"chat-bytes", &node.max_chat_bytes, "the length of a chat line"},
-      {"chats-per-second", &node.chats.per_second, "from one player"},
-      {"chat-burst", &node.chats.burst, "from one player at once"},
-      {"client-backlog-kib", Kibibytes{&node.client_backlog_bytes},
-       "unsent to a client before it skips frames"},
-      {"behind-seconds", &node.max_time_behind, "how long a client may stay that far behind"},
-      {"peer-backlog-kib", Kibibytes{&node.peer_backlog_bytes},
-       "unsent to another node before the link starts over", 2048},
-      {"store-backlog-kib", Kibibytes{&node.store_backlog_bytes},
-       "journal kept while the store is away"}};
+      {"waiting-per-address", "COUNT", &node.waiting_per_address,
+       "How many connections one address may have that have not begun to log in."},
+      {"rooms-per-account", "COUNT", &node.rooms_per_account,
+       "How many open rooms one player may have created.", 0},
+      {"message-bytes", "BYTES", &node.max_message_bytes,
+       "The largest message that a client may send.", 256},
+      {"messages-per-second", "COUNT", &node.messages.per_second,
+       "How many messages a client may send each second."},
+      {"message-burst", "COUNT", &node.messages.burst,
+       "How many messages a client may send at once.", 10},
+      {"unacknowledged-inputs", "COUNT", &node.max_unacknowledged_inputs,
+       "How many inputs of one client may wait for its room."},
+      {"chat-bytes", "BYTES", &node.max_chat_bytes, "The longest chat line."},
+      {"chats-per-second", "COUNT", &node.chats.per_second,
+       "How many chat lines a player may send each second."},
+      {"chat-burst", "COUNT", &node.chats.burst, "How many chat lines a player may send at once."},
+      {"client-backlog-kib", "KIB", Kibibytes{&node.client_backlog_bytes},
+       "How much may wait to be sent to a client before its frames are skipped."},
+      {"behind-seconds", "SECONDS", &node.max_time_behind,
+       "How long a client's frames may be skipped before it is disconnected."},
+      {"peer-backlog-kib", "KIB", Kibibytes{&node.peer_backlog_bytes},
+       "How much may wait to be sent to another node before the link is opened anew.", 2048},
+      {"store-backlog-kib", "KIB", Kibibytes{&node.store_backlog_bytes},
+       "How much of the rooms' journals is kept while the database is unavailable."}};
 }
 
 }  // namespace
 
-void describe_limit_options(po::options_description_easy_init add) {
+OptionGroup limit_options() {
   const Overloaded as_number{
       [](auto* number) { return static_cast<int>(*number); },
       [](std::chrono::seconds* time) { return static_cast<int>(time->count()); },
       [](Kibibytes size) { return static_cast<int>(*size.bytes >> 10); }};
   actors::Settings defaults;
+  OptionGroup group{"Limits"};
   for (const Limit& limit : limits_of(defaults)) {
-    add(limit.name, po::value<int>()->default_value(std::visit(as_number, limit.value)),
-        limit.help);
+    group.options.push_back(option_with_default(limit.name, limit.value_name, limit.help,
+                                                std::visit(as_number, limit.value)));
   }
+  return group;
 }
 
-void read_limits(const Call& call, actors::Settings& settings) {
+void read_limits(const Arguments& args, actors::Settings& settings) {
   for (const Limit& limit : limits_of(settings)) {
-    const int given = call.number(limit.name, limit.least, limit.most);
+    const int given = args.number(limit.name, limit.min, limit.max);
     std::visit(
         Overloaded{[&](auto* value) { *value = std::remove_pointer_t<decltype(value)>(given); },
                    [&](Kibibytes size) { *size.bytes = std::size_t{1024} * given; }},

@@ -3,12 +3,12 @@
 #include "actors/settings.hpp"
 #include "cli/command.hpp"
 
-/// The options that are a node's limits and times.
+/// The options for a node's limits and timeouts.
 namespace troupe::cli {
 
-void describe_limit_options(po::options_description_easy_init add);
+OptionGroup limit_options();
 
-/// Throws WrongCall.
-void read_limits(const Call& call, actors::Settings& settings);
+/// Throws UsageError.
+void read_limits(const Arguments& args, actors::Settings& settings);
 
 }  // namespace troupe::cli

@@ -9,11 +9,13 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <nlohmann/json.hpp>
 
+#include "cli/terminal_text.hpp"
+
 namespace troupe::cli {
 namespace {
 
-// A room's text comes quoted, with its line breaks and tabs escaped.
-std::string unfolded(std::string_view text) {
+// A room's text arrives in quotes, with its line breaks and tabs escaped. This restores them.
+std::string unescape_line_breaks(std::string_view text) {
   std::string lines;
   for (std::size_t i = 0; i < text.size(); ++i) {
     const std::string_view next = text.substr(i, 2);
@@ -40,16 +42,16 @@ class NodeFormatter final : public spdlog::formatter {
     if (style_ == LogStyle::json) {
       const nlohmann::ordered_json line{
           {"time", time}, {"node", node_}, {"level", level}, {"message", message}};
-      out.append(line.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');
+      out.append(json_for_terminal(line) + '\n');
     } else {
       const auto is_unsafe = [&](unsigned char byte) {
         return std::iscntrl(byte) != 0 && (byte != '\n' || style_ == LogStyle::one_line);
       };
       std::ranges::replace_if(message, is_unsafe, ' ');
       if (style_ == LogStyle::indented) {
-        message = boost::replace_all_copy(unfolded(message), "\n", "\n    ");
+        message = boost::replace_all_copy(unescape_line_breaks(message), "\n", "\n    ");
       }
-      out.append(fmt::format("{} {} {}: {}\n", time, node_, level, message));
+      out.append(fmt::format("{} {} {}: {}\n", time, node_, level, escape_for_terminal(message)));
     }
   }
 

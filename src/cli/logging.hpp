@@ -7,12 +7,12 @@ namespace troupe::cli {
 
 enum class LogStyle : std::uint8_t {
   one_line,
-  indented,  ///< An entry's later lines, such as a traceback's, stand indented under its first.
+  indented,  ///< An entry can have several lines, as a traceback does. They are indented.
   json,
 };
 
-/// From now on a node's log lines go to stderr by way of a bounded queue, so that a full pipe
-/// drops lines and stalls no tick.
+/// Sends the log to stderr through a bounded queue. If stderr blocks, lines are dropped and no tick
+/// waits.
 void start_node_log(const std::string& node, LogStyle style);
 
 /// Waits a moment for the queued lines to be written.

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <filesystem>
+#include <string>
+
 #include "actors/settings.hpp"
 #include "cli/command.hpp"
 
@@ -9,16 +12,19 @@ namespace troupe::cli {
 inline constexpr int admin_port_offset = 2;
 inline constexpr int cluster_port_offset = 3;
 
-void describe_node_options(po::options_description_easy_init add);
-void describe_data_option(po::options_description_easy_init add);
+OptionGroups node_options();
 
-/// All but the secrets. Throws WrongCall.
-actors::Settings read_node_settings(const Call& call);
+/// The option --data. `help` says what the command uses the folder for.
+Option data_option(const char* help);
+
+/// Reads all of a node's settings except its secrets. Throws UsageError.
+actors::Settings read_node_settings(const Arguments& args);
 
 /// Where a browser finds the game's page.
 std::string page_url(const actors::Settings& settings);
 
-/// Content that a node can run. Throws with all that is wrong with it.
+/// Loads a content folder, and checks that a node can run it. The error that it throws lists every
+/// problem.
 content::LoadedContent load_game(const std::filesystem::path& folder, const room::Registry& kinds);
 
 }  // namespace troupe::cli

@@ -7,8 +7,9 @@
 
 namespace troupe::cli {
 
-/// What `--dev` does: it makes each saved version of the content folder the cluster's, and has the
-/// node read its page again. Of the nodes that share a data folder, one at a time does the first.
+/// Implements `--dev`. When the content folder changes, it makes the new version the cluster's
+/// content. When the page's folder changes, it has the node read the page again. Among nodes that
+/// share a data folder, only the one that holds dev.lock publishes content.
 class Reloader {
  public:
   /// Starts a thread. The arguments must outlive it.

@@ -13,7 +13,7 @@ namespace {
 using Summary = nlohmann::ordered_json;
 
 template <class Mirror, class Scene, class Snapshot>
-Mirror spectate(room::Machine& machine) {
+Mirror mirror_of(room::Machine& machine) {
   capnp::MallocMessageBuilder scene;
   capnp::MallocMessageBuilder snapshot;
   machine.simulation().write_scene(scene.getRoot<capnp::AnyPointer>());
@@ -25,7 +25,7 @@ Mirror spectate(room::Machine& machine) {
 }
 
 void add_world(room::Machine& machine, Summary& summary) {
-  const auto mirror = spectate<world::Mirror, wire::world::Scene, wire::world::Snapshot>(machine);
+  const auto mirror = mirror_of<world::Mirror, wire::world::Scene, wire::world::Snapshot>(machine);
   std::map<ObjectId, Summary> by_id;
   for (const auto& [handle, each] : mirror.creatures()) {
     by_id[each.id] = {{"name", each.name}, {"at", {each.cell.x, each.cell.y}}, {"hp", each.hp}};
@@ -36,7 +36,7 @@ void add_world(room::Machine& machine, Summary& summary) {
 
 void add_battle(room::Machine& machine, Summary& summary) {
   const auto mirror =
-      spectate<battle::Mirror, wire::battle::Scene, wire::battle::Snapshot>(machine);
+      mirror_of<battle::Mirror, wire::battle::Scene, wire::battle::Snapshot>(machine);
   summary["cost"] = mirror.state().cost;
   summary["base_hp"] = mirror.state().base_hp;
   summary["operators"] = mirror.state().operators.size();

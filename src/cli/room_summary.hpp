@@ -6,7 +6,8 @@
 
 namespace troupe::cli {
 
-/// A room's state for people: its players, and for a world or a battle, what a spectator sees.
+/// A room's state for people to read: its players, its script's tables, and what a spectator sees
+/// of a world or a battle.
 nlohmann::ordered_json summary_of(room::Machine& machine);
 
 /// Whether all of the room's rules are in a script.

@@ -5,13 +5,14 @@
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
-#include <boost/algorithm/string.hpp>
 #include <iostream>
-#include <set>
-#include <sstream>
+#include <string>
+#include <vector>
 
 #include "cli/command.hpp"
-#include "core/files.hpp"
+#include "cli/help.hpp"
+#include "cli/option_values.hpp"
+#include "cli/terminal_text.hpp"
 #include "script/kind.hpp"
 #include "troupe/battle.hpp"
 #include "troupe/world.hpp"
@@ -19,119 +20,86 @@
 namespace troupe::cli {
 namespace {
 
-constexpr int failure = 1;
-constexpr int wrong_call = 2;
+constexpr int failure_exit_code = 1;
+constexpr int usage_exit_code = 2;
 
-// A flag is never guessed from its beginning, so that adding an option breaks no script.
-constexpr int flag_style =
+// An option is never guessed from its first letters, so adding an option cannot break a script.
+constexpr int option_style =
     po::command_line_style::default_style & ~po::command_line_style::allow_guessing;
 
-void print_commands(std::ostream& out) {
-  out << "usage: troupe COMMAND [OPTION...]\n\n";
-  for (const Command& command : all_commands()) {
-    out << fmt::format("  {:<10}{}\n", command.name, command.summary);
+/// If the command has actions, takes the first operand as the name of one.
+CommandPath choose_action(const Command& command, std::vector<std::string>& operands) {
+  if (command.actions.empty() || operands.empty()) return {&command};
+  const auto action = std::ranges::find(command.actions, operands.front(), &Command::name);
+  if (action == command.actions.end()) {
+    throw UsageError(fmt::format("unknown action '{}'; `troupe {} --help` lists them",
+                                 operands.front(), command.name));
   }
-  out << "\n`troupe COMMAND --help` lists a command's options.\n";
+  operands.erase(operands.begin());
+  return {&command, &*action};
 }
 
-po::options_description options_of(const Command& command) {
-  po::options_description options("options", 100);
-  options.add_options()("help,h", "show this help")("config", po::value<std::string>(),
-                                                    "the settings file (default: conf/troupe.ini)");
-  command.describe_options(options.add_options());
-  return options;
-}
-
-void store_environment(const po::options_description& options, po::variables_map& values) {
-  const auto option_for = [&](const std::string& variable) -> std::string {
-    constexpr std::string_view prefix = "TROUPE_";
-    if (!variable.starts_with(prefix)) return {};
-    std::string name = boost::to_lower_copy(variable.substr(prefix.size()));
-    std::ranges::replace(name, '_', '-');
-    return options.find_nothrow(name, false) != nullptr ? name : "";
-  };
-  po::store(po::parse_environment(options, option_for), values);
-}
-
-// A path in a settings file starts from that file's folder.
-void anchor_path(po::option& setting, const std::filesystem::path& file) {
-  static const std::set<std::string> paths{"content", "page",     "data",   "login-key",
-                                           "issuers", "tls-cert", "tls-key"};
-  if (!paths.contains(setting.string_key)) return;
-  for (std::string& value : setting.value) value = file.parent_path() / value;
-}
-
-// One file serves every command, so a key is wrong only if no command has it.
-void store_settings_file(const std::filesystem::path& file, const po::options_description& options,
-                         po::variables_map& values) {
-  std::istringstream text(boost::erase_first_copy(read_file(file), "\xef\xbb\xbf"));
-  try {
-    po::parsed_options parsed = po::parse_config_file(text, options, true);
-    for (po::option& setting : parsed.options) {
-      const bool known = std::ranges::any_of(all_commands(), [&](const Command& command) {
-        return options_of(command).find_nothrow(setting.string_key, false) != nullptr;
-      });
-      if (!known) throw po::error(fmt::format("unknown setting '{}'", setting.string_key));
-      anchor_path(setting, file);
-    }
-    po::store(parsed, values);
-  } catch (const po::error& error) {
-    throw WrongCall(fmt::format("{}: {}", file.string(), error.what()));
+void check_operand_count(const CommandPath& path, const std::vector<std::string>& operands) {
+  const std::vector<std::string>& names = path.back()->operands;
+  const auto is_required = [](const std::string& name) { return !name.starts_with('['); };
+  const bool last_repeats = !names.empty() && names.back().find("...") != std::string::npos;
+  if (operands.size() > names.size() && !last_repeats) {
+    throw UsageError(fmt::format("unexpected '{}'; {}", operands[names.size()], usage_line(path)));
+  }
+  if (std::ssize(operands) < std::ranges::count_if(names, is_required)) {
+    throw UsageError(usage_line(path));
   }
 }
 
-int run_command(const Command& command, const std::vector<std::string>& arguments,
+int run_command(const Command& command, const std::vector<std::string>& words,
                 const room::Registry& kinds) {
-  const po::options_description options = options_of(command);
-  const auto flags = po::command_line_parser(arguments).options(options).style(flag_style).run();
+  const po::options_description options = accepted_options(command);
+  const auto command_line =
+      po::command_line_parser(words).options(options).style(option_style).run();
   po::variables_map values;
-  po::store(flags, values);
-
-  const std::string usage =
-      fmt::format("usage: troupe {} [OPTION...] {}", command.name, command.operands);
-  if (values.contains("help")) {
-    std::cout << usage << "\n\n" << command.summary << "\n" << command.details << "\n" << options;
-    return 0;
+  po::store(command_line, values);
+  auto operands = po::collect_unrecognized(command_line.options, po::include_positional);
+  const CommandPath path = choose_action(command, operands);
+  if (values["help"].as<bool>()) {
+    std::cout << command_help(path);
+    return EXIT_SUCCESS;
   }
 
-  store_environment(options, values);
-  if (values.contains("config")) {
-    store_settings_file(values["config"].as<std::string>(), options, values);
-  } else if (const auto file = conf_folder() / "troupe.ini"; exists(file)) {
-    store_settings_file(file, options, values);
-  }
+  add_environment_and_settings(options, values);
   po::notify(values);
-
-  const auto operands = po::collect_unrecognized(flags.options, po::include_positional);
-  if (operands.size() > command.max_operands) {
-    throw WrongCall(fmt::format("unexpected '{}'; {}", operands[command.max_operands], usage));
-  }
-  if (operands.size() < command.min_operands) throw WrongCall(usage);
-  return command.run({values, operands, kinds, flags.options});
+  check_operand_count(path, operands);
+  return path.back()->run({values, operands, kinds, command_line.options});
 }
 
-int dispatch(const std::vector<std::string>& words, const room::Registry& kinds) {
+int dispatch(std::vector<std::string> words, const room::Registry& kinds) {
+  const std::vector<Command> commands = all_commands();
   if (words.empty()) {
-    print_commands(std::cerr);
-    return wrong_call;
+    std::cerr << program_help(commands);
+    return usage_exit_code;
+  }
+  // `troupe help serve` means `troupe serve --help`.
+  if (words.front() == "help") {
+    words.erase(words.begin());
+    words.emplace_back("--help");
   }
   const std::string& name = words.front();
-  if (name == "--help" || name == "-h" || name == "help") {
-    print_commands(std::cout);
-    return 0;
+  if (name == "--help" || name == "-h") {
+    std::cout << program_help(commands);
+    return EXIT_SUCCESS;
   }
   if (name == "--version") {
     std::cout << "troupe " TROUPE_VERSION "\n";
-    return 0;
+    return EXIT_SUCCESS;
   }
-  for (const Command& command : all_commands()) {
-    if (command.name == name) return run_command(command, {words.begin() + 1, words.end()}, kinds);
+  const auto command = std::ranges::find(commands, name, &Command::name);
+  if (command == commands.end()) {
+    throw UsageError(fmt::format("unknown command '{}'; `troupe --help` lists them", name));
   }
-  throw WrongCall(fmt::format("unknown command '{}'; `troupe --help` lists them", name));
+  return run_command(*command, {words.begin() + 1, words.end()}, kinds);
 }
 
-int report(const std::exception& error, int exit_code) {
-  std::cerr << "troupe: " << error.what() << '\n';
+int report_error(const std::exception& error, int exit_code) {
+  std::cerr << "troupe: " << escape_for_terminal(error.what()) << '\n';
   return exit_code;
 }
 
@@ -152,11 +120,11 @@ int run(int argc, const char* const* argv, const room::Registry& kinds) {
   try {
     return dispatch({argv + 1, argv + argc}, kinds);
   } catch (const po::error& error) {
-    return report(error, wrong_call);
-  } catch (const WrongCall& error) {
-    return report(error, wrong_call);
+    return report_error(error, usage_exit_code);
+  } catch (const UsageError& error) {
+    return report_error(error, usage_exit_code);
   } catch (const std::exception& error) {
-    return report(error, failure);
+    return report_error(error, failure_exit_code);
   }
 }
 

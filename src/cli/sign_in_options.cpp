@@ -7,10 +7,10 @@
 #include <set>
 #include <sstream>
 
+#include "cli/option_values.hpp"
 #include "core/files.hpp"
 #include "net/sign_in/claims.hpp"
-#include "net/sign_in/download.hpp"
-#include "net/sign_in/key_cache.hpp"
+#include "net/sign_in/key_source.hpp"
 
 namespace troupe::cli {
 namespace {
@@ -19,7 +19,7 @@ namespace {
 using IssuerLines = std::vector<po::option>;
 
 std::map<std::string, IssuerLines> read_issuer_sections(const std::filesystem::path& file) {
-  std::istringstream text(boost::erase_first_copy(read_file(file), "\xef\xbb\xbf"));
+  std::istringstream text = read_ini_file(file);
   const po::options_description none;
   std::map<std::string, IssuerLines> sections;
   for (po::option& line : po::parse_config_file(text, none, true).options) {
@@ -49,6 +49,7 @@ net::Issuer parse_issuer(const IssuerLines& lines) {
   auto add = known.add_options();
   add("issuer", po::value(&issuer.iss));
   add("issuer-alias", po::value(&issuer.aliases));
+  add("tenant", po::value(&issuer.tenant));
   add("audience", po::value(&issuer.audiences));
   add("keys", po::value(&issuer.keys));
   add("ca-file", po::value(&issuer.ca_file));
@@ -85,7 +86,8 @@ void check_issuer(const net::Issuer& issuer) {
   }
 }
 
-// A URL is not tried here, because a node must be able to start while an issuer is away.
+// Files are checked here, but a URL is not, because a node must be able to start while an issuer is
+// down.
 net::Issuer read_issuer(const std::string& label, const IssuerLines& lines,
                         const std::filesystem::path& folder) {
   net::Issuer issuer = parse_issuer(lines);
@@ -105,9 +107,9 @@ net::Issuer read_issuer(const std::string& label, const IssuerLines& lines,
 
 std::vector<net::Issuer> read_issuers(const std::filesystem::path& file) {
   std::vector<net::Issuer> issuers;
-  std::set<std::string> claimed;
-  const auto claim = [&](const std::string& iss) {
-    if (claimed.insert(iss).second) return;
+  std::set<std::pair<std::string, std::string>> seen;
+  const auto check_unique = [&](const std::string& iss, const std::string& tenant) {
+    if (seen.emplace(iss, tenant).second) return;
     throw po::error(fmt::format(
         "the issuer '{}' is named twice; give it one label, with several 'audience' lines", iss));
   };
@@ -116,32 +118,35 @@ std::vector<net::Issuer> read_issuers(const std::filesystem::path& file) {
     for (const auto& [label, lines] : read_issuer_sections(file)) {
       place = fmt::format("{}, [{}]", file.string(), label);
       net::Issuer issuer = read_issuer(label, lines, file.parent_path());
-      claim(issuer.iss);
-      std::ranges::for_each(issuer.aliases, claim);
+      check_unique(issuer.iss, issuer.tenant);
+      for (const std::string& alias : issuer.aliases) check_unique(alias, issuer.tenant);
       issuers.push_back(std::move(issuer));
     }
   } catch (const std::exception& error) {
-    throw WrongCall(fmt::format("{}: {}", place, error.what()));
+    throw UsageError(fmt::format("{}: {}", place, error.what()));
   }
   return issuers;
 }
 
 }  // namespace
 
-void describe_sign_in_options(po::options_description_easy_init add) {
-  add("login-key", po::value<std::vector<std::string>>(),
-      "a file with a secret or a public key that verifies login tokens; may be repeated (default: "
-      "login.key in --data)");
-  add("login-name-claim", po::value<std::string>(),
-      "the claim of those tokens that holds a display name");
-  add("issuers", po::value<std::string>(),
-      "a file of sign-in services, such as Firebase, whose tokens log players in");
+OptionGroup sign_in_options() {
+  return {
+      "Logging in",
+      {flag("guests", "Let anyone log in with just a name, and no token."),
+       option<std::vector<std::string>>("login-key", "FILE",
+                                        "A secret or a public key that verifies login tokens. "
+                                        "Repeat the option for several keys.",
+                                        "login.key in --data"),
+       option("login-name-claim", "CLAIM", "The claim of those tokens that holds a display name."),
+       option("issuers", "FILE",
+              "A list of sign-in services, such as Firebase, whose tokens log players in.")}};
 }
 
-net::SignInSettings read_sign_in_settings(const Call& call) {
+net::SignInSettings read_sign_in_settings(const Arguments& args) {
   net::SignInSettings settings;
-  if (call.has("login-name-claim")) settings.name_claim = call.get<std::string>("login-name-claim");
-  if (call.has("issuers")) settings.issuers = read_issuers(call.get<std::string>("issuers"));
+  if (args.has("login-name-claim")) settings.name_claim = args.get<std::string>("login-name-claim");
+  if (args.has("issuers")) settings.issuers = read_issuers(args.get<std::string>("issuers"));
   return settings;
 }
 

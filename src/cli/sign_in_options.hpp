@@ -5,10 +5,10 @@
 
 namespace troupe::cli {
 
-void describe_sign_in_options(po::options_description_easy_init add);
+OptionGroup sign_in_options();
 
-/// All but the login keys, which a node may have to make first. Throws WrongCall if the file of
-/// issuers is wrong.
-net::SignInSettings read_sign_in_settings(const Call& call);
+/// Reads everything except the login keys, which a node may have to create first. Throws UsageError
+/// if the file of issuers is wrong.
+net::SignInSettings read_sign_in_settings(const Arguments& args);
 
 }  // namespace troupe::cli

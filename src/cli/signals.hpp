@@ -6,7 +6,8 @@
 
 namespace troupe::cli {
 
-/// Holds signals back until wait() takes them. Make it before starting any thread.
+/// Blocks signals so that wait() can receive them. Construct it before any thread starts, because
+/// threads inherit the blocking.
 class Signals {
  public:
   Signals(std::initializer_list<int> signals) {
@@ -16,12 +17,12 @@ class Signals {
   }
 
   /// Returns the signal, or -1 if none came.
-  int wait(std::chrono::milliseconds patience) const {
-    const timespec time{patience.count() / 1000, patience.count() % 1000 * 1'000'000};
+  int wait(std::chrono::milliseconds timeout) const {
+    const timespec time{timeout.count() / 1000, timeout.count() % 1000 * 1'000'000};
     return sigtimedwait(&set_, nullptr, &time);
   }
 
-  /// Lets one signal act as usual again, on this thread.
+  /// Unblocks one signal on this thread, so that it has its usual effect again.
   static void release(int signal) {
     sigset_t one;
     sigemptyset(&one);

@@ -6,10 +6,10 @@
 
 namespace troupe::cli {
 
-/// The given keys of a list of JSON objects, in aligned columns under a heading.
+/// Formats a list of JSON objects as a table, with one column for each of `keys`.
 std::string text_table(const nlohmann::ordered_json& rows, const std::vector<std::string>& keys);
 
-/// A JSON value for people: a string without its quotes, and a dash for null.
-std::string plain_text(const nlohmann::ordered_json& value);
+/// A JSON value as one line that is safe to print. A string loses its quotes, and null is a dash.
+std::string cell_text(const nlohmann::ordered_json& value);
 
 }  // namespace troupe::cli

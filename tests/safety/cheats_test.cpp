@@ -126,7 +126,7 @@ TEST(Cheats, NobodyEntersOrDeploysInAnothersBattle) {
 using HostileText = OnEachStore;
 TROUPE_ON_EACH_STORE(HostileText);
 
-TEST_P(HostileText, StaysTextInRoomsLogsMetricsAndTheStore) {
+TEST_P(HostileText, StaysTextInRoomsLogsMetricsAndTheDatabase) {
   const std::string name = R"(<b>"x"\');DROP TABLE accounts;--%s{})";
   Site site({"--log-json"}, 1, GetParam());
   Player eve(site.gateway(), name);

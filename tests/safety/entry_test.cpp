@@ -44,7 +44,7 @@ TEST_P(Entry, ATicketLetsItsOwnPlayerIntoItsOwnRoomOnce) {
   EXPECT_EQ(enter_vault(ann, brief), "ticketRequired");
 }
 
-// The store hears of an arrival a moment after the player does.
+// The database hears of an arrival a moment after the player does.
 TEST(Tickets, OneIsNotUsedTwiceByAskingAgainAtOnce) {
   Site site;
   Player ann(site.gateway(), "ann");

@@ -161,7 +161,7 @@ TEST(ClusterPort, SpeaksOnlyToACertificateOfItsOwnAuthority) {
   EXPECT_EQ(login_outcome({{node.gateway()}, "ann"}), "welcome");
 }
 
-TEST(ClusterPort, ClosesOnACallerThatIsSilentOrUnreadable) {
+TEST(ClusterPort, ClosesOnAPeerThatIsSilentOrUnreadable) {
   Site site;
   Wire silent(on_loopback(site.node(0).port() + 3));
   Wire garbled(cluster_port_of(site.node(0), site.data() + "/cluster-node.pem"));

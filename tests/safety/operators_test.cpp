@@ -80,6 +80,37 @@ TEST_P(Operators, SearchFindsRoomsAndPlayersAndTakesWildcardsAsText) {
   EXPECT_EQ(site.api("GET", "rooms?limit=many").status, 400);
 }
 
+TEST(AdminCommand, PrintsNoDirectionMarkOfAPlayersTextRaw) {
+  const std::string mark = Json::parse(R"("\u202e")");
+  const std::string name = "ann" + mark + "evil";
+  Site site;
+  Player ann(site.gateway(), name);
+  ann.create("den" + mark, "yard");
+  site.admin_json({"mute", name});
+  for (const Words& words : {Words{"players"}, Words{"player", name}, Words{"rooms"}, Words{"log"},
+                             Words{"players", "--json"}, Words{"player", "bob" + mark}}) {
+    const Finished printed = site.admin(words);
+    EXPECT_THAT(printed.out + printed.err,
+                testing::AllOf(HasSubstr("\\u202e"), Not(HasSubstr(mark))))
+        << words.front();
+  }
+  EXPECT_EQ(site.admin_json({"player", name})["name"], name);
+
+  site.admin_json({"announce", "hello" + mark});
+  wait_for_log(site.node(0), "hello\\u202e");
+  EXPECT_THAT(site.node(0).process().err(), Not(HasSubstr(mark)));
+}
+
+TEST(AdminCommand, NeverSendsItsTokenThroughAProxy) {
+  Site site;
+  const Ports unused;
+  const std::string status =
+      run_tool(Words{"env", "no_proxy=", "NO_PROXY=",
+                     fmt::format("http_proxy=http://127.0.0.1:{}", unused.first())} +
+               troupe_with({"admin", "status", "--data", site.data()}));
+  EXPECT_THAT(status, HasSubstr("Answered by n0"));
+}
+
 TEST(RoomView, ShowsAllOfARoomAsItNowIs) {
   Site site;
   Player ann(site.gateway(), "ann");
@@ -118,7 +149,7 @@ TEST(Probes, ADrainingNodeIsHealthyButNotReady) {
   EXPECT_EQ(status("/readyz"), 200);
 }
 
-TEST(Probes, AreAnsweredWhileEveryWorkerWaitsForTheStore) {
+TEST(Probes, AreAnsweredWhileEveryWorkerWaitsForTheDatabase) {
   Site site({}, 1, Store::postgresql);
   std::vector<std::future<Reply>> stuck;
   const auto db = site.connect();

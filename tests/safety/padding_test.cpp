@@ -9,7 +9,7 @@ using Pad = std::function<void(capnp::AnyPointer::Builder input)>;
 
 constexpr unsigned padding_words = 480;
 
-// The store compresses what repeats. The first words stay 0, which is a valid input.
+// The database compresses what repeats. The first words stay 0, which is a valid input.
 void fill_with_noise(kj::ArrayPtr<kj::byte> bytes) {
   static Random random{1};
   for (kj::byte& byte : bytes.slice(32, bytes.size())) byte = random.below(256);

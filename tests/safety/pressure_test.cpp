@@ -25,21 +25,22 @@ TEST(TimedPressure, ClientsThatNeverReadAreSentNoMoreAndThenDropped) {
   Node& node = site.node(0);
   Player quaker(site.gateway(), "quaker");
   quaker.join("swarm");
-  std::deque<RawPlayer> deaf;
+  std::deque<RawPlayer> non_readers;
   for (int i = 0; i < count; ++i) {
-    deaf.emplace_back(site.gateway()).log_in(fmt::format("deaf{}", i));
-    deaf.back().send([](auto out) { out.initJoinByName().setName("swarm"); });
+    non_readers.emplace_back(site.gateway()).log_in(fmt::format("deaf{}", i));
+    non_readers.back().send([](auto out) { out.initJoinByName().setName("swarm"); });
   }
   const auto dropped = [&] { return metric(node, R"(goodbyes_total{reason="tooSlow"})"); };
-  const auto sent_to_the_deaf = [&] {
+  const auto sent_to_non_readers = [&] {
     const double sent = metric(node, "sent_bytes_total");
     return sent - static_cast<double>(quaker.client().bytes_received());
   };
   quake_until(quaker, [&] { return metric(node, "clients_behind") + dropped() >= count; });
-  const double sent_before = sent_to_the_deaf();
+  const double sent_before = sent_to_non_readers();
   const TimeSpan longest = quake_until(quaker, [&] { return dropped() == count; });
 
-  EXPECT_LT(sent_to_the_deaf() - sent_before, 500'000) << "less than half a second of one client";
+  EXPECT_LT(sent_to_non_readers() - sent_before, 500'000)
+      << "less than half a second of one client";
   EXPECT_LT(ms_of(longest), 500);
   EXPECT_EQ(quaker.disconnects(), 0);
   EXPECT_TRUE(eventually([&] { return metric(node, "connections") == 1; }));
@@ -72,13 +73,13 @@ TEST(Pressure, APeerThatStopsReadingFillsNoMoreThanItsLimit) {
   bob.join("swarm");
   site.pause_outside_a_write(site.node(1));
 
-  double most = 0;
+  double peak = 0;
   quake_until(quaker, [&] {
     const double queued = metric(site.node(0), "link_queue_bytes");
-    most = std::max(most, queued);
-    return most > limit / 8 && queued < most / 2;
+    peak = std::max(peak, queued);
+    return peak > limit / 8 && queued < peak / 2;
   });
-  EXPECT_LT(most, limit * 1.25);
+  EXPECT_LT(peak, limit * 1.25);
   EXPECT_EQ(quaker.disconnects(), 0);
   site.node(1).process().resume();
   EXPECT_EQ(bob.refusal_of(bob.client().chat("back")), "");

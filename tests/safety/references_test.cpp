@@ -1,4 +1,4 @@
-// What the project ships about the server stays true of it.
+// The OpenAPI file, the monitoring files and the manual must agree with the server.
 #include <regex>
 #include <set>
 
@@ -26,7 +26,7 @@ Json read_yaml(const std::string& name) {
                 project_file(name)}));
 }
 
-/// Each as a method and a path, with * for a parameter.
+/// Each endpoint as its method and its path, with * for a parameter.
 std::set<std::pair<std::string, std::string>> served_endpoints() {
   std::set<std::pair<std::string, std::string>> served;
   const auto add = [&](const char* root, const std::vector<admin::Endpoint>& endpoints) {
@@ -104,7 +104,7 @@ TEST(AdminPort, EachEndpointNeedsItsOwnToken) {
   EXPECT_EQ(site.count("log WHERE request <> '' AND status <> 401"), 0);
 }
 
-/// Of a node that has refused something and has ended a connection.
+/// Returns the metrics after the node has refused an input and has ended a connection.
 std::string metrics_after_play(Site& site) {
   Player ann(site.gateway(), "ann");
   ann.join("yard");
@@ -113,7 +113,7 @@ std::string metrics_after_play(Site& site) {
   return fetch(site.node(0), {"GET", "/metrics"}).body;
 }
 
-TEST(Monitoring, PromtoolAcceptsTheMetricsAndTheyCountPlay) {
+TEST(Monitoring, PromtoolAcceptsTheMetricsAndTheyCountTheGame) {
   Site site;
   write_file(site.file("metrics"), metrics_after_play(site));
   run_tool({"sh", "-c", "promtool check metrics < \"$0\"", site.file("metrics")});
@@ -168,13 +168,15 @@ TEST(SecurityPage, NamesOnlyRealOptionsAndEachLimitWithItsDefault) {
   constexpr const char* option = "(--[a-z][a-z-]+)";
   EXPECT_THAT(matches_in(page, option), testing::IsSubsetOf(matches_in(help, option)));
 
-  const std::string limits = help.substr(help.find("--login-seconds"));
-  const Names defaults = matches_in(limits, R"((--[a-z-]+ arg \(=\d+)\))");
-  ASSERT_FALSE(defaults.empty());
-  for (const std::string& limit : defaults) {
-    EXPECT_THAT(page, HasSubstr(std::regex_replace(limit, std::regex(R"((.*) arg \(=(.*))"),
-                                                   "`$1` | $2 |")));
+  const std::string limits =
+      std::regex_replace(help.substr(help.find("\nLimits:")), std::regex(R"(\s+)"), " ");
+  const std::regex limit(R"((--[a-z-]+) [A-Z]+ [^:]* Default: (\d+)\.)");
+  int count = 0;
+  for (std::sregex_iterator each(limits.begin(), limits.end(), limit), end; each != end; ++each) {
+    EXPECT_THAT(page, HasSubstr(each->format("`$1` | $2 |")));
+    ++count;
   }
+  EXPECT_GT(count, 20);
 }
 
 }  // namespace

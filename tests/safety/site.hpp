@@ -26,7 +26,7 @@ struct Reply {
   Json body;
 };
 
-/// The text under this key in each of the rows.
+/// The text that each of the rows has under this key.
 Words column_of(const Json& rows, const char* key);
 
 void wait_for_log(Node& node, const std::string& text);
@@ -49,18 +49,18 @@ class Site : public Testbed {
 
   bots::Gateway gateway(std::size_t index = 0) { return node(index).gateway(); }
   std::string secret(const std::string& name) const;
-  /// A login with a token, not as a guest.
+  /// The options for a client that logs in with a token, and not as a guest.
   bots::ClientOptions login_of(const std::string& account, std::size_t index = 0);
 
   Reply backend(const std::string& method, const std::string& path, const Json& body = {},
                 std::size_t index = 0);
   Reply api(const std::string& method, const std::string& path, const std::string& body = {});
-  /// Tries again, as a backend would, if the store is too slow.
+  /// Posts a transfer. If the database is too slow, it tries again, as a backend would.
   Reply transfer(const std::string& account, const std::string& key, const Words& items,
                  std::size_t index = 0);
 };
 
-/// A connection's bytes, whatever they mean.
+/// A raw TCP or TLS connection, on which a test sends and reads any bytes.
 class Wire final : private bots::Transport::Receiver {
  public:
   explicit Wire(const bots::Gateway& gateway) : transport_(bots::dial(loop(), gateway, *this)) {}

@@ -11,9 +11,9 @@ namespace troupe::harness {
 namespace {
 
 /// Real clients, which log in and resume and do nothing else.
-class Herd final : private bots::Client::Listener {
+class ClientCrowd final : private bots::Client::Listener {
  public:
-  Herd(const bots::Gateway& gateway, int count) {
+  ClientCrowd(const bots::Gateway& gateway, int count) {
     rlimit files{};
     getrlimit(RLIMIT_NOFILE, &files);
     files.rlim_cur = files.rlim_max;
@@ -34,7 +34,7 @@ class Herd final : private bots::Client::Listener {
     for (bots::Client& client : clients_) client.reconnect();
   }
 
-  /// The reasons of those that have given up.
+  /// How many clients have given up, by their reason.
   const std::map<std::string, int>& endings() const { return endings_; }
 
  private:
@@ -50,7 +50,7 @@ class Herd final : private bots::Client::Listener {
                   }};
 };
 
-/// The command, held to the first or the last of the cores that this process may use.
+/// Pins the command to the first or the last of the cores that this process may use.
 Words on_one_core(const Words& command, bool is_first) {
   cpu_set_t allowed;
   sched_getaffinity(0, sizeof allowed, &allowed);
@@ -97,20 +97,20 @@ TEST(TimedStorm, AThousandTlsPlayersGetIntoOneCoreWhileTicksStayOnTime) {
   EXPECT_EQ(ann.disconnects(), 0);
 }
 
-// The short run lowers the limit, so that it is exceeded five times over in both.
+// The short run has fewer players and a lower limit, so both runs have five times the limit.
 TEST(TimedStorm, PlayersWhoResumeFromOneAddressAllGetBack) {
   const int count = sized(1000, 10'000);
   Site site({"--waiting-per-address", sized("200", "2000")});
-  Herd herd(site.gateway(), count);
-  herd.wait_until_welcomed(1);
+  ClientCrowd crowd(site.gateway(), count);
+  crowd.wait_until_welcomed(1);
 
   const auto start = Clock::now();
-  herd.reconnect();
-  herd.wait_until_welcomed(2);
+  crowd.reconnect();
+  crowd.wait_until_welcomed(2);
   const TimeSpan time = Clock::now() - start;
   std::cout << fmt::format("{} were back after {} ms\n", count, ms_of(time));
 
-  EXPECT_THAT(herd.endings(), testing::IsEmpty());
+  EXPECT_THAT(crowd.endings(), testing::IsEmpty());
   EXPECT_LT(time, 10s);
   EXPECT_TRUE(eventually([&] { return metric(site.node(0), "players") == count; }));
 }

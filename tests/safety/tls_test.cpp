@@ -47,7 +47,7 @@ struct Tls : testing::Test {
   TempFolder folder;
 };
 
-TEST_F(Tls, CarriesPlayOverTcpAndWebSocketAndOnToAnotherNode) {
+TEST_F(Tls, CarriesAGameOverTcpAndWebSocketAndOnToAnotherNode) {
   Site site(options(), 2);
   Player ann(trusting("first", site.gateway()), "ann");
   Player bob(trusting("first", site.node(0).websocket()), "bob");
@@ -63,7 +63,7 @@ TEST_F(Tls, CarriesPlayOverTcpAndWebSocketAndOnToAnotherNode) {
   }
 }
 
-TEST_F(Tls, AClientRefusesAnUnknownAuthorityOrAnotherNameAndTheNodeRefusesTheClear) {
+TEST_F(Tls, AClientRefusesAnUnknownAuthorityOrAnotherNameAndTheNodeRefusesPlainText) {
   Site site(options());
   bots::Gateway misnamed = trusting("first", site.gateway());
   misnamed.host = "localhost";

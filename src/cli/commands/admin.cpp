@@ -1,59 +1,61 @@
 #include <fmt/format.h>
 
+#include <climits>
 #include <iostream>
 #include <iterator>
 
 #include "cli/admin_options.hpp"
 #include "cli/admin_text.hpp"
+#include "cli/terminal_text.hpp"
 #include "content/load.hpp"
 #include "core/files.hpp"
 
 namespace troupe::cli {
 namespace {
 
-/// One use of an action: `words` are the operands after its name.
-struct Use {
-  const Call& call;
+/// What an action works with.
+struct ActionContext {
+  const std::string& operand(std::size_t index) const { return args.operands.at(index); }
+
+  const Arguments& args;
   const admin::Client& api;
-  std::span<const std::string> words;
 };
 
-struct Action {
-  std::string_view name;
-  std::vector<std::string_view> operands;  ///< One in brackets may be left out.
-  std::string_view summary;
-  Answer (*run)(const Use&);
-  std::string (*as_text)(const Answer&) = fields_as_text;
-};
+using SendRequest = std::function<ApiReply(const ActionContext&)>;
+using FormatReply = std::string (*)(const ApiReply&);
 
-Answer all_rooms(const Use& use) {
-  Answer rooms = Answer::array();
+/// Makes an action's `run`, which connects to a node, sends a request and prints the reply.
+std::function<int(const Arguments&)> request(const SendRequest& send,
+                                             FormatReply as_text = fields_as_text) {
+  return [=](const Arguments& args) {
+    const ApiReply reply = send({args, connect_as_operator(args)});
+    if (reply.is_string()) {
+      std::cout << escape_for_terminal(reply.get_ref<const std::string&>()) << '\n';
+    } else if (args.get<bool>("json")) {
+      std::cout << json_for_terminal(reply, 2) << '\n';
+    } else {
+      std::cout << as_text(reply);
+    }
+    return EXIT_SUCCESS;
+  };
+}
+
+ApiReply all_rooms(const ActionContext& context) {
+  ApiReply rooms = ApiReply::array();
   for (bool has_more = true; has_more;) {
     const std::string after = rooms.empty() ? "0" : rooms.back()["id"].dump();
-    Answer page = use.api.get({"rooms"}, {{"after", after}, {"limit", "10000"}});
+    ApiReply page = context.api.get({"rooms"}, {{"after", after}, {"limit", "10000"}});
     rooms.insert(rooms.end(), page["rooms"].begin(), page["rooms"].end());
     has_more = page["more"];
   }
   return {{"rooms", std::move(rooms)}};
 }
 
-/// A game's value stays the JSON text that the node wrote, and is printed as it is.
-Answer read_value(const Use& use, const admin::Client::Path& path) {
-  return use.api.call("GET", path, {{"pretty", "1"}});
-}
-
-/// The second operand is a file of JSON, or "-" for the standard input.
-Answer replace_value(const Use& use, const admin::Client::Path& path) {
-  std::string text = use.words[1] == "-" ? std::string(std::istreambuf_iterator<char>(std::cin), {})
-                                         : read_file(use.words[1]);
-  return Answer::parse(use.api.call("PUT", path, {}, std::move(text)));
-}
-
 /// `word` is a room's id, or a name that only one room has.
-std::string room_id(const Use& use, const std::string& word) {
+std::string room_id(const ActionContext& context, const std::string& word) {
   if (word.find_first_not_of("0123456789") == std::string::npos) return word;
   std::vector<std::string> ids;
-  for (const Answer listed = all_rooms(use); const Answer& room : listed["rooms"]) {
+  for (const ApiReply listed = all_rooms(context); const ApiReply& room : listed["rooms"]) {
     if (room["name"] == word) ids.push_back(room["id"].dump());
   }
   if (ids.size() == 1) return ids.front();
@@ -61,219 +63,303 @@ std::string room_id(const Use& use, const std::string& word) {
       "{} rooms are called '{}'; `troupe admin rooms` lists the ids", ids.size(), word));
 }
 
-Answer reload(const Use& use) {
-  if (use.words.empty()) return use.api.post({"reload"});
-  const Bytes archive = content::load_folder(use.words[0], {}).archive;
-  return use.api.post({"reload"}, {}, std::string(text_of(archive)));
+/// The API's path of the node, room, player or service that the first operand names.
+admin::Client::Path operand_path(const ActionContext& context, const std::string& collection,
+                                 const char* last_segment = nullptr) {
+  const std::string& name = context.operand(0);
+  admin::Client::Path path{collection, collection == "rooms" ? room_id(context, name) : name};
+  if (last_segment != nullptr) path.emplace_back(last_segment);
+  return path;
 }
 
-Answer sanction(const Use& use) {
-  admin::Client::Query terms;
-  if (use.call.has("minutes"))
-    terms.emplace_back("minutes", std::to_string(use.call.number("minutes", 1, INT_MAX)));
-  if (use.call.has("reason")) terms.emplace_back("reason", use.call.get<std::string>("reason"));
-  return use.api.post({"players", use.words[0], use.call.operands.front()}, terms);
+SendRequest get_one(const char* collection) {
+  return [=](const ActionContext& context) {
+    return context.api.get(operand_path(context, collection));
+  };
 }
 
-/// What every list takes: the text to search for, and which page of the answer is wanted.
-admin::Client::Query page_query(const Use& use) {
+SendRequest get_all(const char* collection) {
+  return [=](const ActionContext& context) { return context.api.get({collection}); };
+}
+
+SendRequest post(const char* collection, const char* verb) {
+  return [=](const ActionContext& context) {
+    return context.api.post(operand_path(context, collection, verb));
+  };
+}
+
+/// The reply is a string with the node's JSON text. Parsing that here could change a game's value.
+SendRequest get_value(const char* collection, const char* value) {
+  return [=](const ActionContext& context) -> ApiReply {
+    return context.api.call("GET", operand_path(context, collection, value), {{"pretty", "1"}});
+  };
+}
+
+/// The second operand is a JSON file, or "-" for the standard input.
+SendRequest put_value(const char* collection, const char* value) {
+  return [=](const ActionContext& context) {
+    const std::string& file = context.operand(1);
+    std::string text =
+        file == "-" ? std::string(std::istreambuf_iterator<char>(std::cin), {}) : read_file(file);
+    return ApiReply::parse(
+        context.api.call("PUT", operand_path(context, collection, value), {}, std::move(text)));
+  };
+}
+
+/// For a ban or a mute.
+SendRequest post_sanction(const char* verb) {
+  return [=](const ActionContext& context) {
+    const Arguments& args = context.args;
+    admin::Client::Query terms;
+    if (args.has("minutes"))
+      terms.emplace_back("minutes", std::to_string(args.number("minutes", 1, INT_MAX)));
+    if (args.has("reason")) terms.emplace_back("reason", args.get<std::string>("reason"));
+    return context.api.post(operand_path(context, "players", verb), terms);
+  };
+}
+
+ApiReply move_room(const ActionContext& context) {
+  return context.api.post(operand_path(context, "rooms", "move"), {{"node", context.operand(1)}});
+}
+
+ApiReply announce(const ActionContext& context) {
+  return context.api.post({"announce"}, {}, context.operand(0));
+}
+
+ApiReply reload(const ActionContext& context) {
+  if (context.args.operands.empty()) return context.api.post({"reload"});
+  const Bytes archive = content::load_folder(context.operand(0), {}).archive;
+  return context.api.post({"reload"}, {}, std::string(text_of(archive)));
+}
+
+/// The parameters that every list takes: the text to search for, and which page is wanted.
+admin::Client::Query page_query(const Arguments& args) {
   admin::Client::Query query;
-  if (!use.words.empty()) query.emplace_back("search", use.words[0]);
-  if (use.call.has("limit"))
-    query.emplace_back("limit", std::to_string(use.call.number("limit", 1, 10'000)));
-  for (const char* option : {"after", "before"}) {
-    if (use.call.has(option)) query.emplace_back(option, use.call.get<std::string>(option));
+  if (!args.operands.empty()) query.emplace_back("search", args.operands.front());
+  if (args.has("limit"))
+    query.emplace_back("limit", std::to_string(args.number("limit", 1, 10'000)));
+  for (const char* name : {"after", "before"}) {
+    if (args.has(name)) query.emplace_back(name, args.get<std::string>(name));
   }
   return query;
 }
 
-Answer page_of_services(const Use& use) {
-  admin::Client::Query query = page_query(use);
-  query.emplace_back("awake", use.call.get<bool>("awake") ? "1" : "0");
-  return use.api.get({"services"}, query);
+ApiReply page_of_services(const ActionContext& context) {
+  admin::Client::Query query = page_query(context.args);
+  query.emplace_back("awake", context.args.get<bool>("awake") ? "1" : "0");
+  return context.api.get({"services"}, query);
 }
 
-Answer page_of_players(const Use& use) {
-  admin::Client::Query query = page_query(use);
-  if (use.call.has("state")) query.emplace_back("state", use.call.get<std::string>("state"));
-  if (use.call.has("room"))
-    query.emplace_back("room", room_id(use, use.call.get<std::string>("room")));
-  return use.api.get({"players"}, query);
+ApiReply page_of_players(const ActionContext& context) {
+  const Arguments& args = context.args;
+  admin::Client::Query query = page_query(args);
+  if (args.has("state")) query.emplace_back("state", args.get<std::string>("state"));
+  if (args.has("room")) query.emplace_back("room", room_id(context, args.get<std::string>("room")));
+  return context.api.get({"players"}, query);
 }
 
-Answer page_of_log(const Use& use) {
-  admin::Client::Query query = page_query(use);
-  query.emplace_back("source", use.call.get<std::string>("source"));
-  return use.api.get({"log"}, query);
+ApiReply page_of_log(const ActionContext& context) {
+  admin::Client::Query query = page_query(context.args);
+  query.emplace_back("source", context.args.get<std::string>("source"));
+  return context.api.get({"log"}, query);
 }
 
-/// What a game's scripts keep and send.
-std::vector<Action> game_actions() {
-  return {{"room-state",
-           {"ROOM"},
-           "print a scripted room's state, secret and views",
-           [](const Use& use) {
-             return read_value(use, {"rooms", room_id(use, use.words[0]), "state"});
-           }},
-          {"player-data",
-           {"NAME"},
-           "print a player's data",
-           [](const Use& use) { return read_value(use, {"players", use.words[0], "data"}); }},
-          {"set-player-data",
-           {"NAME", "FILE"},
-           "replace it with the JSON in FILE, or - for stdin",
-           [](const Use& use) { return replace_value(use, {"players", use.words[0], "data"}); }},
-          {"services",
-           {"[TEXT]"},
-           "list services, or those with TEXT in their address",
-           page_of_services,
-           services_as_text},
-          {"service",
-           {"ADDRESS"},
-           "show one, with its next timer",
-           [](const Use& use) { return use.api.get({"services", use.words[0]}); },
-           service_as_text},
-          {"service-state",
-           {"ADDRESS"},
-           "print its state and secret",
-           [](const Use& use) { return read_value(use, {"services", use.words[0], "state"}); }},
-          {"set-service-state",
-           {"ADDRESS", "FILE"},
-           "replace them with the JSON in FILE, or - for stdin",
-           [](const Use& use) { return replace_value(use, {"services", use.words[0], "state"}); }},
-          {"mail",
-           {},
-           "list the inboxes in which mail or calls wait",
-           [](const Use& use) { return use.api.get({"mail"}); },
-           mail_as_text}};
+Option page_size_option() {
+  return option<int>("limit", "COUNT", "The most rows to list, up to 10000.", "100");
 }
 
-std::vector<Action> cluster_actions() {
-  return {
-      {"status",
-       {},
-       "list the nodes, with what is wrong and which have died",
-       [](const Use& use) { return use.api.get({"status"}); },
-       status_as_text},
-      {"rooms", {}, "list the rooms", all_rooms, rooms_as_text},
-      {"players",
-       {"[TEXT]"},
-       "list who is online, or those with TEXT in their names",
-       page_of_players,
-       players_as_text},
-      {"player",
-       {"NAME"},
-       "show a player's profile and whereabouts",
-       [](const Use& use) { return use.api.get({"players", use.words[0]}); },
-       player_as_text},
-      {"move",
-       {"ROOM", "NODE"},
-       "move a running room, by id or name, to a node",
-       [](const Use& use) {
-         return use.api.post({"rooms", room_id(use, use.words[0]), "move"},
-                             {{"node", use.words[1]}});
-       }},
-      {"close",
-       {"ROOM"},
-       "close a room, and tell its players",
-       [](const Use& use) { return use.api.post({"rooms", room_id(use, use.words[0]), "close"}); }},
-      {"kick",
-       {"NAME"},
-       "end a player's login and its stay in its room",
-       [](const Use& use) { return use.api.post({"players", use.words[0], "kick"}); }},
-      {"ban", {"NAME"}, "kick a player and refuse its logins, for --minutes or for good", sanction},
-      {"unban", {"NAME"}, "end a ban", sanction},
-      {"mute", {"NAME"}, "refuse a player's chat, for --minutes or for good", sanction},
-      {"unmute", {"NAME"}, "end a mute", sanction},
-      {"announce",
-       {"TEXT"},
-       "send a line to every player",
-       [](const Use& use) { return use.api.post({"announce"}, {}, use.words[0]); }},
-      {"log",
-       {"[TEXT]"},
-       "list what operators have done and what has happened, or search that",
-       page_of_log,
-       log_as_text},
-      {"drain",
-       {"NODE"},
-       "hand a node's rooms and clients to the others",
-       [](const Use& use) { return use.api.post({"nodes", use.words[0], "drain"}); }},
-      {"undrain",
-       {"NODE"},
-       "let a drained node take rooms and clients again",
-       [](const Use& use) { return use.api.post({"nodes", use.words[0], "undrain"}); }},
-      {"dismiss",
-       {"NODE"},
-       "take a node's death out of the status",
-       [](const Use& use) { return use.api.post({"nodes", use.words[0], "dismiss"}); }},
-      {"reload",
-       {"[DIR]"},
-       "check and switch to the content in DIR, or in the node's --content",
-       reload,
-       reload_as_text}};
+OptionGroups player_list_options() {
+  return {{"Options",
+           {option("state", "STATE", "Which players to list: `online`, `banned`, `muted` or `any`.",
+                   "`any` with TEXT or --room, and otherwise `online`"),
+            option("room", "ROOM", "List only the players in the room with this id or name."),
+            option("after", "NAME", "List the page that follows the player with this name."),
+            page_size_option()}}};
 }
 
-std::vector<Action> admin_actions() {
-  std::vector<Action> actions = cluster_actions();
-  std::ranges::move(game_actions(), std::back_inserter(actions));
-  return actions;
+OptionGroups service_list_options() {
+  return {{"Options",
+           {flag("awake", "List only the services that are awake."),
+            option("after", "ADDRESS", "List the page that follows the service with this address."),
+            page_size_option()}}};
 }
 
-std::string usage_of(const Action& action) {
-  return fmt::format("{} {}", action.name, fmt::join(action.operands, " "));
+OptionGroups log_options() {
+  return {{"Options",
+           {option_with_default<std::string>(
+                "source", "SOURCE",
+                "Which entries to list: those of `operators`, of the `cluster`, or `all`.", "all"),
+            option("before", "ID", "List only entries that are older than the one with this id."),
+            page_size_option()}}};
 }
 
-void describe_action_options(po::options_description_easy_init add) {
-  describe_admin_options(add);
-  add("minutes", po::value<int>(), "how long a ban or a mute lasts");
-  add("reason", po::value<std::string>(), "why; a banned player is told it");
-  add("awake", po::bool_switch(), "list only the services that are awake");
-  add("state", po::value<std::string>(), "list the players that are online, banned, muted or any");
-  add("room", po::value<std::string>(), "list the players of this room, by its id or name");
-  add("source", po::value<std::string>()->default_value("all"),
-      "list the log of operators, cluster or all");
-  add("after", po::value<std::string>(), "list the services or players after this one");
-  add("before", po::value<std::string>(), "list the log before the entry with this id");
-  add("limit", po::value<int>(), "list so many services, players or entries (default: 100)");
+OptionGroups ban_options() {
+  return {{"Options",
+           {option<int>("minutes", "MINUTES", "How long the ban lasts.", "until `unban`"),
+            option("reason", "TEXT", "Why the player is banned. The player is told this.")}}};
 }
 
-int run_admin(const Call& call) {
-  const std::vector<Action> actions = admin_actions();
-  const auto action = std::ranges::find(actions, call.operands.front(), &Action::name);
-  if (action == actions.end()) {
-    throw WrongCall(fmt::format("unknown action '{}'; `troupe admin --help` lists them",
-                                call.operands.front()));
-  }
-  const auto words = std::span(call.operands).subspan(1);
-  const auto required =
-      std::ranges::count_if(action->operands, [](auto name) { return !name.starts_with('['); });
-  if (std::ssize(words) < required || words.size() > action->operands.size()) {
-    throw WrongCall("usage: troupe admin " + usage_of(*action));
-  }
-  const Answer answer = action->run({call, connect_as_operator(call), words});
-  if (answer.is_string()) {
-    std::cout << answer.get_ref<const std::string&>() << '\n';
-  } else {
-    std::cout << (call.get<bool>("json") ? answer.dump(2) + '\n' : action->as_text(answer));
-  }
-  return EXIT_SUCCESS;
+OptionGroups mute_options() {
+  return {{"Options",
+           {option<int>("minutes", "MINUTES", "How long the mute lasts.", "until `unmute`"),
+            option("reason", "TEXT", "Why the player is muted. Only operators see this.")}}};
+}
+
+constexpr const char* room_operand_details =
+    "ROOM is a room's id, or a name that only one room has.";
+constexpr const char* file_operand_details =
+    "FILE holds JSON. Give - to read the standard input. This overwrites whatever the game has "
+    "changed since you read it.";
+
+void add_cluster_actions(std::vector<Command>& actions) {
+  actions.push_back(
+      {.name = "status",
+       .summary = "List the nodes, and say what is wrong.",
+       .details =
+           "This also shows the nodes that have died lately, and the rooms that have failed.",
+       .run = request(get_all("status"), status_as_text)});
+  actions.push_back(
+      {.name = "log",
+       .operands = {"[TEXT]"},
+       .summary = "List what operators have done and what has happened.",
+       .details =
+           "The newest entry comes first. With TEXT, only the entries that contain it are listed.",
+       .options = log_options,
+       .run = request(page_of_log, log_as_text)});
+  actions.push_back({.name = "drain",
+                     .operands = {"NODE"},
+                     .summary = "Hand a node's rooms and clients to the other nodes.",
+                     .details = "The command returns once the node is empty. It is refused if no "
+                                "other node can take over.",
+                     .run = request(post("nodes", "drain"))});
+  actions.push_back({.name = "undrain",
+                     .operands = {"NODE"},
+                     .summary = "Let a drained node take rooms and clients again.",
+                     .run = request(post("nodes", "undrain"))});
+  actions.push_back({.name = "dismiss",
+                     .operands = {"NODE"},
+                     .summary = "Remove the notice of a node's death from the status.",
+                     .run = request(post("nodes", "dismiss"))});
+  actions.push_back({.name = "reload",
+                     .operands = {"[DIR]"},
+                     .summary = "Check new content, and switch the cluster to it.",
+                     .details = "DIR is a content folder on this host. Without it, the node that "
+                                "answers reads its own content folder again.",
+                     .run = request(reload, reload_as_text)});
+}
+
+void add_room_actions(std::vector<Command>& actions) {
+  actions.push_back(
+      {.name = "rooms", .summary = "List the rooms.", .run = request(all_rooms, rooms_as_text)});
+  actions.push_back({.name = "room-state",
+                     .operands = {"ROOM"},
+                     .summary = "Print a scripted room's state, secret and views as JSON.",
+                     .details = room_operand_details,
+                     .run = request(get_value("rooms", "state"))});
+  actions.push_back({.name = "move",
+                     .operands = {"ROOM", "NODE"},
+                     .summary = "Move a running room to another node.",
+                     .details = room_operand_details,
+                     .run = request(move_room)});
+  actions.push_back({.name = "close",
+                     .operands = {"ROOM"},
+                     .summary = "Close a room, and tell its players.",
+                     .details = room_operand_details,
+                     .run = request(post("rooms", "close"))});
+}
+
+void add_player_actions(std::vector<Command>& actions) {
+  actions.push_back(
+      {.name = "players",
+       .operands = {"[TEXT]"},
+       .summary = "List the players who are online, or search for players.",
+       .details = "A search finds TEXT in names and display names, in any letter case.",
+       .options = player_list_options,
+       .run = request(page_of_players, players_as_text)});
+  actions.push_back({.name = "player",
+                     .operands = {"NAME"},
+                     .summary = "Show a player's profile, and where the player is.",
+                     .run = request(get_one("players"), player_as_text)});
+  actions.push_back({.name = "player-data",
+                     .operands = {"NAME"},
+                     .summary = "Print the data that scripts keep for a player, as JSON.",
+                     .run = request(get_value("players", "data"))});
+  actions.push_back({.name = "set-player-data",
+                     .operands = {"NAME", "FILE"},
+                     .summary = "Replace the data that scripts keep for a player.",
+                     .details = file_operand_details,
+                     .run = request(put_value("players", "data"))});
+  actions.push_back({.name = "kick",
+                     .operands = {"NAME"},
+                     .summary = "Log a player out, and take the player out of its room.",
+                     .run = request(post("players", "kick"))});
+  actions.push_back({.name = "ban",
+                     .operands = {"NAME"},
+                     .summary = "Kick a player, and refuse its logins.",
+                     .options = ban_options,
+                     .run = request(post_sanction("ban"))});
+  actions.push_back({.name = "unban",
+                     .operands = {"NAME"},
+                     .summary = "End a player's ban.",
+                     .run = request(post_sanction("unban"))});
+  actions.push_back({.name = "mute",
+                     .operands = {"NAME"},
+                     .summary = "Refuse a player's chat.",
+                     .options = mute_options,
+                     .run = request(post_sanction("mute"))});
+  actions.push_back({.name = "unmute",
+                     .operands = {"NAME"},
+                     .summary = "End a player's mute.",
+                     .run = request(post_sanction("unmute"))});
+  actions.push_back({.name = "announce",
+                     .operands = {"TEXT"},
+                     .summary = "Send a line of text to every player.",
+                     .run = request(announce)});
+}
+
+void add_service_actions(std::vector<Command>& actions) {
+  actions.push_back({.name = "services",
+                     .operands = {"[TEXT]"},
+                     .summary = "List the services, or those with TEXT in their address.",
+                     .options = service_list_options,
+                     .run = request(page_of_services, services_as_text)});
+  actions.push_back({.name = "service",
+                     .operands = {"ADDRESS"},
+                     .summary = "Show one service, with the time of its next timer.",
+                     .run = request(get_one("services"), service_as_text)});
+  actions.push_back({.name = "service-state",
+                     .operands = {"ADDRESS"},
+                     .summary = "Print a service's state and secret as JSON.",
+                     .run = request(get_value("services", "state"))});
+  actions.push_back({.name = "set-service-state",
+                     .operands = {"ADDRESS", "FILE"},
+                     .summary = "Replace a service's state, its secret or both.",
+                     .details = file_operand_details,
+                     .run = request(put_value("services", "state"))});
+  actions.push_back({.name = "mail",
+                     .summary = "List the inboxes in which mail or calls are waiting.",
+                     .run = request(get_all("mail"), mail_as_text)});
+}
+
+OptionGroups admin_options() {
+  return {connection_options(), {"Output", {flag("json", "Print the result as JSON.")}}};
 }
 
 }  // namespace
 
 Command admin_command() {
-  std::string details = "\nactions:\n";
-  for (const Action& action : admin_actions()) {
-    details += fmt::format("  {:<32}{}\n", usage_of(action), action.summary);
-  }
-  return {.name = "admin",
-          .operands = "ACTION [OPERAND...]",
-          .summary = "Operate a running cluster",
-          .min_operands = 1,
-          .max_operands = SIZE_MAX,
-          .describe_options = describe_action_options,
-          .run = run_admin,
-          .details = details};
+  Command command{.name = "admin",
+                  .operands = {"ACTION", "[OPERAND...]"},
+                  .summary = "Operate a running cluster.",
+                  .details =
+                      "`troupe admin ACTION --help` describes an action and its own options. An "
+                      "action that changes something returns once the change has taken effect.",
+                  .options = admin_options};
+  add_cluster_actions(command.actions);
+  add_room_actions(command.actions);
+  add_player_actions(command.actions);
+  add_service_actions(command.actions);
+  return command;
 }
 
 }  // namespace troupe::cli

@@ -9,10 +9,10 @@
 namespace troupe::cli {
 namespace {
 
-int make_host_folders(const Call& call) {
-  const std::filesystem::path data = call.get<std::string>("data");
+int make_host_folders(const Arguments& args) {
+  const std::filesystem::path data = args.get<std::string>("data");
   net::prepare_data_folder(data);
-  for (const std::filesystem::path folder : call.operands) {
+  for (const std::filesystem::path folder : args.operands) {
     if (exists(folder) && !is_empty(folder)) {
       throw std::runtime_error(fmt::format("{} is not empty", folder.string()));
     }
@@ -27,20 +27,23 @@ int make_host_folders(const Call& call) {
   return EXIT_SUCCESS;
 }
 
+OptionGroups certs_options() {
+  return {{"Options",
+           {data_option("The folder with the cluster's authority, tokens and login key. What it "
+                        "lacks is created.")}}};
+}
+
 }  // namespace
 
 Command certs_command() {
-  return {
-      .name = "certs",
-      .operands = "FOLDER...",
-      .summary = "Make data folders for nodes on other hosts",
-      .min_operands = 1,
-      .max_operands = SIZE_MAX,
-      .describe_options = describe_data_option,
-      .run = make_host_folders,
-      .details =
-          "Each gets a certificate of its own from the authority in --data, which is made if need\n"
-          "be, and that cluster's tokens and login key. The authority's key stays where it is.\n"};
+  return {.name = "certs",
+          .operands = {"DIR..."},
+          .summary = "Make data folders for nodes on other hosts.",
+          .details =
+              "Each DIR gets a certificate of its own, and a copy of the cluster's tokens and "
+              "login key. The authority's private key stays in --data.",
+          .options = certs_options,
+          .run = make_host_folders};
 }
 
 }  // namespace troupe::cli

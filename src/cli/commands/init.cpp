@@ -5,6 +5,7 @@
 #include <set>
 
 #include "cli/command.hpp"
+#include "cli/folders.hpp"
 #include "content/text.hpp"
 #include "core/files.hpp"
 
@@ -29,7 +30,7 @@ void add_folder(GameFiles& files, const std::filesystem::path& from,
   }
 }
 
-// Their rows begin with their names, or stand under a comment that says whose they are.
+// A benchmark's rows either begin with "bench-", or follow a comment that has the word "bench".
 std::string without_benchmark_rows(std::string_view table) {
   std::string kept;
   for (bool is_benchmark = false; !table.empty();) {
@@ -56,8 +57,8 @@ GameFiles files_of_template(const std::optional<std::string>& name) {
     if (entry.is_directory()) names.insert(entry.path().filename());
   }
   if (name && !names.contains(*name)) {
-    throw WrongCall(fmt::format("there is no template '{}'; the templates are {}", *name,
-                                fmt::join(names, ", ")));
+    throw UsageError(fmt::format("there is no template '{}'; the templates are {}", *name,
+                                 fmt::join(names, ", ")));
   }
   GameFiles files;
   if (name && *name != "sample") {
@@ -81,10 +82,10 @@ void add_editor_files(GameFiles& files, const std::filesystem::path& folder) {
   add_folder(files, conf_folder() / "lua", "types");
 }
 
-int start_game_folder(const Call& call) {
-  const std::filesystem::path folder = call.operands.front();
+int start_game_folder(const Arguments& args) {
+  const std::filesystem::path folder = args.operands.front();
   GameFiles files = files_of_template(
-      call.has("template") ? std::optional(call.get<std::string>("template")) : std::nullopt);
+      args.has("template") ? std::optional(args.get<std::string>("template")) : std::nullopt);
   add_editor_files(files, folder);
   std::set<std::filesystem::path> made;
   for (const auto& [path, text] : files) made.insert(folder / *path.begin());
@@ -105,23 +106,23 @@ int start_game_folder(const Call& call) {
   return EXIT_SUCCESS;
 }
 
+OptionGroups init_options() {
+  return {{"Options",
+           {option("template", "NAME", "The game to copy: `cards`, `shooter` or `sample`.",
+                   "the sample game together with the rooms for `troupe bench`")}}};
+}
+
 }  // namespace
 
 Command init_command() {
   return {.name = "init",
-          .operands = "DIR",
-          .summary = "Start a game from the sample or from a template",
-          .min_operands = 1,
-          .max_operands = 1,
-          .describe_options =
-              [](po::options_description_easy_init add) {
-                add("template", po::value<std::string>(),
-                    "cards, shooter, or sample, which is the sample without its benchmark rooms");
-              },
-          .run = start_game_folder,
+          .operands = {"DIR"},
+          .summary = "Start a new game from the sample or from a template.",
           .details =
-              "Makes DIR/content, DIR/troupe.ini, a template's page and tests, and files "
-              "for the Lua language server.\nIt overwrites nothing.\n"};
+              "This creates DIR/content, DIR/troupe.ini, the template's page and tests, and files "
+              "for the Lua language server. It overwrites nothing.",
+          .options = init_options,
+          .run = start_game_folder};
 }
 
 }  // namespace troupe::cli

@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "cli/command.hpp"
+#include "cli/terminal_text.hpp"
 #include "content/inspect.hpp"
 #include "content/tables/cell_text.hpp"
 #include "content/text.hpp"
@@ -14,14 +15,14 @@
 namespace troupe::cli {
 namespace {
 
-struct MarkerLook {
+struct MarkerStyle {
   const char* name;
   char letter;
 };
 
-MarkerLook look_of(content::Marker::Kind kind) {
-  constexpr std::array<MarkerLook, 3> looks{{{"spawn", 'S'}, {"monster", 'M'}, {"portal", 'P'}}};
-  return looks.at(static_cast<std::size_t>(kind));
+MarkerStyle style_of(content::Marker::Kind kind) {
+  constexpr std::array<MarkerStyle, 3> styles{{{"spawn", 'S'}, {"monster", 'M'}, {"portal", 'P'}}};
+  return styles.at(static_cast<std::size_t>(kind));
 }
 
 std::size_t wall_count(const content::MapFile& file) {
@@ -43,7 +44,7 @@ void draw_cells(const content::MapFile& file) {
     }
   };
   paint_floor(bounds, '.');
-  for (const auto& marker : file.markers) paint_floor(marker.area, look_of(marker.kind).letter);
+  for (const auto& marker : file.markers) paint_floor(marker.area, style_of(marker.kind).letter);
   for (const auto& [name, cell] : file.arrivals) paint_floor({cell, cell}, 'A');
   for (int y = bounds.max.y; y >= bounds.min.y; --y) {
     std::cout.write(&picture[map.index_of({bounds.min.x, y})], bounds.width()) << '\n';
@@ -75,13 +76,13 @@ void print_map_json(const content::MapFile& file) {
   Json& objects = shown["objects"] = Json::array();
   for (const content::Marker& marker : file.markers) {
     objects.emplace_back(corners(marker.area))
-        .update({{"class", look_of(marker.kind).name}, {"properties", marker.properties}});
+        .update({{"class", style_of(marker.kind).name}, {"properties", marker.properties}});
   }
   for (const auto& [name, cell] : file.arrivals) {
     objects.emplace_back(corners({cell, cell})).update({{"class", "arrival"}, {"name", name}});
   }
   if (!file.notes.lines().empty()) shown["notes"] = file.notes.lines();
-  std::cout << shown.dump(-1, ' ', false, Json::error_handler_t::replace) << '\n';
+  std::cout << json_for_terminal(shown) << '\n';
 }
 
 std::vector<std::pair<grid::Cell, grid::Cell>> read_routes(const std::string& file) {
@@ -100,8 +101,8 @@ std::vector<std::pair<grid::Cell, grid::Cell>> read_routes(const std::string& fi
         return static_cast<int>(items[i].whole(INT_MIN, INT_MAX));
       };
       routes.push_back({{at(0), at(1)}, {at(2), at(3)}});
-    } catch (const content::ParseError& mistake) {
-      problems.add(place, "", mistake.what());
+    } catch (const content::ParseError& error) {
+      problems.add(place, "", error.what());
     }
   }
   problems.throw_if_any();
@@ -119,38 +120,38 @@ void print_routes(const grid::Map& map, const std::string& file, bool as_json) {
   if (as_json) std::cout << nlohmann::ordered_json{{"routes", steps}} << '\n';
 }
 
-int show_map(const Call& call) {
+int show_map(const Arguments& args) {
   std::optional<std::filesystem::path> folder;
-  if (call.has("content")) folder = call.get<std::string>("content");
-  const content::MapFile file = content::inspect_map(call.operands.front(), folder);
-  const bool as_json = call.get<bool>("json");
-  if (call.has("routes")) {
-    print_routes(*file.walls, call.get<std::string>("routes"), as_json);
+  if (args.has("content")) folder = args.get<std::string>("content");
+  const content::MapFile file = content::inspect_map(args.operands.front(), folder);
+  const bool as_json = args.get<bool>("json");
+  if (args.has("routes")) {
+    print_routes(*file.walls, args.get<std::string>("routes"), as_json);
   } else {
     (as_json ? print_map_json : draw_map)(file);
   }
-  for (const std::string& note : file.notes.lines()) std::cerr << "note: " << note << '\n';
+  for (const std::string& note : file.notes.lines())
+    std::cerr << "note: " << escape_for_terminal(note) << '\n';
   return 0;
+}
+
+OptionGroups map_options() {
+  return {{"Options",
+           {option("content", "DIR", "A content folder whose settings.csv says what makes a wall."),
+            option("routes", "FILE",
+                   "Find paths instead of drawing. For each line `x y x y` in FILE, print the "
+                   "steps of a shortest path, or -1."),
+            flag("json", "Print the bounds, the wall count and the objects as JSON.")}}};
 }
 
 }  // namespace
 
 Command map_command() {
-  return {
-      .name = "map",
-      .operands = "FILE",
-      .summary = "draw a map and say what made its walls",
-      .min_operands = 1,
-      .max_operands = 1,
-      .describe_options =
-          [](po::options_description_easy_init add) {
-            add("json", po::bool_switch(), "print the bounds, wall count and objects as JSON");
-            add("routes", po::value<std::string>(),
-                "for each line `x y x y` of this file, print the steps of a shortest path, or -1");
-            add("content", po::value<std::string>(),
-                "a content folder whose settings.csv says what makes a wall");
-          },
-      .run = show_map};
+  return {.name = "map",
+          .operands = {"FILE"},
+          .summary = "Draw a map, and say where its walls come from.",
+          .options = map_options,
+          .run = show_map};
 }
 
 }  // namespace troupe::cli

@@ -4,6 +4,7 @@
 
 #include "cli/admin_options.hpp"
 #include "cli/room_summary.hpp"
+#include "cli/terminal_text.hpp"
 #include "core/files.hpp"
 #include "room/history.hpp"
 #include "script/events.hpp"
@@ -12,17 +13,17 @@ namespace troupe::cli {
 namespace {
 
 void print_line(const nlohmann::ordered_json& line) {
-  std::cout << line.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) << '\n';
+  std::cout << json_for_terminal(line) << '\n';
 }
 
-void print_end(room::Machine& last, const Call& call) {
+void print_end(room::Machine& last, const Arguments& args) {
   nlohmann::ordered_json line{
       {"tick", last.tick()}, {"event", "end"}, {"replayed", hash_of(last.save())}};
-  if (!call.get<bool>("quiet") && is_scripted(last)) line.update(summary_of(last));
+  if (!args.get<bool>("quiet") && is_scripted(last)) line.update(summary_of(last));
   print_line(line);
 }
 
-int replay_history(const room::History& history, const Call& call) {
+int replay_history(const room::History& history, const Arguments& args) {
   int compared = 0;
   int differing = 0;
   int unplayable = 0;
@@ -31,7 +32,7 @@ int replay_history(const room::History& history, const Call& call) {
       .after_tick =
           [&](room::Machine& machine) {
             reached = machine.tick();
-            if (call.get<bool>("quiet")) return;
+            if (args.get<bool>("quiet")) return;
             auto events = nlohmann::ordered_json::array();
             machine.simulation().report_events(events);
             std::ranges::for_each(events, print_line);
@@ -50,17 +51,17 @@ int replay_history(const room::History& history, const Call& call) {
             ++unplayable;
             nlohmann::ordered_json line{
                 {"tick", machine.tick()}, {"event", "state"}, {"stored", hash}};
-            if (!call.get<bool>("quiet")) line.update(summary_of(machine));
+            if (!args.get<bool>("quiet")) line.update(summary_of(machine));
             print_line(line);
           },
       .stepped =
           [&](const room::Machine& machine, auto inputs, const room::TickOutcome& outcome) {
-            if (call.get<bool>("quiet") || !is_scripted(machine)) return;
+            if (args.get<bool>("quiet") || !is_scripted(machine)) return;
             std::ranges::for_each(script::events_of(machine, inputs, outcome), print_line);
           }};
   try {
-    room::Machine last = replay(history, call.kinds, observer);
-    if (last.has_same_rules()) print_end(last, call);
+    room::Machine last = replay(history, args.kinds, observer);
+    if (last.has_same_rules()) print_end(last, args);
   } catch (const std::exception& error) {
     throw std::runtime_error(
         fmt::format("room {} fails after tick {}: {}", history.room, reached, error.what()));
@@ -77,28 +78,31 @@ int replay_history(const room::History& history, const Call& call) {
   return differing == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
-int run_replay(const Call& call) {
-  if (call.has("room") == !call.operands.empty())
-    throw WrongCall("give either a FILE or --room ID");
-  if (call.has("export") && !call.has("room")) throw WrongCall("--export needs --room ID");
+int run_replay(const Arguments& args) {
+  if (args.has("room") == !args.operands.empty())
+    throw UsageError("give either a FILE or --room ID");
+  if (args.has("export") && !args.has("room")) throw UsageError("--export needs --room ID");
 
   const std::string bytes =
-      call.has("room")
-          ? connect_as_operator(call).call(
-                "GET", {"rooms", std::to_string(call.get<std::int64_t>("room")), "history"})
-          : read_file(call.operands.front());
-  if (call.has("export")) {
-    write_file(call.get<std::string>("export"), bytes);
+      args.has("room")
+          ? connect_as_operator(args).call(
+                "GET", {"rooms", std::to_string(args.get<std::int64_t>("room")), "history"})
+          : read_file(args.operands.front());
+  if (args.has("export")) {
+    write_file(args.get<std::string>("export"), bytes);
     return EXIT_SUCCESS;
   }
-  return replay_history(room::decode_history(bytes_of(bytes)), call);
+  return replay_history(room::decode_history(bytes_of(bytes)), args);
 }
 
-void describe_replay_options(po::options_description_easy_init add) {
-  add("room", po::value<std::int64_t>(), "take this room's history from the running cluster");
-  add("export", po::value<std::string>(), "write that history to this file, and do not replay it");
-  add("quiet", po::bool_switch(), "print only the state hashes");
-  describe_admin_options(add);
+OptionGroups replay_options() {
+  return {
+      {"Options",
+       {option<std::int64_t>("room", "ID", "Fetch this room's history from the running cluster."),
+        option("export", "FILE", "Write the history of --room to FILE, and do not replay it."),
+        flag("quiet", "Print only the hashes of the states."),
+        flag("json", "Print JSON, which this command always does.")}},
+      connection_options()};
 }
 
 }  // namespace
@@ -106,13 +110,13 @@ void describe_replay_options(po::options_description_easy_init add) {
 Command replay_command() {
   return {
       .name = "replay",
-      .operands = "[FILE]",
-      .summary = "Export a room's recent history, or play it again offline",
-      .max_operands = 1,
-      .describe_options = describe_replay_options,
-      .run = run_replay,
+      .operands = {"[FILE]"},
+      .summary = "Replay a room's recent history, or export it.",
       .details =
-          "Prints each event as a line of JSON. Exits 1 if a state differs from the stored one.\n"};
+          "Give either --room, or a FILE that --export has written. Each event is printed as a "
+          "line of JSON. The command exits with 1 if a replayed state differs from the stored one.",
+      .options = replay_options,
+      .run = run_replay};
 }
 
 }  // namespace troupe::cli

@@ -6,6 +6,8 @@
 #include <optional>
 
 #include "cli/command.hpp"
+#include "cli/folders.hpp"
+#include "cli/terminal_text.hpp"
 #include "content/load.hpp"
 #include "core/files.hpp"
 #include "room/field.hpp"
@@ -25,21 +27,21 @@ class Expectation {
     }
   }
 
-  void see(const nlohmann::ordered_json& event) {
+  void add_event(const nlohmann::ordered_json& event) {
     if (difference_ || std::ranges::count(kinds_, event["event"].get<std::string>()) == 0) return;
-    if (met_ < expected_.size() && agrees(event, expected_[met_].json())) {
-      ++met_;
+    if (matched_ < expected_.size() && matches(event, expected_[matched_].json())) {
+      ++matched_;
     } else {
       difference_ = describe(event.dump());
     }
   }
 
   std::optional<std::string> first_difference() const {
-    return !difference_ && met_ < expected_.size() ? describe("no more events") : difference_;
+    return !difference_ && matched_ < expected_.size() ? describe("no more events") : difference_;
   }
 
  private:
-  static bool agrees(const nlohmann::json& event, const nlohmann::json& expected) {
+  static bool matches(const nlohmann::json& event, const nlohmann::json& expected) {
     const auto keys = expected.items();
     return std::all_of(keys.begin(), keys.end(), [&](const auto& key) {
       return event.contains(key.key()) && event[key.key()] == key.value();
@@ -47,14 +49,14 @@ class Expectation {
   }
 
   std::string describe(const std::string& actual) const {
-    return fmt::format("expect[{}] differs\n  expected: {}\n  but got:  {}", met_,
-                       met_ < expected_.size() ? expected_[met_].json().dump() : "no more events",
-                       actual);
+    return fmt::format(
+        "expect[{}] differs\n  expected: {}\n  but got:  {}", matched_,
+        matched_ < expected_.size() ? expected_[matched_].json().dump() : "no more events", actual);
   }
 
   std::vector<std::string> kinds_;
   std::vector<room::Field> expected_;
-  std::size_t met_ = 0;
+  std::size_t matched_ = 0;
   std::optional<std::string> difference_;
 };
 
@@ -75,28 +77,29 @@ const room::Kind& scenario_kind(const room::Field& room, const content::Bundle& 
   return *kind;
 }
 
-// A game's tests lie in a folder beside its content.
-std::filesystem::path content_for(const Call& call, const std::filesystem::path& path,
+// A scripted game keeps its scenarios in a folder beside its content, so that content is their
+// default.
+std::filesystem::path content_for(const Arguments& args, const std::filesystem::path& path,
                                   const room::Field& file) {
   const auto beside = (absolute(path).parent_path() / "../content").lexically_normal();
-  const bool takes_beside =
-      call.options["content"].defaulted() && file.find("steps") && is_directory(beside);
-  return takes_beside ? beside : std::filesystem::path(call.get<std::string>("content"));
+  const bool uses_sibling_content =
+      args.options["content"].defaulted() && file.find("steps") && is_directory(beside);
+  return uses_sibling_content ? beside : std::filesystem::path(args.get<std::string>("content"));
 }
 
-void run_scenario(const Call& call, const std::string& path, const nlohmann::json& json) {
+void run_scenario(const Arguments& args, const std::string& path, const nlohmann::json& json) {
   const room::Field file(json);
   const room::Field room = file["room"];
-  const auto base = content::load_folder(content_for(call, path, file), call.kinds.names());
-  call.kinds.check(*base.bundle);
-  const room::Kind& kind = scenario_kind(room, *base.bundle, call.kinds);
+  const auto base = content::load_folder(content_for(args, path, file), args.kinds.names());
+  args.kinds.check(*base.bundle);
+  const room::Kind& kind = scenario_kind(room, *base.bundle, args.kinds);
   Expectation expectation(file);
-  const bool is_quiet = call.get<bool>("quiet");
+  const bool is_quiet = args.get<bool>("quiet");
   const auto report = [&](const nlohmann::ordered_json& event) {
     if (!is_quiet) {
-      std::cout << event.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) << '\n';
+      std::cout << json_for_terminal(event) << '\n';
     }
-    expectation.see(event);
+    expectation.add_event(event);
   };
   const auto content = std::make_shared<const content::Bundle>(
       content::with_inline_tables(*base.bundle, json, path));
@@ -104,13 +107,13 @@ void run_scenario(const Call& call, const std::string& path, const nlohmann::jso
   if (const auto difference = expectation.first_difference()) file.fail(*difference);
 }
 
-bool passes(const Call& call, const std::string& path) {
+bool passes(const Arguments& args, const std::string& path) {
   const auto fail = [&](const std::exception& error) {
-    std::cerr << fmt::format("troupe: {}: {}\n", path, error.what());
+    std::cerr << fmt::format("troupe: {}: {}\n", path, escape_for_terminal(error.what()));
     return false;
   };
   try {
-    run_scenario(call, path, nlohmann::json::parse(read_file(path), nullptr, true, true));
+    run_scenario(args, path, nlohmann::json::parse(read_file(path), nullptr, true, true));
     return true;
   } catch (const nlohmann::json::exception& error) {
     return fail(error);
@@ -119,33 +122,37 @@ bool passes(const Call& call, const std::string& path) {
   }
 }
 
-int run_simulate(const Call& call) {
+int run_simulate(const Arguments& args) {
   std::size_t passed = 0;
-  for (const std::string& path : call.operands) passed += passes(call, path) ? 1 : 0;
-  if (call.operands.size() > 1 || call.get<bool>("quiet")) {
-    std::cerr << fmt::format("{} of {} scenarios passed\n", passed, call.operands.size());
+  for (const std::string& path : args.operands) passed += passes(args, path) ? 1 : 0;
+  if (args.operands.size() > 1 || args.get<bool>("quiet")) {
+    std::cerr << fmt::format("{} of {} scenarios passed\n", passed, args.operands.size());
   }
-  return passed == call.operands.size() ? EXIT_SUCCESS : EXIT_FAILURE;
+  return passed == args.operands.size() ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+OptionGroups simulate_options() {
+  return {{"Options",
+           {option_with_default<std::string>(
+                "content", "DIR",
+                "The content folder, for the tables that a scenario does not have itself.",
+                conf_folder() / "content",
+                "../content from a scenario with `steps`, if it exists, or else the sample game"),
+            flag("quiet", "Print no events, only what fails."),
+            flag("json", "Print JSON, which this command always does.")}}};
 }
 
 }  // namespace
 
 Command simulate_command() {
   return {.name = "simulate",
-          .operands = "FILE...",
-          .summary = "run a room from each scenario file and print its events",
-          .min_operands = 1,
-          .max_operands = SIZE_MAX,
-          .describe_options =
-              [](po::options_description_easy_init add) {
-                add("content",
-                    po::value<std::string>()->default_value((conf_folder() / "content").string()),
-                    "the content folder, for the tables that the file does not have");
-                add("quiet", po::bool_switch(), "print no events, only what fails");
-                add("json", "accepted, though events are always JSON");
-              },
-          .run = run_simulate,
-          .details = "Exits 1 if the events differ from a file's `expect`.\n"};
+          .operands = {"FILE..."},
+          .summary = "Run a room from each scenario file, and print its events.",
+          .details =
+              "This needs no running node. Each event is printed as a line of JSON. The command "
+              "exits with 1 if the events differ from a file's `expect`.",
+          .options = simulate_options,
+          .run = run_simulate};
 }
 
 }  // namespace troupe::cli

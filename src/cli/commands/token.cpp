@@ -10,40 +10,41 @@
 namespace troupe::cli {
 namespace {
 
-int print_tokens(const Call& call) {
-  const std::chrono::minutes life(call.number("minutes", 1, 366 * 24 * 60));
-  const std::filesystem::path data = call.get<std::string>("data");
-  const std::string key = net::read_secret(call.has("key") ? call.get<std::string>("key")
+int print_tokens(const Arguments& args) {
+  const std::chrono::minutes lifetime(args.number("minutes", 1, 366 * 24 * 60));
+  const std::filesystem::path data = args.get<std::string>("data");
+  const std::string key = net::read_secret(args.has("key") ? args.get<std::string>("key")
                                                            : (data / net::login_key_file).string());
-  const int count = call.has("count") ? call.number("count", 1, 1'000'000) : 1;
+  const int count = args.has("count") ? args.number("count", 1, 1'000'000) : 1;
   for (int i = 1; i <= count; ++i) {
     const std::string account =
-        call.operands.front() + (call.has("count") ? std::to_string(i) : "");
+        args.operands.front() + (args.has("count") ? std::to_string(i) : "");
     if (!is_plain_line(account, max_name_bytes)) {
-      throw WrongCall(fmt::format("an account's name is 1 to {} bytes of text", max_name_bytes));
+      throw UsageError(fmt::format("an account's name is 1 to {} bytes of text", max_name_bytes));
     }
-    std::cout << net::make_login_token(account, life, key) << '\n';
+    std::cout << net::make_login_token(account, lifetime, key) << '\n';
   }
   return EXIT_SUCCESS;
 }
 
-void describe_token_options(po::options_description_easy_init add) {
-  describe_data_option(add);
-  add("key", po::value<std::string>(),
-      "a secret, or a private P-256 key in PEM form (default: login.key in --data)");
-  add("minutes", po::value<int>()->default_value(60), "how long the token is valid");
-  add("count", po::value<int>(), "make so many, for ACCOUNT1, ACCOUNT2 and so on");
+OptionGroups token_options() {
+  return {
+      {"Options",
+       {data_option("The cluster's data folder."),
+        option("key", "FILE", "The secret, or the private P-256 key in PEM form, to sign with.",
+               "login.key in --data"),
+        option_with_default("minutes", "MINUTES", "How long the token is valid.", 60),
+        option<int>("count", "COUNT", "Make this many tokens, for ACCOUNT1, ACCOUNT2 and so on.",
+                    "one token, for ACCOUNT")}}};
 }
 
 }  // namespace
 
 Command token_command() {
   return {.name = "token",
-          .operands = "ACCOUNT",
-          .summary = "Make a login token",
-          .min_operands = 1,
-          .max_operands = 1,
-          .describe_options = describe_token_options,
+          .operands = {"ACCOUNT"},
+          .summary = "Print a login token for an account.",
+          .options = token_options,
           .run = print_tokens};
 }
 

@@ -1,4 +1,4 @@
-#include "cli/child.hpp"
+#include "cli/child_process.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -13,12 +13,13 @@
 
 namespace troupe::cli {
 
-Child::Child(std::vector<std::string> arguments) {
+ChildProcess::ChildProcess(std::vector<std::string> arguments) {
   std::string program = std::filesystem::read_symlink("/proc/self/exe");
   std::vector<char*> argv{program.data()};
   for (std::string& argument : arguments) argv.push_back(argument.data());
   argv.push_back(nullptr);
 
+  const pid_t parent = getpid();
   std::array<int, 2> pipe{};
   if (pipe2(pipe.data(), O_CLOEXEC) == 0) pid_ = fork();
   if (pid_ < 0 || pipe[1] == 0) {
@@ -27,31 +28,33 @@ Child::Child(std::vector<std::string> arguments) {
   if (pid_ == 0) {
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGTERM);
-    // Outside the terminal's foreground group, writing a log line could otherwise stop it.
+    // The child is not in the terminal's foreground group, so writing a log line could otherwise
+    // stop it.
     std::signal(SIGTTOU, SIG_IGN);
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, nullptr);
     dup2(pipe[1], STDOUT_FILENO);
-    execv(argv[0], argv.data());
+    // If the parent has ended before prctl(), no signal will come.
+    if (getppid() == parent) execv(argv[0], argv.data());
     _exit(127);
   }
   close(pipe[1]);
   output_ = pipe[0];
 }
 
-Child::~Child() {
+ChildProcess::~ChildProcess() {
   ask_to_stop();
   if (is_running()) waitpid(pid_, nullptr, 0);
   close(output_);
 }
 
-bool Child::says_something() const {
+bool ChildProcess::wait_for_output() const {
   char first = 0;
   return read(output_, &first, 1) == 1;
 }
 
-std::optional<std::string> Child::take_ending() {
+std::optional<std::string> ChildProcess::take_exit_description() {
   int status = 0;
   if (!is_running() || waitpid(pid_, &status, WNOHANG) != pid_) return std::nullopt;
   pid_ = 0;
@@ -59,7 +62,7 @@ std::optional<std::string> Child::take_ending() {
                              : fmt::format("exited with status {}", WEXITSTATUS(status));
 }
 
-void Child::ask_to_stop() const {
+void ChildProcess::ask_to_stop() const {
   if (!is_running()) return;
   kill(pid_, SIGTERM);
   kill(pid_, SIGCONT);
