@@ -3,10 +3,14 @@ info:
   title: Troupe
   version: 0.2.0
   description: |
-    Every node serves both APIs on its admin port, and any node can answer for the whole cluster.
-    Times are milliseconds since 1970, by the store's clock. Names are 1 to 64 bytes of UTF-8.
-    Browsers and curl resolve `.` and `..` in a path. To send such a name, put `-` in its place and
-    give it as the parameter `name`, as in `/api/players/-/ban?name=..`. That works for any name.
+    Every node serves two APIs on its admin port: one for the game's backend, and one for operators.
+    Each has its own token. Any node can answer for the whole cluster.
+
+    Times are in milliseconds since 1970, by the database's clock. A name is 1 to 64 bytes of UTF-8.
+
+    Browsers and curl remove `.` and `..` from a path. To send such a name, put `-` in its place in the
+    path, and give the name as the parameter `name`, as in `/api/players/-/ban?name=..`. This works
+    for any name.
 servers:
   - url: http://127.0.0.1:7702
 tags:
@@ -30,7 +34,7 @@ paths:
       security: [{backend: []}]
       operationId: deletePlayer
       summary: Kick a player and delete its account
-      description: Its ledger entries stay, without its name. 409 if it logged in again meanwhile.
+      description: The account's ledger entries stay, without its name. The status is 409 if the player has logged in again meanwhile.
       responses:
         "200": {$ref: "#/components/responses/Done"}
         default: {$ref: "#/components/responses/Error"}
@@ -41,8 +45,11 @@ paths:
       tags: [backend]
       security: [{backend: []}]
       operationId: transfer
-      summary: Grant and debit items, all or none, once for each key
-      description: 409 if a balance would go below 0 or past 2^53 - 1. 422 if the key has served another transfer.
+      summary: Grant and debit one account's items
+      description: |
+        Either all items are applied, or none. A request with the same `key` is applied only once, so it is safe to repeat.
+        The status is 409 if a balance would go below 0 or above 2^53 - 1, or if the account would hold over 1000 different
+        items. It is 422 if the key was used for another transfer.
       requestBody:
         required: true
         content:
@@ -60,13 +67,13 @@ paths:
                   items: {type: string, pattern: "^.+:-?[0-9]+$", examples: ["gold:-500"]}
       responses:
         "200":
-          description: It is stored.
+          description: The transfer is stored.
           content:
             application/json:
               schema:
                 type: object
                 properties:
-                  repeated: {type: boolean, description: An earlier request had made it.}
+                  repeated: {type: boolean, description: True if an earlier request with this key had already made the transfer.}
                   balances: {$ref: "#/components/schemas/Balances"}
         default: {$ref: "#/components/responses/Error"}
 
@@ -75,8 +82,8 @@ paths:
       tags: [backend]
       security: [{backend: []}]
       operationId: transferAmong
-      summary: Change several accounts' items, all or none, once for each key
-      description: It is refused as one player's transfer is, and the two share their keys.
+      summary: Grant and debit the items of several accounts
+      description: This works like the transfer for one account, and has the same errors. A key is unique across both.
       requestBody:
         required: true
         content:
@@ -98,13 +105,13 @@ paths:
                     items: {type: string, pattern: "^.+:-?[0-9]+$", examples: ["gold:-500"]}
       responses:
         "200":
-          description: It is stored.
+          description: The transfer is stored.
           content:
             application/json:
               schema:
                 type: object
                 properties:
-                  repeated: {type: boolean, description: An earlier request had made it.}
+                  repeated: {type: boolean, description: True if an earlier request with this key had already made the transfer.}
                   balances: {type: object, additionalProperties: {$ref: "#/components/schemas/Balances"}}
         default: {$ref: "#/components/responses/Error"}
 
@@ -114,7 +121,7 @@ paths:
       security: [{backend: []}]
       operationId: sendMail
       summary: Send mail to a room or a service
-      description: 404 if nothing has the address. 422 if the key has served other mail. 429 if the inbox is full.
+      description: The status is 404 if no room or service has the address, 422 if the key was used for other mail, and 429 if the inbox is full.
       requestBody:
         required: true
         content:
@@ -130,13 +137,13 @@ paths:
                 message: {$ref: "#/components/schemas/Value"}
       responses:
         "200":
-          description: It is in the inbox.
+          description: The mail is in the receiver's inbox.
           content:
             application/json:
               schema:
                 type: object
                 properties:
-                  repeated: {type: boolean, description: An earlier request had sent it.}
+                  repeated: {type: boolean, description: True if an earlier request with this key had already sent the mail.}
         default: {$ref: "#/components/responses/Error"}
 
   /backend/messages:
@@ -156,7 +163,7 @@ paths:
       tags: [backend]
       security: [{backend: []}]
       operationId: tell
-      summary: Send a message to a player, if it is online
+      summary: Send a message to one player who is online
       requestBody: {$ref: "#/components/requestBodies/Message"}
       responses:
         "200": {$ref: "#/components/responses/Sent"}
@@ -181,7 +188,7 @@ paths:
       security: [{backend: []}]
       operationId: setLoadout
       summary: Set the skills and operators that a player may use
-      description: 422 if the content has no such id.
+      description: This replaces the whole loadout. The status is 422 if the content has no such id.
       requestBody:
         required: true
         content:
@@ -203,12 +210,12 @@ paths:
       operationId: getLedger
       summary: Page through every reward and transfer, oldest first
       parameters:
-        - {name: after, in: query, description: The cursor of the last page., schema: {type: integer, default: 0}}
+        - {name: after, in: query, description: The `cursor` of the previous page., schema: {type: integer, default: 0}}
         - {name: player, in: query, schema: {type: string}}
         - $ref: "#/components/parameters/limit"
       responses:
         "200":
-          description: A page. It is empty at the end, and the cursor then stays.
+          description: One page. After the last entry the page is empty, and the cursor stays the same.
           content:
             application/json:
               schema:
@@ -224,7 +231,7 @@ paths:
       security: [{backend: []}]
       operationId: createPartyRoom
       summary: Open a private room that only a party may join
-      description: 422 for an unknown blueprint or a party past its capacity. 503 if no node can take it.
+      description: The status is 422 if the blueprint is unknown or the party is too large for it, and 503 if no node can take the room.
       requestBody:
         required: true
         content:
@@ -237,10 +244,10 @@ paths:
                 blueprint: {type: string}
                 party: {type: array, minItems: 1, maxItems: 1000, items: {type: string}}
                 seconds: {$ref: "#/components/schemas/Seconds"}
-                params: {type: object, description: Up to 64 KiB. Its script has it as room.params.}
+                params: {type: object, description: Up to 64 KiB. The room's script gets this as `room.params`.}
       responses:
         "200":
-          description: The members join it by its id.
+          description: The room is open. The party's members join it by the id in `room`.
           content:
             application/json:
               schema: {type: object, properties: {room: {type: integer}, expires: {type: integer}}}
@@ -251,7 +258,7 @@ paths:
       tags: [backend]
       security: [{backend: []}]
       operationId: issueTicket
-      summary: Let one player enter a room of one blueprint once
+      summary: Issue a ticket that lets one player enter a room of one blueprint once
       requestBody:
         required: true
         content:
@@ -266,7 +273,7 @@ paths:
                 seconds: {$ref: "#/components/schemas/Seconds"}
       responses:
         "200":
-          description: The client sends the ticket with its create or join.
+          description: The ticket. The client sends it with its request to create or join the room.
           content:
             application/json:
               schema: {type: object, properties: {ticket: {type: string}, expires: {type: integer}}}
@@ -276,10 +283,10 @@ paths:
     get:
       tags: [operator]
       operationId: getStatus
-      summary: List the nodes, with what is wrong and which have died
+      summary: List the nodes, and say what is wrong
       responses:
         "200":
-          description: A node's figures are those of its last commit.
+          description: The cluster's status. Each node's stats are from its last report.
           content:
             application/json:
               schema:
@@ -293,7 +300,7 @@ paths:
                     type: array
                     items: {type: string}
                   dead_nodes:
-                    description: The newest 20 deaths of the last 24 hours that nobody has dismissed.
+                    description: The nodes that have died in the last 24 hours, unless an operator has dismissed the notice. At most the newest 20 are listed.
                     type: array
                     items: {$ref: "#/components/schemas/DeadNode"}
                   content: {type: string, description: The hash of the current content.}
@@ -312,12 +319,12 @@ paths:
       summary: List what operators have done and what has happened in the cluster, newest first
       parameters:
         - {name: source, in: query, schema: {enum: [operators, cluster, all], default: operators}}
-        - {name: search, in: query, description: Part of a sentence or of an operator's address in any case., schema: {type: string}}
-        - {name: before, in: query, description: The id of the last entry of the page before., schema: {type: integer}}
+        - {name: search, in: query, description: Text to find in an entry or in the operator's address. Letter case is ignored., schema: {type: string}}
+        - {name: before, in: query, description: The id of the last entry of the previous page., schema: {type: integer}}
         - $ref: "#/components/parameters/limit"
       responses:
         "200":
-          description: Failed actions are listed too.
+          description: One page. It includes actions that were refused.
           content:
             application/json:
               schema:
@@ -326,7 +333,7 @@ paths:
                   more: {type: boolean}
                   entries: {type: array, items: {$ref: "#/components/schemas/LogEntry"}}
                   actions:
-                    description: The requests behind the operators' entries of this page.
+                    description: The HTTP request behind each action on this page.
                     type: array
                     items: {$ref: "#/components/schemas/Action"}
         default: {$ref: "#/components/responses/Error"}
@@ -336,13 +343,13 @@ paths:
       tags: [operator]
       operationId: reload
       summary: Check new content and switch every node to it
-      description: Without a body, the node reads its own content folder. 422 lists the `problems`.
+      description: Without a body, the node reads its own content folder. If the content is wrong, the status is 422 and the error lists the `problems`.
       requestBody:
         description: An archive of a content folder, as `troupe admin reload DIR` sends it.
         content: {application/octet-stream: {}}
       responses:
         "200":
-          description: Every node has loaded it.
+          description: Every node has loaded the content.
           content:
             application/json:
               schema:
@@ -350,9 +357,9 @@ paths:
                 properties:
                   content: {type: string}
                   changed: {type: boolean}
-                  unchanged_count: {type: integer, description: The open rooms that it could not change in full.}
+                  unchanged_count: {type: integer, description: How many open rooms the reload could not change completely.}
                   unchanged_rooms:
-                    description: Up to 1000 of those, the public ones first.
+                    description: Up to 1000 of those rooms. The public ones come first.
                     type: array
                     items:
                       type: object
@@ -375,15 +382,15 @@ paths:
     get:
       tags: [operator]
       operationId: listRooms
-      summary: List rooms by rising id
+      summary: List rooms in the order of their ids
       parameters:
-        - {name: after, in: query, description: The id of the last room of the page before., schema: {type: integer}}
-        - {name: search, in: query, description: Part of a name in any case or a whole id., schema: {type: string}}
+        - {name: after, in: query, description: The id of the last room of the previous page., schema: {type: integer}}
+        - {name: search, in: query, description: A whole id or a part of a name. Letter case is ignored., schema: {type: string}}
         - {name: node, in: query, schema: {type: string}}
         - $ref: "#/components/parameters/limit"
       responses:
         "200":
-          description: A page.
+          description: One page. `more` is true if there is a further page.
           content:
             application/json:
               schema:
@@ -399,18 +406,19 @@ paths:
       operationId: listPlayers
       summary: Search for players, or list those of a room or in a state
       description: |
-        Without `search`, `state` or `room`, it lists those who are online. The account whose name is
-        the search comes first, then those that have it as a whole name in any case, then the rest.
+        Without `search`, `state` or `room`, this lists the players who are online.
+        In a search, the account with exactly that name comes first. Next come those whose whole name matches in
+        another letter case, and then the rest.
         A node runs one request with a `search` at a time, and the others wait for their turn.
       parameters:
-        - {name: search, in: query, description: Part of a name or of a display name in any case., schema: {type: string}}
+        - {name: search, in: query, description: A part of a name or of a display name. Letter case is ignored., schema: {type: string}}
         - {name: state, in: query, schema: {enum: [any, online, banned, muted]}}
         - {name: room, in: query, schema: {type: integer}}
-        - {name: after, in: query, description: The name of the last player of the page before., schema: {type: string}}
+        - {name: after, in: query, description: The name of the last player of the previous page., schema: {type: string}}
         - $ref: "#/components/parameters/limit"
       responses:
         "200":
-          description: A page.
+          description: One page. `more` is true if there is a further page.
           content:
             application/json:
               schema:
@@ -426,7 +434,7 @@ paths:
       tags: [operator]
       operationId: drain
       summary: Hand a node's rooms and clients to the others
-      description: 409 if no other node can take them.
+      description: This answers once the node is empty. The status is 409 if no other node can take over.
       responses:
         "200": {$ref: "#/components/responses/Done"}
         default: {$ref: "#/components/responses/Error"}
@@ -446,10 +454,10 @@ paths:
     post:
       tags: [operator]
       operationId: dismissDeath
-      summary: Take a node's deaths out of the status
-      description: 404 if it has not died in the last 24 hours.
+      summary: Remove the notices of a node's deaths from the status
+      description: The status is 404 if the node has not died in the last 24 hours.
       parameters:
-        - {name: generation, in: query, description: Deaths of later generations stay., schema: {type: integer}}
+        - {name: generation, in: query, description: Keep the notices of later generations than this one., schema: {type: integer}}
       responses:
         "200": {$ref: "#/components/responses/Done"}
         default: {$ref: "#/components/responses/Error"}
@@ -459,8 +467,8 @@ paths:
     get:
       tags: [operator]
       operationId: viewRoom
-      summary: See all of a room, as of its last commit
-      description: A scene and a snapshot, framed and packed as a client receives them.
+      summary: Get a view of a whole room, as of its last commit
+      description: The body is a scene and a snapshot, framed and packed as a client receives them.
       responses:
         "200": {$ref: "#/components/responses/Bytes"}
         default: {$ref: "#/components/responses/Error"}
@@ -471,7 +479,7 @@ paths:
       tags: [operator]
       operationId: getRoomState
       summary: Read the game's own state in a room, as of its last commit
-      description: A script's `state`, `secret` and `views`. Null if the room has none.
+      description: For a script, this is its `state`, `secret` and `views`. It is null if the room has no such state.
       parameters: [$ref: "#/components/parameters/pretty"]
       responses:
         "200": {$ref: "#/components/responses/Value"}
@@ -493,7 +501,7 @@ paths:
       tags: [operator]
       operationId: moveRoom
       summary: Move a running room to a node
-      description: 409 if that node takes no such room, or the room has not started.
+      description: The status is 409 if that node cannot take the room, or if the room has not started yet.
       parameters:
         - {name: node, in: query, required: true, schema: {type: string}}
       responses:
@@ -515,7 +523,7 @@ paths:
     get:
       tags: [operator]
       operationId: getPlayer
-      summary: Show a player's profile and whereabouts
+      summary: Show a player's profile, and where the player is
       responses:
         "200": {$ref: "#/components/responses/Player"}
         default: {$ref: "#/components/responses/Error"}
@@ -526,7 +534,7 @@ paths:
       tags: [operator]
       operationId: getPlayerData
       summary: Read a player's data, as last stored
-      description: This is logged.
+      description: This request is logged.
       parameters: [$ref: "#/components/parameters/pretty"]
       responses:
         "200": {$ref: "#/components/responses/Value"}
@@ -535,7 +543,7 @@ paths:
       tags: [operator]
       operationId: setPlayerData
       summary: Replace a player's data
-      description: At most 64 KiB. It answers once the room of the player has taken it.
+      description: The data may have at most 64 KiB. If the player is in a room, this answers once that room has the new data.
       requestBody: {$ref: "#/components/requestBodies/Table"}
       responses:
         "200": {$ref: "#/components/responses/Done"}
@@ -546,7 +554,7 @@ paths:
     post:
       tags: [operator]
       operationId: kick
-      summary: End a player's login and its stay in its room
+      summary: End a player's login, and take the player out of its room
       responses:
         "200": {$ref: "#/components/responses/Done"}
         default: {$ref: "#/components/responses/Error"}
@@ -559,7 +567,7 @@ paths:
       summary: Kick a player and refuse its logins
       parameters:
         - $ref: "#/components/parameters/minutes"
-        - {name: reason, in: query, description: What a refused login is told., schema: {type: string}}
+        - {name: reason, in: query, description: The player is told this when a login is refused., schema: {type: string}}
       responses:
         "200": {$ref: "#/components/responses/Done"}
         default: {$ref: "#/components/responses/Error"}
@@ -582,7 +590,7 @@ paths:
       summary: Refuse a player's chat
       parameters:
         - $ref: "#/components/parameters/minutes"
-        - {name: reason, in: query, description: For other operators., schema: {type: string}}
+        - {name: reason, in: query, description: Only operators see this., schema: {type: string}}
       responses:
         "200": {$ref: "#/components/responses/Done"}
         default: {$ref: "#/components/responses/Error"}
@@ -601,22 +609,22 @@ paths:
     get:
       tags: [operator]
       operationId: listServices
-      summary: List services by their addresses
+      summary: List services in the order of their addresses
       parameters:
-        - {name: after, in: query, description: The last address of the page before., schema: {type: string}}
-        - {name: search, in: query, description: Part of an address in any case., schema: {type: string}}
-        - {name: awake, in: query, description: 1 leaves out those that sleep., schema: {type: integer}}
+        - {name: after, in: query, description: The last address of the previous page., schema: {type: string}}
+        - {name: search, in: query, description: A part of an address. Letter case is ignored., schema: {type: string}}
+        - {name: awake, in: query, description: Give 1 to list only the services that are awake., schema: {type: integer}}
         - $ref: "#/components/parameters/limit"
       responses:
         "200":
-          description: A page.
+          description: One page. `more` is true if there is a further page.
           content:
             application/json:
               schema:
                 type: object
                 properties:
                   more: {type: boolean}
-                  total: {type: integer, description: This and `awake` count all services.}
+                  total: {type: integer, description: This and `awake` count all services of the cluster. The filters do not affect them.}
                   awake: {type: integer}
                   services: {type: array, items: {$ref: "#/components/schemas/Service"}}
         default: {$ref: "#/components/responses/Error"}
@@ -627,10 +635,10 @@ paths:
       tags: [operator]
       operationId: getService
       summary: Show a service
-      description: 404 if it has no state.
+      description: The status is 404 if the service has no stored state.
       responses:
         "200":
-          description: It has `next_timer` even if it is awake.
+          description: The service. Unlike the list, this has `next_timer` even if the service is awake.
           content: {application/json: {schema: {$ref: "#/components/schemas/Service"}}}
         default: {$ref: "#/components/responses/Error"}
 
@@ -640,7 +648,7 @@ paths:
       tags: [operator]
       operationId: getServiceState
       summary: Read a service's `state` and `secret`
-      description: This is logged. It does not wake the service.
+      description: This request is logged. It does not wake the service.
       parameters: [$ref: "#/components/parameters/pretty"]
       responses:
         "200": {$ref: "#/components/responses/Value"}
@@ -649,7 +657,7 @@ paths:
       tags: [operator]
       operationId: setServiceState
       summary: Replace a service's `state`, its `secret` or both
-      description: It answers once the service has stored it. 400 if the service could not hold it.
+      description: This answers once the service has stored the new state. The status is 400 if the service cannot hold that state.
       requestBody: {$ref: "#/components/requestBodies/Table"}
       responses:
         "200": {$ref: "#/components/responses/Done"}
@@ -663,13 +671,13 @@ paths:
       parameters: [$ref: "#/components/parameters/limit"]
       responses:
         "200":
-          description: Calls and the results of requests count too.
+          description: The inboxes. Their items are mail, calls and the results of a room's own requests.
           content:
             application/json:
               schema:
                 type: object
                 properties:
-                  items: {type: integer, description: In all inboxes.}
+                  items: {type: integer, description: The items in all inboxes together.}
                   inboxes: {type: array, items: {$ref: "#/components/schemas/Inbox"}}
         default: {$ref: "#/components/responses/Error"}
 
@@ -682,10 +690,10 @@ components:
     player: {name: player, in: path, required: true, schema: {type: string}}
     node: {name: node, in: path, required: true, schema: {type: string}}
     room: {name: room, in: path, required: true, schema: {type: integer}}
-    address: {name: address, in: path, required: true, description: With %2F for its slash., schema: {type: string}}
-    pretty: {name: pretty, in: query, description: If it is given the JSON is indented., schema: {type: string}}
+    address: {name: address, in: path, required: true, description: A service's address. Write its slash as %2F., schema: {type: string}}
+    pretty: {name: pretty, in: query, description: Give any value to get indented JSON., schema: {type: string}}
     limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 10000, default: 100}}
-    minutes: {name: minutes, in: query, description: For good if left out., schema: {type: integer, minimum: 1}}
+    minutes: {name: minutes, in: query, description: How long it lasts. Without this it is permanent., schema: {type: integer, minimum: 1}}
 
   requestBodies:
     Message:
@@ -706,22 +714,32 @@ components:
       description: "`sent` is false if the player is not online. A message arrives at most once."
       content: {application/json: {schema: {type: object, properties: {sent: {type: boolean}}}}}
     Value:
-      description: The value itself.
+      description: The body is the value itself.
       content: {application/json: {schema: {$ref: "#/components/schemas/Value"}}}
     Done:
-      description: It is done. The body repeats what was asked.
+      description: The change has taken effect. The body says what was done.
       content: {application/json: {schema: {type: object}}}
     Bytes:
       description: Cap'n Proto messages.
       content: {application/octet-stream: {}}
     Player:
-      description: The player as it now is.
+      description: The player's current profile.
       content: {application/json: {schema: {$ref: "#/components/schemas/Player"}}}
     Error:
       description: |
-        400 a wrong request; 401 not this API's token; 404 no such thing; 409 not in the present state;
-        413 too large; 422 not with this content or key; 429 a full inbox; 503 the store is away;
-        504 it took too long, and may still happen.
+        The request has failed, and `error` names the cause.
+
+        | Status | Meaning |
+        | --- | --- |
+        | 400 | The request is wrong |
+        | 401 | The request lacks this API's token |
+        | 404 | There is no such endpoint, player, room, service or node |
+        | 409 | The present state does not allow it |
+        | 413 | The body is too large |
+        | 422 | The content or the key does not allow it |
+        | 429 | The inbox is full |
+        | 503 | The database is unavailable, or no node can take the room |
+        | 504 | It has taken too long, and may still take effect |
       content:
         application/json:
           schema:
@@ -730,24 +748,24 @@ components:
             properties: {error: {type: string}, problems: {type: array, items: {type: string}}}
 
   schemas:
-    Value: {description: "Any JSON, at most 32 deep. backend.md says how it spells Lua's values."}
+    Value: {description: "Any JSON, nested at most 32 deep. docs/game/backend.md says how Lua's values are written as JSON."}
     Balances: {type: object, additionalProperties: {type: integer}}
-    Ids: {type: [array, "null"], maxItems: 1000, items: {type: integer}, description: Null lets the content decide.}
-    Seconds: {type: integer, minimum: 1, maximum: 86400, default: 60, description: How long it is valid.}
+    Ids: {type: [array, "null"], maxItems: 1000, items: {type: integer}, description: If this is null then the content decides.}
+    Seconds: {type: integer, minimum: 1, maximum: 86400, default: 60, description: How many seconds the ticket or the invitation is valid.}
     Sanction:
       type: [object, "null"]
-      description: Null if the player has none now.
+      description: A ban or a mute. It is null if the player has none now.
       properties:
-        until: {type: [integer, "null"], description: Null if it is for good.}
+        until: {type: [integer, "null"], description: When it ends. Null if it is permanent.}
         reason: {type: [string, "null"]}
     PlayerSummary:
       type: object
       properties:
         name: {type: string}
-        display_name: {type: [string, "null"], description: As its last login token gave it.}
-        id: {type: [integer, "null"], description: Its object id while it is online or in a room.}
+        display_name: {type: [string, "null"], description: From the player's last login token.}
+        id: {type: [integer, "null"], description: The player's object id while the player is online or in a room.}
         online: {type: boolean}
-        node: {type: [string, "null"], description: The one that it is connected to.}
+        node: {type: [string, "null"], description: The node that the player is connected to.}
         room: {type: [integer, "null"]}
         banned: {type: boolean}
         muted: {type: boolean}
@@ -757,10 +775,10 @@ components:
       type: object
       properties:
         name: {type: string}
-        display_name: {type: [string, "null"], description: As its last login token gave it.}
-        id: {type: [integer, "null"], description: Its object id while it is online or in a room.}
+        display_name: {type: [string, "null"], description: From the player's last login token.}
+        id: {type: [integer, "null"], description: The player's object id while the player is online or in a room.}
         online: {type: boolean}
-        node: {type: [string, "null"], description: The one that it is connected to.}
+        node: {type: [string, "null"], description: The node that the player is connected to.}
         room: {type: [integer, "null"]}
         banned: {type: boolean}
         muted: {type: boolean}
@@ -774,7 +792,7 @@ components:
         operators: {$ref: "#/components/schemas/Ids"}
         avatar:
           type: [object, "null"]
-          description: As it was when it last left a world.
+          description: The avatar as it was when the player last left a world.
           properties:
             room: {type: string}
             cell: {type: array, items: {type: integer}}
@@ -790,8 +808,8 @@ components:
         item: {type: string}
         amount: {type: integer}
         at: {type: integer}
-        room: {type: [integer, "null"], description: For a reward.}
-        key: {type: [string, "null"], description: For a transfer.}
+        room: {type: [integer, "null"], description: The room that made this entry. Null if the backend made it.}
+        key: {type: [string, "null"], description: The key of the backend's transfer. Null if a room made the entry.}
     Node:
       type: object
       properties:
@@ -801,8 +819,8 @@ components:
         condition:
           enum: [live, draining, drained, stopping, silent, failing]
           description: |
-            The state, unless there is more to say. A drained node is safe to stop. A silent one has
-            not reported for 2 s, so its stats are old. A failing one cannot store its rooms.
+            The same as `state`, unless one of three more exact words applies. A `drained` node is safe to stop.
+            A `silent` node has not reported for 2 s, so its stats are old. A `failing` node cannot store its rooms.
         role: {enum: [both, gateway, rooms]}
         busy: {type: boolean}
         host: {type: string}
@@ -812,14 +830,14 @@ components:
         release: {type: string}
         content: {type: string}
         uptime_ms: {type: integer}
-        reported_at: {type: integer, description: When it last renewed its lease and gave its stats.}
-        lease_ms: {type: integer, description: What is left of its lease.}
+        reported_at: {type: integer, description: When the node last renewed its lease and reported its stats.}
+        lease_ms: {type: integer, description: The time that is left of its lease.}
         rooms: {type: integer}
-        players: {type: integer, description: Seats in its rooms.}
+        players: {type: integer, description: The seats that are taken in its rooms.}
         sessions: {type: integer, description: Clients connected to it.}
         links: {type: integer, description: Other nodes that it can talk to.}
-        load_us: {type: integer, description: Microseconds a second that its rooms take.}
-        ticks: {type: integer, description: This and the rest count from its start.}
+        load_us: {type: integer, description: The processor time that its rooms take in microseconds per second.}
+        ticks: {type: integer, description: This and the next three are totals since the node started.}
         tick_us: {type: integer}
         frames: {type: integer}
         bytes_sent: {type: integer}
@@ -829,9 +847,9 @@ components:
         name: {type: string}
         generation: {type: integer}
         died_at: {type: integer, description: When it last reported.}
-        rooms_went_to: {type: object, additionalProperties: {type: integer}, description: How many each node took.}
+        rooms_went_to: {type: object, additionalProperties: {type: integer}, description: How many of its rooms each other node has taken over.}
         rooms_waiting: {type: integer, description: Its rooms that no node has taken yet.}
-        back: {type: boolean, description: A node of this name is in the cluster again.}
+        back: {type: boolean, description: True if a node of this name is in the cluster again.}
         text: {type: string, description: Why it died and where its rooms went.}
     Room:
       type: object
@@ -840,7 +858,7 @@ components:
         name: {type: string}
         blueprint: {type: string}
         kind: {type: string}
-        service: {type: boolean, description: Its name is then its address.}
+        service: {type: boolean, description: True for a service. Its name is then its address.}
         private: {type: boolean}
         locked: {type: boolean}
         node: {type: [string, "null"]}
@@ -857,10 +875,10 @@ components:
         room: {type: integer}
         awake: {type: boolean}
         node: {type: [string, "null"]}
-        bytes: {type: integer, description: Of its last checkpoint.}
+        bytes: {type: integer, description: The size of its last checkpoint.}
         waiting: {type: integer, description: Items in its inbox.}
-        next_timer: {type: [integer, "null"], description: Or the end of its rest. A list has it only for those that sleep.}
-        failure: {type: [string, "null"], description: Its last since it fell asleep by itself.}
+        next_timer: {type: [integer, "null"], description: When its next timer is due or its pause after a failure ends. A list has this only for services that sleep.}
+        failure: {type: [string, "null"], description: Its last failure. This is cleared when it next falls asleep normally.}
     Inbox:
       type: object
       properties:
@@ -876,7 +894,7 @@ components:
         at: {type: integer}
         from: {type: [string, "null"], description: The operator's address. Null for an event of the cluster.}
         text: {type: string, examples: ["Banned Alice for 60 min: spam"]}
-        failure: {type: boolean, description: An action was refused or something died or failed.}
+        failure: {type: boolean, description: True for a refused action and for a death or a failure.}
     Action:
       type: object
       properties:
