@@ -65,8 +65,7 @@ class Journal final : public DatabaseActor<Journal, JournalActor> {
     }
     const store::Outcome outcome = writer_.has_work() ? write() : store::Outcome::done;
     if (is_periodic) report();
-    if (can_store_)
-      ask_for_checkpoints(writer_.backlog().take_rooms_to_save(), {.is_interim = true});
+    if (can_store_) ask_for_interim_checkpoints();
     const bool must_back_off = outcome == store::Outcome::away || outcome == store::Outcome::fenced;
     if (writer_.has_work() && !must_back_off) work_soon();
     work_at(std::max(next_periodic_, Clock::now() + std::chrono::milliseconds(1)));
@@ -122,6 +121,12 @@ class Journal final : public DatabaseActor<Journal, JournalActor> {
     if (!can_store_) return;
     tell(node().shard, std::move(loads));
     ask_for_checkpoints(writer_.backlog().rooms_with_gaps(), {});
+  }
+
+  void ask_for_interim_checkpoints() {
+    const auto [rooms, next] = writer_.backlog().take_save_requests(Clock::now());
+    ask_for_checkpoints(rooms, {.is_interim = true});
+    if (next < next_periodic_) work_at(next);
   }
 
   void ask_for_checkpoints(const std::vector<RoomId>& rooms, WriteCheckpoint request) const {

@@ -100,7 +100,7 @@ std::size_t RoomRecord::weight() const {
   return sum;
 }
 
-bool RoomRecord::cancel_handover() {
+bool RoomRecord::cancel_move() {
   if (!ends_in<MoveRequest>()) return false;
   ending.reset();
   return true;

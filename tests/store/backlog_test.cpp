@@ -5,6 +5,10 @@
 namespace troupe::store {
 namespace {
 
+using namespace std::chrono_literals;
+
+constexpr Backlog::Time start(1h);
+
 RoomRecord tick_of(RoomId room, Tick tick, std::size_t journal_bytes = 0) {
   return {.progress = {room, tick}, .journal = Bytes(journal_bytes)};
 }
@@ -38,8 +42,6 @@ TEST(Backlog, JoinsARoomsTicksAndGivesAQuietRoomNoRecord) {
 }
 
 TEST(Backlog, AnIdleRoomsTimeGoesOnUntilItsNextWork) {
-  using namespace std::chrono_literals;
-  const std::chrono::steady_clock::time_point start(1h);
   Backlog backlog(1000);
   RoomRecord idle = tick_of(1, 100);
   idle.progress.idle = {start, 10, 3100};
@@ -48,11 +50,11 @@ TEST(Backlog, AnIdleRoomsTimeGoesOnUntilItsNextWork) {
   EXPECT_EQ(backlog.progress().at(0).tick, 2100);
   backlog.make_all_due(start + 40s);
   EXPECT_EQ(backlog.progress().at(0).tick, 3099);
-  EXPECT_FALSE(backlog.take_setback());
+  EXPECT_FALSE(backlog.take_progress_correction());
 
   backlog.add(arriving(tick_of(1, 3000)));
   EXPECT_EQ(backlog.take().size(), 1U);
-  EXPECT_TRUE(backlog.take_setback());
+  EXPECT_TRUE(backlog.take_progress_correction());
   EXPECT_EQ(backlog.progress().at(0).tick, 3000);
 }
 
@@ -117,10 +119,41 @@ RoomRecord mailing(RoomRecord record) {
   return record;
 }
 
-RoomRecord saved_at(RoomId room, Tick tick) {
-  return {.progress = {room, tick},
-          .checkpoints = {{.tick = tick, .is_interim = true}},
-          .has_requested_checkpoint = true};
+RoomRecord saved_at(RoomId room, Tick tick, std::size_t state_bytes = 0) {
+  RoomRecord record{.progress = {room, tick}, .has_requested_checkpoint = true};
+  record.checkpoints.push_back({.tick = tick, .state = Bytes(state_bytes), .is_interim = true});
+  return record;
+}
+
+TEST(Backlog, ARewardWaitsForThePeriodicCommitAndThenForACheckpoint) {
+  Backlog backlog(1000);
+  backlog.add(paying(tick_of(1, 1)));
+  backlog.add(tick_of(1, 2, 10));
+  EXPECT_TRUE(backlog.take_save_requests(start).rooms.empty());
+  EXPECT_TRUE(take_all(backlog).empty());
+  EXPECT_EQ(backlog.take_save_requests(start).rooms, std::vector<RoomId>{1});
+  EXPECT_EQ(backlog.last_tick(1), 2);
+
+  // The checkpoint is larger than the limit, and must not make the backlog drop the journal.
+  backlog.add(saved_at(1, 2, 5000));
+  const RoomRecord stored = backlog.take().at(0);
+  EXPECT_EQ(stored.consequences.size(), 1U);
+  EXPECT_EQ(stored.checkpoints.size(), 1U);
+  EXPECT_EQ(stored.journal.size(), 10U);
+}
+
+TEST(Backlog, ALargeRoomIsAskedToSaveLessOftenThanASmallOne) {
+  Backlog backlog(1000);
+  for (const RoomId room : {1, 2}) backlog.add(mailing(tick_of(room, 1)));
+  EXPECT_EQ(backlog.take_save_requests(start).rooms.size(), 2U);
+  backlog.add(saved_at(1, 1, 10'000));
+  backlog.add(saved_at(2, 1, 5'000'000));
+
+  for (const RoomId room : {1, 2}) backlog.add(mailing(tick_of(room, 2)));
+  const Backlog::SaveRequests requests = backlog.take_save_requests(start + 50ms);
+  EXPECT_EQ(requests.rooms, std::vector<RoomId>{1});
+  EXPECT_EQ(requests.next, start + 500ms);
+  EXPECT_EQ(backlog.take_save_requests(requests.next).rooms, std::vector<RoomId>{2});
 }
 
 TEST(Backlog, ARoomIsAskedForOneCheckpointForEachCommit) {
@@ -130,7 +163,7 @@ TEST(Backlog, ARoomIsAskedForOneCheckpointForEachCommit) {
   backlog.add(mailing(tick_of(1, 3, 10)));
   EXPECT_TRUE(take_all(backlog).empty());
   EXPECT_EQ(backlog.progress().at(0).tick, 1);
-  EXPECT_EQ(backlog.take_rooms_to_save(), std::vector<RoomId>{1});
+  EXPECT_EQ(backlog.take_save_requests(start).rooms, std::vector<RoomId>{1});
 
   backlog.add(saved_at(1, 3));
   backlog.add(mailing(tick_of(1, 4, 10)));
@@ -160,13 +193,14 @@ TEST(Backlog, AServiceThatFailsStoresNothingPastItsLastCheckpoint) {
   EXPECT_EQ(stored.consequences.size(), 1U);
 }
 
-TEST(Backlog, OnlyTheLastDataOfEachStayIsKept) {
+TEST(Backlog, OnlyTheLastDataOfEachVisitIsKept) {
   Backlog backlog(1000);
   for (std::uint8_t tick = 1; tick <= 3; ++tick) {
     RoomRecord record = tick_of(1, tick);
     record.consequences = {room::DataChange{{{}, "ann", tick / 3}, {{tick}}}};
     backlog.add(std::move(record));
   }
+  backlog.add(saved_at(1, 3));
   const RoomRecord stored = take_all(backlog).at(0);
   ASSERT_EQ(stored.consequences.size(), 2U);
   EXPECT_EQ(std::get<room::DataChange>(stored.consequences[0]).data, Value{{2}});

@@ -1,5 +1,6 @@
 #include "store/sql/histories.hpp"
 
+#include "store/checkpoint_deltas.hpp"
 #include "store/sql/contents.hpp"
 #include "store/sql/leases.hpp"
 #include "store/sql/rooms.hpp"
@@ -7,6 +8,21 @@
 
 namespace troupe::store {
 namespace {
+
+// Gives two columns for a row of `checkpoints AS own`: its state, and the base of that if it is a
+// delta. $2 must be empty bytes.
+constexpr const char* state_and_base = R"(state, CASE WHEN is_delta = 0 THEN $2 ELSE coalesce(
+    (SELECT state FROM checkpoints WHERE room = own.room AND is_interim = 0
+     ORDER BY tick DESC LIMIT 1), $2) END)";
+
+/// Reads the columns of `state_and_base`. A damaged delta is returned as it is. It then fails like
+/// any checkpoint that cannot be read, which harms no other room.
+Bytes read_state(Row& row) {
+  Bytes state = row.bytes();
+  const Bytes base = row.bytes();
+  if (base.empty()) return state;
+  return apply_delta(base, state).value_or(std::move(state));
+}
 
 void trim_history(Database& db, RoomId room, Tick keep_from) {
   db.execute(R"(DELETE FROM checkpoints WHERE room = $1
@@ -67,7 +83,7 @@ void write_histories(Database& db, std::span<const RoomRecord> records) {
         db.execute("DELETE FROM journal WHERE room = $1 AND last_tick > $2", {room, each.tick});
       }
       checkpoints.insert(checkpoints.end(), {room, each.tick, each.content, each.follows_gap,
-                                             each.is_interim, each.state});
+                                             each.is_interim, each.is_delta, each.state});
     }
     // A row without inputs still makes a takeover replay the tick that had the consequences.
     if (record.journal.empty() && record.consequences.empty()) continue;
@@ -77,8 +93,9 @@ void write_histories(Database& db, std::span<const RoomRecord> records) {
     db.execute("DELETE FROM checkpoints WHERE room = ANY($1) AND is_interim = 1",
                {list_of(with_checkpoints)});
   }
-  db.insert("INSERT INTO checkpoints (room, tick, content, follows_gap, is_interim, state)",
-            checkpoints, 6,
+  db.insert(
+      "INSERT INTO checkpoints (room, tick, content, follows_gap, is_interim, is_delta, state)",
+            checkpoints, 7,
             R"(ON CONFLICT (room, tick) DO UPDATE SET state = excluded.state,
                follows_gap = checkpoints.follows_gap | excluded.follows_gap)");
   db.insert("INSERT INTO journal (room, last_tick, inputs)", journals, 3,
@@ -104,17 +121,18 @@ std::map<RoomId, StoredRoom> read_rooms(Database& db, const std::set<RoomId>& ro
   const Argument ids = list_of(rooms);
   select_rows<Room>(db, "id = ANY($1)", {ids},
                     [&](const Room& room) { stored[room.id] = {room, room.content}; });
-  db.select(R"(
-    SELECT room, tick, content, state, coalesce(
+  static const std::string last_checkpoints = fmt::format(R"(
+    SELECT room, tick, content, {}, coalesce(
       (SELECT last_tick FROM journal WHERE room = own.room ORDER BY last_tick DESC LIMIT 1), 0)
     FROM checkpoints AS own WHERE room = ANY($1)
     AND tick = (SELECT tick FROM checkpoints WHERE room = own.room ORDER BY tick DESC LIMIT 1))",
-            {ids}, [&](Row& row) {
+      state_and_base);
+  db.select(last_checkpoints, {ids, Bytes()}, [&](Row& row) {
               const auto found = stored.find(row.number());
               if (found == stored.end()) return;
               const Tick tick = row.number();
               found->second.content = row.text();
-              found->second.checkpoint = row.bytes();
+              found->second.checkpoint = read_state(row);
               if (row.number() > tick) with_journal[found->first] = tick;
             });
   select_players(db, ids, stored);
@@ -134,6 +152,14 @@ std::map<RoomId, StoredRoom> read_rooms(Database& db, const std::set<RoomId>& ro
   }
   db.sync();
   return stored;
+}
+
+std::optional<Bytes> read_last_checkpoint(Database& db, RoomId room) {
+  static const std::string sql = fmt::format(
+      "SELECT {} FROM checkpoints AS own WHERE room = $1 ORDER BY tick DESC LIMIT 1",
+      state_and_base);
+  auto row = db.first(sql, {room, Bytes()});
+  return row ? std::optional(read_state(*row)) : std::nullopt;
 }
 
 std::optional<Tick> last_stored_tick(Database& db, RoomId id) {
@@ -156,11 +182,12 @@ std::optional<room::History> read_history(Database& db, RoomId room) {
     history = {.room = room, .last_tick = *last_tick};
     select_journal(db, room, -1, history->journal, history->last_tick);
     std::set<std::string> hashes;
-    for (Row& row : db.query(
-             "SELECT content, state, follows_gap FROM checkpoints WHERE room = $1 ORDER BY tick",
-             {room})) {
+    static const std::string checkpoints = fmt::format(
+        "SELECT content, {}, follows_gap FROM checkpoints AS own WHERE room = $1 ORDER BY tick",
+        state_and_base);
+    for (Row& row : db.query(checkpoints, {room, Bytes()})) {
       hashes.insert(row.text());
-      history->checkpoints.push_back({row.bytes(), row.number<bool>()});
+      history->checkpoints.push_back({read_state(row), row.number<bool>()});
     }
     for (const auto& hash : hashes) history->contents.push_back(read_content(db, hash).value());
   }

@@ -39,6 +39,8 @@ void try_journal(Database& db, NodeId node, Tick tick);
 /// call it after begin_reading().
 std::map<RoomId, StoredRoom> read_rooms(Database& db, const std::set<RoomId>& rooms);
 
+std::optional<Bytes> read_last_checkpoint(Database& db, RoomId room);
+
 /// How far a running, a sleeping or an ended room had come at its node's last periodic commit.
 std::optional<Tick> last_stored_tick(Database& db, RoomId room);
 

@@ -18,7 +18,8 @@ void JournalWriter::store_everything_soon(std::chrono::steady_clock::time_point 
 JournalWriter::Result JournalWriter::write(Connection& connection, const RoomPolicy& policy) {
   if (batches_.empty()) {
     Batch& batch = batches_.emplace_back(Batch{backlog_.take()});
-    is_progress_due_ |= backlog_.take_setback();
+    for (RoomRecord& record : batch.records) deltas_.encode(record);
+    is_progress_due_ |= backlog_.take_progress_correction();
     if (std::exchange(is_progress_due_, false)) batch.progress = backlog_.progress();
   }
   Batch& batch = batches_.front();
@@ -31,7 +32,9 @@ JournalWriter::Result JournalWriter::write(Connection& connection, const RoomPol
       if (record.ending) backlog_.add({record.progress, record.epoch});
     }
     for (const CommitReceipt& receipt : result.receipts) {
-      if (receipt.ending == CommitReceipt::Ending::done) backlog_.forget(receipt.room);
+      if (receipt.ending != CommitReceipt::Ending::done) continue;
+      backlog_.forget(receipt.room);
+      deltas_.forget(receipt.room);
     }
     if (rejection_) {
       spdlog::error("room {} has failed: {}", result.receipts.front().room, *rejection_);
@@ -43,7 +46,7 @@ JournalWriter::Result JournalWriter::write(Connection& connection, const RoomPol
     if (rejection_ || batch.records.empty()) result.outcome = Outcome::away;
     narrow_down(connection.failure());
   }
-  if (result.outcome == Outcome::away) result.receipts = cancel_handovers();
+  if (result.outcome == Outcome::away) result.receipts = cancel_moves();
   return result;
 }
 
@@ -91,13 +94,13 @@ void JournalWriter::narrow_down(const std::string& failure) {
   batches_.push_front(std::move(half));
 }
 
-// A room must not stand still for as long as the database is away. Only one whose handover may have
+// A room must not stand still for as long as the database is away. Only one whose move may have
 // been stored has to.
-std::vector<CommitReceipt> JournalWriter::cancel_handovers() {
-  std::vector<RoomId> rooms = backlog_.cancel_handovers();
+std::vector<CommitReceipt> JournalWriter::cancel_moves() {
+  std::vector<RoomId> rooms = backlog_.cancel_moves();
   for (Batch& batch : batches_) {
     for (RoomRecord& record : batch.records) {
-      if (!batch.number_in_doubt && record.cancel_handover()) rooms.push_back(record.progress.room);
+      if (!batch.number_in_doubt && record.cancel_move()) rooms.push_back(record.progress.room);
     }
   }
   std::vector<CommitReceipt> receipts;

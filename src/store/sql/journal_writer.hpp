@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "store/backlog.hpp"
+#include "store/checkpoint_deltas.hpp"
 #include "store/sql/connection.hpp"
 
 namespace troupe::store {
@@ -43,10 +44,11 @@ class JournalWriter {
 
   void write_batch(Database& db, Batch& batch, const RoomPolicy& policy);
   void narrow_down(const std::string& failure);
-  std::vector<CommitReceipt> cancel_handovers();
+  std::vector<CommitReceipt> cancel_moves();
 
   NodeId node_;
   Backlog backlog_;
+  CheckpointDeltas deltas_;
   SpareIds spare_ids_;
   bool is_progress_due_ = false;
 

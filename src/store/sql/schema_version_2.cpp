@@ -134,6 +134,7 @@ void add_mail_and_services(Database& db) {
            "CREATE INDEX services_by_waking ON services (wakes_at) WHERE wakes_at <> 0",
            "ALTER TABLE rooms ADD COLUMN is_service BIGINT NOT NULL DEFAULT 0",
            "ALTER TABLE checkpoints ADD COLUMN is_interim BIGINT NOT NULL DEFAULT 0",
+           "ALTER TABLE checkpoints ADD COLUMN is_delta BIGINT NOT NULL DEFAULT 0",
            "ALTER TABLE accounts ADD COLUMN stale_stay BIGINT NOT NULL DEFAULT 0",
            "ALTER TABLE accounts ADD COLUMN replaced_stay BIGINT NOT NULL DEFAULT 0"}) {
     db.execute(sql);

@@ -1,5 +1,6 @@
 #include "store/sql/services.hpp"
 
+#include "store/sql/histories.hpp"
 #include "store/sql/tables.hpp"
 
 namespace troupe::store {
@@ -29,7 +30,8 @@ std::map<RoomId, ServiceSize> measure_services(Database& db, const std::set<Room
   std::map<RoomId, ServiceSize> sizes;
   for (Row& row : db.query(R"(
          SELECT room, coalesce((SELECT CAST(length(state) AS BIGINT) FROM checkpoints
-                                WHERE room = services.room ORDER BY tick DESC LIMIT 1), 0),
+                                WHERE room = services.room AND is_delta = 0
+                                ORDER BY tick DESC LIMIT 1), 0),
                 (SELECT count(*) FROM inbox WHERE room = services.room)
          FROM services WHERE room = ANY($1))",
                            {list_of(rooms)})) {
@@ -50,11 +52,8 @@ std::set<RoomId> list_due_services(Database& db, std::int64_t now, std::int64_t 
 }
 
 std::optional<Bytes> read_sleeping_service(Database& db, RoomId room) {
-  auto row = db.first(R"(SELECT state FROM checkpoints
-                         WHERE room = (SELECT room FROM services WHERE room = $1)
-                         ORDER BY tick DESC LIMIT 1)",
-                      {room});
-  return row ? std::optional(row->bytes()) : std::nullopt;
+  if (!db.first("SELECT room FROM services WHERE room = $1", {room})) return std::nullopt;
+  return read_last_checkpoint(db, room);
 }
 
 }  // namespace troupe::store
