@@ -24,7 +24,7 @@ class Calls final : public DatabaseActor<Calls, CallsActor> {
     if (store::blueprint_at(request.address, *view()->content, node().kinds) == nullptr) {
       return tell(request.session, CallReply{request.request, reason::no_such_service});
     }
-    if (connection().is_away()) {
+    if (connection().is_unavailable()) {
       tell(request.session, CallReply{request.request, reason::store_unavailable});
       return work_at(Clock::now() + store::commit_interval);
     }
@@ -44,7 +44,8 @@ class Calls final : public DatabaseActor<Calls, CallsActor> {
     }
     end(command.number, std::move(ending));
     finished_commands_.push_back(command.id);
-    work_at(Clock::now() + (connection().is_away() ? store::commit_interval : cleanup_delay));
+    work_at(Clock::now() +
+            (connection().is_unavailable() ? store::commit_interval : cleanup_delay));
   }
 
   void on(ViewChanged& change) {
@@ -53,18 +54,19 @@ class Calls final : public DatabaseActor<Calls, CallsActor> {
   }
 
   void on(Alarm) {
-    if (!unsent_.empty() || !finished_commands_.empty() || connection().is_away()) store_batch();
+    if (!unsent_.empty() || !finished_commands_.empty() || connection().is_unavailable())
+      store_batch();
     const auto now = Clock::now();
     while (!unsent_.empty() &&
            now - open_.at(unsent_.front().number).since > longest_wait_to_store) {
       refuse_oldest(reason::store_unavailable);
     }
-    while (!open_.empty() && now - open_.begin()->second.since >= patience()) {
+    while (!open_.empty() && now - open_.begin()->second.since >= answer_timeout()) {
       end(open_.begin()->first, {.refusal = reason::outcome_unknown});
     }
     node().metrics.calls_waiting.Set(static_cast<double>(open_.size()));
     if (!unsent_.empty()) work_soon();
-    if (!open_.empty() || !finished_commands_.empty() || connection().is_away())
+    if (!open_.empty() || !finished_commands_.empty() || connection().is_unavailable())
       work_at(now + store::commit_interval);
   }
 
@@ -87,13 +89,15 @@ class Calls final : public DatabaseActor<Calls, CallsActor> {
   };
 
   /// It outlasts the takeover of a service (10 s).
-  Clock::duration patience() const { return settings().timing.lease + std::chrono::seconds(7); }
+  Clock::duration answer_timeout() const {
+    return settings().timing.lease + std::chrono::seconds(7);
+  }
 
   void store_batch() {
     const std::size_t count = std::min(unsent_.size(), calls_at_once);
     std::vector<const char*> refusals;  // It is filled just before the commit is sent.
     std::set<NodeId> nodes_to_notify;
-    const store::Outcome outcome = attempt([&](store::Database& db) {
+    const store::AttemptResult outcome = attempt([&](store::Database& db) {
       store::NeededRows needs;
       for (std::size_t i = 0; i < count; ++i) {
         needs.services.insert(unsent_[i].address);
@@ -108,20 +112,20 @@ class Calls final : public DatabaseActor<Calls, CallsActor> {
             post_call(tx.rows, address, call, {self, number}, policy_with(placement_)));
       }
       nodes_to_notify = tx.rows.nodes_to_notify();
-      connection().is_away() ? tx.commit() : tx.commit_if_changed();
+      connection().is_unavailable() ? tx.commit() : tx.commit_if_changed();
     });
-    if (outcome == store::Outcome::conflict) return;
+    if (outcome == store::AttemptResult::conflict) return;
 
     // A commit in doubt is not repeated. If it was stored, the answers will come.
-    if (outcome == store::Outcome::done || outcome == store::Outcome::away) {
+    if (outcome == store::AttemptResult::done || outcome == store::AttemptResult::unavailable) {
       for (const char* refusal : refusals)
         refusal != nullptr ? refuse_oldest(refusal) : unsent_.pop_front();
     }
-    if (outcome == store::Outcome::done) {
+    if (outcome == store::AttemptResult::done) {
       finished_commands_.clear();
-      return nudge(nodes_to_notify);
+      return notify(nodes_to_notify);
     }
-    if (outcome == store::Outcome::rejected) {
+    if (outcome == store::AttemptResult::rejected) {
       spdlog::error("the database rejects calls: {}", connection().failure());
     }
     while (!unsent_.empty()) refuse_oldest(reason::store_unavailable);
@@ -144,7 +148,7 @@ class Calls final : public DatabaseActor<Calls, CallsActor> {
   std::int64_t last_number_ = 0;
   std::vector<store::CommandId> finished_commands_;
   store::SpareIds spare_ids_;
-  store::Placement placement_;
+  store::Placement placement_{store::Placement::Placers::every_gateway};
 };
 
 }  // namespace

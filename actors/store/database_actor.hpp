@@ -61,22 +61,23 @@ class DatabaseActor : public LoopActor<Self, Interface> {
   /// Commits unless nothing has changed. After an outage it commits even then, because only a write
   /// shows that the database is available again.
   void commit(store::Transaction& tx) const {
-    connection_->is_away() ? tx.commit() : tx.commit_if_changed();
+    connection_->is_unavailable() ? tx.commit() : tx.commit_if_changed();
   }
 
   /// Runs `work` on the connection, and tells the shard if this node turns out to be marked dead.
-  store::Outcome attempt(const std::function<void(store::Database&)>& work) {
+  store::AttemptResult attempt(const std::function<void(store::Database&)>& work) {
     return note(connection_->attempt(work));
   }
 
-  store::Outcome note(store::Outcome outcome) {
+  store::AttemptResult note(store::AttemptResult outcome) {
     last_worked_ = Clock::now();
-    if (outcome == store::Outcome::fenced) tell(this->node().shard, NodeFenced{view_->self.id});
+    if (outcome == store::AttemptResult::fenced)
+      tell(this->node().shard, NodeFenced{view_->self.id});
     return outcome;
   }
 
   /// Call it once the commit that has news for these nodes is stored.
-  void nudge(const std::set<NodeId>& nodes) const {
+  void notify(const std::set<NodeId>& nodes) const {
     for (const NodeId id : nodes) {
       id == view_->self.id ? tell(this->node().reader, InboxChanged{id})
                            : tell(this->node().shard, InboxChanged{id});

@@ -20,7 +20,7 @@ class Joins final : public DatabaseActor<Joins, JoinsActor> {
 
   void on(ReserveRequest& request) {
     joins_.push_back({std::move(request)});
-    connection().is_away() ? refuse_all() : work_soon();
+    connection().is_unavailable() ? refuse_all() : work_soon();
   }
 
   void on(ViewChanged& change) {
@@ -29,15 +29,17 @@ class Joins final : public DatabaseActor<Joins, JoinsActor> {
   }
 
   void on(Alarm) {
-    if (joins_.empty() && !connection().is_away()) return;
+    if (joins_.empty() && !connection().is_unavailable()) return;
     Results results(std::min(joins_.size(), limit_.current()));
-    const store::Outcome outcome = attempt([&](store::Database& db) { write(db, results); });
+    const store::AttemptResult outcome = attempt([&](store::Database& db) { write(db, results); });
     // The commit may have been stored all the same. A refused session looks its seat up.
-    if (outcome == store::Outcome::away || outcome == store::Outcome::fenced) return refuse_all();
-    if (outcome == store::Outcome::done) finish(results);
-    if (outcome == store::Outcome::conflict) refuse_older_than(Clock::now() - max_request_wait);
-    if (outcome == store::Outcome::rejected) narrow_down(results.size());
-    if (outcome == store::Outcome::conflict || !joins_.empty()) work_soon();
+    if (outcome == store::AttemptResult::unavailable || outcome == store::AttemptResult::fenced)
+      return refuse_all();
+    if (outcome == store::AttemptResult::done) finish(results);
+    if (outcome == store::AttemptResult::conflict)
+      refuse_older_than(Clock::now() - max_request_wait);
+    if (outcome == store::AttemptResult::rejected) narrow_down(results.size());
+    if (outcome == store::AttemptResult::conflict || !joins_.empty()) work_soon();
   }
 
  private:
@@ -98,7 +100,7 @@ class Joins final : public DatabaseActor<Joins, JoinsActor> {
   std::deque<Join> joins_;
   BatchLimit limit_{500};
   store::SpareIds spare_ids_;
-  store::Placement placement_;
+  store::Placement placement_{store::Placement::Placers::every_gateway};
 };
 
 }  // namespace

@@ -63,32 +63,33 @@ class Journal final : public DatabaseActor<Journal, JournalActor> {
       next_periodic_ = Clock::now() + store::commit_interval;
       writer_.store_everything_soon(Clock::now());
     }
-    const store::Outcome outcome = writer_.has_work() ? write() : store::Outcome::done;
+    const store::AttemptResult outcome = writer_.has_work() ? write() : store::AttemptResult::done;
     if (is_periodic) report();
     if (can_store_) ask_for_interim_checkpoints();
-    const bool must_back_off = outcome == store::Outcome::away || outcome == store::Outcome::fenced;
+    const bool must_back_off =
+        outcome == store::AttemptResult::unavailable || outcome == store::AttemptResult::fenced;
     if (writer_.has_work() && !must_back_off) work_soon();
     work_at(std::max(next_periodic_, Clock::now() + std::chrono::milliseconds(1)));
   }
 
  private:
-  store::Outcome write() {
+  store::AttemptResult write() {
     const auto began = Clock::now();
     auto [outcome, receipts, nodes_to_notify] =
         writer_.write(connection(), policy_with(placement_));
     note(outcome);
-    has_stored_a_room_ |= outcome == store::Outcome::done && !receipts.empty();
+    has_stored_a_room_ |= outcome == store::AttemptResult::done && !receipts.empty();
     for (store::CommitReceipt& receipt : receipts) {
       if (receipt.taken >= many_items) nodes_to_notify.insert(view()->self.id);
       pass_on(std::move(receipt));
     }
-    nudge(nodes_to_notify);
+    notify(nodes_to_notify);
 
     // Waiting for another's lock is not this node's fault, so it is no reason to give up rooms.
-    if (outcome == store::Outcome::done) last_stored_ = Clock::now();
-    if (outcome != store::Outcome::fenced && outcome != store::Outcome::rejected)
-      can_store_ = outcome != store::Outcome::away;
-    const bool is_up = can_store_ && outcome != store::Outcome::fenced &&
+    if (outcome == store::AttemptResult::done) last_stored_ = Clock::now();
+    if (outcome != store::AttemptResult::fenced && outcome != store::AttemptResult::rejected)
+      can_store_ = outcome != store::AttemptResult::unavailable;
+    const bool is_up = can_store_ && outcome != store::AttemptResult::fenced &&
                        Clock::now() - last_stored_ < settings().timing.reservation();
     Metrics& metrics = node().metrics;
     metrics.is_store_up.Set(is_up ? 1 : 0);

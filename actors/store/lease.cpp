@@ -4,11 +4,12 @@
 #include "actors/store/database_actor.hpp"
 #include "store/failure_detector.hpp"
 #include "store/sql/nodes.hpp"
+#include "store/write_failure_watch.hpp"
 
 namespace troupe::actors {
 namespace {
 
-constexpr std::size_t most_missing_rules = 32;
+constexpr std::size_t max_missing_rules = 32;
 
 class Lease final : public DatabaseActor<Lease, LeaseActor> {
  public:
@@ -37,7 +38,7 @@ class Lease final : public DatabaseActor<Lease, LeaseActor> {
     if (std::ranges::count(known, missing.rules) > 0) return;
     spdlog::error("content {} names rules that this program lacks, so its {} rooms run elsewhere",
                   missing.rules.content, missing.rules.kind);
-    if (known.size() == most_missing_rules) known.erase(known.begin());
+    if (known.size() == max_missing_rules) known.erase(known.begin());
     known.push_back(missing.rules);
   }
 
@@ -61,15 +62,15 @@ class Lease final : public DatabaseActor<Lease, LeaseActor> {
   void on(Alarm) {
     if (has_left_) return;
     const auto began = Clock::now();
-    const auto interval = settings().timing.beat();
-    is_leaving_ ? leave() : beat(began);
+    const auto interval = settings().timing.heartbeat_interval();
+    is_leaving_ ? leave() : heartbeat(began);
     work_at(std::max(began + interval, Clock::now() + interval / 10));
   }
 
  private:
-  void beat(Clock::time_point began) {
+  void heartbeat(Clock::time_point began) {
     store::Membership cluster;
-    const store::Outcome outcome = attempt([&](store::Database& db) {
+    const store::AttemptResult outcome = attempt([&](store::Database& db) {
       update_report();
       if (self_.id == 0) rejoin(db);
       if (is_stopping_ && self_.state != store::NodeState::stopping) {
@@ -77,13 +78,13 @@ class Lease final : public DatabaseActor<Lease, LeaseActor> {
         set_node_state(db, self_.id, store::NodeState::stopping);
         db.commit();
       }
-      cluster = store::beat(db, self_.id, self_.report);
+      cluster = store::send_heartbeat(db, self_.id, self_.report);
     });
-    if (outcome != store::Outcome::done) return note_missed_beat(outcome);
+    if (outcome != store::AttemptResult::done) return note_missed_heartbeat(outcome);
 
     const auto own = std::ranges::find(cluster.nodes, self_.id, &store::Node::id);
     if (own == cluster.nodes.end()) return end_generation();
-    self_.beat = own->beat;
+    self_.lease_counter = own->lease_counter;
     self_.state = self_.report.state = own->state;
     database_clock_ = {cluster.now, Clock::now()};
     for (Loop* loop : node().game_loops)
@@ -94,7 +95,10 @@ class Lease final : public DatabaseActor<Lease, LeaseActor> {
         std::erase_if(cluster.nodes, [&](const store::Node& each) { return each.id == dead.id; });
       }
     }
-    if (must_give_up_rooms(cluster.nodes)) return give_up_rooms();
+    const bool is_failing = !journal_.can_store && node().metrics.rooms.Value() > 0;
+    if (write_failures_.must_give_up(self_.id, is_failing, cluster.nodes, Clock::now())) {
+      return give_up_rooms();
+    }
     announce(std::move(cluster));
   }
 
@@ -104,10 +108,10 @@ class Lease final : public DatabaseActor<Lease, LeaseActor> {
                                 : on(RejoinCluster{self_.id});
   }
 
-  void note_missed_beat(store::Outcome outcome) {
+  void note_missed_heartbeat(store::AttemptResult outcome) {
     detector_.restart();
-    failing_alone_since_.reset();
-    if (outcome == store::Outcome::rejected && last_failure_ != connection().failure()) {
+    write_failures_.restart();
+    if (outcome == store::AttemptResult::rejected && last_failure_ != connection().failure()) {
       last_failure_ = connection().failure();
       spdlog::error("this node cannot renew its lease: {}", last_failure_);
     }
@@ -115,7 +119,6 @@ class Lease final : public DatabaseActor<Lease, LeaseActor> {
 
   void rejoin(store::Database& db) {
     self_ = register_node(db, self_);
-    failing_alone_since_.reset();  // That was the last generation, which may have been paused.
     spdlog::info("rejoined the cluster as generation {}", self_.generation);
   }
 
@@ -130,26 +133,10 @@ class Lease final : public DatabaseActor<Lease, LeaseActor> {
     return is_dead;
   }
 
-  /// Whether for a whole lease this node could not store its rooms while another could. Rooms are
-  /// not given back to a node that gave up, or a fault that all share would pass them round.
-  bool must_give_up_rooms(const std::vector<store::Node>& nodes) {
-    const auto can_take_over = [&](const store::Node& other) {
-      return other.id != self_.id && other.takes_rooms() && !other.is_late &&
-             other.report.can_store && !other.report.has_given_up;
-    };
-    if (journal_.can_store || node().metrics.rooms.Value() == 0 ||
-        std::ranges::none_of(nodes, can_take_over)) {
-      failing_alone_since_.reset();
-      return false;
-    }
-    if (!failing_alone_since_) failing_alone_since_ = Clock::now();
-    return Clock::now() - *failing_alone_since_ >= settings().timing.lease;
-  }
-
   void give_up_rooms() {
     spdlog::error("this node cannot store its rooms while others can, so it gives them up");
     self_.report.has_given_up = true;
-    failing_alone_since_.reset();
+    write_failures_.restart();
     attempt(
         [&](store::Database& db) { mark_node_dead(db, self_, store::DeathCause::cannot_store); });
     work_soon();
@@ -157,7 +144,7 @@ class Lease final : public DatabaseActor<Lease, LeaseActor> {
 
   void leave() {
     const auto outcome = attempt([&](store::Database& db) { mark_self_dead(db, self_.id); });
-    has_left_ = outcome == store::Outcome::done;
+    has_left_ = outcome == store::AttemptResult::done;
     if (has_left_) node().on_left();
   }
 
@@ -202,7 +189,7 @@ class Lease final : public DatabaseActor<Lease, LeaseActor> {
   content::SharedBundle content_ = view()->content;
   JournalStatus journal_;
   store::FailureDetector detector_{settings().timing};
-  std::optional<Clock::time_point> failing_alone_since_;
+  store::WriteFailureWatch write_failures_{settings().timing};
   std::string last_failure_;
 
   /// The last reading of the database's clock, and when it was taken.

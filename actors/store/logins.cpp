@@ -56,16 +56,19 @@ class Logins final : public DatabaseActor<Logins, LoginsActor> {
 
   void on(Alarm) {
     Batch batch;
-    const store::Outcome outcome = attempt([&](store::Database& db) {
+    const store::AttemptResult outcome = attempt([&](store::Database& db) {
       refuse_false_resumes(db);
       batch = next_batch();
       write(db, batch);
     });
-    if (outcome == store::Outcome::away || outcome == store::Outcome::fenced) return give_up(batch);
-    if (outcome == store::Outcome::done) finish(batch);
-    if (outcome == store::Outcome::conflict) refuse_older_than(Clock::now() - max_request_wait);
-    if (outcome == store::Outcome::rejected) narrow_down(batch);
-    if (outcome == store::Outcome::conflict || !logins_.empty() || !logouts_.empty()) work_soon();
+    if (outcome == store::AttemptResult::unavailable || outcome == store::AttemptResult::fenced)
+      return give_up(batch);
+    if (outcome == store::AttemptResult::done) finish(batch);
+    if (outcome == store::AttemptResult::conflict)
+      refuse_older_than(Clock::now() - max_request_wait);
+    if (outcome == store::AttemptResult::rejected) narrow_down(batch);
+    if (outcome == store::AttemptResult::conflict || !logins_.empty() || !logouts_.empty())
+      work_soon();
   }
 
  private:
@@ -80,7 +83,7 @@ class Logins final : public DatabaseActor<Logins, LoginsActor> {
     std::size_t size() const { return logouts + logins.size(); }
   };
 
-  void work_unless_unavailable() { connection().is_away() ? refuse_all() : work_soon(); }
+  void work_unless_unavailable() { connection().is_unavailable() ? refuse_all() : work_soon(); }
 
   // Anyone can send a resume, so one with a wrong secret must cost no lock and no write.
   void refuse_false_resumes(store::Database& db) {
@@ -112,9 +115,11 @@ class Logins final : public DatabaseActor<Logins, LoginsActor> {
   }
 
   void write(store::Database& db, Batch& batch) {
-    if (batch.size() == 0 && finished_commands_.empty() && !connection().is_away()) return;
+    if (batch.size() == 0 && finished_commands_.empty() && !connection().is_unavailable()) return;
     store::NeededRows needs{.logins = batch.logins.size()};
-    for (std::size_t i = 0; i < batch.logouts; ++i) needs.accounts.insert(logouts_[i].account);
+    for (std::size_t i = 0; i < batch.logouts; ++i) {
+      needs.accounts_without_balances.insert(logouts_[i].account);
+    }
     for (std::size_t i = 0; i < batch.logins.size(); ++i) {
       needs.accounts.insert(logins_[i].credentials.account);
     }

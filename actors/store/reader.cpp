@@ -14,11 +14,11 @@ constexpr std::size_t reads_at_once = 500;
 constexpr std::size_t pages_at_once = 50;
 constexpr std::int64_t rooms_per_page = 200;
 constexpr std::chrono::milliseconds owner_poll{20};
-constexpr std::chrono::seconds owner_patience{1};
+constexpr std::chrono::seconds owner_timeout{1};
 
 template <class Request>
-std::vector<Request> take_oldest(std::deque<Request>& queue, std::size_t most) {
-  const auto end = queue.begin() + static_cast<std::ptrdiff_t>(std::min(queue.size(), most));
+std::vector<Request> take_oldest(std::deque<Request>& queue, std::size_t max) {
+  const auto end = queue.begin() + static_cast<std::ptrdiff_t>(std::min(queue.size(), max));
   std::vector<Request> taken(std::make_move_iterator(queue.begin()), std::make_move_iterator(end));
   queue.erase(queue.begin(), end);
   return taken;
@@ -80,11 +80,11 @@ class Reader final : public DatabaseActor<Reader, ReaderActor> {
   /// After one failure, the rest of the turn's questions do not wait for another.
   bool read(const std::function<void(store::Database&)>& queries) {
     if (has_failed_) return false;
-    const store::Outcome outcome = attempt(queries);
-    has_failed_ = outcome == store::Outcome::away;
-    if (outcome == store::Outcome::rejected)
+    const store::AttemptResult outcome = attempt(queries);
+    has_failed_ = outcome == store::AttemptResult::unavailable;
+    if (outcome == store::AttemptResult::rejected)
       spdlog::error("a read has failed: {}", connection().failure());
-    return outcome == store::Outcome::done;
+    return outcome == store::AttemptResult::done;
   }
 
   void open_rooms() {
@@ -125,7 +125,7 @@ class Reader final : public DatabaseActor<Reader, ReaderActor> {
       if (std::ranges::count(view()->nodes, owners[room], &store::Node::id) > 0)
         answer.owner = owners[room];
       const bool is_over =
-          answer.owner != 0 || answer.has_ended || !has_read || now - search.since > owner_patience;
+          answer.owner != 0 || answer.has_ended || !has_read || now - search.since > owner_timeout;
       if (!is_over) return false;
       for (const SessionActor& session : search.sessions) tell(session, answer);
       return true;

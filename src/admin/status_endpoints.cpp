@@ -3,11 +3,11 @@
 #include "admin/endpoint.hpp"
 #include "admin/health.hpp"
 #include "core/text.hpp"
+#include "store/sql/account_locks.hpp"
 #include "store/sql/accounts.hpp"
 #include "store/sql/contents.hpp"
 #include "store/sql/nodes.hpp"
 #include "store/sql/rooms.hpp"
-#include "store/sql/table_locks.hpp"
 
 namespace troupe::admin {
 namespace {
@@ -76,9 +76,10 @@ Json get_status(const ApiRequest& request) {
   status["rooms_without_node"] = occupancy[0].rooms;
   status["dead_nodes"] = describe_dead_nodes(db, nodes);
   status["warnings"] = warnings_about(nodes, request.settings.node_name, now);
-  for (const std::string& table : store::locked_account_tables(db)) {
-    status["warnings"].push_back(fmt::format(
-        "A client of the database has locked the table {}, which holds up logins.", table));
+  for (const auto& [table, is_whole_table] : store::find_account_locks(db)) {
+    status["warnings"].push_back(
+        fmt::format("A client of the database has locked {}the table {}, which holds up logins.",
+                    is_whole_table ? "" : "rows of ", table));
   }
   status["served_by"] = request.settings.node_name;
   status["now"] = now;

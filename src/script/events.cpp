@@ -46,7 +46,7 @@ class EventWriter {
         },
         [&](const room::Detach&) { add("disconnect", {{"who", name_of(input.player)}}); },
         [&](const room::SwitchContent& next) { add("reload", {{"content", next.hash}}); },
-        [&](const room::InboxItem& item) { add_inbox_item(item); },
+        [&](const room::InboxItem& item) { post_item(item); },
         [](const auto&) {}};
     std::visit(write, input.what);
   }
@@ -112,7 +112,7 @@ class EventWriter {
     }
   }
 
-  void add_inbox_item(const room::InboxItem& item) {
+  void post_item(const room::InboxItem& item) {
     const Overloaded write{
         [&](const room::ReceivedMail& mail) {
           add_message("received", {{"from", text_or_null(mail.from)}}, mail.message);

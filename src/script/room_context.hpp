@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "lua/change_tracker.hpp"
+#include "room/shortest_tick.hpp"
 #include "script/table_backup.hpp"
 #include "script/timers.hpp"
 #include "troupe/kind.hpp"
@@ -14,8 +15,7 @@ namespace troupe::script {
 inline constexpr std::string_view script_kind_name = "script";
 inline constexpr std::string_view service_kind_name = "service";
 
-/// The tick of a service, and of a scripted room that has no `tick` handler.
-inline constexpr TickLength shortest_tick{10};
+using room::shortest_tick;
 
 /// The largest size that each of a room's tables may have when it is saved.
 namespace limit {

@@ -27,14 +27,15 @@ struct Account {
   std::int64_t visit = 0;  ///< Rises with each seat that it is given.
   bool has_entered = false;
 
-  /// The seat that it holds besides `room`. Until it leaves `room`, that is its destination. From
-  /// then until it has entered, it is the room that it left, to which it may have to go back.
-  RoomId other_room = 0;
+  // While it travels, it holds a seat in one of these rooms too.
+  RoomId next_room = 0;      ///< Where it is going, until it has left `room`.
+  RoomId previous_room = 0;  ///< Where it came from and can go back, until it has entered `room`.
 
   /// Not 0 while it holds a seat that it has not entered. The time only tells one reservation from
   /// the next: ReservationWatch decides when one has lasted too long.
   std::int64_t reserved_at = 0;
-  bool has_long_hold = false;  ///< The player may be in combat, or need a resume, before it enters.
+  bool has_long_reservation =
+      false;  ///< The player may be in combat, or need a resume, before it enters.
 
   /// The room that a game has opened for it, until it has entered there or that seat is given up.
   RoomId summoned_to = 0;
@@ -59,10 +60,11 @@ struct Account {
   std::string mute_reason;
 
   // Each of these counts only while it equals `stay`.
-  std::int64_t stale_stay = 0;     ///< Its profile changed before it had entered.
-  std::int64_t replaced_stay = 0;  ///< Its data was replaced, and its room has yet to take that.
+  std::int64_t stale_profile_visit = 0;  ///< Its profile changed before it had entered.
+  std::int64_t replaced_data_visit =
+      0;  ///< Its data was replaced, and its room has yet to take that.
 
-  bool has_replaced_data() const { return room != 0 && replaced_stay == visit; }
+  bool has_replaced_data() const { return room != 0 && replaced_data_visit == visit; }
 
   room::Profile profile(const Balances& balances) const;
 

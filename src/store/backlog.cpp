@@ -22,12 +22,17 @@ std::size_t counted_bytes(const RoomRecord& record) {
   return bytes;
 }
 
-/// A room saves at most about 10 MB of state a second, which takes a few percent of a core. The
-/// pause has a bound, because the room's joins wait too, and a crash undoes the ticks that wait.
-std::chrono::microseconds pause_between_saves(std::size_t checkpoint_bytes) {
-  constexpr std::size_t bytes_per_microsecond = 10;
-  constexpr std::chrono::microseconds max_pause = std::chrono::seconds(1);
-  return std::min(std::chrono::microseconds(checkpoint_bytes / bytes_per_microsecond), max_pause);
+/// How long a room waits after one request for a checkpoint before it gets the next.
+std::chrono::microseconds pause_between_saves(std::size_t state_bytes, std::size_t delta_bytes) {
+  using Pause = std::chrono::microseconds;
+  // Saving and compressing 25 MB a second takes about a tenth of a core.
+  const Pause for_processor(state_bytes / 25);
+  // Small deltas are free. Beyond that, a room writes 200 KB a second.
+  constexpr std::size_t free_bytes = 16'000;
+  const Pause for_database(5 * (std::max(delta_bytes, free_bytes) - free_bytes));
+  // The room's rewards and departures wait too, and a crash undoes the ticks that wait.
+  constexpr Pause max_pause = std::chrono::seconds(1);
+  return std::min(std::max(for_processor, for_database), max_pause);
 }
 
 std::size_t bytes_in(const RoomRecord& record) {
@@ -52,7 +57,7 @@ void Backlog::add(RoomRecord&& record) {
   entry.is_quiet = false;
   entry.is_service |= !record.address.empty();
   if (entry.is_service && record.has_failed()) discard_unsaved_ticks(entry, record);
-  if (!record.checkpoints.empty()) entry.checkpoint_bytes = record.checkpoints.back().state.size();
+  if (!record.checkpoints.empty()) entry.state_bytes = record.checkpoints.back().state.size();
 
   // A room that ends without a checkpoint is never restored, so its last record needs none.
   const bool can_stand_alone = !record.checkpoints.empty() || record.ending;
@@ -100,7 +105,10 @@ Backlog::SaveRequests Backlog::take_save_requests(Time now) {
   SaveRequests requests;
   for (const RoomId room : to_save_) {
     Entry& entry = rooms_.at(room);
-    const Time allowed = entry.last_save_request + pause_between_saves(entry.checkpoint_bytes);
+    // Callers wait for each of a service's commits, so it may write as much as that takes.
+    const std::size_t delta_bytes = entry.is_service ? 0 : entry.delta_bytes;
+    const Time allowed =
+        entry.last_save_request + pause_between_saves(entry.state_bytes, delta_bytes);
     if (now < allowed) {
       requests.next = std::min(requests.next, allowed);
     } else {
@@ -112,13 +120,19 @@ Backlog::SaveRequests Backlog::take_save_requests(Time now) {
   return requests;
 }
 
+void Backlog::note_delta(RoomId room, std::size_t bytes) {
+  if (const auto found = rooms_.find(room); found != rooms_.end())
+    found->second.delta_bytes = bytes;
+}
+
 std::unique_ptr<RoomRecord> Backlog::release_held(Entry& entry) {
   bytes_ -= std::exchange(entry.held_bytes, 0);
   if (std::exchange(entry.needs_save, false)) to_save_.erase(entry.held->progress.room);
   return std::move(entry.held);
 }
 
-// A service that has failed goes on from its last checkpoint, so nothing that it did after that may be stored.
+// A service that has failed goes on from its last checkpoint, so nothing that it did after that may
+// be stored.
 void Backlog::discard_unsaved_ticks(Entry& entry, RoomRecord& failure) {
   release_held(entry);
   const RoomId room = failure.progress.room;
@@ -155,7 +169,8 @@ void Backlog::make_all_due(Time now) {
 
 std::vector<RoomRecord> Backlog::take() {
   std::vector<RoomRecord> records;
-  for (std::size_t rows = 0, bytes = 0; has_due() && rows < max_rows_in_batch && bytes < max_bytes_in_batch;) {
+  for (std::size_t rows = 0, bytes = 0;
+       has_due() && rows < max_rows_in_batch && bytes < max_bytes_in_batch;) {
     const bool is_urgent = !urgent_.empty();
     const RoomId room = is_urgent ? urgent_.extract(urgent_.begin()).value() : due_.front();
     if (!is_urgent) due_.pop_front();

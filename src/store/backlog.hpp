@@ -56,9 +56,12 @@ class Backlog {
   };
 
   /// The rooms whose held records are due. Each is named once, until its checkpoint has come. The
-  /// larger a room's state, the longer it waits between two requests, which bounds the time that
-  /// saving takes.
+  /// larger a room's state and its deltas are, the longer it waits between two requests, up to a
+  /// second. That bounds what saving costs the node and the database.
   SaveRequests take_save_requests(Time now);
+
+  /// Notes the size to which the room's last interim checkpoint was shrunk.
+  void note_delta(RoomId room, std::size_t bytes);
 
   /// The rooms that can store nothing until they write a checkpoint.
   std::vector<RoomId> rooms_with_gaps() const;
@@ -89,7 +92,8 @@ class Backlog {
     std::unique_ptr<RoomRecord> held;  ///< What follows `waiting`, and needs a checkpoint first.
     std::size_t bytes = 0;             ///< Of `waiting`.
     std::size_t held_bytes = 0;
-    std::size_t checkpoint_bytes = 0;  ///< Of its last checkpoint.
+    std::size_t state_bytes = 0;  ///< Of its last checkpoint.
+    std::size_t delta_bytes = 0;  ///< Of its last delta.
     Time last_save_request;
   };
 

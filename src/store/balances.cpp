@@ -35,7 +35,7 @@ bool has_space(const Balances& balances, const Balances& changes) {
   return count_held(after) <= std::max<std::ptrdiff_t>(max_distinct_items, count_held(balances));
 }
 
-void post(Rows& rows, LedgerEntry entry) {
+void add_ledger_entry(Rows& rows, LedgerEntry entry) {
   entry.paid_at = rows.now;
   Balances& balances = rows.balances[entry.account];
   balances[entry.item] += entry.amount;
@@ -57,7 +57,7 @@ Totals totals_by_account(const BalanceChanges& changes) {
 }
 
 /// `key_at` gives the ledger's key for the account at a position in the transfer.
-TransferOutcome post_all(Rows& rows, const Totals& totals, const auto& key_at) {
+TransferOutcome apply_totals(Rows& rows, const Totals& totals, const auto& key_at) {
   for (const auto& [account, items] : totals) {
     // A balance that release 0.1.0 let out of its range can be brought back.
     for (const auto& [item, amount] : items) {
@@ -73,7 +73,7 @@ TransferOutcome post_all(Rows& rows, const Totals& totals, const auto& key_at) {
     for (const auto& [item, amount] : items) {
       entry.item = item;
       entry.amount = amount;
-      post(rows, entry);
+      add_ledger_entry(rows, entry);
     }
   }
   return TransferOutcome::done;
@@ -81,11 +81,11 @@ TransferOutcome post_all(Rows& rows, const Totals& totals, const auto& key_at) {
 
 }  // namespace
 
-Amounts pay(Rows& rows, RoomId room, Epoch epoch, const room::RewardGrant& payment) {
-  const std::string& account = payment.who.account;
+Amounts pay_reward(Rows& rows, RoomId room, Epoch epoch, const room::RewardGrant& reward) {
+  const std::string& account = reward.who.account;
   Amounts paid;
   Balances totals;
-  for (const auto& [item, amount] : payment.items) {
+  for (const auto& [item, amount] : reward.items) {
     const std::int64_t balance = saturating_sum(balance_of(rows, account, item), totals[item]);
     const std::int64_t space = max_balance - std::clamp<std::int64_t>(balance, 0, max_balance);
     const std::int64_t allowed = std::clamp<std::int64_t>(amount, 0, space);
@@ -107,7 +107,8 @@ Amounts pay(Rows& rows, RoomId room, Epoch epoch, const room::RewardGrant& payme
     paid.push_back({item, allowed});
   }
   for (const auto& [item, amount] : totals) {
-    if (amount != 0) post(rows, {0, room, epoch, payment.counter, "", account, item, amount});
+    if (amount != 0)
+      add_ledger_entry(rows, {0, room, epoch, reward.counter, "", account, item, amount});
   }
   return paid;
 }
@@ -140,7 +141,7 @@ TransferOutcome transfer(Rows& rows, RoomId room, Epoch epoch, const room::Trans
     if (rows.find_account(account) == nullptr) return TransferOutcome::unknown_account;
     std::erase_if(items, [](const auto& item) { return item.second == 0; });
   }
-  return post_all(rows, totals, [&](std::int64_t position) {
+  return apply_totals(rows, totals, [&](std::int64_t position) {
     return LedgerEntry{0, room, epoch, transfer.counter, std::to_string(position)};
   });
 }
@@ -151,11 +152,12 @@ TransferOutcome transfer_for_backend(Rows& rows, const std::string& key,
                                      const content::Bundle& content) {
   const Totals totals = totals_by_account(changes);
   if (!earlier.empty()) {
-    Totals posted;
-    for (const LedgerEntry& entry : earlier) posted[entry.account][entry.item] = entry.amount;
-    return posted == totals ? TransferOutcome::repeated : TransferOutcome::key_reused;
+    Totals earlier_totals;
+    for (const LedgerEntry& entry : earlier)
+      earlier_totals[entry.account][entry.item] = entry.amount;
+    return earlier_totals == totals ? TransferOutcome::repeated : TransferOutcome::key_reused;
   }
-  const TransferOutcome outcome = post_all(rows, totals, [&](std::int64_t position) {
+  const TransferOutcome outcome = apply_totals(rows, totals, [&](std::int64_t position) {
     return LedgerEntry{.counter = position, .reference = key};
   });
   if (outcome != TransferOutcome::done) return outcome;

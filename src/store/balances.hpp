@@ -14,7 +14,7 @@ inline constexpr std::size_t max_distinct_items = 1000;
 /// Pays a room's reward, and returns what was paid. A negative amount is dropped, as is an item for
 /// which the account has no space, and an amount that would pass the largest balance is cut to fit.
 /// All are logged.
-Amounts pay(Rows& rows, RoomId room, Epoch epoch, const room::RewardGrant& payment);
+Amounts pay_reward(Rows& rows, RoomId room, Epoch epoch, const room::RewardGrant& reward);
 
 enum class TransferOutcome : std::uint8_t {
   done,

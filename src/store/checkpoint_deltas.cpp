@@ -47,6 +47,8 @@ std::optional<Bytes> CheckpointDeltas::make_delta(const Bytes& base, const Bytes
   ZSTD_CCtx_setParameter(zstd, ZSTD_c_checksumFlag, 1);
   ZSTD_CCtx_setParameter(zstd, ZSTD_c_windowLog,
                          std::clamp(size_log, min_window_log, max_window_log));
+  // The default table is too small to index a large base.
+  ZSTD_CCtx_setParameter(zstd, ZSTD_c_hashLog, std::clamp(size_log - 3, 10, 24));
   ZSTD_CCtx_refPrefix(zstd, base.data(), base.size());
 
   Bytes delta(ZSTD_compressBound(state.size()));

@@ -6,7 +6,7 @@
 #include "store/balances.hpp"
 #include "store/inbox.hpp"
 #include "store/mail.hpp"
-#include "store/opening.hpp"
+#include "store/party_rooms.hpp"
 #include "store/profiles.hpp"
 #include "store/seats.hpp"
 #include "troupe/reason.hpp"
@@ -24,7 +24,7 @@ std::set<std::string> accounts_with_lost_data(Rows& rows, const RoomRecord& reco
   std::set<std::string> accounts;
   for (const room::Consequence& consequence : record.consequences) {
     const auto* change = std::get_if<room::DataChange>(&consequence);
-    if (change != nullptr && find_stay(rows, record.progress.room, change->who) == nullptr) {
+    if (change != nullptr && find_visitor(rows, record.progress.room, change->who) == nullptr) {
       accounts.insert(change->who.account);
     }
   }
@@ -32,17 +32,18 @@ std::set<std::string> accounts_with_lost_data(Rows& rows, const RoomRecord& reco
 }
 
 /// Applies one record's consequences, in their order.
-class Applier {
+class ConsequenceApplier {
  public:
-  Applier(Rows& rows, const RoomRecord& record, const RoomPolicy& policy, CommitReceipt& receipt)
+  ConsequenceApplier(Rows& rows, const RoomRecord& record, const RoomPolicy& policy,
+                     CommitReceipt& receipt)
       : rows_(rows), record_(record), policy_(policy), receipt_(receipt) {}
 
   void apply_all() {
     // A record's last change of a player's data is newer than any ReplaceData that it took.
     for (const std::string& name : record_.accounts_with_replaced_data) {
-      if (Account* account = find_here(name)) account->replaced_stay = 0;
+      if (Account* account = find_here(name)) account->replaced_data_visit = 0;
     }
-    for (const TakenItem& item : record_.taken) take_item(rows_, room_, item.id);
+    for (const TakenItem& item : record_.taken) delete_inbox_item(rows_, room_, item.id);
     for (const room::Consequence& consequence : record_.consequences) {
       std::visit([this](const auto& what) { apply(what); }, consequence);
     }
@@ -79,7 +80,7 @@ class Applier {
     }
     receipt_.arrived.push_back(arrival.who);
     const Account& account = rows_.accounts.at(arrival.who.account);
-    if (catch_up(rows_, account)) report(account, {});
+    if (pass_on_missed_changes(rows_, account)) report(account, {});
   }
 
   void apply(const room::Departure& departure) {
@@ -88,23 +89,23 @@ class Applier {
   }
 
   void apply(const room::LostArrival& readmission) {
-    record_readmission(rows_, room_, readmission);
+    record_lost_arrival(rows_, room_, readmission);
   }
-  void apply(const room::DepartureDelay& delay) { record_delay(rows_, room_, delay); }
+  void apply(const room::DepartureDelay& delay) { record_departure_delay(rows_, room_, delay); }
   void apply(const room::DataChange& change) { record_data(rows_, room_, change); }
   void apply(const room::Tell& tell) { tell_players(rows_, tell, policy_.placement); }
   void apply(const room::Reply& reply) { replies_.try_emplace(reply.call, &reply.result); }
 
   void apply(const room::OpenRoom& opening) {
-    post_item(rows_, room_, open_for_party(rows_, opening, policy_));
+    post_item(rows_, room_, open_party_room(rows_, opening, policy_));
   }
 
   // A late attach can bring an avatar back for a moment after its visit has ended. It earns
   // nothing.
-  void apply(const room::RewardGrant& payment) {
-    const Account* account = find_stay(rows_, room_, payment.who);
+  void apply(const room::RewardGrant& reward) {
+    const Account* account = find_visitor(rows_, room_, reward.who);
     if (account == nullptr) return;
-    Amounts paid = pay(rows_, room_, record_.epoch, payment);
+    Amounts paid = pay_reward(rows_, room_, record_.epoch, reward);
     if (!paid.empty()) report(*account, std::move(paid));
   }
 
@@ -151,13 +152,16 @@ void need_consequences(NeededRows& needs, const RoomRecord& record) {
   const Overloaded need{
       [&](const room::Arrival& arrival) {
         needs.accounts.insert(arrival.who.account);
+        needs.seat_changes.insert(arrival.who.account);
         needs.arrivals.insert(arrival.who.account);
       },
-      [&](const room::RewardGrant& payment) {
-        needs.accounts.insert(payment.who.account);
-        needs.ledger_entries += payment.items.size();
+      [&](const room::RewardGrant& reward) {
+        needs.accounts.insert(reward.who.account);
+        needs.ledger_entries += reward.items.size();
       },
-      [&](const room::DataChange& change) { needs.accounts.insert(change.who.account); },
+      [&](const room::DataChange& change) {
+        needs.accounts_without_balances.insert(change.who.account);
+      },
       [&](const room::Transfer& transfer) {
         need_changes(needs, transfer.changes);
         needs.receivers.insert(room);
@@ -169,23 +173,24 @@ void need_consequences(NeededRows& needs, const RoomRecord& record) {
       [&](const room::Tell& tell) { needs.message_recipients.insert(tell.account); },
       [](const room::Reply&) {},
       [&](const room::OpenRoom& opening) {
-        need_opening(needs, opening);
+        need_party_room(needs, opening);
         needs.receivers.insert(room);
       },
       [&](const auto& change_of_seat) {
-        needs.accounts.insert(change_of_seat.who.account);
+        needs.accounts_without_balances.insert(change_of_seat.who.account);
+        needs.seat_changes.insert(change_of_seat.who.account);
         needs.rooms.insert(room);
       }};
   for (const room::Consequence& consequence : record.consequences) std::visit(need, consequence);
   for (const room::ReceivedMail& mail : record.unread_mail) need_address(needs, mail.from);
   needs.accounts.insert(record.accounts_to_refresh.begin(), record.accounts_to_refresh.end());
-  needs.accounts.insert(record.accounts_with_replaced_data.begin(),
-                        record.accounts_with_replaced_data.end());
+  needs.accounts_without_balances.insert(record.accounts_with_replaced_data.begin(),
+                                         record.accounts_with_replaced_data.end());
 }
 
 void apply_consequences(Rows& rows, const RoomRecord& record, const RoomPolicy& policy,
                         CommitReceipt& receipt) {
-  Applier(rows, record, policy, receipt).apply_all();
+  ConsequenceApplier(rows, record, policy, receipt).apply_all();
 }
 
 }  // namespace troupe::store

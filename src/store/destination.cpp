@@ -103,7 +103,10 @@ std::optional<Room> plan_room(const std::string& name, const std::string& bluepr
 void need_destination(NeededRows& needs, const Destination& destination,
                       const content::Bundle& content) {
   ++needs.joins;
-  if (destination.kind == Destination::Kind::by_id) needs.rooms.insert(destination.id);
+  if (destination.kind == Destination::Kind::by_id) {
+    needs.rooms.insert(destination.id);
+    needs.invitations.insert(destination.id);
+  }
   if (destination.kind != Destination::Kind::by_name) return;
   if (destination.party != 0) needs.parties.insert(destination.party);
   // Players who each get a private room have no reason to wait for each other.

@@ -6,23 +6,23 @@ namespace troupe::store {
 
 std::vector<Node> FailureDetector::observe(std::span<Node> nodes, Time now) {
   const auto gap = now - std::exchange(last_observed_, now);
-  if (gap > timing_.late()) restart();
+  if (gap > timing_.late_after()) restart();
   const auto earlier = std::exchange(watched_, {});
   std::vector<Node> dead;
   for (Node& node : nodes) {
     const auto known = earlier.find(node.id);
     const bool is_known = known != earlier.end();
-    const bool stands_still = is_known && known->second.beat == node.beat;
+    const bool stands_still = is_known && known->second.lease_counter == node.lease_counter;
     Watched& watched = watched_[node.id] =
-        stands_still ? known->second : Watched{node.beat, now, is_known};
+        stands_still ? known->second : Watched{node.lease_counter, now, is_known};
     // A slow answer may mean that the database stalled for both, so it counts as one beat.
-    if (stands_still) watched.missed += std::min<Time::duration>(gap, timing_.beat());
+    if (stands_still) watched.missed += std::min<Time::duration>(gap, timing_.heartbeat_interval());
 
     // During a rolling change of the setting, each node is judged by the longer lease.
     const auto lease = std::max(timing_.lease, Timing::Span(node.report.lease_ms));
     const auto silence = now - watched.since;
-    node.is_late = silence >= timing_.late() || watched.was_refused;
-    const bool is_gone = watched.was_refused && watched.missed >= timing_.missed_beats();
+    node.is_late = silence >= timing_.late_after() || watched.was_refused;
+    const bool is_gone = watched.was_refused && watched.missed >= timing_.silence_after_refusal();
     if (is_gone || silence >= lease) dead.push_back(node);
   }
   return dead;

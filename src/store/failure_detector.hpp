@@ -32,7 +32,7 @@ class FailureDetector {
 
  private:
   struct Watched {
-    std::int64_t beat = 0;
+    std::int64_t lease_counter = 0;
     Time since;
     bool has_moved = false;
     bool was_refused = false;  ///< Since the counter last moved.

@@ -32,7 +32,7 @@ bool is_inbox_below(const Rows& rows, RoomId room, int percent) {
           found->second.bytes * 100 < max_inbox_bytes * percent);
 }
 
-void take_item(Rows& rows, RoomId room, InboxItemId item) {
+void delete_inbox_item(Rows& rows, RoomId room, InboxItemId item) {
   rows.taken_items.push_back(item);
   const auto found = rows.inbox_sizes.find(room);
   if (found != rows.inbox_sizes.end()) --found->second.items;

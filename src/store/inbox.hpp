@@ -21,7 +21,7 @@ void post_item(Rows& rows, RoomId room, const room::InboxItem& item,
 bool is_inbox_below(const Rows& rows, RoomId room, int percent);
 
 /// Deletes an item that a tick of the room has taken.
-void take_item(Rows& rows, RoomId room, InboxItemId item);
+void delete_inbox_item(Rows& rows, RoomId room, InboxItemId item);
 
 /// Throws if this release cannot read it. A call gets the entry's id.
 room::InboxItem item_of(const InboxEntry& entry);

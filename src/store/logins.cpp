@@ -28,7 +28,7 @@ const char* other_owner(const Account& account, const Credentials& credentials) 
   return account.is_guest ? "a guest" : "a player of the game's own backend";
 }
 
-void dismiss_connection(Rows& rows, const Account& account, const char* reason) {
+void disconnect(Rows& rows, const Account& account, const char* reason) {
   if (account.gateway == 0) return;
   rows.commands.push_back({.kind = Command::Kind::disconnect_player,
                            .node = account.gateway,
@@ -56,7 +56,7 @@ LoginResult log_in(Rows& rows, NodeId gateway, const Credentials& credentials) {
 
   Account& account = rows.accounts[credentials.account];
   account.name = credentials.account;
-  dismiss_connection(rows, account, reason::replaced);
+  disconnect(rows, account, reason::replaced);
   account.gateway = gateway;
   ++account.connection;
   if (!is_resume) {
@@ -96,7 +96,7 @@ void go_offline(const Rows& rows, Account& account) {
 }
 
 void kick(Rows& rows, Account& account, const char* reason) {
-  dismiss_connection(rows, account, reason);
+  disconnect(rows, account, reason);
   ++account.connection;
   account.secret_hash.clear();
   go_offline(rows, account);

@@ -37,7 +37,7 @@ RoomId open_inbox(Rows& rows, const std::string& address, const RoomPolicy& poli
   if (const auto id = room_id_in(address)) return takes_mail_by_id(rows, *id) ? *id : 0;
   Service* service = find_or_add_service(rows, address, policy);
   if (service == nullptr) return 0;
-  if (!service->is_awake && !service->is_resting(rows.now)) {
+  if (!service->is_awake && !service->is_backing_off(rows.now)) {
     wake_service(rows, *service, choose_owner(*service, policy.placement));
   }
   return service->room;
@@ -45,7 +45,7 @@ RoomId open_inbox(Rows& rows, const std::string& address, const RoomPolicy& poli
 
 const char* wake_for_call(Rows& rows, Service& service, const std::string& caller,
                           Placement& placement) {
-  if (service.is_resting(rows.now)) return reason::service_failed;
+  if (service.is_backing_off(rows.now)) return reason::service_failed;
   if (rows.services_woken[caller] >= max_services_woken) return reason::too_many_services;
   const NodeId owner = choose_owner(service, placement);
   if (owner == 0) return reason::no_room_host;

@@ -77,9 +77,12 @@ struct Node {
   std::string process_token;  ///< Marks the database connections of the node's process.
   std::string release;
   std::int64_t started_at = 0;
-  std::int64_t beat = 0;  ///< Its lease counter.
+  std::int64_t lease_counter = 0;  ///< Its lease counter.
   NodeReport report;
   bool is_late = false;  ///< The reader has not seen the counter move lately. It is not stored.
+
+  /// A node that is not healthy may be about to lose its rooms.
+  bool is_healthy() const { return !is_late && report.can_store; }
 
   bool takes_rooms() const { return state == NodeState::live && !kinds.empty(); }
   bool takes_clients() const { return state == NodeState::live && is_gateway; }
@@ -107,9 +110,10 @@ struct Room {
   bool is_running = false;
   int seats = 0;  ///< Taken or reserved.
   int state_version = 0;
-  Tick tick = 0;          ///< Where its last owner left it.
-  int crashes = 0;        ///< Of its owners, since it last ran for a while.
-  NodeId dead_owner = 0;  ///< The node that died with it, until another has taken it.
+  Tick tick = 0;            ///< Where its last owner left it.
+  int crashes = 0;          ///< Of its owners, since it last ran for a while.
+  int excused_crashes = 0;  ///< Further ones that may have been another room's fault.
+  NodeId dead_owner = 0;    ///< The node that died with it, until another has taken it.
 
   /// The last epoch that began from a checkpoint without the journal after it, or 0. What earlier
   /// inputs earned may be stored, so nobody may send them again.
@@ -169,7 +173,7 @@ struct Service {
   int crashes = 0;
 
   /// After a failure, it stays asleep for a while. Its mail waits, and calls are refused.
-  bool is_resting(std::int64_t now) const { return failures > 0 && wakes_at > now; }
+  bool is_backing_off(std::int64_t now) const { return failures > 0 && wakes_at > now; }
 
   friend bool operator==(const Service&, const Service&) = default;
 };

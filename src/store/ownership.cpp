@@ -13,8 +13,7 @@ const char* create_room(Rows& rows, Room& room, Placement& placement) {
   room.owner = placement.choose_owner(room);
   if (room.owner == 0) return reason::no_room_host;
   if (placement.is_busy(room.owner)) return reason::busy;
-  const SpareIds::ForRoom spare = rows.spare_ids.rooms.at(0);
-  rows.spare_ids.rooms.pop_front();
+  const SpareIds::NewRoom spare = rows.spare_ids.take_room();
   room.id = spare.id;
   room.seed = spare.seed;
   rows.rooms[room.id] = room;
@@ -30,11 +29,20 @@ void assign_room(Room& room, NodeId owner, Tick tick) {
   room.tick = tick;
 }
 
-void orphan_room(Room& room, Tick last_tick) {
+bool is_crash_suspect(const Room& room) {
+  return room.crashes >= max_crashes / 2;
+}
+
+void orphan_room(Room& room, Tick last_tick, int suspects) {
   if (room.is_running) room.tick = std::max(room.tick, last_tick);
   room.dead_owner = std::exchange(room.owner, 0);
   room.is_running = false;
-  ++room.crashes;
+  if (room.crashes == 0) room.excused_crashes = 0;
+  // The last crash closes the room, so it does not count if another suspect ran on that node too.
+  // The excuses are limited, or many faulty rooms would shield each other for ever.
+  const bool is_excused =
+      room.crashes == max_crashes - 1 && suspects > 1 && room.excused_crashes < max_crashes;
+  ++(is_excused ? room.excused_crashes : room.crashes);
 }
 
 bool adopt_room(Room& room, Placement& placement) {
@@ -55,7 +63,7 @@ void end_room(Rows& rows, RoomId room, Tick tick, const std::string& failure) {
   rows.rooms.erase(room);
 }
 
-bool is_awaited(const Rows& rows, const Room& room) {
+bool has_expected_players(const Rows& rows, const Room& room) {
   return room.seats > 0 || std::ranges::count(rows.invitations, room.id, &Invitation::room) > 0;
 }
 

@@ -2,15 +2,31 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 namespace troupe::store {
 
+// A report is some heartbeats old, and nobody knows which of the latest placements it includes.
+// Acting on each one would correct the same gap several times. So during a wave of placements the
+// reports are ignored, and the placements are counted instead.
 void Placement::update(std::vector<Node> nodes, std::string content) {
-  constexpr std::size_t beats_until_reported = 6;
+  constexpr int heartbeats_until_reported = 6;
+  constexpr int max_heartbeats_in_wave = 30;
   nodes_ = std::move(nodes);
   content_ = std::move(content);
-  recent_.emplace_back();
-  if (recent_.size() > beats_until_reported) recent_.pop_front();
+  if (placers_ == Placers::every_gateway) {
+    placer_count_ = std::max<std::int64_t>(1, std::ranges::count_if(nodes_, &Node::takes_clients));
+  }
+
+  heartbeats_since_placement_ =
+      std::min(heartbeats_since_placement_ + 1, heartbeats_until_reported);
+  if (heartbeats_since_placement_ == heartbeats_until_reported ||
+      ++heartbeats_in_wave_ == max_heartbeats_in_wave) {
+    heartbeats_in_wave_ = 0;
+    weights_.clear();
+  }
+  for (const Node& node : nodes_)
+    weights_.try_emplace(node.id, node.report.rooms + node.report.seats);
 }
 
 void Placement::remove(const std::vector<NodeId>& dead) {
@@ -18,10 +34,9 @@ void Placement::remove(const std::vector<NodeId>& dead) {
 }
 
 NodeId Placement::choose_owner(const Room& room, NodeId preferred, NodeId excluded) {
-  // A node that is late or cannot store may be about to lose its rooms.
   const auto rank = [&](const Node& node) {
-    return std::tuple(node.id != preferred, node.is_late || !node.report.can_store,
-                      node.report.is_busy, weight_of(node));
+    return std::tuple(node.id != preferred, !node.is_healthy(), node.report.is_busy,
+                      weights_.at(node.id));
   };
   const Node* best = nullptr;
   for (const Node& node : nodes_) {
@@ -29,7 +44,11 @@ NodeId Placement::choose_owner(const Room& room, NodeId preferred, NodeId exclud
     if (best == nullptr || rank(node) < rank(*best)) best = &node;
   }
   if (best == nullptr) return 0;
-  recent_.back()[best->id] += 1 + std::max(room.seats, 1);
+  // All placers see the same reports, and so prefer the same node. If each alone filled that node
+  // up to the others, it would get several times too much. So each assumes that the other placers
+  // choose as it does.
+  weights_.at(best->id) += placer_count_ * (1 + std::max(room.seats, 1));
+  heartbeats_since_placement_ = 0;
   return best->id;
 }
 
@@ -54,14 +73,6 @@ std::vector<NodeId> Placement::busy_nodes() const {
 bool Placement::can_host(const Node& node, const Room& room) const {
   return node.takes_rooms() && node.can_run(room.kind, room.state_version, room.content) &&
          node.can_run(room.kind, room.state_version, content_);
-}
-
-std::int64_t Placement::weight_of(const Node& node) const {
-  std::int64_t weight = node.report.rooms + node.report.seats;
-  for (const auto& placed : recent_) {
-    if (const auto found = placed.find(node.id); found != placed.end()) weight += found->second;
-  }
-  return weight;
 }
 
 }  // namespace troupe::store

@@ -29,25 +29,25 @@ void notify_profile_change(Rows& rows, Account& account, const Amounts& items,
     rows.commands.push_back(
         {.kind = Command::Kind::refresh_player, .room = account.room, .player = account.player});
   } else if (account.room != 0) {
-    account.stale_stay = account.visit;
+    account.stale_profile_visit = account.visit;
   }
 }
 
 void record_data(Rows& rows, RoomId room, const room::DataChange& change) {
-  const Account* account = find_stay(rows, room, change.who);
+  const Account* account = find_visitor(rows, room, change.who);
   if (account != nullptr && !account->has_replaced_data()) set_data(rows, *account, change.data);
 }
 
 void replace_player_data(Rows& rows, Account& account, const Value& data) {
   room::check(room::SaveData{.data = data});
   set_data(rows, account, data);
-  if (account.room != 0) account.replaced_stay = account.visit;
+  if (account.room != 0) account.replaced_data_visit = account.visit;
   if (account.has_entered) post_replacement(rows, account);
 }
 
-bool catch_up(Rows& rows, const Account& account) {
+bool pass_on_missed_changes(Rows& rows, const Account& account) {
   if (account.has_replaced_data()) post_replacement(rows, account);
-  return account.stale_stay == account.visit;
+  return account.stale_profile_visit == account.visit;
 }
 
 }  // namespace troupe::store

@@ -21,6 +21,6 @@ void replace_player_data(Rows& rows, Account& account, const Value& data);
 /// For an account that has just entered its room, and is among Needs::arrivals. Its attach may be
 /// older than a replacement of its data, which is then passed on, or than its profile, for which
 /// this returns true.
-bool catch_up(Rows& rows, const Account& account);
+bool pass_on_missed_changes(Rows& rows, const Account& account);
 
 }  // namespace troupe::store

@@ -43,13 +43,13 @@ void apply_ending(Rows& rows, Room& room, const RoomRecord& record, Placement& p
   };
   receipt.ending = CommitReceipt::Ending::done;
   const Overloaded apply{
-      [&](const MoveRequest& handover) {
-        if (handover.command != 0) rows.finished_commands.push_back(handover.command);
+      [&](const MoveRequest& move) {
+        if (move.command != 0) rows.finished_commands.push_back(move.command);
         if (!record.checkpoints.empty()) room.content = record.checkpoints.back().content;
-        give_away(handover.to);
+        give_away(move.to);
       },
-      [&](const ReassignRequest& decline) {
-        room.content = decline.content;
+      [&](const ReassignRequest& reassignment) {
+        room.content = reassignment.content;
         give_away(0);
       },
       [&](const CloseRequest& closing) { close_room(rows, room, tick, closing); },
@@ -57,7 +57,7 @@ void apply_ending(Rows& rows, Room& room, const RoomRecord& record, Placement& p
         if (!put_to_sleep(rows, room, tick, sleep)) receipt.ending = CommitReceipt::Ending::refused;
       },
       [&](RetireRequest) {
-        if (!is_awaited(rows, room)) return end_room(rows, room.id, tick, "");
+        if (!has_expected_players(rows, room)) return end_room(rows, room.id, tick, "");
         receipt.ending = CommitReceipt::Ending::refused;
       }};
   std::visit(apply, *record.ending);
@@ -115,6 +115,7 @@ void need_record(NeededRows& needs, const RoomRecord& record) {
   const RoomId room = record.progress.room;
   if (record.changes_room_row()) needs.rooms.insert(room);
   if (record.ends_in<CloseRequest>()) needs.ending_rooms.insert(room);
+  if (record.ends_in<RetireRequest>()) needs.invitations.insert(room);
   if (record.ends_in<SleepRequest>()) needs.service_rooms.insert(room);
   need_consequences(needs, record);
 }

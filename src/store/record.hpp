@@ -16,7 +16,7 @@ struct Checkpoint {
   Tick keep_from = 0;        ///< History before the last checkpoint up to this tick may go.
   bool follows_gap = false;  ///< The stored journal does not lead to it; any past it is void.
   bool is_interim = false;   ///< It only goes with a commit, and the room's next one replaces it.
-  bool is_delta = false;  ///< `state` is a delta. See CheckpointDeltas.
+  bool is_delta = false;     ///< `state` is a delta. See CheckpointDeltas.
 };
 
 /// Gives the room, frozen at its last checkpoint, to `to`, or to the least loaded other node.

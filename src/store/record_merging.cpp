@@ -45,9 +45,11 @@ void merge_consequences(std::vector<room::Consequence>& earlier,
   for (room::Consequence& consequence : later) {
     std::size_t position = earlier.size();
     if (const auto* change = std::get_if<room::DataChange>(&consequence)) {
-      position = positions.try_emplace({change->who.account, change->who.visit}, position).first->second;
+      position =
+          positions.try_emplace({change->who.account, change->who.visit}, position).first->second;
     }
-    (position == earlier.size() ? earlier.emplace_back() : earlier[position]) = std::move(consequence);
+    (position == earlier.size() ? earlier.emplace_back() : earlier[position]) =
+        std::move(consequence);
   }
 }
 

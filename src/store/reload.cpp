@@ -4,6 +4,8 @@
 
 #include <vector>
 
+#include "room/shortest_tick.hpp"
+
 namespace troupe::store {
 
 std::string quote_refusal(const std::string& reason) {
@@ -29,10 +31,9 @@ std::string why_unchanged(const Room& room, const content::Bundle& content,
   }
 
   std::vector<std::string> kept;
-  // A script that opened without a `tick` handler has the shortest tick, and can follow any rate.
-  constexpr int shortest_tick_ms = 10;
   const room::Kind* kind = kinds.find(room.kind);
-  const bool follows_row = kind != nullptr && kind->choose_tick && room.tick_ms == shortest_tick_ms;
+  const bool follows_row =
+      kind != nullptr && kind->choose_tick && room.tick_ms == room::shortest_tick.ms;
   if (room.tick_ms != 0 && room.tick_ms != row.tick_ms && !follows_row) {
     kept.push_back(fmt::format("it keeps its tick of {} ms", room.tick_ms));
   }

@@ -9,14 +9,14 @@
 namespace troupe::store {
 
 /// A seat that an account holds and has not entered, as one look at the database shows it.
-struct HeldSeat {
+struct OpenReservation {
   std::string account;
   std::int64_t visit = 0;
   std::int64_t reserved_at = 0;
 
   /// The account's room has lost its node, or may be about to. The player may have entered without
   /// that being stored, and may need a resume to enter again.
-  bool needs_long_hold = false;
+  bool needs_long_reservation = false;
   bool has_room_ended = false;
 };
 
@@ -28,14 +28,14 @@ class ReservationWatch {
   explicit ReservationWatch(const Timing& timing) : timing_(timing) {}
 
   /// Takes all the seats that are held now, and returns those to give up.
-  std::vector<HeldSeat> observe(std::span<const HeldSeat> seats, Time now);
+  std::vector<OpenReservation> observe(std::span<const OpenReservation> seats, Time now);
 
   /// After an outage, rooms need time to store who entered meanwhile, so each wait starts anew.
   void restart() { watched_.clear(); }
 
  private:
   struct Watched {
-    HeldSeat seat;
+    OpenReservation seat;
     Time since;
   };
 

@@ -3,43 +3,57 @@
 #include <deque>
 #include <map>
 #include <set>
+#include <string>
+#include <vector>
 
 #include "store/account.hpp"
 
 namespace troupe::store {
 
-/// Which rows a transaction must lock and read before it can decide. Each function that changes
-/// Rows has a companion that adds what it needs here.
+/// The rows that a transaction must lock and read before it can decide. A function that changes
+/// Rows says what it needs, or has a `need_...` companion that adds it here. Unless a field says
+/// otherwise, the accounts, rooms and services that it names are locked.
 struct NeededRows {
-  /// Each comes with its balances, its tickets and its `other_room`.
+  /// Each comes with its balances.
   std::set<std::string> accounts;
 
-  /// Those of the accounts whose `room` is needed too, and the count of the rooms they created. One
-  /// that has not entered a room comes with its data.
+  /// For changes that neither read nor write a balance.
+  std::set<std::string> accounts_without_balances;
+
+  /// Accounts whose `next_room` and `previous_room` are needed. Each must also be in one of the two
+  /// sets above.
+  std::set<std::string> seat_changes;
+
+  /// Those of `seat_changes` whose `room` is needed too. One that has not entered a room comes with
+  /// its data. If there are `joins`, each comes with its tickets and the count of its own rooms.
   std::set<std::string> accounts_with_rooms;
 
-  /// Those of the accounts that enter a room. One whose data was replaced comes with its data.
+  /// Those of `seat_changes` that enter a room. Each comes with its tickets, and with its data if
+  /// that was replaced.
   std::set<std::string> arrivals;
 
   /// Accounts that are only sent a message. They are not locked.
   std::set<std::string> message_recipients;
 
-  /// Services by their addresses, each with its owner and the size of its inbox.
+  /// Services by their addresses. Each comes with its owner and the size of its inbox.
   std::set<std::string> services;
 
-  /// The same by their rooms. It does no harm to name a room that is not a service.
+  /// The same by their room ids. It does no harm to name a room that is not a service.
   std::set<RoomId> service_rooms;
 
-  /// Accounts, for the count of the services that their calls have woken.
+  /// Accounts for which the count of the services that their calls have woken is needed. They are
+  /// not locked.
   std::set<std::string> callers;
 
-  /// Rooms whose owner and size of inbox are needed. They are not locked.
+  /// Rooms that get mail, whose owner and size of inbox are needed. They are not locked.
   std::set<RoomId> receivers;
 
-  /// Each comes with its invitations.
   std::set<RoomId> rooms;
 
-  /// Those of the rooms whose accounts are needed too, without their balances.
+  /// Those of `rooms` whose invitations are needed.
+  std::set<RoomId> invitations;
+
+  /// Those of `rooms` that may end. Their players' accounts are needed too, without the balances.
   std::set<RoomId> ending_rooms;
 
   /// Public rooms of these names are needed, oldest first, until they have `joins` free seats. No
@@ -49,9 +63,10 @@ struct NeededRows {
   /// The private rooms of these parties are needed. No other transaction can open one meanwhile.
   std::set<RoomId> parties;
 
-  std::set<std::string> transfer_keys;  ///< No other transaction can use one meanwhile.
+  /// Idempotency keys of the backend. No other transaction can use one of them meanwhile.
+  std::set<std::string> transfer_keys;
 
-  // The most ids that the transaction can use.
+  // How many of each the transaction may make. It gets that many new ids.
   std::size_t logins = 0;
   std::size_t joins = 0;
   std::size_t ledger_entries = 0;
@@ -59,52 +74,63 @@ struct NeededRows {
   std::size_t new_rooms() const { return joins + services.size(); }
 };
 
-/// Ids that are this writer's to give out.
+/// Ids that one writer has taken from the database in advance, and may give out.
 struct SpareIds {
-  struct ForRoom {
+  struct NewRoom {
     RoomId id = 0;
     std::uint64_t seed = 0;
   };
 
+  /// There must be one left, which NeededRows::new_rooms() ensures.
+  NewRoom take_room() {
+    const NewRoom room = rooms.at(0);
+    rooms.pop_front();
+    return room;
+  }
+
   std::deque<ObjectId> players;
-  std::deque<ForRoom> rooms;
+  std::deque<NewRoom> rooms;
 };
 
-/// The rows of one transaction, in memory. The store's rules change these and know no SQL; the
-/// transaction then writes whatever differs. A row that was needed and is absent does not exist.
+/// The rows of one transaction, in memory. The rules in this folder change them and know no SQL.
+/// The transaction then writes whatever differs from what it read. A row that was needed and is
+/// absent here does not exist.
 struct Rows {
   std::int64_t now = 1;  ///< The database's clock, in milliseconds since 1970. It can jump.
   SpareIds spare_ids;
 
+  // Changes to these are written.
   std::map<std::string, Account> accounts;
   std::map<std::string, Balances> balances;  ///< By account.
   std::map<RoomId, Room> rooms;
   std::map<std::string, EntryTicket> tickets;  ///< By hash.
-  std::vector<Invitation> invitations;         ///< Only read.
-  std::map<std::string, int> rooms_created;    ///< By account. It follows from `rooms`.
-  std::set<RoomId> open_avatar_rooms;          ///< The travellers' that have not ended. Only read.
+  std::map<std::string, Service> services;     ///< By address.
 
-  std::map<std::string, Service> services;    ///< By address.
-  std::map<std::string, int> services_woken;  ///< By account. It follows from `services`.
+  /// By account. Data is large, so it is not compared: that of `changed_data` is written.
+  std::map<std::string, Value> player_data;
+  std::set<std::string> changed_data;
+
+  // These are counted from other rows, and the rules keep them up to date.
+  std::map<std::string, int> rooms_created;   ///< By account.
+  std::map<std::string, int> services_woken;  ///< By account.
   std::map<RoomId, InboxSize> inbox_sizes;    ///< An empty inbox may be missing.
 
-  // These are only read.
   struct Receiver {
     NodeId owner = 0;
     bool is_service = false;
   };
-  struct Listener {
+  struct OnlinePlayer {
     NodeId gateway = 0;
     ObjectId player{};
   };
+
+  // These are only read.
+  std::vector<Invitation> invitations;
+  std::set<RoomId> open_avatar_rooms;  ///< Each Account::avatar_room that has not ended.
   std::map<RoomId, Receiver> receivers;
-  std::map<std::string, Listener> message_recipients;  ///< Those who are online.
+  std::map<std::string, OnlinePlayer> message_recipients;
 
-  /// By account. Most transactions read none, and it is written without being read.
-  std::map<std::string, Value> player_data;
-  std::set<std::string> changed_data;
-
-  // New rows.
+  // These are to be inserted.
   std::vector<InboxEntry> inbox;
   std::vector<LedgerEntry> ledger;
   std::vector<Command> commands;
@@ -115,15 +141,15 @@ struct Rows {
   std::vector<InboxItemId> refused_items;    ///< To be taken out of their inboxes, and sent back.
   std::vector<RoomId> forgotten_rooms;       ///< Their histories are to be deleted.
 
-  /// The owners of the rooms that get items. They should look once this is committed.
+  /// The owners of the rooms that get new items or commands.
   std::set<NodeId> owners_to_notify;
 
-  /// Null if there is none.
+  // Each of these returns null if there is no such row.
   Account* find_account(const std::string& name) { return find_in(accounts, name); }
   Room* find_room(RoomId id) { return find_in(rooms, id); }
   Service* find_service(const std::string& address) { return find_in(services, address); }
 
-  /// The nodes for which this has new orders or items.
+  /// The nodes that should read their inboxes once this is committed.
   std::set<NodeId> nodes_to_notify() const {
     std::set<NodeId> nodes = owners_to_notify;
     for (const Command& command : commands) nodes.insert(command.node);

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/invariant.hpp"
 #include "room/journal.hpp"
 #include "troupe/reason.hpp"
 
@@ -15,16 +16,18 @@ void count_seat(Rows& rows, RoomId id, int change) {
 // Each reservation of an account gets another mark, even within one millisecond.
 void mark_reservation(const Rows& rows, Account& account) {
   account.reserved_at = rows.now + (account.reserved_at == rows.now ? 1 : 0);
-  account.has_long_hold = false;
+  account.has_long_reservation = false;
 }
 
-void release_other_room(Rows& rows, Account& account) {
-  count_seat(rows, std::exchange(account.other_room, 0), -1);
+void release_second_seat(Rows& rows, Account& account) {
+  count_seat(rows, std::exchange(account.next_room, 0), -1);
+  count_seat(rows, std::exchange(account.previous_room, 0), -1);
   if (account.has_entered) account.reserved_at = account.summoned_to = 0;
 }
 
 /// The account's seat in `room` is already counted.
-void begin_stay(const Rows& rows, Account& account, RoomId room, const room::EntryContext& entry) {
+void begin_visit(const Rows& rows, Account& account, RoomId room, const room::EntryContext& entry) {
+  check_invariant(account.next_room == 0, "an account that begins a visit has no next room");
   account.room = room;
   ++account.visit;
   account.has_entered = false;
@@ -34,7 +37,7 @@ void begin_stay(const Rows& rows, Account& account, RoomId room, const room::Ent
   account.entry = room::pack(builder.message());
 }
 
-void note_leaving(Account& account, const std::string& reason, const Bytes& settlement = {}) {
+void note_departure(Account& account, const std::string& reason, const Bytes& settlement = {}) {
   account.left_room = account.room;
   account.left_reason = reason;
   account.left_by_rules = false;
@@ -46,24 +49,26 @@ bool is_summoned(Rows& rows, const Account& account) {
   return rows.find_room(account.summoned_to) != nullptr;
 }
 
-/// `way_back` is a room where its seat is still counted, or 0. The hold is long, so that the seat
-/// outlasts a crash of the player's gateway. It enters as one who returns, so no lock keeps it out.
-void follow_summons(const Rows& rows, Account& account, RoomId way_back) {
-  account.other_room = way_back;
-  begin_stay(rows, account, account.summoned_to, {.by_portal = true, .is_return = true});
-  account.has_long_hold = true;
+/// `previous_room` is a room where its seat is still counted, or 0. The hold is long, so that the
+/// seat outlasts a crash of the player's gateway. It enters as one who returns, so no lock keeps it
+/// out.
+void follow_summons(const Rows& rows, Account& account, RoomId previous_room) {
+  account.next_room = 0;
+  account.previous_room = previous_room;
+  begin_visit(rows, account, account.summoned_to, {.by_portal = true, .is_return = true});
+  account.has_long_reservation = true;
 }
 
 /// Gives up the account's room. One that never entered it goes back to where it came from.
-void end_stay(Rows& rows, Account& account) {
+void end_visit(Rows& rows, Account& account) {
   count_seat(rows, account.room, -1);
   if (account.has_entered && is_summoned(rows, account)) return follow_summons(rows, account, 0);
   account.summoned_to = 0;
-  if (!account.has_entered && rows.find_room(account.other_room) != nullptr) {
-    begin_stay(rows, account, std::exchange(account.other_room, 0), {.is_return = true});
+  if (rows.find_room(account.previous_room) != nullptr) {
+    begin_visit(rows, account, std::exchange(account.previous_room, 0), {.is_return = true});
     return;
   }
-  release_other_room(rows, account);
+  release_second_seat(rows, account);
   account.room = account.reserved_at = 0;
   account.has_entered = false;
   account.release_unused_id();
@@ -104,7 +109,7 @@ AccountLocation location_of(Rows& rows, const Account& account) {
 
 }  // namespace
 
-Account* find_stay(Rows& rows, RoomId room, const room::PlayerVisit& player) {
+Account* find_visitor(Rows& rows, RoomId room, const room::PlayerVisit& player) {
   Account* account = rows.find_account(player.account);
   const bool is_current =
       account != nullptr && account->room == room && account->visit == player.visit;
@@ -113,6 +118,7 @@ Account* find_stay(Rows& rows, RoomId room, const room::PlayerVisit& player) {
 
 void need_account_with_rooms(NeededRows& needs, const std::string& account) {
   needs.accounts.insert(account);
+  needs.seat_changes.insert(account);
   needs.accounts_with_rooms.insert(account);
 }
 
@@ -122,12 +128,12 @@ ReservationResult reserve_seat(Rows& rows, const Identity& who, const Destinatio
   if (account == nullptr || account->connection != who.connection) return {reason::replaced};
   const bool is_in_transit = account->room != 0 && !account->has_entered;
   if (is_summoned(rows, *account)) return {reason::summoned, account->summoned_to};
-  if (is_in_transit && (!destination.is_retry || account->other_room != 0))
+  if (is_in_transit && (!destination.is_retry || account->previous_room != 0))
     return {reason::request_pending};
   account->summoned_to = 0;
 
   // A seat from an earlier request must not make a room look full, and so open another.
-  if (account->has_entered) release_other_room(rows, *account);
+  if (account->has_entered) release_second_seat(rows, *account);
   const std::size_t rooms_before = rows.rooms.size();
   const auto choice = choose_room(rows, *account, destination, policy);
   if (const auto* refusal = std::get_if<const char*>(&choice)) return {*refusal};
@@ -135,11 +141,11 @@ ReservationResult reserve_seat(Rows& rows, const Identity& who, const Destinatio
                                 .has_opened_room = rows.rooms.size() > rooms_before};
   count_seat(rows, reservation.room, +1);
   if (account->room == 0 || is_in_transit) {
-    account->other_room = account->room;
-    begin_stay(rows, *account, reservation.room, destination.entry);
+    account->previous_room = account->room;
+    begin_visit(rows, *account, reservation.room, destination.entry);
     reservation.location = location_of(rows, *account);
   } else {
-    account->other_room = reservation.room;
+    account->next_room = reservation.room;
     mark_reservation(rows, *account);
   }
   return reservation;
@@ -154,16 +160,16 @@ void summon(Rows& rows, Account& account, RoomId room) {
   if (!account.has_entered) {
     count_seat(rows, account.room, -1);
     account.summoned_to = room;
-    follow_summons(rows, account, account.other_room);
+    follow_summons(rows, account, account.previous_room);
     rows.commands.push_back(
         {.kind = Command::Kind::summon_player, .node = account.gateway, .player = account.player});
     return;
   }
   // The order follows its room through moves and crashes. The session hears that the stay is over.
-  release_other_room(rows, account);
-  account.other_room = account.summoned_to = room;
+  release_second_seat(rows, account);
+  account.next_room = account.summoned_to = room;
   mark_reservation(rows, account);
-  account.has_long_hold = true;
+  account.has_long_reservation = true;
   if (const Room* current = rows.find_room(account.room))
     rows.owners_to_notify.insert(current->owner);
   rows.commands.push_back({.kind = Command::Kind::remove_player,
@@ -184,19 +190,19 @@ AccountLocation locate(Rows& rows, const Identity& who) {
 }
 
 bool record_arrival(Rows& rows, RoomId room, const room::Arrival& arrival) {
-  Account* account = find_stay(rows, room, arrival.who);
+  Account* account = find_visitor(rows, room, arrival.who);
   if (account == nullptr) return false;
   // A ticket is spent only now, so a join that fails costs nothing.
   std::erase_if(rows.tickets, [&](const auto& entry) {
     return entry.second.room == room && entry.second.account == account->name;
   });
   account->has_entered = true;
-  release_other_room(rows, *account);
+  release_second_seat(rows, *account);
   return true;
 }
 
 void record_departure(Rows& rows, RoomId room, const room::Departure& departure) {
-  Account* account = find_stay(rows, room, departure.who);
+  Account* account = find_visitor(rows, room, departure.who);
   if (account == nullptr) return;
   Room* row = rows.find_room(room);
   const bool had_no_place =
@@ -209,61 +215,62 @@ void record_departure(Rows& rows, RoomId room, const room::Departure& departure)
     account->avatar_is_from_shared_room =
         row != nullptr && row->is_shared() && !row->is_locked && departure.settlement.empty();
   }
-  note_leaving(*account, departure.why.reason, departure.settlement);
+  note_departure(*account, departure.why.reason, departure.settlement);
   account->left_by_rules = departure.is_reason_from_game;
 
   const RoomId destination = departure.why.destination;
   const bool was_kicked = account->secret_hash.empty();
   if (destination == 0 || was_kicked) {
-    end_stay(rows, *account);
+    end_visit(rows, *account);
   } else if (is_summoned(rows, *account)) {
     follow_summons(rows, *account, room);
-  } else if (destination == account->other_room && rows.find_room(destination) != nullptr) {
-    account->other_room = room;
-    begin_stay(rows, *account, destination, departure.why.entry);
+  } else if (destination == account->next_room && rows.find_room(destination) != nullptr) {
+    account->next_room = 0;
+    account->previous_room = room;
+    begin_visit(rows, *account, destination, departure.why.entry);
   } else {
     account->left_reason = reason::seat_lost;
-    release_other_room(rows, *account);
-    begin_stay(rows, *account, room, {.is_return = true});
+    release_second_seat(rows, *account);
+    begin_visit(rows, *account, room, {.is_return = true});
   }
 }
 
-void record_readmission(Rows& rows, RoomId room, const room::LostArrival& readmission) {
-  Account* account = find_stay(rows, room, readmission.who);
+void record_lost_arrival(Rows& rows, RoomId room, const room::LostArrival& lost) {
+  Account* account = find_visitor(rows, room, lost.who);
   if (account == nullptr) return;
   if (account->has_entered && is_summoned(rows, *account)) {
-    note_leaving(*account, reason::summoned);
+    note_departure(*account, reason::summoned);
     return follow_summons(rows, *account, room);
   }
-  release_other_room(rows, *account);
-  begin_stay(rows, *account, room, {.is_return = true});
-  account->has_long_hold = true;
+  release_second_seat(rows, *account);
+  begin_visit(rows, *account, room, {.is_return = true});
+  account->has_long_reservation = true;
   if (account->secret_hash.empty()) cancel_reservations(rows, *account, reason::kicked);
 }
 
-void record_delay(Rows& rows, RoomId room, const room::DepartureDelay& delay) {
-  Account* account = find_stay(rows, room, delay.who);
-  if (account != nullptr && account->other_room != 0) account->has_long_hold = true;
+void record_departure_delay(Rows& rows, RoomId room, const room::DepartureDelay& delay) {
+  Account* account = find_visitor(rows, room, delay.who);
+  if (account != nullptr && account->next_room != 0) account->has_long_reservation = true;
 }
 
 void expire_reservation(Rows& rows, Account& account) {
-  if (account.has_entered) return release_other_room(rows, account);
-  note_leaving(account, reason::seat_lost);
-  end_stay(rows, account);
+  if (account.has_entered) return release_second_seat(rows, account);
+  note_departure(account, reason::seat_lost);
+  end_visit(rows, account);
 }
 
 void cancel_reservations(Rows& rows, Account& account, const char* reason) {
-  release_other_room(rows, account);
+  release_second_seat(rows, account);
   if (account.room == 0 || account.has_entered) return;
-  note_leaving(account, reason);
-  end_stay(rows, account);
+  note_departure(account, reason);
+  end_visit(rows, account);
 }
 
 void free_seats(Rows& rows, RoomId room, const char* reason) {
   for (auto& [name, account] : rows.accounts) {
     if (account.room != room) continue;
-    note_leaving(account, reason);
-    end_stay(rows, account);
+    note_departure(account, reason);
+    end_visit(rows, account);
   }
 }
 

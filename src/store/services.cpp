@@ -25,7 +25,7 @@ Room room_of(const Service& service) {
 }
 
 /// `room` is gone afterwards.
-Service& leave_directory(Rows& rows, const Room& room) {
+Service& remove_room_row(Rows& rows, const Room& room) {
   Service& service = rows.services.at(room.name);
   service.is_awake = false;
   service.content = room.content;
@@ -36,9 +36,9 @@ Service& leave_directory(Rows& rows, const Room& room) {
   return service;
 }
 
-std::int64_t rest_ms_after(int failures) {
-  constexpr int most_doublings = 8;
-  return std::int64_t{1000} << std::min(failures - 1, most_doublings);
+std::int64_t back_off_ms_after(int failures) {
+  constexpr int max_doublings = 8;
+  return std::int64_t{1000} << std::min(failures - 1, max_doublings);
 }
 
 }  // namespace
@@ -59,8 +59,7 @@ Service* find_or_add_service(Rows& rows, const std::string& address, const RoomP
   if (blueprint == nullptr) return nullptr;
   if (Service* known = rows.find_service(address)) return known;
 
-  const SpareIds::ForRoom spare = rows.spare_ids.rooms.at(0);
-  rows.spare_ids.rooms.pop_front();
+  const SpareIds::NewRoom spare = rows.spare_ids.take_room();
   Service& service = rows.services[address];
   service.address = address;
   service.room = spare.id;
@@ -108,7 +107,7 @@ bool put_to_sleep(Rows& rows, const Room& room, Tick tick, const SleepRequest& s
     forget_service(rows, room);
     return true;
   }
-  Service& service = leave_directory(rows, room);
+  Service& service = remove_room_row(rows, room);
   service.tick = tick;
   service.opener.clear();
   service.failure.clear();
@@ -132,7 +131,7 @@ void suspend_service(Rows& rows, const Room& room, const std::string& failure,
                      const Suspects& suspects) {
   const NodeId owner = room.owner;
   const bool took_one_at_a_time = is_under_suspicion(rows.services.at(room.name), room);
-  Service& service = leave_directory(rows, room);
+  Service& service = remove_room_row(rows, room);
   service.failure = failure;
   ++service.failures;
 
@@ -141,7 +140,7 @@ void suspend_service(Rows& rows, const Room& room, const std::string& failure,
   if (!suspects && took_one_at_a_time && oldest != 0) rows.refused_items.push_back(oldest);
 
   if (suspects && !suspects->empty()) return wake_service(rows, service, owner);
-  service.wakes_at = rows.now + rest_ms_after(service.failures);
+  service.wakes_at = rows.now + back_off_ms_after(service.failures);
 }
 
 }  // namespace troupe::store

@@ -15,14 +15,14 @@ struct Timing {
 
   /// How often a node raises its counter and reads the others'. A long lease does not slow this,
   /// because a killed process is found by its missed beats.
-  Span beat() const { return std::min(lease / 30, Span(100)); }
+  Span heartbeat_interval() const { return std::min(lease / 30, Span(100)); }
 
   /// A node whose port refuses connections is dead once its counter has stood still this long.
-  Span missed_beats() const { return beat() * 5 / 2; }
+  Span silence_after_refusal() const { return heartbeat_interval() * 5 / 2; }
 
   /// A node that has not beaten for this long gets no new rooms (1 s). One whose own beats were
   /// this far apart starts its watch of the others anew.
-  Span late() const { return lease / 3; }
+  Span late_after() const { return lease / 3; }
 
   /// The longest wait for another transaction's lock (1 s). The transaction is then tried again.
   Span lock_wait() const { return lease / 3; }

@@ -16,8 +16,8 @@ TEST_P(CombatLeaves, AJoinElsewhereKeepsItsSeatThroughAMoveAndATakeover) {
   const auto brawl = ann.join("brawl").getRoom().getId();
   const auto asked_at = Clock::now();
   const auto request = ann.client().join("plaza");
-  wait_for("the delay", [&] { return bed.count("accounts WHERE has_long_hold = 1") == 1; });
-  const auto reserved = bed.number("SELECT other_room FROM accounts");
+  wait_for("the delay", [&] { return bed.count("accounts WHERE has_long_reservation = 1") == 1; });
+  const auto reserved = bed.number("SELECT next_room FROM accounts");
 
   bed.move(brawl, bed.other_than(bed.owner_of(brawl)));
   bed.move(brawl, bed.node(1));
@@ -69,7 +69,7 @@ TEST(CombatLeave, TheSeatOfADroppedJoinOpensNoOtherInstance) {
   std::optional<Player> ann(std::in_place, bed.node(0).gateway(), "ann");
   ann->join("brawl");
   ann->client().join("den");
-  wait_for("the delay", [&] { return bed.count("accounts WHERE has_long_hold = 1") == 1; });
+  wait_for("the delay", [&] { return bed.count("accounts WHERE has_long_reservation = 1") == 1; });
 
   ann.emplace(bed.node(1).gateway(), "ann").wait_until_in_room();
   EXPECT_EQ(ann->join("den").getRoom().getId(), den);
@@ -84,7 +84,7 @@ TEST(CombatLeave, APlayerWhoWasHitCanBeHitAgainBeforeItIsOut) {
   bob.join("arena");
   ASSERT_EQ(ann.refusal_of(ann.cast(skill::strike, bob.id())), "");
   const auto join = bob.client().join("plaza");
-  wait_for("the delay", [&] { return bed.count("accounts WHERE has_long_hold = 1") == 1; });
+  wait_for("the delay", [&] { return bed.count("accounts WHERE has_long_reservation = 1") == 1; });
 
   const auto before_last_blow = Clock::now();
   EXPECT_EQ(ann.refusal_of(ann.cast(skill::strike, bob.id())), "");

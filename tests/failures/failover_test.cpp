@@ -112,10 +112,9 @@ TEST(TimedFailover, AKilledNodesShareOfVeryManyRoomsRunsAgainWithinFiveSeconds) 
   }
   wait_for("the players to go", [&] { return total_of(bed, "players") == 0; });
   wait_until_running(bed, rooms);
-  // A wave is placed faster than the nodes report, so their shares differ.
+  for (Node& node : bed.nodes()) EXPECT_GT(metric(node, "rooms"), rooms / 4);
   Node& fullest =
       *std::ranges::max_element(bed.nodes(), {}, [](Node& node) { return metric(node, "rooms"); });
-  ASSERT_GT(metric(fullest, "rooms"), rooms / 4);
 
   const auto killed_at = Clock::now();
   fullest.process().kill();

@@ -29,8 +29,8 @@ void age_counters(Testbed& bed, int versions) {
       SET enable_seqscan = off;
       FOR i IN 1..{} LOOP
         FOR n IN SELECT id FROM nodes LOOP
-          UPDATE leases SET beat = beat + 1 WHERE node = n
-            AND beat = (SELECT beat FROM leases WHERE node = n ORDER BY beat DESC LIMIT 1);
+          UPDATE leases SET counter = counter + 1 WHERE node = n
+            AND counter = (SELECT counter FROM leases WHERE node = n ORDER BY counter DESC LIMIT 1);
           COMMIT;
           UPDATE progress SET number = number + 1 WHERE node = n
             AND number = (SELECT number FROM progress WHERE node = n ORDER BY number DESC LIMIT 1);

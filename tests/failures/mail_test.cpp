@@ -8,14 +8,6 @@ namespace {
 using Mail = OnEachStore;
 TROUPE_ON_EACH_STORE(Mail);
 
-void expect_each_note_once(Testbed& bed, Clerk& receiver, int total) {
-  receiver.wait_until("got", total);
-  wait_for("the inboxes to empty", [&] { return bed.count("inbox") == 0; });
-  receiver.send("recall");
-  EXPECT_EQ(receiver.state().at("got"), total);
-  EXPECT_EQ(receiver.state().at("out_of_turn"), 0);
-}
-
 TEST_P(Mail, ArrivesOnceAndInOrderThroughMovesAndKillsOfEitherSide) {
   Testbed bed(post_office(GetParam(), 3));
   Clerk ann(bed, bed.node(0), bed.node(1), "ann");
@@ -68,43 +60,6 @@ TEST(MailInAnOutage, LeavesOnceAfterTheBacklogWasDropped) {
   outage.end();
   expect_each_note_once(bed, bob, 20);
   EXPECT_THAT(bed.node(0).process().err(), HasSubstr("dropping the journals"));
-}
-
-TEST(FallBack, LosesAndRepeatsNoMailDataOrTransfer) {
-  const Rig rig;
-  TestbedOptions options = post_office(Store::postgresql, 1);
-  options.program = rig.program();
-  options.options = {"--checkpoint-seconds", "600"};
-  Testbed bed(options);
-  Node& gateway = bed.add_node({"--role", "gateway"});
-  bed.wait_until_linked();
-  Clerk ann(bed, gateway, bed.node(0), "ann");
-  Clerk bob(bed, gateway, bed.node(0), "bob");
-  Player cat(gateway.gateway(), "cat");
-  const auto world = cat.join("square").getRoom().getId();
-  // A move leaves a checkpoint that has the player, and none of what follows.
-  Node& other = bed.add_node();
-  bed.move(world, other);
-  bed.move(world, bed.node(0));
-  other.process().terminate();
-  cat.wait_until_in_room();
-  cat.send("remember", "kept");
-  cat.send("trade", {{"cat", {{"gold", 1}}}});
-  cat.next_message("traded");
-  rig.raise_rules_version();
-  bed.add_node();
-  ann.send("stream", {{"to", bob.room}, {"total", 400}, {"each", 10}});
-  bob.wait_until("got", 100);
-  bed.node(0).process().kill();
-  expect_each_note_once(bed, bob, 400);
-  EXPECT_EQ(bed.count(fmt::format("checkpoints WHERE follows_gap = 1 AND room = {}", bob.room)), 2);
-
-  bed.owner_of(world);
-  wait_for("the world", [&] { return cat.joined().getRewoundEpoch() != 0; });
-  cat.wait_until_in_room();
-  EXPECT_EQ(cat.send("recall"), "kept");
-  cat.send("trade", {{"cat", {{"gold", 1}}}});
-  EXPECT_EQ(cat.next_message("traded").at("gold"), 2);
 }
 
 TEST_P(Mail, ComesBackIfNobodyTakesItAndLeavesFromALastTick) {

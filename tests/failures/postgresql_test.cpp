@@ -99,6 +99,30 @@ TEST_F(PostgreSQL, PgBouncerInTransactionModeGivesOneClearError) {
   EXPECT_EQ(bed.count("pg_tables WHERE schemaname = 'public'"), 0);
 }
 
+TEST_F(PostgreSQL, AUserWhoMayNotCreateTablesIsToldSoAtTheStart) {
+  bed.query("CREATE ROLE visitor LOGIN");
+  bed.query("REVOKE CREATE ON SCHEMA public FROM PUBLIC");
+  const Finished end = launch_node(url_of("visitor")).wait(20s);
+  EXPECT_EQ(end.exit_code, 1);
+  EXPECT_THAT(end.err, HasSubstr("permission denied"));
+}
+
+TEST_F(PostgreSQL, OperatorsAreWarnedWhileAnAccountsRowIsLocked) {
+  Player ann(bed.add_node().gateway(), "ann");
+  const auto warnings = [&] {
+    return Json::parse(ask_as_operator(bed, bed.node(0), "GET", "status").body).at("warnings");
+  };
+  const auto holder = bed.connect();
+  holder->query("SET idle_in_transaction_session_timeout = 0");
+  holder->begin();
+  holder->query("SELECT name FROM accounts WHERE name = 'ann' FOR UPDATE");
+  EXPECT_THAT(warnings(), IsEmpty()) << "a short lock is normal";
+  wait_for("a warning", [&] { return !warnings().empty(); });
+  EXPECT_THAT(warnings().dump(), HasSubstr("has locked rows of the table accounts"));
+  holder->commit();
+  EXPECT_THAT(warnings(), IsEmpty());
+}
+
 TEST_F(PostgreSQL, TheHttpApisReuseTheirConnections) {
   bed.postgres().restart({.settings = {"log_connections=on"}});
   const Node& node = bed.add_node();

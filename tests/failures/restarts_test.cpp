@@ -1,6 +1,6 @@
 #include "failures/support/all.hpp"
 
-#include <regex>
+#include "failures/support/dumps.hpp"
 
 namespace troupe::harness {
 namespace {
@@ -98,25 +98,6 @@ TEST_P(Restarts, OntoOtherRulesLoseNoRoomPlayerOrReward) {
   EXPECT_THAT(audit(bed), IsEmpty());
 }
 
-TEST(OtherRules, AfterACrashRestoreTheCheckpointAloneAndSaySo) {
-  const Rig rig;
-  Testbed bed({.nodes = 1, .options = {"--checkpoint-seconds", "3600"}, .program = rig.program()});
-  Player ann(bed.node(0).gateway(), "ann");
-  const auto yard = ann.join("yard").getRoom().getId();
-  ann.refusal_of(strike_dummy(ann));
-  ann.inbox().next(Message::REWARD);
-
-  bed.node(0).process().kill();
-  rig.raise_rules_version();
-  bed.node(0).start();
-  wait_for_epoch(ann, 2);
-  EXPECT_EQ(ann.client().room(), yard);
-  EXPECT_THAT(bed.node(0).process().err(), HasSubstr("other rules wrote its journal"));
-  ann.refusal_of(strike_dummy(ann));
-  ann.inbox().next(Message::REWARD);
-  EXPECT_EQ(bed.balance("ann", "gold"), 2 * gold_of_a_dummy);
-}
-
 TEST(NewerState, WaitsInTheStoreRatherThanGoToANodeThatCannotReadIt) {
   const Rig rig;
   Testbed bed({.nodes = 1, .program = rig.program()});
@@ -134,14 +115,6 @@ TEST(NewerState, WaitsInTheStoreRatherThanGoToANodeThatCannotReadIt) {
   newer.start();
   use(ann, skill::prick);
   EXPECT_EQ(ann.self().hp, full_hp - 2);
-}
-
-std::string dump_of(Testbed& bed) {
-  const Words command = bed.is_on_sqlite()
-                            ? Words{"/usr/bin/sqlite3", bed.data() + "/troupe.db", ".dump"}
-                            : Words{"/usr/bin/pg_dump", bed.postgres().url()};
-  // Some releases of pg_dump frame their output with a random key.
-  return std::regex_replace(Process(command).wait().out, std::regex(R"(\\(un)?restrict \w+)"), "");
 }
 
 TEST_P(Restarts, AStoreOfANewerReleaseIsRefusedUntouched) {

@@ -175,7 +175,7 @@ TEST_P(Rooms, OpeningAndClosingManyLeavesTheNodesAndTheStoreFlat) {
   EXPECT_LT(last.resident_kib - warm.resident_kib, 3 * 4096);
   EXPECT_LE(last.descriptors, warm.descriptors + 6);
   bed.wait_until_empty();
-  for (const char* table : {"past_rooms", "checkpoints", "journal", "orders"}) {
+  for (const char* table : {"past_rooms", "checkpoints", "journal", "commands"}) {
     EXPECT_TRUE(eventually([&] { return bed.count(table) == 0; })) << table;
   }
   const int own_actors_and_two_links = 12;

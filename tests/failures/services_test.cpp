@@ -64,7 +64,7 @@ TEST(MadeUpCalls, AreRefusedOrLeaveNothingAndNoPlayerJoinsAService) {
 
   wait_until_asleep(bed);
   for (const char* table :
-       {"services", "past_rooms", "checkpoints", "journal", "inbox", "orders"}) {
+       {"services", "past_rooms", "checkpoints", "journal", "inbox", "commands"}) {
     EXPECT_EQ(bed.count(table), 0) << table;
   }
 }
@@ -104,7 +104,7 @@ TEST(ServicesInACrash, RunEachCallOnceAndLoseNoMail) {
   const std::uint64_t room = room_of_service(bed, "tally");
   for (Node* owner : {&bed.node(1), &bed.node(2)}) {
     bed.move(room, *owner);
-    bed.relay_of(*owner).stall_before_commit("INSERT INTO orders");
+    bed.relay_of(*owner).stall_before_commit("INSERT INTO commands");
     const std::uint32_t call = ann.start_call("tally", "add", 1);
     wait_for("the answer's write", [&] { return !bed.relay_of(*owner).is_waiting_for_commit(); });
     owner->process().kill();

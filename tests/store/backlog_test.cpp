@@ -142,18 +142,27 @@ TEST(Backlog, ARewardWaitsForThePeriodicCommitAndThenForACheckpoint) {
   EXPECT_EQ(stored.journal.size(), 10U);
 }
 
-TEST(Backlog, ALargeRoomIsAskedToSaveLessOftenThanASmallOne) {
+/// How long after one request for a checkpoint a room that keeps sending mail gets the next.
+std::chrono::milliseconds pause_of(std::size_t state_bytes, std::size_t delta_bytes,
+                                   const std::string& service = "") {
   Backlog backlog(1000);
-  for (const RoomId room : {1, 2}) backlog.add(mailing(tick_of(room, 1)));
-  EXPECT_EQ(backlog.take_save_requests(start).rooms.size(), 2U);
-  backlog.add(saved_at(1, 1, 10'000));
-  backlog.add(saved_at(2, 1, 5'000'000));
+  backlog.add(mailing({.progress = {1, 1}, .address = service}));
+  EXPECT_EQ(backlog.take_save_requests(start).rooms.size(), 1U);
+  backlog.add(saved_at(1, 1, state_bytes));
+  backlog.note_delta(1, delta_bytes);
+  backlog.add(mailing(tick_of(1, 2)));
+  const Backlog::SaveRequests first = backlog.take_save_requests(start + 1ms);
+  if (!first.rooms.empty()) return 0ms;
+  EXPECT_EQ(backlog.take_save_requests(first.next).rooms.size(), 1U);
+  return std::chrono::round<std::chrono::milliseconds>(first.next - start);
+}
 
-  for (const RoomId room : {1, 2}) backlog.add(mailing(tick_of(room, 2)));
-  const Backlog::SaveRequests requests = backlog.take_save_requests(start + 50ms);
-  EXPECT_EQ(requests.rooms, std::vector<RoomId>{1});
-  EXPECT_EQ(requests.next, start + 500ms);
-  EXPECT_EQ(backlog.take_save_requests(requests.next).rooms, std::vector<RoomId>{2});
+TEST(Backlog, ALargeOrBusyRoomIsAskedToSaveLessOften) {
+  EXPECT_EQ(pause_of(10'000, 4000), 0ms);
+  EXPECT_EQ(pause_of(5'000'000, 4000), 200ms);
+  EXPECT_EQ(pause_of(250'000, 96'000), 400ms);
+  EXPECT_EQ(pause_of(250'000, 96'000, "guild"), 10ms);
+  EXPECT_EQ(pause_of(7'000'000, 2'000'000), 1s);
 }
 
 TEST(Backlog, ARoomIsAskedForOneCheckpointForEachCommit) {

@@ -5,8 +5,8 @@
 #include <random>
 
 #include "store/sql/histories.hpp"
-#include "store/sql/migrations.hpp"
 #include "store/sql/transaction.hpp"
+#include "store/temp_database.hpp"
 
 namespace troupe::store {
 namespace {
@@ -20,9 +20,8 @@ Bytes noise(std::size_t size, unsigned seed) {
 }
 
 /// Room 1, whose checkpoints go through the deltas into a database.
-struct StoredCheckpoints : testing::Test {
+struct StoredCheckpoints : WithDatabase {
   StoredCheckpoints() {
-    migrate(*db);
     db->execute("INSERT INTO contents (hash, published_at, archive) VALUES ('', 0, $1)", {Bytes()});
     Transaction tx(*db, {});
     tx.rows.rooms[1] = {.id = 1};
@@ -44,14 +43,13 @@ struct StoredCheckpoints : testing::Test {
 
   Bytes restored() { return read_rooms(*db, {1}).at(1).checkpoint; }
 
-  std::unique_ptr<Database> db = open_database({":memory:"});
   CheckpointDeltas deltas;
-  Bytes state = noise(100'000, 1);
+  Bytes state = noise(1'000'000, 1);
 };
 
 TEST_F(StoredCheckpoints, OfABusyRoomAreSmallAndGiveTheWholeStateBack) {
   save(1, false);
-  EXPECT_EQ(save(2, true), 100'002U) << "the first is the base";
+  EXPECT_EQ(save(2, true), 1'000'002U) << "the first is the base";
   for (Tick tick = 3; tick < 20; ++tick) {
     const bool is_interim = tick != 10;
     const std::size_t size = save(tick, is_interim);
@@ -91,7 +89,7 @@ TEST_F(StoredCheckpoints, AreNotMadeUpFromAnotherBase) {
   save(1, true);
   save(2, true);
   const Bytes delta = db->first("SELECT state FROM checkpoints WHERE tick = 2")->bytes();
-  EXPECT_EQ(apply_delta(noise(100'001, 2), delta), std::nullopt);
+  EXPECT_EQ(apply_delta(noise(1'000'001, 2), delta), std::nullopt);
   EXPECT_EQ(apply_delta(state, noise(50, 3)), std::nullopt);
 }
 

@@ -26,7 +26,7 @@ struct FailureDetectorTest : testing::Test {
 TEST_F(FailureDetectorTest, ACounterMustStandStillForAWholeLease) {
   EXPECT_EQ(watch(2900ms), 2900ms);
   EXPECT_TRUE(nodes[0].is_late);
-  ++nodes[0].beat;
+  ++nodes[0].lease_counter;
   EXPECT_EQ(watch(10s), 3s);
 }
 
@@ -41,10 +41,10 @@ TEST_F(FailureDetectorTest, TimeInWhichTheObserverDidNotBeatDoesNotCount) {
 TEST_F(FailureDetectorTest, ARefusedPortShortensTheWaitOnlyUntilTheNextBeat) {
   watch(100ms);
   detector.note_refusal(7);
-  ++nodes[0].beat;
+  ++nodes[0].lease_counter;
   EXPECT_EQ(watch(1s), 1s);
 
-  ++nodes[0].beat;
+  ++nodes[0].lease_counter;
   watch(100ms);
   detector.note_refusal(7);
   EXPECT_EQ(watch(10s), 200ms);
@@ -65,9 +65,9 @@ TEST_F(FailureDetectorTest, ANodeWithALongerLeaseIsJudgedByThat) {
 TEST(ReservationWatch, ASeatIsHeldLongerOnceItsRoomHasLostItsNode) {
   ReservationWatch watch{Timing{}};
   const ReservationWatch::Time start;
-  std::vector<HeldSeat> seats{{"ann", 1, 50}, {"bob", 1, 50, true}, {"eve", 1, 50}};
+  std::vector<OpenReservation> seats{{"ann", 1, 50}, {"bob", 1, 50, true}, {"eve", 1, 50}};
   EXPECT_TRUE(watch.observe(seats, start).empty());
-  seats[1].needs_long_hold = false;
+  seats[1].needs_long_reservation = false;
   seats[2].visit = 2;
   const auto expired = watch.observe(seats, start + 5s);
   ASSERT_EQ(expired.size(), 1U);

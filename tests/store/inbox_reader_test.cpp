@@ -1,10 +1,8 @@
 #include <gmock/gmock.h>
 
-#include <filesystem>
-
 #include "store/sql/inboxes.hpp"
-#include "store/sql/migrations.hpp"
 #include "store/sql/tables.hpp"
+#include "store/temp_database.hpp"
 
 namespace troupe::store {
 namespace {
@@ -12,18 +10,10 @@ namespace {
 using testing::ElementsAre;
 using testing::IsEmpty;
 
-struct Inboxes : testing::Test {
+struct Inboxes : WithDatabase {
   static constexpr NodeId node = 7;
 
-  Inboxes() {
-    migrate(*db);
-    RowWriter<Room>(rooms).insert(*db);
-  }
-
-  ~Inboxes() override {
-    db.reset();
-    std::filesystem::remove(path);
-  }
+  Inboxes() { RowWriter<Room>(rooms).insert(*db); }
 
   void add(InboxItemId id, RoomId room = 1) {
     db->execute("INSERT INTO inbox VALUES ($1, $2, '', 0, 0, 0, 'item')", {id, room});
@@ -47,8 +37,6 @@ struct Inboxes : testing::Test {
   std::vector<Room> rooms{{.id = 1, .owner = node, .is_running = true},
                           {.id = 2, .owner = node, .is_running = true},
                           {.id = 3, .owner = node + 1, .is_running = true}};
-  std::string path = testing::TempDir() + hex_of(secure_random_bytes(8)) + ".db";
-  std::unique_ptr<Database> db = open_sqlite({path});
   InboxReader reader;
 };
 
@@ -75,7 +63,7 @@ TEST_F(Inboxes, ALongQueueIsHandedOutInPartsAndHoldsUpNoOtherRoom) {
   for (InboxItemId id = 1; id <= 3000; ++id) add(id);
   add(3001, 2);
   const std::vector<InboxItemId> first = read();
-  EXPECT_EQ(first.size(), InboxReader::most_handed + 1);
+  EXPECT_EQ(first.size(), InboxReader::max_delivered + 1);
   EXPECT_EQ(first.back(), 3001);
   db->execute("DELETE FROM inbox WHERE id <= 2");
   EXPECT_THAT(read(), ElementsAre(1001, 1002));

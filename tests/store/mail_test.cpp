@@ -1,11 +1,11 @@
 #include "store/mail.hpp"
 
-#include "store/office.hpp"
+#include "store/test_rows.hpp"
 
 namespace troupe::store {
 namespace {
 
-struct Post : Office {
+struct Post : TestRows {
   /// Opens `guild/1`, and empties its inbox.
   Service& open_guild() {
     send_mail(rows, "", {"guild/1", {"hello"}}, policy);
@@ -53,7 +53,7 @@ TEST_F(Post, AServiceSleepsOnlyWithAnEmptyInboxAndWakesInANewEpoch) {
   const Service& guild = open_guild();
   rows.inbox_sizes[guild.room].items = 1;
   EXPECT_EQ(end(guild.room, SleepRequest{}).ending, CommitReceipt::Ending::refused);
-  take_item(rows, guild.room, 1);
+  delete_inbox_item(rows, guild.room, 1);
   EXPECT_EQ(end(guild.room, SleepRequest{}).ending, CommitReceipt::Ending::done);
   EXPECT_FALSE(rows.rooms.contains(guild.room));
   EXPECT_EQ(guild.wakes_at, 0);

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "store/balances.hpp"
-#include "store/office.hpp"
+#include "store/test_rows.hpp"
 
 namespace troupe::store {
 namespace {
@@ -12,7 +12,7 @@ using testing::ElementsAre;
 using testing::Field;
 using testing::IsEmpty;
 
-struct Trade : Office {
+struct Trade : TestRows {
   std::string refusal_of(BalanceChanges changes) {
     store({room::Transfer{std::move(changes)}});
     return items_for<room::TransferResult>(1).back().refusal;
@@ -51,7 +51,7 @@ TEST_F(Trade, AnAccountHoldsABoundedNumberOfItems) {
   Balances& balances = rows.balances["ann"];
   for (std::size_t i = 0; i < max_distinct_items; ++i) balances[fmt::format("item{}", i)] = 1;
   EXPECT_EQ(refusal_of({{"ann", {{"axe", 1}}}}), "tooManyItems");
-  EXPECT_THAT(pay(rows, 1, 1, {ann, 1, {{"axe", 1}, {"item1", 1}}}),
+  EXPECT_THAT(pay_reward(rows, 1, 1, {ann, 1, {{"axe", 1}, {"item1", 1}}}),
               ElementsAre(Amount{"item1", 1}));
   EXPECT_EQ(refusal_of({{"ann", {{"axe", 1}, {"item0", -1}}}}), "");
   EXPECT_EQ(balances.size(), max_distinct_items);
@@ -70,7 +70,7 @@ TEST_F(Trade, OfTheBackendCreatesAccountsAndCountsOnceForEachKey) {
   EXPECT_EQ(rows.balances["ann"]["gold"], 3);
 }
 
-using Data = Office;
+using Data = TestRows;
 
 TEST_F(Data, IsStoredOnlyForTheCurrentStay) {
   store({room::DataChange{{{}, "ann", 0}, {{1}}}});

@@ -151,7 +151,8 @@ const char* Client::why_not_at_rest() {
     return "is neither seated nor in the lobby";
   }
   const store::Account& row = cluster_.database.rows.accounts.at(account);
-  if (row.room != room_ || row.other_room != 0) return "holds a seat that it does not know of";
+  if (row.room != room_ || row.next_room != 0 || row.previous_room != 0)
+    return "holds a seat that it does not know of";
   if (room_ == 0) return nullptr;
   if (!row.has_entered || row.visit != stay_) return "has not entered";
 

@@ -128,7 +128,8 @@ void Cluster::kill(Node& node) {
   trace("node {} is killed", node.id);
   node.stop();
   const bool is_silent = scheduler.one_in(4);
-  scheduler.after(is_silent ? timing.lease : timing.missed_beats(), [&, this] { mark_dead(node); });
+  scheduler.after(is_silent ? timing.lease : timing.silence_after_refusal(),
+                  [&, this] { mark_dead(node); });
 }
 
 // It plays on, also for a moment after its rooms have new owners.

@@ -104,15 +104,15 @@ void Database::maintain() {
 }
 
 void Database::expire_reservations() {
-  std::vector<store::HeldSeat> seats;
+  std::vector<store::OpenReservation> seats;
   for (const auto& [name, account] : rows.accounts) {
     if (account.reserved_at == 0) continue;
     const store::Room* room = rows.find_room(account.room);
     const bool is_troubled = room != nullptr && (room->owner == 0 || room->crashes > 0);
-    seats.push_back({name, account.visit, account.reserved_at, account.has_long_hold || is_troubled,
-                     room == nullptr});
+    seats.push_back({name, account.visit, account.reserved_at,
+                     account.has_long_reservation || is_troubled, room == nullptr});
   }
-  for (const store::HeldSeat& seat : watch_.observe(seats, cluster_.scheduler.now())) {
+  for (const store::OpenReservation& seat : watch_.observe(seats, cluster_.scheduler.now())) {
     cluster_.count("expired reservation");
     cluster_.trace("the reservation of {} expires", seat.account);
     // A room that falls back to a checkpoint forgets a leave that combat has delayed.
@@ -178,7 +178,8 @@ void Database::check_seats() const {
             "room {} counts as having no place", id);
     int held = 0;
     for (const auto& [name, account] : rows.accounts) {
-      held += (account.room == id ? 1 : 0) + (account.other_room == id ? 1 : 0);
+      held += (account.room == id ? 1 : 0) + (account.next_room == id ? 1 : 0) +
+              (account.previous_room == id ? 1 : 0);
     }
     require(room.seats == held && held <= room.capacity,
             "room {} counts {} of {} seats, and accounts hold {}", id, room.seats, room.capacity,
@@ -191,7 +192,7 @@ void Database::expect_avatars(const store::RoomRecord& record) {
   for (const room::Consequence& consequence : record.consequences) {
     const auto* departure = std::get_if<room::Departure>(&consequence);
     if (departure == nullptr || !have_left.insert(departure->who.account).second) continue;
-    if (find_stay(rows, record.progress.room, departure->who) == nullptr) continue;
+    if (find_visitor(rows, record.progress.room, departure->who) == nullptr) continue;
     stored_tallies_[departure->who.account].merge(tally_of(departure->avatar));
   }
 }
@@ -216,7 +217,7 @@ void Database::check_avatars_and_rewards(const store::RoomRecord& record) {
 
 std::string Database::any_seat() const {
   for (const auto& [name, account] : rows.accounts) {
-    if (account.room != 0 || account.other_room != 0) return name;
+    if (account.room != 0 || account.next_room != 0 || account.previous_room != 0) return name;
   }
   return {};
 }

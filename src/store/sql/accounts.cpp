@@ -10,10 +10,8 @@ std::optional<Account> find_account(Database& db, const std::string& name) {
 
 room::Profile read_profile(Database& db, const Account& account) {
   Balances balances;
-  for (Row& row :
-       db.query("SELECT item, amount FROM balances WHERE account = $1", {account.name})) {
-    const std::string item = row.text();
-    balances[item] = row.number();
+  for (const BalanceRow& row : query_rows<BalanceRow>(db, "account = $1", {account.name})) {
+    balances[row.item] = row.amount;
   }
   return account.profile(balances);
 }
@@ -38,8 +36,8 @@ std::int64_t count_logins(Database& db, NodeId gateway) {
   return db.number("SELECT count(*) FROM accounts WHERE gateway = $1 AND gateway <> 0", {gateway});
 }
 
-std::set<std::string> accounts_on(Database& db, const std::vector<NodeId>& gateways,
-                                  std::int64_t limit) {
+std::set<std::string> list_accounts_on(Database& db, const std::vector<NodeId>& gateways,
+                                       std::int64_t limit) {
   std::set<std::string> names;
   for (Row& row :
        db.query("SELECT name FROM accounts WHERE gateway = ANY($1) AND gateway <> 0 LIMIT $2",
@@ -49,18 +47,19 @@ std::set<std::string> accounts_on(Database& db, const std::vector<NodeId>& gatew
   return names;
 }
 
-std::vector<HeldSeat> list_held_seats(Database& db, const std::set<NodeId>& sound_nodes) {
-  std::vector<HeldSeat> seats;
+std::vector<OpenReservation> list_reservations(Database& db,
+                                               const std::set<NodeId>& healthy_nodes) {
+  std::vector<OpenReservation> seats;
   for (Row& row : db.query(R"(
-         SELECT name, stay, reserved_at, has_long_hold,
+         SELECT name, visit, reserved_at, has_long_reservation,
                 coalesce((SELECT owner FROM rooms WHERE id = accounts.room), -1),
                 coalesce((SELECT crashes FROM rooms WHERE id = accounts.room), 0)
          FROM accounts WHERE reserved_at <> 0 ORDER BY reserved_at LIMIT 50000)")) {
-    HeldSeat& seat =
-        seats.emplace_back(HeldSeat{row.text(), row.number(), row.number(), row.number<bool>()});
+    OpenReservation& seat = seats.emplace_back(
+        OpenReservation{row.text(), row.number(), row.number(), row.number<bool>()});
     const NodeId owner = row.number();
     seat.has_room_ended = owner == -1;
-    seat.needs_long_hold |= row.number() > 0 || !sound_nodes.contains(owner);
+    seat.needs_long_reservation |= row.number() > 0 || !healthy_nodes.contains(owner);
   }
   return seats;
 }

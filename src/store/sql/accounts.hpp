@@ -21,11 +21,11 @@ std::map<std::string, std::string> read_secret_hashes(Database& db,
                                                       const std::set<std::string>& accounts);
 
 std::int64_t count_logins(Database& db, NodeId gateway);
-std::set<std::string> accounts_on(Database& db, const std::vector<NodeId>& gateways,
-                                  std::int64_t limit);
+std::set<std::string> list_accounts_on(Database& db, const std::vector<NodeId>& gateways,
+                                       std::int64_t limit);
 
-/// `sound_nodes` are those that are neither late nor unable to store.
-std::vector<HeldSeat> list_held_seats(Database& db, const std::set<NodeId>& sound_nodes);
+/// `healthy_nodes` are those that are neither late nor unable to store.
+std::vector<OpenReservation> list_reservations(Database& db, const std::set<NodeId>& healthy_nodes);
 
 /// Queues it in a Transaction that has locked the account, which is offline and in no room. Its
 /// ledger entries stay, without its name.

@@ -34,10 +34,12 @@ std::optional<ClusterJoin::Joined> ClusterJoin::step() {
     });
   } catch (const Misconfigured&) {
     throw;
+  } catch (const Rejected& error) {
+    throw Rejected(std::string("the database rejects this node's start: ") + error.what());
   } catch (const DatabaseError& error) {
     detector_.restart();
     old_leases_.reset();
-    if (std::exchange(last_complaint_, error.what()) != error.what()) {
+    if (std::exchange(last_warning_, error.what()) != error.what()) {
       spdlog::warn("waiting for the database: {}", error.what());
     }
   }

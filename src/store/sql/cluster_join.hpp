@@ -34,7 +34,7 @@ class ClusterJoin {
   const Bytes& content_;
   FailureDetector detector_;
   bool has_checked_pooler_ = false;
-  std::string last_complaint_;
+  std::string last_warning_;
 
   std::optional<std::int64_t> old_leases_;
   Clock::time_point old_leases_since_;

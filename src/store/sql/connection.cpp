@@ -11,9 +11,9 @@ std::string connections_of(const std::string& process_token) {
 }
 
 Connection::Connection(const DatabaseLocation& location, const std::string& purpose,
-                       bool is_impatient)
+                       bool has_short_timeouts)
     : options_{location.url, location.timing,
-               fmt::format("troupe {} {}", location.process_token, purpose), is_impatient},
+               fmt::format("troupe {} {}", location.process_token, purpose), has_short_timeouts},
       purpose_(purpose) {}
 
 void Connection::open() {
@@ -44,29 +44,29 @@ void Connection::use(const std::function<void(Database&)>& work) {
   }
 }
 
-Outcome Connection::attempt(const std::function<void(Database&)>& work) {
-  const auto fail = [&](Outcome outcome, const std::exception& error) {
+AttemptResult Connection::attempt(const std::function<void(Database&)>& work) {
+  const auto fail = [&](AttemptResult outcome, const std::exception& error) {
     failure_ = error.what();
     return outcome;
   };
   try {
     use(work);
-    if (std::exchange(is_away_, false)) spdlog::info("the database is back ({})", purpose_);
-    return Outcome::done;
+    if (std::exchange(is_unavailable_, false)) spdlog::info("the database is back ({})", purpose_);
+    return AttemptResult::done;
   } catch (const Fenced& error) {
-    return fail(Outcome::fenced, error);
+    return fail(AttemptResult::fenced, error);
   } catch (const Conflict& error) {
-    return fail(Outcome::conflict, error);
+    return fail(AttemptResult::conflict, error);
   } catch (const Rejected& error) {
-    return fail(Outcome::rejected, error);
+    return fail(AttemptResult::rejected, error);
   } catch (const DatabaseError& error) {
-    if (!std::exchange(is_away_, true)) {
+    if (!std::exchange(is_unavailable_, true)) {
       spdlog::error("the database is away ({}): {}", purpose_, error.what());
     }
-    return fail(Outcome::away, error);
+    return fail(AttemptResult::unavailable, error);
   } catch (const std::exception& error) {
     // The store's rules could not read a row, and would fail on it again.
-    return fail(Outcome::rejected, error);
+    return fail(AttemptResult::rejected, error);
   }
 }
 

@@ -20,12 +20,12 @@ struct DatabaseLocation {
 std::string connections_of(const std::string& process_token);
 
 /// How a piece of work on the database ended.
-enum class Outcome : std::uint8_t {
+enum class AttemptResult : std::uint8_t {
   done,
-  conflict,  ///< Nothing was stored. Try again at once.
-  rejected,  ///< Nothing was stored, and the same work would fail again.
-  away,      ///< A commit may or may not have been stored.
-  fenced,    ///< Nothing was stored, because this node is marked dead.
+  conflict,     ///< Nothing was stored. Try again at once.
+  rejected,     ///< Nothing was stored, and the same work would fail again.
+  unavailable,  ///< A commit may or may not have been stored.
+  fenced,       ///< Nothing was stored, because this node is marked dead.
 };
 
 /// The node is marked dead, so it may store nothing more.
@@ -38,16 +38,16 @@ class Connection {
  public:
   /// `purpose` tells it from the other connections of the process.
   Connection(const DatabaseLocation& location, const std::string& purpose,
-             bool is_impatient = false);
+             bool has_short_timeouts = false);
 
   /// Calls `work` and leaves no transaction open, however that ends. Passes on what it throws.
   void use(const std::function<void(Database&)>& work);
 
   /// The same, for those who must go on. It logs when the database goes away and comes back.
-  Outcome attempt(const std::function<void(Database&)>& work);
+  AttemptResult attempt(const std::function<void(Database&)>& work);
 
   /// Whether the last attempt found the database away.
-  bool is_away() const { return is_away_; }
+  bool is_unavailable() const { return is_unavailable_; }
 
   /// Why the last attempt failed.
   const std::string& failure() const { return failure_; }
@@ -59,7 +59,7 @@ class Connection {
   std::string purpose_;
   std::unique_ptr<Database> db_;
   bool was_ever_open_ = false;
-  bool is_away_ = false;
+  bool is_unavailable_ = false;
   std::string failure_;
 };
 

@@ -35,9 +35,9 @@ bool publish_content(Database& db, const Bytes& archive) {
              {hash, now, archive});
   db.execute("UPDATE cluster SET content = $1", {hash});
   if (hash != earlier) {
-    const char* news =
+    const char* prefix =
         earlier.empty() ? "The cluster began with content " : "The cluster switched to content ";
-    append_to_log(db, {{LogEntry::Kind::content, now, news + hash.substr(0, 8)}});
+    append_to_log(db, {{LogEntry::Kind::content, now, prefix + hash.substr(0, 8)}});
   }
   db.commit();
   return hash != earlier;

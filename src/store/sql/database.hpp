@@ -186,7 +186,7 @@ struct DatabaseOptions {
   std::string label = "troupe";  ///< PostgreSQL shows it as the application_name.
 
   /// For the lease's connection, which must not wait as long as the others.
-  bool is_impatient = false;
+  bool has_short_timeouts = false;
 
   /// For a node's first connection. The check's queries have no time limit.
   bool checks_for_pooler = false;

@@ -38,7 +38,7 @@ std::vector<NodeDeath> list_deaths(Database& db) {
   std::vector<NodeDeath> deaths;
   for (Row& row : db.query(R"(
          SELECT id, name, generation, death_cause,
-                (SELECT report FROM leases WHERE node = nodes.id ORDER BY beat DESC LIMIT 1),
+                (SELECT report FROM leases WHERE node = nodes.id ORDER BY counter DESC LIMIT 1),
                 (SELECT count(*) FROM rooms WHERE owner = nodes.id) +
                 (SELECT count(*) FROM rooms WHERE owner = 0 AND dead_owner = nodes.id)
          FROM nodes WHERE death_cause <> 0 AND is_dismissed = 0 ORDER BY died_at DESC LIMIT 20)")) {
@@ -71,11 +71,11 @@ bool dismiss_deaths(Database& db, const std::string& name, std::int64_t last_gen
   return !dismissed.empty();
 }
 
-void Takeovers::add(NodeId dead_owner, const Room& room) {
+void TakeoverLog::add(NodeId dead_owner, const Room& room) {
   rooms_[{dead_owner, room.owner}].push_back(room.name);
 }
 
-void Takeovers::store(Database& db, std::int64_t now) const {
+void TakeoverLog::store(Database& db, std::int64_t now) const {
   if (rooms_.empty()) return;
   std::set<NodeId> nodes;
   for (const auto& [owners, rooms] : rooms_) nodes.insert({owners.first, owners.second});

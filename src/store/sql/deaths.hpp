@@ -37,7 +37,7 @@ std::vector<NodeDeath> list_deaths(Database& db);
 bool dismiss_deaths(Database& db, const std::string& name, std::int64_t last_generation);
 
 /// The rooms that one transaction gives new owners.
-class Takeovers {
+class TakeoverLog {
  public:
   /// `dead_owner` is 0 for a room that was waiting because its node had stopped in good order.
   void add(NodeId dead_owner, const Room& room);

@@ -46,14 +46,11 @@ void select_journal(Database& db, RoomId room, Tick after, Bytes& journal, Tick&
 /// Queues the queries, after the one that fills `stored` with the rooms.
 void select_players(Database& db, const Argument& rooms, std::map<RoomId, StoredRoom>& stored) {
   const auto balances = std::make_shared<std::map<std::string, Balances>>();
-  db.select(R"(SELECT account, item, amount FROM balances WHERE account = ANY(ARRAY(
-                 SELECT name FROM accounts WHERE room = ANY($1) AND room <> 0)))",
-            {rooms}, [balances](Row& row) {
-              Balances& own = (*balances)[row.text()];
-              const std::string item = row.text();
-              own[item] = row.number();
-            });
-  db.select(R"(SELECT room, player, name, stay, loadout FROM accounts
+  select_rows<BalanceRow>(
+      db, "account = ANY(ARRAY(SELECT name FROM accounts WHERE room = ANY($1) AND room <> 0))",
+      {rooms},
+      [balances](const BalanceRow& row) { (*balances)[row.account][row.item] = row.amount; });
+  db.select(R"(SELECT room, player, name, visit, loadout FROM accounts
                WHERE room = ANY($1) AND room <> 0 AND has_entered = 1)",
             {rooms}, [balances, &stored](Row& row) {
               const auto found = stored.find(row.number());
@@ -95,8 +92,8 @@ void write_histories(Database& db, std::span<const RoomRecord> records) {
   }
   db.insert(
       "INSERT INTO checkpoints (room, tick, content, follows_gap, is_interim, is_delta, state)",
-            checkpoints, 7,
-            R"(ON CONFLICT (room, tick) DO UPDATE SET state = excluded.state,
+      checkpoints, 7,
+      R"(ON CONFLICT (room, tick) DO UPDATE SET state = excluded.state,
                follows_gap = checkpoints.follows_gap | excluded.follows_gap)");
   db.insert("INSERT INTO journal (room, last_tick, inputs)", journals, 3,
             "ON CONFLICT (room, last_tick) DO NOTHING");
@@ -108,7 +105,7 @@ void write_histories(Database& db, std::span<const RoomRecord> records) {
   }
 }
 
-void try_journal(Database& db, NodeId node, Tick tick) {
+void probe_journal_write(Database& db, NodeId node, Tick tick) {
   const RoomId no_room = -node;
   db.execute("INSERT INTO journal (room, last_tick, inputs) VALUES ($1, $2, $3)",
              {no_room, tick, Bytes()});
@@ -126,15 +123,15 @@ std::map<RoomId, StoredRoom> read_rooms(Database& db, const std::set<RoomId>& ro
       (SELECT last_tick FROM journal WHERE room = own.room ORDER BY last_tick DESC LIMIT 1), 0)
     FROM checkpoints AS own WHERE room = ANY($1)
     AND tick = (SELECT tick FROM checkpoints WHERE room = own.room ORDER BY tick DESC LIMIT 1))",
-      state_and_base);
+                                                          state_and_base);
   db.select(last_checkpoints, {ids, Bytes()}, [&](Row& row) {
-              const auto found = stored.find(row.number());
-              if (found == stored.end()) return;
-              const Tick tick = row.number();
-              found->second.content = row.text();
-              found->second.checkpoint = read_state(row);
-              if (row.number() > tick) with_journal[found->first] = tick;
-            });
+    const auto found = stored.find(row.number());
+    if (found == stored.end()) return;
+    const Tick tick = row.number();
+    found->second.content = row.text();
+    found->second.checkpoint = read_state(row);
+    if (row.number() > tick) with_journal[found->first] = tick;
+  });
   select_players(db, ids, stored);
   std::int64_t now = 0;
   db.read_clock(now);
@@ -155,9 +152,9 @@ std::map<RoomId, StoredRoom> read_rooms(Database& db, const std::set<RoomId>& ro
 }
 
 std::optional<Bytes> read_last_checkpoint(Database& db, RoomId room) {
-  static const std::string sql = fmt::format(
-      "SELECT {} FROM checkpoints AS own WHERE room = $1 ORDER BY tick DESC LIMIT 1",
-      state_and_base);
+  static const std::string sql =
+      fmt::format("SELECT {} FROM checkpoints AS own WHERE room = $1 ORDER BY tick DESC LIMIT 1",
+                  state_and_base);
   auto row = db.first(sql, {room, Bytes()});
   return row ? std::optional(read_state(*row)) : std::nullopt;
 }
@@ -201,8 +198,8 @@ void erase_histories(Database& db, const std::vector<RoomId>& rooms) {
   db.execute("DELETE FROM journal WHERE room = ANY($1)", {list_of(rooms)});
 }
 
-bool forget_histories(Database& db, std::int64_t ended_before) {
-  constexpr std::size_t most_at_once = 500;
+bool delete_old_histories(Database& db, std::int64_t ended_before) {
+  constexpr std::size_t max_at_once = 500;
   std::vector<RoomId> rooms;
   for (Row& row : db.query(R"(
          SELECT id FROM past_rooms WHERE has_failed = 0 AND ended_at < $1
@@ -210,7 +207,7 @@ bool forget_histories(Database& db, std::int64_t ended_before) {
          SELECT id FROM (SELECT id FROM past_rooms WHERE has_failed = 1
                          ORDER BY ended_at DESC LIMIT 1000 OFFSET 100) AS surplus
          LIMIT $2)",
-                           {ended_before, most_at_once})) {
+                           {ended_before, max_at_once})) {
     rooms.push_back(row.number());
   }
   if (rooms.empty()) return false;
@@ -218,7 +215,7 @@ bool forget_histories(Database& db, std::int64_t ended_before) {
   db.execute("DELETE FROM past_rooms WHERE id = ANY($1)", {list_of(rooms)});
   erase_histories(db, rooms);
   db.commit();
-  return rooms.size() == most_at_once;
+  return rooms.size() == max_at_once;
 }
 
 }  // namespace troupe::store

@@ -33,7 +33,7 @@ void write_histories(Database& db, std::span<const RoomRecord> records);
 
 /// Queues a journal row and its deletion, so that a node with nothing to store still finds out
 /// whether it could. Give a new `tick` each time.
-void try_journal(Database& db, NodeId node, Tick tick);
+void probe_journal_write(Database& db, NodeId node, Tick tick);
 
 /// Those of the rooms that have not ended, in at most two round trips. For a room that is running,
 /// call it after begin_reading().
@@ -52,6 +52,6 @@ void erase_histories(Database& db, const std::vector<RoomId>& rooms);
 
 /// Deletes the histories of some rooms that ended before `ended_before`, and of failed ones beyond
 /// the newest hundred. It commits, and returns whether more may be due.
-bool forget_histories(Database& db, std::int64_t ended_before);
+bool delete_old_histories(Database& db, std::int64_t ended_before);
 
 }  // namespace troupe::store

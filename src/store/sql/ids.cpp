@@ -36,7 +36,7 @@ void take_room_ids(Database& db, std::size_t count, SpareIds& spare) {
 
 }  // namespace
 
-void top_up_ids(Database& db, const NeededRows& needs, SpareIds& spare) {
+void refill_spare_ids(Database& db, const NeededRows& needs, SpareIds& spare) {
   for (std::uint32_t blocks = 0; spare.players.size() < needs.logins; ++blocks) {
     if (blocks == player_blocks) throw std::length_error("every player id is in use");
     take_player_block(db, spare);

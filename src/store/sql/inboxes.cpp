@@ -8,8 +8,8 @@ namespace troupe::store {
 namespace {
 
 // The size of one read.
-constexpr std::size_t most_items_read = 2000;
-constexpr std::size_t most_bytes_read = 4 << 20;
+constexpr std::size_t max_items_read = 2000;
+constexpr std::size_t max_bytes_read = 4 << 20;
 
 /// Reads the columns of the table, and then the id.
 InboxEntry read_entry(Row& row) {
@@ -33,7 +33,7 @@ void InboxReader::select(Database& db, NodeId node) {
   // It is 0 unless the item's room runs on the node.
   static constexpr const char* epoch = R"(coalesce((SELECT epoch FROM rooms WHERE id = inbox.room
       AND owner + 0 = $1 AND is_running = 1), 0))";
-  static const std::string handed_items =
+  static const std::string delivered_items =
       fmt::format("SELECT room, id, {} FROM inbox WHERE id = ANY($2)", epoch);
   static const std::string new_items = fmt::format(R"(
     SELECT {0}, id, epoch FROM (
@@ -45,34 +45,34 @@ void InboxReader::select(Database& db, NodeId node) {
     WHERE bytes_before < $5 ORDER BY id)",
                                                    column_list<InboxEntry>(), epoch);
 
-  std::vector<InboxItemId> handed;
+  std::vector<InboxItemId> delivered;
   std::vector<RoomId> full;
-  for (const auto& [room, own] : handed_) {
-    handed.insert(handed.end(), own.items.begin(), own.items.end());
-    if (own.items.size() >= most_handed) full.push_back(room);
+  for (const auto& [room, own] : delivered_) {
+    delivered.insert(delivered.end(), own.items.begin(), own.items.end());
+    if (own.items.size() >= max_delivered) full.push_back(room);
   }
   still_waiting_.clear();
-  found_.clear();
-  if (!handed.empty()) {
-    db.select(handed_items, {node, list_of(handed)}, [this](Row& row) {
-      Handed& own = still_waiting_[row.number()];
+  new_items_.clear();
+  if (!delivered.empty()) {
+    db.select(delivered_items, {node, list_of(delivered)}, [this](Row& row) {
+      DeliveredItems& own = still_waiting_[row.number()];
       own.items.insert(row.number());
       own.epoch = row.number<Epoch>();
     });
   }
-  db.select(new_items, {node, list_of(handed), list_of(full), most_items_read, most_bytes_read},
-            [this](Row& row) { found_.push_back({read_entry(row), row.number<Epoch>()}); });
+  db.select(new_items, {node, list_of(delivered), list_of(full), max_items_read, max_bytes_read},
+            [this](Row& row) { new_items_.push_back({read_entry(row), row.number<Epoch>()}); });
 }
 
 std::set<RoomId> InboxReader::forget_finished() {
   std::set<RoomId> reopened;
-  for (auto& [room, before] : std::exchange(handed_, {})) {
-    Handed& now = still_waiting_[room];
+  for (auto& [room, before] : std::exchange(delivered_, {})) {
+    DeliveredItems& now = still_waiting_[room];
     const bool has_new_epoch = !now.items.empty() && now.epoch != before.epoch;
     const bool has_space_again =
-        before.items.size() >= most_handed && now.items.size() < most_handed;
+        before.items.size() >= max_delivered && now.items.size() < max_delivered;
     if (has_new_epoch || has_space_again) reopened.insert(room);
-    if (!has_new_epoch && !now.items.empty()) handed_[room] = std::move(now);
+    if (!has_new_epoch && !now.items.empty()) delivered_[room] = std::move(now);
   }
   return reopened;
 }
@@ -83,23 +83,23 @@ InboxReader::Result InboxReader::take() {
   std::set<RoomId> postponed = forget_finished();
   std::map<RoomId, InboxBatch> rooms;
   std::size_t bytes = 0;
-  for (auto& [entry, epoch] : found_) {
+  for (auto& [entry, epoch] : new_items_) {
     bytes += entry.item.size();
     if (postponed.contains(entry.room)) continue;
-    Handed& own = handed_.try_emplace(entry.room, Handed{epoch}).first->second;
+    DeliveredItems& own = delivered_.try_emplace(entry.room, DeliveredItems{epoch}).first->second;
     if (own.epoch != epoch) {
       postponed.insert(entry.room);
-    } else if (own.items.size() < most_handed) {
+    } else if (own.items.size() < max_delivered) {
       own.items.insert(entry.id);
       InboxBatch& items =
           rooms.try_emplace(entry.room, InboxBatch{entry.room, epoch}).first->second;
       items.entries.push_back(std::move(entry));
     }
   }
-  Result result{.has_more = !postponed.empty() || found_.size() == most_items_read ||
-                            bytes >= most_bytes_read};
+  Result result{.has_more = !postponed.empty() || new_items_.size() == max_items_read ||
+                            bytes >= max_bytes_read};
   for (auto& [room, items] : rooms) result.rooms.push_back(std::move(items));
-  found_.clear();
+  new_items_.clear();
   return result;
 }
 

@@ -22,7 +22,7 @@ struct InboxBatch {
 class InboxReader {
  public:
   /// A room gets no more while this many of its items are not stored as taken.
-  static constexpr std::size_t most_handed = 1000;
+  static constexpr std::size_t max_delivered = 1000;
 
   struct Result {
     std::vector<InboxBatch> rooms;
@@ -34,12 +34,12 @@ class InboxReader {
   Result take();
 
  private:
-  struct Handed {
+  struct DeliveredItems {
     Epoch epoch = 0;
     std::set<InboxItemId> items;
   };
 
-  struct Found {
+  struct NewItem {
     InboxEntry entry;
     Epoch epoch = 0;
   };
@@ -47,11 +47,11 @@ class InboxReader {
   /// Returns the rooms that were full, or whose epoch has ended, and that may get items again.
   std::set<RoomId> forget_finished();
 
-  std::map<RoomId, Handed> handed_;
+  std::map<RoomId, DeliveredItems> delivered_;
 
   // The answers to the last select().
-  std::map<RoomId, Handed> still_waiting_;
-  std::vector<Found> found_;
+  std::map<RoomId, DeliveredItems> still_waiting_;
+  std::vector<NewItem> new_items_;
 };
 
 /// Some of the items whose room has ended, or whose service has failed on them, oldest first.

@@ -18,13 +18,18 @@ void JournalWriter::store_everything_soon(std::chrono::steady_clock::time_point 
 JournalWriter::Result JournalWriter::write(Connection& connection, const RoomPolicy& policy) {
   if (batches_.empty()) {
     Batch& batch = batches_.emplace_back(Batch{backlog_.take()});
-    for (RoomRecord& record : batch.records) deltas_.encode(record);
+    for (RoomRecord& record : batch.records) {
+      deltas_.encode(record);
+      if (!record.checkpoints.empty() && record.checkpoints.back().is_delta) {
+        backlog_.note_delta(record.progress.room, record.checkpoints.back().state.size());
+      }
+    }
     is_progress_due_ |= backlog_.take_progress_correction();
     if (std::exchange(is_progress_due_, false)) batch.progress = backlog_.progress();
   }
   Batch& batch = batches_.front();
   Result result{connection.attempt([&](Database& db) { write_batch(db, batch, policy); })};
-  if (result.outcome == Outcome::done) {
+  if (result.outcome == AttemptResult::done) {
     result.receipts = std::move(batch.receipts);
     result.nodes_to_notify = std::move(batch.nodes_to_notify);
     // The backlog let go of these rooms, but one whose ending is refused runs on.
@@ -41,12 +46,12 @@ JournalWriter::Result JournalWriter::write(Connection& connection, const RoomPol
     }
     batches_.pop_front();
     rejection_.reset();
-  } else if (result.outcome == Outcome::rejected) {
+  } else if (result.outcome == AttemptResult::rejected) {
     // If not even a closing or an empty batch can be stored, no record is to blame.
-    if (rejection_ || batch.records.empty()) result.outcome = Outcome::away;
+    if (rejection_ || batch.records.empty()) result.outcome = AttemptResult::unavailable;
     narrow_down(connection.failure());
   }
-  if (result.outcome == Outcome::away) result.receipts = cancel_moves();
+  if (result.outcome == AttemptResult::unavailable) result.receipts = cancel_moves();
   return result;
 }
 
@@ -62,8 +67,8 @@ void JournalWriter::write_batch(Database& db, Batch& batch, const RoomPolicy& po
   for (const RoomRecord& record : records) need_record(needs, record);
 
   Transaction tx(db, needs, {Fence{node_, writer::journal}, {}, &spare_ids_});
-  if (batch.number_in_doubt && *batch.number_in_doubt < tx.commit_number()) return;
-  batch.number_in_doubt.reset();
+  if (batch.uncertain_commit && *batch.uncertain_commit < tx.commit_number()) return;
+  batch.uncertain_commit.reset();
   batch.receipts.clear();
   for (const RoomRecord& record : records) {
     CommitReceipt receipt = apply_record(tx.rows, node_, record, policy);
@@ -71,9 +76,9 @@ void JournalWriter::write_batch(Database& db, Batch& batch, const RoomPolicy& po
   }
   batch.nodes_to_notify = tx.rows.nodes_to_notify();
   write_histories(db, records);
-  if (records.empty()) try_journal(db, node_, tx.commit_number());
+  if (records.empty()) probe_journal_write(db, node_, tx.commit_number());
   if (batch.progress) write_progress(db, node_, *batch.progress);
-  batch.number_in_doubt = tx.commit_number();
+  batch.uncertain_commit = tx.commit_number();
   tx.commit();
 }
 
@@ -90,7 +95,7 @@ void JournalWriter::narrow_down(const std::string& failure) {
   const auto middle = records.begin() + std::ssize(records) / 2;
   Batch half{{std::move_iterator(middle), std::move_iterator(records.end())}};
   records.erase(middle, records.end());
-  batches_.front().number_in_doubt.reset();
+  batches_.front().uncertain_commit.reset();
   batches_.push_front(std::move(half));
 }
 
@@ -100,7 +105,7 @@ std::vector<CommitReceipt> JournalWriter::cancel_moves() {
   std::vector<RoomId> rooms = backlog_.cancel_moves();
   for (Batch& batch : batches_) {
     for (RoomRecord& record : batch.records) {
-      if (!batch.number_in_doubt && record.cancel_move()) rooms.push_back(record.progress.room);
+      if (!batch.uncertain_commit && record.cancel_move()) rooms.push_back(record.progress.room);
     }
   }
   std::vector<CommitReceipt> receipts;

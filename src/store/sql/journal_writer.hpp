@@ -14,7 +14,7 @@ namespace troupe::store {
 class JournalWriter {
  public:
   struct Result {
-    Outcome outcome = Outcome::done;
+    AttemptResult outcome = AttemptResult::done;
     std::vector<CommitReceipt> receipts;
     std::set<NodeId> nodes_to_notify;
   };
@@ -37,7 +37,7 @@ class JournalWriter {
 
     /// From the last attempt that was sent whole. Until the next attempt has read the writer's
     /// commit number, nobody knows whether that one was stored.
-    std::optional<std::int64_t> number_in_doubt;
+    std::optional<std::int64_t> uncertain_commit;
     std::vector<CommitReceipt> receipts;
     std::set<NodeId> nodes_to_notify;
   };

@@ -22,14 +22,14 @@ NodeReport decode_report(const std::string& json) {
 }
 
 void raise_lease_counter(Database& db, NodeId node) {
-  db.execute(R"(UPDATE leases SET beat = beat + 1 WHERE node = $1
-                AND beat = (SELECT beat FROM leases WHERE node = $1 ORDER BY beat DESC LIMIT 1))",
+  db.execute(R"(UPDATE leases SET counter = counter + 1 WHERE node = $1
+                AND counter = (SELECT counter FROM leases WHERE node = $1 ORDER BY counter DESC LIMIT 1))",
              {node});
 }
 
-void write_beat(Database& db, NodeId node, const NodeReport& report) {
-  db.execute(R"(UPDATE leases SET beat = beat + 1, report = $2 WHERE node = $1
-                AND beat = (SELECT beat FROM leases WHERE node = $1 ORDER BY beat DESC LIMIT 1))",
+void write_heartbeat(Database& db, NodeId node, const NodeReport& report) {
+  db.execute(R"(UPDATE leases SET counter = counter + 1, report = $2 WHERE node = $1
+                AND counter = (SELECT counter FROM leases WHERE node = $1 ORDER BY counter DESC LIMIT 1))",
              {node, encode_report(report)});
 }
 

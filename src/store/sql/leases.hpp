@@ -13,7 +13,7 @@ namespace troupe::store {
 
 /// These queue their statements in the caller's transaction.
 void raise_lease_counter(Database& db, NodeId node);
-void write_beat(Database& db, NodeId node, const NodeReport& report);
+void write_heartbeat(Database& db, NodeId node, const NodeReport& report);
 void write_progress(Database& db, NodeId node, std::span<const RoomProgress> rooms);
 
 std::vector<RoomProgress> read_progress(Database& db, NodeId node);

@@ -8,7 +8,7 @@
 namespace troupe::store {
 
 bool number_ledger_entries(Database& db) {
-  constexpr std::size_t most_at_once = 5000;
+  constexpr std::size_t max_at_once = 5000;
   if (!db.first("SELECT entry FROM ledger WHERE entry < 0 ORDER BY entry LIMIT 1")) return false;
 
   std::int64_t last = 0;
@@ -16,7 +16,7 @@ bool number_ledger_entries(Database& db) {
   db.begin();
   db.lock({lock_key::ledger_numbers}, Database::LockMode::exclusive);
   db.select("SELECT last_entry FROM ledger_numbers", {}, [&](Row& row) { last = row.number(); });
-  db.select("SELECT entry FROM ledger WHERE entry < 0 ORDER BY entry DESC LIMIT $1", {most_at_once},
+  db.select("SELECT entry FROM ledger WHERE entry < 0 ORDER BY entry DESC LIMIT $1", {max_at_once},
             [&](Row& row) { waiting.push_back(row.number()); });
   db.sync();
 
@@ -29,13 +29,13 @@ bool number_ledger_entries(Database& db) {
   }
   db.execute("UPDATE ledger_numbers SET last_entry = $1", {last});
   db.commit();
-  return waiting.size() == most_at_once;
+  return waiting.size() == max_at_once;
 }
 
 std::vector<LedgerEntry> read_ledger(Database& db, std::int64_t cursor, std::int64_t limit,
                                      const std::string& account) {
-  constexpr int most_rounds = 20;
-  for (int round = 1; number_ledger_entries(db) && round < most_rounds;) ++round;
+  constexpr int max_rounds = 20;
+  for (int round = 1; number_ledger_entries(db) && round < max_rounds;) ++round;
   if (account.empty()) {
     return query_rows<LedgerEntry>(db, "entry > $1 ORDER BY entry LIMIT $2", {cursor, limit});
   }

@@ -10,41 +10,54 @@ namespace {
 
 void select_accounts(Database& db, const NeededRows& needs, const std::string& locking,
                      Rows& rows) {
+  Argument::Texts names(needs.accounts.begin(), needs.accounts.end());
+  for (const std::string& name : needs.accounts_without_balances) {
+    if (!needs.accounts.contains(name)) names.emplace_back(name);
+  }
   const auto keep = [&rows](Account account) {
     const std::string name = account.name;
     rows.accounts[name] = std::move(account);
   };
   if (!needs.ending_rooms.empty()) {
-    select_rows<Account>(db,
-                         R"(name = ANY(ARRAY(
+    const std::string condition = R"(name = ANY(ARRAY(
         SELECT name FROM accounts WHERE name = ANY($1)
-        UNION ALL SELECT name FROM accounts WHERE room = ANY($2) AND room <> 0)))" +
-                             locking,
-                         {list_of(needs.accounts), list_of(needs.ending_rooms)}, keep);
-  } else if (!needs.accounts.empty()) {
-    select_rows<Account>(db, "name = ANY($1)" + locking, {list_of(needs.accounts)}, keep);
+        UNION ALL SELECT name FROM accounts WHERE room = ANY($2) AND room <> 0)))";
+    select_rows<Account>(db, condition + locking,
+                         {Argument(std::move(names)), list_of(needs.ending_rooms)}, keep);
+  } else if (!names.empty()) {
+    select_rows<Account>(db, "name = ANY($1)" + locking, {Argument(std::move(names))}, keep);
   }
 }
 
-void select_belongings(Database& db, const NeededRows& needs, Rows& rows) {
+void select_balances(Database& db, const NeededRows& needs, Rows& rows) {
   if (needs.accounts.empty()) return;
-  const Argument names = list_of(needs.accounts);
-  db.select("SELECT account, item, amount FROM balances WHERE account = ANY($1)", {names},
-            [&rows](Row& row) {
-              Balances& balances = rows.balances[row.text()];
-              const std::string item = row.text();
-              balances[item] = row.number();
-            });
-  select_rows<EntryTicket>(db, "account = ANY($1)", {names}, [&rows](const EntryTicket& ticket) {
-    rows.tickets[ticket.hash] = ticket;
-  });
+  select_rows<BalanceRow>(
+      db, "account = ANY($1)", {list_of(needs.accounts)},
+      [&rows](const BalanceRow& row) { rows.balances[row.account][row.item] = row.amount; });
+}
+
+// A join shows a ticket, and an arrival spends it.
+void select_tickets(Database& db, const NeededRows& needs, Rows& rows) {
+  std::set<std::string_view> holders(needs.arrivals.begin(), needs.arrivals.end());
+  if (needs.joins > 0) {
+    holders.insert(needs.accounts_with_rooms.begin(), needs.accounts_with_rooms.end());
+  }
+  if (holders.empty()) return;
+  select_rows<EntryTicket>(
+      db, "account = ANY($1)", {list_of(holders)},
+      [&rows](const EntryTicket& ticket) { rows.tickets[ticket.hash] = ticket; });
+}
+
+void select_open_avatar_rooms(Database& db, const NeededRows& needs, Rows& rows) {
   if (needs.accounts_with_rooms.empty()) return;
-  db.select(
-      R"(SELECT id FROM rooms
+  db.select(R"(SELECT id FROM rooms
                WHERE id = ANY(ARRAY(SELECT avatar_room FROM accounts WHERE name = ANY($1))))",
-      {list_of(needs.accounts_with_rooms)},
-      [&rows](Row& row) { rows.open_avatar_rooms.insert(row.number()); });
-  if (needs.joins == 0) return;
+            {list_of(needs.accounts_with_rooms)},
+            [&rows](Row& row) { rows.open_avatar_rooms.insert(row.number()); });
+}
+
+void select_rooms_created(Database& db, const NeededRows& needs, Rows& rows) {
+  if (needs.accounts_with_rooms.empty() || needs.joins == 0) return;
   db.select(R"(SELECT creator, count(*) FROM rooms WHERE creator = ANY($1) AND creator <> ''
                GROUP BY creator)",
             {list_of(needs.accounts_with_rooms)}, [&rows](Row& row) {
@@ -56,21 +69,20 @@ void select_belongings(Database& db, const NeededRows& needs, Rows& rows) {
 // Data is large, so it is read only for those who are about to take it into a room.
 void select_data(Database& db, const NeededRows& needs, Rows& rows) {
   if (needs.accounts_with_rooms.empty() && needs.arrivals.empty()) return;
-  db.select(R"(SELECT account, data FROM player_data WHERE account = ANY(ARRAY(
+  select_rows<PlayerDataRow>(
+      db, R"(account = ANY(ARRAY(
       SELECT name FROM accounts WHERE name = ANY($1) AND has_entered = 0
-      UNION ALL SELECT name FROM accounts WHERE name = ANY($2) AND replaced_stay = stay)))",
-            {list_of(needs.accounts_with_rooms), list_of(needs.arrivals)}, [&rows](Row& row) {
-              Value& data = rows.player_data[row.text()];
-              data.bytes = row.bytes();
-            });
+      UNION ALL SELECT name FROM accounts WHERE name = ANY($2) AND replaced_data_visit = visit)))",
+      {list_of(needs.accounts_with_rooms), list_of(needs.arrivals)},
+      [&rows](PlayerDataRow row) { rows.player_data[row.account].bytes = std::move(row.data); });
 }
 
-void select_listeners(Database& db, const NeededRows& needs, Rows& rows) {
+void select_message_recipients(Database& db, const NeededRows& needs, Rows& rows) {
   if (needs.message_recipients.empty()) return;
   db.select("SELECT name, gateway, player FROM accounts WHERE name = ANY($1) AND gateway + 0 <> 0",
             {list_of(needs.message_recipients)}, [&rows](Row& row) {
-              Rows::Listener& listener = rows.message_recipients[row.text()];
-              listener = {row.number(), row.number<ObjectId>()};
+              Rows::OnlinePlayer& recipient = rows.message_recipients[row.text()];
+              recipient = {row.number(), row.number<ObjectId>()};
             });
 }
 
@@ -124,16 +136,15 @@ void lock_names(Database& db, const NeededRows& needs) {
   db.lock({keys.begin(), keys.end()}, Database::LockMode::exclusive);
 }
 
+// At most one of `next_room` and `previous_room` is set, so their sum is that one.
 void select_rooms(Database& db, const NeededRows& needs, const std::vector<NodeId>& busy_nodes,
                   const std::string& locking, Rows& rows) {
-  if (needs.rooms.empty() && needs.accounts.empty()) return;
-  select_rows<Room>(
-      db,
-      R"(id = ANY(ARRAY(
+  if (needs.rooms.empty() && needs.seat_changes.empty()) return;
+  const std::string condition = R"(id = ANY(ARRAY(
       SELECT id FROM rooms WHERE id = ANY($1)
-      UNION ALL SELECT other_room FROM accounts WHERE name = ANY($2) AND other_room <> 0
+      UNION ALL SELECT next_room + previous_room FROM accounts WHERE name = ANY($2)
       UNION ALL SELECT room FROM accounts WHERE name = ANY($3)
-      UNION ALL SELECT other_room FROM accounts WHERE room = ANY($4) AND room <> 0
+      UNION ALL SELECT next_room + previous_room FROM accounts WHERE room = ANY($4) AND room <> 0
       UNION ALL SELECT id FROM rooms WHERE id = ANY($8)
       UNION ALL SELECT id FROM rooms WHERE party = ANY($8) AND party <> 0
       UNION ALL SELECT id FROM (
@@ -141,16 +152,20 @@ void select_rooms(Database& db, const NeededRows& needs, const std::vector<NodeI
                    - (capacity - seats) AS free_in_older_rooms
         FROM rooms WHERE is_private = 0 AND name = ANY($5) AND seats < capacity
                      AND is_locked = 0 AND NOT (owner = ANY($6))) AS vacant
-      WHERE free_in_older_rooms < $7)))" +
-          locking,
-      {list_of(needs.rooms), list_of(needs.accounts), list_of(needs.accounts_with_rooms),
+      WHERE free_in_older_rooms < $7)))";
+  select_rows<Room>(
+      db, condition + locking,
+      {list_of(needs.rooms), list_of(needs.seat_changes), list_of(needs.accounts_with_rooms),
        list_of(needs.ending_rooms), list_of(needs.room_names), list_of(busy_nodes), needs.joins,
        list_of(needs.parties)},
       [&rows](const Room& room) { rows.rooms[room.id] = room; });
-  if (needs.rooms.empty()) return;
-  select_rows<Invitation>(db, "room = ANY($1)", {list_of(needs.rooms)}, [&rows](Invitation each) {
-    rows.invitations.push_back(std::move(each));
-  });
+}
+
+void select_invitations(Database& db, const NeededRows& needs, Rows& rows) {
+  if (needs.invitations.empty()) return;
+  select_rows<Invitation>(
+      db, "room = ANY($1)", {list_of(needs.invitations)},
+      [&rows](Invitation each) { rows.invitations.push_back(std::move(each)); });
 }
 
 }  // namespace
@@ -158,14 +173,18 @@ void select_rooms(Database& db, const NeededRows& needs, const std::vector<NodeI
 void lock_rows(Database& db, const NeededRows& needs, const std::vector<NodeId>& busy_nodes,
                Rows& rows) {
   select_accounts(db, needs, " ORDER BY name FOR UPDATE", rows);
-  select_belongings(db, needs, rows);
+  select_balances(db, needs, rows);
+  select_tickets(db, needs, rows);
+  select_open_avatar_rooms(db, needs, rows);
+  select_rooms_created(db, needs, rows);
   select_data(db, needs, rows);
-  select_listeners(db, needs, rows);
+  select_message_recipients(db, needs, rows);
   select_services_woken(db, needs, rows);
   // Many nodes want the same names and rooms, so these are locked last, for the shortest time.
   lock_names(db, needs);
   lock_services_and_select_inboxes(db, needs, rows);
   select_rooms(db, needs, busy_nodes, " ORDER BY id FOR UPDATE", rows);
+  select_invitations(db, needs, rows);
   db.read_clock(rows.now);
 }
 
@@ -173,7 +192,8 @@ Rows read_rows(Database& db, const NeededRows& needs) {
   Rows rows;
   db.begin_reading();
   select_accounts(db, needs, "", rows);
-  select_belongings(db, needs, rows);
+  select_balances(db, needs, rows);
+  select_open_avatar_rooms(db, needs, rows);
   select_data(db, needs, rows);
   select_rooms(db, needs, {}, "", rows);
   db.read_clock(rows.now);

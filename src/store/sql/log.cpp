@@ -2,7 +2,7 @@
 
 #include "core/text.hpp"
 #include "store/sql/locks.hpp"
-#include "store/sql/tables.hpp"
+#include "store/sql/row_mapping.hpp"
 
 namespace troupe::store {
 

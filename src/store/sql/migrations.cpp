@@ -40,8 +40,10 @@ std::int64_t version_1_leases(Database& db) {
 }
 
 void migrate(Database& db, std::int64_t expected_leases) {
-  // Checked before the lock too, since taking that may already write to a SQLite file.
-  if (table_version(db) >= own_version) return;
+  // This throws if the tables are too new. It comes before the lock, since taking that may already
+  // write to a SQLite file. Tables that are up to date go on all the same: a SQLite file that was
+  // restored from a backup gets its write-ahead log only from begin_migration().
+  if (table_version(db) > own_version) return;
 
   db.begin_migration();
   auto version = table_version(db);

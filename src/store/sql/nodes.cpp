@@ -9,9 +9,40 @@
 #include "store/sql/leases.hpp"
 #include "store/sql/locks.hpp"
 #include "store/sql/log.hpp"
+#include "store/sql/row_mapping.hpp"
 #include "store/sql/transaction.hpp"
 
 namespace troupe::store {
+
+/// A node, with the two fields that its row holds as text.
+struct NodeRow {
+  Node node;
+  std::string state;
+  std::string kinds;
+};
+
+template <>
+struct Table<NodeRow> {
+  static constexpr const char* name = "nodes";
+  static void columns(auto& row, auto each) {
+    each("id", row.node.id);
+    each("name", row.node.name);
+    each("generation", row.node.generation);
+    each("state", row.state);
+    each("is_gateway", row.node.is_gateway);
+    each("kinds", row.kinds);
+    each("host", row.node.address.host);
+    each("port", row.node.address.port);
+    each("cluster_host", row.node.cluster_address.host);
+    each("cluster_port", row.node.cluster_address.port);
+    each("console_url", row.node.console_url);
+    each("pid", row.node.pid);
+    each("process_token", row.node.process_token);
+    each("release", row.node.release);
+    each("started_at", row.node.started_at);
+  }
+};
+
 namespace {
 
 NodeState state_named(const std::string& name) {
@@ -19,31 +50,21 @@ NodeState state_named(const std::string& name) {
   return name == name_of(NodeState::draining) ? NodeState::draining : NodeState::stopping;
 }
 
+/// Queues the query for the nodes that are not marked dead.
 void select_nodes(Database& db, std::vector<Node>& nodes) {
-  db.select(R"(
-    SELECT id, name, generation, state, is_gateway, kinds, host, port, cluster_host, cluster_port,
-           console_url, pid, process_token, release, started_at,
-           (SELECT beat FROM leases WHERE node = nodes.id ORDER BY beat DESC LIMIT 1),
-           (SELECT report FROM leases WHERE node = nodes.id ORDER BY beat DESC LIMIT 1)
+  static const std::string sql = fmt::format(R"(
+    SELECT {}, (SELECT counter FROM leases WHERE node = nodes.id ORDER BY counter DESC LIMIT 1),
+               (SELECT report FROM leases WHERE node = nodes.id ORDER BY counter DESC LIMIT 1)
     FROM nodes WHERE state <> 'dead' ORDER BY name)",
-            {}, [&nodes](Row& row) {
-              nodes.push_back(
-                  {.id = row.number(),
-                   .name = row.text(),
-                   .generation = row.number(),
-                   .state = state_named(row.text()),
-                   .is_gateway = row.number<bool>(),
-                   .kinds = nlohmann::json::parse(row.text()).get<std::map<std::string, int>>(),
-                   .address = {row.text(), row.number<std::uint16_t>()},
-                   .cluster_address = {row.text(), row.number<std::uint16_t>()},
-                   .console_url = row.text(),
-                   .pid = row.number(),
-                   .process_token = row.text(),
-                   .release = row.text(),
-                   .started_at = row.number(),
-                   .beat = row.number(),
-                   .report = decode_report(row.text())});
-            });
+                                             column_list<NodeRow>());
+  db.select(sql, {}, [&nodes](Row& row) {
+    auto stored = read_fields<NodeRow>(row);
+    Node& node = nodes.emplace_back(std::move(stored.node));
+    node.state = state_named(stored.state);
+    nlohmann::json::parse(stored.kinds).get_to(node.kinds);
+    node.lease_counter = row.number();
+    node.report = decode_report(row.text());
+  });
 }
 
 /// Waits for the node's writers to finish, and keeps new ones out.
@@ -53,27 +74,22 @@ void begin_marking(Database& db, NodeId node) {
 }
 
 /// Queues the sentence "Node `name` `news`".
-void log_node(Database& db, std::int64_t now, const std::string& name, std::string_view news,
-              bool is_failure = false) {
-  append_to_log(db,
-                {{LogEntry::Kind::node, now, fmt::format("Node {} {}", name, news), is_failure}});
+void log_node(Database& db, std::int64_t now, const std::string& name,
+              std::string_view what_happened, bool is_failure = false) {
+  append_to_log(db, {{LogEntry::Kind::node, now, fmt::format("Node {} {}", name, what_happened),
+                      is_failure}});
 }
 
-const char* news_of(NodeState state) {
+const char* describe_change(NodeState state) {
   if (state == NodeState::live) return "is in service again";
   return state == NodeState::draining ? "began to drain" : "began to drain, in order to stop";
 }
 
 void insert_node(Database& db, const Node& node) {
-  db.execute(R"(
-    INSERT INTO nodes (id, name, generation, state, is_gateway, kinds, host, port, cluster_host,
-                       cluster_port, console_url, pid, process_token, release, started_at)
-    VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15))",
-             {node.id, node.name, node.generation, name_of(node.state), node.is_gateway,
-              nlohmann::json(node.kinds).dump(), node.address.host, node.address.port,
-              node.cluster_address.host, node.cluster_address.port, node.console_url, node.pid,
-              node.process_token, node.release, node.started_at});
-  db.execute("INSERT INTO leases (node, beat, report) VALUES ($1, 0, $2)",
+  std::vector<NodeRow> rows;
+  rows.push_back({node, name_of(node.state), nlohmann::json(node.kinds).dump()});
+  RowWriter(rows).insert(db);
+  db.execute("INSERT INTO leases (node, counter, report) VALUES ($1, 0, $2)",
              {node.id, encode_report(node.report)});
   db.execute("INSERT INTO progress (node, number, rooms) VALUES ($1, 0, $2)", {node.id, Bytes()});
   for (const char* name :
@@ -96,10 +112,10 @@ std::vector<Node> list_nodes(Database& db) {
   return nodes;
 }
 
-Membership beat(Database& db, NodeId node, const NodeReport& report) {
+Membership send_heartbeat(Database& db, NodeId node, const NodeReport& report) {
   // A beat that a crash of the database undoes harms nobody, so it does not wait for the disk.
   db.begin(Database::Durability::may_be_lost);
-  write_beat(db, node, report);
+  write_heartbeat(db, node, report);
   db.execute("COMMIT");
   Membership membership;
   select_nodes(db, membership.nodes);
@@ -123,7 +139,7 @@ Node register_node(Database& db, Node node) {
   for (const Node& other : list_nodes(db)) {
     if (other.name != node.name) continue;
     if (other.cluster_address != node.cluster_address) throw NameInUse(other);
-    throw Conflict("the node's last generation has only just stopped beating");
+    throw Conflict("the node's last generation has only just stopped");
   }
   node.id = static_cast<NodeId>(boost::endian::load_little_u48(secure_random_bytes(6).data())) + 1;
   node.report.written_at = node.started_at;
@@ -138,7 +154,7 @@ void set_node_state(Database& db, NodeId node, NodeState state) {
                              WHERE id = $1 AND state IN ('live', 'draining') AND state <> $2
                              RETURNING name)",
                           {node, name_of(state)});
-  if (changed) log_node(db, db.now_ms(), changed->text(), news_of(state));
+  if (changed) log_node(db, db.now_ms(), changed->text(), describe_change(state));
 }
 
 bool mark_node_dead(Database& db, const Node& node, DeathCause cause) {
@@ -147,8 +163,8 @@ bool mark_node_dead(Database& db, const Node& node, DeathCause cause) {
   begin_marking(db, node.id);
   const auto marked = db.first(R"(
     UPDATE nodes SET state = 'dead', died_at = $3, death_cause = $4 WHERE id = $1 AND state <> 'dead'
-    AND $2 = (SELECT beat FROM leases WHERE node = $1 ORDER BY beat DESC LIMIT 1) RETURNING id)",
-                               {node.id, node.beat, now, cause});
+    AND $2 = (SELECT counter FROM leases WHERE node = $1 ORDER BY counter DESC LIMIT 1) RETURNING id)",
+                               {node.id, node.lease_counter, now, cause});
   if (marked) log_node(db, now, node.name, fmt::format("died: {}", explain(cause)), true);
   db.commit();
   return marked.has_value();
@@ -172,11 +188,11 @@ std::vector<NodeId> list_dead_nodes(Database& db) {
   return dead;
 }
 
-void clear_dead_nodes(Database& db, const std::vector<NodeId>& dead, std::int64_t now) {
+void clean_up_dead_nodes(Database& db, const std::vector<NodeId>& dead, std::int64_t now) {
   constexpr std::int64_t kept_ms = 24 * 60 * 60 * 1000;
   if (dead.empty()) return;
   std::vector<NodeId> forgotten;
-  db.execute("DELETE FROM orders WHERE node = ANY($1)", {list_of(dead)});
+  db.execute("DELETE FROM commands WHERE node = ANY($1)", {list_of(dead)});
   db.select(R"(DELETE FROM nodes WHERE id = ANY($1) AND died_at < $2
                AND (SELECT count(*) FROM rooms WHERE owner = nodes.id) = 0
                AND (SELECT count(*) FROM accounts WHERE gateway = nodes.id AND gateway <> 0) = 0

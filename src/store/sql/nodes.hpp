@@ -24,7 +24,7 @@ std::vector<Node> list_nodes(Database& db);
 
 /// Raises the node's lease counter, stores its report and reads the cluster, in one round trip. It
 /// takes no lock that another connection holds.
-Membership beat(Database& db, NodeId node, const NodeReport& report);
+Membership send_heartbeat(Database& db, NodeId node, const NodeReport& report);
 
 /// Adds a new generation of the node, and returns it with its id. An earlier one with its name and
 /// cluster address is marked dead first, since that no longer has the port. Throws NameInUse.
@@ -44,6 +44,6 @@ std::vector<NodeId> list_dead_nodes(Database& db);
 
 /// Deletes what is kept only for dead nodes: their orders, and in time their rows. Call it in a
 /// transaction.
-void clear_dead_nodes(Database& db, const std::vector<NodeId>& dead, std::int64_t now);
+void clean_up_dead_nodes(Database& db, const std::vector<NodeId>& dead, std::int64_t now);
 
 }  // namespace troupe::store

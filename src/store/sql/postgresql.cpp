@@ -21,7 +21,8 @@ constexpr Timing::Span migration_silence = std::chrono::minutes(30);
 
 std::vector<std::pair<const char*, std::string>> session_settings(const DatabaseOptions& options) {
   const Timing& timing = options.timing;
-  const auto lock_wait = options.is_impatient ? timing.beat() * 2 : timing.lock_wait();
+  const auto lock_wait =
+      options.has_short_timeouts ? timing.heartbeat_interval() * 2 : timing.lock_wait();
   return {{"lock_timeout", std::to_string(lock_wait.count())},
           // This frees the locks of a node that stops between two round trips. One that stops
           // inside a pipeline keeps them, until another node or the keepalives end its backend.
@@ -44,7 +45,8 @@ class Postgresql final : public Database {
  public:
   explicit Postgresql(const DatabaseOptions& options)
       : handle_(connect(options)),
-        silence_(options.is_impatient ? options.timing.late() : options.timing.database_silence()) {
+        silence_(options.has_short_timeouts ? options.timing.late_after()
+                                            : options.timing.database_silence()) {
     check(PQsetnonblocking(connection(), 1) == 0 && PQenterPipelineMode(connection()) == 1);
     for (const auto& [name, value] : session_settings(options)) {
       send("SELECT set_config($1, $2, false)", Parameters({name, value}), nullptr);
@@ -198,8 +200,8 @@ class Postgresql final : public Database {
     // Sending can read what has arrived.
     if (PQisBusy(connection()) == 0) return;
     pollfd socket{PQsocket(connection()), static_cast<short>(POLLIN | (unsent > 0 ? POLLOUT : 0))};
-    const Timing::Span patience = is_migrating_ ? migration_silence : silence_;
-    if (poll(&socket, 1, static_cast<int>(patience.count())) == 0) {
+    const Timing::Span timeout = is_migrating_ ? migration_silence : silence_;
+    if (poll(&socket, 1, static_cast<int>(timeout.count())) == 0) {
       throw DatabaseError(describe("the server does not answer"));
     }
     check(PQconsumeInput(connection()) == 1);

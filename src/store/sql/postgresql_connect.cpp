@@ -89,6 +89,10 @@ void throw_error(const PGresult* result) {
   const bool is_about_a_statements_name = code == "42P05" || code == "26000";
   if (is_about_a_statements_name) throw Misconfigured(pooler_advice);
 
+  // The user lacks a right or a schema, or another program's objects are in a migration's way.
+  const std::set<std::string_view> about_setup{"42501", "3F000", "42P07", "42701", "2BP01"};
+  if (about_setup.contains(code)) throw Misconfigured(cause);
+
   // Two nodes can make the same new account or service at once. Any other duplicate is a fault in
   // the data.
   const std::string_view table = field_of(result, PG_DIAG_TABLE_NAME);

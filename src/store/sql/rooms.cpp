@@ -66,20 +66,20 @@ std::vector<Room> sample_rooms_of(Database& db, NodeId node) {
 }
 
 std::map<NodeId, NodeOccupancy> occupancy_by_node(Database& db) {
-  std::map<NodeId, NodeOccupancy> holdings;
+  std::map<NodeId, NodeOccupancy> occupancy;
   for (Row& row :
        db.query("SELECT owner, count(*), CAST(sum(seats) AS BIGINT) FROM rooms GROUP BY owner")) {
     const NodeId owner = row.number();
-    holdings[owner] = {row.number(), row.number()};
+    occupancy[owner] = {row.number(), row.number()};
   }
-  return holdings;
+  return occupancy;
 }
 
 std::vector<PastRoom> list_failed_rooms(Database& db) {
   return query_rows<PastRoom>(db, "has_failed = 1 ORDER BY ended_at DESC");
 }
 
-void expire_admissions(Database& db, std::int64_t now) {
+void expire_tickets_and_invitations(Database& db, std::int64_t now) {
   db.execute("DELETE FROM tickets WHERE expires <= $1", {now});
   db.execute("DELETE FROM invitations WHERE expires <= $1", {now});
 }

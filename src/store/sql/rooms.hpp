@@ -50,6 +50,6 @@ std::map<NodeId, NodeOccupancy> occupancy_by_node(Database& db);
 std::vector<PastRoom> list_failed_rooms(Database& db);
 
 /// Queues the deletion of the tickets and invitations that have expired.
-void expire_admissions(Database& db, std::int64_t now);
+void expire_tickets_and_invitations(Database& db, std::int64_t now);
 
 }  // namespace troupe::store

@@ -5,13 +5,13 @@ namespace troupe::store {
 namespace {
 
 // No node of version 1 runs now, so each is dead, and its rooms are adopted as after a crash.
-void split_nodes(Database& db) {
+void split_nodes_table(Database& db) {
   for (const char* sql : {
            R"(CREATE TABLE leases (
                 node BIGINT NOT NULL,
-                beat BIGINT NOT NULL,
+                counter BIGINT NOT NULL,
                 report TEXT NOT NULL,
-                PRIMARY KEY (node, beat)))",
+                PRIMARY KEY (node, counter)))",
            R"(CREATE TABLE commits (
                 node BIGINT NOT NULL,
                 writer TEXT NOT NULL,
@@ -50,9 +50,9 @@ void split_nodes(Database& db) {
 }
 
 // An order of version 1 was void after 30 seconds, or once its node had stopped.
-void make_orders_an_inbox(Database& db) {
+void replace_orders_with_commands(Database& db) {
   db.execute("DROP TABLE orders");
-  db.execute(R"(CREATE TABLE orders (
+  db.execute(R"(CREATE TABLE commands (
                   id BIGSERIAL PRIMARY KEY,
                   kind BIGINT NOT NULL,
                   node BIGINT NOT NULL,
@@ -62,7 +62,20 @@ void make_orders_an_inbox(Database& db) {
                   reason TEXT NOT NULL,
                   messages bytea NOT NULL,
                   destination BIGINT NOT NULL DEFAULT 0))");
-  db.execute("CREATE INDEX orders_by_receiver ON orders (node, room)");
+  db.execute("CREATE INDEX commands_by_receiver ON commands (node, room)");
+}
+
+// Version 1 has one column for both the room that an account is going to and the one it came from.
+void rename_travel_columns(Database& db) {
+  for (const char* sql : {"ALTER TABLE accounts RENAME COLUMN stay TO visit",
+                          "ALTER TABLE accounts RENAME COLUMN way TO entry",
+                          "ALTER TABLE accounts RENAME COLUMN deadline TO reserved_at",
+                          "ALTER TABLE accounts RENAME COLUMN other_room TO next_room",
+                          "ALTER TABLE accounts ADD COLUMN previous_room BIGINT NOT NULL DEFAULT 0",
+                          R"(UPDATE accounts SET previous_room = next_room, next_room = 0
+           WHERE has_entered = 0 AND next_room <> 0)"}) {
+    db.execute(sql);
+  }
 }
 
 // Version 1 knows only the last room that an account left, which as a rule saved its avatar.
@@ -135,8 +148,8 @@ void add_mail_and_services(Database& db) {
            "ALTER TABLE rooms ADD COLUMN is_service BIGINT NOT NULL DEFAULT 0",
            "ALTER TABLE checkpoints ADD COLUMN is_interim BIGINT NOT NULL DEFAULT 0",
            "ALTER TABLE checkpoints ADD COLUMN is_delta BIGINT NOT NULL DEFAULT 0",
-           "ALTER TABLE accounts ADD COLUMN stale_stay BIGINT NOT NULL DEFAULT 0",
-           "ALTER TABLE accounts ADD COLUMN replaced_stay BIGINT NOT NULL DEFAULT 0"}) {
+           "ALTER TABLE accounts ADD COLUMN stale_profile_visit BIGINT NOT NULL DEFAULT 0",
+           "ALTER TABLE accounts ADD COLUMN replaced_data_visit BIGINT NOT NULL DEFAULT 0"}) {
     db.execute(sql);
   }
 }
@@ -214,8 +227,9 @@ void add_what_operators_see(Database& db) {
 }  // namespace
 
 void make_version_2(Database& db) {
-  split_nodes(db);
-  make_orders_an_inbox(db);
+  split_nodes_table(db);
+  replace_orders_with_commands(db);
+  rename_travel_columns(db);
   add_entry_rules(db);
   move_ledger_counter(db);
   add_mail_and_services(db);
@@ -228,11 +242,11 @@ void make_version_2(Database& db) {
   db.create_sequence("ledger_order", 0);
   for (const char* sql :
        {"ALTER TABLE cluster DROP COLUMN last_room", "ALTER TABLE cluster DROP COLUMN last_order",
-        "ALTER TABLE accounts RENAME COLUMN deadline TO reserved_at",
-        "ALTER TABLE accounts ADD COLUMN has_long_hold BIGINT NOT NULL DEFAULT 0",
+        "ALTER TABLE accounts ADD COLUMN has_long_reservation BIGINT NOT NULL DEFAULT 0",
         "ALTER TABLE accounts ADD COLUMN issuer TEXT NOT NULL DEFAULT ''",
         "ALTER TABLE accounts ADD COLUMN display_name TEXT NOT NULL DEFAULT ''",
         "ALTER TABLE rooms ADD COLUMN rewound_epoch BIGINT NOT NULL DEFAULT 0",
+        "ALTER TABLE rooms ADD COLUMN excused_crashes BIGINT NOT NULL DEFAULT 0",
         "CREATE INDEX public_rooms ON rooms (id) WHERE is_private = 0"}) {
     db.execute(sql);
   }

@@ -35,7 +35,7 @@ std::string to_sqlite_dialect(std::string sql) {
 }
 
 template <auto Function>
-struct Calling {
+struct Deleter {
   void operator()(auto* handle) const { Function(handle); }
 };
 
@@ -190,7 +190,7 @@ class Sqlite final : public Database {
   }
 
   void run(sqlite3_stmt* statement, std::span<const Argument> arguments, const OnRow& on_row) {
-    const std::unique_ptr<sqlite3_stmt, Calling<sqlite3_reset>> running(statement);
+    const std::unique_ptr<sqlite3_stmt, Deleter<sqlite3_reset>> running(statement);
     for (int index = 0; const Argument& argument : arguments) bind(statement, ++index, argument);
     int status = SQLITE_OK;
     while ((status = sqlite3_step(statement)) == SQLITE_ROW) {
@@ -233,8 +233,8 @@ class Sqlite final : public Database {
   }
 
   DatabaseOptions options_;
-  std::unique_ptr<sqlite3, Calling<sqlite3_close>> connection_;
-  std::map<std::string, std::unique_ptr<sqlite3_stmt, Calling<sqlite3_finalize>>, std::less<>>
+  std::unique_ptr<sqlite3, Deleter<sqlite3_close>> connection_;
+  std::map<std::string, std::unique_ptr<sqlite3_stmt, Deleter<sqlite3_finalize>>, std::less<>>
       statements_;
   Durability durability_ = Durability::durable;
   int log_pages_ = 0;

@@ -1,23 +1,11 @@
 #pragma once
 
-#include <fmt/format.h>
-
-#include <deque>
-
 #include "store/account.hpp"
 #include "store/case_folding.hpp"
-#include "store/sql/database.hpp"
+#include "store/sql/row_mapping.hpp"
 
-/// Which column holds each field. Statements that read or write whole rows are made from this.
+/// Which column holds each field, for the tables that several files use.
 namespace troupe::store {
-
-/// `columns` calls `each` with the name and the field of every column, the primary key first.
-template <class Type>
-struct Table;
-
-/// Such a table has one more column, `search_text`. It follows from the row, and is never read.
-template <class Type>
-concept Searchable = requires(const Type& row) { Table<Type>::search_text(row); };
 
 template <>
 struct Table<Account> {
@@ -34,13 +22,14 @@ struct Table<Account> {
     each("offline_since", row.offline_since);
     each("player", row.player);
     each("room", row.room);
-    each("stay", row.visit);
+    each("visit", row.visit);
     each("has_entered", row.has_entered);
-    each("other_room", row.other_room);
+    each("next_room", row.next_room);
+    each("previous_room", row.previous_room);
     each("reserved_at", row.reserved_at);
-    each("has_long_hold", row.has_long_hold);
+    each("has_long_reservation", row.has_long_reservation);
     each("summoned_to", row.summoned_to);
-    each("way", row.entry);
+    each("entry", row.entry);
     each("avatar", row.avatar);
     each("avatar_saved_at", row.avatar_saved_at);
     each("avatar_room", row.avatar_room);
@@ -55,8 +44,8 @@ struct Table<Account> {
     each("ban_reason", row.ban_reason);
     each("muted_until", row.muted_until);
     each("mute_reason", row.mute_reason);
-    each("stale_stay", row.stale_stay);
-    each("replaced_stay", row.replaced_stay);
+    each("stale_profile_visit", row.stale_profile_visit);
+    each("replaced_data_visit", row.replaced_data_visit);
   }
 };
 
@@ -82,6 +71,7 @@ struct Table<Room> {
     each("state_version", row.state_version);
     each("tick", row.tick);
     each("crashes", row.crashes);
+    each("excused_crashes", row.excused_crashes);
     each("dead_owner", row.dead_owner);
     each("rewound_epoch", row.rewound_epoch);
     each("needs_portal", row.needs_portal);
@@ -188,7 +178,7 @@ struct Table<LedgerEntry> {
 /// The database gives an order its id, so that is not listed.
 template <>
 struct Table<Command> {
-  static constexpr const char* name = "orders";
+  static constexpr const char* name = "commands";
   static void columns(auto& row, auto each) {
     each("kind", row.kind);
     each("node", row.node);
@@ -201,102 +191,34 @@ struct Table<Command> {
   }
 };
 
-template <class Type>
-const std::vector<const char*>& column_names() {
-  static const auto names = [] {
-    std::vector<const char*> all;
-    const Type row;
-    Table<Type>::columns(row, [&](const char* name, const auto&) { all.push_back(name); });
-    return all;
-  }();
-  return names;
-}
+struct BalanceRow {
+  std::string account;
+  std::string item;
+  std::int64_t amount = 0;
+};
 
-template <class Type>
-std::string column_list() {
-  return fmt::format("{}", fmt::join(column_names<Type>(), ", "));
-}
-
-template <class Type>
-Type read_fields(Row& in) {
-  Type row;
-  Table<Type>::columns(row, [&]<class Field>(const char*, Field& field) {
-    if constexpr (Numeric<Field>) {
-      field = in.number<Field>();
-    } else if constexpr (std::is_same_v<Field, Bytes>) {
-      field = in.bytes();
-    } else {
-      field = in.text();
-    }
-  });
-  return row;
-}
-
-/// Queues a query for whole rows. `condition` is all that follows WHERE.
-template <class Type, class Take>
-void select_rows(Database& db, std::string_view condition, Arguments arguments, Take take) {
-  static const auto head =
-      fmt::format("SELECT {} FROM {} WHERE ", column_list<Type>(), Table<Type>::name);
-  db.select(head + std::string(condition), arguments,
-            [take](Row& row) mutable { take(read_fields<Type>(row)); });
-}
-
-template <class Type>
-std::vector<Type> query_rows(Database& db, std::string_view condition, Arguments arguments = {}) {
-  std::vector<Type> rows;
-  select_rows<Type>(db, condition, arguments, [&](Type row) { rows.push_back(std::move(row)); });
-  db.sync();
-  return rows;
-}
-
-/// Gathers rows and writes them with one statement. They must outlive it.
-template <class Type>
-class RowWriter {
- public:
-  RowWriter() = default;
-  explicit RowWriter(const std::vector<Type>& rows) {
-    for (const Type& row : rows) add(row);
+template <>
+struct Table<BalanceRow> {
+  static constexpr const char* name = "balances";
+  static void columns(auto& row, auto each) {
+    each("account", row.account);
+    each("item", row.item);
+    each("amount", row.amount);
   }
+};
 
-  void add(const Type& row) {
-    Table<Type>::columns(row, [&](const char*, const auto& field) { cells_.emplace_back(field); });
-    if constexpr (Searchable<Type>) {
-      cells_.emplace_back(search_texts_.emplace_back(Table<Type>::search_text(row)));
-    }
+struct PlayerDataRow {
+  std::string account;
+  Bytes data;
+};
+
+template <>
+struct Table<PlayerDataRow> {
+  static constexpr const char* name = "player_data";
+  static void columns(auto& row, auto each) {
+    each("account", row.account);
+    each("data", row.data);
   }
-
-  void insert(Database& db, std::string_view on_conflict = "") const {
-    static const auto head =
-        fmt::format("INSERT INTO {} ({})", Table<Type>::name, fmt::join(written_columns(), ", "));
-    db.insert(head, cells_, written_columns().size(), on_conflict);
-  }
-
-  /// Adds the rows, or replaces those with the same key. Unlike an UPDATE from a list, it has no
-  /// join that could be planned badly.
-  void upsert(Database& db) const {
-    static const auto on_conflict = [] {
-      const auto& names = written_columns();
-      std::vector<std::string> updates;
-      for (const char* name : std::span(names).subspan(1)) {
-        updates.push_back(fmt::format("{0} = excluded.{0}", name));
-      }
-      return fmt::format("ON CONFLICT ({}) DO UPDATE SET {}", names[0], fmt::join(updates, ", "));
-    }();
-    insert(db, on_conflict);
-  }
-
- private:
-  static const std::vector<const char*>& written_columns() {
-    static const auto names = [] {
-      std::vector<const char*> all = column_names<Type>();
-      if (Searchable<Type>) all.push_back("search_text");
-      return all;
-    }();
-    return names;
-  }
-
-  std::vector<Argument> cells_;
-  std::deque<std::string> search_texts_;  ///< Some of the cells refer to these.
 };
 
 }  // namespace troupe::store

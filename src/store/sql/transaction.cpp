@@ -77,7 +77,7 @@ Transaction::Transaction(Database& db, const NeededRows& needs, Options options)
     : db_(db), options_(std::move(options)) {
   SpareIds spare;
   if (options_.spare_ids != nullptr) spare = std::exchange(*options_.spare_ids, {});
-  top_up_ids(db, needs, spare);
+  refill_spare_ids(db, needs, spare);
 
   db.begin();
   bool is_alive = !options_.fence;
@@ -141,30 +141,30 @@ void Transaction::commit() {
 
 void Transaction::write_balances() const {
   const Balances none;
-  std::vector<Argument> cells;
+  std::vector<BalanceRow> changed;
   for (const auto& [account, balances] : rows.balances) {
     const auto found = before_.balances.find(account);
     const Balances& before = found == before_.balances.end() ? none : found->second;
     for (const auto& balance : balances) {
       if (is_unchanged(before, balance)) continue;
-      cells.insert(cells.end(), {account, balance.first, balance.second});
+      changed.push_back({account, balance.first, balance.second});
     }
     if (const auto gone = removed_keys(before, balances); !gone.empty()) {
       db_.execute("DELETE FROM balances WHERE account = $1 AND item = ANY($2)",
                   {account, list_of(gone)});
     }
   }
-  db_.insert("INSERT INTO balances (account, item, amount)", cells, 3,
-             "ON CONFLICT (account, item) DO UPDATE SET amount = excluded.amount");
+  RowWriter(changed).insert(db_,
+                            "ON CONFLICT (account, item) DO UPDATE SET amount = excluded.amount");
 }
 
 void Transaction::write_data() const {
-  std::vector<Argument> cells;
+  std::vector<PlayerDataRow> changed;
+  changed.reserve(rows.changed_data.size());
   for (const std::string& account : rows.changed_data) {
-    cells.insert(cells.end(), {account, rows.player_data.at(account).bytes});
+    changed.push_back({account, rows.player_data.at(account).bytes});
   }
-  db_.insert("INSERT INTO player_data (account, data)", cells, 2,
-             "ON CONFLICT (account) DO UPDATE SET data = excluded.data");
+  RowWriter(changed).upsert(db_);
 }
 
 void Transaction::write_services() const {
@@ -206,7 +206,7 @@ void Transaction::write_new_rows() {
   append_to_log(db_, failures_between(before_, rows));
   RowWriter(rows.commands).insert(db_);
   if (!rows.finished_commands.empty()) {
-    db_.execute("DELETE FROM orders WHERE id = ANY($1)", {list_of(rows.finished_commands)});
+    db_.execute("DELETE FROM commands WHERE id = ANY($1)", {list_of(rows.finished_commands)});
   }
 }
 

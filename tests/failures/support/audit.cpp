@@ -22,7 +22,8 @@ constexpr std::array store_rules{
          "rooms WHERE owner NOT IN (SELECT id FROM nodes WHERE state <> 'dead')"},
     Rule{"rooms count other seats than their players hold",
          R"(rooms WHERE seats <> (SELECT count(*) FROM accounts WHERE room = rooms.id)
-                               + (SELECT count(*) FROM accounts WHERE other_room = rooms.id))"},
+                               + (SELECT count(*) FROM accounts
+                                  WHERE rooms.id IN (next_room, previous_room)))"},
     Rule{"players are in a room that is gone",
          "accounts WHERE room <> 0 AND room NOT IN (SELECT id FROM rooms)"},
     // A transfer that is refused leaves a gap too.

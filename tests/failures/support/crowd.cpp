@@ -33,7 +33,7 @@ Crowd::Crowd(Testbed& bed, const std::string& workload, int bots, const CrowdOpt
                            {"--workload", find_workload(workload), "--sessions",
                             std::to_string(bots), "--rewards", rewards_file_})) {
   const std::string seated =
-      fmt::format("accounts WHERE name LIKE '{}-%' AND stay + has_entered > 1", options.prefix);
+      fmt::format("accounts WHERE name LIKE '{}-%' AND visit + has_entered > 1", options.prefix);
   const auto all_have_sat = [&] {
     if (!bench_.running()) throw std::runtime_error("the bots stopped: " + bench_.err());
     pass_time(50ms);  // The query reads every account.

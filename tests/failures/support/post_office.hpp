@@ -31,6 +31,14 @@ struct Clerk : Player {
   std::uint64_t room;
 };
 
+inline void expect_each_note_once(Testbed& bed, Clerk& receiver, int total) {
+  receiver.wait_until("got", total);
+  wait_for("the inboxes to empty", [&] { return bed.count("inbox") == 0; });
+  receiver.send("recall");
+  EXPECT_EQ(receiver.state().at("got"), total);
+  EXPECT_EQ(receiver.state().at("out_of_turn"), 0);
+}
+
 inline void wait_until_asleep(Testbed& bed) {
   wait_for("the services to sleep", [&] { return bed.count("rooms WHERE is_service = 1") == 0; });
 }

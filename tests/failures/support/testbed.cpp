@@ -132,8 +132,9 @@ void Testbed::wait_until_stored(std::uint64_t room, std::uint64_t tick) {
 
 void Testbed::wait_until_empty() {
   wait_for("no sessions", [&] { return sessions() == 0; });
-  for (const char* rows :
-       {"rooms", "accounts WHERE gateway <> 0 OR player <> 0 OR room <> 0 OR other_room <> 0"}) {
+  for (const char* rows : {"rooms",
+                           "accounts WHERE gateway <> 0 OR player <> 0 OR room <> 0 OR next_room + "
+                           "previous_room <> 0"}) {
     wait_for(fmt::format("no {}", rows), [&] { return count(rows) == 0; });
   }
   for (const Node& node : nodes()) {

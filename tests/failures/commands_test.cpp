@@ -38,7 +38,7 @@ struct OrderInDoubt : testing::Test {
   Relay& relay = bed.relay_of(bed.node(1));
   Player ann{bed.node(1).gateway(), "ann"};
   std::uint64_t yard = ann.join("yard").getRoom().getId();
-  std::string takes_an_order = "DELETE FROM orders WHERE id";
+  std::string takes_an_order = "DELETE FROM commands WHERE id";
 };
 
 TEST_F(OrderInDoubt, AMuteHoldsIfTheAnswerToItsCommitIsLost) {
@@ -66,7 +66,7 @@ TEST_F(OrderInDoubt, AKickHoldsIfTheAnswerToItsCommitIsLost) {
   EXPECT_EQ(ann.wait_until_ended().reason, "kicked");
   EXPECT_FALSE(relay.is_waiting_for_commit());
   EXPECT_EQ(bed.number("SELECT seats FROM rooms"), 0);
-  EXPECT_TRUE(eventually([&] { return bed.count("orders") == 0; }));
+  EXPECT_TRUE(eventually([&] { return bed.count("commands") == 0; }));
 }
 
 TEST_F(OrderInDoubt, ACloseHoldsIfItsNodeDiesBeforeTheCommit) {
@@ -122,7 +122,7 @@ TEST_P(Orders, AKickAndAMuteThatMeetAMoveTakeEffect) {
     muted.leave();
     wait_for("the host to be alone", [&] { return players_in_view(host) == 1; });
   }
-  EXPECT_TRUE(eventually([&] { return bed.count("orders") == 0; }));
+  EXPECT_TRUE(eventually([&] { return bed.count("commands") == 0; }));
   EXPECT_THAT(audit(bed), IsEmpty());
 }
 

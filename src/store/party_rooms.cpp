@@ -1,17 +1,17 @@
-#include "store/opening.hpp"
+#include "store/party_rooms.hpp"
 
 #include "store/ownership.hpp"
 #include "store/seats.hpp"
 
 namespace troupe::store {
 
-void need_opening(NeededRows& needs, const room::OpenRoom& opening) {
+void need_party_room(NeededRows& needs, const room::OpenRoom& opening) {
   ++needs.joins;
   for (const std::string& account : opening.party) need_account_with_rooms(needs, account);
 }
 
-room::OpenResult open_for_party(Rows& rows, const room::OpenRoom& opening,
-                                const RoomPolicy& policy) {
+room::OpenResult open_party_room(Rows& rows, const room::OpenRoom& opening,
+                                 const RoomPolicy& policy) {
   room::OpenResult result;
   result.context = opening.context;
   result.missing = opening.party;

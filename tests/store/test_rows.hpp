@@ -8,10 +8,10 @@
 namespace troupe::store {
 
 /// Rows with one node, the room 1 with ann in it, and the blueprint of a service called `guild`.
-struct Office : testing::Test {
+struct TestRows : testing::Test {
   static constexpr NodeId node = 7;
 
-  Office() {
+  TestRows() {
     kinds.add({.name = "club", .is_service = true});
     content.blueprints["guild"] = {.name = "guild", .kind = "club"};
     placement.update({{.id = node, .kinds = {{"club", 1}}}}, "");
