@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t calls_at_once = 1000;
 
 /// Puts the calls of the node's sessions into their services' inboxes, in order and many in one
-/// transaction. An answer comes back as an order. Each session bounds its own calls.
+/// transaction. An answer comes back as a command. Each session bounds its own calls.
 class Calls final : public DatabaseActor<Calls, CallsActor> {
  public:
   using DatabaseActor::DatabaseActor;
@@ -71,11 +71,11 @@ class Calls final : public DatabaseActor<Calls, CallsActor> {
   }
 
  private:
-  // The next calls' transaction can delete the orders as well.
+  // A finished command waits this long, so that the transaction of the next calls can delete it.
   static constexpr std::chrono::milliseconds cleanup_delay{10};
   static constexpr std::chrono::seconds longest_wait_to_store{4};
 
-  /// A call that its session has not heard the end of.
+  /// A call whose session has had no reply yet.
   struct Open {
     SessionActor session;
     std::uint32_t request = 0;
@@ -88,7 +88,7 @@ class Calls final : public DatabaseActor<Calls, CallsActor> {
     room::Call call;
   };
 
-  /// It outlasts the takeover of a service (10 s).
+  /// How long a call waits for its answer (10 s). That outlasts the takeover of its service.
   Clock::duration answer_timeout() const {
     return settings().timing.lease + std::chrono::seconds(7);
   }
@@ -116,7 +116,8 @@ class Calls final : public DatabaseActor<Calls, CallsActor> {
     });
     if (outcome == store::AttemptResult::conflict) return;
 
-    // A commit in doubt is not repeated. If it was stored, the answers will come.
+    // A commit whose outcome is unknown is not repeated, since a call must run at most once. If it
+    // was stored, the answers will come.
     if (outcome == store::AttemptResult::done || outcome == store::AttemptResult::unavailable) {
       for (const char* refusal : refusals)
         refusal != nullptr ? refuse_oldest(refusal) : unsent_.pop_front();

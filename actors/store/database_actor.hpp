@@ -9,11 +9,12 @@
 namespace troupe::actors {
 
 /// The base of an actor that blocks on a database connection, and so runs on a loop apart from the
-/// game's. Its handlers only gather work. Its alarm then does one transaction's worth, so that a
-/// batch grows while the last is on its way, and actors that share a loop take turns.
+/// game loops. Its message handlers only gather work. Its alarm then does as much as fits in one
+/// transaction. So the next batch grows while one is being stored, and actors that share a loop
+/// take turns.
 ///
-/// Waking a thread costs more than most messages are worth. So `Self` may have a static
-/// `can_wait(message)`, and a message for which that is true lies unread until the loop next wakes.
+/// Waking a thread is costly. So `Self` may have a static `can_wait(message)`. A message for which
+/// that is true stays in the mailbox until the loop wakes for another reason.
 template <class Self, class Interface>
 class DatabaseActor : public LoopActor<Self, Interface> {
  public:
@@ -30,9 +31,9 @@ class DatabaseActor : public LoopActor<Self, Interface> {
     loop.wake_only_on_request();
   }
 
-  // Only the sender that finds the mailbox empty schedules the actor, and it may do so after a
-  // later sender has woken the loop in vain. So each sender wakes it while any urgent message is
-  // unread.
+  // CAF schedules the actor only for the sender that finds the mailbox empty. That sender may be
+  // slower than a later one, whose wake-up then finds nothing to run. So every sender wakes the
+  // loop while any urgent message is unread.
   void enqueue(caf::mailbox_element_ptr message, caf::execution_unit* sender) override {
     if (!Self::can_wait(message->content())) ++unread_urgent_;
     LoopActor<Self, Interface>::enqueue(std::move(message), sender);
@@ -52,7 +53,7 @@ class DatabaseActor : public LoopActor<Self, Interface> {
 
   void work_at(Clock::time_point time) { alarm_.ring_by(time, this->handle()); }
 
-  /// The short rest lets a batch gather, and on SQLite lets other nodes at the write lock.
+  /// The short pause lets a batch gather. On SQLite it also lets other nodes take the write lock.
   void work_soon() { work_at(last_worked_ + std::chrono::milliseconds(1)); }
 
   /// Books the attempt that finds out whether the database is available again.
@@ -69,6 +70,7 @@ class DatabaseActor : public LoopActor<Self, Interface> {
     return note(connection_->attempt(work));
   }
 
+  /// The same for an attempt that was made elsewhere.
   store::AttemptResult note(store::AttemptResult outcome) {
     last_worked_ = Clock::now();
     if (outcome == store::AttemptResult::fenced)
@@ -76,7 +78,7 @@ class DatabaseActor : public LoopActor<Self, Interface> {
     return outcome;
   }
 
-  /// Call it once the commit that has news for these nodes is stored.
+  /// Tells these nodes to read their inboxes now. Call it after the commit that added to them.
   void notify(const std::set<NodeId>& nodes) const {
     for (const NodeId id : nodes) {
       id == view_->self.id ? tell(this->node().reader, InboxChanged{id})

@@ -7,9 +7,12 @@
 namespace troupe::actors {
 namespace {
 
-// A room that has taken so many items at once may have more than the reader would hand it.
+// A room that has taken this many items at once may have more that the reader has held back, so the
+// reader is told to look again.
 constexpr std::size_t many_items = 100;
 
+/// Stores what the node's rooms do. It commits every `commit_interval`, and at once for a record
+/// that somebody waits for. It sends each room the receipts of its records.
 class Journal final : public DatabaseActor<Journal, JournalActor> {
  public:
   using DatabaseActor::DatabaseActor;
@@ -85,7 +88,8 @@ class Journal final : public DatabaseActor<Journal, JournalActor> {
     }
     notify(nodes_to_notify);
 
-    // Waiting for another's lock is not this node's fault, so it is no reason to give up rooms.
+    // Waiting for another client's lock is not this node's fault, so it is no reason to give up
+    // rooms.
     if (outcome == store::AttemptResult::done) last_stored_ = Clock::now();
     if (outcome != store::AttemptResult::fenced && outcome != store::AttemptResult::rejected)
       can_store_ = outcome != store::AttemptResult::unavailable;

@@ -11,6 +11,9 @@ namespace {
 
 constexpr std::size_t max_missing_rules = 32;
 
+/// Keeps the node in the cluster. With each heartbeat it raises the node's lease counter, reads the
+/// other nodes, marks those dead whose counters stand still, and sends the node's actors the new
+/// view of the cluster. store/sql/takeover.hpp lists what follows from a death.
 class Lease final : public DatabaseActor<Lease, LeaseActor> {
  public:
   using DatabaseActor::DatabaseActor;
@@ -102,7 +105,8 @@ class Lease final : public DatabaseActor<Lease, LeaseActor> {
     announce(std::move(cluster));
   }
 
-  // The shard has nothing to drop of a generation that died before it was announced.
+  // This node is marked dead. The shard drops its rooms and then has it rejoin. If the shard never
+  // heard of this generation, there is nothing to drop.
   void end_generation() {
     self_.id == view()->self.id ? tell(node().shard, NodeFenced{self_.id})
                                 : on(RejoinCluster{self_.id});
@@ -148,8 +152,8 @@ class Lease final : public DatabaseActor<Lease, LeaseActor> {
     if (has_left_) node().on_left();
   }
 
-  // The order matters. The writers must know a new generation before its rooms and logins reach
-  // them, and the shard must know a node before the reader names it as a room's owner.
+  // The order of these messages matters. The writers must know a new generation before its rooms
+  // and logins reach them. The shard must know a node before the reader names it as a room's owner.
   void announce(store::Membership cluster) {
     node().metrics.is_draining.Set(is_stopping_ || self_.state != store::NodeState::live ? 1 : 0);
     set_view(std::make_shared<const ClusterView>(

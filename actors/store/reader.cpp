@@ -24,8 +24,9 @@ std::vector<Request> take_oldest(std::deque<Request>& queue, std::size_t max) {
   return taken;
 }
 
-/// Answers each kind of question for all who ask it at once. A session has at most one question of
-/// a kind waiting, and the shard one for each room, which bounds the queues.
+/// Makes the node's queries that need no lock, and reads its inbox. All requests of one kind that
+/// are waiting share one query. A session has at most one request of each kind waiting, and the
+/// shard one for each room, which bounds the queues.
 class Reader final : public DatabaseActor<Reader, ReaderActor> {
  public:
   using DatabaseActor::DatabaseActor;
@@ -66,6 +67,7 @@ class Reader final : public DatabaseActor<Reader, ReaderActor> {
   }
 
  private:
+  /// The sessions that wait to hear who owns a room. It is asked again until it has a live owner.
   struct Search {
     std::vector<SessionActor> sessions;
     Clock::time_point since = Clock::now();
@@ -77,7 +79,8 @@ class Reader final : public DatabaseActor<Reader, ReaderActor> {
     work_soon();
   }
 
-  /// After one failure, the rest of the turn's questions do not wait for another.
+  /// Returns whether the queries succeeded. Once the database is unavailable, the other queries of
+  /// this turn fail at once and do not each wait for it.
   bool read(const std::function<void(store::Database&)>& queries) {
     if (has_failed_) return false;
     const store::AttemptResult outcome = attempt(queries);
@@ -165,8 +168,8 @@ class Reader final : public DatabaseActor<Reader, ReaderActor> {
     }
   }
 
-  // An order is read again and again until it has taken effect. It is passed on once for each epoch
-  // of its room, except a move, which a failed commit calls off.
+  // A command is read again and again until it has taken effect. It is passed on once for each
+  // epoch of its room. A move is passed on each time, because a failed commit cancels it.
   void read_inbox() {
     store::NodeInbox inbox;
     const bool has_read = read([&](store::Database& db) {
@@ -179,7 +182,7 @@ class Reader final : public DatabaseActor<Reader, ReaderActor> {
     InboxRead for_rooms{view()->self.id, std::move(inbox.rooms_to_open), {}, std::move(items)};
     const auto passed_on_before = std::exchange(passed_on_, {});
     if (!inbox.has_all_commands && !inbox.commands.empty()) {
-      // Orders that were committed late may have pushed these out of this read.
+      // Commands that were committed late may have pushed these past the end of this read.
       passed_on_.insert(passed_on_before.lower_bound({inbox.commands.back().id, 0}),
                         passed_on_before.end());
     }

@@ -56,10 +56,11 @@ Totals totals_by_account(const BalanceChanges& changes) {
   return totals;
 }
 
-/// `key_at` gives the ledger's key for the account at a position in the transfer.
+/// Applies all of the totals or none. `key_at` gives the ledger's key for the account at a position
+/// in the transfer.
 TransferOutcome apply_totals(Rows& rows, const Totals& totals, const auto& key_at) {
   for (const auto& [account, items] : totals) {
-    // A balance that release 0.1.0 let out of its range can be brought back.
+    // Release 0.1.0 could leave a balance out of its range. A change toward the range is allowed.
     for (const auto& [item, amount] : items) {
       const std::int64_t result = saturating_sum(balance_of(rows, account, item), amount);
       if (amount < 0 && result < 0) return TransferOutcome::insufficient;

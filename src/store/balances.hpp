@@ -2,18 +2,19 @@
 
 #include "store/rows.hpp"
 
-/// Every change of a balance is a ledger entry, and no change takes a balance out of its range.
+/// Rewards and transfers. Every change of a balance is a ledger entry, and no change takes a
+/// balance out of its range.
 namespace troupe::store {
 
-/// JavaScript counts exactly up to here.
+/// The largest integer that JavaScript holds exactly.
 inline constexpr std::int64_t max_balance = (std::int64_t{1} << 53) - 1;
 
-/// The different items that one account can hold. At the limit, those at 0 make way.
+/// How many different items one account can hold. At the limit, balances of 0 are deleted.
 inline constexpr std::size_t max_distinct_items = 1000;
 
-/// Pays a room's reward, and returns what was paid. A negative amount is dropped, as is an item for
-/// which the account has no space, and an amount that would pass the largest balance is cut to fit.
-/// All are logged.
+/// Pays a room's reward, and returns what was paid. It drops a negative amount, and an item for
+/// which the account has no space. It cuts an amount that would pass `max_balance`. Each of these
+/// is logged.
 Amounts pay_reward(Rows& rows, RoomId room, Epoch epoch, const room::RewardGrant& reward);
 
 enum class TransferOutcome : std::uint8_t {
@@ -26,20 +27,22 @@ enum class TransferOutcome : std::uint8_t {
   too_many_items,
 };
 
-/// The name by which a room hears of it, from core/reason.hpp. Empty for `done`.
+/// The reason that the room is given, from troupe/reason.hpp. It is empty for `done`.
 const char* refusal_of(TransferOutcome outcome);
 
 using BalanceChanges = std::vector<room::Transfer::Change>;
 
 void need_changes(NeededRows& needs, const BalanceChanges& changes);
 
-/// Makes all of the changes or none. It tells nobody of them.
+/// Applies a room's transfer: all of its changes or none. It does not notify the players.
 TransferOutcome transfer(Rows& rows, RoomId room, Epoch epoch, const room::Transfer& transfer);
 
-/// The same for the backend, once for each key, with at most room::limit::transfer_accounts
-/// accounts. `earlier` is what the ledger has under the key, which must be among
-/// Needs::transfer_keys. It creates the accounts that are missing, closed to guests, and tells the
-/// players and their rooms.
+/// Applies the backend's transfer, at most once for each key. It may name at most
+/// room::limit::transfer_accounts accounts. `earlier` is what the ledger already has under the key,
+/// which must be among NeededRows::transfer_keys.
+///
+/// Missing accounts are created, and guests cannot take those. The players and their rooms are
+/// notified.
 TransferOutcome transfer_for_backend(Rows& rows, const std::string& key,
                                      const BalanceChanges& changes,
                                      const std::vector<LedgerEntry>& earlier,

@@ -3,12 +3,12 @@
 #include <string>
 #include <string_view>
 
-/// How operators' searches ignore case. The two databases fold different letters, and as a rule
-/// only ASCII, so names are stored already folded.
+/// How operators' searches ignore case. The two databases do not fold the same letters, and mostly
+/// fold only ASCII. So names are stored already folded.
 namespace troupe::store {
 
-/// Unicode's NFKC_Casefold, so that "STRASSE" equals "Straße", and a wide letter its plain form.
-/// Text that is not UTF-8 stays as it is.
+/// Applies Unicode's NFKC_Casefold, so that "STRASSE" equals "Straße" and a full-width letter
+/// equals its plain form. Text that is not UTF-8 stays as it is.
 std::string fold_case(std::string_view text);
 
 }  // namespace troupe::store

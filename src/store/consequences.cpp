@@ -18,8 +18,8 @@ std::string address_of(const RoomRecord& record) {
   return record.address.empty() ? std::to_string(record.progress.room) : record.address;
 }
 
-/// The accounts whose data the record changes for a stay that had already ended. A room has such a
-/// player for a moment if its seat was given up while it was entering.
+/// The accounts whose data the record changes for a visit that had already ended. A room has such a
+/// player for a moment if the seat was given up while the player was entering.
 std::set<std::string> accounts_with_lost_data(Rows& rows, const RoomRecord& record) {
   std::set<std::string> accounts;
   for (const room::Consequence& consequence : record.consequences) {
@@ -39,7 +39,8 @@ class ConsequenceApplier {
       : rows_(rows), record_(record), policy_(policy), receipt_(receipt) {}
 
   void apply_all() {
-    // A record's last change of a player's data is newer than any ReplaceData that it took.
+    // The room has taken the replaced data, so what it saves counts again. This may come first,
+    // since the record's last change of a player's data is newer than the replacement.
     for (const std::string& name : record_.accounts_with_replaced_data) {
       if (Account* account = find_here(name)) account->replaced_data_visit = 0;
     }
@@ -67,6 +68,7 @@ class ConsequenceApplier {
     return account != nullptr && account->room == room_ && account->has_entered ? account : nullptr;
   }
 
+  /// Sends the account's profile back to the room, with the items that it has just been given.
   void report(const Account& account, Amounts items) {
     receipt_.profile_updates.push_back(
         {account.player, std::move(items), rows_.profile_of(account)});
@@ -100,8 +102,8 @@ class ConsequenceApplier {
     post_item(rows_, room_, open_party_room(rows_, opening, policy_));
   }
 
-  // A late attach can bring an avatar back for a moment after its visit has ended. It earns
-  // nothing.
+  // A late attach can bring an avatar back for a moment after its visit has ended. Such an avatar
+  // earns nothing.
   void apply(const room::RewardGrant& reward) {
     const Account* account = find_visitor(rows_, room_, reward.who);
     if (account == nullptr) return;
@@ -110,7 +112,8 @@ class ConsequenceApplier {
   }
 
   void apply(const room::Transfer& request) {
-    // A transfer must not stand without the data that was saved beside it.
+    // A game saves data beside a transfer, such as the item that was bought. If that data is lost,
+    // the transfer must fail too.
     const bool has_lost_data = std::ranges::any_of(request.changes, [this](const auto& change) {
       return lost_data_.contains(change.account);
     });
@@ -146,7 +149,7 @@ class ConsequenceApplier {
 
 }  // namespace
 
-// Most consequences leave the room's row alone, so they do not wait for those who join.
+// Only a change of seats locks the room's row. So rewards and mail do not wait for joins.
 void need_consequences(NeededRows& needs, const RoomRecord& record) {
   const RoomId room = record.progress.room;
   const Overloaded need{

@@ -59,8 +59,9 @@ Choice choose_by_name(Rows& rows, const Account& account, const Destination& des
   auto room = plan_room(destination.name, destination.blueprint, policy.content);
   if (!room || policy.kinds.is_service(room->kind)) return reason::no_such_room;
 
-  // The next instance of one of the content's public rooms counts against nobody. One for a player
-  // who was turned away does count, because the rules may turn that player away from every room.
+  // A further instance of one of the content's public rooms counts against nobody's limit. But one
+  // that is opened for a player who was turned away does count, because the rules may turn that
+  // player away from every room.
   if (may_share && !room->is_private && room->name == room->blueprint && !destination.is_retry)
     return *room;
   if (rows.rooms_created[account.name] >= policy.rooms_per_account) return reason::too_many_rooms;
@@ -84,7 +85,8 @@ EntryTicket* find_valid_ticket(Rows& rows, const std::string& hash, const Accoun
 std::optional<Room> plan_room(const std::string& name, const std::string& blueprint,
                               const content::Bundle& content) {
   const auto found = content.blueprints.find(blueprint.empty() ? name : blueprint);
-  // Nobody may take a blueprint's name for another room, and so catch those who ask for it.
+  // A room may not have the name of another blueprint, or it would catch the players who ask for
+  // that.
   if (found == content.blueprints.end() ||
       (name != found->first && content.blueprints.contains(name))) {
     return std::nullopt;

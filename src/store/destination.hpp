@@ -18,13 +18,16 @@ struct Destination {
   RoomId id = 0;
   std::string name;
   std::string blueprint;    ///< If set, a room found by name must have it.
-  std::string ticket_hash;  ///< Of the ticket that the player shows.
+  std::string ticket_hash;  ///< The hash of the ticket that the player shows.
 
-  room::EntryContext entry;  ///< `by_portal` is set if the game's rules ask, and not the client.
-  RoomId party = 0;          ///< Of the room whose portal it is. See Room::party_id().
+  /// Its `by_portal` is set if the game's rules ask for the room, and not the client.
+  room::EntryContext entry;
 
-  /// A room of this name has just turned the player away. If that has sent it back toward the room
-  /// that it came from, it goes on from there without entering.
+  RoomId party = 0;  ///< Room::party_id() of the room that the portal is in.
+
+  /// A room of this name has just turned the player away, so another is tried. The player may
+  /// already be on its way back to the room that it came from. It then goes on without entering
+  /// there.
   bool is_retry = false;
 };
 
@@ -36,7 +39,7 @@ struct RoomPolicy {
   Placement& placement;
 };
 
-/// The row for a new room. None if the content has no such blueprint.
+/// Returns the row that a new room would have, or none if the content has no such blueprint.
 std::optional<Room> plan_room(const std::string& name, const std::string& blueprint,
                               const content::Bundle& content);
 
@@ -44,7 +47,8 @@ std::optional<Room> plan_room(const std::string& name, const std::string& bluepr
 void need_destination(NeededRows& needs, const Destination& destination,
                       const content::Bundle& content);
 
-/// Finds or creates a room with a free seat that the account may take, or gives the reason why not.
+/// Finds or creates a room with a free seat that the account may take. If there is none, it returns
+/// the reason, from troupe/reason.hpp.
 std::variant<RoomId, const char*> choose_room(Rows& rows, const Account& account,
                                               const Destination& destination,
                                               const RoomPolicy& policy);

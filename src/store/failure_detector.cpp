@@ -15,10 +15,10 @@ std::vector<Node> FailureDetector::observe(std::span<Node> nodes, Time now) {
     const bool stands_still = is_known && known->second.lease_counter == node.lease_counter;
     Watched& watched = watched_[node.id] =
         stands_still ? known->second : Watched{node.lease_counter, now, is_known};
-    // A slow answer may mean that the database stalled for both, so it counts as one beat.
+    // A long gap may mean that the database stalled for both nodes, so it counts as one heartbeat.
     if (stands_still) watched.missed += std::min<Time::duration>(gap, timing_.heartbeat_interval());
 
-    // During a rolling change of the setting, each node is judged by the longer lease.
+    // While the setting is being changed node by node, the longer of the two leases applies.
     const auto lease = std::max(timing_.lease, Timing::Span(node.report.lease_ms));
     const auto silence = now - watched.since;
     node.is_late = silence >= timing_.late_after() || watched.was_refused;

@@ -16,7 +16,7 @@ bool may_resume(const Account& account, const Credentials& credentials, std::int
   return !has_lapsed && account.secret_hash == credentials.secret_hash;
 }
 
-/// Describes whose account this is, or gives null if these credentials may have it.
+/// Returns null if these credentials may have the account. Otherwise it says whose account it is.
 const char* other_owner(const Account& account, const Credentials& credentials) {
   if (credentials.kind == Credentials::Kind::resume) return nullptr;
   if (credentials.kind == Credentials::Kind::guest) {

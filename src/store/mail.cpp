@@ -13,7 +13,8 @@
 namespace troupe::store {
 namespace {
 
-// In percent of an inbox's limits. Clients cannot crowd out rooms' mail, nor mail its own return.
+// How full an inbox may be, in percent of its limits. So clients' calls cannot crowd out the mail
+// of rooms, and new mail cannot crowd out mail that comes back.
 constexpr int share_for_calls = 50;
 constexpr int share_for_mail = 100;
 constexpr int share_for_returns = 200;
@@ -25,14 +26,15 @@ std::optional<RoomId> room_id_in(const std::string& address) {
   return parsed.ec == std::errc() && parsed.ptr == end ? std::optional(id) : std::nullopt;
 }
 
-// A room that ends before this is committed leaves a lost item, which the janitor sends back.
+// The room is not locked. If it ends before this is committed, the janitor sends the mail back.
 bool takes_mail_by_id(Rows& rows, RoomId id) {
   if (const Room* room = rows.find_room(id)) return !room->is_service;
   const auto found = rows.receivers.find(id);
   return found != rows.receivers.end() && !found->second.is_service;
 }
 
-/// The room with the address's inbox, or 0. A service is woken, unless it rests.
+/// Returns the room that has the address's inbox, or 0. A sleeping service is woken, unless it is
+/// backing off.
 RoomId open_inbox(Rows& rows, const std::string& address, const RoomPolicy& policy) {
   if (const auto id = room_id_in(address)) return takes_mail_by_id(rows, *id) ? *id : 0;
   Service* service = find_or_add_service(rows, address, policy);

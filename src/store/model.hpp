@@ -8,17 +8,18 @@
 #include "store/timing.hpp"
 #include "troupe/core.hpp"
 
-/// What the database's rows mean.
+/// The database's rows as structs. Times are by the database's clock, in milliseconds since 1970.
 namespace troupe::store {
 
 using room::Epoch;
 using room::RoomId;
 
-/// One generation of a node: random, and never used again once it is marked dead. 0 means none.
+/// Names one generation of a node, which lasts from its joining until it is marked dead. The id is
+/// random and is never used again. 0 means none.
 using NodeId = std::int64_t;
 
 using CommandId = std::int64_t;
-using InboxItemId = std::int64_t;  ///< Of an item in a room's inbox.
+using InboxItemId = std::int64_t;
 
 struct Address {
   std::string host;
@@ -27,11 +28,13 @@ struct Address {
   friend bool operator==(const Address&, const Address&) = default;
 };
 
-/// A draining node gives its rooms and clients to the others. A stopping one then exits.
+/// A draining node gives its rooms and clients to the others. A stopping one does so too, and then
+/// exits.
 enum class NodeState : std::uint8_t { live, draining, stopping };
 const char* name_of(NodeState state);
 
-/// A version of the content that names rules which a node's program lacks for one kind of room.
+/// Says that a node cannot run one kind of room on one version of the content, because that names
+/// rules which the node's program lacks.
 struct MissingRules {
   std::string content;
   std::string kind;
@@ -39,16 +42,19 @@ struct MissingRules {
   friend bool operator==(const MissingRules&, const MissingRules&) = default;
 };
 
-/// What a node says of itself with each beat of its lease.
+/// What a node says of itself with each heartbeat.
 struct NodeReport {
   NodeState state = NodeState::live;  ///< The one that the node is acting on.
   std::string content;
   bool is_busy = false;
-  bool can_store = true;      ///< Its last attempt to store its rooms succeeded.
-  bool is_storing = true;     ///< That, and its commits are not held up by another's locks.
-  bool has_given_up = false;  ///< It gave its rooms up, and has stored no room since.
+  bool can_store = true;   ///< Its last attempt to store its rooms succeeded.
+  bool is_storing = true;  ///< It can store, and no other client's locks hold its commits up.
+
+  /// It gave up its rooms because it could not store them, and has stored none since.
+  bool has_given_up = false;
+
   std::vector<MissingRules> missing_rules;
-  std::int64_t written_at = 0;  ///< By the database's clock. It is only shown, never judged.
+  std::int64_t written_at = 0;  ///< Only shown to operators. No decision depends on it.
   std::int64_t lease_ms = 0;
   std::int64_t sessions = 0;
   std::int64_t links = 0;
@@ -63,13 +69,17 @@ struct NodeReport {
   std::int64_t bytes_sent = 0;
 };
 
+/// One generation of a node.
 struct Node {
   NodeId id = 0;
   std::string name;
   std::int64_t generation = 0;
   NodeState state = NodeState::live;
   bool is_gateway = true;
-  std::map<std::string, int> kinds;  ///< Those it hosts, each with the state version it reads.
+
+  /// The kinds that it hosts, each with the newest state version that it reads.
+  std::map<std::string, int> kinds;
+
   Address address;
   Address cluster_address;
   std::string console_url;
@@ -77,9 +87,11 @@ struct Node {
   std::string process_token;  ///< Marks the database connections of the node's process.
   std::string release;
   std::int64_t started_at = 0;
-  std::int64_t lease_counter = 0;  ///< Its lease counter.
+  std::int64_t lease_counter = 0;  ///< Rises with each of its heartbeats.
   NodeReport report;
-  bool is_late = false;  ///< The reader has not seen the counter move lately. It is not stored.
+
+  /// This node has not seen the lease counter move lately. It is not stored.
+  bool is_late = false;
 
   /// A node that is not healthy may be about to lose its rooms.
   bool is_healthy() const { return !is_late && report.can_store; }
@@ -91,9 +103,11 @@ struct Node {
   bool can_run(const std::string& kind, int state_version, const std::string& content) const;
 };
 
-/// So many owners in a row died before a room had run for long: it may be what kills them.
+/// A room is closed when this many of its owners in a row have died soon after it started there. It
+/// is most likely what kills them.
 inline constexpr int max_crashes = 6;
 
+/// A room that has not ended. Its state is not here, but in its checkpoints and its journal.
 struct Room {
   RoomId id = 0;
   std::string name;
@@ -103,43 +117,59 @@ struct Room {
   std::uint64_t seed = 0;
   bool is_private = false;
   bool needs_ticket = false;
-  std::string creator;  ///< The account that it counts against, if any.
+  std::string creator;  ///< The account whose limit of rooms it counts toward, if any.
   int capacity = 0;
   NodeId owner = 0;  ///< 0 while no node can take it.
+
+  /// Rises each time that it gets an owner.
   Epoch epoch = 1;
+
+  /// Its owner has opened it in this epoch.
   bool is_running = false;
   int seats = 0;  ///< Taken or reserved.
+
+  /// The version of its stored state, or 0 if it has never run.
   int state_version = 0;
   Tick tick = 0;            ///< Where its last owner left it.
-  int crashes = 0;          ///< Of its owners, since it last ran for a while.
-  int excused_crashes = 0;  ///< Further ones that may have been another room's fault.
-  NodeId dead_owner = 0;    ///< The node that died with it, until another has taken it.
+  int crashes = 0;          ///< How many of its owners have died since it last ran stably.
+  int excused_crashes = 0;  ///< Further crashes that may have been another room's fault.
 
-  /// The last epoch that began from a checkpoint without the journal after it, or 0. What earlier
-  /// inputs earned may be stored, so nobody may send them again.
+  /// The node that died while it owned the room, until another has taken it.
+  NodeId dead_owner = 0;
+
+  /// The last epoch that began from a checkpoint without the journal after it, or 0. The inputs of
+  /// earlier epochs must not be sent again, because what they earned may be stored.
   Epoch rewound_epoch = 0;
 
   bool needs_portal = false;
   bool is_locked = false;
-  bool has_refused = false;  ///< Its rules have turned a player away, so a second try skips it.
 
-  /// For a private room that a portal opened: the first private room on the way to it.
+  /// Its rules had no place for a player, so a join that is tried again skips it.
+  bool has_refused = false;
+
+  /// For a private room that a portal opened, the first private room on the players' way to it.
   RoomId party = 0;
 
-  int tick_ms = 0;               ///< Known once it has run.
-  std::string declined_content;  ///< The last hash that it was offered and did not take.
-  std::string content_refusal;   ///< Why not, if its rules said.
+  int tick_ms = 0;  ///< Known once it has run.
+
+  /// The hash of the last content that it was offered and did not take.
+  std::string declined_content;
+
+  std::string content_refusal;  ///< Why not, if its rules said.
 
   bool is_service = false;  ///< It is a Service that is awake, and its name is the address.
-  Bytes params;  ///< What its opener gave. They are kept until its first checkpoint is stored.
+
+  /// What the room that opened it passed to it. It is kept until the first checkpoint is stored.
+  Bytes params;
 
   bool has_run() const { return state_version != 0; }
   bool has_free_seat() const { return !is_locked && seats < capacity; }
 
-  /// Whether it is one of the content's public rooms, and not anybody's own.
+  /// Whether it is one of the content's public rooms, and not one that a player has created.
   bool is_shared() const { return !is_private && creator.empty(); }
 
-  /// What the private rooms that one group of players passes through have in common, or 0.
+  /// An id that all private rooms share that one group of players passes through. It is 0 for a
+  /// public room.
   RoomId party_id() const {
     if (!is_private) return 0;
     return party != 0 ? party : id;
@@ -148,7 +178,8 @@ struct Room {
   friend bool operator==(const Room&, const Room&) = default;
 };
 
-/// A room that outlasts its row in the directory. Asleep, it has only this row and its history.
+/// A room without players that keeps its state for good. While it is awake it has a Room row too.
+/// Asleep, it has only this row and its history.
 struct Service {
   std::string address;
   RoomId room = 0;
@@ -159,13 +190,15 @@ struct Service {
   std::string opener;  ///< The account whose call woke it, until it falls asleep again.
 
   // By the database's clock.
-  std::int64_t started_at = 0;  ///< When its own time was 0.
-  std::int64_t wakes_at = 0;    ///< 0 if it is awake, or if only mail or a call wakes it.
+  std::int64_t started_at = 0;  ///< When its own clock was at 0.
+
+  /// When to wake it. 0 if it is awake, or if only mail or a call wakes it.
+  std::int64_t wakes_at = 0;
 
   int failures = 0;     ///< Since it last fell asleep by itself.
   std::string failure;  ///< The last of them.
 
-  // As its Room last had them.
+  // These are copied from its Room row when it falls asleep.
   std::string content;
   Epoch epoch = 0;
   int state_version = 0;
@@ -181,13 +214,15 @@ struct Service {
 /// Where the answer to a call goes.
 struct Caller {
   NodeId gateway = 0;       ///< 0 if the item is not a call.
-  std::int64_t number = 0;  ///< The gateway's own for this call.
+  std::int64_t number = 0;  ///< The number that the gateway gave the call.
 };
 
 /// A row in a room's inbox. It is deleted with the journal of the tick that takes it.
 struct InboxEntry {
-  InboxItemId id = 0;   ///< The database gives it. One sender's ids rise, but not all senders'.
-  RoomId room = 0;      ///< 0 once a service has failed on it.
+  /// The database gives the id. One sender's ids rise, but different senders commit out of order.
+  InboxItemId id = 0;
+
+  RoomId room = 0;      ///< 0 if a service has failed on the item, which is then sent back.
   std::string address;  ///< Where it was sent.
   Caller caller;
   std::int64_t sent_at = 0;
@@ -211,8 +246,9 @@ struct PastRoom {
   std::string failure;
 };
 
+/// How far a running room has come. A node stores this for all its rooms with each periodic commit.
 struct RoomProgress {
-  /// The room is leaving out ticks. Its time goes on, but stops short of the tick `due`.
+  /// An idle room leaves out ticks. Its time goes on, but stops before the tick `due`.
   struct Idle {
     std::chrono::steady_clock::time_point since;
     TickLength length;
@@ -221,6 +257,8 @@ struct RoomProgress {
 
   RoomId room = 0;
   Tick tick = 0;
+
+  /// Microseconds of processor time that it takes per second.
   std::uint32_t load = 0;
 
   // These are not stored.
@@ -246,11 +284,15 @@ struct Invitation {
   std::int64_t expires = 0;
 };
 
-/// One change of one balance. A room's reward or transfer has a room, an epoch and a counter. The
-/// backend's transfer has a reference, which is its idempotency key. In a transfer, the one of
-/// `counter` and `reference` that is left over tells the accounts apart.
+/// One change of one balance. Its key depends on where it came from.
+///
+/// A room's reward has a room, an epoch and a counter. A room's transfer has those too, and its
+/// `reference` is the account's position in the transfer. The backend's transfer has its
+/// idempotency key as `reference`, and the account's position as `counter`.
 struct LedgerEntry {
-  std::int64_t entry = 0;  ///< Negative until it is numbered.
+  /// Its number in the ledger. It is negative until the entry has been numbered.
+  std::int64_t entry = 0;
+
   RoomId room = 0;
   Epoch epoch = 0;
   std::int64_t counter = 0;
@@ -261,23 +303,36 @@ struct LedgerEntry {
   std::int64_t paid_at = 0;
 };
 
-/// A row in the inbox of a node or of a room. It stays there until it has taken effect.
+/// Something that a node or a room must do. It stays in the database until it has taken effect, so
+/// it outlasts a lost connection, and follows a room through moves and crashes.
 struct Command {
   /// These numbers are stored.
   enum class Kind : std::uint8_t {
     // For a room.
-    move_room = 1,  ///< To the node `number`.
+    move_room = 1,  ///< Move to the node whose id is `number`.
     close_room = 2,
-    remove_player = 3,   ///< Only from the stay `number`, and toward `destination`, if any.
+
+    /// End the player's visit `number`, if that still lasts. The player goes on to `destination`,
+    /// if any.
+    remove_player = 3,
+
     refresh_player = 9,  ///< Its balances or its loadout have changed.
 
     // For a node.
     disconnect_player =
-        4,             ///< Ends its connection `number` or an older one. `messages` is the detail.
-    tell_players = 7,  ///< Sends `messages` to the player, or without one, to all.
+
+        /// Close the player's connection `number`, or an older one. `messages` has the detail of
+    /// the reason.
+    4,
+
+    tell_players = 7,  ///< Send `messages` to the player, or to all if none is named.
     mute_player = 8,   ///< For `number` milliseconds.
-    answer_call = 10,  ///< The call `number` has the value `messages`, or the game's `reason`.
-    refuse_call = 11,  ///< The call `number` has not run, for `reason`.
+
+    /// Answer the call `number` with the value in `messages`, or with the game's refusal in
+    /// `reason`.
+    answer_call = 10,
+
+    refuse_call = 11,    ///< Say that the call `number` has not run, for `reason`.
     summon_player = 20,  ///< The account has a seat that its session has not asked for.
   };
 
@@ -290,9 +345,9 @@ struct Command {
   Bytes messages;
   RoomId destination = 0;
 
-  // These are filled in when the order is read.
+  // These are filled in when the command is read.
   CommandId id = 0;
-  Epoch epoch = 0;  ///< Of the room.
+  Epoch epoch = 0;  ///< The room's current one.
 };
 
 }  // namespace troupe::store

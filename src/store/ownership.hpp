@@ -3,14 +3,14 @@
 #include "store/placement.hpp"
 #include "store/rows.hpp"
 
-/// A room's life in the directory: its opening, its changes of owner and its end.
+/// The life of a room's row: its creation, its changes of owner and its end.
 namespace troupe::store {
 
-/// Gives the room an id, a seed and an owner and adds it, or returns why no node can take it. It
-/// starts to run when its first player attaches. It uses one of the spare ids.
+/// Adds the room, with one of the spare ids, a seed and an owner. Returns why no node can take it,
+/// or null. The room starts to run when its first player attaches.
 const char* create_room(Rows& rows, Room& room, Placement& placement);
 
-/// Starts the room's next epoch, on `owner`. With 0, the room waits for one.
+/// Starts the room's next epoch on `owner`. If that is 0, the room waits for a node.
 void assign_room(Room& room, NodeId owner, Tick tick);
 
 /// Whether so many of the room's owners have died that it may be what kills them.
@@ -24,12 +24,12 @@ void orphan_room(Room& room, Tick last_tick, int suspects = 0);
 /// Gives a room without an owner to a node that can run it. Returns false if there is none.
 bool adopt_room(Room& room, Placement& placement);
 
-/// Takes the room out of the directory and frees every seat in it. Its history stays a while. It
-/// must be among Needs::ending_rooms, unless it has no seats. A service is only suspended, and must
-/// be among them.
+/// Deletes the room's row and frees every seat in it. Its history is kept for a while. A service is
+/// only suspended. The room must be among NeededRows::ending_rooms, unless it has no seats and is
+/// no service.
 void end_room(Rows& rows, RoomId room, Tick tick, const std::string& failure);
 
-/// Whether a seat or an invitation keeps the room open.
+/// Whether a seat or an invitation keeps the room open. It must be among NeededRows::invitations.
 bool has_expected_players(const Rows& rows, const Room& room);
 
 }  // namespace troupe::store

@@ -2,13 +2,13 @@
 
 #include "store/destination.hpp"
 
-/// A room that a game's rules open for a party.
+/// Opening a room for a party of players, as a game's rules ask.
 namespace troupe::store {
 
 void need_party_room(NeededRows& needs, const room::OpenRoom& opening);
 
-/// Opens a private room and summons those of the party who can come, in their order, until it is
-/// full. If nobody can, no room is opened.
+/// Opens a private room, and summons the party's players in their order until it is full. Those who
+/// are offline or summoned elsewhere are left out. If nobody can come, no room is opened.
 room::OpenResult open_party_room(Rows& rows, const room::OpenRoom& opening,
                                  const RoomPolicy& policy);
 

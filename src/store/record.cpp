@@ -20,8 +20,8 @@ void apply_settings(Room& room, const RoomSettings& settings) {
   room.needs_portal = settings.needs_portal;
 }
 
-// A failure can quote a player's bytes. PostgreSQL would reject those, and with them the room's
-// last ticks.
+// The text of a failure can quote a player's bytes. PostgreSQL would reject those if they are not
+// text, and the room's last ticks would be lost with them.
 std::string storable_failure(const std::string& failure) {
   const bool is_text = value::is_utf8(failure) && failure.find('\0') == std::string::npos;
   return is_text ? failure : fmt::format("{:?}", failure);
@@ -125,7 +125,7 @@ CommitReceipt apply_record(Rows& rows, NodeId owner, const RoomRecord& record,
   CommitReceipt receipt{
       .room = record.progress.room, .weight = record.weight(), .taken = record.taken.size()};
   Room* room = rows.find_room(receipt.room);
-  // A room to which nobody came in time may have been ended while its node was opening it.
+  // The janitor may have ended the room while this node was opening it, if no player came in time.
   if (record.changes_room_row() && (room == nullptr || room->owner != owner)) {
     receipt.ending = CommitReceipt::Ending::done;
     return receipt;
@@ -133,7 +133,7 @@ CommitReceipt apply_record(Rows& rows, NodeId owner, const RoomRecord& record,
   if (record.opened_with_state_version != 0) {
     room->is_running = true;
     room->params.clear();
-    // Its items are handed to it only from now on.
+    // A service's waiting items can be read only once it is marked as running.
     if (room->is_service) rows.owners_to_notify.insert(owner);
     room->state_version = record.opened_with_state_version;
     room->tick = record.progress.tick;

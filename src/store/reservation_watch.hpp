@@ -8,14 +8,14 @@
 
 namespace troupe::store {
 
-/// A seat that an account holds and has not entered, as one look at the database shows it.
+/// A seat that an account has reserved and not yet entered.
 struct OpenReservation {
   std::string account;
   std::int64_t visit = 0;
   std::int64_t reserved_at = 0;
 
-  /// The account's room has lost its node, or may be about to. The player may have entered without
-  /// that being stored, and may need a resume to enter again.
+  /// The player may need more time. For example, its room may have lost its node before the
+  /// player's arrival was stored, so that the player has to resume and enter again.
   bool needs_long_reservation = false;
   bool has_room_ended = false;
 };
@@ -27,10 +27,10 @@ class ReservationWatch {
 
   explicit ReservationWatch(const Timing& timing) : timing_(timing) {}
 
-  /// Takes all the seats that are held now, and returns those to give up.
+  /// Takes all the reservations that there are now, and returns those that have expired.
   std::vector<OpenReservation> observe(std::span<const OpenReservation> seats, Time now);
 
-  /// After an outage, rooms need time to store who entered meanwhile, so each wait starts anew.
+  /// Starts each wait anew. After an outage, rooms need time to store who has entered meanwhile.
   void restart() { watched_.clear(); }
 
  private:

@@ -13,19 +13,20 @@ void count_seat(Rows& rows, RoomId id, int change) {
   if (Room* room = rows.find_room(id)) room->seats += change;
 }
 
-// Each reservation of an account gets another mark, even within one millisecond.
+// Each reservation gets a time that differs from the last one's, even within one millisecond.
 void mark_reservation(const Rows& rows, Account& account) {
   account.reserved_at = rows.now + (account.reserved_at == rows.now ? 1 : 0);
   account.has_long_reservation = false;
 }
 
+/// Gives up the seat that the account holds besides the one in its `room`.
 void release_second_seat(Rows& rows, Account& account) {
   count_seat(rows, std::exchange(account.next_room, 0), -1);
   count_seat(rows, std::exchange(account.previous_room, 0), -1);
   if (account.has_entered) account.reserved_at = account.summoned_to = 0;
 }
 
-/// The account's seat in `room` is already counted.
+/// Makes `room` the account's room, which it has yet to enter. Its seat there is already counted.
 void begin_visit(const Rows& rows, Account& account, RoomId room, const room::EntryContext& entry) {
   check_invariant(account.next_room == 0, "an account that begins a visit has no next room");
   account.room = room;
@@ -49,9 +50,9 @@ bool is_summoned(Rows& rows, const Account& account) {
   return rows.find_room(account.summoned_to) != nullptr;
 }
 
-/// `previous_room` is a room where its seat is still counted, or 0. The hold is long, so that the
-/// seat outlasts a crash of the player's gateway. It enters as one who returns, so no lock keeps it
-/// out.
+/// Sends the account on to the room that it is summoned to. `previous_room` is a room where its
+/// seat is still counted, or 0. The reservation is long, so that it outlasts a crash of the
+/// player's gateway. The player enters like one who returns, so that a locked room still takes it.
 void follow_summons(const Rows& rows, Account& account, RoomId previous_room) {
   account.next_room = 0;
   account.previous_room = previous_room;
@@ -59,7 +60,7 @@ void follow_summons(const Rows& rows, Account& account, RoomId previous_room) {
   account.has_long_reservation = true;
 }
 
-/// Gives up the account's room. One that never entered it goes back to where it came from.
+/// Gives up the account's room. A player who never entered it goes back to where it came from.
 void end_visit(Rows& rows, Account& account) {
   count_seat(rows, account.room, -1);
   if (account.has_entered && is_summoned(rows, account)) return follow_summons(rows, account, 0);
@@ -74,7 +75,8 @@ void end_visit(Rows& rows, Account& account) {
   account.release_unused_id();
 }
 
-/// A shared world that has closed and opened again counts as the same place.
+/// Whether the avatar's position means nothing in this room. A shared world that has closed and
+/// opened again counts as the same place.
 bool is_new_instance(const Rows& rows, const Account& account, const Room& room) {
   if (account.avatar_room == room.id) return false;
   return !account.avatar_is_from_shared_room || !room.is_shared() ||
@@ -132,7 +134,7 @@ ReservationResult reserve_seat(Rows& rows, const Identity& who, const Destinatio
     return {reason::request_pending};
   account->summoned_to = 0;
 
-  // A seat from an earlier request must not make a room look full, and so open another.
+  // A seat from an earlier request must not make a room look full, which would open another.
   if (account->has_entered) release_second_seat(rows, *account);
   const std::size_t rooms_before = rows.rooms.size();
   const auto choice = choose_room(rows, *account, destination, policy);
@@ -165,7 +167,8 @@ void summon(Rows& rows, Account& account, RoomId room) {
         {.kind = Command::Kind::summon_player, .node = account.gateway, .player = account.player});
     return;
   }
-  // The order follows its room through moves and crashes. The session hears that the stay is over.
+  // The player is in a room, which must let it go first. The command follows that room through
+  // moves and crashes, and the session hears from the room that the visit is over.
   release_second_seat(rows, account);
   account.next_room = account.summoned_to = room;
   mark_reservation(rows, account);

@@ -24,7 +24,7 @@ Room room_of(const Service& service) {
   return room;
 }
 
-/// `room` is gone afterwards.
+/// Deletes the service's Room row, so `room` must not be used afterwards.
 Service& remove_room_row(Rows& rows, const Room& room) {
   Service& service = rows.services.at(room.name);
   service.is_awake = false;
@@ -96,7 +96,7 @@ void wake_if_due(Rows& rows, Service& service, const RoomPolicy& policy) {
   }
 }
 
-// One crash is most likely the node's own.
+// A single crash is most likely not the service's fault.
 bool is_under_suspicion(const Service& service, const Room& room) {
   return service.failures > 0 || room.crashes > 1;
 }

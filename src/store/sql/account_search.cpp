@@ -14,8 +14,8 @@ constexpr const char* is_whole_match =
 constexpr const char* contains_search =
     "(strpos(folded_name, $2) > 0 OR strpos(folded_display_name, $2) > 0)";
 
-/// Conditions on a row of accounts, spelled so that an index serves each. $3 is the room, and $4
-/// the time.
+/// Returns conditions on a row of accounts, each written so that an index serves it. $3 is the
+/// room, and $4 is the time.
 std::string scope_of(const AccountFilter& filter) {
   using enum AccountFilter::State;
   std::string scope = filter.room != 0 ? "room <> 0 AND room = $3" : "TRUE";

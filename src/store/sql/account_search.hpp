@@ -5,8 +5,8 @@
 #include "store/account.hpp"
 #include "store/sql/database.hpp"
 
-/// Finding accounts for operators. Their folded names have a narrow table of their own, which is
-/// quick to read through, and which a login or a join does not change.
+/// Searching accounts, for operators. The folded names have a narrow table of their own. That is
+/// quick to read through, and a login or a join does not change it.
 namespace troupe::store {
 
 struct AccountFilter {
@@ -19,12 +19,13 @@ struct AccountFilter {
   std::int64_t limit = 100;
 };
 
-/// First comes the account whose name is the search, then those that have it as a whole name in any
-/// case, then the rest. Each of these groups is in the order of the names. Call it outside a
-/// transaction, so that a long search holds no snapshot.
+/// Returns one page of accounts. First comes the account whose name is exactly the search. Then
+/// come those whose name or display name equals it in any case, and then those that contain it.
+/// Each group is sorted by name. Call it outside a transaction, so that a long search holds no
+/// snapshot.
 std::vector<Account> search_accounts(Database& db, const AccountFilter& filter, std::int64_t now);
 
-/// Queues the names of the accounts that are new, or that have a new display name.
+/// Queues the writing of the folded names of the accounts that are new or have a new display name.
 void write_account_names(Database& db, const std::map<std::string, Account>& before,
                          const std::map<std::string, Account>& after);
 

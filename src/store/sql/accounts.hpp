@@ -13,7 +13,7 @@ namespace troupe::store {
 std::optional<Account> find_account(Database& db, const std::string& name);
 room::Profile read_profile(Database& db, const Account& account);
 
-/// As it was last stored. Nil if there is none.
+/// Returns the data as it was last stored, or nil if there is none.
 Value read_player_data(Database& db, const std::string& account);
 
 /// The hash of the resume secret of each of these accounts that exists.
@@ -21,14 +21,16 @@ std::map<std::string, std::string> read_secret_hashes(Database& db,
                                                       const std::set<std::string>& accounts);
 
 std::int64_t count_logins(Database& db, NodeId gateway);
+
+/// The names of up to `limit` accounts that are online on these nodes.
 std::set<std::string> list_accounts_on(Database& db, const std::vector<NodeId>& gateways,
                                        std::int64_t limit);
 
-/// `healthy_nodes` are those that are neither late nor unable to store.
+/// Lists the oldest reservations. One in a room whose owner is not among `healthy_nodes` is long.
 std::vector<OpenReservation> list_reservations(Database& db, const std::set<NodeId>& healthy_nodes);
 
-/// Queues it in a Transaction that has locked the account, which is offline and in no room. Its
-/// ledger entries stay, without its name.
+/// Queues the deletion of an account that is offline and in no room. Call it in a Transaction that
+/// has locked the account. Its ledger entries stay, without its name.
 void erase_account(Database& db, const std::string& name);
 
 }  // namespace troupe::store

@@ -63,8 +63,9 @@ bool ClusterJoin::upgrade_tables(Database& db) {
   return true;
 }
 
-/// Gives nothing while it is still watching. It watches only a node that has this one's name, or
-/// all of them if this one has other content. Otherwise being alone would change nothing.
+/// Returns whether this node is alone and has other content than the cluster, or nothing while it
+/// is still watching the other nodes. It watches them only if one has this node's name or if the
+/// content differs. Otherwise it makes no difference whether they are alive.
 std::optional<bool> ClusterJoin::find_out_if_alone(Database& db) {
   std::vector<Node> others = list_nodes(db);
   std::erase_if(others, [&](const Node& other) {
@@ -74,7 +75,7 @@ std::optional<bool> ClusterJoin::find_out_if_alone(Database& db) {
   const auto namesake = std::ranges::find(others, self_.name, &Node::name);
   if (namesake == others.end() && (!has_other_content || others.empty())) return has_other_content;
 
-  // A lease that stands still proves nothing unless the database takes writes.
+  // A lease counter that stands still proves nothing unless the database takes writes.
   db.begin();
   db.execute("UPDATE cluster SET version = version");
   db.commit();

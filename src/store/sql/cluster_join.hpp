@@ -7,19 +7,22 @@
 
 namespace troupe::store {
 
-/// Takes a starting node into its cluster. It waits for a database that is away. Where it matters
-/// whether other nodes are alive, it watches their leases, which takes one lease if they are not.
+/// Takes a starting node into its cluster: it upgrades the tables, settles which content is
+/// current, and registers the node. It waits for a database that is unavailable. Where it matters
+/// whether other nodes are alive, it watches their leases, which takes one lease if they are dead.
 class ClusterJoin {
  public:
   struct Joined {
     Node self;
-    Bytes content;  ///< The cluster's current archive.
+    Bytes content;  ///< The archive of the cluster's current content.
   };
 
-  /// If no other node is alive, `content` becomes the current content. It must outlive this.
+  /// If no other node is alive, `content` becomes the current content. The archive must outlive
+  /// this object.
   ClusterJoin(DatabaseLocation location, Node self, const Bytes& content);
 
-  /// Call it about once a beat until it has a result. Throws if the node cannot join.
+  /// Call it about once in each heartbeat interval, until it has a result. Throws if the node
+  /// cannot join, however long it waits.
   std::optional<Joined> step();
 
  private:

@@ -4,7 +4,8 @@
 
 namespace troupe::store {
 
-// Each `+ 0` keeps the planner from the index of all the node's rooms, where a smaller one serves.
+// Each `+ 0` stops the planner from using the index of all the node's rooms, where a smaller index
+// does better.
 NodeInbox read_inbox(Database& db, NodeId node) {
   static const std::string commands = fmt::format(R"(
     SELECT * FROM (

@@ -5,22 +5,26 @@
 #include "store/model.hpp"
 #include "store/sql/database.hpp"
 
-/// Reading the inboxes. Orders are given and deleted through Rows.
+/// Reading the commands for a node and its rooms. Commands are added and deleted through Rows.
 namespace troupe::store {
 
 /// What the database has waiting for one node.
 struct NodeInbox {
-  std::vector<Command> commands;      ///< For it and for the rooms that run on it, oldest first.
-  std::vector<RoomId> rooms_to_open;  ///< Services, and rooms that had run elsewhere.
+  std::vector<Command> commands;  ///< For the node and for the rooms that run on it, oldest first.
+
+  /// Rooms that it has been given and must open at once: services, and rooms that have run before.
+  std::vector<RoomId> rooms_to_open;
+
+  /// False if there were more commands than one read takes.
   bool has_all_commands = true;
 };
 
 NodeInbox read_inbox(Database& db, NodeId node);
 
-/// Queues the deletion of the orders of rooms that have ended.
+/// Queues the deletion of the commands for rooms that have ended.
 void delete_commands_of_ended_rooms(Database& db);
 
-/// Whether the node has yet to carry out an order of that kind for the player.
+/// Whether the node has yet to carry out a command of that kind for the player.
 bool has_command(Database& db, NodeId node, Command::Kind kind, ObjectId player);
 
 }  // namespace troupe::store

@@ -65,7 +65,7 @@ AttemptResult Connection::attempt(const std::function<void(Database&)>& work) {
     }
     return fail(AttemptResult::unavailable, error);
   } catch (const std::exception& error) {
-    // The store's rules could not read a row, and would fail on it again.
+    // The code in `work` could not read a row, and would fail on it again.
     return fail(AttemptResult::rejected, error);
   }
 }

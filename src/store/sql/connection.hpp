@@ -33,20 +33,23 @@ struct Fenced : std::runtime_error {
   Fenced() : std::runtime_error("this node is marked dead") {}
 };
 
-/// One of a node's connections, which is opened again after a failure. It is for one thread.
+/// One of a node's connections to the database. It is opened again after a failure. Only one thread
+/// may use it.
 class Connection {
  public:
-  /// `purpose` tells it from the other connections of the process.
+  /// `purpose` tells it from the other connections of the process, in logs and in PostgreSQL's
+  /// lists.
   Connection(const DatabaseLocation& location, const std::string& purpose,
              bool has_short_timeouts = false);
 
   /// Calls `work` and leaves no transaction open, however that ends. Passes on what it throws.
   void use(const std::function<void(Database&)>& work);
 
-  /// The same, for those who must go on. It logs when the database goes away and comes back.
+  /// The same, but it reports a failure in its result and does not throw. It logs when the database
+  /// becomes unavailable and when it is back.
   AttemptResult attempt(const std::function<void(Database&)>& work);
 
-  /// Whether the last attempt found the database away.
+  /// Whether the last attempt found the database unavailable.
   bool is_unavailable() const { return is_unavailable_; }
 
   /// Why the last attempt failed.

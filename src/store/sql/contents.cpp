@@ -15,7 +15,8 @@ std::optional<Bytes> read_content(Database& db, const std::string& hash) {
 }
 
 bool publish_content(Database& db, const Bytes& archive) {
-  // A version that was current lately may be in a checkpoint that is still on its way.
+  // A version that was current lately is kept, because a checkpoint that is not stored yet may name
+  // it.
   constexpr std::int64_t kept_ms = 60 * 60 * 1000;
   std::int64_t now = 0;
   db.begin();

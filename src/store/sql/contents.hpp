@@ -7,6 +7,7 @@
 /// Versions of the game's content, by hash.
 namespace troupe::store {
 
+/// The hash of the content that new rooms play on.
 std::string current_content(Database& db);
 std::optional<Bytes> read_content(Database& db, const std::string& hash);
 

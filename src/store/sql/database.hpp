@@ -33,7 +33,7 @@ struct Rejected : DatabaseError {
   using DatabaseError::DatabaseError;
 };
 
-/// The location, the password or the pooler is wrong, so waiting would not help.
+/// The location, the password, the user's rights or the pooler is wrong, so waiting would not help.
 struct Misconfigured : DatabaseError {
   using DatabaseError::DatabaseError;
 };
@@ -185,7 +185,7 @@ struct DatabaseOptions {
   Timing timing;
   std::string label = "troupe";  ///< PostgreSQL shows it as the application_name.
 
-  /// For the lease's connection, which must not wait as long as the others.
+  /// For the lease's connection. A heartbeat that waited as long as other work would come too late.
   bool has_short_timeouts = false;
 
   /// For a node's first connection. The check's queries have no time limit.

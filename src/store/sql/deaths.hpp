@@ -10,13 +10,13 @@ namespace troupe::store {
 
 /// These numbers are stored.
 enum class DeathCause : std::uint8_t {
-  none = 0,  ///< It is alive, or it left in good order.
+  none = 0,  ///< It is alive, or it stopped cleanly.
   lease_stopped = 1,
-  restarted = 2,  ///< It was started again before any other node had missed it.
+  restarted = 2,  ///< It was started again before any other node had noticed its death.
   cannot_store = 3,
 };
 
-/// A clause such as "its lease stopped".
+/// Returns a clause such as "its lease stopped".
 const char* explain(DeathCause cause);
 
 struct NodeDeath {
@@ -29,17 +29,17 @@ struct NodeDeath {
   std::map<std::string, std::int64_t> taken_rooms;  ///< By the name of the node that took them.
 };
 
-/// The newest 20 that no operator has dismissed. They last as long as the dead nodes' rows.
+/// The newest 20 deaths that no operator has dismissed. They last as long as the dead nodes' rows.
 std::vector<NodeDeath> list_deaths(Database& db);
 
 /// Dismisses the deaths of the node's generations up to this one. Returns whether the node has any
 /// such death, dismissed or not. It commits.
 bool dismiss_deaths(Database& db, const std::string& name, std::int64_t last_generation);
 
-/// The rooms that one transaction gives new owners.
+/// Notes which rooms one transaction gives new owners, for operators.
 class TakeoverLog {
  public:
-  /// `dead_owner` is 0 for a room that was waiting because its node had stopped in good order.
+  /// `room` has its new owner. `dead_owner` is 0 if the room's last node had stopped cleanly.
   void add(NodeId dead_owner, const Room& room);
 
   /// Adds them to the deaths and to the log in the caller's transaction, with one round trip.

@@ -43,7 +43,7 @@ void select_journal(Database& db, RoomId room, Tick after, Bytes& journal, Tick&
       });
 }
 
-/// Queues the queries, after the one that fills `stored` with the rooms.
+/// Queues the queries for the rooms' players. The query that fills `stored` must be queued first.
 void select_players(Database& db, const Argument& rooms, std::map<RoomId, StoredRoom>& stored) {
   const auto balances = std::make_shared<std::map<std::string, Balances>>();
   select_rows<BalanceRow>(
@@ -74,7 +74,8 @@ void write_histories(Database& db, std::span<const RoomRecord> records) {
     const RoomId room = record.progress.room;
     if (!record.checkpoints.empty()) with_checkpoints.push_back(room);
     for (const Checkpoint& each : record.checkpoints) {
-      // The row that spans the checkpoint also holds ticks that are about to be played anew.
+      // The journal past this checkpoint is void. That includes a row that spans the checkpoint,
+      // since the history starts anew from here.
       const bool is_new_room = record.epoch == 1 && each.tick == 0;
       if (each.follows_gap && !is_new_room) {
         db.execute("DELETE FROM journal WHERE room = $1 AND last_tick > $2", {room, each.tick});
@@ -82,7 +83,7 @@ void write_histories(Database& db, std::span<const RoomRecord> records) {
       checkpoints.insert(checkpoints.end(), {room, each.tick, each.content, each.follows_gap,
                                              each.is_interim, each.is_delta, each.state});
     }
-    // A row without inputs still makes a takeover replay the tick that had the consequences.
+    // Even a row without inputs makes a takeover replay up to the tick that had the consequences.
     if (record.journal.empty() && record.consequences.empty()) continue;
     journals.insert(journals.end(), {room, record.progress.tick, record.journal});
   }

@@ -13,6 +13,7 @@ namespace troupe::store {
 
 /// All that a room's owner needs to run it.
 struct StoredRoom {
+  /// An account that has entered the room, as the database has it.
   struct Player {
     room::PlayerVisit who;
     room::AccountState account_state;
@@ -21,7 +22,7 @@ struct StoredRoom {
   Room room;
   std::string content;  ///< The hash of the content that it needs.
   Bytes checkpoint;     ///< Empty if it has never run.
-  Bytes journal;        ///< Reaches from the checkpoint, or before it, to `room.tick`.
+  Bytes journal;        ///< The inputs from the checkpoint, or from before it, up to `room.tick`.
   std::vector<Player> players;
 
   std::optional<Service> service;
@@ -29,14 +30,15 @@ struct StoredRoom {
 };
 
 /// Queues the statements in the caller's transaction.
+/// Writes the records' journals and checkpoints, and deletes the history that is too old.
 void write_histories(Database& db, std::span<const RoomRecord> records);
 
 /// Queues a journal row and its deletion, so that a node with nothing to store still finds out
-/// whether it could. Give a new `tick` each time.
+/// whether it could. `tick` must differ each time.
 void probe_journal_write(Database& db, NodeId node, Tick tick);
 
-/// Those of the rooms that have not ended, in at most two round trips. For a room that is running,
-/// call it after begin_reading().
+/// Reads those of the rooms that have not ended, in at most two round trips. For a room that is
+/// running, call it after begin_reading(), so that its checkpoint and its journal fit each other.
 std::map<RoomId, StoredRoom> read_rooms(Database& db, const std::set<RoomId>& rooms);
 
 std::optional<Bytes> read_last_checkpoint(Database& db, RoomId room);
@@ -50,8 +52,8 @@ std::optional<room::History> read_history(Database& db, RoomId room);
 /// Queues the statements in the caller's transaction.
 void erase_histories(Database& db, const std::vector<RoomId>& rooms);
 
-/// Deletes the histories of some rooms that ended before `ended_before`, and of failed ones beyond
-/// the newest hundred. It commits, and returns whether more may be due.
+/// Deletes the histories of some rooms that ended before `ended_before`. Those of the newest
+/// hundred failed rooms are kept. It commits, and returns whether more may be due.
 bool delete_old_histories(Database& db, std::int64_t ended_before);
 
 }  // namespace troupe::store

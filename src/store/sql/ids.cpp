@@ -8,7 +8,8 @@ namespace {
 constexpr std::uint32_t serials_per_block = 1024;
 constexpr std::uint32_t player_blocks = (max_serial + 1) / serials_per_block;
 
-// Serials wrap, so a block may have some that players have kept since the last time round.
+// Serial numbers wrap around, so a block may include ids that players still hold from the last
+// time.
 void take_player_block(Database& db, SpareIds& spare) {
   std::uint32_t first = 0;
   db.next_numbers("player_blocks", 1, [&](std::int64_t block) {

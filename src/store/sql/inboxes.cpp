@@ -30,7 +30,7 @@ std::vector<InboxEntry> query_entries(Database& db, std::string_view condition,
 }  // namespace
 
 void InboxReader::select(Database& db, NodeId node) {
-  // It is 0 unless the item's room runs on the node.
+  // The epoch of the item's room, or 0 unless that room runs on the node.
   static constexpr const char* epoch = R"(coalesce((SELECT epoch FROM rooms WHERE id = inbox.room
       AND owner + 0 = $1 AND is_running = 1), 0))";
   static const std::string delivered_items =
@@ -77,8 +77,8 @@ std::set<RoomId> InboxReader::forget_finished() {
   return reopened;
 }
 
-// The query left out what an earlier epoch was handed. A later one must get that first, so it gets
-// nothing from this read.
+// The query left out the items that an earlier epoch of a room was given. The new epoch must get
+// those first, so it gets nothing from this read.
 InboxReader::Result InboxReader::take() {
   std::set<RoomId> postponed = forget_finished();
   std::map<RoomId, InboxBatch> rooms;

@@ -16,12 +16,12 @@ struct InboxBatch {
   std::vector<InboxEntry> entries;
 };
 
-/// Hands out the items of the rooms that run on a node, each once for each epoch of its room. Ids
-/// are committed out of order, so no cursor would do. It remembers what it has handed out until
-/// that is deleted.
+/// Reads the items for the rooms that run on a node, and delivers each once for each epoch of its
+/// room. Ids are committed out of order, so a cursor would skip items. Instead it remembers what it
+/// has delivered, until that is deleted.
 class InboxReader {
  public:
-  /// A room gets no more while this many of its items are not stored as taken.
+  /// A room gets no more items while this many that it was given are still in the database.
   static constexpr std::size_t max_delivered = 1000;
 
   struct Result {
@@ -34,6 +34,7 @@ class InboxReader {
   Result take();
 
  private:
+  /// The items that one epoch of a room has been given.
   struct DeliveredItems {
     Epoch epoch = 0;
     std::set<InboxItemId> items;
@@ -44,7 +45,8 @@ class InboxReader {
     Epoch epoch = 0;
   };
 
-  /// Returns the rooms that were full, or whose epoch has ended, and that may get items again.
+  /// Forgets the delivered items that have been deleted. Returns the rooms for which the last query
+  /// left out items that they may now get: those that were full, and those with a new epoch.
   std::set<RoomId> forget_finished();
 
   std::map<RoomId, DeliveredItems> delivered_;
@@ -76,8 +78,8 @@ std::vector<WaitingMail> list_waiting_mail(Database& db, std::int64_t limit);
 /// The first and the last id in the room's inbox, or two zeros.
 std::pair<InboxItemId, InboxItemId> find_waiting_ids(Database& db, RoomId room);
 
-/// The backend's mail may have a key, so that it can be sent again safely. This gives the hash of
-/// the mail that has used the key, which must be among Needs::transfer_keys.
+/// The backend's mail may have a key, so that it can be sent again safely. This returns the hash of
+/// the mail that has used the key, if any. The key must be among NeededRows::transfer_keys.
 std::optional<std::string> find_mail_key(Database& db, const std::string& key);
 
 // These two queue their statements.

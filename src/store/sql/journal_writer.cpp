@@ -32,7 +32,7 @@ JournalWriter::Result JournalWriter::write(Connection& connection, const RoomPol
   if (result.outcome == AttemptResult::done) {
     result.receipts = std::move(batch.receipts);
     result.nodes_to_notify = std::move(batch.nodes_to_notify);
-    // The backlog let go of these rooms, but one whose ending is refused runs on.
+    // The backlog has forgotten the rooms that asked to end. One whose request is refused runs on.
     for (const RoomRecord& record : batch.records) {
       if (record.ending) backlog_.add({record.progress, record.epoch});
     }
@@ -47,7 +47,7 @@ JournalWriter::Result JournalWriter::write(Connection& connection, const RoomPol
     batches_.pop_front();
     rejection_.reset();
   } else if (result.outcome == AttemptResult::rejected) {
-    // If not even a closing or an empty batch can be stored, no record is to blame.
+    // If not even a room's closing or an empty batch can be stored, the fault is the database's.
     if (rejection_ || batch.records.empty()) result.outcome = AttemptResult::unavailable;
     narrow_down(connection.failure());
   }
@@ -99,8 +99,8 @@ void JournalWriter::narrow_down(const std::string& failure) {
   batches_.push_front(std::move(half));
 }
 
-// A room must not stand still for as long as the database is away. Only one whose move may have
-// been stored has to.
+// A room stands still while its move waits, and must not do so for as long as the database is
+// unavailable. So moves are cancelled, except for those that may have been stored.
 std::vector<CommitReceipt> JournalWriter::cancel_moves() {
   std::vector<RoomId> rooms = backlog_.cancel_moves();
   for (Batch& batch : batches_) {

@@ -9,8 +9,8 @@
 
 namespace troupe::store {
 
-/// Stores the records of one generation of a node, each exactly once, in a batch for each
-/// transaction. A room has at most one record on its way.
+/// Stores the records of one generation of a node, each exactly once. One transaction takes a batch
+/// of them, with at most one record for each room.
 class JournalWriter {
  public:
   struct Result {
@@ -27,7 +27,8 @@ class JournalWriter {
   void store_everything_soon(std::chrono::steady_clock::time_point now = {});
   bool has_work() const { return !batches_.empty() || is_progress_due_ || backlog_.has_due(); }
 
-  /// Makes one attempt at one transaction. After a failure, the next call takes it up again.
+  /// Makes one attempt at one transaction. After a failure, the next call tries the same batch
+  /// again.
   Result write(Connection& connection, const RoomPolicy& policy);
 
  private:
@@ -35,8 +36,8 @@ class JournalWriter {
     std::vector<RoomRecord> records;
     std::optional<std::vector<RoomProgress>> progress;
 
-    /// From the last attempt that was sent whole. Until the next attempt has read the writer's
-    /// commit number, nobody knows whether that one was stored.
+    /// The commit number of the last attempt that got as far as its commit. If the connection was
+    /// lost then, only the next attempt finds out whether it was stored, by reading the number.
     std::optional<std::int64_t> uncertain_commit;
     std::vector<CommitReceipt> receipts;
     std::set<NodeId> nodes_to_notify;
@@ -52,7 +53,8 @@ class JournalWriter {
   SpareIds spare_ids_;
   bool is_progress_due_ = false;
 
-  /// Taken from the backlog. There are several only while a rejected record is being looked for.
+  /// Taken from the backlog and not stored yet. There are several only while a batch is being split
+  /// to find a rejected record.
   std::deque<Batch> batches_;
 
   /// The first batch's record was rejected for this reason, so its room is to be closed instead.

@@ -7,11 +7,11 @@
 
 /// The rows that a node changes many times a second: its lease, and how far its rooms have run.
 ///
-/// Their keys end in their counters, and they are read newest first. So a read stays quick while an
-/// old snapshot, as of a backup, keeps PostgreSQL from removing their earlier versions.
+/// PostgreSQL keeps every old version of a row while a snapshot is held, as during a backup. So
+/// these rows have their counters in their keys and are read newest first, which stays quick.
 namespace troupe::store {
 
-/// These queue their statements in the caller's transaction.
+/// These three queue their statements in the caller's transaction.
 void raise_lease_counter(Database& db, NodeId node);
 void write_heartbeat(Database& db, NodeId node, const NodeReport& report);
 void write_progress(Database& db, NodeId node, std::span<const RoomProgress> rooms);

@@ -20,7 +20,7 @@ bool number_ledger_entries(Database& db) {
             [&](Row& row) { waiting.push_back(row.number()); });
   db.sync();
 
-  // One statement numbers each unbroken run.
+  // One statement numbers each run of consecutive entries.
   for (std::size_t first = 0, end = 1; first < waiting.size(); first = end++) {
     while (end < waiting.size() && waiting[end] == waiting[end - 1] - 1) ++end;
     db.execute("UPDATE ledger SET entry = $1 - entry WHERE entry BETWEEN $2 AND $3",

@@ -3,15 +3,16 @@
 #include "store/model.hpp"
 #include "store/sql/database.hpp"
 
-/// Reading the ledger. Payers store their entries without numbers, so they never wait for each
-/// other. An entry is numbered only after its commit, so a reader's cursor never skips one.
+/// Reading the ledger. Entries are stored without numbers, so that transactions never wait for each
+/// other to add one. An entry is numbered only after its commit, so a reader's cursor never skips
+/// one.
 namespace troupe::store {
 
 /// Numbers the oldest entries that have no number yet, and commits. Returns whether any are left.
 bool number_ledger_entries(Database& db);
 
-/// Those after `cursor`, of one account or, if that is empty, of all. It first numbers what is
-/// committed, so that a caller finds what it has been told of.
+/// Returns the entries after `cursor`, of one account or, if that is empty, of all. It first
+/// numbers what is committed, so that a caller finds every entry that it has been told of.
 std::vector<LedgerEntry> read_ledger(Database& db, std::int64_t cursor, std::int64_t limit,
                                      const std::string& account);
 

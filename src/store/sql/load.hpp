@@ -3,7 +3,7 @@
 #include "store/rows.hpp"
 #include "store/sql/database.hpp"
 
-/// Reads the rows that Needs names, in one round trip however many they are.
+/// Reads the rows that a NeededRows names, in one round trip however many they are.
 namespace troupe::store {
 
 /// Queues the statements that lock and read them. `rows` is filled by the next sync(). The public
@@ -11,8 +11,7 @@ namespace troupe::store {
 void lock_rows(Database& db, const NeededRows& needs, const std::vector<NodeId>& busy_nodes,
                Rows& rows);
 
-/// Reads them as they were at one moment, and locks nothing. It leaves out all that only mail
-/// needs.
+/// Reads what locate() needs of them, as it was at one moment, and locks nothing.
 Rows read_rows(Database& db, const NeededRows& needs);
 
 }  // namespace troupe::store

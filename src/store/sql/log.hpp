@@ -26,8 +26,7 @@ struct LogEntry {
   std::int64_t id = 0;  ///< The database gives it. Later entries have higher ones.
 };
 
-/// The text itself if it is one plain line. Otherwise it is quoted, with escapes for its other
-/// bytes.
+/// Returns the text itself if it is one plain line. Otherwise it is quoted, with escapes.
 std::string printable(std::string_view text);
 
 /// Queues one statement in the caller's transaction. A long text is cut short.
@@ -40,7 +39,7 @@ void log_action(Database& db, LogEntry action);
 void trim_events(Database& db);
 
 struct LogFilter {
-  std::int64_t before = INT64_MAX;  ///< An id.
+  std::int64_t before = INT64_MAX;  ///< Only entries with a lower id are read.
   std::int64_t limit = 100;
   bool has_actions = true;
   bool has_events = true;

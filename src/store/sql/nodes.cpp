@@ -73,7 +73,7 @@ void begin_marking(Database& db, NodeId node) {
   db.lock({lock_key::fence(node)}, Database::LockMode::exclusive);
 }
 
-/// Queues the sentence "Node `name` `news`".
+/// Queues a log entry about the node.
 void log_node(Database& db, std::int64_t now, const std::string& name,
               std::string_view what_happened, bool is_failure = false) {
   append_to_log(db, {{LogEntry::Kind::node, now, fmt::format("Node {} {}", name, what_happened),
@@ -113,7 +113,8 @@ std::vector<Node> list_nodes(Database& db) {
 }
 
 Membership send_heartbeat(Database& db, NodeId node, const NodeReport& report) {
-  // A beat that a crash of the database undoes harms nobody, so it does not wait for the disk.
+  // It does no harm if a crash of the database undoes a heartbeat, so this does not wait for the
+  // disk.
   db.begin(Database::Durability::may_be_lost);
   write_heartbeat(db, node, report);
   db.execute("COMMIT");

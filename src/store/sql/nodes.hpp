@@ -12,7 +12,7 @@ struct NameInUse : std::runtime_error {
   explicit NameInUse(const Node& holder);
 };
 
-/// What a node reads of the cluster with each beat.
+/// What a node reads of the cluster with each heartbeat.
 struct Membership {
   std::int64_t now = 0;
   std::vector<Node> nodes;  ///< Those not marked dead, by name.
@@ -26,24 +26,25 @@ std::vector<Node> list_nodes(Database& db);
 /// takes no lock that another connection holds.
 Membership send_heartbeat(Database& db, NodeId node, const NodeReport& report);
 
-/// Adds a new generation of the node, and returns it with its id. An earlier one with its name and
-/// cluster address is marked dead first, since that no longer has the port. Throws NameInUse.
+/// Adds a new generation of the node, and returns it with its id. An earlier generation with the
+/// same name and cluster address is marked dead first: this process holds the port, so that one is
+/// gone. Throws NameInUse.
 Node register_node(Database& db, Node node);
 
 /// Call it in a transaction. A node that is stopping or dead stays so.
 void set_node_state(Database& db, NodeId node, NodeState state);
 
-/// Marks the node dead unless its lease counter has moved since it was read. Returns whether this
-/// call marked it. Its connections are ended first, as they may hold locks that nobody will free.
+/// Marks the node dead, unless its lease counter has moved since it was read. Returns whether this
+/// call marked it. From then on each of the node's transactions throws Fenced. The node's
+/// connections are ended first, because they may hold locks that nobody will free.
 bool mark_node_dead(Database& db, const Node& node, DeathCause cause = DeathCause::lease_stopped);
 
-/// For a node that leaves in good order.
+/// Marks a node dead that has drained and is stopping. Operators are not shown that as a death.
 void mark_self_dead(Database& db, NodeId node);
 
 std::vector<NodeId> list_dead_nodes(Database& db);
 
-/// Deletes what is kept only for dead nodes: their orders, and in time their rows. Call it in a
-/// transaction.
+/// Deletes the commands of dead nodes, and their rows after a day. Call it in a transaction.
 void clean_up_dead_nodes(Database& db, const std::vector<NodeId>& dead, std::int64_t now);
 
 }  // namespace troupe::store

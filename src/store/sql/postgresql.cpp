@@ -12,8 +12,8 @@ namespace troupe::store {
 namespace postgresql {
 namespace {
 
-// The server answers a pipeline in large blocks. So that a long one does not pass for silence, it
-// is asked for its answers after this many statements or rows.
+// The server sends a pipeline's results in large blocks. It is asked to flush them after this many
+// statements or rows, so that a long pipeline is not mistaken for a silent server.
 constexpr std::size_t work_between_answers = 1000;
 
 // One statement of a migration may rewrite a large table, and the server says nothing meanwhile.
@@ -108,7 +108,7 @@ class Postgresql final : public Database {
 
   void roll_back() override {
     if (waiting_.empty() && PQtransactionStatus(connection()) == PQTRANS_IDLE) return;
-    // Whoever waited for these rows is gone.
+    // The callers of the waiting statements have returned, so their functions must not be called.
     for (OnRow& on_row : waiting_) on_row = nullptr;
     query("ROLLBACK");
   }
@@ -149,7 +149,7 @@ class Postgresql final : public Database {
         .has_value();
   }
 
-  // A server says nothing unasked, except to close the connection.
+  // An idle connection becomes readable only when the server closes it.
   bool is_usable() override {
     pollfd socket{PQsocket(connection()), POLLRDHUP};
     return !has_failed_ && poll(&socket, 1, 0) == 0;

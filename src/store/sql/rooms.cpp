@@ -16,7 +16,8 @@ std::optional<std::string> find_room_name(Database& db, RoomId room) {
 }
 
 void select_rooms(Database& db, const RoomFilter& filter, std::vector<Room>& rooms) {
-  // Spelled out, this lets a player's listing skip the private rooms by an index.
+  // As plain text in the statement, this lets a player's listing skip the private rooms by an
+  // index.
   const std::string scope =
       filter.public_only ? "is_private = 0 AND is_locked = 0 AND needs_portal = 0 AND " : "";
   select_rows<Room>(

@@ -7,9 +7,10 @@
 #include "store/model.hpp"
 #include "store/sql/database.hpp"
 
-/// Looking at the directory of rooms without locking it. To change a room, use a Transaction.
+/// Looking at rooms without locking them. To change a room, use a Transaction.
 namespace troupe::store {
 
+/// What the database has assigned to one node.
 struct NodeOccupancy {
   std::int64_t rooms = 0;
   std::int64_t seats = 0;
@@ -25,7 +26,7 @@ struct RoomFilter {
 
 std::optional<Room> find_room(Database& db, RoomId room);
 
-/// Also of a room that has ended, while its history is kept.
+/// It also finds a room that has ended, while its history is kept.
 std::optional<std::string> find_room_name(Database& db, RoomId room);
 
 /// Queues the query. `rooms` is filled by the next sync().
@@ -43,7 +44,7 @@ std::set<RoomId> list_unwanted_rooms(Database& db);
 /// Whether each room that runs, or is about to, has either taken this content or declined it.
 bool have_all_rooms_answered(Database& db, const std::string& content);
 
-/// One of the node's rooms for each kind, state version and content that they have.
+/// One of the node's rooms for each combination of kind, state version and content.
 std::vector<Room> sample_rooms_of(Database& db, NodeId node);
 
 std::map<NodeId, NodeOccupancy> occupancy_by_node(Database& db);

@@ -13,11 +13,13 @@
 /// columns once.
 namespace troupe::store {
 
-/// `columns` calls `each` with the name and the field of every column, the primary key first.
+/// A specialization has the table's `name`, and a function `columns(row, each)`. That calls `each`
+/// with the name and the field of every column, the primary key first.
 template <class Type>
 struct Table;
 
-/// Such a table has one more column, `search_text`. It follows from the row, and is never read.
+/// Such a table has one more column, `search_text`. It is computed from the row, and is never read
+/// back.
 template <class Type>
 concept Searchable = requires(const Type& row) { Table<Type>::search_text(row); };
 
@@ -37,6 +39,7 @@ std::string column_list() {
   return fmt::format("{}", fmt::join(column_names<Type>(), ", "));
 }
 
+/// Reads the table's columns from a result, and leaves any further ones for the caller.
 template <class Type>
 Type read_fields(Row& in) {
   Type row;
@@ -69,7 +72,7 @@ std::vector<Type> query_rows(Database& db, std::string_view condition, Arguments
   return rows;
 }
 
-/// Gathers rows and writes them with one statement. They must outlive it.
+/// Gathers rows and writes them with one statement. It refers to the rows, so they must outlive it.
 template <class Type>
 class RowWriter {
  public:

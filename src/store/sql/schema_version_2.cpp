@@ -49,7 +49,8 @@ void split_nodes_table(Database& db) {
   }
 }
 
-// An order of version 1 was void after 30 seconds, or once its node had stopped.
+// Version 1 called commands orders. One was void after 30 seconds, or once its node had stopped, so
+// none is kept.
 void replace_orders_with_commands(Database& db) {
   db.execute("DROP TABLE orders");
   db.execute(R"(CREATE TABLE commands (
@@ -78,7 +79,8 @@ void rename_travel_columns(Database& db) {
   }
 }
 
-// Version 1 knows only the last room that an account left, which as a rule saved its avatar.
+// Version 1 knows only the last room that an account left. That is usually the one that saved its
+// avatar.
 void add_entry_rules(Database& db) {
   for (const char* sql :
        {"ALTER TABLE accounts ADD COLUMN avatar_room BIGINT NOT NULL DEFAULT 0",
@@ -99,7 +101,8 @@ void add_entry_rules(Database& db) {
   }
 }
 
-// Each beat reads `cluster`, which must not fill with old row versions while a snapshot is held.
+// Each heartbeat reads `cluster`, which must not fill with old row versions while a snapshot is
+// held.
 void move_ledger_counter(Database& db) {
   db.execute("CREATE TABLE ledger_numbers (last_entry BIGINT NOT NULL)");
   db.execute("INSERT INTO ledger_numbers SELECT last_entry FROM cluster");

@@ -17,7 +17,8 @@ namespace {
 
 constexpr int pages_between_checkpoints = 1000;
 
-/// Rewrites the few things that the store's SQL takes from PostgreSQL.
+/// The statements are written for PostgreSQL. This rewrites the few things that SQLite spells
+/// differently.
 std::string to_sqlite_dialect(std::string sql) {
   boost::replace_all(sql, " FOR UPDATE", "");
   boost::replace_all(sql, "BIGSERIAL PRIMARY KEY", "INTEGER PRIMARY KEY AUTOINCREMENT");
@@ -149,7 +150,7 @@ class Sqlite final : public Database {
       sqlite3_wal_checkpoint_v2(connection_.get(), nullptr, SQLITE_CHECKPOINT_PASSIVE, nullptr,
                                 nullptr);
     } catch (const DatabaseError&) {
-      // The commit before it stands, and a later one tries again.
+      // The commit before it is stored all the same, and a later commit tries the checkpoint again.
       return;
     }
   }

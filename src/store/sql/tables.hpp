@@ -175,7 +175,7 @@ struct Table<LedgerEntry> {
   }
 };
 
-/// The database gives an order its id, so that is not listed.
+/// The database gives a command its id, so that is not listed.
 template <>
 struct Table<Command> {
   static constexpr const char* name = "commands";

@@ -53,7 +53,7 @@ void update_or_insert(Database& db, const Map& before, const Map& after) {
   added.insert(db);
 }
 
-/// For the log: the rooms and services that fail in this transaction.
+/// Returns log entries for the rooms and services that fail in this transaction.
 std::vector<LogEntry> failures_between(const Rows& before, const Rows& after) {
   std::vector<LogEntry> entries;
   const auto add = [&](const std::string& what, const std::string& failure) {
@@ -83,7 +83,8 @@ Transaction::Transaction(Database& db, const NeededRows& needs, Options options)
   bool is_alive = !options_.fence;
   if (options_.fence) lock_fence(is_alive);
   lock_rows(db, needs, options_.busy_nodes, before_);
-  // Taken while the accounts are locked, these put each account's entries in their true order.
+  // These are taken while the accounts are locked, so they put each account's entries in their true
+  // order.
   if (needs.ledger_entries > 0) {
     db.next_numbers("ledger_order", needs.ledger_entries,
                     [this](std::int64_t number) { ledger_order_.push_back(number); });
@@ -132,7 +133,7 @@ void Transaction::commit() {
     db_.execute(
         "UPDATE commits SET number = $3 + 1 WHERE node = $1 AND writer = $2 AND number = $3",
         {node, writer, last_commit_});
-    // Where writers take turns, the lease could wait behind them, so each write is a beat.
+    // On SQLite a heartbeat could wait behind other writes, so each write counts as a heartbeat.
     if (db_.has_one_writer()) raise_lease_counter(db_, node);
   }
   db_.commit();

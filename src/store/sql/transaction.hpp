@@ -7,7 +7,8 @@
 
 namespace troupe::store {
 
-/// What a node writes with one connection. Each has its own commit number.
+/// The names of a node's writers. Each has a commit number, which every one of its transactions
+/// raises. After a lost connection, that number shows whether the last commit was stored.
 namespace writer {
 inline constexpr const char* journal = "journal";
 inline constexpr const char* logins = "logins";
@@ -16,7 +17,8 @@ inline constexpr const char* calls = "calls";
 inline constexpr const char* janitor = "janitor";
 }  // namespace writer
 
-/// The node that a transaction speaks for. It stores nothing once that node is marked dead.
+/// The node and the writer that a transaction belongs to. It stores nothing once that node is
+/// marked dead.
 struct Fence {
   NodeId node = 0;
   const char* writer = "";
@@ -28,7 +30,7 @@ struct Fence {
 class Transaction {
  public:
   struct Options {
-    std::optional<Fence> fence;  ///< An operator's request has none.
+    std::optional<Fence> fence;  ///< A request of the HTTP APIs has none.
     std::vector<NodeId> busy_nodes;
 
     /// Ids left from earlier transactions. After a commit, those still unused are put back.
@@ -46,7 +48,7 @@ class Transaction {
   /// Also commits the statements that the caller has queued on the connection.
   void commit();
 
-  /// If `rows` is as it was read, this only lets go of the locks.
+  /// Commits, or only releases the locks if `rows` is as it was read.
   void commit_if_changed();
 
   Rows rows;
@@ -65,7 +67,7 @@ class Transaction {
   Options options_;
   Rows before_;
   std::int64_t last_commit_ = 0;
-  std::vector<std::int64_t> ledger_order_;  ///< For new entries.
+  std::vector<std::int64_t> ledger_order_;  ///< Numbers for the new ledger entries.
 };
 
 }  // namespace troupe::store
