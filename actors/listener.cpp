@@ -6,14 +6,14 @@
 namespace troupe::actors {
 namespace {
 
-/// How long to leave further connections in the kernel's queue, for this loop's sake. Even one that
-/// is refused costs a loop as much as a player's second, so a storm gets only the time that play
-/// leaves over, and a trickle if it leaves none.
+/// How long to wait before accepting another connection for this loop. Even a connection that is
+/// refused costs a loop as much as one player does in a second. So a burst of connections gets only
+/// the time that the game leaves over. If it leaves none, connections are accepted slowly.
 std::chrono::milliseconds pause_for(const Loop& loop) {
   using namespace std::chrono_literals;
-  const Loop::Effort effort = loop.effort(Clock::now());
-  if (effort.since_rest < 2 * Ticker::phase_length) return 0ms;
-  return effort.has_handshakes_left ? Ticker::phase_length : 2ms;
+  const Loop::Activity activity = loop.activity(Clock::now());
+  if (activity.since_idle < 2 * Ticker::phase_length) return 0ms;
+  return activity.has_handshakes_left ? Ticker::phase_length : 2ms;
 }
 
 }  // namespace
@@ -41,22 +41,22 @@ void Listener::listen_for_udp(const boost::asio::ip::tcp::endpoint& endpoint) co
 }
 
 void Listener::open() {
-  cluster_->start([this](net::Socket socket) { return admit_peer(std::move(socket)); });
+  cluster_->start([this](net::Socket socket) { return accept_peer(std::move(socket)); });
   if (!node_.settings.is_gateway) return;
-  tcp_->start([this](net::Socket socket) { return admit_client(std::move(socket), false); });
-  web_->start([this](net::Socket socket) { return admit_client(std::move(socket), true); });
+  tcp_->start([this](net::Socket socket) { return accept_client(std::move(socket), false); });
+  web_->start([this](net::Socket socket) { return accept_client(std::move(socket), true); });
 }
 
-std::chrono::milliseconds Listener::admit_peer(net::Socket socket) {
-  Loop& loop = next_loop(peers_);
+std::chrono::milliseconds Listener::accept_peer(net::Socket socket) {
+  Loop& loop = next_loop(peer_turn_);
   spawn_link(loop, node_, std::move(socket));
   return pause_for(loop);
 }
 
-std::chrono::milliseconds Listener::admit_client(net::Socket socket, bool is_websocket) {
+std::chrono::milliseconds Listener::accept_client(net::Socket socket, bool is_websocket) {
   // After a long wait in the kernel's queue, a handshake would often be for a client that has left.
   if (tls_ && net::has_hung_up(socket)) return {};
-  Loop& loop = next_loop(clients_);
+  Loop& loop = next_loop(client_turn_);
   auto transport = loop.clients().adopt(std::move(socket));
   if (node_.settings.is_behind_proxy) transport = net::behind_proxy(transport);
   if (tls_) transport = tls_->secure(transport);
@@ -65,7 +65,7 @@ std::chrono::milliseconds Listener::admit_client(net::Socket socket, bool is_web
   return pause_for(loop);
 }
 
-/// Passes over the loops that have no time to spare, unless that is all of them.
+/// Takes the game loops in turn. It skips those that have no time to spare, unless none has any.
 Loop& Listener::next_loop(std::size_t& turn) const {
   const std::vector<Loop*>& loops = node_.game_loops;
   for (std::size_t passed = 0; passed < loops.size(); ++passed, ++turn) {

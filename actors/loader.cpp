@@ -10,17 +10,19 @@
 namespace troupe::actors {
 namespace {
 
-// A service that is further behind the clock than this does not run the ticks between.
-constexpr std::int64_t longest_service_lag_ms = 2000;
+// A service that is further behind the clock than this jumps ahead, and does not run each tick.
+constexpr std::int64_t max_service_lag_ms = 2000;
 
-/// The store says who is in the room. Only a checkpoint without its journal can disagree.
+/// Makes the room's seats agree with the database, which decides who is in the room. They can
+/// differ if the room has fallen back to a checkpoint, or if its last owner died before it removed
+/// a player.
 void reconcile_players(const std::vector<store::StoredRoom::Player>& players, RoomReady& ready) {
   std::set<ObjectId> present;
   for (const auto& [who, account_state] : players) {
     const room::Seat* seat = ready.machine->seat_of(who.player);
     if (seat != nullptr && seat->account == who.account && seat->visit == who.visit) {
       present.insert(who.player);
-      // The last owner may have stored a reward without living to hear of it.
+      // The last owner may have died after a reward was stored, but before the room heard of that.
       ready.first_inputs.push_back({who.player, account_state});
     } else {
       ready.first_record.consequences.emplace_back(room::LostArrival{who});
@@ -38,11 +40,13 @@ bool catch_up_with_clock(const store::StoredRoom& stored, room::Machine& machine
   const Tick now =
       length.tick_at(std::max<std::int64_t>(0, stored.now - stored.service->started_at));
   machine.skip_to(now);
-  if (now - machine.tick() <= length.tick_at(longest_service_lag_ms)) return false;
+  if (now - machine.tick() <= length.tick_at(max_service_lag_ms)) return false;
   machine.jump_to(now);
   return true;
 }
 
+/// Turns what the database has of a room into a machine that is ready to run, and loads new
+/// content.
 class Loader final : public LoopActor<Loader, LoaderActor> {
  public:
   using LoopActor::LoopActor;
@@ -67,7 +71,7 @@ class Loader final : public LoopActor<Loader, LoaderActor> {
       spdlog::error("room {} cannot be opened: {}", row.id, error.what());
       ready.machine.reset();
       store::CloseRequest closing{error.what()};
-      // Unless it has killed nodes, none of a service's items can be the cause.
+      // A service's inbox items can be the cause only if the service has been killing nodes.
       if (row.crashes < store::max_crashes) closing.suspects.emplace();
       ready.first_record = {.progress = {row.id, row.tick}};
       ready.first_record.ending = std::move(closing);
@@ -76,6 +80,7 @@ class Loader final : public LoopActor<Loader, LoaderActor> {
   }
 
  private:
+  /// Rooms that play on the same content share one copy of it.
   content::SharedBundle load(const std::string& hash, const Bytes& archive) {
     std::erase_if(in_use_, [](const auto& entry) { return entry.second.expired(); });
     auto content = in_use_[hash].lock();
@@ -86,9 +91,10 @@ class Loader final : public LoopActor<Loader, LoaderActor> {
   /// Returns whether this program has the rules that the content names for the kind. If not, the
   /// other nodes get to hear of it, and send no such room here.
   bool check_rules(const std::string& kind, const content::Bundle& content) {
-    // A check may load scripts. Few versions of the content are in use at once.
-    constexpr std::size_t most_answers = 1000;
-    if (has_rules_.size() > most_answers) has_rules_.clear();
+    // A check may load scripts, so its result is cached. Only a few versions of the content are in
+    // use at once, so the cache is simply emptied when it is full.
+    constexpr std::size_t max_cached_results = 1000;
+    if (has_rules_.size() > max_cached_results) has_rules_.clear();
     const std::pair key(content.hash, kind);
     if (!has_rules_.contains(key))
       has_rules_.emplace(key, node().kinds.problems_of(kind, content).empty());
@@ -153,6 +159,8 @@ class Loader final : public LoopActor<Loader, LoaderActor> {
     reconcile_players(stored.players, ready);
   }
 
+  /// Stores a checkpoint from which replays start. It is needed when no stored journal leads to the
+  /// machine's state.
   static void start_history(RoomReady& ready) {
     const room::Machine& machine = *ready.machine;
     ready.first_record.checkpoints.push_back({.tick = machine.tick(),

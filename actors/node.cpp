@@ -36,7 +36,7 @@ store::Node describe_node(const Settings& settings, const room::Registry& kinds,
   return node;
 }
 
-/// A node that has joined takes the cluster's content over its own.
+/// A node that has joined uses the cluster's content, even if its own differs.
 SharedClusterView first_view(store::ClusterJoin::Joined joined, const content::LoadedContent& own,
                              const room::Registry& kinds) {
   content::SharedBundle content = own.bundle;
@@ -59,7 +59,8 @@ SharedClusterView first_view(store::ClusterJoin::Joined joined, const content::L
 }  // namespace
 
 struct CafConfig : caf::actor_system_config {
-  // The actors run on the loops. CAF's own threads have next to nothing to do, and by default spin.
+  // The actors run on the loops. CAF's own threads have almost nothing to do, and under the
+  // default policy they would spin.
   CafConfig() {
     set("scheduler.policy", caf::atom("sharing"));
     set("scheduler.max-threads", 1);
@@ -79,7 +80,7 @@ struct Node::Parts {
       context.game_loops.push_back(&add_loop("game"));
       context.stuck_rooms->watch(*context.game_loops.back(), settings.timing.stuck_room());
     }
-    // The loader replays many ticks in one go.
+    // The loader gets more time, because it replays many ticks in one call.
     context.stuck_rooms->watch(loader_loop, settings.timing.stuck_room() + 2 * settings.checkpoint);
     context.on_left = [this] { has_left.set_value(); };
     context.on_stuck_room_stored = [this] { is_stuck_room_stored.set_value(); };
@@ -93,11 +94,12 @@ struct Node::Parts {
   /// On PostgreSQL each of these has its own thread and connection, so that none waits for another.
   /// SQLite has one writer at a time, so there a node's writers share one.
   void spawn_database_actors(const SharedClusterView& view) {
-    const bool shares = !database.is_postgresql();
-    Loop* const shared_loop = shares ? &add_loop("writer") : nullptr;
-    const auto shared = shares ? std::make_shared<store::Connection>(database, "writer") : nullptr;
+    const bool is_shared = !database.is_postgresql();
+    Loop* const shared_loop = is_shared ? &add_loop("writer") : nullptr;
+    const auto shared =
+        is_shared ? std::make_shared<store::Connection>(database, "writer") : nullptr;
     const auto spawn_writer = [&](auto spawn, const char* name, bool is_impatient = false) {
-      if (shares) return spawn(*shared_loop, context, shared, view);
+      if (is_shared) return spawn(*shared_loop, context, shared, view);
       return spawn(add_loop(name), context,
                    std::make_shared<store::Connection>(database, name, is_impatient), view);
     };
@@ -114,6 +116,7 @@ struct Node::Parts {
   void start(const SharedClusterView& view) {
     spawn_database_actors(view);
     context.loader = spawn_loader(loader_loop, context);
+    context.admission = spawn_admission(control_loop, context, view);
     context.object_manager = spawn_object_manager(control_loop, context, view);
     context.shard = spawn_shard(control_loop, context, view);
     listener->open();
@@ -143,7 +146,8 @@ struct Node::Parts {
 Node::Node(const Settings& settings, const room::Registry& kinds,
            const content::LoadedContent& content, Metrics& metrics)
     : parts_(std::make_unique<Parts>(settings, kinds, content, metrics)) {
-  // The ports come first: holding them shows that an earlier node at this address is gone.
+  // The ports are bound first, because holding them proves that an earlier node at this address has
+  // ended.
   parts_->listener.emplace(parts_->control_loop, parts_->context);
   parts_->joining.emplace(database(), describe_node(settings, kinds, database()), content.archive);
 }
@@ -164,8 +168,8 @@ bool Node::try_to_join() {
   return true;
 }
 
-// Nothing can stop a thread from outside. Once the room is stored as failed, the other nodes take
-// over all rooms but that one.
+// A stuck thread cannot be stopped from outside, so the whole process must end. The room is first
+// stored as failed, so that the other nodes take over all rooms except that one.
 bool Node::check_health() {
   const Context& context = parts_->context;
   parts_->watchdog->check();
@@ -182,9 +186,9 @@ void Node::read_pages_again() {
   parts_->listener->pages().reload();
 }
 
-bool Node::stop(std::chrono::seconds patience) {
+bool Node::stop(std::chrono::seconds timeout) {
   tell(parts_->context.lease, StopNode{});
-  const auto deadline = Clock::now() + patience;
+  const auto deadline = Clock::now() + timeout;
   const auto has_left = parts_->has_left.get_future();
   while (has_left.wait_for(check_interval) != std::future_status::ready) {
     if (Clock::now() >= deadline || !check_health()) return false;

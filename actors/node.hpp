@@ -11,10 +11,10 @@
 
 namespace troupe::actors {
 
-/// One node: its loops, its actors and its ports. The arguments must outlive it.
+/// One node, with its loops, its actors and its ports. The constructor's arguments must outlive it.
 class Node {
  public:
-  /// How often try_to_join() and then check_health() are to be called.
+  /// Call try_to_join() this often until it succeeds, and from then on check_health().
   static constexpr std::chrono::milliseconds check_interval{100};
 
   /// Binds the ports, or throws.
@@ -31,11 +31,12 @@ class Node {
   /// Returns false if the process must end, because a room's code does not return.
   bool check_health();
 
-  /// Any thread may call it. Throws if the files cannot be read.
+  /// Reads the web pages that the node serves from disk again. Any thread may call it. Throws if
+  /// the files cannot be read.
   void read_pages_again();
 
-  /// Hands the rooms and clients to other nodes and leaves the cluster. False if time ran out.
-  bool stop(std::chrono::seconds patience);
+  /// Drains the node and leaves the cluster. Returns false if that has not ended within `timeout`.
+  bool stop(std::chrono::seconds timeout);
 
  private:
   struct Parts;

@@ -6,7 +6,8 @@
 
 namespace troupe::actors {
 
-/// Players by id. It holds no object of any other type.
+/// The object manager's table of players by id. It refuses the id of any other type of object, such
+/// as a monster, since those belong to their rooms.
 template <class Player>
 class PlayerTable {
  public:

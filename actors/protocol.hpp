@@ -1,33 +1,80 @@
 #pragma once
 
-// Every actor's interface, and every message between actors.
+// How the actors work together. interfaces.hpp lists the actors and the messages that each accepts,
+// and messages/ defines those messages. Each step below reads: sender -> receiver, and the message.
 //
-// A login:   session -LoginRequest-> object manager -StoreLogin-> accounts -LoginStored-> object
-// manager
-//            -Admitted-> session
-// A join:    session -Reserve-> accounts -Reserved-> session -Route-> shard -Route-> room
-//            -Seated-> session
-// A tick:    session -Submit-> room;  loop -TickDue-> room -Deliver-> sessions, -Persist-> journal
-// A leave:   room -Unseated-> session -Locate-> reader -Located-> session, which attaches to
-//            wherever it now belongs, as after a portal
-// A crash:   link -Unseated-> session -Route-> shard, which holds it until the owner is marked dead
-//            -Unseated-> session -FindRoomRequest-> reader -FindRoomReply-> session -Route-> shard
-// A restore: shard -OpenRoom-> reader -Restore-> loader -RoomReady-> shard, which spawns the room
-// A beat:    lease -ViewChanged-> the node's other actors;  reader -InboxRead-> shard -Obey-> room
-// Mail:      room -Persist-> journal -Nudge-> the receiver's reader -InboxRead-> shard
-//            -DeliverItems-> room
-// A save:    journal -WriteCheckpoint-> room -Persist-> journal, before a commit that needs one
-// A call:    session -CallRequest-> calls, then as mail, and back: journal -Nudge-> the caller's
-//            reader -Obey-> calls -CallReply-> session
+// A login (messages/login.hpp)
 //
-// Between a session and a room on different nodes stand the two nodes' links, each taking the
-// messages of the actor on the far side. They exchange those in batches (link/batch.hpp).
+//   session -> admission          LoginRequest   waits its turn; a token is checked here
+//   admission -> object manager   AddPlayer
+//   object manager -> logins      StoreLogin     many logins share one transaction
+//   logins -> object manager      LoginStored    the player can now be found by its id
+//   object manager -> session     LoginReply
 //
-// A link:    shard spawns one to dial, or the listener for a call -Linked-> shard -Greet-> link
-//            -LinkLost-> shard -Unlink-> link
+// A join (messages/travel.hpp)
+//
+//   session -> joins              ReserveRequest   the database reserves a seat
+//   joins -> session              ReserveReply     names the room and its owner
+//   session -> shard -> room      RouteToRoom      an attach, which brings the avatar
+//   room -> session               Attached         the client is told `joined`
+//
+// A cast and its damage (messages/tick.hpp)
+//
+//   socket -> session             the client's bytes, in Session::on_bytes()
+//   session -> room               SubmitInput    the room keeps it for its next tick
+//   loop -> room                  TickDue        the rules run, and begin the cast
+//   room -> each session          DeliverFrame   has the cast, and the acknowledgement
+//   room -> journal               StoreRecord    the tick's inputs go to the database
+//   loop -> room                  TickDue        in a later tick, the cast lands
+//   room -> each session          DeliverFrame   has the damage, and any death
+//   journal -> room               RecordStored   only now is a reward for a kill announced
+//
+// If the session and the room are on different nodes, each talks to its own node's link in place of
+// the other. The two links exchange these messages in batches (link/batch.hpp).
+//
+// A takeover, after the node that owned a room has died
+//
+//   On each other node (messages/link.hpp, messages/node.hpp):
+//   link -> session               Detached          the link is lost
+//   session -> shard              RouteToRoom       the shard holds it while the link is down
+//   shard -> lease                PeerRefused       the dead node's port refuses connections
+//   lease -> all                  ViewChanged       the database has the node marked dead
+//   shard -> session              Detached          there is no route
+//   session -> reader             FindRoomRequest   waits until a janitor has chosen a new owner
+//   reader -> session             FindRoomReply
+//   session -> shard              RouteToRoom       goes on to the shard of the new owner
+//
+//   On the new owner (messages/room.hpp):
+//   shard -> reader               ReadRoom          reads the checkpoint and the journal
+//   reader -> loader              RestoreRoom       replays the journal
+//   loader -> shard               RoomReady         the shard spawns the room
+//   shard -> room                 RouteToRoom
+//   room -> session               Attached          says which inputs the room has
+//   session -> room               SubmitInput       for each input that the crash has undone
+//
+// A move (messages/room.hpp)
+//
+//   shard -> room                 MoveRoom
+//   room -> journal               StoreRecord    has a last checkpoint, and gives the room away
+//   journal -> room               RecordStored   names the new owner
+//   room -> each session          Detached       names it too, so the session attaches there
+//
+// Mail and calls (messages/inbox.hpp)
+//
+//   room -> journal               StoreRecord    the commit adds the mail to the receiver's inbox
+//   journal -> receiver's reader  InboxChanged   by way of the shard and the links, if need be
+//   reader -> shard               InboxRead
+//   shard -> room                 DeliverItems
+//
+//   session -> calls              CallRequest    reaches the service in the same way as mail
+//   reader -> calls               RunCommand     has the service's answer
+//   calls -> session              CallReply
 
 #include "actors/interfaces.hpp"
+#include "actors/messages/inbox.hpp"
+#include "actors/messages/link.hpp"
 #include "actors/messages/login.hpp"
-#include "actors/messages/mail.hpp"
 #include "actors/messages/node.hpp"
-#include "actors/messages/play.hpp"
+#include "actors/messages/room.hpp"
+#include "actors/messages/tick.hpp"
+#include "actors/messages/travel.hpp"

@@ -6,20 +6,23 @@
 #include "net/transport.hpp"
 #include "store/sql/connection.hpp"
 
-/// Starts each kind of actor on a loop. The classes themselves are private to their folders.
+/// Starts each kind of actor on a loop. Other actors know it only by the handle that comes back.
 namespace troupe::actors {
 
-/// The transport's socket belongs to `loop`.
+/// The transport's socket must belong to `loop`.
 SessionActor spawn_session(Loop& loop, const Context& node,
                            std::shared_ptr<net::Transport> transport);
 
 RoomActor spawn_room(Loop& loop, const Context& node, RoomReady ready);
+AdmissionActor spawn_admission(Loop& loop, const Context& node, SharedClusterView view);
 ObjectManagerActor spawn_object_manager(Loop& loop, const Context& node, SharedClusterView view);
 ShardActor spawn_shard(Loop& loop, const Context& node, SharedClusterView view);
 LoaderActor spawn_loader(Loop& loop, const Context& node);
 
-/// One for a call that has come in, and one that calls `peer` after a pause.
-LinkActor spawn_link(Loop& loop, const Context& node, net::Socket call);
+/// A link for a connection that another node has made.
+LinkActor spawn_link(Loop& loop, const Context& node, net::Socket incoming);
+
+/// A link that dials `peer` after `pause`.
 LinkActor spawn_link(Loop& loop, const Context& node, NodeId self, const store::Node& peer,
                      std::chrono::milliseconds pause);
 

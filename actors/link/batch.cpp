@@ -10,27 +10,27 @@
 namespace troupe::actors {
 namespace {
 
-const room::GameInput* play_in(const PeerItem& item) {
+const room::GameInput* game_input_of(const PeerItem& item) {
   const auto* submit = std::get_if<SubmitInput>(&item);
   return submit == nullptr ? nullptr : std::get_if<room::GameInput>(&submit->input.what);
 }
 
-/// Each run of plays is one part, and so is each other item.
-std::vector<std::span<const PeerItem>> parts_of(std::span<const PeerItem> items) {
+/// Neighbouring game inputs share one entry of the batch. Each other item has an entry of its own.
+std::vector<std::span<const PeerItem>> split_into_entries(std::span<const PeerItem> items) {
   std::vector<std::span<const PeerItem>> parts;
   while (!items.empty()) {
-    const auto plays = std::ranges::find(items, nullptr, play_in) - items.begin();
-    parts.push_back(items.first(std::max<std::size_t>(1, plays)));
+    const auto inputs = std::ranges::find(items, nullptr, game_input_of) - items.begin();
+    parts.push_back(items.first(std::max<std::size_t>(1, inputs)));
     items = items.subspan(parts.back().size());
   }
   return parts;
 }
 
-void write_plays(std::span<const PeerItem> items, peer::Plays::Builder out) {
+void write_game_inputs(std::span<const PeerItem> items, peer::Plays::Builder out) {
   std::size_t words = 0;
   room::write_each(out.initEntries(items.size()), items, [&](const PeerItem& item, auto entry) {
     const auto& submit = std::get<SubmitInput>(item);
-    const room::GameInput& play = *play_in(item);
+    const room::GameInput& play = *game_input_of(item);
     entry.setAttachId(submit.attach_id.serial);
     entry.setLogin(play.login);
     entry.setPlayer(bits_of(submit.input.player));
@@ -42,20 +42,20 @@ void write_plays(std::span<const PeerItem> items, peer::Plays::Builder out) {
   });
   std::uint8_t* next = out.initBodies(words * sizeof(capnp::word)).begin();
   for (const PeerItem& item : items) {
-    const room::Payload& body = play_in(item)->body;
+    const room::Payload& body = game_input_of(item)->body;
     const auto bytes = kj::arrayPtr(body.data(), body.size()).asBytes();
     next = std::copy_n(bytes.begin(), bytes.size(), next);
   }
 }
 
-InputBatch read_plays(peer::Plays::Reader in) {
+InputBatch read_game_inputs(peer::Plays::Reader in) {
   ByteSpan bodies = room::as_bytes(in.getBodies());
-  InputBatch plays;
-  plays.entries.reserve(in.getEntries().size());
+  InputBatch inputs;
+  inputs.entries.reserve(in.getEntries().size());
   for (const auto entry : in.getEntries()) {
     const std::size_t size = std::size_t{entry.getWords()} * sizeof(capnp::word);
-    if (size > bodies.size()) throw std::invalid_argument("a play without its body");
-    auto& [attach_serial, player, play] = plays.entries.emplace_back();
+    if (size > bodies.size()) throw std::invalid_argument("a game input without its body");
+    auto& [attach_serial, player, play] = inputs.entries.emplace_back();
     attach_serial = entry.getAttachId();
     player = ObjectId{entry.getPlayer()};
     play.login = entry.getLogin();
@@ -66,7 +66,7 @@ InputBatch read_plays(peer::Plays::Reader in) {
     std::memcpy(play.body.data(), bodies.data(), size);
     bodies = bodies.subspan(size);
   }
-  return plays;
+  return inputs;
 }
 
 void write_item(const PeerItem& item, NodeId to, SentScenes& scenes, peer::Item::Builder out) {
@@ -78,26 +78,28 @@ void write_item(const PeerItem& item, NodeId to, SentScenes& scenes, peer::Item:
         room::write_input(route.input, out.getRoute().initInput());
         if (route.refused_up_to) out.getRoute().setRefusedUpTo(*route.refused_up_to);
       },
-      [](const InputBatch&) { throw std::logic_error("plays are sent as submits"); },
+      [](const InputBatch&) {
+        throw std::logic_error("only the receiving side makes an InputBatch");
+      },
       [&](InboxChanged) { out.setNudge(); },
       [&](const ResyncRequest& resync) { out.setResync(bits_of(resync.player)); },
-      [&](const Attached& seated) {
+      [&](const Attached& attached) {
         auto entry = out.initSeated();
-        entry.setEpoch(seated.epoch);
-        entry.setTickMs(seated.tick.ms);
-        entry.setTickHz(seated.tick.hz);
-        entry.setPlayers(seated.players);
-        entry.setNode(seated.node);
-        entry.setRewoundEpoch(seated.rewound_epoch);
-        entry.setLastInput(seated.last_input);
+        entry.setEpoch(attached.epoch);
+        entry.setTickMs(attached.tick.ms);
+        entry.setTickHz(attached.tick.hz);
+        entry.setPlayers(attached.players);
+        entry.setNode(attached.node);
+        entry.setRewoundEpoch(attached.rewound_epoch);
+        entry.setLastInput(attached.last_input);
       },
       [&](const PortalReached& portal) {
         out.initAtPortal().setDestination(portal.destination);
         room::write_entry_context(portal.entry, out.getAtPortal().initWay());
       },
-      [&](const Detached& unseated) {
-        out.setUnseated(unseated.moved_to);
-        out.setHasNoRoute(unseated.cause == Detached::Cause::no_route);
+      [&](const Detached& detached) {
+        out.setUnseated(detached.moved_to);
+        out.setHasNoRoute(detached.cause == Detached::Cause::no_route);
       }};
   std::visit(
       [&](const auto& message) {
@@ -113,7 +115,7 @@ RouteToRoom read_route(peer::Item::Route::Reader in, NodeId owner, AttachId atta
   return route;
 }
 
-Detached read_unseated(peer::Item::Reader in, AttachId attach_id) {
+Detached read_detached(peer::Item::Reader in, AttachId attach_id) {
   using enum Detached::Cause;
   if (in.getUnseated() != 0) return {attach_id, moved, in.getUnseated()};
   return {attach_id, in.getHasNoRoute() ? no_route : visit_ended};
@@ -127,7 +129,7 @@ std::optional<PeerItem> read_item(peer::Item::Reader in, NodeId from, NodeId to,
     case peer::Item::INPUT:
       return SubmitInput{theirs, room::read_input(in.getInput())};
     case peer::Item::PLAYS:
-      return read_plays(in.getPlays());
+      return read_game_inputs(in.getPlays());
     case peer::Item::ROUTE:
       return read_route(in.getRoute(), to, theirs);
     case peer::Item::RESYNC:
@@ -147,7 +149,7 @@ std::optional<PeerItem> read_item(peer::Item::Reader in, NodeId from, NodeId to,
       return PortalReached{ours, room::as_string(in.getAtPortal().getDestination()),
                            room::read_entry_context(in.getAtPortal().getWay())};
     case peer::Item::UNSEATED:
-      return read_unseated(in, ours);
+      return read_detached(in, ours);
     case peer::Item::NUDGE:
       return InboxChanged{to};
   }
@@ -156,7 +158,8 @@ std::optional<PeerItem> read_item(peer::Item::Reader in, NodeId from, NodeId to,
 
 template <class Fill>
 void append_batch(Bytes& out, Fill fill) {
-  // The builder zeroes what it has used, so this stays clean from batch to batch.
+  // Scratch memory, which saves an allocation for each batch. The builder needs it to be zeroed,
+  // and zeroes what it has used when it is destroyed.
   thread_local capnp::word first_segment[4096] = {};
   capnp::MallocMessageBuilder message(first_segment);
   fill(message.initRoot<peer::Batch>());
@@ -178,10 +181,10 @@ void append_farewell(Bytes& out) {
 
 void append_items(Bytes& out, std::span<const PeerItem> items, NodeId to, SentScenes& scenes) {
   append_batch(out, [&](peer::Batch::Builder batch) {
-    const auto parts = parts_of(items);
+    const auto parts = split_into_entries(items);
     room::write_each(batch.initItems(parts.size()), parts, [&](auto part, auto entry) {
-      play_in(part.front()) != nullptr ? write_plays(part, entry.initPlays())
-                                       : write_item(part.front(), to, scenes, entry);
+      game_input_of(part.front()) != nullptr ? write_game_inputs(part, entry.initPlays())
+                                             : write_item(part.front(), to, scenes, entry);
     });
   });
 }

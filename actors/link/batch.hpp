@@ -6,19 +6,21 @@
 
 #include "actors/link/relay.hpp"
 
-/// Actor messages as they cross between nodes.
+/// Encodes the actor messages that cross a link, as schema/peer.capnp defines.
 namespace troupe::actors {
 
-/// Submits that are plays arrive as Plays.
+/// A message for or from the peer. SubmitInputs that carry game inputs arrive as an InputBatch.
 using PeerItem = std::variant<SubmitInput, InputBatch, RelayFrames, RouteToRoom, ResyncRequest,
                               Attached, PortalReached, Detached, InboxChanged>;
 
-/// Each of these appends one peer::Batch, after its length.
+// Each of these appends one peer::Batch to `out`, with its length before it. A hello opens a link,
+// and a farewell tells the peer that it has been marked dead.
 void append_hello(Bytes& out, NodeId from, NodeId to);
 void append_farewell(Bytes& out);
 void append_items(Bytes& out, std::span<const PeerItem> items, NodeId to, SentScenes& scenes);
 
-/// Handles are left empty, and items of a newer release are left out.
+/// Calls `take` for each item, with its actor handles left empty. It skips any kind of item that
+/// only a newer release knows.
 void read_items(capnp::List<peer::Item>::Reader items, NodeId from, NodeId to,
                 ReceivedScenes& scenes, const std::function<void(PeerItem&)>& take);
 

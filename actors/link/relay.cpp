@@ -17,7 +17,8 @@ class SliceCopier {
     size_ = 0;
   }
 
-  /// Returns the slice as the peer will have it.
+  /// Returns where the slice will be in the peer's bytes: the offset in the low 32 bits, and the
+  /// size in the high 32 bits.
   std::uint64_t add(room::Slice slice) {
     // Neighbours are copied as one.
     if (slices_.empty() || slices_.back().offset + slices_.back().size != slice.offset) {
@@ -44,7 +45,7 @@ class RelayWriter {
  public:
   void write(const room::Frames& frames, NodeId gateway, peer::Frames::Builder out) {
     slices_.clear();
-    view_places_.clear();
+    view_indexes_.clear();
     views_.assign(1, 0);
     extras_.clear();
     has_scene_ = false;
@@ -55,10 +56,10 @@ class RelayWriter {
       return each.attach_id.gateway == gateway;
     };
     auto list = out.initDeliveries(std::ranges::count_if(frames.deliveries, is_wanted));
-    for (unsigned place = 0; const room::Delivery& delivery : frames.deliveries) {
+    for (unsigned index = 0; const room::Delivery& delivery : frames.deliveries) {
       if (!is_wanted(delivery)) continue;
-      write_delivery(delivery, place, list[place]);
-      ++place;
+      write_delivery(delivery, index, list[index]);
+      ++index;
     }
     out.setViews(kj::arrayPtr(std::as_const(views_).data(), views_.size()));
     room::write_each(out.initExtras(extras_.size()), extras_, [](const Extra& extra, auto entry) {
@@ -69,17 +70,18 @@ class RelayWriter {
     slices_.copy(frames, out);
   }
 
-  /// Whether a delivery that it has just written has the scene.
+  /// Whether any delivery of the last write() needs the scene.
   bool has_scene() const { return has_scene_; }
 
  private:
+  /// The fields that few deliveries have. They are listed apart, to keep the others small.
   struct Extra {
     std::uint32_t delivery = 0;
     std::uint32_t last_refused = 0;
     std::uint64_t own = 0;
   };
 
-  void write_delivery(const room::Delivery& delivery, unsigned place, peer::Delivery::Builder out) {
+  void write_delivery(const room::Delivery& delivery, unsigned index, peer::Delivery::Builder out) {
     out.setAttachId(delivery.attach_id.serial);
     out.setAck(delivery.ack);
     out.setHasAck(delivery.has_ack);
@@ -87,18 +89,18 @@ class RelayWriter {
     out.setIsMalformed(delivery.is_malformed);
     has_scene_ |= delivery.has_scene;
     if (delivery.view.size > 0) {
-      const auto [view, is_new] = view_places_.try_emplace(delivery.view.offset, views_.size());
+      const auto [view, is_new] = view_indexes_.try_emplace(delivery.view.offset, views_.size());
       if (is_new) views_.push_back(slices_.add(delivery.view));
       out.setView(view->second);
     }
     if (delivery.own.size > 0 || delivery.last_refused != 0) {
-      extras_.push_back({place, delivery.last_refused, slices_.add(delivery.own)});
+      extras_.push_back({index, delivery.last_refused, slices_.add(delivery.own)});
     }
   }
 
   SliceCopier slices_;
-  boost::unordered_flat_map<std::uint32_t, std::uint16_t> view_places_;  ///< By their offsets.
-  std::vector<std::uint64_t> views_;                                     ///< The first is empty.
+  boost::unordered_flat_map<std::uint32_t, std::uint16_t> view_indexes_;  ///< By a view's offset.
+  std::vector<std::uint64_t> views_;  ///< Index 0 stands for no view.
   std::vector<Extra> extras_;
   bool has_scene_ = false;
 };
@@ -136,6 +138,7 @@ room::SharedScene read_scene(peer::Scene::Reader in, ReceivedScenes& received) {
 
 void write_relay(const RelayFrames& relay, NodeId gateway, SentScenes& scenes,
                  peer::Frames::Builder out) {
+  // It holds only scratch memory, which all the links of a loop share.
   thread_local RelayWriter writer;
   writer.write(*relay.frames, gateway, out);
   if (writer.has_scene()) write_scene(*relay.frames, scenes, out.initScene());

@@ -4,10 +4,11 @@
 #include "room/kept_scenes.hpp"
 #include "schema/peer.capnp.h"
 
-/// A room's tick as it crosses a link.
+/// Encodes the frames of one room's tick for a link.
 namespace troupe::actors {
 
-/// The large scenes that have crossed a link, each way. They cross it once.
+/// The large scenes that have crossed a link in each direction. After the first time, only the id
+/// of such a scene is sent.
 using SentScenes = room::KeptScenes<>;
 using ReceivedScenes = room::KeptScenes<room::SharedScene>;
 
@@ -15,7 +16,7 @@ using ReceivedScenes = room::KeptScenes<room::SharedScene>;
 void write_relay(const RelayFrames& relay, NodeId gateway, SentScenes& scenes,
                  peer::Frames::Builder out);
 
-/// Throws if the frames name what they do not hold.
+/// Throws if a delivery refers to bytes, a view or a scene that is not there.
 RelayFrames read_relay(peer::Frames::Reader in, NodeId gateway, ReceivedScenes& scenes);
 
 }  // namespace troupe::actors

@@ -2,18 +2,27 @@
 
 #include "actors/interfaces.hpp"
 
-/// The messages that begin and end a player's connection.
+/// The messages that begin and end a client's connection.
 namespace troupe::actors {
 
-struct Connected {
+// A login, in the order of its messages.
+
+/// Tells admission of a new connection, which counts against its address until it logs in.
+struct SessionOpened {
   SessionActor session;
   std::string address;
 };
 
+/// The session gets a LoginReply, or a Disconnect if admission refuses the login.
 struct LoginRequest {
   SessionActor session;
-  store::Credentials credentials;  ///< For a token login, the token stands in for the account.
-  Clock::time_point read_at;
+  store::Credentials credentials;  ///< In a token login, `account` holds the token.
+  Clock::time_point read_at;       ///< When the session read it. An old login is refused.
+};
+
+/// Admission has accepted the login, and has replaced any token with its account.
+struct AddPlayer {
+  LoginRequest login;
 };
 
 struct StoreLogin {
@@ -22,6 +31,7 @@ struct StoreLogin {
   Clock::time_point read_at;
 };
 
+/// The database has accepted or refused the login.
 struct LoginStored {
   SessionActor session;
   store::LoginResult login;
@@ -32,11 +42,32 @@ struct LoginReply {
   SharedClusterView view;
 };
 
+/// Tells admission that a login no longer waits for the database, so that another may follow.
+struct LoginFinished {
+  SessionActor session;
+};
+
+// The end of a connection, in the order of its messages.
+
+/// Tells a session to say goodbye to its client and to close the connection.
+struct Disconnect {
+  std::string reason;
+  bool is_resumable = false;
+  std::vector<store::Address> gateways;  ///< Where the client may resume.
+  std::string detail;
+};
+
+/// Each session sends this to admission once, however its connection has ended.
+struct SessionClosed {
+  SessionActor session;
+};
+
+/// Follows the AddPlayer of a session that has closed.
 struct RemovePlayer {
   SessionActor session;
 };
 
-/// The session has ended, so its login is not to be stored if it still waits.
+/// The session has closed, so its login must not be stored if it is still waiting.
 struct CancelLogin {
   SessionActor session;
 };
@@ -45,32 +76,7 @@ struct StoreLogout {
   store::Identity identity;
 };
 
-/// Ends a connection.
-struct Disconnect {
-  std::string reason;
-  bool is_resumable = false;
-  std::vector<store::Address> gateways;
-  std::string detail;
-};
-
-/// An order that concerns this node's sessions.
-struct RunCommand {
-  store::Command command;
-};
-
-/// Framed messages to pass on to the client.
-struct SendToClient {
-  std::shared_ptr<const Bytes> messages;
-};
-
-/// The account has a seat that the session has not asked for.
-struct SeatAssigned {};
-
-struct Mute {
-  std::chrono::milliseconds length{};
-};
-
-/// Sends up to `limit` clients off to resume elsewhere.
+/// Disconnects up to `limit` of the node's clients, and tells them to resume on another node.
 struct DisconnectAll {
   std::string reason;
   std::size_t limit = 0;

@@ -41,8 +41,8 @@ class Executor : public caf::execution_unit {
  public:
   using Handler = void (*)(caf::scheduled_actor&, caf::type_erased_tuple& message);
 
-  /// An actor with mail to read, or with one message that has skipped its mailbox. It keeps the
-  /// actor alive until run() has finished with it.
+  /// An actor that has messages in its mailbox, or one message that has skipped the mailbox. The
+  /// job keeps the actor alive until run() has finished with it.
   struct Job {
     caf::scheduled_actor* actor = nullptr;
     caf::mailbox_element_ptr message;
@@ -54,11 +54,12 @@ class Executor : public caf::execution_unit {
   /// Whether the caller is on this executor's thread.
   virtual bool is_current() const = 0;
 
-  /// Has the job run on that thread. Jobs that are posted from there run in their order.
+  /// Queues the job for this executor's thread. Jobs that are posted from that thread run in order.
   virtual void post(Job job) = 0;
 
  protected:
-  /// Returns false if the actor has more mail than one turn may take. Then run the job again.
+  /// Returns false if the actor has more messages than one turn may take. The job must then be
+  /// run again.
   bool run(Job& job) {
     constexpr std::size_t messages_per_turn = 1024;
     caf::scheduled_actor& actor = *job.actor;
@@ -75,7 +76,8 @@ class Executor : public caf::execution_unit {
   }
 
  private:
-  /// What our actors pass to those they message, so that any others stay on CAF's threads.
+  /// CAF would run the receiver of a message on the sender's execution unit. Our actors run with
+  /// this one, so that a receiver that is not pinned stays on CAF's own threads.
   struct Scheduler final : caf::execution_unit {
     using execution_unit::execution_unit;
     void exec_later(caf::resumable* actor) override { system().scheduler().enqueue(actor); }
@@ -95,7 +97,8 @@ class PinnedActor : public Base {
   PinnedActor(caf::actor_config& config, Executor& executor) : Base(config), executor_(executor) {}
 
   void enqueue(caf::mailbox_element_ptr message, caf::execution_unit* /*sender*/) override {
-    Executor* const executor = &executor_;  // The release must follow each use of the actor here.
+    // The member is read first, because the release must follow every use of the actor here.
+    Executor* const executor = &executor_;
     thread_sanitizer::release(this->ctrl());
     Base::enqueue(std::move(message), executor);
   }
@@ -117,8 +120,9 @@ class PinnedActor : public Base {
  protected:
   Executor& executor() const { return executor_; }
 
-  /// Takes the message and queues a call of `handler` with it, but only if that overtakes nothing:
-  /// the caller is on the actor's thread, and the actor is idle with an empty mailbox.
+  /// Takes the message and queues a call of `handler` with it. Returns false instead if that could
+  /// overtake another message. It cannot if the caller is on the actor's thread and the actor is
+  /// idle, with an empty mailbox.
   bool try_skip_mailbox(caf::mailbox_element_ptr& message, Executor::Handler handler) {
     if (!executor_.is_current() || !this->mailbox().blocked()) return false;
     intrusive_ptr_add_ref(this->ctrl());

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <functional>
+#include <memory>
+#include <optional>
 #include <vector>
 
 #include "actors/protocol.hpp"
@@ -12,7 +14,8 @@
 
 namespace troupe::actors {
 
-/// What every actor of a node is given. It is filled in before the loops start.
+/// What every actor of a node is given: the settings, and the handles of the node's other actors.
+/// It is filled in before the loops start, and does not change afterwards.
 struct Context {
   const Settings& settings;
   const room::Registry& kinds;
@@ -28,6 +31,7 @@ struct Context {
   ReaderActor reader;
   JanitorActor janitor;
   ShardActor shard;
+  AdmissionActor admission;
   ObjectManagerActor object_manager;
   LoaderActor loader;
 

@@ -6,9 +6,9 @@
 
 namespace troupe::actors {
 
-/// While one of these exists, the process's busy loops read their sockets three times a phase and
-/// not once. A fast room holds one, and so does each session in such a room. A message and its
-/// answer then wait less than one phase in all, even through a gateway.
+/// While any object of this class exists, the process's busy loops read their sockets three times a
+/// phase instead of once. Each room with a short tick holds one, and so does each session in such a
+/// room. An input and its answer then wait less than one phase in all, even across a link.
 class FastPolling {
  public:
   static bool is_needed_for(TickLength tick) { return tick.ms < 40; }

@@ -6,8 +6,8 @@
 
 namespace troupe::actors {
 
-/// Decides when to give the holes in the heap back to the system, which malloc would keep. That
-/// holds malloc's lock, so it is done only after a large change.
+/// Decides when to give free heap memory back to the system, which malloc does not do by itself.
+/// Trimming holds malloc's lock, so it is done only when much memory is likely to be free.
 class HeapTrimming {
  public:
   using Clock = std::chrono::steady_clock;
@@ -19,11 +19,12 @@ class HeapTrimming {
     std::size_t players = 0;
   };
 
-  /// True if most of many things have gone, or if a wave of logins is over.
+  /// Returns true if one of the counts has fallen to under a quarter of its peak, or if a wave of
+  /// logins has ended.
   bool is_due(const Counts& counts, Clock::time_point now) {
-    const bool has_fewer_actors = has_shrunk(most_.actors, counts.actors);
-    const bool has_fewer_sandboxes = has_shrunk(most_.sandboxes, counts.sandboxes);
-    const bool has_less_tls = has_shrunk(most_.tls_sessions, counts.tls_sessions);
+    const bool has_fewer_actors = has_shrunk(peaks_.actors, counts.actors);
+    const bool has_fewer_sandboxes = has_shrunk(peaks_.sandboxes, counts.sandboxes);
+    const bool has_less_tls = has_shrunk(peaks_.tls_sessions, counts.tls_sessions);
     return has_wave_ended(counts.players, now) || has_fewer_actors || has_fewer_sandboxes ||
            has_less_tls;
   }
@@ -31,15 +32,16 @@ class HeapTrimming {
  private:
   static constexpr std::size_t many = 256;
 
-  static bool has_shrunk(std::size_t& most, std::size_t count) {
-    most = std::max(most, count);
-    if (most < 4 * count + many) return false;
-    most = count;
+  static bool has_shrunk(std::size_t& peak, std::size_t count) {
+    peak = std::max(peak, count);
+    if (peak < 4 * count + many) return false;
+    peak = count;
     return true;
   }
 
-  /// Handshakes and the store's batches take memory only while a wave lasts. It has ended once the
-  /// players have grown by a quarter, and then by little for a second.
+  /// Handshakes and the database's batches take memory only while a wave lasts. A wave has
+  /// ended when the number of players has grown by a quarter, and then has hardly grown for a
+  /// second.
   bool has_wave_ended(std::size_t players, Clock::time_point now) {
     if (now - counted_at_ < std::chrono::seconds(1)) return false;
     const bool is_growing = players > last_players_ + last_players_ / 100;
@@ -51,7 +53,7 @@ class HeapTrimming {
     return true;
   }
 
-  Counts most_;                     ///< Each since it last caused a trim.
+  Counts peaks_;                    ///< The peak of each count since it last caused a trim.
   std::size_t fewest_players_ = 0;  ///< Since the last wave.
   std::size_t last_players_ = 0;
   Clock::time_point counted_at_;

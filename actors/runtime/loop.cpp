@@ -11,19 +11,21 @@
 namespace troupe::actors {
 namespace {
 
+// A loop with fewer clients than this wakes for each input.
 constexpr std::size_t many_clients = 64;
 
-// With fewer reads than this, waking for each is no dearer than waking by the clock.
+// With fewer reads than this in that time, waking for each costs no more than waking by the clock.
 constexpr std::size_t many_reads = 32;
 constexpr std::chrono::milliseconds time_for_many_reads{100};
 
 // Even a loop with no time to spare must take back players who resume.
-constexpr std::chrono::microseconds least_time_for_handshakes{500};
+constexpr std::chrono::microseconds min_time_for_handshakes{500};
 
 // Left alone, the kernel would queue megabytes of stale frames for a client that does not read.
 constexpr net::SocketSet::BufferSizes client_sizes{.read = 16 << 10, .unsent_in_kernel = 32 << 10};
 constexpr net::SocketSet::BufferSizes peer_sizes{.read = 2 << 20, .unsent_in_kernel = 512 << 10};
 
+// It lets post() see which loop a job comes from. It is null on a thread that runs no loop.
 thread_local const Loop* loop_of_this_thread = nullptr;
 
 }  // namespace
@@ -40,7 +42,7 @@ Loop::~Loop() {
 }
 
 void Loop::start(const std::string& thread_name) {
-  thread_ = std::thread([this] { take_turns(); });
+  thread_ = std::thread([this] { run_turns(); });
   pthread_setname_np(thread_.native_handle(), thread_name.c_str());
 }
 
@@ -53,16 +55,16 @@ bool Loop::is_current() const {
   return loop_of_this_thread == this;
 }
 
-bool Loop::carries_play() const {
+bool Loop::is_running_games() const {
   return client_count() > 0 || peers_.size() > 0 || ticker_.has_run();
 }
 
 void Loop::post(Job job) {
   if (is_current()) return ready_.push_back(std::move(job));
-  const bool is_play = loop_of_this_thread != nullptr && loop_of_this_thread->carries_play();
+  const bool is_game = loop_of_this_thread != nullptr && loop_of_this_thread->is_running_games();
   {
     const std::lock_guard lock(mutex_);
-    (is_play ? inbox_.play : inbox_.other).push_back(std::move(job));
+    (is_game ? posted_.from_game_loops : posted_.other).push_back(std::move(job));
   }
   if (wakes_for_actors_) wake();
 }
@@ -75,7 +77,7 @@ void Loop::wake() {
   if (waiting == Waiting::on_sockets) boost::asio::post(io_, [] {});
 }
 
-void Loop::take_turns() {
+void Loop::run_turns() {
   loop_of_this_thread = this;
   const auto keep_running = boost::asio::make_work_guard(io_);
   while (!io_.stopped()) {
@@ -83,7 +85,7 @@ void Loop::take_turns() {
     io_.poll();
     reads_ += peers_.poll();
     if (!is_for_peers_only) reads_ += clients_.poll() + udp_clients_.poll();
-    run_inbox();
+    run_posted_jobs();
     ticker_.run(Clock::now(), [this] { run_actors(); });
     end_turn();
     serve_handshakes();
@@ -91,29 +93,30 @@ void Loop::take_turns() {
   }
 }
 
-/// Returns true if the turn that follows is only for what other nodes have sent.
+/// Waits until there is work. Returns true if the next turn should read only the links, and not the
+/// clients' sockets.
 bool Loop::wait() {
   std::unique_lock lock(mutex_);
   turn_began_.reset();
-  const bool has_work = !inbox_.empty() || !unfinished_.empty() || has_handshakes_left_ ||
+  const bool has_work = !posted_.empty() || !unfinished_.empty() || has_handshakes_left_ ||
                         udp_clients_.has_unread() ||
                         ticker_.next_deadline().value_or(Clock::time_point::max()) <= Clock::now();
   bool is_for_peers_only = false;
   if (!has_work) {
     if (reads_in_batches(Clock::now())) {
-      is_for_peers_only = sleep_to_next_beat(lock);
+      is_for_peers_only = sleep_until_next_read(lock);
     } else {
       wait_on_sockets(lock);
     }
     waiting_ = Waiting::no;
-    rested_at_ = Clock::now();
+    idle_at_ = Clock::now();
   }
-  turn_began_ = playing_since_ = Clock::now();
+  turn_began_ = game_time_since_ = Clock::now();
   return is_for_peers_only;
 }
 
-// Waking for each input would cost more than handling it. That matters only if many inputs come, or
-// if a tick is about to wake the loop anyway.
+// Waking the thread for an input costs more than handling that input. So a loop with many clients
+// reads them at fixed times instead, if many inputs come or if a tick will soon wake it anyway.
 bool Loop::reads_in_batches(Clock::time_point now) {
   if (now - reads_counted_since_ >= time_for_many_reads) {
     reads_counted_since_ = now;
@@ -125,27 +128,27 @@ bool Loop::reads_in_batches(Clock::time_point now) {
 }
 
 /// The end of this phase, or a tick that comes before it.
-Clock::time_point Loop::next_beat(Clock::time_point now) const {
+Clock::time_point Loop::next_wake_up(Clock::time_point now) const {
   return std::min(Ticker::end_of_phase(now),
                   ticker_.next_deadline().value_or(Clock::time_point::max()));
 }
 
-// Sockets are read once a phase, or three times for fast rooms. Frames from other nodes are also
-// looked for in mid-phase, which halves their wait.
-bool Loop::sleep_to_next_beat(std::unique_lock<std::mutex>& lock) {
+// Sockets are read once a phase, or three times while FastPolling is on. The links are also read in
+// mid-phase, which halves the wait of frames from other nodes. Returns true for such a wake-up.
+bool Loop::sleep_until_next_read(std::unique_lock<std::mutex>& lock) {
   using Thirds = std::chrono::duration<std::int64_t, std::ratio<1, 300>>;
   const auto now = Clock::now();
-  const bool is_prompt = FastPolling::is_on();
+  const bool polls_fast = FastPolling::is_on();
   const auto next_third =
       std::chrono::ceil<Clock::duration>(std::chrono::floor<Thirds>(now) + Thirds(1));
-  const auto phase_ends = is_prompt ? std::min(next_beat(now), next_third) : next_beat(now);
+  const auto wake_up = polls_fast ? std::min(next_wake_up(now), next_third) : next_wake_up(now);
   const auto mid_phase = Ticker::end_of_phase(now) - Ticker::phase_length / 2;
-  const bool stops_short =
-      !is_prompt && peers_.size() > 0 && now < mid_phase && mid_phase < phase_ends;
+  const bool wakes_in_mid_phase =
+      !polls_fast && peers_.size() > 0 && now < mid_phase && mid_phase < wake_up;
   waiting_ = Waiting::on_signal;
-  const bool is_woken = signal_.wait_until(lock, stops_short ? mid_phase : phase_ends,
-                                           [this] { return !inbox_.empty(); });
-  return stops_short && !is_woken && Clock::now() < phase_ends;
+  const bool is_woken = signal_.wait_until(lock, wakes_in_mid_phase ? mid_phase : wake_up,
+                                           [this] { return !posted_.empty(); });
+  return wakes_in_mid_phase && !is_woken && Clock::now() < wake_up;
 }
 
 void Loop::wait_on_sockets(std::unique_lock<std::mutex>& lock) {
@@ -166,45 +169,45 @@ void Loop::wait_on_sockets(std::unique_lock<std::mutex>& lock) {
   lock.lock();
 }
 
-Loop::Effort Loop::effort(Clock::time_point now) const {
+Loop::Activity Loop::activity(Clock::time_point now) const {
   const std::lock_guard lock(mutex_);
   const auto since = [now](std::optional<Clock::time_point> start) {
     return std::max(now - start.value_or(now), Clock::duration());
   };
-  return {.on_play = played_ + since(playing_since_),
+  return {.game_time = game_time_ + since(game_time_since_),
           .this_turn = since(turn_began_),
-          .since_rest = turn_began_ ? since(rested_at_) : Clock::duration(),
+          .since_idle = turn_began_ ? since(idle_at_) : Clock::duration(),
           .has_handshakes_left = has_handshakes_left_};
 }
 
-/// Says how the time from now on counts.
-void Loop::count_as_play(bool is_play) {
+/// Sets whether the time from now on counts toward Activity::game_time.
+void Loop::count_as_game_time(bool is_game) {
   const std::lock_guard lock(mutex_);
   const auto now = Clock::now();
-  played_ += now - playing_since_.value_or(now);
-  playing_since_ = is_play ? std::optional(now) : std::nullopt;
+  game_time_ += now - game_time_since_.value_or(now);
+  game_time_since_ = is_game ? std::optional(now) : std::nullopt;
 }
 
-void Loop::run_inbox() {
-  Inbox inbox;
+void Loop::run_posted_jobs() {
+  PostedJobs posted;
   {
     const std::lock_guard lock(mutex_);
-    std::swap(inbox, inbox_);
+    std::swap(posted, posted_);
   }
   const auto make_ready = [this](std::vector<Job>& jobs) {
     std::ranges::move(jobs, std::back_inserter(ready_));
     jobs.clear();
   };
   make_ready(unfinished_);
-  make_ready(inbox.play);
+  make_ready(posted.from_game_loops);
   run_actors();
-  if (inbox.other.empty()) return;
+  if (posted.other.empty()) return;
 
-  count_as_play(false);
-  make_ready(inbox.other);
+  count_as_game_time(false);
+  make_ready(posted.other);
   run_actors();
   flush_clients();
-  count_as_play(true);
+  count_as_game_time(true);
 }
 
 void Loop::run_actors() {
@@ -218,23 +221,23 @@ void Loop::run_actors() {
 
 /// The last part of a turn. It takes no more than the time until the next phase of ticks.
 void Loop::serve_handshakes() {
-  count_as_play(false);
+  count_as_game_time(false);
   if (clients_.handshake_count() == 0 && !has_handshakes_left_) return;
   const auto now = Clock::now();
-  const auto next_phase = next_beat(now);
+  const auto next_phase = next_wake_up(now);
   const bool is_done =
-      clients_.poll_handshakes(std::max(next_phase, now + least_time_for_handshakes));
+      clients_.poll_handshakes(std::max(next_phase, now + min_time_for_handshakes));
   run_actors();
   end_turn();
   const std::lock_guard lock(mutex_);
   has_handshakes_left_ = !is_done;
 }
 
-/// Junk shares a socket with the players' datagrams, so it has to be read. It gets the time that is
-/// left, and does not count as play.
+/// Invalid datagrams share a socket with those of the players, so even a flood of them has to be
+/// read. That gets the time that is left in a turn, and does not count as game time.
 void Loop::drain_udp() {
   if (!udp_clients_.has_unread()) return;
-  udp_clients_.read_remaining(next_beat(Clock::now()));
+  udp_clients_.read_remaining(next_wake_up(Clock::now()));
   run_actors();
   end_turn();
 }

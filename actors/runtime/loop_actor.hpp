@@ -19,8 +19,8 @@ void tell(const Handle& receiver, Message message) {
   caf::anon_send(receiver, std::move(message));
 }
 
-/// The base of a typed actor that runs on a Loop. `Self` has an `on` for each message of its
-/// interface, and may have a `start`, which runs on the loop before the first of them.
+/// The base of a typed actor that runs on a Loop. `Self` must have a handler `on` for each message
+/// of its interface. It may have a `start`, which runs on the loop before the first message.
 template <class Self, class Interface>
 class LoopActor;
 
@@ -47,7 +47,8 @@ class LoopActor<Self, caf::typed_actor<ReactionTo<Messages>...>>
   const Settings& settings() const { return node_.settings; }
 
   typename Handle::behavior_type make_behavior() override {
-    // A node that lost one of its actors would limp on. One that dies is taken over.
+    // An exception ends the whole node, because other nodes then take over its rooms. A node that
+    // lost only one of its actors would keep its rooms and fail to serve them.
     this->set_exception_handler([](std::exception_ptr& error) -> caf::error {
       try {
         std::rethrow_exception(error);
@@ -62,7 +63,7 @@ class LoopActor<Self, caf::typed_actor<ReactionTo<Messages>...>>
   }
 
  private:
-  /// Returns true if the message is a direct `Message`, and is now on its way to `on`.
+  /// Returns true if the message is a `Message` that has skipped the mailbox. See is_direct.
   template <class Message>
   bool try_direct(caf::mailbox_element_ptr& message) {
     if constexpr (is_direct<Message>) {
@@ -83,11 +84,13 @@ typename Actor::Handle spawn_on(Loop& loop, const Context& node, Arguments&&... 
   return loop.system().spawn<Actor>(loop, node, std::forward<Arguments>(arguments)...);
 }
 
-/// Sends an actor an Alarm at the earliest time asked for. Use it only on the actor's loop.
+/// An actor's timer. Use it only on the actor's loop.
 class AlarmClock {
  public:
   explicit AlarmClock(Loop& loop) : timer_(loop.io()) {}
 
+  /// Sends the actor an Alarm at `time` or before. If an earlier Alarm is set already, only that
+  /// one comes, so its handler must check what is due and set the clock again.
   void ring_by(Clock::time_point time, Accepting<Alarm> actor) {
     if (is_set_ && timer_.expiry() <= time) return;
     is_set_ = true;

@@ -7,8 +7,9 @@
 
 namespace troupe::actors {
 
-/// Gathers the ticks of one loop's turn that have nothing to store but their number. With many
-/// small rooms that is most of them, and a message for each would cost as much as the tick.
+/// Gathers into one message the ticks of a loop's turn that have nothing to store but their number.
+/// With many small rooms most ticks are like that, and a message for each would cost as much as the
+/// tick itself.
 class ProgressBatch {
  public:
   void add(const JournalActor& journal, NodeId owner, const store::RoomProgress& room) {

@@ -11,7 +11,8 @@ namespace troupe::actors {
 
 class Loop;
 
-/// Finds a room whose code does not return, by looking at each thread from outside.
+/// Finds a room whose code does not return. Each loop notes which room it is running, and another
+/// thread checks those notes.
 class StuckRooms {
  public:
   /// What one thread is running.
@@ -19,13 +20,13 @@ class StuckRooms {
     std::atomic<room::RoomId> room = 0;
     std::atomic<std::uint64_t> calls = 0;
 
-    // Only the watcher uses these.
+    // Only the thread that calls check() uses these.
     std::chrono::milliseconds limit{};
     std::chrono::milliseconds stuck_for{};
     std::uint64_t calls_seen = 0;
   };
 
-  /// Lives for as long as a room's code runs.
+  /// Keep one of these for as long as a room's code runs.
   class Running {
    public:
     Running(Thread& thread, room::RoomId room) : thread_(thread) {
@@ -46,7 +47,8 @@ class StuckRooms {
   Thread& of(const Loop& loop) { return threads_.at(&loop); }
 
   /// Returns a room that has passed its thread's limit, or 0. Call it from one thread, once each
-  /// `interval`. It counts calls and reads no clock, so a pause of the whole process is not stuck.
+  /// `interval`. It counts its own calls and reads no clock, so a pause of the whole process does
+  /// not make a room look stuck.
   room::RoomId check(std::chrono::milliseconds interval) {
     for (auto& [loop, thread] : threads_) {
       const room::RoomId room = thread.room.load(std::memory_order_acquire);

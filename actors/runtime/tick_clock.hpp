@@ -10,7 +10,8 @@ namespace troupe::actors {
 /// multiple of 5 ms lie on it exactly. Any other tick is less than one slot late.
 using Slots = std::chrono::duration<std::int64_t, std::ratio<1, 600>>;
 
-/// When each of one room's ticks is due. All count from one tick, so rounding never adds up.
+/// Says when each of one room's ticks is due. All times are computed from the first tick, so
+/// rounding errors never add up.
 class TickClock {
  public:
   TickClock() = default;
@@ -22,7 +23,7 @@ class TickClock {
         slots_(length.hz != 0 ? Slots::period::den : Slots::period::den * length.ms),
         ticks_(length.hz != 0 ? length.hz : 1000) {}
 
-  /// For `first` and later ticks.
+  /// `tick` must not be before `first`.
   Slots time_of(Tick tick) const {
     return start_ + Slots(((tick - first_) * slots_ + ticks_ - 1) / ticks_);
   }
@@ -36,7 +37,7 @@ class TickClock {
   Tick first_ = 0;
   Slots start_{};
 
-  // So many slots take as long as so many ticks.
+  // The length of a tick as a fraction: `ticks_` ticks take `slots_` slots.
   std::int64_t slots_ = 1;
   std::int64_t ticks_ = 1;
 };

@@ -7,12 +7,12 @@
 namespace troupe::actors {
 namespace {
 
-constexpr std::chrono::seconds most_catch_up{2};
+constexpr std::chrono::seconds max_catch_up{2};
 constexpr std::chrono::seconds wait_for_lease{1};
-constexpr std::chrono::seconds shortest_pause{1};
+constexpr std::chrono::seconds min_pause{1};
 constexpr std::chrono::milliseconds stretch_of_spare_time{2};
 
-constexpr Slots slots_of_a_phase = std::chrono::duration_cast<Slots>(Ticker::phase_length);
+constexpr Slots slots_per_phase = std::chrono::duration_cast<Slots>(Ticker::phase_length);
 constexpr Slots in_spare_time = Slots::min();
 
 }  // namespace
@@ -85,12 +85,12 @@ void Ticker::run_due(Clock::time_point now, const std::function<void()>& run_act
   const Slots first = due_.begin()->first;
   const auto late = now - clock_at(first);
   metrics_.tick_lateness.Observe(in_seconds(late));
-  if (late > most_catch_up) {
+  if (late > max_catch_up) {
     spdlog::warn("rooms are {} ms behind; they skip that time",
                  late / std::chrono::milliseconds(1));
-    skipped_ += late / phase_length * slots_of_a_phase;
+    skipped_ += late / phase_length * slots_per_phase;
   }
-  const Slots last = std::min(time_at(now), first + slots_of_a_phase - Slots(1));
+  const Slots last = std::min(time_at(now), first + slots_per_phase - Slots(1));
   while (!due_.empty() && due_.begin()->first <= last) {
     caf::anon_send(take(due_.begin()->second.front()), TickDue{});
     run_actors();
@@ -108,14 +108,15 @@ void Ticker::run_spare(const std::function<void()>& run_actors) {
   next_spare_time_ = now + (now - began);
 }
 
-// A process that was paused past its lease may be dead without knowing, so its rooms give the
-// database a second to say so. A lease that lapses while the loop runs means that the database is
-// away, and then rooms play on. A loop whose rooms were idle cannot tell which, so it waits once.
+// The lease can run out for two reasons. If the process was paused, the node may have been marked
+// dead without knowing it, so its rooms wait a second for the database to say so. If the loop kept
+// running, the database is unavailable, and the rooms play on. A loop whose rooms were all idle
+// cannot tell the two apart, so it waits once.
 bool Ticker::waits_for_lease(Clock::time_point now, Clock::duration late) {
   const Clock::time_point lease = lease_until_.load();
   if (now < lease) return false;
   const bool is_new_lapse = std::exchange(held_for_lease_, lease) != lease;
-  if (now - last_run_ > shortest_pause && (is_new_lapse || late > shortest_pause)) {
+  if (now - last_run_ > min_pause && (is_new_lapse || late > min_pause)) {
     held_until_ = now + wait_for_lease;
   }
   return now < held_until_;

@@ -17,10 +17,12 @@ namespace troupe::actors {
 /// nothing.
 class Ticker {
  public:
-  /// Each room's first tick is at the end of a phase, and a busy loop reads its sockets there.
+  /// Time is divided into phases of this length. Each room's first tick is at the end of a phase,
+  /// so that rooms share wake-ups. A busy loop reads its sockets at the same moment.
   static constexpr std::chrono::milliseconds phase_length{10};
 
-  /// Stands for one TickDue that is to come. It is a member of its room, and keeps that alive.
+  /// One TickDue that is to come. Each room has a Booking as a member, and a booked one keeps its
+  /// room alive.
   class Booking : public boost::intrusive::list_base_hook<> {
     friend Ticker;
     RoomActor room_;
@@ -33,15 +35,16 @@ class Ticker {
   Ticker(const Ticker&) = delete;
   ~Ticker();
 
-  /// The rooms' time. It is the clock's, less what this loop has skipped when it was far behind.
+  /// The time by which rooms tick. It is the clock's time, minus any time that this loop has
+  /// skipped because it was far behind.
   Slots now() const { return time_at(Clock::now()); }
   Slots next_phase() const { return time_at(end_of_phase(Clock::now())); }
 
-  /// Replaces what the booking stood for. A time that has passed is served in this turn.
+  /// Replaces any earlier time of this booking. A time that has passed is served in this turn.
   void book(Booking& booking, RoomActor room, Slots time);
 
-  /// For slow work that many rooms may get at once. It takes at most half of the loop's time, in
-  /// short stretches.
+  /// Books a TickDue for when the loop has time. It is for slow work that many rooms get at once.
+  /// Such work takes at most half of the loop's time, in short stretches.
   void book_spare_time(Booking& booking, RoomActor room);
 
   void cancel(Booking& booking);
@@ -50,11 +53,12 @@ class Ticker {
   std::optional<Clock::time_point> next_deadline() const;
   bool has_run() const { return last_run_ != Clock::time_point(); }
 
-  /// Runs at most one phase, so that sockets are served while it catches up. After each TickDue it
-  /// calls `run_actors`, so that what a tick makes is sent on while it is still in the cache.
+  /// Sends the TickDues of at most one phase, so that a late loop still serves its sockets while it
+  /// catches up. After each TickDue it calls `run_actors`, so that what a tick makes is sent on
+  /// while it is still in the cache.
   void run(Clock::time_point now, const std::function<void()>& run_actors);
 
-  /// Any thread may call this.
+  /// Says until when the node's lease is sure to last. Any thread may call this.
   void extend_lease(Clock::time_point until) { lease_until_ = until; }
 
  private:
@@ -73,6 +77,7 @@ class Ticker {
   Clock::time_point next_spare_time_;
   Slots skipped_{};
 
+  // For holding the ticks back while the lease is in doubt. See waits_for_lease().
   Clock::time_point last_run_;
   Clock::time_point held_until_;
   Clock::time_point held_for_lease_;

@@ -11,7 +11,7 @@ namespace troupe::actors {
 namespace {
 
 constexpr std::chrono::seconds stuck_after{1};
-constexpr std::chrono::milliseconds utilization_memory{300};
+constexpr std::chrono::milliseconds utilization_window{300};
 
 /// Warns at a quarter of the limit, and again at each doubling.
 void watch_queue(const char* queue, double bytes, std::size_t limit, double& warned_at) {
@@ -38,7 +38,7 @@ void Watchdog::check() {
   metrics.actors.Set(static_cast<double>(node_.game_loops.front()->system().registry().running()));
   metrics.loop_utilization.Set(busiest);
   metrics.is_busy.Set(busiest * 100 > settings.busy_percent ? 1 : 0);
-  watch_queue("the store", metrics.store_queue.Value(), settings.store_backlog_bytes,
+  watch_queue("the database", metrics.store_queue.Value(), settings.store_backlog_bytes,
               store_queue_warned_at_);
   watch_queue("other nodes", metrics.link_queue.Value(), settings.peer_backlog_bytes,
               link_queue_warned_at_);
@@ -49,20 +49,20 @@ void Watchdog::check() {
   if (trimming_.is_due(counts, now)) malloc_trim(0);
 }
 
-double Watchdog::measure(const Loop& loop, Watched& watched, Clock::time_point now) const {
-  const Loop::Effort effort = loop.effort(now);
-  const bool is_stuck = effort.this_turn > stuck_after;
-  if (is_stuck && !watched.is_stuck) {
+double Watchdog::measure(const Loop& loop, LoopStats& stats, Clock::time_point now) const {
+  const Loop::Activity activity = loop.activity(now);
+  const bool is_stuck = activity.this_turn > stuck_after;
+  if (is_stuck && !stats.is_stuck) {
     spdlog::warn("a tick is stuck: its loop has been in one turn for {:.1f} s",
-                 in_seconds(effort.this_turn));
+                 in_seconds(activity.this_turn));
   }
-  watched.is_stuck = is_stuck;
+  stats.is_stuck = is_stuck;
 
   const double elapsed = in_seconds(now - checked_at_);
   const double share =
-      in_seconds(effort.on_play - std::exchange(watched.played, effort.on_play)) / elapsed;
-  const double weight = std::min(1.0, elapsed / in_seconds(utilization_memory));
-  return watched.utilization += (std::min(share, 1.0) - watched.utilization) * weight;
+      in_seconds(activity.game_time - std::exchange(stats.game_time, activity.game_time)) / elapsed;
+  const double weight = std::min(1.0, elapsed / in_seconds(utilization_window));
+  return stats.utilization += (std::min(share, 1.0) - stats.utilization) * weight;
 }
 
 }  // namespace troupe::actors

@@ -7,8 +7,9 @@
 
 namespace troupe::actors {
 
-/// Watches a node from outside its loops: decides whether it is busy, and warns of a stuck loop or
-/// a growing queue. Call check() several times a second, from one thread.
+/// Watches a node from outside its loops. It decides whether the node is busy, warns of a stuck
+/// loop or a growing queue, and trims the heap. Call check() several times a second, from one
+/// thread.
 class Watchdog {
  public:
   explicit Watchdog(const Context& node) : node_(node), loops_(node.game_loops.size()) {}
@@ -16,16 +17,17 @@ class Watchdog {
   void check();
 
  private:
-  struct Watched {
-    Clock::duration played{};
+  struct LoopStats {
+    Clock::duration game_time{};
     double utilization = 0;
     bool is_stuck = false;
   };
 
-  double measure(const Loop& loop, Watched& watched, Clock::time_point now) const;
+  /// Returns the share of its time that the loop has lately spent on the game, from 0 to 1.
+  double measure(const Loop& loop, LoopStats& stats, Clock::time_point now) const;
 
   const Context& node_;
-  std::vector<Watched> loops_;
+  std::vector<LoopStats> loops_;
   Clock::time_point checked_at_ = Clock::now();
   double store_queue_warned_at_ = 0;
   double link_queue_warned_at_ = 0;

@@ -26,15 +26,21 @@ void write_udp_offer(const net::udp::Server::Offer& offer, const store::Address&
   out.setNodeKey(room::as_data(offer.node_key));
 }
 
-void write_room_info(const store::Room& room, wire::RoomInfo::Builder out) {
+/// `room` is a store::Room or a Travel::RoomInfo.
+void write_room_info(const auto& room, int players, wire::RoomInfo::Builder out) {
   out.setId(room.id);
   out.setName(room.name);
   out.setBlueprint(room.blueprint);
   out.setKind(room.kind);
-  out.setPlayers(room.seats);
+  out.setPlayers(players);
   out.setCapacity(room.capacity);
 }
 
+void write_room_row(const store::Room& row, wire::RoomInfo::Builder out) {
+  write_room_info(row, row.seats, out);
+}
+
+/// Turns packed messages into plain ones. Each has its length before it, in both forms.
 Bytes unpack_messages(ByteSpan framed) {
   Bytes plain;
   net::MessageSplitter().feed(framed, framed.size(), [&](ByteSpan packed) {
@@ -67,12 +73,12 @@ std::size_t ClientWriter::flush() {
   return size;
 }
 
-std::size_t ClientWriter::arrears() const {
+std::size_t ClientWriter::backlog() const {
   const std::size_t backlog = transport_->backlog();
-  return backlog - std::min(backlog, allowance_);
+  return backlog - std::min(backlog, last_snapshot_bytes_);
 }
 
-void ClientWriter::keep_scenes_from_now_on(std::span<const room::SceneId> kept) {
+void ClientWriter::enable_kept_scenes(std::span<const room::SceneId> kept) {
   kept_scenes_.emplace(wire::KEPT_SCENE_COUNT);
   for (const room::SceneId id : kept) kept_scenes_->keep(id);
 }
@@ -91,7 +97,7 @@ void ClientWriter::add_scene(const room::RoomTick& when, const room::EncodedScen
   room::append_scene(scratch_, when, scene);
 }
 
-void ClientWriter::tick(const room::Frames& frames, const room::Delivery& delivery) {
+void ClientWriter::send_tick(const room::Frames& frames, const room::Delivery& delivery) {
   if (delivery.has_scene) add_scene(frames.when, *frames.scene);
   for (const room::Slice slice : {delivery.view, frames.chat, delivery.own}) {
     append(scratch_, frames[slice]);
@@ -100,23 +106,23 @@ void ClientWriter::tick(const room::Frames& frames, const room::Delivery& delive
     room::append_message(scratch_, 0, [&](ServerMessage out) { out.setAck(delivery.ack); });
   }
   const std::size_t size = flush();
-  if (delivery.has_scene) allowance_ = size;
+  if (delivery.has_scene) last_snapshot_bytes_ = size;
   ++traffic_.frames;
 }
 
-void ClientWriter::welcome(std::uint32_t request, const LoginReply& admitted, const Bytes& secret,
-                           const Settings& settings, const net::udp::Server::Offer* udp) {
-  const auto gateways = admitted.view->gateways();
+void ClientWriter::send_welcome(std::uint32_t request, const LoginReply& reply, const Bytes& secret,
+                                const Settings& settings, const net::udp::Server::Offer* udp) {
+  const auto gateways = reply.view->gateways();
   send(request, [&](ServerMessage message) {
     auto out = message.initWelcome();
-    out.setAccount(admitted.login.identity.account);
-    const std::string& display_name = admitted.login.identity.display_name;
+    out.setAccount(reply.login.identity.account);
+    const std::string& display_name = reply.login.identity.display_name;
     if (!display_name.empty()) out.setDisplayName(display_name);
-    out.setPlayer(bits_of(admitted.login.identity.player));
+    out.setPlayer(bits_of(reply.login.identity.player));
     out.setResumeSecret(room::as_data(secret));
-    room::write_profile(admitted.login.profile, *admitted.view->content, out.initProfile());
-    out.setRoom(admitted.login.room);
-    out.setNode(admitted.view->self.name);
+    room::write_profile(reply.login.profile, *reply.view->content, out.initProfile());
+    out.setRoom(reply.login.room);
+    out.setNode(reply.view->self.name);
     write_addresses(gateways, out.initGateways(gateways.size()));
     out.setHeartbeatMs(std::chrono::milliseconds(settings.heartbeat).count());
     out.setMaxMessageBytes(settings.max_message_bytes);
@@ -125,28 +131,26 @@ void ClientWriter::welcome(std::uint32_t request, const LoginReply& admitted, co
   });
 }
 
-std::shared_ptr<net::Transport> ClientWriter::move_to(std::shared_ptr<net::Transport> udp) {
+std::shared_ptr<net::Transport> ClientWriter::switch_to_udp(std::shared_ptr<net::Transport> udp) {
   send(0, [](ServerMessage out) { out.setMovedToUdp(); });
   return std::exchange(transport_, std::move(udp));
 }
 
-void ClientWriter::joined(const Travel::SendJoined& joined) {
-  const store::Room& room = joined.room;
-  const Attached& seated = joined.seated;
+void ClientWriter::send_joined(const Travel::SendJoined& joined) {
+  const Attached& attached = joined.attached;
   send(joined.request, [&](ServerMessage message) {
     auto out = message.initJoined();
-    write_room_info(room, out.initRoom());
-    out.getRoom().setPlayers(seated.players);
-    out.setEpoch(seated.epoch);
-    out.setTickMs(seated.tick.ms);
-    out.setTickHz(seated.tick.hz);
-    out.setNode(seated.node);
+    write_room_info(joined.room, attached.players, out.initRoom());
+    out.setEpoch(attached.epoch);
+    out.setTickMs(attached.tick.ms);
+    out.setTickHz(attached.tick.hz);
+    out.setNode(attached.node);
     out.setStay(joined.visit);
-    out.setRewoundEpoch(seated.rewound_epoch);
+    out.setRewoundEpoch(attached.rewound_epoch);
   });
 }
 
-void ClientWriter::settlement(const Travel::SendSettlement& settled) {
+void ClientWriter::send_settlement(const Travel::SendSettlement& settled) {
   room::PackedReader stored(settled.settlement);
   const auto settlement = stored.root<wire::Settlement>();
   room::append_message(scratch_, 0, [&](ServerMessage out) { out.setSettlement(settlement); });
@@ -156,66 +160,68 @@ void ClientWriter::settlement(const Travel::SendSettlement& settled) {
   flush();
 }
 
-void ClientWriter::left(std::uint32_t request, RoomId room, const std::string& reason) {
-  send(request, [&](ServerMessage message) {
-    message.initLeft().setRoom(room);
-    message.getLeft().setReason(reason);
+void ClientWriter::send_left(const Travel::SendLeft& left) {
+  send(left.request, [&](ServerMessage message) {
+    message.initLeft().setRoom(left.room);
+    message.getLeft().setReason(left.reason);
   });
 }
 
-void ClientWriter::rooms(std::uint32_t request, const ListRoomsReply& page,
-                         const room::Registry& kinds) {
+void ClientWriter::send_rooms(std::uint32_t request, const ListRoomsReply& reply,
+                              const room::Registry& kinds) {
   send(request, [&](ServerMessage message) {
     auto out = message.initRooms();
-    out.setMore(page.has_more);
-    room::write_each(out.initRooms(page.rooms->size()), *page.rooms, write_room_info);
+    out.setMore(reply.has_more);
+    room::write_each(out.initRooms(reply.rooms->size()), *reply.rooms, write_room_row);
     std::vector<store::Room> openable;
-    for (const auto& [name, row] : page.view->content->blueprints) {
+    for (const auto& [name, row] : reply.view->content->blueprints) {
       if (row.needs_portal || kinds.is_service(row.kind)) continue;
       openable.push_back(
           {.name = name, .blueprint = name, .kind = row.kind, .capacity = row.capacity});
     }
-    room::write_each(out.initBlueprints(openable.size()), openable, write_room_info);
+    room::write_each(out.initBlueprints(openable.size()), openable, write_room_row);
   });
 }
 
-void ClientWriter::refusal(std::uint32_t request, std::string_view reason, std::uint32_t input) {
+void ClientWriter::send_refusal(std::uint32_t request, std::string_view reason,
+                                std::uint32_t input) {
   metrics_.count_refusal(reason);
   room::append_refusal(scratch_, request, reason, input);
   flush();
 }
 
-void ClientWriter::answer(std::uint32_t request, const room::Result& result) {
+void ClientWriter::send_answer(std::uint32_t request, const room::Result& result) {
   Bytes message;
   room::append_answer(message, request, 0, result);
-  pass_on(message);
+  send_encoded(message);
 }
 
-// Each text that is counted becomes a series of its own, and a game's may be any.
-void ClientWriter::refusal_by_rules(std::uint32_t request, std::string_view reason) {
+// Each reason that is counted becomes a series in the metrics. A game can give any text as its
+// reason, so all of those are counted under one name.
+void ClientWriter::send_game_refusal(std::uint32_t request, std::string_view reason) {
   metrics_.count_refusal("byRules");
   room::append_refusal(scratch_, request, reason);
   flush();
 }
 
-void ClientWriter::pong(std::uint32_t request) {
+void ClientWriter::send_pong(std::uint32_t request) {
   send(request, [](ServerMessage out) { out.setPong(); });
 }
 
-void ClientWriter::pass_on(ByteSpan messages) {
+void ClientWriter::send_encoded(ByteSpan messages) {
   append(scratch_, messages);
   flush();
 }
 
-void ClientWriter::goodbye(const Disconnect& dismissal) {
-  metrics_.count_goodbye(dismissal.reason);
-  transport_->set_close_reason(dismissal.reason);
-  send(0, [&](ServerMessage message) {
-    auto out = message.initGoodbye();
-    out.setReason(dismissal.reason);
-    out.setDetail(dismissal.detail);
-    out.setResumable(dismissal.is_resumable);
-    write_addresses(dismissal.gateways, out.initGateways(dismissal.gateways.size()));
+void ClientWriter::send_goodbye(const Disconnect& message) {
+  metrics_.count_goodbye(message.reason);
+  transport_->set_close_reason(message.reason);
+  send(0, [&](ServerMessage envelope) {
+    auto out = envelope.initGoodbye();
+    out.setReason(message.reason);
+    out.setDetail(message.detail);
+    out.setResumable(message.is_resumable);
+    write_addresses(message.gateways, out.initGateways(message.gateways.size()));
   });
 }
 

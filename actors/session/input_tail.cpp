@@ -12,8 +12,9 @@ std::uint32_t wrapped_ms(InputTail::Clock::time_point time) {
   return std::chrono::duration_cast<std::chrono::milliseconds>(time.time_since_epoch()).count();
 }
 
-/// A play is mostly zeros. So each word becomes a mask of its other bytes, and those bytes.
-void pack_play(const room::Payload& words, Bytes& out) {
+/// A game input is mostly zeros. So each word is stored as one byte that says which of its bytes
+/// are not zero, followed by those bytes.
+void pack_game_input(const room::Payload& words, Bytes& out) {
   for (std::uint64_t word : words) {
     const std::size_t mask = out.size();
     out.push_back(0);
@@ -25,7 +26,7 @@ void pack_play(const room::Payload& words, Bytes& out) {
   }
 }
 
-room::Payload unpack_play(ByteSpan packed) {
+room::Payload unpack_game_input(ByteSpan packed) {
   room::Payload words;
   for (auto next = packed.begin(); next != packed.end();) {
     const unsigned mask = *next++;
@@ -41,58 +42,61 @@ room::Payload unpack_play(ByteSpan packed) {
 }  // namespace
 
 void InputTail::add(const PlayerInput& input, Clock::time_point now) {
-  const auto* play = std::get_if<room::GameInput>(&input);
-  const auto* say = std::get_if<room::ChatInput>(&input);
-  const std::size_t most =
+  const auto* game_input = std::get_if<room::GameInput>(&input);
+  const auto* chat = std::get_if<room::ChatInput>(&input);
+  const std::size_t max_size =
       sizeof(Header) +
-      (play != nullptr ? play->body.size() * (bytes_in_word + 1) : say->text.size());
-  if (bytes_.size() + most > bytes_.capacity()) trim(most);
+      (game_input != nullptr ? game_input->body.size() * (bytes_in_word + 1) : chat->text.size());
+  if (bytes_.size() + max_size > bytes_.capacity()) trim(max_size);
 
   const std::size_t start = bytes_.size();
   bytes_.resize(start + sizeof(Header));
-  play != nullptr ? pack_play(play->body, bytes_) : append(bytes_, bytes_of(say->text));
-  last_ = number_of(input);
+  game_input != nullptr ? pack_game_input(game_input->body, bytes_)
+                        : append(bytes_, bytes_of(chat->text));
+  last_added_ = number_of(input);
   const auto size = static_cast<std::uint32_t>(bytes_.size() - start - sizeof(Header));
-  const Header header{last_, wrapped_ms(now), size, say != nullptr,
-                      play != nullptr && play->is_message};
+  const Header header{last_added_, wrapped_ms(now), size, chat != nullptr,
+                      game_input != nullptr && game_input->is_message};
   std::memcpy(&bytes_[start], &header, sizeof header);
   ++unacknowledged_;
 }
 
 void InputTail::acknowledge(std::uint32_t number) {
-  if (number >= last_) {
-    last_ = number;
+  if (number >= last_added_) {
+    last_added_ = number;
     unacknowledged_ = 0;
     first_unacknowledged_ = bytes_.size();
   }
   while (unacknowledged_ > 0 && header_at(first_unacknowledged_).number <= number) {
-    first_unacknowledged_ = after(first_unacknowledged_);
+    first_unacknowledged_ = offset_after(first_unacknowledged_);
     --unacknowledged_;
   }
   if (first_unacknowledged_ > 2 * max_acknowledged_bytes) trim(0);
 }
 
-std::vector<PlayerInput> InputTail::resend_after(std::uint32_t taken, Clock::time_point now) {
-  // With nothing to send itself, the session passes on what its client sends again.
-  if (bytes_.empty()) last_ = std::max(taken, void_);
-  acknowledge(taken);
+std::vector<PlayerInput> InputTail::resend_after(std::uint32_t last_in_room,
+                                                 Clock::time_point now) {
+  // An empty tail has nothing to send. The inputs that the client sends again must then count as
+  // new, so that they reach the room.
+  if (bytes_.empty()) last_added_ = std::max(last_in_room, last_void_);
+  acknowledge(last_in_room);
 
   std::vector<PlayerInput> inputs;
-  for (std::size_t offset = 0; offset < bytes_.size(); offset = after(offset)) {
+  for (std::size_t offset = 0; offset < bytes_.size(); offset = offset_after(offset)) {
     Header header = header_at(offset);
-    if (header.number <= taken) continue;
+    if (header.number <= last_in_room) continue;
     const ByteSpan body(bytes_.data() + offset + sizeof header, header.size);
-    if (header.number <= void_ || (header.is_chat && offset < first_unacknowledged_)) {
+    if (header.number <= last_void_ || (header.is_chat && offset < first_unacknowledged_)) {
       inputs.emplace_back(room::ChatInput{.number = header.number});
     } else if (header.is_chat) {
       inputs.emplace_back(
           room::ChatInput{.number = header.number, .text = std::string(text_of(body))});
     } else {
       inputs.emplace_back(room::GameInput{.number = header.number,
-                                          .body = unpack_play(body),
+                                          .body = unpack_game_input(body),
                                           .is_message = header.is_message != 0});
     }
-    // The next crash can undo it again.
+    // Another takeover could undo this input again, so its time in the tail starts anew.
     header.sent_ms = wrapped_ms(now);
     std::memcpy(&bytes_[offset], &header, sizeof header);
   }
@@ -103,7 +107,7 @@ std::vector<PlayerInput> InputTail::resend_after(std::uint32_t taken, Clock::tim
 void InputTail::clear() {
   bytes_ = Bytes();
   first_unacknowledged_ = unacknowledged_ = 0;
-  void_ = sent_ = last_;
+  last_void_ = last_sent_ = last_added_;
 }
 
 InputTail::Header InputTail::header_at(std::size_t offset) const {
@@ -112,22 +116,22 @@ InputTail::Header InputTail::header_at(std::size_t offset) const {
   return header;
 }
 
-std::size_t InputTail::after(std::size_t offset) const {
+std::size_t InputTail::offset_after(std::size_t offset) const {
   return offset + sizeof(Header) + header_at(offset).size;
 }
 
 void InputTail::trim(std::size_t spare) {
   std::uint32_t newest_ms = 0;
-  for (std::size_t offset = 0; offset < first_unacknowledged_; offset = after(offset)) {
+  for (std::size_t offset = 0; offset < first_unacknowledged_; offset = offset_after(offset)) {
     newest_ms = header_at(offset).sent_ms;
   }
   std::size_t start = 0;
   while (start < first_unacknowledged_ && (first_unacknowledged_ - start > max_acknowledged_bytes ||
                                            newest_ms - header_at(start).sent_ms > window_ms_)) {
-    start = after(start);
+    start = offset_after(start);
   }
 
-  // The slack spreads the cost of this over many inputs.
+  // The buffer gets a third more than it needs, so that many inputs share the cost of this copy.
   const ByteSpan kept = ByteSpan(bytes_).subspan(start);
   Bytes trimmed;
   trimmed.reserve(kept.size() + kept.size() / 3 + spare + 64);

@@ -7,10 +7,10 @@
 namespace troupe::actors {
 namespace {
 
-constexpr int most_open_calls = 32;
+constexpr int max_open_calls = 32;
 
-// The journal keeps an input whole, and only its room knows which parts are padding. So an input
-// counts by its size, and no client can store more than one that sends small ones at full rate.
+// The journal stores all of an input, because only the room knows which parts of it matter. So an
+// input counts by its size. Large inputs then cannot fill the database faster than small ones.
 int cost_of_bytes(std::size_t bytes) {
   constexpr std::size_t bytes_of_a_small_input = 64;
   return std::max(1,
@@ -30,10 +30,12 @@ int cost_of(const request::Request& request) {
                          call->message.value.bytes.size());
   }
   const auto* input = std::get_if<request::Input>(&request.what);
-  const auto* play = input != nullptr ? std::get_if<room::GameInput>(&input->what) : nullptr;
-  if (play == nullptr) return 1;
-  // A message has a name and its value's keys besides, so it may be twice as large.
-  return cost_of_bytes(play->body.size() * sizeof(std::uint64_t) / (play->is_message ? 2 : 1));
+  const auto* game_input = input != nullptr ? std::get_if<room::GameInput>(&input->what) : nullptr;
+  if (game_input == nullptr) return 1;
+  // A script's message also carries its name and the keys of its value, so it may be twice as
+  // large.
+  return cost_of_bytes(game_input->body.size() * sizeof(std::uint64_t) /
+                       (game_input->is_message ? 2 : 1));
 }
 
 }  // namespace
@@ -59,12 +61,12 @@ const char* Limits::begin_call(const request::Call& call) {
   } catch (const BadValue&) {
     return reason::bad_message;
   }
-  if (open_calls_ == most_open_calls) return reason::too_many_calls;
+  if (open_calls_ == max_open_calls) return reason::too_many_calls;
   ++open_calls_;
   return nullptr;
 }
 
-const char* Limits::refusal_of(const std::string& line, Clock::time_point now) {
+const char* Limits::check_chat(const std::string& line, Clock::time_point now) {
   if (!is_plain_line(line, settings_.max_chat_bytes)) return reason::bad_chat;
   if (is_muted(now)) return reason::muted;
   return chats_.allow(settings_.chats, now) ? nullptr : reason::too_many_chats;

@@ -5,24 +5,25 @@
 
 namespace troupe::actors {
 
-/// How much one client may ask and say.
+/// The limits on one client's messages, chat lines and calls.
 class Limits {
  public:
   using Clock = net::RateLimit::Clock;
 
   explicit Limits(const Settings& settings) : settings_(settings) {}
 
-  /// Counts the request. False if the client floods.
+  /// Counts the request. Returns false if the client has sent too much.
   bool allow(const request::Request& request, Clock::time_point now);
 
-  /// A failure has held up or undone the client's inputs. For a moment, as many small ones as may
-  /// be unacknowledged are not counted.
+  /// Call it when a failure has delayed or undone the client's inputs. For a short time, its small
+  /// inputs are then not counted, up to as many as may be unacknowledged.
   void allow_resending(Clock::time_point now);
 
-  /// Counts the line. Returns why it is refused, or null.
-  const char* refusal_of(const std::string& line, Clock::time_point now);
+  /// Counts the chat line. Returns the reason for refusing it, or null.
+  const char* check_chat(const std::string& line, Clock::time_point now);
 
-  /// Returns why the call is refused, or null. In that case it counts until end_call().
+  /// Returns the reason for refusing the call, or null. A call that is not refused counts as open
+  /// until end_call().
   const char* begin_call(const request::Call& call);
   void end_call() { --open_calls_; }
 

@@ -13,7 +13,7 @@
 namespace troupe::actors::request {
 namespace {
 
-constexpr int deepest_nesting = 16;
+constexpr int max_nesting = 16;
 
 Login read_login(wire::Login::Reader in) {
   using Kind = store::Credentials::Kind;
@@ -112,10 +112,11 @@ Request decode(ByteSpan message) {
   boost::container::small_vector<std::uint64_t, 32> aligned(message.size() / sizeof(capnp::word));
   std::memcpy(aligned.data(), message.data(), message.size());
   try {
-    // Reading visits each word a few times. More means pointers that overlap to inflate it.
+    // Reading an honest message visits each word only a few times. The limit stops a message whose
+    // pointers overlap to make it seem much larger.
     capnp::FlatArrayMessageReader reader(
         kj::arrayPtr(reinterpret_cast<const capnp::word*>(aligned.data()), aligned.size()),
-        {.traversalLimitInWords = aligned.size() * 8, .nestingLimit = deepest_nesting});
+        {.traversalLimitInWords = aligned.size() * 8, .nestingLimit = max_nesting});
     const auto root = reader.getRoot<wire::ClientMessage>();
     Request request = read_request(root);
     if (auto* destination = std::get_if<store::Destination>(&request.what);

@@ -7,7 +7,8 @@
 #include "store/seats.hpp"
 #include "troupe/simulation.hpp"
 
-/// A client's messages, read out of Cap'n Proto and checked for shape.
+/// A client's requests as plain structs. Decoding checks only their form, not whether they are
+/// allowed. schema/protocol.capnp explains the fields.
 namespace troupe::actors::request {
 
 struct Login {
@@ -25,7 +26,7 @@ struct Login {
 
 struct Input {
   room::RoomId room = 0;
-  PlayerInput what;  ///< Its login is left for the session to fill in.
+  PlayerInput what;  ///< The session fills in its `login`.
 };
 
 struct ListRooms {
@@ -34,7 +35,7 @@ struct ListRooms {
 
 struct Call {
   std::string address;
-  room::Message message;  ///< It is not checked yet.
+  room::Message message;  ///< Limits::begin_call() checks it.
 };
 
 struct Leave {};
@@ -43,7 +44,7 @@ struct Resync {};
 struct MovedToUdp {};
 
 struct Request {
-  std::uint32_t id = 0;
+  std::uint32_t id = 0;  ///< The client's number for the request, which the answer repeats.
   std::variant<Input, Login, ListRooms, store::Destination, Leave, Ping, Resync, Call, MovedToUdp>
       what;
 };

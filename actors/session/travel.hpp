@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <string>
 #include <variant>
 #include <vector>
 
@@ -11,86 +12,107 @@
 namespace troupe::actors {
 
 /// Takes a logged-in player into rooms, through portals and out again, and finds its room after a
-/// move or a crash. The database decides where the player belongs, and this follows it.
+/// move or a takeover. The database decides where the player belongs, and Travel follows it.
 ///
-/// It is a state machine that does no I/O and reads no clock. step() is its only transition
-/// function. It uses no actor handle in an event, and leaves those in its commands empty.
+/// It is a state machine that does no I/O and reads no clock. The session passes each event to
+/// step() and performs the actions that come back. Travel uses no actor handles: it ignores those
+/// in events, and leaves those in actions for the session to fill in.
 class Travel {
  public:
-  /// Where the player stands with its room.
+  /// The state of the session's connection to its room.
   enum class State : std::uint8_t {
-    /// In no room.
+    /// The player is in no room.
     lobby,
-    /// Has asked the database where the account is: after a resume, or as its stay may have ended.
+    /// The session has asked the database where the account is. It does so after a resume, and
+    /// whenever the player's visit may have ended.
     locating,
-    /// Attaches with the avatar, to take a reserved seat: the last step of a join or a portal.
+    /// The session attaches and brings the avatar, to take a reserved seat. This is the last step
+    /// of a join or a portal.
     entering,
-    /// Seated. Inputs go to the room, and frames come back.
+    /// The session is attached. Inputs go to the room, and frames come back.
     playing,
-    /// The room has named its new owner. Attaches there.
+    /// The room has moved and has named its new owner. The session attaches there.
     following_move,
-    /// The link to the room's node broke. Attaches to the same node, and the shard holds that until
-    /// the link is back or the node is marked dead.
+    /// The link to the room's owner broke, and the session attaches to the same node again. The
+    /// shard holds the attach until the link is back or that node is marked dead.
     reconnecting,
-    /// The room is not where it was, as in a takeover. Has asked the database who runs it now.
+    /// The room is not where it was, as in a takeover. The session has asked the database which
+    /// node owns it now.
     finding_room,
-    /// Attaches to a room that has the avatar: after a resume or a takeover, or for a new snapshot.
+    /// The session attaches to a room that already has the avatar. It does so after a resume or a
+    /// takeover, and to get a new snapshot.
     rejoining,
-    /// The last try led nowhere. Tries again at the deadline.
+    /// The last attempt failed. The session tries again at the deadline.
     backing_off,
-    /// Must locate, or was turned away, and waits for the answer to a reservation. With one
-    /// question about the account open at a time, no answer is older than the one before it.
+    /// The session is not attached, and waits for the reply to a reservation before it does
+    /// anything else. It asks the database only one question about the account at a time, so that
+    /// replies cannot overtake each other.
     awaiting_reservation,
-    /// The connection is over.
+    /// The connection to the client has ended.
     closed,
   };
 
-  /// How far the player's join, portal or leave has come. It has one at a time, and that goes on
-  /// through the states above, because a room can move or crash at any point of it.
+  /// How far the player's request has come. A request is a join, a portal or a leave, and a player
+  /// has one at a time. The phase is separate from the state, because a room can move or crash at
+  /// any point of a request.
   enum class Phase : std::uint8_t {
-    /// Nothing is under way.
+    /// There is no request.
     none,
-    /// Waits until the player is seated or in the lobby, or for a pause to pass.
+    /// The request waits until the player is playing or in the lobby, or until a short pause ends.
     queued,
-    /// Has asked the database for a seat.
+    /// The session has asked the database for a seat.
     reserving,
-    /// Asks its room to let the avatar go, again after each attach, until the stay has ended.
+    /// The session has asked the current room to remove the avatar. It asks again after each
+    /// attach, until the visit has ended.
     leaving,
-    /// The account is in the reserved room, which has yet to seat it.
+    /// The database has the account in the reserved room, and the session has yet to attach there.
     arriving,
   };
 
-  // Events, beside the messages of rooms and of the store.
+  // Events that the session raises. The other events are the messages of other actors.
 
-  /// The first event after a login, if the account or its client may be in `room`.
+  /// The first event after a login, if the account or its client may still be in `room`.
   struct Resume {
     RoomId room = 0;
   };
   struct JoinRequest {
-    std::uint32_t request = 0;
+    std::uint32_t request = 0;  ///< The client's number for the request, which the answer repeats.
     store::Destination destination;
   };
   struct LeaveRequest {
     std::uint32_t request = 0;
   };
   /// The client has missed frames, and needs a new scene and snapshot.
-  struct Refresh {};
-  /// The time is at or past deadline().
+  struct FramesMissed {};
+  /// The time has reached deadline().
   struct Timeout {};
   struct ConnectionClosed {};
 
-  using Event = std::variant<Resume, JoinRequest, LeaveRequest, Refresh, Timeout, ConnectionClosed,
-                             ReserveReply, LocateReply, FindRoomReply, Attached, PortalReached,
-                             Detached, SeatAssigned>;
+  using Event = std::variant<Resume, JoinRequest, LeaveRequest, FramesMissed, Timeout,
+                             ConnectionClosed, ReserveReply, LocateReply, FindRoomReply, Attached,
+                             PortalReached, Detached, SeatAssigned>;
 
-  // Commands, beside the messages to the shard, the room and the store. These are for the client.
+  /// The part of a room's database row that a session needs.
+  struct RoomInfo {
+    RoomId id = 0;
+    NodeId owner = 0;
+    RoomId party = 0;  ///< See store::Room::party_id().
+    int capacity = 0;
+    std::string name;
+    std::string blueprint;
+    std::string kind;
+  };
+
+  // Actions that write to the client. The other actions are messages for other actors.
 
   struct SendJoined {
-    std::uint32_t request = 0;
-    store::Room room;
+    std::uint32_t request = 0;  ///< 0 if the client has not asked for it.
+    RoomInfo room;
     std::int64_t visit = 0;
-    Attached seated;
-    bool follows_failure = false;  ///< The client had this room on another connection or owner.
+    Attached attached;
+    /// The client was in this room before, on another connection or under another owner. So it may
+    /// now send many inputs again.
+    bool is_recovery = false;
   };
   struct SendSettlement {
     Bytes settlement;
@@ -108,24 +130,28 @@ class Travel {
     bool is_reason_from_game = false;
   };
 
-  /// A Submit is for the room of the last SendJoined. After a Dismiss, the state is `closed`.
-  using Command =
+  /// A SubmitInput goes to the room of the last SendJoined. After a Disconnect the state is
+  /// `closed`.
+  using Action =
       std::variant<RouteToRoom, SubmitInput, ReserveRequest, LocateRequest, FindRoomRequest,
                    SendJoined, SendSettlement, SendLeft, SendRefusal, Disconnect>;
-  using Commands = std::vector<Command>;
+  using Actions = std::vector<Action>;
 
-  /// Each attach takes the next serial after that of `first`.
-  Travel(store::Identity identity, AttachId first, store::Timing timing, std::uint32_t grace_ms);
+  /// The session's attaches get the serial numbers that follow that of `base_attach_id`.
+  Travel(store::Identity identity, AttachId base_attach_id, store::Timing timing,
+         std::uint32_t grace_ms);
 
-  /// Returns what to do, in order. Throws std::logic_error if an invariant no longer holds.
-  Commands step(Event event, Clock::time_point now);
+  /// Returns what the session must do, in order. Throws std::logic_error if an invariant is broken.
+  Actions step(Event event, Clock::time_point now);
 
-  // Inputs and frames change no state, so they go past step() and build no commands.
+  // Inputs and frames are the hot path. They never change the state, so they bypass step().
 
-  /// Keeps an input, which must be new to inputs(). Returns it if it can go to the room now.
+  /// Adds an input to the tail, which must not have it yet. Returns the message for the room if the
+  /// session is attached. Otherwise the input is sent after the next attach.
   std::optional<SubmitInput> submit(PlayerInput input, Clock::time_point now);
 
-  /// Takes note of a tick's acknowledgement and refusals. False if the client must not get it.
+  /// Notes what a frame acknowledges and refuses. Returns false if the frame is not for the current
+  /// attach, so that the client must not get it.
   bool accept(const room::Delivery& delivery) {
     if (state_ != State::playing || delivery.attach_id != attach_id_) return false;
     if (delivery.has_ack) inputs_.acknowledge(delivery.ack);
@@ -140,10 +166,11 @@ class Travel {
   const InputTail& inputs() const { return inputs_; }
   AttachId attach_id() const { return attach_id_; }
 
-  /// The room that the client knows itself to be in, or 0.
+  /// The room that the client believes it is in, or 0.
   RoomId client_room() const { return client_room_; }
 
  private:
+  /// The join, portal or leave that is under way.
   struct Request {
     enum class Kind : std::uint8_t { join, portal, leave };
 
@@ -151,46 +178,55 @@ class Travel {
     Phase phase{};
     std::uint32_t id = 0;  ///< The client's number for it. A portal has none.
     store::Destination destination;
-    RoomId reserved = 0;  ///< The room that has a seat for it.
-    int early_tries = 0;  ///< Refused because the database had not heard of the last arrival.
-    bool has_lost_a_seat = false;
+    RoomId reserved_room = 0;
+    bool has_lost_a_reservation = false;
+
+    // These count the attempts, which are limited.
+    int early_reservations = 0;
     int times_turned_away = 0;
     int rooms_opened = 0;
   };
 
-  /// One call of step(), and the rules for each event.
-  class Transition;
+  /// One call of step(). See travel_step.hpp.
+  class Step;
 
-  /// Whether the room, or a shard on the way to it, has this session's attach.
+  /// Whether an attach is on its way to the room, or waits for the room's reply.
   bool is_attaching() const;
   bool is_attached() const { return state_ == State::playing || is_attaching(); }
-  SubmitInput to_submit(PlayerInput input, bool is_late) const;
+
+  /// In all states but these two, the session is searching for the player's room.
+  bool is_settled() const { return state_ == State::lobby || state_ == State::playing; }
+
+  SubmitInput to_message(PlayerInput input, bool is_late) const;
   void check_invariants() const;
 
-  // What each input and each frame reads comes first.
+  // Each input and each frame reads these, so they lie together.
   State state_ = State::lobby;
   /// The seat has taken no input, but the client may have played this visit before. Its next game
   /// input then counts as sent again, however late it comes. See ArrivalGate.
   bool expects_resend_ = false;
-  AttachId attach_id_;                              ///< Of the latest attach.
-  std::optional<room::InputNumber> refused_up_to_;  ///< Known once it has been seated.
+  AttachId attach_id_;  ///< Of the latest attach.
+  /// The last input whose refusal the client has had. It is unknown until the first attach.
+  std::optional<room::InputNumber> refused_up_to_;
   RoomId client_room_ = 0;
-  Clock::time_point late_until_;  ///< Until then, the client may be sending inputs again.
+  Clock::time_point resending_until_;  ///< Until then, the client may be sending inputs again.
   InputTail inputs_;
   store::Identity identity_;
 
-  store::Room room_;  ///< The one that it is seated in, or is looking for.
-  std::int64_t stay_ = 0;
-  room::Epoch epoch_ = 0;                ///< In which it was last seated there.
-  std::unique_ptr<room::Attach> entry_;  ///< With the avatar, until the room has that.
+  RoomInfo room_;  ///< The room that the session is attached to, or is searching for.
+  std::int64_t visit_ = 0;
+  room::Epoch epoch_ = 0;  ///< The room's epoch at the last attach that succeeded.
+  /// The attach that brings the avatar. It is kept until the room has confirmed it.
+  std::unique_ptr<room::Attach> entry_;
   std::unique_ptr<Request> request_;
 
-  // A search lasts while the player is neither seated nor in the lobby.
+  // The search for the room.
   Clock::time_point search_began_;
   int retries_ = 0;
-  bool must_locate_ =
-      false;  ///< The stay may have ended, so the room's owner is not enough to know.
-  bool was_summoned_ = false;  ///< Since it last asked where the account is.
+  /// The visit may have ended, so it is not enough to find the room's owner.
+  bool must_locate_ = false;
+  /// A SeatAssigned has come since the session last asked where the account is.
+  bool has_assigned_seat_ = false;
   std::optional<Clock::time_point> deadline_;
 
   store::Timing timing_;

@@ -5,11 +5,11 @@
 namespace troupe::actors {
 namespace {
 
-// Longer than the loads take to settle after a move.
-constexpr std::chrono::seconds gap_must_last{5};
+// This is longer than the measured loads take to settle after a move.
+constexpr std::chrono::seconds min_gap_duration{5};
 
-constexpr std::int64_t smallest_gap = 200;
-constexpr std::size_t most_moves_at_once = 128;
+constexpr std::int64_t min_load_gap = 200;
+constexpr std::size_t max_moves_at_once = 128;
 
 }  // namespace
 
@@ -30,17 +30,19 @@ Balancer::Plan Balancer::plan(store::NodeId self, std::span<const store::Node> n
     ++hosts;
   }
   const std::int64_t gap = lightest == nullptr ? 0 : own - lightest->report.load;
-  if (gap < std::max(smallest_gap, own * 2 / 5)) balanced_at_ = now;
-  if (now - balanced_at_ < gap_must_last || own < heaviest) return {};
+  if (gap < std::max(min_load_gap, own * 2 / 5)) balanced_at_ = now;
+  if (now - balanced_at_ < min_gap_duration || own < heaviest) return {};
   balanced_at_ = now;
 
-  // A little over half the gap, so that one of two equal rooms can go to an empty node.
+  // The budget is a little over half the gap, so that one of two equal rooms can go to an empty
+  // node.
   std::int64_t budget = std::min(gap / 2, total / hosts - lightest->report.load) * 6 / 5;
   Plan plan{lightest->id};
   std::ranges::sort(own_rooms, std::greater(), &store::RoomProgress::load);
   for (const store::RoomProgress& room : own_rooms) {
-    if (plan.rooms.size() == most_moves_at_once) break;
+    if (plan.rooms.size() == max_moves_at_once) break;
     if (room.load == 0 || room.load > budget || !may_move(room.room, *lightest)) continue;
+    // Only the first room may use the part of the budget that is over half the gap.
     if (!plan.rooms.empty() && room.load > budget - gap / 10) continue;
     plan.rooms.push_back(room.room);
     budget -= room.load;

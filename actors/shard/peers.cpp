@@ -8,11 +8,11 @@ namespace troupe::actors {
 namespace {
 
 constexpr std::chrono::milliseconds redial_pause{100};
-constexpr int refusals_to_complain = 10;
+constexpr int failed_handshakes_to_warn = 10;
 
 }  // namespace
 
-void Peers::follow(const ClusterView& view) {
+void Peers::update(const ClusterView& view) {
   self_ = view.self.id;
   auto gone = std::exchange(peers_, {});
   for (const store::Node& other : view.nodes) {
@@ -20,7 +20,7 @@ void Peers::follow(const ClusterView& view) {
     if (auto known = gone.extract(other.id)) {
       probe(peers_.insert(std::move(known)).position->second);
     } else {
-      dial_if_ours(peers_[other.id] = {other}, {});
+      dial_if_caller(peers_[other.id] = {other}, {});
     }
   }
   for (const auto& [id, peer] : gone) drop(peer, {.peer_is_dead = true});
@@ -43,19 +43,19 @@ void Peers::forward(RouteToRoom& route) {
   }
 }
 
-void Peers::forward(InboxChanged nudge) const {
-  const auto found = peers_.find(nudge.node);
-  if (found != peers_.end() && found->second.is_up) tell(found->second.link, nudge);
+void Peers::forward(InboxChanged changed) const {
+  const auto found = peers_.find(changed.node);
+  if (found != peers_.end() && found->second.is_up) tell(found->second.link, changed);
 }
 
-// A caller that is not in the view yet is turned away, and soon calls again.
-void Peers::on(const LinkOpened& linked) {
-  const auto found = peers_.find(linked.peer);
-  if (linked.self != self_ || found == peers_.end()) return tell(linked.link, CloseLink{});
+// A peer that is not in the view yet is turned away. It soon dials again.
+void Peers::on(const LinkOpened& opened) {
+  const auto found = peers_.find(opened.peer);
+  if (opened.self != self_ || found == peers_.end()) return tell(opened.link, CloseLink{});
   Peer& peer = found->second;
-  if (peer.link != linked.link) tell(std::exchange(peer.link, linked.link), CloseLink{});
+  if (peer.link != opened.link) tell(std::exchange(peer.link, opened.link), CloseLink{});
   peer.is_up = peer.was_up = true;
-  peer.refusals = 0;
+  peer.failed_handshakes = 0;
   tell(peer.link, AcceptLink{peer.node.name});
   for (auto& [serial, attach] : std::exchange(peer.held, {})) tell(peer.link, std::move(attach));
 }
@@ -67,16 +67,16 @@ void Peers::on(const LinkLost& lost) {
   Peer& peer = found->second;
   peer.link = nullptr;
   peer.is_up = false;
-  if (lost.was_refused && ++peer.refusals == refusals_to_complain) {
+  if (lost.has_handshake_failed && ++peer.failed_handshakes == failed_handshakes_to_warn) {
     spdlog::warn("cannot talk to node {}; does it have this cluster's certificates?",
                  peer.node.name);
   }
   probe(peer);
-  dial_if_ours(peer, redial_pause);
+  dial_if_caller(peer, redial_pause);
 }
 
-// A broken link and a port that refuses are the evidence that a process has died, which spares the
-// wait for its lease. Both ends look for it, though only one of them dials.
+// If a link has broken and the peer's port then refuses a connection, its process has died. The
+// cluster then need not wait for its lease to end. Both sides probe, though only one of them dials.
 void Peers::probe(Peer& peer) {
   if (peer.is_up || !peer.was_up || std::exchange(peer.is_being_probed, true)) return;
   const NodeId id = peer.node.id;
@@ -91,14 +91,14 @@ void Peers::probe(Peer& peer) {
       [this, id] { tell(node_.lease, PeerRefused{id}); });
 }
 
-void Peers::dial_if_ours(Peer& peer, std::chrono::milliseconds pause) {
+void Peers::dial_if_caller(Peer& peer, std::chrono::milliseconds pause) {
   if (self_ < peer.node.id) return;
   Loop& loop = *node_.game_loops[peer.node.id % node_.game_loops.size()];
   peer.link = spawn_link(loop, node_, self_, peer.node, pause);
 }
 
-void Peers::drop(const Peer& peer, CloseLink order) {
-  tell(peer.link, order);
+void Peers::drop(const Peer& peer, CloseLink request) {
+  tell(peer.link, request);
   for (const auto& [serial, attach] : peer.held) attach.reject();
 }
 

@@ -6,23 +6,27 @@
 
 namespace troupe::actors {
 
-/// A shard's links: one to each other node in its view. Of each pair, the higher id dials.
+/// A shard's links, one to each other live node. Of two nodes, the one with the higher id dials.
 class Peers {
  public:
   /// It runs on `loop`, and must outlive that loop's thread.
   Peers(Loop& loop, const Context& node) : loop_(loop), node_(node) {}
 
-  /// Calls the nodes that are new, and bids farewell to those that are gone.
-  void follow(const ClusterView& view);
+  /// Opens links to the nodes that are new in the view, and closes those to nodes that have left
+  /// it.
+  void update(const ClusterView& view);
 
-  /// For when this node is dead.
+  /// Closes all links. Call it when this node has been marked dead.
   void drop_all();
 
-  /// An attach waits while the link to its owner is down.
+  /// Sends the message to the room's owner. While that link is down, an attach is held until the
+  /// link is back or the owner is marked dead.
   void forward(RouteToRoom& route);
-  void forward(InboxChanged nudge) const;
 
-  void on(const LinkOpened& linked);
+  /// Drops the message if the link is down.
+  void forward(InboxChanged changed) const;
+
+  void on(const LinkOpened& opened);
   void on(const LinkLost& lost);
 
   std::size_t size() const { return peers_.size(); }
@@ -34,13 +38,13 @@ class Peers {
     bool is_up = false;
     bool was_up = false;
     bool is_being_probed = false;
-    int refusals = 0;
-    std::map<std::uint64_t, RouteToRoom> held;  ///< By attach id, so one for each session at most.
+    int failed_handshakes = 0;                  ///< In a row.
+    std::map<std::uint64_t, RouteToRoom> held;  ///< Attaches, by their serial numbers.
   };
 
-  void dial_if_ours(Peer& peer, std::chrono::milliseconds pause);
+  void dial_if_caller(Peer& peer, std::chrono::milliseconds pause);
   void probe(Peer& peer);
-  static void drop(const Peer& peer, CloseLink order);
+  static void drop(const Peer& peer, CloseLink request);
 
   Loop& loop_;
   const Context& node_;

@@ -164,6 +164,7 @@ class Lease final : public DatabaseActor<Lease, LeaseActor> {
     tell(node().joins, change);
     tell(node().calls, change);
     tell(node().janitor, change);
+    tell(node().admission, change);
     tell(node().object_manager, change);
     tell(node().shard, change);
     tell(node().reader, change);

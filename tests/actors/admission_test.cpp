@@ -2,10 +2,10 @@
 
 #include <caf/actor_system_config.hpp>
 
-#include "actors/login_queue.hpp"
+#include "actors/admission/anonymous_connections.hpp"
+#include "actors/admission/login_queue.hpp"
 #include "actors/spawn.hpp"
 #include "actors/stand_in.hpp"
-#include "actors/waiting_room.hpp"
 
 namespace troupe::test {
 namespace {
@@ -17,29 +17,29 @@ using testing::IsEmpty;
 
 constexpr Clock::time_point opening_time;
 
-std::vector<int> surplus_of(WaitingRoom<int>& waiting, Clock::duration after) {
+std::vector<int> excess_of(AnonymousConnections<int>& waiting, Clock::duration after) {
   std::vector<int> connections;
-  for (const auto& each : waiting.take_surplus(opening_time + after))
+  for (const auto& each : waiting.take_excess(opening_time + after))
     connections.push_back(each.connection);
   return connections;
 }
 
-TEST(WaitingRoom, AnAddressThatStaysOverItsLimitLosesItsOldestConnections) {
-  WaitingRoom<int> waiting(2);
+TEST(AnonymousConnections, AnAddressThatStaysOverItsLimitLosesItsOldestConnections) {
+  AnonymousConnections<int> waiting(2);
   for (const int connection : {1, 2, 3, 4, 5}) waiting.add(connection, "a", opening_time);
   waiting.add(6, "b", opening_time);
   waiting.remove(2);
-  EXPECT_THAT(surplus_of(waiting, 1s), IsEmpty());
-  EXPECT_TRUE(waiting.is_crowded());
-  EXPECT_THAT(surplus_of(waiting, 2s), ElementsAre(1, 3));
-  EXPECT_FALSE(waiting.is_crowded());
+  EXPECT_THAT(excess_of(waiting, 1s), IsEmpty());
+  EXPECT_TRUE(waiting.is_any_over_limit());
+  EXPECT_THAT(excess_of(waiting, 2s), ElementsAre(1, 3));
+  EXPECT_FALSE(waiting.is_any_over_limit());
 }
 
-TEST(WaitingRoom, ABurstHasABoundToo) {
-  WaitingRoom<int> waiting(2);
+TEST(AnonymousConnections, ABurstHasABoundToo) {
+  AnonymousConnections<int> waiting(2);
   for (int connection = 1; connection <= 22; ++connection)
     waiting.add(connection, "a", opening_time);
-  EXPECT_THAT(surplus_of(waiting, 0s), ElementsAre(1, 2));
+  EXPECT_THAT(excess_of(waiting, 0s), ElementsAre(1, 2));
 }
 
 using Logins = LoginQueue<int, int>;
@@ -84,27 +84,29 @@ TEST(LoginQueue, HoldsNoMoreThanItsCapacity) {
   EXPECT_FALSE(queue.add(-1, -1, false, opening_time));
 }
 
-/// A real object manager, which has given a store that does not answer all that it may.
-class SlowStore : public testing::Test {
+/// A real admission actor and object manager. As many logins as may wait for the database are
+/// waiting, and the database does not answer.
+class SlowDatabase : public testing::Test {
  protected:
   using Kind = store::Credentials::Kind;
 
-  SlowStore() {
+  SlowDatabase() {
     system_.await_actors_before_shutdown(false);
-    node_.logins = spawn_on<StandIn<LoginsActor, StoreLogin>>(loop_, node_, &at_store_);
+    node_.logins = spawn_on<StandIn<LoginsActor, StoreLogin>>(loop_, node_, &at_database_);
+    node_.admission = spawn_admission(loop_, node_, std::make_shared<ClusterView>());
     node_.object_manager = spawn_object_manager(loop_, node_, std::make_shared<ClusterView>());
     loop_.start("test");
     for (int count = 0; count < 1000; ++count) {
       ask(Kind::guest, "early");
-      unanswered_.push_back(at_store_.take().session);
+      unanswered_.push_back(at_database_.take().session);
     }
   }
 
-  ~SlowStore() override { loop_.stop(); }
+  ~SlowDatabase() override { loop_.stop(); }
 
   SessionActor ask(Kind kind, const std::string& text) {
-    auto session = spawn_on<StandIn<SessionActor, Disconnect>>(loop_, node_, &dismissals_);
-    tell(node_.object_manager, LoginRequest{session, {kind, text}, Clock::now()});
+    auto session = spawn_on<StandIn<SessionActor, Disconnect>>(loop_, node_, &disconnects_);
+    tell(node_.admission, LoginRequest{session, {kind, text}, Clock::now()});
     return session;
   }
 
@@ -113,30 +115,30 @@ class SlowStore : public testing::Test {
   const Settings settings_{.allows_guests = true};
   const room::Registry kinds_{};
   Metrics metrics_;
-  Tray<StoreLogin> at_store_;
-  Tray<Disconnect> dismissals_;
+  Tray<StoreLogin> at_database_;
+  Tray<Disconnect> disconnects_;
   Context node_{settings_, kinds_, metrics_};
   Loop loop_{system_, metrics_};
   std::vector<SessionActor> unanswered_;
 };
 
-TEST_F(SlowStore, FurtherLoginsAreToldBusyWithoutATokenCheck) {
+TEST_F(SlowDatabase, FurtherLoginsAreToldBusyWithoutATokenCheck) {
   ask(Kind::token, "forged");
-  const Disconnect dismissal = dismissals_.take();
-  EXPECT_EQ(dismissal.reason, "busy");
-  EXPECT_TRUE(dismissal.is_resumable);
+  const Disconnect disconnect = disconnects_.take();
+  EXPECT_EQ(disconnect.reason, "busy");
+  EXPECT_TRUE(disconnect.is_resumable);
 }
 
-TEST_F(SlowStore, AnAnswerOrADepartureMakesWayForOneLoginAndAResumeGoesFirst) {
+TEST_F(SlowDatabase, AnAnswerOrADepartureMakesWayForOneLoginAndAResumeGoesFirst) {
   const SessionActor gone = ask(Kind::resume, "gone");
   ask(Kind::guest, "new");
   ask(Kind::resume, "back");
-  tell(node_.object_manager, RemovePlayer{gone});
+  tell(node_.admission, SessionClosed{gone});
 
   tell(node_.object_manager, LoginStored{unanswered_[0], {.refusal = "banned"}});
-  EXPECT_EQ(at_store_.take().credentials.account, "back");
-  tell(node_.object_manager, RemovePlayer{unanswered_[1]});
-  EXPECT_EQ(at_store_.take().credentials.account, "new");
+  EXPECT_EQ(at_database_.take().credentials.account, "back");
+  tell(node_.admission, SessionClosed{unanswered_[1]});
+  EXPECT_EQ(at_database_.take().credentials.account, "new");
 }
 
 }  // namespace

@@ -98,7 +98,7 @@ TEST(ReadRelay, RefusesASliceThatLiesOutsideItsBytes) {
   EXPECT_THROW(read_relay(frames, 2, scenes), std::invalid_argument);
 }
 
-TEST_F(BatchTest, KeepsPlaysInOrderWithWhatComesBetweenThem) {
+TEST_F(BatchTest, KeepsGameInputsInOrderWithWhatComesBetweenThem) {
   const auto play = [](std::uint32_t number, std::size_t words) {
     room::GameInput what{40, number, room::Payload(words, number), number == 1, number == 2};
     return SubmitInput{{1, 100 + number}, {ObjectId{number}, what}};

@@ -5,7 +5,7 @@
 namespace troupe::actors {
 namespace {
 
-/// Takes a count each second. Has a `T` for each that causes a trim.
+/// Passes one count each second. The result has a `T` for each count that causes a trim.
 std::string trims_for(std::size_t HeapTrimming::Counts::* what,
                       const std::vector<std::size_t>& series) {
   HeapTrimming trimming;

@@ -56,7 +56,7 @@ TEST_F(InputTailTest, VoidsOnlyWhatWasSent) {
   tail.acknowledge(1);
   tail.mark_sent();
   play(3);
-  tail.void_sent();
+  tail.void_sent_inputs();
   EXPECT_THAT(resent_after(0), ElementsAre("1", "2", "3play"));
 }
 
@@ -68,7 +68,7 @@ TEST_F(InputTailTest, WhileEmptyTakesWhatItsClientSendsAgain) {
   EXPECT_TRUE(tail.is_new(8));
 }
 
-TEST_F(InputTailTest, TakesNoInputOfAnEarlierStayAgain) {
+TEST_F(InputTailTest, TakesNoInputOfAnEarlierVisitAgain) {
   play(1);
   tail.clear();
   EXPECT_THAT(resent_after(0), ElementsAre());

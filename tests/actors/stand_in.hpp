@@ -33,7 +33,7 @@ class Tray {
   std::deque<Message> messages_;
 };
 
-/// An actor of any interface that passes on one type of message, and drops the others.
+/// Takes the place of any actor. It puts one type of message into a tray, and drops the others.
 template <class Interface, class Wanted>
 class StandIn final : public actors::LoopActor<StandIn<Interface, Wanted>, Interface> {
  public:

@@ -115,7 +115,7 @@ TEST_F(Protocol, ChatReachesItsRoomOnlyAndStaysText) {
   EXPECT_EQ(cat.inbox().next(Message::CHAT).getChat().getName(), "cat");
 }
 
-TEST_F(Protocol, LeavingEndsTheStayAndKeepsTheLogin) {
+TEST_F(Protocol, LeavingEndsTheVisitAndKeepsTheLogin) {
   ann.join("town");
   EXPECT_EQ(ann.outcome_of(ann.client().leave()), "asked");
   EXPECT_EQ(ann.client().room(), 0);

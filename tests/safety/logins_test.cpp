@@ -61,6 +61,19 @@ TEST(Tokens, OnlyASignedAndUnexpiredOneLogsIn) {
   EXPECT_EQ(token_outcome(node, good), "welcome");
 }
 
+TEST(Tokens, TheLogSaysWhyOneIsRefusedAndQuotesTheClientAsText) {
+  Cluster cluster({.options = {}});
+  Node& node = cluster.node(0);
+  const std::string key = net::read_secret(cluster.data() + "/login.key");
+  EXPECT_EQ(token_outcome(node, net::make_login_token("ann", -65s, key)), "badToken");
+  const Json claims{{"sub", "ann"}, {"exp", 4'000'000'000}, {"iss", "x\" forged"}};
+  EXPECT_EQ(token_outcome(node, token_with("HS256", std::string(32, 'k'), claims)), "badToken");
+
+  const std::string log = node.process().terminate().err;
+  EXPECT_THAT(log, testing::ContainsRegex("badToken: \"[^\n]*expired"));
+  EXPECT_THAT(log, HasSubstr(R"(badToken: "the token's issuer 'x\" forged' is unknown)"));
+}
+
 TEST(Tokens, ASecretAndAPublicKeyAreValidAtOnce) {
   const TempFolder keys;
   write_file(keys / "old", std::string(40, 'o'));

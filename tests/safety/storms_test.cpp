@@ -5,6 +5,7 @@
 #include <deque>
 #include <iostream>
 
+#include "cluster/support/certificate.hpp"
 #include "safety/site.hpp"
 
 namespace troupe::harness {
@@ -64,10 +65,9 @@ Words on_one_core(const Words& command, bool is_first) {
 
 TEST(TimedStorm, AThousandTlsPlayersGetIntoOneCoreWhileTicksStayOnTime) {
   const TempFolder folder;
-  const std::string chain = folder / "chain.pem";
-  const std::string key = folder / "key.pem";
-  run_tool({"openssl", "req", "-x509", "-newkey", "rsa:2048", "-noenc", "-subj", "/CN=test",
-            "-addext", "subjectAltName=IP:127.0.0.1", "-out", chain, "-keyout", key});
+  make_certificate(folder / "node", {"rsa:2048"});
+  const std::string chain = folder / "node.crt";
+  const std::string key = folder / "node.key";
   Cluster cluster({.options = {"--guests", "--tls-cert", chain, "--tls-key", key},
                    .program = on_one_core(troupe_with({}), true)});
   Node& node = cluster.node(0);

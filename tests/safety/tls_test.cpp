@@ -4,23 +4,13 @@
 #include <boost/asio/ssl/stream.hpp>
 #include <boost/asio/write.hpp>
 
+#include "cluster/support/certificate.hpp"
 #include "safety/site.hpp"
 
 namespace troupe::harness {
 namespace {
 
 using namespace std::string_literals;
-
-/// Writes NAME.crt and NAME.key. `key` follows `-newkey`. Unless it names an authority, the
-/// certificate is its own.
-void make_certificate(const std::string& name,
-                      const Words& key = {"ec", "-pkeyopt", "group:P-256"}) {
-  run_tool(Words{"openssl", "req", "-x509", "-noenc", "-subj",
-                 "/CN=" + std::filesystem::path(name).filename().string(), "-addext",
-                 "subjectAltName=IP:127.0.0.1", "-out", name + ".crt", "-keyout", name + ".key",
-                 "-newkey"} +
-           key);
-}
 
 struct Tls : testing::Test {
   Tls() {

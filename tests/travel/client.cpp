@@ -20,9 +20,10 @@ void Client::act() {
   if (dice < 7) return join({.kind = Kind::by_name, .name = private_room});
   if (dice < 8) return join({.kind = Kind::by_id, .id = scheduler.pick(cluster_.clients).room_});
   if (dice < 10) return ask([](std::uint32_t request) { return Travel::LeaveRequest{request}; });
-  if (dice < 11) return session_->from_client([to = session_] { to->step(Travel::Refresh{}); });
+  if (dice < 11)
+    return session_->from_client([to = session_] { to->step(Travel::FramesMissed{}); });
   if (dice < 12) {
-    if (scheduler.one_in(3)) login_ = room_ = stay_ = last_left_ = 0;
+    if (scheduler.one_in(3)) login_ = room_ = visit_ = last_left_ = 0;
     return reconnect();
   }
   if (dice < 20) return play(Action::portal);
@@ -36,13 +37,13 @@ void Client::act() {
 void Client::play(Action action) {
   if (!may_play_) return;
   send(inputs_.emplace_back(
-      Input{++cluster_.last_play, action, login_, stay_, ++last_number_, epoch_}));
+      Input{++cluster_.last_input_id, action, login_, visit_, ++last_number_, epoch_}));
 }
 
 void Client::send(const Input& input) {
-  cluster_.trace("{} sends {} as input {} of stay {}", account, item_of(input.id), input.number,
+  cluster_.trace("{} sends {} as input {} of visit {}", account, item_of(input.id), input.number,
                  input.visit);
-  room::GameInput play{0, input.number, encode_play(input.id, input.action)};
+  room::GameInput play{0, input.number, encode_input(input.id, input.action)};
   session_->from_client([to = session_, room = room_, play] { to->take_input(room, play); });
 }
 
@@ -94,11 +95,11 @@ void Client::on(const Travel::SendJoined& joined) {
   on_answer(joined.request);
   require(room_ == 0 || room_ == joined.room.id, "{} is in room {} and joins room {}", account,
           room_, joined.room.id);
-  require(joined.visit >= stay_, "{} goes back to stay {}", account, joined.visit);
+  require(joined.visit >= visit_, "{} goes back to visit {}", account, joined.visit);
   room_ = joined.room.id;
-  stay_ = joined.visit;
-  epoch_ = joined.seated.epoch;
-  rewound_epoch_ = joined.seated.rewound_epoch;
+  visit_ = joined.visit;
+  epoch_ = joined.attached.epoch;
+  rewound_epoch_ = joined.attached.rewound_epoch;
   awaits_first_ack_ = true;
   may_play_ = false;
 }
@@ -154,7 +155,7 @@ const char* Client::why_not_at_rest() {
   if (row.room != room_ || row.next_room != 0 || row.previous_room != 0)
     return "holds a seat that it does not know of";
   if (room_ == 0) return nullptr;
-  if (!row.has_entered || row.visit != stay_) return "has not entered";
+  if (!row.has_entered || row.visit != visit_) return "has not entered";
 
   Node* owner = cluster_.find_node(cluster_.database.rows.rooms.at(room_).owner);
   Room* room = owner == nullptr ? nullptr : owner->find_room(room_);

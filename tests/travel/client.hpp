@@ -30,7 +30,7 @@ class Client {
   /// they may be lost.
   void excuse_up_to(std::int64_t login, room::InputNumber number);
 
-  /// Fails unless the avatar has each promised play of this stay, up to the seat's last input.
+  /// Fails unless the avatar has each promised input of this visit, up to the seat's last input.
   void check_counted(const room::Seat& seat, const Tally& tally, room::Epoch rewound_epoch) const;
 
   /// Null if each request is answered, each input has counted, and the client, its session, the
@@ -41,7 +41,7 @@ class Client {
 
  private:
   struct Input {
-    PlayId id = 0;
+    InputId id = 0;
     Action action{};
     std::int64_t login = 0;
     std::int64_t visit = 0;
@@ -57,7 +57,7 @@ class Client {
   void join(store::Destination destination);
   void hang_up();
   bool is_current(const Input& input) const {
-    return input.login == login_ && input.visit == stay_;
+    return input.login == login_ && input.visit == visit_;
   }
 
   Cluster& cluster_;
@@ -71,7 +71,7 @@ class Client {
 
   RoomId room_ = 0;
   RoomId last_left_ = 0;
-  std::int64_t stay_ = 0;
+  std::int64_t visit_ = 0;
   room::Epoch epoch_ = 0;
   room::Epoch rewound_epoch_ = 0;
   bool awaits_first_ack_ = false;

@@ -43,10 +43,10 @@ void Cluster::run() {
   run_until("every seat to be free", [this] { return database.any_seat(); });
 }
 
-void Cluster::run_until(const char* goal, const std::function<std::string()>& what_is_amiss) {
+void Cluster::run_until(const char* goal, const std::function<std::string()>& find_problem) {
   const Time end = scheduler.now() + longest_recovery;
-  for (std::string amiss = what_is_amiss(); !amiss.empty(); amiss = what_is_amiss()) {
-    require(scheduler.now() < end, "waited in vain for {}: {}", goal, amiss);
+  for (std::string problem = find_problem(); !problem.empty(); problem = find_problem()) {
+    require(scheduler.now() < end, "waited in vain for {}: {}", goal, problem);
     scheduler.run_for(300ms);
   }
 }

@@ -11,9 +11,9 @@
 
 /// A whole cluster in one thread, with faults that follow from a seed.
 ///
-/// The real code in it is Travel, Audience, room::Machine with its journal and recovery, the
-/// store's Backlog and ReservationWatch, and the store's rules over Rows. The actors, sockets and
-/// SQL around those are modelled here, as is the client.
+/// The real code in it is Travel, AttachedSessions, ArrivalGate, room::Machine with its journal and
+/// recovery, the store's Backlog and ReservationWatch, and the store's rules over Rows. The actors,
+/// sockets and SQL around those are modelled here, as is the client.
 namespace troupe::simulation {
 
 /// How often each thing of note has happened, by its name.
@@ -58,7 +58,7 @@ class Cluster {
   Database database{*this};
   std::deque<Node> nodes;  ///< Every generation. A node's id is its place here, from 1.
   std::deque<Client> clients;
-  PlayId last_play = 0;
+  InputId last_input_id = 0;
 
   /// Whether a crash can bring other rules, so that rooms fall back to their checkpoints.
   const bool has_rewinds;
@@ -70,7 +70,7 @@ class Cluster {
   void kill(Node& node);
   void cut_from_database(Node& node);
   void mark_dead(Node& node);
-  void run_until(const char* goal, const std::function<std::string()>& what_is_amiss);
+  void run_until(const char* goal, const std::function<std::string()>& find_problem);
   std::string why_not_at_rest();
 
   Coverage& coverage_;

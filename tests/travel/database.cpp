@@ -63,7 +63,7 @@ std::vector<store::CommitReceipt> Database::commit(
     expect_avatars(record);
     receipts.push_back(apply_record(rows, owner, record, policy()));
     check_avatars_and_rewards(record);
-    check_summonses();
+    check_summoned_seats();
   }
   finish();
   return receipts;
@@ -116,7 +116,7 @@ void Database::expire_reservations() {
     cluster_.count("expired reservation");
     cluster_.trace("the reservation of {} expires", seat.account);
     // A room that falls back to a checkpoint forgets a leave that combat has delayed.
-    if (cluster_.has_rewinds) summonses_.erase(seat.account);
+    if (cluster_.has_rewinds) summoned_to_.erase(seat.account);
     expire_reservation(rows, rows.accounts.at(seat.account));
   }
 }
@@ -137,28 +137,29 @@ void Database::begin() {
 }
 
 void Database::finish() {
-  for (store::Command& command : std::exchange(rows.commands, {})) pass_on(std::move(command));
+  for (store::Command& command : std::exchange(rows.commands, {}))
+    deliver_command(std::move(command));
   for (const store::CommandId id : std::exchange(rows.finished_commands, {}))
     room_commands_.erase(id);
   check_seats();
-  check_summonses();
+  check_summoned_seats();
 }
 
-void Database::pass_on(store::Command command) {
+void Database::deliver_command(store::Command command) {
   using Kind = store::Command::Kind;
   command.id = ++last_id_;
   if (command.kind == Kind::remove_player) room_commands_[command.id] = command;
   Node* node = cluster_.find_node(command.node);
   if (node == nullptr) return;
   cluster_.scheduler.after(cluster_.scheduler.up_to(300ms), [=] {
-    if (command.kind == Kind::disconnect_player) node->dismiss(command.player, command.number);
+    if (command.kind == Kind::disconnect_player) node->disconnect(command.player, command.number);
     if (command.kind == Kind::summon_player) node->summon(command.player);
   });
 }
 
-void Database::check_summonses() {
+void Database::check_summoned_seats() {
   for (const auto& [name, account] : rows.accounts) {
-    const RoomId room = std::exchange(summonses_[name], account.summoned_to);
+    const RoomId room = std::exchange(summoned_to_[name], account.summoned_to);
     if (room == account.summoned_to) continue;
     cluster_.trace("{} is summoned to room {}", name, account.summoned_to);
     if (room == 0) {
@@ -210,7 +211,7 @@ void Database::check_avatars_and_rewards(const store::RoomRecord& record) {
       const std::string& name = departure->who.account;
       const Tally tally = tally_of(rows.accounts.at(name).avatar);
       require(std::ranges::includes(tally, std::exchange(stored_tallies_[name], tally)),
-              "the stored avatar of {} has lost plays", name);
+              "the stored avatar of {} has lost inputs", name);
     }
   }
 }

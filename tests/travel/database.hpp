@@ -55,14 +55,14 @@ class Database {
   void finish();
   void write_history(const store::RoomRecord& record);
   void expire_reservations();
-  void pass_on(store::Command command);
+  void deliver_command(store::Command command);
   void check_seats() const;
 
   /// A player who is counted as coming keeps that seat until it enters, or the room refuses or
   /// ends.
-  void check_summonses();
+  void check_summoned_seats();
 
-  /// What an avatar carries out of its current stay must be stored.
+  /// What an avatar carries out of its current visit must be stored.
   void expect_avatars(const store::RoomRecord& record);
   void check_avatars_and_rewards(const store::RoomRecord& record);
 
@@ -75,7 +75,7 @@ class Database {
   std::map<std::string, Tally> stored_tallies_;
   std::set<std::string> stored_inputs_;  ///< Those that asked for a reward, paid or not.
   std::map<store::CommandId, store::Command> room_commands_;
-  std::map<std::string, RoomId> summonses_;  ///< As the last check found them.
+  std::map<std::string, RoomId> summoned_to_;  ///< As the last check found them.
 };
 
 }  // namespace troupe::simulation

@@ -81,10 +81,10 @@ void Node::break_link(NodeId peer) {
 void Node::lose_link(NodeId peer) {
   Peer& entry = peers_.at(peer);
   entry.link.reset();
-  for (const std::uint64_t serial : std::exchange(entry.ours, {})) {
-    unseat({{id, serial}, Detached::Cause::link_lost});
+  for (const std::uint64_t serial : std::exchange(entry.local_attaches, {})) {
+    send_detached({{id, serial}, Detached::Cause::link_lost});
   }
-  for (auto& [serial, attach] : std::exchange(entry.theirs, {})) {
+  for (auto& [serial, attach] : std::exchange(entry.remote_attaches, {})) {
     const std::int64_t connection = std::get<room::Attach>(attach.input.what).connection;
     attach.input.what = room::Detach{connection, Cluster::grace_ms};
     take(attach);
@@ -98,7 +98,7 @@ Session& Node::accept(Client& client) {
                                 actors::AttachId{id, sessions_.size() << 24});
 }
 
-void Node::dismiss(ObjectId player, std::int64_t connection) {
+void Node::disconnect(ObjectId player, std::int64_t connection) {
   for (Session& session : sessions_) {
     const auto& travel = session.travel;
     if (travel && travel->identity().player == player &&
@@ -110,7 +110,7 @@ void Node::dismiss(ObjectId player, std::int64_t connection) {
 void Node::summon(ObjectId player) {
   for (Session& session : sessions_) {
     if (session.travel && session.travel->identity().player == player)
-      session.hear(actors::SeatAssigned{});
+      session.receive(actors::SeatAssigned{});
   }
 }
 
@@ -128,10 +128,12 @@ void Node::forward(const RouteToRoom& route) {
     if (route.is_attach()) peer.held.emplace(serial, route);
     return;
   }
-  if (route.is_attach() ? !peer.ours.insert(serial).second : peer.ours.erase(serial) == 0) return;
+  if (route.is_attach() ? !peer.local_attaches.insert(serial).second
+                        : peer.local_attaches.erase(serial) == 0)
+    return;
   send(route.owner, [serial, route = route](Node& receiver, Peer& sender) {
-    sender.theirs.erase(serial);
-    if (route.is_attach()) sender.theirs.emplace(serial, route);
+    sender.remote_attaches.erase(serial);
+    if (route.is_attach()) sender.remote_attaches.emplace(serial, route);
     receiver.take(route);
   });
 }
@@ -150,21 +152,21 @@ void Node::take(const RouteToRoom& route) {
 }
 
 void Node::reject(const RouteToRoom& route) {
-  unseat({route.attach_id, Detached::Cause::no_route});
+  send_detached({route.attach_id, Detached::Cause::no_route});
 }
 
 void Node::submit(NodeId owner, RoomId room, room::Epoch epoch, actors::SubmitInput submit) {
   const int copies = cluster_.scheduler.has_faults && cluster_.scheduler.one_in(20) ? 2 : 1;
-  auto hand_over = [=](Node& node) {
+  auto deliver = [=](Node& node) {
     Room* target = node.find_room(room);
     if (target == nullptr || target->epoch != epoch) return;
     for (int i = 0; i < copies; ++i) node.send(node.to_rooms_, [=] { target->on(submit); });
   };
-  if (owner == id) return hand_over(*this);
+  if (owner == id) return deliver(*this);
   const std::uint64_t serial = submit.attach_id.serial;
-  if (!peers_.contains(owner) || !peers_.at(owner).ours.contains(serial)) return;
+  if (!peers_.contains(owner) || !peers_.at(owner).local_attaches.contains(serial)) return;
   send(owner, [=](Node& receiver, Peer& sender) {
-    if (sender.theirs.contains(serial)) hand_over(receiver);
+    if (sender.remote_attaches.contains(serial)) deliver(receiver);
   });
 }
 
@@ -174,21 +176,21 @@ void Node::to_session(actors::AttachId attach_id, const std::function<void(Sessi
   if (attach_id.gateway == id)
     return send(to_sessions_, [=, this] { task(session_of(attach_id)); });
   const auto peer = peers_.find(attach_id.gateway);
-  if (peer == peers_.end() || !peer->second.theirs.contains(attach_id.serial)) return;
+  if (peer == peers_.end() || !peer->second.remote_attaches.contains(attach_id.serial)) return;
   send(attach_id.gateway, [=](Node& receiver, Peer& sender) {
-    if (sender.ours.contains(attach_id.serial)) receiver.to_session(attach_id, task);
+    if (sender.local_attaches.contains(attach_id.serial)) receiver.to_session(attach_id, task);
   });
 }
 
-void Node::unseat(const Detached& unseated) {
-  const actors::AttachId attach_id = unseated.attach_id;
+void Node::send_detached(const Detached& detached) {
+  const actors::AttachId attach_id = detached.attach_id;
   if (attach_id.gateway == id) {
-    return to_session(attach_id, [=](Session& session) { session.hear(unseated); });
+    return to_session(attach_id, [=](Session& session) { session.receive(detached); });
   }
   const auto peer = peers_.find(attach_id.gateway);
-  if (peer == peers_.end() || peer->second.theirs.erase(attach_id.serial) == 0) return;
+  if (peer == peers_.end() || peer->second.remote_attaches.erase(attach_id.serial) == 0) return;
   send(attach_id.gateway, [=](Node& receiver, Peer& sender) {
-    if (sender.ours.erase(attach_id.serial) > 0) receiver.unseat(unseated);
+    if (sender.local_attaches.erase(attach_id.serial) > 0) receiver.send_detached(detached);
   });
 }
 

@@ -11,7 +11,7 @@ struct Link {
   bool is_broken = false;
 };
 
-/// One generation of a node: what its shard, its links and its store actor do.
+/// One generation of a node: what its shard, its links and its database actors do.
 class Node {
  public:
   Node(Cluster& cluster, NodeId id);
@@ -30,7 +30,7 @@ class Node {
   // Its sessions.
 
   Session& accept(Client& client);
-  void dismiss(ObjectId player, std::int64_t connection);
+  void disconnect(ObjectId player, std::int64_t connection);
   void summon(ObjectId player);
   void route(actors::RouteToRoom route);
   void submit(NodeId owner, RoomId room, room::Epoch epoch, actors::SubmitInput submit);
@@ -43,9 +43,9 @@ class Node {
   void close_a_room();
   void persist(store::RoomRecord record);
 
-  /// Runs `task` on the session that has this ticket, unless the way there is lost.
+  /// Runs `task` on the session that has this attach, unless the way there is lost.
   void to_session(actors::AttachId attach_id, const std::function<void(Session&)>& task);
-  void unseat(const actors::Detached& unseated);
+  void send_detached(const actors::Detached& detached);
 
   // The database.
 
@@ -63,8 +63,9 @@ class Node {
     std::shared_ptr<Link> link;  ///< Null while this side knows it to be down.
     Scheduler::Channel channel;
     std::map<std::uint64_t, actors::RouteToRoom> held;  ///< Attaches that wait for the link.
-    std::set<std::uint64_t> ours;                       ///< Our sessions' attaches across the link.
-    std::map<std::uint64_t, actors::RouteToRoom> theirs;  ///< The attaches of the peer's sessions.
+    std::set<std::uint64_t> local_attaches;             ///< Our sessions' attaches across the link.
+    std::map<std::uint64_t, actors::RouteToRoom>
+        remote_attaches;  ///< The attaches of the peer's sessions.
   };
 
   void send(Scheduler::Channel& channel, Scheduler::Task task);

@@ -64,7 +64,7 @@ void Room::reconcile(store::RoomRecord& first_record) {
     if (seat != nullptr && seat->account == name && seat->visit == account.visit) {
       present.insert(account.player);
     } else {
-      cluster_.count("readmission");
+      cluster_.count("lost arrival");
       first_record.consequences.emplace_back(
           room::LostArrival{{account.player, name, account.visit}});
     }
@@ -98,17 +98,17 @@ void Room::on(const store::CommitReceipt& receipt) {
       unconfirmed_.erase(unconfirmed_.find({arrival->who.account, arrival->who.visit}));
     }
   }
-  for (const room::PlayerVisit& guest : receipt.unseated) {
+  for (const room::PlayerVisit& who : receipt.unseated) {
     cluster_.count("arrival after the seat was given up");
-    const room::Seat* seat = machine_.seat_of(guest.player);
-    if (seat == nullptr || seat->visit != guest.visit) continue;
-    inputs_.push_back({guest.player, room::Remove{reason::seat_lost}});
+    const room::Seat* seat = machine_.seat_of(who.player);
+    if (seat == nullptr || seat->visit != who.visit) continue;
+    inputs_.push_back({who.player, room::Remove{reason::seat_lost}});
   }
   for (room::Input& input : arrival_gate_.release(receipt)) {
     cluster_.count("input that waited for its arrival");
     inputs_.push_back(std::move(input));
   }
-  for (const room::PlayerVisit& guest : receipt.departed) sessions_.unseat_departed(guest);
+  for (const room::PlayerVisit& who : receipt.departed) sessions_.unseat_departed(who);
   if (receipt.ending == store::CommitReceipt::Ending::refused) is_frozen_ = false;
   if (receipt.ending != store::CommitReceipt::Ending::done) return;
   cluster_.trace("room {} ends on node {}; its new owner is {}", id, node_.id, receipt.new_owner);
@@ -117,7 +117,7 @@ void Room::on(const store::CommitReceipt& receipt) {
 }
 
 void Room::on(const store::Command& command) {
-  if (!obeyed_.insert(command.id).second) return;
+  if (!seen_commands_.insert(command.id).second) return;
   commands_.push_back(command.id);
   const room::Seat* seat = machine_.seat_of(command.player);
   if (seat == nullptr || seat->visit != command.number) return;
@@ -130,10 +130,10 @@ void Room::tick() {
   for (const room::Consequence& consequence : record.consequences) {
     unstored_.push_back(consequence);
     if (const auto* arrival = std::get_if<room::Arrival>(&consequence)) {
-      cluster_.trace("{} enters room {} in stay {}", arrival->who.account, id, arrival->who.visit);
+      cluster_.trace("{} enters room {} in visit {}", arrival->who.account, id, arrival->who.visit);
       unconfirmed_.emplace(arrival->who.account, arrival->who.visit);
     } else if (const auto* departure = std::get_if<room::Departure>(&consequence)) {
-      cluster_.trace("{} leaves room {} in stay {}: {}", departure->who.account, id,
+      cluster_.trace("{} leaves room {} in visit {}: {}", departure->who.account, id,
                      departure->who.visit, departure->why.reason);
       if (departure->why.reason == reason::room_locked) cluster_.count("join that met a lock");
     } else if (std::holds_alternative<room::DepartureDelay>(consequence)) {
@@ -192,8 +192,8 @@ void Room::check_seats() {
     if (unconfirmed_.contains({seat.account, seat.visit})) continue;
     const store::Account& account = cluster_.database.rows.accounts.at(seat.account);
     require(account.room == id && account.visit == seat.visit && account.has_entered,
-            "room {} has {} in stay {}, but the account is in room {} in stay {}", id, seat.account,
-            seat.visit, account.room, account.visit);
+            "room {} has {} in visit {}, but the account is in room {} in visit {}", id,
+            seat.account, seat.visit, account.room, account.visit);
     for (const Client& client : cluster_.clients) {
       if (client.account != seat.account) continue;
       client.check_counted(seat, tally_of(machine_, player), rewound_epoch_);
@@ -203,10 +203,11 @@ void Room::check_seats() {
 
 void Room::send(const actors::AttachedSessions::Sender& /*to*/,
                 actors::AttachedSessions::Notice notice) {
-  if (const auto* unseated = std::get_if<actors::Detached>(&notice)) return node_.unseat(*unseated);
+  if (const auto* detached = std::get_if<actors::Detached>(&notice))
+    return node_.send_detached(*detached);
   std::visit(
       [this](const auto& message) {
-        node_.to_session(message.attach_id, [=](Session& session) { session.hear(message); });
+        node_.to_session(message.attach_id, [=](Session& session) { session.receive(message); });
       },
       notice);
 }

@@ -18,7 +18,7 @@ class Room final : private actors::AttachedSessions::Output {
   void on(const actors::SubmitInput& submit);
   void on(const store::CommitReceipt& receipt);
 
-  /// An order comes again and again until it is stored as done.
+  /// A command comes again and again until it is stored as done.
   void on(const store::Command& command);
 
   room::Machine& machine() { return machine_; }
@@ -48,12 +48,12 @@ class Room final : private actors::AttachedSessions::Output {
   actors::AttachedSessions sessions_;
   actors::ArrivalGate arrival_gate_;
   std::vector<room::Input> inputs_;
-  std::set<store::CommandId> obeyed_;
+  std::set<store::CommandId> seen_commands_;
   std::vector<store::CommandId> commands_;  ///< Those that the next tick applies.
   bool is_frozen_ = false;
   bool has_crashes_;
 
-  /// Accounts with their stays, from their arrival here until the room acts on its receipt.
+  /// Accounts with their visits, from their arrival here until the room acts on its receipt.
   std::multiset<std::pair<std::string, std::int64_t>> unconfirmed_;
   std::deque<room::Consequence> unstored_;
 };

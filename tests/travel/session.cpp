@@ -51,24 +51,24 @@ void Session::step(Travel::Event event) {
   if (!travel || travel->state() == Travel::State::closed) return;
   Scheduler& scheduler = cluster_.scheduler;
   const std::size_t kind = event.index();
-  Travel::Commands commands = travel->step(std::move(event), scheduler.now());
+  Travel::Actions actions = travel->step(std::move(event), scheduler.now());
   const int state = static_cast<int>(travel->state());
   const int phase = static_cast<int>(travel->phase());
   cluster_.trace("{}/{} has event {}, and is in state {} and phase {}", client_.account,
                  travel->identity().connection, kind, state, phase);
   cluster_.count(fmt::format("state {}", state));
   cluster_.count(fmt::format("phase {}", phase));
-  for (Travel::Command& command : commands) obey(command);
+  for (Travel::Action& action : actions) perform(action);
 
   if (const auto deadline = travel->deadline(); deadline && deadline != alarm_) {
     alarm_ = deadline;
     scheduler.after(std::chrono::ceil<Span>(*deadline - scheduler.now()),
                     [this] { step(Travel::Timeout{}); });
   }
-  if (!commands.empty() && scheduler.one_in(3)) cluster_.after_step(node_);
+  if (!actions.empty() && scheduler.one_in(3)) cluster_.after_step(node_);
 }
 
-void Session::hear(const Travel::Event& event) {
+void Session::receive(const Travel::Event& event) {
   step(event);
   Scheduler& scheduler = cluster_.scheduler;
   if (!scheduler.has_faults || !scheduler.one_in(10)) return;
@@ -99,24 +99,24 @@ void Session::end() {
   });
 }
 
-void Session::obey(Travel::Command& command) {
-  const Overloaded perform{
+void Session::perform(Travel::Action& action) {
+  const Overloaded handlers{
       [this](actors::RouteToRoom& route) { node_.route(std::move(route)); },
       [this](actors::SubmitInput& submit) {
         const auto* play = std::get_if<room::GameInput>(&submit.input.what);
         if (play != nullptr) cluster_.count("input sent again");
         node_.submit(owner_, room_, epoch_, std::move(submit));
       },
-      [this](const actors::ReserveRequest& question) { reserve(question); },
-      [this](const actors::LocateRequest& question) { locate(question); },
-      [this](const actors::FindRoomRequest& question) {
-        find_room(question.room, cluster_.scheduler.now());
+      [this](const actors::ReserveRequest& request) { reserve(request); },
+      [this](const actors::LocateRequest& request) { locate(request); },
+      [this](const actors::FindRoomRequest& request) {
+        find_room(request.room, cluster_.scheduler.now());
       },
       [this](const Travel::SendJoined& joined) {
-        if (owner_ == 0) client_.excuse_up_to(travel->identity().login, joined.seated.last_input);
-        owner_ = std::stoll(joined.seated.node);
+        if (owner_ == 0) client_.excuse_up_to(travel->identity().login, joined.attached.last_input);
+        owner_ = std::stoll(joined.attached.node);
         room_ = joined.room.id;
-        epoch_ = joined.seated.epoch;
+        epoch_ = joined.attached.epoch;
         require(!joined.room.name.empty(), "{} joins a room without a name", client_.account);
         to_client([=, this] { client_.on(joined); });
       },
@@ -130,49 +130,49 @@ void Session::obey(Travel::Command& command) {
                        refusal.reason);
         to_client([=, this] { client_.on_answer(refusal.request); });
       },
-      [this](const actors::Disconnect& dismissal) {
-        cluster_.count("goodbye: " + dismissal.reason);
+      [this](const actors::Disconnect& message) {
+        cluster_.count("goodbye: " + message.reason);
         end();
       }};
-  std::visit(perform, command);
+  std::visit(handlers, action);
 }
 
-void Session::answer(Travel::Event event) {
+void Session::reply(Travel::Event event) {
   node_.later([this, event = std::move(event)] { step(event); });
 }
 
-void Session::reserve(const actors::ReserveRequest& question) {
+void Session::reserve(const actors::ReserveRequest& request) {
   node_.later([=, this] {
     store::ReservationResult reservation{reason::store_unavailable};
     if (node_.reaches_database()) {
-      reservation = cluster_.database.reserve(question.identity, question.destination);
+      reservation = cluster_.database.reserve(request.identity, request.destination);
       cluster_.trace("{} reserves in room {} {}", client_.account, reservation.room,
                      reservation.refusal);
     }
     const bool is_in_doubt = cluster_.scheduler.has_faults && cluster_.scheduler.one_in(20);
     if (is_in_doubt) reservation = {reason::store_unavailable};
-    answer(actors::ReserveReply{std::move(reservation), empty_view});
+    reply(actors::ReserveReply{std::move(reservation), empty_view});
   });
 }
 
-void Session::locate(const actors::LocateRequest& question) {
+void Session::locate(const actors::LocateRequest& request) {
   node_.later([=, this] {
     actors::LocateReply located{.view = empty_view};
     if (node_.reaches_database()) {
-      located.location = store::locate(cluster_.database.rows, question.identity);
+      located.location = store::locate(cluster_.database.rows, request.identity);
     }
-    answer(std::move(located));
+    reply(std::move(located));
   });
 }
 
 void Session::find_room(RoomId room, Time asked_at) {
   node_.later([=, this] {
-    if (!node_.reaches_database()) return answer(actors::FindRoomReply{room});
+    if (!node_.reaches_database()) return reply(actors::FindRoomReply{room});
     const store::Room* row = cluster_.database.rows.find_room(room);
-    if (row == nullptr) return answer(actors::FindRoomReply{room, 0, true});
+    if (row == nullptr) return reply(actors::FindRoomReply{room, 0, true});
     if (cluster_.database.is_alive(row->owner))
-      return answer(actors::FindRoomReply{room, row->owner});
-    if (cluster_.scheduler.now() - asked_at >= 1s) return answer(actors::FindRoomReply{room});
+      return reply(actors::FindRoomReply{room, row->owner});
+    if (cluster_.scheduler.now() - asked_at >= 1s) return reply(actors::FindRoomReply{room});
     cluster_.scheduler.after(50ms, [=, this] { find_room(room, asked_at); });
   });
 }

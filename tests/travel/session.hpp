@@ -8,7 +8,7 @@ namespace troupe::simulation {
 class Client;
 class Node;
 
-/// One connection: what the session actor and the store actor do for a real Travel.
+/// One connection: what the session actor and the database actors do for a real Travel.
 class Session {
  public:
   using Travel = actors::Travel;
@@ -24,7 +24,7 @@ class Session {
   void step(Travel::Event event);
 
   /// For a room's message, which may come a second time.
-  void hear(const Travel::Event& event);
+  void receive(const Travel::Event& event);
   void deliver(const room::Frames& frames, const room::Delivery& delivery);
 
   void end();
@@ -33,11 +33,11 @@ class Session {
 
  private:
   void to_client(Scheduler::Task task);
-  void obey(Travel::Command& command);
-  void reserve(const actors::ReserveRequest& question);
-  void locate(const actors::LocateRequest& question);
+  void perform(Travel::Action& action);
+  void reserve(const actors::ReserveRequest& request);
+  void locate(const actors::LocateRequest& request);
   void find_room(RoomId room, Time asked_at);
-  void answer(Travel::Event event);
+  void reply(Travel::Event event);
 
   Cluster& cluster_;
   Node& node_;

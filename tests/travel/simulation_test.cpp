@@ -18,7 +18,7 @@ std::vector<std::string> expected_coverage() {
                                  "cut from the database",
                                  "takeover",
                                  "rewind",
-                                 "readmission",
+                                 "lost arrival",
                                  "expired reservation",
                                  "arrival after the seat was given up",
                                  "input sent again",

@@ -10,7 +10,7 @@ namespace {
 
 void write_tally(const Tally& tally, wire::Avatar::Builder avatar) {
   auto list = avatar.initCooldowns(tally.size());
-  for (unsigned i = 0; const PlayId id : tally) list[i++].setSkill(id);
+  for (unsigned i = 0; const InputId id : tally) list[i++].setSkill(id);
 }
 
 Tally read_tally(wire::Avatar::Reader avatar) {
@@ -25,7 +25,7 @@ std::string misleading_reason(std::size_t number) {
   return reasons[number % reasons.size()];
 }
 
-room::OpenRoom opening_of(PlayId id) {
+room::OpenRoom opening_of(InputId id) {
   room::OpenRoom opening;
   opening.blueprint = opened_room;
   for (unsigned player = 0; player < 5; ++player) {
@@ -59,7 +59,7 @@ class TallyRoom final : public room::Simulation {
             room::Effects& effects) override {
     std::uint64_t word = 0;
     std::memcpy(&word, input.getAs<capnp::AnyStruct>().getDataSection().begin(), sizeof word);
-    const auto id = static_cast<PlayId>(word);
+    const auto id = static_cast<InputId>(word);
     if (!players.at(player).insert(id).second)
       throw std::logic_error(item_of(id) + " counts twice");
 
@@ -146,13 +146,13 @@ content::SharedBundle tally_content() {
   return std::make_shared<const content::Bundle>(std::move(content));
 }
 
-room::Payload encode_play(PlayId id, Action action) {
+room::Payload encode_input(InputId id, Action action) {
   constexpr std::uint64_t pointer_to_one_word = 1ULL << 32;
   return {pointer_to_one_word, id | static_cast<std::uint64_t>(action) << 32};
 }
 
-std::string item_of(PlayId id) {
-  return "play " + std::to_string(id);
+std::string item_of(InputId id) {
+  return "input " + std::to_string(id);
 }
 
 const Tally& tally_of(room::Machine& machine, ObjectId player) {

@@ -4,18 +4,18 @@
 
 #include "room/machine.hpp"
 
-/// A room kind whose avatar is the set of the plays that have counted for it. So a play that is
+/// A room kind whose avatar is the set of the inputs that have counted for it. So an input that is
 /// lost or counts twice shows, in whatever room. Counting one twice throws.
 namespace troupe::simulation {
 
 /// Unique in a run.
-using PlayId = std::uint32_t;
-using Tally = std::set<PlayId>;
+using InputId = std::uint32_t;
+using Tally = std::set<InputId>;
 
-/// What a play does besides being counted.
+/// What an input does besides being counted.
 enum class Action : std::uint8_t {
   none,
-  earn,     ///< Pays 1 of the item named item_of() the play.
+  earn,     ///< Pays 1 of the item named item_of() the input.
   misstep,  ///< Is refused.
   portal,   ///< Leads to one of the public rooms.
   win,      ///< Settles a battle, which pays 1 of an item named after the room's seed.
@@ -32,8 +32,8 @@ inline const std::string opened_room = "arena";
 room::Kind tally_kind();
 content::SharedBundle tally_content();
 
-room::Payload encode_play(PlayId id, Action action);
-std::string item_of(PlayId id);
+room::Payload encode_input(InputId id, Action action);
+std::string item_of(InputId id);
 
 const Tally& tally_of(room::Machine& machine, ObjectId player);
 Tally tally_of(const Bytes& avatar);

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "cluster/support/certificate.hpp"
+
 namespace troupe::harness {
 
 Node::Node(std::string name, Words options, Words program, bots::TrustStore udp_trust)
@@ -38,10 +40,7 @@ Cluster::Cluster(ClusterOptions options)
       round_trip_(options.round_trip) {
   if (options.store == Store::postgresql) postgres_.emplace();
   if (options.over_udp) {
-    Process({"/usr/bin/env", "openssl", "req", "-x509", "-noenc", "-newkey", "ec", "-pkeyopt",
-             "group:P-256", "-subj", "/CN=node", "-addext", "subjectAltName=IP:127.0.0.1", "-out",
-             file("node.crt"), "-keyout", file("node.key")})
-        .wait();
+    make_certificate(file("node"));
     udp_trust_ = bots::load_trust_store(file("node.crt"));
     options_ = options_ + Words{"--tls-cert", file("node.crt"), "--tls-key", file("node.key")};
   }

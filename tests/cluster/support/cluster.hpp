@@ -23,7 +23,7 @@ inline bots::Gateway on_loopback(int port, bots::Scheme scheme = bots::Scheme::t
 /// One `troupe serve`, which keeps its name and ports when it is started again.
 class Node {
  public:
-  /// With `udp_trust`, which vouches for the node's certificate, its `gateway()` is for UDP.
+  /// If `udp_trust` is set, it must trust the node's certificate, and `gateway()` then uses UDP.
   Node(std::string name, Words options, Words program = troupe_with({}),
        bots::TrustStore udp_trust = nullptr);
 
@@ -32,7 +32,7 @@ class Node {
   bots::Gateway gateway() const;
   bots::Gateway websocket() const { return on_loopback(port() + 1, bots::Scheme::websocket); }
 
-  /// To kill, terminate, pause or resume it, and for its pid and log.
+  /// The process of its latest run.
   Process& process() { return runs_.back(); }
 
   /// Starts it, after the last run has ended, with more options for this run. Waits until it is
@@ -48,7 +48,7 @@ class Node {
   std::deque<Process> runs_;  // Ended ones are kept for their logs.
 };
 
-/// From TROUPE_DATABASE_MS, or else 2 ms.
+/// The round trip to PostgreSQL that TROUPE_DATABASE_MS sets, or else 2 ms.
 std::chrono::microseconds default_round_trip();
 
 struct ClusterOptions {
@@ -61,7 +61,7 @@ struct ClusterOptions {
   bool over_udp = false;  ///< The nodes speak TLS, and their players move on to UDP.
 };
 
-/// Nodes n0, n1, ... on one new store.
+/// Nodes n0, n1, ... on one new database.
 class Cluster {
  public:
   explicit Cluster(ClusterOptions options = {});
@@ -109,7 +109,7 @@ class Cluster {
   std::deque<Node> nodes_;
 };
 
-/// For tests that run on each store:
+/// For tests that run on each kind of database:
 ///   using Takeover = OnEachStore;
 ///   TROUPE_ON_EACH_STORE(Takeover);
 ///   TEST_P(Takeover, ...) { Cluster cluster({.nodes = 3, .store = GetParam()}); ... }

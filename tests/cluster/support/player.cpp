@@ -9,9 +9,9 @@
 namespace troupe::harness {
 
 /// Updates a client while the test waits.
-class Player::Pulse {
+class Player::Updater {
  public:
-  explicit Pulse(bots::Client& client) : client_(client) { beat(); }
+  explicit Updater(bots::Client& client) : client_(client) { beat(); }
 
  private:
   void beat() {
@@ -30,7 +30,7 @@ class Player::Pulse {
 
 Player::Player(bots::ClientOptions options)
     : client_(loop(), std::move(options), *this, Clock::now()),
-      pulse_(std::make_unique<Pulse>(client_)) {}
+      updater_(std::make_unique<Updater>(client_)) {}
 
 Player::Player(const bots::Gateway& gateway, const std::string& name)
     : Player({.gateways = {gateway}, .guest = name}) {

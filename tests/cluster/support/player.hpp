@@ -13,7 +13,7 @@
 
 namespace troupe::harness {
 
-/// What a message or a call came to.
+/// The answer to a message or a call.
 struct Result {
   nlohmann::json value;
   std::string refusal;  ///< Empty unless it was refused.
@@ -34,12 +34,12 @@ class Player : private bots::Client::Listener {
   ObjectId id() const { return ObjectId{client_.player()}; }
   const world::Mirror& world() const { return world_; }
   const battle::Mirror& battle() const { return battle_; }
-  /// Of the room's script. They stay after the player has left.
+  /// The script's shared state and this player's view. They remain after the player has left.
   const nlohmann::json& state() const { return script_.state(); }
   const nlohmann::json& view() const { return script_.view(); }
   /// The player's own creature. Throws outside a world.
   const world::Mirror::Creature& self() const;
-  /// The latest of each.
+  /// These return the latest message of their kind.
   wire::Welcome::Reader welcome() const;
   wire::Joined::Reader joined() const;
   std::uint64_t tick() const { return tick_; }
@@ -68,7 +68,7 @@ class Player : private bots::Client::Listener {
   /// The same for a service.
   nlohmann::json call(const std::string& address, const std::string& name,
                       const nlohmann::json& value = {});
-  /// These two give a refusal, and do not throw it.
+  /// These two return a refusal instead of throwing.
   Result try_send(const std::string& name, const nlohmann::json& value = {});
   Result try_call(const std::string& address, const std::string& name,
                   const nlohmann::json& value = {});
@@ -90,11 +90,11 @@ class Player : private bots::Client::Listener {
   void wait_until_acknowledged();
   bots::Ending wait_until_ended(TimeSpan timeout = default_timeout);
 
-  /// Asks for a snapshot, and says whether the frames had led to it.
+  /// Asks for a snapshot, and returns whether it equals the mirror that the frames have built.
   bool mirror_is_true();
 
  private:
-  class Pulse;
+  class Updater;
 
   void on_message(Message::Reader message) override;
   void on_disconnect(const bots::Ending& ending) override;
@@ -122,7 +122,7 @@ class Player : private bots::Client::Listener {
   int disconnects_ = 0;
   std::optional<bots::Ending> ending_;
   bots::Client client_;
-  std::unique_ptr<Pulse> pulse_;
+  std::unique_ptr<Updater> updater_;
 };
 
 }  // namespace troupe::harness

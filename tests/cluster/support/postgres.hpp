@@ -32,7 +32,7 @@ class Postgres {
   /// Adds a superuser who must give this password, by SCRAM.
   void add_user(const std::string& name, const std::string& password);
 
-  /// Of the current run.
+  /// The log of the current run.
   std::string log() const { return server_->err(); }
   /// For a program that, like the server, refuses to run as root.
   const ProcessOptions& process_options() const { return process_options_; }

@@ -9,7 +9,8 @@
 namespace troupe::harness {
 
 /// A TCP connection that sends exactly what it is told to. It never pings or resumes, and reads
-/// only while the test waits on it, so it also serves as a silent client and as a deaf one.
+/// only while the test waits on it, so it also serves as a client that does not write or does not
+/// read.
 class RawPlayer {
  public:
   explicit RawPlayer(const bots::Gateway& gateway);

@@ -18,7 +18,7 @@ class Relay {
 
   std::uint16_t port() const;
 
-  /// Each way.
+  /// The delay applies in each direction.
   void set_delay(std::chrono::nanoseconds delay);
   /// Nothing passes, not even a close.
   void stall();

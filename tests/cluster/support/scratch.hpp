@@ -30,7 +30,7 @@ class ContentCopy : public TempFolder {
   void add_row(const std::string& table, const std::string& row) const;
 };
 
-/// Consecutive free loopback ports, in tens. No other test takes them while this lives.
+/// Consecutive free loopback ports, in blocks of ten. No other test takes them while this lives.
 class Ports {
  public:
   explicit Ports(int tens = 1);
