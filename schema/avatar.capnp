@@ -16,7 +16,7 @@ struct Avatar {
   globalCooldownMs @6 :Int64;
   cooldowns @7 :List(Cooldown);
   buffs @8 :List(Buff);
-  level @9 :Int32;        # By its experience. 0 in an avatar of release 0.1.0.
+  level @9 :Int32;        # The level of its experience. It is 0 in an avatar of release 0.1.0.
   extraMaxHp @10 :Int32;  # What an extension had added to its maximum hp.
   respawnMs @11 :Int64;  # If it left dead, how long it still had to wait.
 
@@ -30,8 +30,8 @@ struct Avatar {
     stacks @1 :UInt32;
     remainingMs @2 :Int64;
     source @3 :UInt32;
-    shield @4 :Int64;  # What it can still absorb.
+    shield @4 :Int64;  # The damage that it can still absorb.
     phaseUs @5 :Int64;  # How much of the current period has passed.
-    overrunUs @6 :UInt32;  # The part of remainingMs that only fills its last tick.
+    overrunUs @6 :UInt32;  # The part of remainingMs that comes from rounding up to whole ticks.
   }
 }

@@ -9,7 +9,7 @@ struct Battle {
   baseHp @1 :Int32;
   entered @2 :UInt32;  # How many enemies have entered.
   lastOperatorSerial @3 :UInt32;
-  endedAt @4 :Int64;   # 0 while it lasts.
+  endedAt @4 :Int64;   # It is 0 until the battle has ended.
   operators @5 :List(Operator);
   enemies @6 :List(Enemy);
   rosters @7 :List(Roster);
@@ -36,7 +36,7 @@ struct Operator {
 }
 
 struct Enemy {
-  # Its position follows from the tick.
+  # Its position is not stored, because it follows from the tick.
 
   number @0 :UInt32;
   hp @1 :Int32;

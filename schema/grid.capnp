@@ -1,5 +1,5 @@
 @0xb8cb37c64b14da39;
-# Directions and walls, as every kind of room tells them to a client.
+# Directions and walls, in the form that every kind of room sends to clients.
 
 using Cxx = import "/capnp/c++.capnp";
 $Cxx.namespace("troupe::wire");

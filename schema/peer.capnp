@@ -1,6 +1,6 @@
 @0xd56c97d2becedda9;
-# What the links of two nodes say to each other, over TLS. Each Batch is plain, and follows its
-# length in bytes, a little-endian UInt32.
+# What the links of two nodes send each other, over TLS. Each Batch is not packed, and comes after
+# its length in bytes, which is a little-endian UInt32.
 
 using Cxx = import "/capnp/c++.capnp";
 $Cxx.namespace("troupe::peer");
@@ -8,15 +8,15 @@ $Cxx.namespace("troupe::peer");
 using Stored = import "stored.capnp";
 
 struct Batch {
-  # A connection loses nothing. When it ends, sessions attach to their rooms anew.
+  # Nothing is lost while a connection lasts. When it ends, sessions attach to their rooms again.
 
   union {
-    items @0 :List(Item);  # Sent each second at least, if only as a sign of life.
-    hello :group {         # The first word of each side. The node with the higher id dials.
+    items @0 :List(Item);  # Sent at least once a second, even if it is empty.
+    hello :group {         # Each side's first message. The node with the higher id connects.
       from @1 :Int64;
       to @2 :Int64;
     }
-    farewell @3 :Void;     # The store has the receiver as dead.
+    farewell @3 :Void;     # The database has the receiver marked as dead.
   }
 }
 
@@ -32,7 +32,7 @@ struct Item {
       refusedUpTo @13 :Int64 = -1;  # Negative if the session does not know.
     }
     resync @4 :UInt32;  # The player.
-    plays @19 :Plays;   # In place of a run of inputs that are plays.
+    plays @19 :Plays;   # Several game inputs, in place of one `input` for each.
 
     # From a room to sessions.
     frames @5 :Frames;
@@ -47,14 +47,14 @@ struct Item {
     }
     atPortal :group {
       destination @10 :Text;
-      way @11 :Stored.Way;
+      way @11 :Stored.EntryContext;
     }
     unseated @12 :Int64;  # The room's new owner, or 0.
 
-    nudge @18 :Void;  # The database has new orders or mail for the receiver.
+    nudge @18 :Void;  # A wake-up: the database has new commands or mail for the receiver.
   }
 
-  hasNoRoute @16 :Bool;  # With `unseated` 0: the room is not here, and the stay may go on.
+  hasNoRoute @16 :Bool;  # With `unseated` 0: the room is not here, and the visit may go on.
 }
 
 struct Plays {
@@ -63,7 +63,7 @@ struct Plays {
     login @1 :Int64;
     player @2 :UInt32;
     number @3 :UInt32;
-    words @4 :UInt32;  # How many of `bodies` are its own.
+    words @4 :UInt32;  # The length of its part of `bodies`, in words.
     isLate @5 :Bool;
     isMessage @6 :Bool;
   }
@@ -73,12 +73,12 @@ struct Plays {
 }
 
 struct Frames {
-  # A slice of `bytes` is its offset, with its size in the upper half.
+  # A slice of `bytes` is a UInt64, with the offset in its lower half and the size in its upper half.
 
   bytes @0 :Data;
   chatSize @1 :UInt32;  # The chat comes first in `bytes`.
   deliveries @2 :List(Delivery);
-  scene @3 :Scene;  # If a delivery has it.
+  scene @3 :Scene;  # Present only if a delivery needs it.
   views @4 :List(UInt64);  # Slices.
   extras @5 :List(Extra);
 }
@@ -97,18 +97,19 @@ struct Scene {
 }
 
 struct Delivery {
-  # Every player has one in every tick, so it holds only what most of them need.
+  # There is one for every player in every tick, so it holds only what most players need. The rest
+  # is in an Extra.
 
   attachId @0 :UInt64;
   ack @1 :UInt32;
-  view @2 :UInt16;  # Its place in `views`. A room has fewer players than this can count.
+  view @2 :UInt16;  # An index into `views`. No room has more players than this can count.
   hasAck @3 :Bool;
   hasScene @4 :Bool;
   isMalformed @5 :Bool;
 }
 
 struct Extra {
-  delivery @0 :UInt32;  # Its place in `deliveries`.
+  delivery @0 :UInt32;  # An index into `deliveries`.
   lastRefused @1 :UInt32;
   own @2 :UInt64;       # A slice.
 }

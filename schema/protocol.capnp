@@ -1,7 +1,7 @@
 @0xc9476ab433ca0a51;
-# What a client and a node say to each other. Each message follows its length in bytes, a
-# little-endian UInt32. Clients send plain messages; nodes send packed ones unless asked not to.
-# A pointer of any type holds a struct of the room's kind: see world.capnp and battle.capnp.
+# The messages between a client and a node. Each comes after its length in bytes, which is a
+# little-endian UInt32. Clients send plain messages. Nodes send packed ones, unless asked not to.
+# An AnyPointer holds a struct that the room's kind defines, as in world.capnp and battle.capnp.
 
 using Cxx = import "/capnp/c++.capnp";
 $Cxx.namespace("troupe::wire");
@@ -22,7 +22,7 @@ struct ClientMessage {
     ping @8 :Void;              # Answered by `pong`.
     resync @9 :Void;            # Asks for a `snapshot`, which follows the frames of its tick.
     call @11 :Call;             # Asks a service. Answered by `answer`.
-    movedToUdp @12 :Void;       # Answers the node's. The client's next message comes by UDP.
+    movedToUdp @12 :Void;       # Answers the node's `movedToUdp`. The client now sends by UDP.
   }
 
   ticket @10 :Text;  # With a create or a join, for a room that needs one from the game's backend.
@@ -51,9 +51,9 @@ struct Login {
 
 struct Input {
   # Keep each input until it is acknowledged, and send it again after a resume, once `joined`
-  # has come. A room takes each number once. Leaving the room voids those that are left.
+  # has come. A room accepts each number only once. After leaving the room, discard the rest.
 
-  number @0 :UInt32;  # Rises within a login, from 1.
+  number @0 :UInt32;  # The input sequence number. It rises within a login, from 1.
   room @1 :UInt64;
 
   union {
@@ -91,7 +91,7 @@ struct ServerMessage {
     refusal @3 :Refusal;
     welcome @4 :Welcome;
     joined @5 :Joined;      # A scene, a snapshot and an ack follow.
-    scene @6 :RoomData;     # The kind's Scene: the map and figures. A snapshot follows.
+    scene @6 :RoomData;     # The kind's Scene: the map and stats. A snapshot follows.
     snapshot @7 :RoomData;  # The kind's Snapshot: all that the player sees.
     left @8 :Left;
     chat @9 :Chat;
@@ -109,7 +109,7 @@ struct ServerMessage {
   }
 }
 
-const keptSceneCount :UInt8 = 8;  # A client has the last so many scenes that it was told to keep.
+const keptSceneCount :UInt8 = 8;  # A client keeps only this many scenes: the last that it was told to keep.
 
 struct KeptScene {
   room @0 :UInt64;
@@ -125,7 +125,7 @@ struct RoomMessage {
 }
 
 struct Answer {
-  # To an input's message, before that input's `ack`, or to a call.
+  # The answer to a call, or to an input's message. The latter comes before that input's `ack`.
 
   input @0 :UInt32;  # 0 for a call.
   value @1 :Data;
@@ -160,13 +160,13 @@ struct Welcome {
 }
 
 struct UdpOffer {
-  # What a client needs to move this connection to UDP. It holds while the connection lasts.
+  # What a client needs to move this connection to UDP. It is valid while the connection lasts.
 
   host @0 :Text;  # If empty, the IP address that the client is connected to.
   port @1 :UInt16;
   connection @2 :UInt64;
-  clientKey @3 :Data;  # 32 bytes, which seal the client's datagrams.
-  nodeKey @4 :Data;    # 32 bytes, which seal the node's.
+  clientKey @3 :Data;  # 32 bytes, which encrypt the client's datagrams.
+  nodeKey @4 :Data;    # 32 bytes, which encrypt the node's datagrams.
 }
 
 struct Address {
@@ -194,7 +194,7 @@ struct Amount {
 }
 
 struct Joined {
-  # Comes again, unasked, after a resume, a portal and a room's move to another node.
+  # The node sends it again, without a request, after a resume, a portal and a room's move to another node.
 
   room @0 :RoomInfo;
   epoch @1 :UInt32;
@@ -202,7 +202,7 @@ struct Joined {
   seed @3 :UInt64;  # Always 0: a room's random numbers are secret.
   node @4 :Text;  # The node that runs the room.
 
-  stay @5 :UInt64;          # Changes when the player enters a room anew, even the same one.
+  stay @5 :UInt64;          # Numbers the visit. It changes each time the player enters any room.
   rewoundEpoch @6 :UInt32;  # Inputs first sent in an earlier epoch than this are not sent again.
   tickHz @7 :UInt8;         # If it is not 0, it is the exact rate, and `tickMs` is rounded.
 }
@@ -252,6 +252,6 @@ struct Settlement {
 struct Goodbye {
   reason @0 :Text;
   detail @1 :Text;            # For people.
-  resumable @2 :Bool;         # The login lives on: resume it, on another gateway if there is one.
+  resumable @2 :Bool;         # The login is still valid: resume it, on another gateway if there is one.
   gateways @3 :List(Address);
 }

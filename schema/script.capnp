@@ -12,9 +12,10 @@ struct Scene {
 }
 
 struct Update {
-  # Both the Snapshot, which has whole values, and the Frame, which has patches.
+  # This is both the kind's Snapshot and its Frame. A snapshot has whole values, and a frame has
+  # patches.
 
   state @0 :Data;        # `room.state`. Empty in a frame if it has not changed.
-  view @1 :Data;         # This player's `player.view`, likewise.
+  view @1 :Data;         # This player's `player.view`, in the same way.
   names @2 :List(Text);  # A snapshot has all the room's short names. A frame adds to them.
 }

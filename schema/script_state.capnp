@@ -14,7 +14,7 @@ struct State {
   random @4 :UInt64;
   isOpen @5 :Bool;
   isFinished @6 :Bool;
-  openedHash @7 :Text;  # Of a service's image as `open` left it.
+  openedHash @7 :Text;  # A service whose image has this hash need not be stored.
   timersPausedUntil @8 :Int64;  # The tick before which no timer runs.
 }
 
@@ -22,7 +22,7 @@ struct Player {
   id @0 :UInt32;
   name @1 :Text;
   balances @2 :List(Protocol.Amount);
-  dataHash @3 :Text;  # Of the data that the store has.
+  dataHash @3 :Text;  # The hash of the data that the database has.
   isConnected @4 :Bool;
   displayName @5 :Text;
 }

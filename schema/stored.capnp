@@ -1,5 +1,5 @@
 @0xfed72eb1f804d759;
-# What the store keeps of a room: checkpoints, and the inputs between them.
+# What the database keeps of a room: checkpoints, and the inputs between them.
 
 using Cxx = import "/capnp/c++.capnp";
 $Cxx.namespace("troupe::stored");
@@ -9,21 +9,21 @@ using Protocol = import "protocol.capnp";
 const formatVersion :UInt16 = 2;
 
 const oldestReplayableFormat :UInt16 = 2;
-# Rooms had another random generator before it, so no kind's older journal can be replayed.
+# Older formats had another random generator, so their journals cannot be replayed.
 
 struct Checkpoint {
   format @0 :UInt16;
   kind @1 :Text;
-  rulesVersion @2 :UInt32;  # Also that of the journal that follows it.
+  rulesVersion @2 :UInt32;  # It also applies to the journal after this checkpoint.
   stateVersion @3 :UInt32;
   blueprint @4 :Text;
-  content @5 :Text;         # A hash.
+  content @5 :Text;         # The content's hash.
   tickMs @6 :UInt32;
   seed @7 :UInt64;
   tick @8 :Int64;
   seats @9 :List(Seat);
-  state @10 :AnyPointer;    # The kind's own.
-  key @11 :Data;            # Of the random generator.
+  state @10 :AnyPointer;    # What the kind's Simulation::save() wrote.
+  key @11 :Data;            # The key of the room's random generator.
   isLocked @12 :Bool;
   delayedLeaves @13 :List(DelayedLeave);
   tickHz @14 :UInt8;
@@ -49,7 +49,7 @@ struct DelayedLeave {
 struct Seat {
   player @0 :UInt32;
   account @1 :Text;
-  stay @2 :Int64;
+  visit @2 :Int64;
   login @3 :Int64;
   connection @4 :Int64;
   lastInput @5 :UInt32;
@@ -60,7 +60,7 @@ struct Seat {
 }
 
 struct TickInputs {
-  # A journal is a run of these messages, packed. Ticks without inputs are left out.
+  # A journal is a series of these messages, each packed. Ticks without inputs are left out.
 
   tick @0 :Int64;
   inputs @1 :List(Input);
@@ -68,27 +68,27 @@ struct TickInputs {
 
 struct Input {
   player @0 :UInt32;
-  serial @1 :Int64;   # The login of a play or a chat; the connection of an attach or a detach.
-  number @2 :UInt32;
+  serial @1 :Int64;   # For `play` and `chat`, the login. For `attach` and `detach`, the connection.
+  number @2 :UInt32;  # The input sequence number, for `play` and `chat`.
 
   union {
-    play @3 :Data;    # One segment.
+    play @3 :Data;    # A game input, as one Cap'n Proto segment.
     chat @4 :Text;
     attach @5 :Attach;
-    detach @6 :UInt32;       # The grace, in milliseconds.
+    detach @6 :UInt32;       # The grace period, in milliseconds.
     remove @7 :Remove;
-    standing @8 :Standing;
-    restart @9 :UInt32;      # The grace, in milliseconds.
+    accountState @8 :AccountState;
+    restart @9 :UInt32;      # The grace period, in milliseconds.
     switchContent @10 :Text;
     inbox @12 :InboxItem;
   }
 
-  isLate @11 :Bool;     # Of a play: a failure held it up.
-  isMessage @13 :Bool;  # Of a play: it is a Message, and not the kind's Input.
+  isLate @11 :Bool;     # For `play`: a failure delayed it.
+  isMessage @13 :Bool;  # For `play`: it is a Message, and not the kind's Input.
 }
 
 struct InboxItem {
-  id @0 :Int64;  # Of the call, the transfer, the opened room or the player.
+  id @0 :Int64;  # The id of the call, the transfer, the opened room or the player.
   name @1 :Text;
   value @2 :Data;
   isMuted @3 :Bool;
@@ -103,24 +103,24 @@ struct InboxItem {
     replaceState @10 :Void;
   }
 
-  displayName @11 :Text;  # Of a caller.
+  displayName @11 :Text;  # For `call`: the caller's display name.
 }
 
 struct Attach {
   account @0 :Text;
-  stay @1 :Int64;
+  visit @1 :Int64;
   login @2 :Int64;
   entered @3 :Bool;
-  standing @4 :Standing;
+  accountState @4 :AccountState;
   avatar @5 :Data;
   awayMs @6 :Int64;
-  way @7 :Way;
+  entry @7 :EntryContext;
   data @8 :Data;
   displayName @9 :Text;
 }
 
-struct Standing {
-  exp @0 :Int64;
+struct AccountState {
+  unused @0 :Int64;  # Release 0.1.0 wrote the balance "exp" here.
   loadout @1 :Protocol.Loadout;
   balances @2 :List(Protocol.Amount);
 }
@@ -128,10 +128,10 @@ struct Standing {
 struct Remove {
   reason @0 :Text;
   destination @1 :Int64;
-  way @2 :Way;
+  entry @2 :EntryContext;
 }
 
-struct Way {
+struct EntryContext {
   byPortal @0 :Bool;
   hasArrival @1 :Bool;
   x @2 :Int32;
@@ -141,7 +141,8 @@ struct Way {
 }
 
 struct NodeProgress {
-  # How far each of a node's rooms has run. It spares a quiet room a journal row.
+  # The tick that each of a node's rooms has reached. With this, a room without inputs needs no
+  # journal row.
 
   rooms @0 :List(Room);
 
@@ -158,12 +159,12 @@ struct History {
   format @0 :UInt16;
   room @1 :Int64;
   lastTick @2 :Int64;
-  checkpoints @3 :List(Mark);
+  checkpoints @3 :List(Entry);
   journal @4 :Data;
   contents @5 :List(Data);
 
-  struct Mark {
+  struct Entry {
     checkpoint @0 :Data;
-    followsGap @1 :Bool;  # The journal does not lead to it.
+    followsGap @1 :Bool;  # Some of the ticks before it are missing from the journal.
   }
 }

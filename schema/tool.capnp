@@ -1,6 +1,6 @@
 @0xe3beb667a2ede7bf;
-# protocol.capnp's envelope with a world's types in place of its untyped pointers, for the `capnp`
-# tool. Both have the same layout. No program needs this file.
+# A schema with which the `capnp` tool can encode and decode a world's messages. It has the layout
+# of protocol.capnp, with a world's types in place of each AnyPointer. No program needs this file.
 
 using Protocol = import "protocol.capnp";
 using World = import "world.capnp";

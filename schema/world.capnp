@@ -1,8 +1,8 @@
 @0xa3741833f7d162fc;
 # What a client and a world say to each other. docs/reference/frames.md explains how to read it.
 #
-# Frames name a creature by its handle, a small number from 1 that is its own while it is in the
-# room. Projectiles have handles of their own. A snapshot may renumber both.
+# Frames name a creature by its handle. That is a small number from 1, which no other creature has
+# while this one is in the room. Projectiles have handles of their own. A snapshot may renumber both.
 #
 # Each field `extension` holds a struct of the game's own, if it extends its worlds.
 
@@ -37,7 +37,7 @@ struct Scene {
   pvp @5 :Bool;
   view @6 :UInt32;  # The side of an interest cell, of which a player sees 3 x 3. 0 shows all.
   extension @7 :AnyPointer;
-  teams @8 :UInt8;  # How many the room deals its players into.
+  teams @8 :UInt8;  # The number of teams among which the room divides its players.
 
   struct Portal {
     minX @0 :Int32;
@@ -85,7 +85,7 @@ struct Scene {
     stun @5 :Bool;
     dot @6 :Int32;  # This and the rest count once per stack.
     hot @7 :Int32;
-    slow @8 :Int32;  # Percent of speed lost.
+    slow @8 :Int32;  # The percentage of speed that is lost.
     shield @9 :Int32;
     attack @10 :Int32;
     periodMs @11 :Float64;
@@ -200,25 +200,25 @@ struct Values {
 }
 
 struct Drain {
-  # Each of these creatures lost so much hp to its buffs, down to 0.
+  # Each of these creatures lost `amount` hp to its buffs. Hp stops at 0.
 
   amount @0 :UInt32;
   who @1 :List(UInt16);
 }
 
 struct Event {
-  # One word. `who` is in view. Any other handle may be out of view, or 0 for nobody.
+  # An event takes one word. `who` is in view. Any other handle may be out of view, or 0 for nobody.
 
   who @0 :UInt16;
 
   union {
-    damage @1 :UInt32;  # Lost so much hp, down to 0. For amounts that `hit` cannot hold.
-    hit :group {        # The same, with who gets the credit.
+    damage @1 :UInt32;  # Lost this much hp, which stops at 0. For amounts too large for `hit`.
+    hit :group {        # The same, and `by` gets the credit for it.
       by @2 :UInt16;
       amount @3 :UInt16;
     }
     heal @4 :UInt32;
-    absorb @5 :UInt32;  # Its shields took so much.
+    absorb @5 :UInt32;  # Its shields absorbed this much damage.
 
     stepUp @6 :Void;    # Moved one cell, and faces that way.
     stepDown @7 :Void;
@@ -252,7 +252,7 @@ struct Event {
       column @25 :UInt16;
       row @26 :UInt16;
     }
-    evade @27 :UInt16;  # A blow by this creature did nothing to it.
+    evade @27 :UInt16;  # It evaded an attack by the creature with this handle.
     protect @28 :Void;  # Nobody can harm it, until `unprotect` or its death.
     unprotect @29 :Void;
   }

@@ -1,5 +1,6 @@
-// How an audience's messages reach sessions and links.
+// The output of AttachedSessions on a real node: actor messages to sessions and links.
 #include <algorithm>
+#include <boost/container/small_vector.hpp>
 
 #include "actors/room/attached_sessions.hpp"
 #include "actors/runtime/loop_actor.hpp"
@@ -15,6 +16,8 @@ class ActorOutput final : public AttachedSessions::Output {
                notice);
   }
 
+  // All receivers share one copy of the frames. A link gets it once, however many sessions it
+  // serves.
   void send(room::Frames frames, std::span<const Sender* const> to) override {
     const auto shared = std::make_shared<const room::Frames>(std::move(frames));
     boost::container::small_vector<LinkActor, 8> links;

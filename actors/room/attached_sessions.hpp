@@ -1,5 +1,10 @@
 #pragma once
 
+#include <functional>
+#include <optional>
+#include <span>
+#include <utility>
+#include <variant>
 #include <vector>
 
 #include "actors/protocol.hpp"
@@ -8,90 +13,105 @@
 
 namespace troupe::actors {
 
-/// The sessions that are attached to one room, and what the room sends them.
+/// The sessions that are attached to one room. It turns the outcome of each tick into what each
+/// session must be sent.
 class AttachedSessions {
  public:
-  /// A session on this node, or the link toward its node.
+  /// Where an attach came from: a session on this node, or the link to the session's node.
   using Sender = std::variant<SessionActor, LinkActor>;
+
+  /// A message for the session itself, and not for its client.
   using Notice = std::variant<Attached, PortalReached, Detached>;
 
-  /// Carries what the audience sends. A test can put its own network here.
+  /// Carries messages to the sessions. A test can put its own network here.
   class Output {
    public:
     virtual ~Output() = default;
     virtual void send(const Sender& to, Notice notice) = 0;
 
-    /// `to` has an entry for each of the frames' deliveries.
+    /// `to` has one entry for each of the frames' deliveries, in the same order.
     virtual void send(room::Frames frames, std::span<const Sender* const> to) = 0;
   };
 
-  /// What one tick may send one player in messages. More of them are dropped, but no answer is.
+  /// The most that one tick may send one player in the game's messages. Further messages are
+  /// dropped, but answers never are.
   static constexpr std::size_t max_message_bytes_per_tick = 256 << 10;
 
-  /// Sends actor messages.
+  /// The output that sends actor messages.
   static Output& to_actors();
 
   /// `output` must outlive it.
   AttachedSessions(RoomId room, room::Epoch epoch, Output& output = to_actors())
       : room_(room), epoch_(epoch), output_(output) {}
 
-  /// Takes an attach, in place of the player's older one. False if there is a newer one.
-  bool attach(const RouteToRoom& attach, std::int64_t connection, std::int64_t login);
+  /// Adds the session in place of the player's older one. Returns false if the player already has a
+  /// newer connection.
+  bool attach(const RouteToRoom& route, std::int64_t connection, std::int64_t login);
 
-  /// Takes a detach. False if its attach is not the player's any more.
+  /// Removes the session. Returns false if `attach_id` is no longer the player's.
   bool detach(ObjectId player, AttachId attach_id);
 
-  /// Null unless the attach is the player's.
-  room::Recipient* find(ObjectId player, AttachId attach_id);
+  /// Returns null if `attach_id` is no longer the player's.
+  room::PendingOutput* find(ObjectId player, AttachId attach_id);
 
-  /// Sends a tick to all. `seated` makes what those who attached in it are told first.
+  /// Call this after each tick, before send_tick(). The players who left in it still get its
+  /// messages and answers, but no more frames. Their sessions then wait for unseat_departed().
+  void hold_departed(const std::vector<room::Consequence>& consequences);
+
+  /// Sends a tick to all sessions. One that attached in it first gets what `make_attached` returns.
   void send_tick(room::Machine& machine, const room::TickOutcome& outcome,
-                 const std::function<Attached()>& seated);
+                 const std::function<Attached()>& make_attached);
 
-  /// For a room that all have left: sends what its rules said as they did.
+  /// For a room that is closing. Sends the messages that its rules made as the players left.
   void send_last_messages(const room::Machine& machine, const room::TickOutcome& outcome);
 
-  /// How many messages were dropped since the last call.
+  /// Announces a reward that is now stored. It goes out with the next tick, or if the player has
+  /// left, when its session is detached.
+  void send_reward(const store::CommitReceipt::ProfileUpdate& update,
+                   const content::Bundle& content);
+
+  /// Detaches the session of a player whose departure is now stored.
+  void unseat_departed(const room::PlayerVisit& departed);
+
+  /// Sends all that is pending, and detaches every session. `moved_to` is the new owner, or 0.
+  void unseat_all(NodeId moved_to);
+
+  /// How many of the game's messages were dropped since the last call.
   std::size_t take_dropped() { return std::exchange(dropped_, 0); }
 
   void release_memory();
 
-  /// Those who left get that tick's messages and answers. Then they wait, unseen, until the store
-  /// has their departure.
-  void hold_departed(const std::vector<room::Consequence>& consequences);
-  void unseat_departed(const room::PlayerVisit& departed);
-
-  void send_reward(const store::CommitReceipt::ProfileUpdate& paid, const content::Bundle& content);
-
-  /// Sends what is still to be announced, then unseats all. `moved_to` is the new owner, or 0.
-  void unseat_all(NodeId moved_to);
-
  private:
-  struct Watcher {
-    room::Recipient viewer;
+  struct Attachment {
+    room::PendingOutput pending;
     Sender sender;
     std::int64_t connection = 0;
     std::int64_t login = 0;
-    std::optional<room::InputNumber> refused_up_to;  ///< See Route.
-    bool has_just_left = false;
+    std::optional<room::InputNumber> refused_up_to;  ///< As RouteToRoom gave it.
+    bool has_left_in_this_tick = false;
   };
 
-  Watcher* find(ObjectId player) { return watchers_.find(player); }
-  Watcher* find_listener(ObjectId player);
-  void note_sends(const room::Effects& effects);
-  void add_notices(Watcher& watcher, room::Frames& frames);
-  void add_last_notices(room::Frames& frames);
-  void seat_newcomers(const room::Machine& machine, const std::function<Attached()>& seated);
-  void note(const room::Machine& machine, const room::TickOutcome& outcome);
-  void unseat(const Watcher& watcher, Detached::Cause cause, NodeId moved_to = 0);
+  Attachment* find(ObjectId player) { return attached_.find(player); }
+  Attachment* find_departed(ObjectId player);
+  Attachment* find_in_this_tick(ObjectId player);
+
+  void confirm_attaches(const room::Machine& machine,
+                        const std::function<Attached()>& make_attached);
+  void queue_outcome(const room::Machine& machine, const room::TickOutcome& outcome);
+  void queue_messages(const room::Effects& effects);
+  room::Frames begin_frames();
+  void add_delivery_without_state(Attachment& attachment, room::Frames& frames);
+  void add_deliveries_for_departed(room::Frames& frames);
+  void send_frames(room::Frames frames);
+  void send_detached(const Attachment& attachment, Detached::Cause cause, NodeId moved_to = 0);
 
   RoomId room_;
   room::Epoch epoch_;
   Output& output_;
-  PlayerMap<Watcher> watchers_;
-  std::vector<ObjectId> newcomers_;
-  std::vector<std::pair<ObjectId, Watcher>> leaving_;
-  std::vector<const Sender*> receivers_;
+  PlayerMap<Attachment> attached_;
+  std::vector<ObjectId> newly_attached_;                   ///< Since the last tick.
+  std::vector<std::pair<ObjectId, Attachment>> departed_;  ///< Until their departures are stored.
+  std::vector<const Sender*> receivers_;  ///< One for each delivery of the frames being built.
   std::size_t dropped_ = 0;
 };
 

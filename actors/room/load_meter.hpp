@@ -5,11 +5,11 @@
 
 namespace troupe::actors {
 
-/// The processor time that a room's ticks take, in microseconds per second. It counts the thread's
-/// own time, so a busy machine does not inflate it. That clock is slow to read, so it samples.
+/// Measures the processor time that a room's ticks take. It reads the thread's own clock, so other
+/// work on the machine does not count. That clock is slow to read, so only some ticks are measured.
 class LoadMeter {
  public:
-  /// `seconds` is the room's time since its last tick.
+  /// Runs `work`, which is one tick. `seconds` is the room's time since its last tick.
   template <class Work>
   void measure(double seconds, Work work) {
     constexpr int sample_every = 7;
@@ -23,6 +23,7 @@ class LoadMeter {
     unsampled_seconds_ = 0;
   }
 
+  /// Microseconds of processor time for each second of the room's time.
   std::uint32_t load() const { return static_cast<std::uint32_t>(cost_ / interval_); }
 
  private:
@@ -35,7 +36,7 @@ class LoadMeter {
   std::int64_t ticks_ = 0;
   double unsampled_seconds_ = 0;
 
-  // Moving averages, for one tick.
+  // Moving averages of one tick's cost in microseconds, and of the seconds between two ticks.
   double cost_ = 0;
   double interval_ = 1;
 };

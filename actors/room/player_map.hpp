@@ -8,40 +8,41 @@
 
 namespace troupe::actors {
 
-/// A value for each player, side by side in no particular order. Finding, adding and removing one
-/// take no longer in a crowd. Adding and removing move the others.
+/// A map from players to values that is quick to iterate, because the values lie in one array, in
+/// no particular order. Finding, adding and removing take constant time. Adding and removing
+/// invalidate pointers to the values.
 template <class Value>
 class PlayerMap {
  public:
   /// Null if the player has none.
   Value* find(ObjectId player) {
-    const auto found = places_.find(player);
-    return found == places_.end() ? nullptr : &entries_[found->second].second;
+    const auto found = indices_.find(player);
+    return found == indices_.end() ? nullptr : &entries_[found->second].second;
   }
 
   void set(ObjectId player, Value value) {
-    const auto [place, is_new] = places_.try_emplace(player, entries_.size());
+    const auto [index, is_new] = indices_.try_emplace(player, entries_.size());
     if (is_new) entries_.emplace_back().first = player;
-    entries_[place->second].second = std::move(value);
+    entries_[index->second].second = std::move(value);
   }
 
   /// The player must have a value.
   void erase(ObjectId player) {
-    const std::uint32_t place = places_.at(player);
-    std::swap(entries_[place], entries_.back());
-    places_[entries_[place].first] = place;
+    const std::uint32_t index = indices_.at(player);
+    std::swap(entries_[index], entries_.back());
+    indices_[entries_[index].first] = index;
     entries_.pop_back();
-    places_.erase(player);
+    indices_.erase(player);
   }
 
   void clear() {
     entries_.clear();
-    places_.clear();
+    indices_.clear();
   }
 
   void shrink_to_fit() {
     entries_.shrink_to_fit();
-    places_.rehash(0);
+    indices_.rehash(0);
   }
 
   bool empty() const { return entries_.empty(); }
@@ -51,7 +52,7 @@ class PlayerMap {
 
  private:
   std::vector<std::pair<ObjectId, Value>> entries_;
-  boost::unordered_flat_map<ObjectId, std::uint32_t> places_;
+  boost::unordered_flat_map<ObjectId, std::uint32_t> indices_;
 };
 
 }  // namespace troupe::actors

@@ -8,9 +8,9 @@
 
 namespace troupe::actors {
 
-/// Passes what a room's rules print to the node's log. Each text is quoted on one line, since a
-/// player may have written it. Past a rate for the room or for the node, lines are left out, and
-/// the next one says how many.
+/// Writes the lines of a room's rules to the node's log. Each text is quoted on one line, because a
+/// player may have written it. Both the room and the node have a rate limit. Lines past it are left
+/// out, and the next line says how many.
 class RoomLog {
  public:
   RoomLog(room::RoomId room, std::string name, Metrics& metrics)
@@ -23,7 +23,7 @@ class RoomLog {
   std::string name_;
   Metrics& metrics_;
   net::RateLimit prints_;
-  net::RateLimit errors_;  ///< Apart, so that prints do not hide an error.
+  net::RateLimit errors_;  ///< A limit of their own, so that prints cannot hide an error.
   std::int64_t left_out_ = 0;
 };
 

@@ -1,10 +1,12 @@
 #include "actors/room/schedule.hpp"
 
+#include <algorithm>
+
 namespace troupe::actors {
 namespace {
 
-// A room whose next work is further off is called meanwhile, so that no time overflows.
-constexpr Tick longest_booking = 100'000'000;
+// A room whose next work is even further off is woken early, so that no time overflows.
+constexpr Tick max_booking_ticks = 100'000'000;
 
 }  // namespace
 
@@ -22,10 +24,11 @@ void Schedule::reached(Tick tick, Tick due) {
 
 void Schedule::begin_tick() {
   wants_tick_ = false;
-  ticker_.cancel(spare_time_);
+  ticker_.cancel(spare_time_booking_);
 }
 
-// An input that finds the room idle need not wait: it takes the last tick that was left out.
+// An input that finds the room idle need not wait for the next tick. It runs at once, in the last
+// tick that was skipped.
 Tick Schedule::next_tick(Tick now) const {
   return wants_tick_ ? std::clamp(now, tick_ + 1, due_) : due_;
 }
@@ -40,25 +43,26 @@ Tick Schedule::idle_tick() const {
   return std::clamp(clock_.tick_at(ticker_.now()), tick_, due_ - 1);
 }
 
-void Schedule::book(RoomActor room, Tick upkeep) {
+void Schedule::book(RoomActor room, Tick maintenance_due) {
   if (is_halted_) return;
-  if (!is_idle()) return ticker_.book(next_, std::move(room), clock_.time_of(due_));
+  if (!is_idle()) return ticker_.book(next_booking_, std::move(room), clock_.time_of(due_));
   const Slots now = ticker_.now();
-  const Tick next = std::min(next_tick(clock_.tick_at(now)), std::max(upkeep, tick_ + 1));
-  if (next == never) return ticker_.cancel(next_);
-  const Slots time = clock_.time_of(std::min(next, tick_ + longest_booking));
-  ticker_.book(next_, std::move(room), std::max(time, now));
+  const Tick next = std::min(next_tick(clock_.tick_at(now)), std::max(maintenance_due, tick_ + 1));
+  if (next == never) return ticker_.cancel(next_booking_);
+  const Slots time = clock_.time_of(std::min(next, tick_ + max_booking_ticks));
+  ticker_.book(next_booking_, std::move(room), std::max(time, now));
 }
 
 void Schedule::halt() {
   is_halted_ = true;
-  ticker_.cancel(next_);
-  ticker_.cancel(spare_time_);
+  ticker_.cancel(next_booking_);
+  ticker_.cancel(spare_time_booking_);
 }
 
 void Schedule::resume() {
   is_halted_ = false;
   if (due_ > clock_.tick_at(ticker_.now())) return;
+  // The room does not catch up on the time for which it was halted.
   clock_ = {length_, due_, ticker_.next_phase()};
   tick_ = due_ - 1;
 }

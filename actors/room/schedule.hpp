@@ -1,46 +1,53 @@
 #pragma once
 
+#include <chrono>
+#include <optional>
+#include <utility>
+
 #include "actors/runtime/fast_polling.hpp"
 #include "actors/runtime/ticker.hpp"
 
 namespace troupe::actors {
 
-/// Decides which of a room's ticks run, and books them. Ticks without work are left out, but their
-/// time passes.
+/// Decides which of a room's ticks run, and books them with the loop's ticker, which then sends the
+/// room TickDue. Ticks without work are skipped, but their time still passes.
 class Schedule {
  public:
   explicit Schedule(Ticker& ticker) : ticker_(ticker) {}
 
-  /// The tick after `tick` runs at the end of this phase, or `delay` later.
+  /// The room is at `tick`. Its next tick runs `delay` after the end of the ticker's present phase.
   void start(TickLength length, Tick tick, std::chrono::milliseconds delay);
 
-  /// The room is at `tick`, and its rules next have work at `due`.
+  /// Notes that the room is at `tick`, and that its rules next have work at `due`.
   void reached(Tick tick, Tick due);
 
-  /// The room has an input, or something to send. Returns false if a tick is coming for it anyway.
+  /// Asks for a tick, because the room has an input or something to send. Returns true if book()
+  /// must then be called, and false if a tick is coming anyway.
   bool want_tick() { return !std::exchange(wants_tick_, true) && is_idle(); }
 
-  /// The room is about to run a tick, which serves all that wanted one.
+  /// Call this before each tick. One tick satisfies all earlier calls of want_tick().
   void begin_tick();
 
-  /// Whether its rules have no work in the next tick.
+  /// Whether the rules have no work in the next tick.
   bool is_idle() const { return due_ > tick_ + 1; }
   Tick due() const { return due_; }
 
   /// The tick that is to run now, if any.
   std::optional<Tick> tick_to_run() const;
 
-  /// The tick to which the room's time has come without any that must run.
+  /// The latest tick that the clock has reached and that the room can skip to.
   Tick idle_tick() const;
 
-  /// Books the next tick that must run, or else a call at the tick `upkeep`, unless that is
-  /// `never`.
-  void book(RoomActor room, Tick upkeep);
+  /// Books the next tick that must run. If the room is idle, and `maintenance_due` comes first, it
+  /// books that.
+  void book(RoomActor room, Tick maintenance_due);
 
-  /// Books a call for when the loop has time to spare. Any tick before then calls it off.
-  void book_spare_time(RoomActor room) { ticker_.book_spare_time(spare_time_, std::move(room)); }
+  /// Books a TickDue for when the loop has spare time. Any tick before then cancels it.
+  void book_spare_time(RoomActor room) {
+    ticker_.book_spare_time(spare_time_booking_, std::move(room));
+  }
 
-  /// Calls off all bookings. Until resume(), the room's time stops short of its next due tick.
+  /// Cancels all bookings. Until resume(), the room's time does not pass its next due tick.
   void halt();
   void resume();
   bool is_halted() const { return is_halted_; }
@@ -56,8 +63,8 @@ class Schedule {
   bool wants_tick_ = false;
   bool is_halted_ = false;
   std::optional<FastPolling> fast_polling_;
-  Ticker::Booking next_;
-  Ticker::Booking spare_time_;
+  Ticker::Booking next_booking_;
+  Ticker::Booking spare_time_booking_;
 };
 
 }  // namespace troupe::actors

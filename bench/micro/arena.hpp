@@ -53,7 +53,7 @@ class Arena {
   room::InputNumber last_number_ = 0;
   std::vector<room::Input> inputs_;
   const room::TickOutcome* outcome_ = nullptr;
-  std::vector<room::Recipient> recipients_;
+  std::vector<room::PendingOutput> recipients_;
   room::Frames frames_;
 };
 

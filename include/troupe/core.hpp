@@ -70,6 +70,12 @@ struct Amount {
 
 using Amounts = std::vector<Amount>;
 
+/// How much of the item `name` the list has, or 0.
+inline std::int64_t amount_of(const Amounts& amounts, std::string_view name) {
+  const auto found = std::ranges::find(amounts, name, &Amount::name);
+  return found == amounts.end() ? 0 : found->amount;
+}
+
 /// The name of the balance that decides a player's level.
 inline constexpr const char* exp_balance_name = "exp";
 

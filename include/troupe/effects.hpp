@@ -1,5 +1,9 @@
 #pragma once
 
+// All that passes between a room's rules and the rest of the cluster, apart from players' inputs
+// and frames: the requests that a tick makes, the inbox items that it gets, and its other effects.
+
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -13,108 +17,112 @@
 
 namespace troupe::room {
 
-// What a room can ask of accounts, of other rooms and of the cluster. A request is stored in the
-// same transaction as its tick, and takes effect only then.
-
-/// Never reused. 0 means none.
+/// Identifies a room in the whole cluster, and is never used again. 0 means no room.
 using RoomId = std::int64_t;
 
+/// An input's sequence number. A client counts its inputs from 1 within each login.
+using InputNumber = std::uint32_t;
+
+/// The limits that check() enforces.
 namespace limit {
-inline constexpr std::size_t name_bytes = 64;           ///< Of a message, a timer or an item.
-inline constexpr std::size_t address_bytes = 160;       ///< Also of a refusal's reason.
-inline constexpr std::size_t message_bytes = 64 << 10;  ///< Also of mail, answers and parameters.
-inline constexpr std::size_t context_bytes = 4 << 10;
+inline constexpr std::size_t name_bytes = 64;           ///< A message's, timer's or item's name.
+inline constexpr std::size_t address_bytes = 160;       ///< An address, or a refusal's reason.
+inline constexpr std::size_t message_bytes = 64 << 10;  ///< A message, an answer or `params`.
+inline constexpr std::size_t context_bytes = 4 << 10;   ///< A request's `context`.
 inline constexpr std::size_t player_data_bytes = 64 << 10;
-inline constexpr std::size_t transfer_accounts = 100;
-inline constexpr std::size_t items = 100;  ///< For one account, in one payment or transfer.
-inline constexpr std::size_t party = 100;
+inline constexpr std::size_t transfer_accounts = 100;  ///< The accounts in one transfer.
+inline constexpr std::size_t items = 100;  ///< The items for one account in a reward or transfer.
+inline constexpr std::size_t party = 100;  ///< The players in one OpenRoom request.
 }  // namespace limit
 
-/// A name that says what this is about, and the game's own data.
+/// A game's own data, with a name that tells the receiver what it is about.
 struct Message {
   std::string name;
   Value value;
 };
 
-/// What a message or a call came to.
+/// The answer to a player's message or to a call: either a value or a refusal.
 struct Result {
   Value value;
-  std::string refusal;  ///< The reason, or empty if it was not refused.
+  std::string refusal;  ///< The reason for refusing, or empty if it was not refused.
 };
 
-/// Paid exactly once, and only to a player who is still in the room.
+// Requests. A request is stored in the same transaction as the tick that made it, and takes effect
+// only then.
+
+/// Adds to a player's balances, exactly once. It is ignored if the player is no longer in the room.
 struct Reward {
   ObjectId player{};
   Amounts items;
 };
 
-/// Replaces the data of a player who is in the room. The next room that it enters gets this.
+/// Replaces the data of a player who is in the room. The next room that it enters gets this data.
 struct SaveData {
   ObjectId player{};
   Value data;
 };
 
-/// Changes the balances of any accounts: all of them, or none if one would fall below zero. The
-/// room gets one TransferResult.
+/// Changes the balances of any accounts, online or not. Either all changes are made, or none is, as
+/// when a balance would fall below zero. The room then gets one TransferResult.
 struct Transfer {
   struct Change {
     std::string account;
-    Amounts items;
+    Amounts items;  ///< A negative amount is taken away.
   };
 
   std::vector<Change> changes;
-  Value context;  ///< Comes back with the result.
+  Value context;  ///< Any value. It comes back in the result.
 
-  // The machine sets these.
-  std::int64_t id = 0;
-  std::int64_t counter = 0;  ///< With the room and its epoch, the ledger's key.
+  // The engine sets these two.
+  std::int64_t id = 0;       ///< Comes back in the result.
+  std::int64_t counter = 0;  ///< Together with the room and its epoch, it is the ledger's key.
 };
 
-/// Arrives exactly once, and in order for each sender and receiver, or comes back as Undelivered.
+/// A message to another room or to a service. It arrives exactly once, and in order for each pair
+/// of sender and receiver, or else it comes back as Undelivered.
 struct Mail {
   std::string address;  ///< A room's id in digits, or a service's `name` or `name/key`.
   Message message;
 };
 
-/// A message to a player wherever it is. It arrives at most once.
+/// A message to a player, whichever room it is in. It arrives at most once.
 struct Tell {
-  std::string account;  ///< Empty for all who are online.
+  std::string account;  ///< If it is empty, the message goes to all who are online.
   Message message;
 };
 
-/// Opens a room and takes the party there. The room that asked gets one OpenResult.
+/// Opens a private room and takes a party there. The room that asked gets one OpenResult.
 struct OpenRoom {
-  std::string blueprint;
-  Value params;
-  std::vector<std::string> party;
-  Value context;  ///< Comes back with the result.
+  std::string blueprint;           ///< The name of a row of `rooms.csv`.
+  Value params;                    ///< The new room gets them as Origin::params.
+  std::vector<std::string> party;  ///< The players' account names.
+  Value context;                   ///< Any value. It comes back in the result.
 };
 
-/// Answers a Call.
+/// A service's answer to a Call.
 struct Reply {
-  std::int64_t call = 0;
+  std::int64_t call = 0;  ///< The call's id.
   Result result;
 };
 
 using Request = std::variant<Reward, SaveData, Transfer, Mail, Tell, OpenRoom, Reply>;
 
-/// Throws BadValue, naming the cause, if it is past a limit or can never succeed.
+/// Each throws BadValue, which names the cause, if its argument is past a limit or can never
+/// succeed. Such an effect would end the room, so check one that is made from a client's data.
 void check(const Request& request);
 void check(const Message& message);
 void check(const Result& result);
 
-/// Throws BadValue unless the name is plain text of 1 to limit::name_bytes bytes.
-void check_name(std::string_view what, std::string_view name);
+// Inbox items. These reach a room from elsewhere than its players. Each is recorded in the room's
+// journal, so the room can be replayed on its own.
 
-// What reaches a room from elsewhere than its players. Each is an input in its journal, so a room
-// still replays alone.
-
+/// Mail from another room, from a service or from the game's backend.
 struct ReceivedMail {
-  std::string from;  ///< An address to reply to. Empty for the backend.
+  std::string from;  ///< The address to reply to. It is empty for mail from the backend.
   Message message;
 };
 
-/// This room's own mail, which had nowhere to go.
+/// Mail that this room sent, and that could not be delivered.
 struct Undelivered {
   Mail mail;
 };
@@ -122,31 +130,33 @@ struct Undelivered {
 /// A client's call to a service. The service answers it with a Reply in the same tick.
 struct Call {
   std::int64_t id = 0;
-  std::string caller;
-  bool is_muted = false;
-  Message message;           ///< Its value has passed value::check_untrusted().
-  std::string display_name;  ///< The caller's, if it has one.
+  std::string caller;        ///< The caller's account name.
+  bool is_muted = false;     ///< An operator has muted the caller.
+  Message message;           ///< Its value is well formed, but a client chose it.
+  std::string display_name;  ///< The caller's display name, or empty.
 };
 
+/// The result of one of this room's Transfer requests.
 struct TransferResult {
   std::int64_t id = 0;
-  std::string refusal;  ///< Empty if it is stored.
+  std::string refusal;  ///< Why no balance was changed, or empty if the transfer is stored.
   Value context;
 };
 
+/// The result of one of this room's OpenRoom requests.
 struct OpenResult {
-  RoomId room = 0;                   ///< 0 if none could be opened.
-  std::vector<std::string> missing;  ///< Those of the party who could not come.
+  RoomId room = 0;                   ///< The new room, or 0 if none could be opened.
+  std::vector<std::string> missing;  ///< The members of the party who could not come.
   Value context;
 };
 
-/// The store has other data for this player than the room has, as when an operator replaced it.
+/// An operator has replaced the data of a player who is in this room.
 struct ReplaceData {
   ObjectId player{};
   Value data;
 };
 
-/// An operator's replacement for the state that Simulation::inspect() gives.
+/// An operator's replacement for a service's state, in the form that Simulation::inspect() gives.
 struct ReplaceState {
   Value state;
 };
@@ -154,86 +164,92 @@ struct ReplaceState {
 using InboxItem = std::variant<ReceivedMail, Undelivered, Call, TransferResult, OpenResult,
                                ReplaceData, ReplaceState>;
 
-/// Rises within a login, from 1.
-using InputNumber = std::uint32_t;
-
-/// What a tick asks of the world outside the rules.
+/// Collects all that the rules ask of the engine in one tick. The rules only add to it.
 struct Effects {
+  /// Tells a player that one of its inputs was not carried out.
   struct Refusal {
     ObjectId player{};
     InputNumber input = 0;
-    const char* reason = "";  ///< A string literal.
+    const char* reason = "";  ///< It must be a string literal.
   };
 
   using Reward = room::Reward;
 
-  /// The player stays until the destination has a seat; then leave() is called.
+  /// Sends a player to another room. The player stays here until a seat is reserved for it there,
+  /// and only then is Simulation::leave() called.
   struct Portal {
     ObjectId player{};
-    std::string destination;
-    std::optional<grid::Cell> arrival;
+    std::string destination;            ///< The name of a row of `rooms.csv`.
+    std::optional<grid::Cell> arrival;  ///< The destination gets it as Entrant::arrival.
   };
 
-  /// Ends the room, once its transfers are answered. Each of its players gets the rewards.
+  /// Ends the room, as soon as all its transfers have their results.
   struct Settlement {
     std::string result;
     std::int64_t score = 0;
     std::uint32_t seconds = 0;
-    Amounts rewards;
+    Amounts rewards;  ///< Each player who is then in the room gets these.
   };
 
-  /// Reaches the player after the tick's frames. For ObjectId::none, it reaches all in the room.
+  /// A message to a player in this room. It arrives after the tick's frames.
   struct Send {
-    ObjectId player{};
+    ObjectId player{};  ///< ObjectId::none sends it to all players in the room.
     Message message;
   };
 
-  /// Answers a player's message, after all that the tick sends. Without one, the answer is nil.
+  /// Answers a player's message, and arrives after all else that the tick sends. If the rules add
+  /// no answer, the player gets nil.
   struct Answer {
     ObjectId player{};
     InputNumber input = 0;
     Result result;
   };
 
-  /// Takes the player out in the next tick, or once its transfers are answered.
+  /// Takes a player out of the room in the next tick, or as soon as its transfers have their
+  /// results.
   struct Kick {
     ObjectId player{};
     std::string reason;
   };
 
-  /// A line for the node's log. Errors are counted too.
+  /// A line for the node's log.
   struct LogLine {
     std::string text;
-    bool is_error = false;
+    bool is_error = false;  ///< Errors are also counted in the node's metrics.
+
+    /// The error would have ended the room, had the rules not undone the work that caused it. A
+    /// rehearsal of the content's scripts fails at such a line.
+    bool is_fault = false;
   };
 
   std::vector<Refusal> refusals;
-  std::vector<Reward> rewards;
+  std::vector<Reward> rewards;  ///< They are paid at the end of the tick.
   std::vector<Portal> portals;
   std::optional<Settlement> settlement;
 
-  /// True locks the room and false unlocks it, until it is set again. Nobody enters a locked room,
-  /// and a join by name finds or opens another. Those who are in it can still resume.
+  /// True locks the room and false unlocks it, until a later tick sets this again. Nobody enters a
+  /// locked room, and a join by name finds or opens another. Its own players can still resume.
   std::optional<bool> locked;
 
-  /// These apply in their order. Those that are here when leave() returns still count for the
-  /// player who leaves. One that check() refuses ends the room.
+  /// Requests take effect in this order. One that is here when Simulation::leave() returns still
+  /// counts for the player who leaves. One that check() refuses ends the room.
   std::vector<Request> requests;
 
   std::vector<Send> sends;
   std::vector<Answer> answers;
   std::vector<Kick> kicks;
   std::vector<LogLine> log;
-  std::vector<ReceivedMail> refused_mail;  ///< It goes back to its senders as undelivered.
+  std::vector<ReceivedMail> refused_mail;  ///< It goes back to its senders as Undelivered.
 
-  /// How many of the tick's last inbox items were not handled, because its work ran out. They come
-  /// again in the next tick.
+  /// How many inbox items, counted from the tick's last one, the rules have left unhandled to keep
+  /// the tick short. Those come again in the next tick. If Simulation::handle_inbox() adds 1 for
+  /// its item, the engine postpones the items after it too.
   std::size_t postponed_items = 0;
 
-  /// Adds the other's to these. Its settlement and its `locked`, if set, replace these ones.
+  /// Adds the other's effects to these. If it has a settlement or `locked`, they replace these.
   void append(Effects other);
 
-  /// Keeps the memory for the next tick.
+  /// Removes all effects, but keeps the lists' memory for the next tick.
   void clear();
 };
 

@@ -1,10 +1,15 @@
 #pragma once
 
+// Defining a kind of room. This header also includes all that the rules of a kind can use.
+
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <map>
 #include <memory>
+#include <nlohmann/json_fwd.hpp>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "troupe/combat.hpp"
@@ -17,123 +22,97 @@
 
 namespace troupe::room {
 
-/// What a room is made from.
+/// What a room is created or restored from.
 struct Origin {
   content::SharedBundle content;
-  const content::Blueprint* blueprint = nullptr;  ///< Lives in `content`.
-  int tick_ms = 0;                                ///< Fixed at creation.
 
-  // Both are secret, and the same for all of the room's life.
+  /// The room's row of `rooms.csv`. It is part of `content`.
+  const content::Blueprint* blueprint = nullptr;
+
+  int tick_ms = 0;  ///< The length of a tick. It never changes after the room is created.
+
+  // These two start the room's random generator. They never change, and no client may see them.
   std::uint64_t seed = 0;
   Random::Key key{};
 
-  int tick_hz = 0;  ///< If it is not 0, it is the exact rate, and `tick_ms` is rounded.
+  int tick_hz = 0;  ///< If it is not 0, it is the exact tick rate, and `tick_ms` is rounded.
   RoomId room = 0;
-  std::string address;  ///< A service's `name` or `name/key`. Empty for a room with players.
-  Value params;         ///< What its opener gave. Only `create` gets them.
+  std::string address;  ///< A service's `name` or `name/key`. It is empty for any other room.
+  Value params;         ///< OpenRoom::params. Kind::create gets them, but Kind::restore does not.
 
   TickLength tick_length() const { return {tick_ms, tick_hz}; }
 
-  /// The room's generator as it starts. To restore it, take this and set the saved `state`.
+  /// The room's generator in its first state. To restore it, take this and set the saved `state`.
   Random random() const { return {seed, key}; }
 };
 
-/// A scenario file to run without a network.
+/// A scenario file that `troupe simulate` asks a kind to run.
 struct Scenario {
   const nlohmann::json& file;
   std::filesystem::path path;
-  content::SharedBundle content;  ///< Has the file's inline tables.
-  std::function<void(const nlohmann::ordered_json& event)> report;
+  content::SharedBundle content;  ///< It includes the tables that are written in the file.
+  std::function<void(const nlohmann::ordered_json& event)> report;  ///< Call it with each event.
 };
 
-/// A kind of room, such as a world or a battle.
+/// A kind of room: its name, and how to make its Simulation. Only `name`, `create` and `restore`
+/// are required.
 struct Kind {
-  std::string name;
+  std::string name;  ///< As it is written in the `kind` column of `rooms.csv`.
 
-  /// Raise it when the same inputs would give another state. A journal replays only under the
+  /// Raise it when the same inputs would give another state. A journal is replayed only under the
   /// version that wrote it.
   int rules_version = 1;
 
-  /// Raise it when older code could not restore what save() writes. Rooms go only to nodes that
-  /// have their state's version or a later one.
+  /// Raise it when older code could not restore what Simulation::save() now writes. A room goes
+  /// only to nodes that have its state's version or a later one.
   int state_version = 1;
 
+  /// Makes a new room, at tick 0.
   std::function<std::unique_ptr<Simulation>(const Origin&)> create;
 
-  /// Continues from what save() wrote after `tick`, exactly as the saved room would have.
+  /// Makes a room from what Simulation::save() wrote after `tick`. It must go on exactly as the
+  /// saved room would have.
   std::function<std::unique_ptr<Simulation>(const Origin&, Tick tick, capnp::AnyPointer::Reader)>
       restore;
 
-  /// Throws an error that names the cause if the file is wrong. May be empty.
+  /// Runs a scenario. If the file is wrong, it throws an error that names the cause.
   std::function<void(const Scenario&)> simulate;
 
-  /// Lists what is wrong with content that has loaded, for this kind's rules. May be empty.
+  /// Lists whatever makes the content unfit for this kind's rules. Content with such problems is
+  /// refused.
   std::function<std::vector<std::string>(const content::Bundle&)> check;
 
-  /// Whether its rules go by Origin::tick_length(), and so can tick 30 or 60 times a second. If
-  /// not, its rooms need a tick of whole milliseconds.
+  /// Set it if the rules take their time from Origin::tick_length(), and so can tick 30 or 60 times
+  /// a second. Otherwise the kind's rooms need a tick of whole milliseconds.
   bool takes_any_tick_rate = false;
 
-  /// Gives a new room another tick than its row has. May be empty.
+  /// Chooses the tick length of a new room, in place of the one in its blueprint.
   std::function<TickLength(const content::Bundle&, const content::Blueprint&)> choose_tick;
 
-  /// Whether its rooms are services: they have an address and no players, sleep in the store when
-  /// idle, and keep their state for good.
+  /// Set it if the kind's rooms are services. A service has an address and no players, sleeps in
+  /// the database while it is idle, and keeps its state permanently.
   bool is_service = false;
 };
 
-/// The origin of a new room, with the tick that its kind chooses. `blueprint` lives in `content`.
-inline Origin make_origin(const Kind& kind, const content::SharedBundle& content,
-                          const content::Blueprint& blueprint) {
-  const TickLength tick =
-      kind.choose_tick ? kind.choose_tick(*content, blueprint) : blueprint.tick_length();
-  return {.content = content, .blueprint = &blueprint, .tick_ms = tick.ms, .tick_hz = tick.hz};
-}
-
-/// The kinds that a program knows. It is filled in main() and constant afterwards.
+/// The kinds that a program knows. It is filled in main(), and is constant afterwards.
 class Registry {
  public:
-  void add(const Kind& kind) { kinds_[kind.name] = kind; }
+  /// Replaces any kind of the same name.
+  void add(const Kind& kind);
 
-  const Kind* find(std::string_view name) const {
-    const auto found = kinds_.find(name);
-    return found == kinds_.end() ? nullptr : &found->second;
-  }
+  /// Returns null if there is no such kind.
+  const Kind* find(std::string_view name) const;
 
-  bool is_service(std::string_view name) const {
-    const Kind* kind = find(name);
-    return kind != nullptr && kind->is_service;
-  }
+  std::vector<std::string> names() const;
 
-  std::vector<std::string> names() const {
-    std::vector<std::string> names;
-    names.reserve(kinds_.size());
-    for (const auto& [name, kind] : kinds_) names.push_back(name);
-    return names;
-  }
+  /// Whether there is such a kind, and its rooms are services.
+  bool is_service(std::string_view name) const;
 
-  /// What the kind finds wrong with the content, such as an effect that this program lacks.
-  std::vector<std::string> problems_of(std::string_view kind,
-                                       const content::Bundle& content) const {
-    const Kind* found = find(kind);
-    return found != nullptr && found->check ? found->check(content) : std::vector<std::string>();
-  }
+  /// What that kind's Kind::check finds wrong with the content.
+  std::vector<std::string> problems_of(std::string_view kind, const content::Bundle& content) const;
 
-  /// Throws content::InvalidContent with all that the kinds find wrong.
-  void check(const content::Bundle& content) const {
-    std::vector<std::string> problems;
-    for (const auto& [name, kind] : kinds_) {
-      for (std::string& problem : problems_of(name, content))
-        problems.push_back(std::move(problem));
-    }
-    for (const auto& [name, room] : content.blueprints) {
-      const Kind* kind = find(room.kind);
-      if (room.tick_hz == 0 || kind == nullptr || kind->takes_any_tick_rate) continue;
-      problems.push_back("rooms.csv: tick_hz: \"" + name + "\" is of the kind " + room.kind +
-                         ", which needs a tick of whole milliseconds, such as 20, 25 or 50 Hz");
-    }
-    if (!problems.empty()) throw content::InvalidContent(std::move(problems));
-  }
+  /// Throws content::InvalidContent, with the problems of all kinds, if there are any.
+  void check(const content::Bundle& content) const;
 
  private:
   std::map<std::string, Kind, std::less<>> kinds_;

@@ -1,5 +1,8 @@
 #pragma once
 
+// A test of determinism for any kind of room. It needs no test framework, network or database.
+
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
@@ -7,52 +10,59 @@
 #include "troupe/core.hpp"
 #include "troupe/kind.hpp"
 
-/// A test for any kind of room. It needs no test framework, network or store.
 namespace troupe::rehearsal {
 
-/// One player's chance to play in one tick.
+/// One player's chance to send an input or a message in one tick.
 struct Turn {
   ObjectId player{};
-  capnp::AnyPointer::Reader snapshot;  ///< What it saw after the last tick.
+  capnp::AnyPointer::Reader snapshot;  ///< What the player sees after the last tick.
   Random& random;
-  capnp::AnyPointer::Builder input;  ///< Leave it null to pass.
-  room::Message& message;            ///< Give it a name to send it in place of an input.
+  capnp::AnyPointer::Builder input;  ///< Write the kind's input here, or leave it null to pass.
+  room::Message& message;            ///< If you give it a name, it is sent in place of `input`.
 };
 
-struct Script {
+/// Says which room to rehearse, and what its players do.
+struct Options {
   room::Kind kind;
   content::SharedBundle content;
-  std::string blueprint;
-  std::function<void(Turn)> play;
-  int players = 4;  ///< They come and go at random.
-  Tick ticks = 500;
+  std::string blueprint;           ///< The name of a row of `rooms.csv`.
+  std::function<void(Turn)> play;  ///< Called in each tick, for each connected player in the room.
+  int players = 4;                 ///< They enter and leave at random.
+  Tick ticks = 500;                ///< How many ticks to run.
   std::uint64_t seed = 1;
 
-  /// May give each tick an item for its inbox. Transfers and opened rooms are answered without it.
+  /// Called in each tick, and may return an item for the room's inbox. The results of the room's
+  /// own requests come without it.
   std::function<std::optional<room::InboxItem>(Random&)> receive;
 
-  /// Gets each tick's effects, and may throw std::runtime_error at wrong ones.
+  /// Called with each tick's effects. It may throw std::runtime_error if they are wrong.
   std::function<void(const room::Effects&)> watch;
 
   bool drops_connections = false;      ///< Players also disconnect and resume at random.
-  std::optional<std::string> address;  ///< A service's, if it is to have a key.
+  std::optional<std::string> address;  ///< A service's `name/key`, if it is to have a key.
 };
 
-/// What happened, so that a test can tell that its script reached the rules that matter.
+/// What happened in a rehearsal. A test can check it, to know that its inputs reached the rules
+/// that matter.
 struct Review {
-  Tick ticks = 0;   ///< The last one. It is past `played` if the room was idle for a time.
-  Tick played = 0;  ///< Fewer ticks than asked for if the room settled.
-  int inputs = 0;
-  room::Effects effects;  ///< Of all ticks.
+  Tick ticks = 0;         ///< The last tick. It is more than `played` if idle ticks were skipped.
+  Tick played = 0;        ///< How many ticks ran. It is less than Options::ticks if the room ended.
+  int inputs = 0;         ///< How many inputs and messages the players sent.
+  room::Effects effects;  ///< The effects of all ticks.
 };
 
-/// The account of a rehearsal's player, such as "player1".
+/// The account name of a rehearsal's player, such as "player1".
 std::string name_of(ObjectId player);
 
-/// Plays the script in four rooms: one as a node runs it, one as a replay does, one that is saved
-/// and restored before every tick, and one that leaves out idle ticks and releases its memory.
-/// Throws std::runtime_error, which names the tick and the fault, as soon as their states, effects
-/// or events differ.
-Review rehearse(const Script& script);
+/// Gives the same inputs to four copies of the room:
+///
+/// - one that is asked for frames, as on a node;
+/// - one that is not, as in a replay;
+/// - one that is saved and restored before every tick, as in a move;
+/// - one that skips idle ticks and releases its memory.
+///
+/// As soon as their states, effects or events differ, it throws a std::runtime_error that names the
+/// tick and the difference.
+Review rehearse(const Options& options);
 
 }  // namespace troupe::rehearsal

@@ -18,8 +18,7 @@ store::Account& backend_account(const ApiRequest& request, store::Rows& rows) {
 }
 
 template <class Table>
-room::Loadout::Ids ids_in(const Table& table, const JsonBody& body, const char* key) {
-  if (!body.has(key)) return std::nullopt;
+std::vector<std::uint32_t> ids_in(const Table& table, const JsonBody& body, const char* key) {
   auto ids = body.ids(key);
   for (const std::uint32_t id : ids) {
     if (!table.contains(id))
@@ -31,11 +30,19 @@ room::Loadout::Ids ids_in(const Table& table, const JsonBody& body, const char* 
 Json put_loadout(const ApiRequest& request) {
   const JsonBody body(request, {"skills", "operators"});
   const auto content = request.inspector.current_content(request.db);
-  const room::Loadout loadout{ids_in(content->skills, body, "skills"),
-                              ids_in(content->operators, body, "operators")};
+  room::StackBuilder<32> builder;
+  auto loadout = builder.init<wire::Loadout>();
+  if (body.has("skills")) {
+    const auto ids = ids_in(content->skills, body, "skills");
+    loadout.setSkills(kj::arrayPtr(ids.data(), ids.size()));
+  }
+  if (body.has("operators")) {
+    const auto ids = ids_in(content->operators, body, "operators");
+    loadout.setOperators(kj::arrayPtr(ids.data(), ids.size()));
+  }
   store::Transaction tx(request.db, {.accounts = {request.player_name()}});
   store::Account& account = backend_account(request, tx.rows);
-  account.loadout = store::encode_loadout(loadout);
+  account.loadout = room::pack(builder.message());
   notify_profile_change(tx.rows, account, {}, *content);
   tx.commit();
   return describe_player(request);

@@ -49,7 +49,7 @@ std::optional<Bytes> Inspector::view(store::Database& db, store::RoomId room) {
   auto copy = row ? machine(db, room) : std::nullopt;
   if (!copy) return std::nullopt;
   room::Frames frames;
-  room::Recipient recipient;
+  room::PendingOutput recipient;
   room::FrameEncoder(room, row->epoch, *copy, {}, frames).encode_for(ObjectId::none, recipient);
   Bytes messages;
   room::append_scene(messages, frames.when, *frames.scene);

@@ -180,7 +180,12 @@ Json describe_player(const ApiRequest& request) {
   const store::Account account = request.account();
   const room::Profile profile = read_profile(request.db, account);
   const std::int64_t now = request.db.now_ms();
-  const auto list_or_null = [](const room::Loadout::Ids& ids) { return ids ? Json(*ids) : Json(); };
+  room::OptionalStruct<wire::Loadout> stored_loadout(profile.loadout);
+  const auto loadout = stored_loadout.get();
+  const auto list_or_null = [](bool is_present, auto list) {
+    const auto ids = room::optional_list(is_present, list);
+    return ids ? Json(*ids) : Json();
+  };
   Json balances = {{"exp", 0}, {"gold", 0}};
   for (const Amount& item : profile.balances) balances[item.name] = item.amount;
 
@@ -189,8 +194,8 @@ Json describe_player(const ApiRequest& request) {
                  {"exp", balances["exp"]},
                  {"gold", balances["gold"]},
                  {"balances", balances},
-                 {"skills", list_or_null(profile.loadout.skills)},
-                 {"operators", list_or_null(profile.loadout.operators)},
+                 {"skills", list_or_null(loadout.hasSkills(), loadout.getSkills())},
+                 {"operators", list_or_null(loadout.hasOperators(), loadout.getOperators())},
                  {"avatar", describe_avatar(account, now)}});
   return player;
 }

@@ -1,6 +1,6 @@
 #include "battle/encoding.hpp"
 #include "room/checked.hpp"
-#include "troupe/simulation.hpp"
+#include "room/encoding.hpp"
 #include "troupe/wire.hpp"
 
 namespace troupe::battle {
@@ -51,13 +51,14 @@ void save(const BattleImpl& battle, stored::battle::Battle::Builder out) {
   room::write_each(out.initRosters(battle.allowed_operators.size()), battle.allowed_operators,
                    [](const auto& allowed, auto entry) {
                      entry.setPlayer(bits_of(allowed.first));
-                     room::write_loadout({.operators = allowed.second}, entry.initLoadout());
+                     const auto& ids = allowed.second;
+                     entry.initLoadout().setOperators(kj::arrayPtr(ids.data(), ids.size()));
                    });
 }
 
 void restore(BattleImpl& battle, stored::battle::Battle::Reader in) {
   battle.cost_millionths = checked::size(in.getCostMillionths());
-  battle.base_hp = checked::hp(in.getBaseHp());
+  battle.base_hp = checked::count(in.getBaseHp());
   battle.entered = in.getEntered();
   battle.operator_ids = {in.getLastOperatorSerial()};
   battle.waited = checked::size(in.getWaited());
@@ -68,16 +69,18 @@ void restore(BattleImpl& battle, stored::battle::Battle::Reader in) {
                                 .row = &battle.content->operators.at(unit.getKind()),
                                 .cell = checked::cell(unit.getX(), unit.getY()),
                                 .facing = checked::direction(unit.getFacing()),
-                                .hp = checked::hp(unit.getHp()),
+                                .hp = checked::count(unit.getHp()),
                                 .attacks = restored_attacks(battle, unit)});
   }
   for (const auto allowed : in.getRosters()) {
     battle.allowed_operators[ObjectId{allowed.getPlayer()}] =
-        room::read_loadout(allowed.getLoadout()).operators.value();
+        room::optional_list(allowed.getLoadout().hasOperators(),
+                            allowed.getLoadout().getOperators())
+            .value();
   }
   for (const auto saved : in.getEnemies()) {
     Enemy& enemy = battle.enemies.emplace_back(battle.make_enemy(saved.getNumber()));
-    enemy.hp = checked::hp(saved.getHp());
+    enemy.hp = checked::count(saved.getHp());
     enemy.attacks = restored_attacks(battle, saved);
   }
 }

@@ -53,9 +53,11 @@ class BattleSimulation : public room::Simulation {
     return false;
   }
 
-  void set_loadout(ObjectId player, const room::Loadout& loadout) override {
+  void set_loadout(ObjectId player, wire::Loadout::Reader loadout) override {
     battle_.allowed_operators.erase(player);
-    if (loadout.operators) battle_.allowed_operators[player] = *loadout.operators;
+    if (auto operators = room::optional_list(loadout.hasOperators(), loadout.getOperators())) {
+      battle_.allowed_operators[player] = std::move(*operators);
+    }
   }
 
   void play(ObjectId player, room::InputNumber number, capnp::AnyPointer::Reader input,

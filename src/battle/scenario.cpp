@@ -141,6 +141,7 @@ const char* apply_input(BattleImpl& battle, const ScenarioInput& input) {
 }  // namespace
 
 void simulate(const room::Scenario& scenario, const ExtensionFactory& factory) {
+  extension::check_scenario_keys(room::Field(scenario.file));
   room::ScenarioRunner runner(
       scenario, {"deploy", "retreat", "refused", "fall", "kill", "leak", "settle", "print"}, 200);
   const auto content = std::make_shared<content::Bundle>(*scenario.content);

@@ -3,9 +3,16 @@
 #include <optional>
 #include <stdexcept>
 
+#include "room/field.hpp"
 #include "room/scenario.hpp"
 
 namespace troupe::extension {
+
+/// Fails at a key that the scenario of a world or a battle cannot have.
+inline void check_scenario_keys(const room::Field& file) {
+  file.allow_only({"room", "skills", "buffs", "monsters", "monster_skills", "operators", "enemies",
+                   "creatures", "inputs", "ticks", "check", "expect"});
+}
 
 /// Runs the script of a scenario's room, if its blueprint has one. Its hooks, its timers and its
 /// `tick` handler run.

@@ -35,6 +35,11 @@ class ScriptExtension : public Hooks, public script::Binding {
 
   script::Host& host() const { return *host_; }
 
+  /// This is the hook in which a game pays for a kill and records that in a player's data.
+  bool is_undone_on_error(script::Handler hook) const override {
+    return hook.group.empty() && hook.name == "death";
+  }
+
   /// These return the room on which a Lua method was called. The second throws inside a hook that
   /// may only read.
   static State& state_for_reading(lua_State* lua) { return of(lua).state_; }

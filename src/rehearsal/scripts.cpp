@@ -6,7 +6,7 @@
 
 #include "core/files.hpp"
 #include "lua/library.hpp"
-#include "rehearsal/made_up_values.hpp"
+#include "rehearsal/random_values.hpp"
 #include "script/host.hpp"
 #include "troupe/rehearsal.hpp"
 
@@ -16,44 +16,44 @@ namespace {
 constexpr Tick quiet_ticks = 60;
 constexpr Tick busy_ticks = 100;
 constexpr std::uint64_t busy_rounds = 3;
-constexpr int most_players = 4;
+constexpr int max_players = 4;
 
-// A service outlives a fault, and only logs it.
-void fail_at_undone_handler(const room::Effects& effects) {
+// A service survives a fault and only logs it, but a rehearsal must report it.
+void fail_at_fault(const room::Effects& effects) {
   for (const auto& line : effects.log) {
-    if (line.is_error && line.text.starts_with("a handler is undone")) {
-      throw std::runtime_error(line.text);
-    }
+    if (line.is_fault) throw std::runtime_error(line.text);
   }
 }
 
-class ScriptedRoom {
+/// Rehearses one scripted room of the content.
+class ScriptRehearsal {
  public:
-  ScriptedRoom(const content::SharedBundle& content, const content::Blueprint& blueprint,
-               const room::Kind& kind, std::string_view source)
+  ScriptRehearsal(const content::SharedBundle& content, const content::Blueprint& blueprint,
+                  const room::Kind& kind, std::string_view source)
       : messages_(script::handler_names(*content, blueprint, "on")),
         mail_(script::handler_names(*content, blueprint, "mail")),
-        values_(source, *content, most_players) {
-    quiet_.kind = kind;
-    quiet_.content = content;
-    quiet_.blueprint = blueprint.name;
-    quiet_.players = kind.is_service ? 0 : std::min(blueprint.capacity, most_players);
-    quiet_.ticks = quiet_ticks;
-    quiet_.drops_connections = true;
-    quiet_.watch = fail_at_undone_handler;
+        values_(source, *content, max_players) {
+    quiet_options_.kind = kind;
+    quiet_options_.content = content;
+    quiet_options_.blueprint = blueprint.name;
+    quiet_options_.players = kind.is_service ? 0 : std::min(blueprint.capacity, max_players);
+    quiet_options_.ticks = quiet_ticks;
+    quiet_options_.drops_connections = true;
+    quiet_options_.watch = fail_at_fault;
   }
 
-  /// Players only come and go, so each error is the script's own. Returns their first lines.
+  /// Players only enter and leave, so no error can be blamed on a random message. Returns the first
+  /// line of each error.
   std::set<std::string> rehearse_quietly() const {
     std::set<std::string> errors;
-    for (const auto& [text, is_error] : rehearse(quiet_).effects.log) {
-      if (is_error) errors.insert(text.substr(0, text.find('\n')));
+    for (const auto& line : rehearse(quiet_options_).effects.log) {
+      if (line.is_error) errors.insert(line.text.substr(0, line.text.find('\n')));
     }
     return errors;
   }
 
   void rehearse_with_messages(std::uint64_t seed) const {
-    Script busy = quiet_;
+    Options busy = quiet_options_;
     busy.seed = seed;
     busy.ticks = busy_ticks;
     if (seed % 2 == 0) busy.address = busy.blueprint + "/1";
@@ -79,16 +79,17 @@ class ScriptedRoom {
       mail.message = draw(mail_, random);
       return mail;
     }
-    if (!quiet_.kind.is_service || messages_.empty() || random.below(4) == 0) return std::nullopt;
-    room::Call call{1, name_of(make_id(ObjectType::player, 1 + random.below(most_players)))};
+    if (!quiet_options_.kind.is_service || messages_.empty() || random.below(4) == 0)
+      return std::nullopt;
+    room::Call call{1, name_of(make_id(ObjectType::player, 1 + random.below(max_players)))};
     call.message = draw(messages_, random);
     return call;
   }
 
   std::vector<std::string> messages_;
   std::vector<std::string> mail_;
-  MadeUpValues values_;
-  Script quiet_;
+  RandomValues values_;
+  Options quiet_options_;
 };
 
 }  // namespace
@@ -102,7 +103,7 @@ Findings rehearse_scripts(const content::SharedBundle& content, const room::Regi
     const std::string& file = content->scripts->at(blueprint.script).file;
     const std::string where = fmt::format("{}: in a rehearsal of the room {}", file, name);
     try {
-      const ScriptedRoom room(content, blueprint, *kind, read_file(folder / file));
+      const ScriptRehearsal room(content, blueprint, *kind, read_file(folder / file));
       for (const std::string& error : room.rehearse_quietly()) {
         // A room that only the game opens may need parameters, and a rehearsal has none.
         if (!blueprint.needs_portal) findings.notes.push_back(fmt::format("{}, {}", where, error));

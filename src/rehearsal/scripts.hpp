@@ -9,11 +9,11 @@
 namespace troupe::rehearsal {
 
 struct Findings {
-  std::vector<std::string> problems;  ///< Faults that end a room, and differences between rooms.
-  std::vector<std::string> notes;     ///< Errors that a script made without any made-up message.
+  std::vector<std::string> problems;  ///< Faults, and signs that a room is not deterministic.
+  std::vector<std::string> notes;     ///< Errors that a script raised without any random message.
 };
 
-/// Rehearses every room of the content that has a script, with made-up messages, calls and mail.
+/// Rehearses every room of the content that has a script, with random messages, calls and mail.
 /// `folder` is where the content was read from. The same content gives the same findings.
 Findings rehearse_scripts(const content::SharedBundle& content, const room::Registry& kinds,
                           const std::filesystem::path& folder);

@@ -7,7 +7,8 @@
 #include "troupe/core.hpp"
 #include "troupe/grid.hpp"
 
-/// For reading stored state. Damage must throw, which ends one room, before the rules rely on it.
+/// Checks for reading a room's stored state. Each throws if the state is damaged, which ends that
+/// one room before its rules rely on a wrong value.
 namespace troupe::room::checked {
 
 inline void require(bool holds) {
@@ -15,23 +16,25 @@ inline void require(bool holds) {
 }
 
 template <class Number>
-Number within(Number number, double least, double most) {
-  require(static_cast<double>(number) >= least && static_cast<double>(number) <= most);
+Number within(Number number, double min, double max) {
+  require(static_cast<double>(number) >= min && static_cast<double>(number) <= max);
   return number;
 }
 
-/// A tick, a duration or an amount that is too small for any sum to overflow.
+/// A tick, a duration or an amount. It is not negative, and is so small that no sum of them
+/// overflows.
 inline std::int64_t size(std::int64_t number) {
   return within(number, 0, 1e15);
 }
 
-inline int hp(int number) {
+/// A number that is not negative, and no larger than content may state.
+inline int count(int number) {
   return within(number, 0, content::limits::integer);
 }
 
 inline grid::Cell cell(int x, int y) {
-  constexpr int far = content::limits::coordinate;
-  return {within(x, -far, far), within(y, -far, far)};
+  constexpr int max = content::limits::coordinate;
+  return {within(x, -max, max), within(y, -max, max)};
 }
 
 inline grid::Direction direction(std::uint8_t number) {

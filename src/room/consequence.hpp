@@ -8,50 +8,60 @@
 
 namespace troupe::room {
 
-/// A player in one stay. What names an earlier stay leaves the account's room alone.
+/// Names one visit of a player to a room. The database uses it to recognise a consequence of a
+/// visit that has already ended, which must not change where the account is.
 struct PlayerVisit {
   ObjectId player{};
   std::string account;
   std::int64_t visit = 0;
 };
 
+/// The player has entered the room.
 struct Arrival {
   PlayerVisit who;
 };
 
+/// The player has left the room, or was turned away from it.
 struct Departure {
   PlayerVisit who;
   Remove why;
-  Bytes avatar;      ///< A packed Avatar. If empty, the stored one stays.
-  Bytes settlement;  ///< A packed Settlement, if the room ended in one.
+  Bytes avatar;      ///< A packed wire::Avatar. If it is empty, the account keeps the one it has.
+  Bytes settlement;  ///< A packed wire::Settlement, if the room has ended with one.
 
-  /// The reason is the game's own text, as it refused or kicked the player. It may equal one of
-  /// ours, and means nothing to the store or the session. No other room of that name is tried.
+  /// The game's rules refused or kicked the player, and the reason is their own text. It may equal
+  /// one of ours, but it means nothing to the engine. No other room of that name is tried.
   bool is_reason_from_game = false;
 };
 
-/// The store has the player in this room, but the checkpoint does not. It may enter again.
+/// The database has the player in this room, but the checkpoint that the room fell back to does
+/// not. The player may enter again.
 struct LostArrival {
   PlayerVisit who;
 };
 
-/// Combat delays the player's leave, so the seat that it has reserved elsewhere must be kept.
+/// The player's departure is delayed, so its reservation in the destination must be kept longer.
 struct DepartureDelay {
   PlayerVisit who;
 };
 
+/// A reward that is to be added to the player's balances.
 struct RewardGrant {
   PlayerVisit who;
-  std::int64_t counter = 0;  ///< With the room and its epoch, the ledger's key.
+  std::int64_t counter = 0;  ///< Together with the room and its epoch, it is the ledger's key.
   Amounts items;
+
+  /// The session announces such a reward together with the settlement, so the room must not.
+  bool is_from_settlement = false;
 };
 
+/// New data for the player's account.
 struct DataChange {
   PlayerVisit who;
   Value data;
 };
 
-/// What a tick does outside its room. It is stored in the same transaction as the tick's journal.
+/// Something that a tick does outside its room. It is stored in the same transaction as the tick's
+/// journal. The machine makes consequences from the rules' requests and from changes of its seats.
 using Consequence = std::variant<Arrival, Departure, LostArrival, RewardGrant, DepartureDelay,
                                  DataChange, Transfer, Mail, Tell, OpenRoom, Reply>;
 

@@ -3,7 +3,7 @@
 namespace troupe::room {
 namespace {
 
-/// Calls `use` with each list's member pointer.
+/// Calls `use` with a pointer to each member of Effects that is a list.
 template <class Use>
 void for_each_list(Use use) {
   use(&Effects::refusals);

@@ -10,7 +10,7 @@
 namespace troupe::room {
 namespace {
 
-constexpr std::size_t least_kept_scene_bytes = 1024;
+constexpr std::size_t min_kept_scene_bytes = 1024;
 
 SceneId digest_of_scene(ByteSpan body) {
   constexpr std::size_t digits = 2 * sizeof(SceneId);
@@ -37,7 +37,7 @@ SharedScene encode_scene(capnp::AnyPointer::Reader body) {
     scene.packed.shrink_to_fit();
     return std::make_shared<const EncodedScene>(std::move(scene));
   };
-  if (bytes.size() < least_kept_scene_bytes) return encode(0);
+  if (bytes.size() < min_kept_scene_bytes) return encode(0);
 
   thread_local std::map<SceneId, std::weak_ptr<const EncodedScene>> in_use;
   const SceneId id = digest_of_scene(bytes);
@@ -51,8 +51,9 @@ SharedScene encode_scene(capnp::AnyPointer::Reader body) {
 void append_scene(Bytes& out, const RoomTick& when, const EncodedScene& scene) {
   StackBuilder<16> builder;
   write_room_tick(when, builder.init<wire::ServerMessage>().initScene());
-  // The envelope's last word is its null pointer to the body. Pointers are relative, so the scene
-  // can begin there with its own.
+  // The envelope's last word is its pointer to the body, which is still null. An encoded scene
+  // begins with a pointer to its body, and pointers are relative. So the scene can take that word's
+  // place.
   const auto envelope = builder.message().getSegmentsForOutput()[0];
   const auto head = envelope.slice(0, envelope.size() - 1);
   capnp::word segment_table[1] = {};

@@ -10,7 +10,8 @@
 namespace troupe::room {
 namespace {
 
-// A byte unpacks to 128 words at most, so a damaged length cannot claim a gigabyte.
+// One packed byte unpacks to at most 128 words. Limiting the reader in proportion keeps a damaged
+// length from claiming a gigabyte.
 capnp::ReaderOptions limits_for(ByteSpan packed) {
   return {.traversalLimitInWords = std::min<std::uint64_t>(1U << 27, packed.size() * 1024)};
 }
@@ -27,28 +28,38 @@ class AppendingStream final : public kj::OutputStream {
   Bytes& out_;
 };
 
-/// Packing needs several times the room that its result takes. The result lasts until the thread's
-/// next call.
+/// Packing needs a buffer several times as large as its usual result, so each thread keeps one. The
+/// result is valid until the thread's next call.
 ByteSpan pack_in_workspace(capnp::MessageBuilder& message) {
   const auto segments = message.getSegmentsForOutput();
-  boost::container::small_vector<std::uint64_t, 4> table(segments.size() / 2 + 1);
-  auto* const entries = reinterpret_cast<std::uint8_t*>(table.data());
+  boost::container::small_vector<std::uint64_t, 4> segment_table(segments.size() / 2 + 1);
+  auto* const entries = reinterpret_cast<std::uint8_t*>(segment_table.data());
   boost::endian::store_little_u32(entries, segments.size() - 1);
-  std::size_t most = max_packed_bytes(table.size());
+  std::size_t max_bytes = max_packed_bytes(segment_table.size());
   for (std::size_t i = 0; i < segments.size(); ++i) {
     boost::endian::store_little_u32(entries + (i + 1) * sizeof(std::uint32_t), segments[i].size());
-    most += max_packed_bytes(segments[i].size());
+    max_bytes += max_packed_bytes(segments[i].size());
   }
 
   thread_local Bytes workspace;
-  if (workspace.size() < most) workspace.resize(most);
-  std::uint8_t* end =
-      pack_words({reinterpret_cast<const capnp::word*>(entries), table.size()}, workspace.data());
+  if (workspace.size() < max_bytes) workspace.resize(max_bytes);
+  std::uint8_t* end = pack_words(
+      {reinterpret_cast<const capnp::word*>(entries), segment_table.size()}, workspace.data());
   for (const auto segment : segments) end = pack_words(segment, end);
   return {workspace.data(), end};
 }
 
 }  // namespace
+
+void write_texts(std::span<const std::string> texts, capnp::List<capnp::Text>::Builder list) {
+  for (unsigned i = 0; i < texts.size(); ++i) list.set(i, texts[i]);
+}
+
+std::vector<std::string> read_texts(capnp::List<capnp::Text>::Reader list) {
+  std::vector<std::string> texts;
+  for (const auto text : list) texts.push_back(as_string(text));
+  return texts;
+}
 
 void write_amounts(const Amounts& amounts, capnp::List<wire::Amount>::Builder list) {
   write_each(list, amounts, [](const Amount& item, auto out) {
@@ -100,7 +111,8 @@ void read_plain(ByteSpan message, const std::function<void(capnp::AnyPointer::Re
 
 PackedReader::PackedReader(ByteSpan packed)
     : stream_(as_data(packed)), reader_(stream_, limits_for(packed)) {
-  // Segments left unread would be skipped by the destructor, which would throw if they are damaged.
+  // Read all segments now. Otherwise the reader's destructor would skip them, and throw if they are
+  // damaged.
   for (unsigned id = 0; reader_.getSegment(id).begin() != nullptr;) ++id;
 }
 

@@ -19,7 +19,7 @@ std::string shown_value(const nlohmann::json& value) {
 }  // namespace
 
 void Field::fail(std::string_view problem) const {
-  throw std::invalid_argument(fmt::format("{}{}{}", where_, where_.empty() ? "" : ": ", problem));
+  throw std::invalid_argument(fmt::format("{}{}{}", path_, path_.empty() ? "" : ": ", problem));
 }
 
 void Field::allow_only(Words keys) const {
@@ -34,7 +34,7 @@ std::optional<Field> Field::find(const std::string& key) const {
   if (!value_->is_object()) fail("must be an object, not " + shown_value(*value_));
   const auto found = value_->find(key);
   if (found == value_->end()) return std::nullopt;
-  return Field(*found, where_.empty() ? key : where_ + "." + key);
+  return Field(*found, path_.empty() ? key : path_ + "." + key);
 }
 
 Field Field::operator[](const std::string& key) const {
@@ -46,7 +46,7 @@ std::vector<Field> Field::items() const {
   if (!value_->is_array()) fail("must be a list, not " + shown_value(*value_));
   std::vector<Field> items;
   for (const auto& item : *value_) {
-    items.emplace_back(item, fmt::format("{}[{}]", where_, items.size()));
+    items.emplace_back(item, fmt::format("{}[{}]", path_, items.size()));
   }
   return items;
 }
@@ -56,15 +56,15 @@ std::vector<Field> Field::items(const std::string& key) const {
   return list ? list->items() : std::vector<Field>{};
 }
 
-std::int64_t Field::integer(std::int64_t least, std::int64_t most) const {
-  const double value = number(static_cast<double>(least), static_cast<double>(most));
+std::int64_t Field::integer(std::int64_t min, std::int64_t max) const {
+  const double value = number(static_cast<double>(min), static_cast<double>(max));
   if (value != std::floor(value)) fail("must be a whole number, not " + shown_value(*value_));
   return value_->get<std::int64_t>();
 }
 
-double Field::number(double least, double most) const {
-  if (!value_->is_number() || value_->get<double>() < least || value_->get<double>() > most) {
-    fail(fmt::format("must be a number from {} to {}, not {}", least, most, shown_value(*value_)));
+double Field::number(double min, double max) const {
+  if (!value_->is_number() || value_->get<double>() < min || value_->get<double>() > max) {
+    fail(fmt::format("must be a number from {} to {}, not {}", min, max, shown_value(*value_)));
   }
   return value_->get<double>();
 }
@@ -113,12 +113,12 @@ Amounts Field::amounts() const {
   return amounts;
 }
 
-void Field::read(const std::string& key, int& to, int least, int most) const {
-  if (const auto field = find(key)) to = static_cast<int>(field->integer(least, most));
+void Field::read(const std::string& key, int& to, int min, int max) const {
+  if (const auto field = find(key)) to = static_cast<int>(field->integer(min, max));
 }
 
-void Field::read(const std::string& key, double& to, double most) const {
-  if (const auto field = find(key)) to = field->number(0, most);
+void Field::read(const std::string& key, double& to, double max) const {
+  if (const auto field = find(key)) to = field->number(0, max);
 }
 
 void Field::read(const std::string& stem, Duration& to) const {

@@ -11,11 +11,11 @@ namespace troupe::room {
 
 using Envelope = wire::ServerMessage::Builder;
 
-void Recipient::refuse(InputNumber input, std::string_view reason) {
+void PendingOutput::refuse(InputNumber input, std::string_view reason) {
   if (reason == reason::malformed) {
     is_malformed = true;
-  } else if (input == 0 || input > refused_before) {
-    append_refusal(notices, 0, reason, input);
+  } else if (input == 0 || input > refusals_sent_up_to) {
+    append_refusal(own_messages, 0, reason, input);
     last_refused = std::max(last_refused, input);
   }
 }
@@ -33,56 +33,57 @@ FrameEncoder::FrameEncoder(RoomId room, Epoch epoch, Machine& machine, const Tic
       if (!line.display_name.empty()) chat.setDisplayName(line.display_name);
     });
   }
-  frames_.chat = since(0);
+  frames_.chat = slice_from(0);
 }
 
-/// `write` fills the body, and returns false to add nothing after all.
+/// Adds a frame or a snapshot. `write` fills its body, or returns false if it is not to be added.
 template <class Write>
-Slice FrameEncoder::add(wire::RoomData::Builder (Envelope::*init)(), Write write) {
+Slice FrameEncoder::add_room_data(wire::RoomData::Builder (Envelope::*init)(), Write write) {
   const std::size_t start = frames_.bytes.size();
-  // The builder zeroes what it has used, so this stays clean from room to room.
+  // The builder needs zeroed memory, and zeroes what it has used when it is destroyed.
   thread_local capnp::word scratch[2048] = {};
   capnp::MallocMessageBuilder message(scratch);
   auto data = (message.initRoot<wire::ServerMessage>().*init)();
   write_room_tick(frames_.when, data);
   if (write(data.initBody())) append_framed(frames_.bytes, message);
-  return since(start);
+  return slice_from(start);
 }
 
-bool FrameEncoder::encode_for(ObjectId player, Recipient& viewer) {
+bool FrameEncoder::encode_for(ObjectId player, PendingOutput& pending) {
   Simulation& simulation = machine_.simulation();
-  const bool afresh = viewer.needs_everything || content_switched_;
-  if (afresh && !frames_.scene) frames_.scene = machine_.scene();
-  const Sight sight = afresh ? Sight{} : simulation.sight_of(player);
-  // It is filled in its place, since copying fields that were just written stalls the processor.
+  const bool needs_scene = pending.needs_everything || content_switched_;
+  if (needs_scene && !frames_.scene) frames_.scene = machine_.scene();
+  const Sight sight = needs_scene ? Sight{} : simulation.sight_of(player);
+  // The delivery is filled where it lies, because copying fields that were just written stalls the
+  // processor.
   Delivery& delivery = frames_.deliveries.emplace_back();
-  delivery.attach_id = viewer.attach_id;
-  if (!afresh) delivery.view = view(sight.view);
-  delivery.ack = viewer.ack.value_or(0);
-  delivery.last_refused = std::exchange(viewer.last_refused, 0);
-  delivery.has_ack = viewer.ack.has_value();
-  delivery.has_scene = afresh;
-  delivery.is_malformed = viewer.is_malformed;
+  delivery.attach_id = pending.attach_id;
+  if (!needs_scene) delivery.view = view_frame(sight.view);
+  delivery.ack = pending.ack.value_or(0);
+  delivery.last_refused = std::exchange(pending.last_refused, 0);
+  delivery.has_ack = pending.ack.has_value();
+  delivery.has_scene = needs_scene;
+  delivery.is_malformed = pending.is_malformed;
 
   const std::size_t start = frames_.bytes.size();
   if (sight.has_own_frame) {
-    add(&Envelope::initFrame, [&](auto body) {
+    add_room_data(&Envelope::initFrame, [&](auto body) {
       simulation.write_own_frame(player, body);
       return true;
     });
   }
-  if (afresh || viewer.wants_snapshot) {
-    add(&Envelope::initSnapshot, [&](auto body) {
+  if (needs_scene || pending.wants_snapshot) {
+    add_room_data(&Envelope::initSnapshot, [&](auto body) {
       simulation.write_snapshot(player, body);
       return true;
     });
   }
-  append(frames_.bytes, viewer.notices);
-  delivery.own = since(start);
+  append(frames_.bytes, pending.own_messages);
+  delivery.own = slice_from(start);
 
-  viewer.needs_everything = viewer.wants_snapshot = false;
-  viewer.ack.reset();
-  viewer.notices.clear();
+  pending.needs_everything = pending.wants_snapshot = false;
+  pending.ack.reset();
+  pending.own_messages.clear();
 
   const bool has_news =
       delivery.has_ack || delivery.view.size + delivery.own.size + frames_.chat.size > 0;
@@ -90,16 +91,17 @@ bool FrameEncoder::encode_for(ObjectId player, Recipient& viewer) {
   return has_news;
 }
 
-Slice FrameEncoder::view(std::uint32_t view) {
+Slice FrameEncoder::view_frame(std::uint32_t view) {
   if (view >= views_.size()) views_.resize(view + 1);
   if (!views_[view]) {
-    views_[view] = add(&Envelope::initFrame,
-                       [&](auto body) { return machine_.simulation().write_frame(view, body); });
+    views_[view] = add_room_data(&Envelope::initFrame, [&](auto body) {
+      return machine_.simulation().write_frame(view, body);
+    });
   }
   return *views_[view];
 }
 
-Slice FrameEncoder::since(std::size_t start) const {
+Slice FrameEncoder::slice_from(std::size_t start) const {
   return {static_cast<std::uint32_t>(start),
           static_cast<std::uint32_t>(frames_.bytes.size() - start)};
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/container/small_vector.hpp>
 #include <optional>
 #include <vector>
 
@@ -9,34 +10,40 @@
 
 namespace troupe::room {
 
-/// What a room owes one attached session.
-struct Recipient {
+/// What a room has yet to send to one attached session.
+struct PendingOutput {
   AttachId attach_id;
-  bool needs_everything = true;  ///< A scene and a snapshot, in place of frames.
-  bool wants_snapshot = false;   ///< After the frames.
-  bool is_malformed = false;
+  bool needs_everything = true;  ///< The session needs a scene and a snapshot, in place of frames.
+  bool wants_snapshot = false;   ///< It has asked for a snapshot, which follows the frames.
+  bool is_malformed = false;     ///< It has sent an input that the room could not read.
   std::optional<InputNumber> ack;
-  InputNumber refused_before = 0;  ///< Inputs up to this may have had their one refusal.
-  InputNumber last_refused = 0;    ///< The highest input that `notices` refuses.
-  Bytes notices;                   ///< Framed messages for this player alone.
+
+  /// The client may already have been told of the refusals of inputs up to this one, before the
+  /// room was restored. Those are not sent a second time.
+  InputNumber refusals_sent_up_to = 0;
+
+  InputNumber last_refused = 0;  ///< The highest input that `own_messages` refuses.
+  Bytes own_messages;            ///< Framed messages for this player alone.
 
   void refuse(InputNumber input, std::string_view reason);
 };
 
-/// Encodes one tick of a room for its viewers: each view once, however many share it.
+/// Encodes one tick of a room for its sessions. Each view's frame is encoded once, however many
+/// players share it.
 class FrameEncoder {
  public:
   FrameEncoder(RoomId room, Epoch epoch, Machine& machine, const TickOutcome& outcome,
                Frames& frames);
 
-  /// Adds the viewer's delivery to the frames and clears its debts. False if it has none.
-  bool encode_for(ObjectId player, Recipient& viewer);
+  /// Adds the session's delivery to the frames, and clears `pending`. Returns false if there is
+  /// nothing to send to the session.
+  bool encode_for(ObjectId player, PendingOutput& pending);
 
  private:
   template <class Write>
-  Slice add(wire::RoomData::Builder (wire::ServerMessage::Builder::*init)(), Write write);
-  Slice view(std::uint32_t view);
-  Slice since(std::size_t start) const;
+  Slice add_room_data(wire::RoomData::Builder (wire::ServerMessage::Builder::*init)(), Write write);
+  Slice view_frame(std::uint32_t view);
+  Slice slice_from(std::size_t start) const;
 
   Machine& machine_;
   bool content_switched_;

@@ -11,8 +11,8 @@ namespace {
 
 constexpr std::string_view history_signature = "troupe history\n";
 
-// A room that takes new content writes a checkpoint at once. So content that no checkpoint names
-// was offered and not taken, and an empty bundle has the same effect.
+// A room that accepts new content writes a checkpoint at once. So if no checkpoint names some
+// content, the room was offered it and refused it. An empty bundle is refused in the same way.
 ContentSource source_of(std::map<std::string, content::SharedBundle> bundles) {
   return [bundles = std::move(bundles)](const std::string& hash) {
     const auto found = bundles.find(hash);
@@ -51,10 +51,10 @@ Bytes encode_history(const History& history) {
   out.setRoom(history.room);
   out.setLastTick(history.last_tick);
   out.setJournal(as_data(history.journal));
-  auto marks = out.initCheckpoints(history.checkpoints.size());
-  for (unsigned i = 0; i < marks.size(); ++i) {
-    marks[i].setCheckpoint(as_data(history.checkpoints[i].checkpoint));
-    marks[i].setFollowsGap(history.checkpoints[i].follows_gap);
+  auto checkpoints = out.initCheckpoints(history.checkpoints.size());
+  for (unsigned i = 0; i < checkpoints.size(); ++i) {
+    checkpoints[i].setCheckpoint(as_data(history.checkpoints[i].checkpoint));
+    checkpoints[i].setFollowsGap(history.checkpoints[i].follows_gap);
   }
   auto contents = out.initContents(history.contents.size());
   for (unsigned i = 0; i < contents.size(); ++i) contents.set(i, as_data(history.contents[i]));
@@ -77,9 +77,9 @@ History decode_history(ByteSpan bytes) {
     History history{.room = in.getRoom(),
                     .last_tick = in.getLastTick(),
                     .journal = copy_of(as_bytes(in.getJournal()))};
-    for (const auto mark : in.getCheckpoints()) {
+    for (const auto checkpoint : in.getCheckpoints()) {
       history.checkpoints.push_back(
-          {copy_of(as_bytes(mark.getCheckpoint())), mark.getFollowsGap()});
+          {copy_of(as_bytes(checkpoint.getCheckpoint())), checkpoint.getFollowsGap()});
     }
     for (const auto archive : in.getContents()) {
       history.contents.push_back(copy_of(as_bytes(archive)));
@@ -91,9 +91,9 @@ History decode_history(ByteSpan bytes) {
 }
 
 Machine recover(ByteSpan checkpoint, ByteSpan journal, Tick tick, const Registry& kinds,
-                const content::SharedBundle& content, const Random::Key& spare_key) {
+                const content::SharedBundle& content, const Random::Key& fallback_key) {
   const ContentSource contents = source_of({{content->hash, content}});
-  Machine machine = Machine::restore(checkpoint, kinds, contents, spare_key);
+  Machine machine = Machine::restore(checkpoint, kinds, contents, fallback_key);
   if (machine.has_same_rules()) run_to(tick, machine, decode_journal(journal), contents, {});
   return machine;
 }
@@ -103,18 +103,18 @@ Machine replay(const History& history, const Registry& kinds, const ReplayObserv
   const Journal journal = decode_journal(history.journal);
 
   std::optional<Machine> machine;
-  for (const History::Mark& mark : history.checkpoints) {
-    Machine stored = Machine::restore(mark.checkpoint, kinds, contents);
+  for (const History::Entry& entry : history.checkpoints) {
+    Machine stored = Machine::restore(entry.checkpoint, kinds, contents);
     if (!stored.has_same_rules() && observer.under_other_rules) {
-      observer.under_other_rules(stored, hash_of(mark.checkpoint));
+      observer.under_other_rules(stored, hash_of(entry.checkpoint));
     }
-    if (!machine || mark.follows_gap || !machine->has_same_rules() || !stored.has_same_rules()) {
+    if (!machine || entry.follows_gap || !machine->has_same_rules() || !stored.has_same_rules()) {
       machine = std::move(stored);
       continue;
     }
     run_to(stored.tick(), *machine, journal, contents, observer);
     if (observer.compared) {
-      observer.compared({stored.tick(), hash_of(mark.checkpoint), hash_of(machine->save())});
+      observer.compared({stored.tick(), hash_of(entry.checkpoint), hash_of(machine->save())});
     }
   }
   if (!machine) throw std::runtime_error("this history has no checkpoint");

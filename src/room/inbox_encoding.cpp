@@ -31,9 +31,7 @@ void write_inbox_item(const InboxItem& item, stored::InboxItem::Builder out) {
                            out.setValue(as_data(result.context.bytes));
                          },
                          [&](const OpenResult& result) {
-                           auto missing = out.initOpenResult(result.missing.size());
-                           for (unsigned i = 0; i < missing.size(); ++i)
-                             missing.set(i, result.missing[i]);
+                           write_texts(result.missing, out.initOpenResult(result.missing.size()));
                            out.setId(result.room);
                            out.setValue(as_data(result.context.bytes));
                          },
@@ -64,11 +62,8 @@ InboxItem read_inbox_item(stored::InboxItem::Reader in) {
     case stored::InboxItem::TRANSFER_RESULT:
       return TransferResult{in.getId(), as_string(in.getTransferResult()),
                             std::move(message.value)};
-    case stored::InboxItem::OPEN_RESULT: {
-      OpenResult result{.room = in.getId(), .context = std::move(message.value)};
-      for (const auto name : in.getOpenResult()) result.missing.push_back(as_string(name));
-      return result;
-    }
+    case stored::InboxItem::OPEN_RESULT:
+      return OpenResult{in.getId(), read_texts(in.getOpenResult()), std::move(message.value)};
     case stored::InboxItem::REPLACE_DATA:
       return ReplaceData{static_cast<ObjectId>(in.getId()), std::move(message.value)};
     case stored::InboxItem::REPLACE_STATE:

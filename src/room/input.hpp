@@ -13,88 +13,93 @@
 
 namespace troupe::room {
 
-/// Rises each time a room changes owner.
+/// Counts a room's owners. It rises each time the room changes its node.
 using Epoch = std::uint32_t;
 
-/// The longest that combat keeps a player in a room after a leave or a lost connection.
+/// The longest that Simulation::may_leave() can hold a player back.
 inline constexpr std::uint32_t max_leave_delay_ms = 10'000;
 
 /// A kind's own input, as one Cap'n Proto segment.
 using Payload = boost::container::small_vector<std::uint64_t, 4>;
 
-/// How a player gets from one room into the next.
+/// How a player comes to the room that it enters. Entrant explains the fields.
 struct EntryContext {
   bool by_portal = false;
   std::optional<grid::Cell> arrival;
 
-  // Entrant explains these.
   bool is_return = false;
   bool is_new_instance = false;
 };
 
-/// What of a player's stored profile the rules go by. As an input, it says that this has changed.
+/// The part of a player's account that the rules are told. As an input, it says that this has
+/// changed in the database.
 struct AccountState {
-  std::int64_t exp = 0;
-  Loadout loadout;
+  Bytes loadout;  ///< A packed wire::Loadout, or empty.
   Amounts balances;
 };
 
-/// Three numbers of an account only ever rise: `connection` with each login or resume, `login`
-/// with each login, and `stay` with each seat that it is given. The newest always wins.
+/// A session attaches to the room. Its player enters, unless it is in the room already.
+///
+/// Three counters of an account only ever rise: `connection` with each login or resume, `login`
+/// with each login, and `visit` with each seat that it is given. An attach with older counters than
+/// the seat's is ignored.
 struct Attach {
   std::string account;
   std::int64_t visit = 0;
   std::int64_t login = 0;
   std::int64_t connection = 0;
-  bool entered = false;  ///< The avatar is in the room already, so the fields below are unused.
+  bool entered = false;  ///< The player is in the room, so the fields below are unused.
   AccountState account_state;
-  Bytes avatar;
+  Bytes avatar;  ///< A packed wire::Avatar, or empty.
   std::int64_t away_ms = 0;
   EntryContext entry;
   Value data;
   std::string display_name;
 };
 
-/// The connection is gone. The avatar stays for the grace time.
+/// The player's connection is lost. Its seat is kept for the grace period.
 struct Detach {
   std::int64_t connection = 0;
   std::uint32_t grace_ms = 0;
 };
 
+/// An input or a named message from a player's client, for the rules.
 struct GameInput {
   std::int64_t login = 0;
   std::uint32_t number = 0;
   Payload body;
-  bool is_late = false;     ///< A failure held it up, so it may come together with many others.
+  bool is_late = false;     ///< A failure delayed it, so many others may come with it.
   bool is_message = false;  ///< The body is a wire::Message, and not the kind's own input.
 };
 
+/// A chat line. If `text` is empty, it only uses up its sequence number.
 struct ChatInput {
   std::int64_t login = 0;
   std::uint32_t number = 0;
   std::string text;
 };
 
-/// Takes the avatar out, toward a seat that is reserved for it in `destination`, if any. With
-/// reason::asked or reason::summoned, it waits while the player is in combat.
+/// Takes the player out of the room. If `destination` is not 0, a seat is reserved for it there.
+/// With reason::asked or reason::summoned, the rules can delay this with Simulation::may_leave().
 struct Remove {
   std::string reason;
   RoomId destination = 0;
   EntryContext entry;
 };
 
-/// The room runs on a new node, so every connection is gone.
+/// The room now runs on another node, so no session is attached any more.
 struct Restart {
   std::uint32_t grace_ms = 0;
 };
 
+/// Offers the room the content with this hash.
 struct SwitchContent {
   std::string hash;
 };
 
-/// Everything that can change a room, other than time.
+/// Anything that can change a room, apart from time. The journal records each tick's inputs.
 struct Input {
-  ObjectId player{};
+  ObjectId player{};  ///< ObjectId::none if the input is not about one player.
   std::variant<GameInput, ChatInput, Attach, Detach, Remove, AccountState, Restart, SwitchContent,
                InboxItem>
       what;

@@ -10,39 +10,44 @@
 namespace troupe::room {
 namespace {
 
-void write_standing(const AccountState& account_state, stored::Standing::Builder out) {
-  out.setExp(account_state.exp);
-  write_loadout(account_state.loadout, out.initLoadout());
-  write_amounts(account_state.balances, out.initBalances(account_state.balances.size()));
+void write_account_state(const AccountState& state, stored::AccountState::Builder out) {
+  if (!state.loadout.empty()) out.setLoadout(PackedReader(state.loadout).root<wire::Loadout>());
+  write_amounts(state.balances, out.initBalances(state.balances.size()));
 }
 
-AccountState read_standing(stored::Standing::Reader in) {
-  return {in.getExp(), read_loadout(in.getLoadout()), read_amounts(in.getBalances())};
+AccountState read_account_state(stored::AccountState::Reader in) {
+  AccountState state{.balances = read_amounts(in.getBalances())};
+  if (in.hasLoadout()) {
+    StackBuilder<32> builder;
+    builder.message().setRoot(in.getLoadout());
+    state.loadout = pack(builder.message());
+  }
+  return state;
 }
 
 void write_attach(const Attach& attach, stored::Attach::Builder out) {
   out.setAccount(attach.account);
-  out.setStay(attach.visit);
+  out.setVisit(attach.visit);
   out.setLogin(attach.login);
   out.setEntered(attach.entered);
-  write_standing(attach.account_state, out.initStanding());
+  write_account_state(attach.account_state, out.initAccountState());
   out.setAvatar(as_data(attach.avatar));
   out.setAwayMs(attach.away_ms);
-  write_entry_context(attach.entry, out.initWay());
+  write_entry_context(attach.entry, out.initEntry());
   out.setData(as_data(attach.data.bytes));
   if (!attach.display_name.empty()) out.setDisplayName(attach.display_name);
 }
 
 Attach read_attach(stored::Attach::Reader in, std::int64_t connection) {
   Attach attach{.account = as_string(in.getAccount()),
-                .visit = in.getStay(),
+                .visit = in.getVisit(),
                 .login = in.getLogin(),
                 .connection = connection,
                 .entered = in.getEntered()};
-  attach.account_state = read_standing(in.getStanding());
+  attach.account_state = read_account_state(in.getAccountState());
   attach.avatar = copy_of(as_bytes(in.getAvatar()));
   attach.away_ms = in.getAwayMs();
-  attach.entry = read_entry_context(in.getWay());
+  attach.entry = read_entry_context(in.getEntry());
   attach.data = as_value(in.getData());
   attach.display_name = as_string(in.getDisplayName());
   return attach;
@@ -56,7 +61,7 @@ Payload read_payload(capnp::Data::Reader data) {
 
 }  // namespace
 
-void write_entry_context(const EntryContext& entry, stored::Way::Builder out) {
+void write_entry_context(const EntryContext& entry, stored::EntryContext::Builder out) {
   out.setByPortal(entry.by_portal);
   out.setIsReturn(entry.is_return);
   out.setIsNewInstance(entry.is_new_instance);
@@ -66,7 +71,7 @@ void write_entry_context(const EntryContext& entry, stored::Way::Builder out) {
   out.setY(entry.arrival->y);
 }
 
-EntryContext read_entry_context(stored::Way::Reader in) {
+EntryContext read_entry_context(stored::EntryContext::Reader in) {
   EntryContext entry{.by_portal = in.getByPortal(),
                      .is_return = in.getIsReturn(),
                      .is_new_instance = in.getIsNewInstance()};
@@ -77,27 +82,27 @@ EntryContext read_entry_context(stored::Way::Reader in) {
 void write_remove(const Remove& remove, stored::Remove::Builder out) {
   out.setReason(remove.reason);
   out.setDestination(remove.destination);
-  write_entry_context(remove.entry, out.initWay());
+  write_entry_context(remove.entry, out.initEntry());
 }
 
 Remove read_remove(stored::Remove::Reader in) {
-  return {as_string(in.getReason()), in.getDestination(), read_entry_context(in.getWay())};
+  return {as_string(in.getReason()), in.getDestination(), read_entry_context(in.getEntry())};
 }
 
 void write_input(const Input& input, stored::Input::Builder out) {
   out.setPlayer(bits_of(input.player));
   const Overloaded write{
-      [&](const GameInput& play) {
-        out.setSerial(play.login);
-        out.setNumber(play.number);
-        out.setPlay(kj::arrayPtr(play.body.data(), play.body.size()).asBytes());
-        out.setIsLate(play.is_late);
-        out.setIsMessage(play.is_message);
+      [&](const GameInput& game_input) {
+        out.setSerial(game_input.login);
+        out.setNumber(game_input.number);
+        out.setPlay(kj::arrayPtr(game_input.body.data(), game_input.body.size()).asBytes());
+        out.setIsLate(game_input.is_late);
+        out.setIsMessage(game_input.is_message);
       },
-      [&](const ChatInput& say) {
-        out.setSerial(say.login);
-        out.setNumber(say.number);
-        out.setChat(say.text);
+      [&](const ChatInput& chat) {
+        out.setSerial(chat.login);
+        out.setNumber(chat.number);
+        out.setChat(chat.text);
       },
       [&](const Attach& attach) {
         out.setSerial(attach.connection);
@@ -108,7 +113,9 @@ void write_input(const Input& input, stored::Input::Builder out) {
         out.setDetach(detach.grace_ms);
       },
       [&](const Remove& remove) { write_remove(remove, out.initRemove()); },
-      [&](const AccountState& account_state) { write_standing(account_state, out.initStanding()); },
+      [&](const AccountState& account_state) {
+        write_account_state(account_state, out.initAccountState());
+      },
       [&](const Restart& restart) { out.setRestart(restart.grace_ms); },
       [&](const InboxItem& item) { write_inbox_item(item, out.initInbox()); },
       [&](const SwitchContent& content) { out.setSwitchContent(content.hash); }};
@@ -129,8 +136,8 @@ Input read_input(stored::Input::Reader in) {
       return {player, Detach{in.getSerial(), in.getDetach()}};
     case stored::Input::REMOVE:
       return {player, read_remove(in.getRemove())};
-    case stored::Input::STANDING:
-      return {player, read_standing(in.getStanding())};
+    case stored::Input::ACCOUNT_STATE:
+      return {player, read_account_state(in.getAccountState())};
     case stored::Input::RESTART:
       return {player, Restart{in.getRestart()}};
     case stored::Input::INBOX:
@@ -157,7 +164,8 @@ Journal decode_journal(ByteSpan bytes) {
   while (stream.tryGetReadBuffer().size() > 0) {
     capnp::PackedMessageReader message(stream);
     const auto entry = message.getRoot<stored::TickInputs>();
-    // A damaged list can claim any number of inputs that take no space.
+    // A damaged list can claim to have any number of empty inputs. Each real one takes a byte or
+    // more.
     input_count += entry.getInputs().size();
     checked::require(input_count <= bytes.size());
     auto& inputs = journal[entry.getTick()];

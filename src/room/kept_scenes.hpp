@@ -8,8 +8,8 @@
 
 namespace troupe::room {
 
-/// The last few scenes that were sent over a connection. Both ends add the same ones in the same
-/// order, so the sender, which needs no bodies, knows what the receiver has.
+/// The last few scenes that were sent over one connection. Both ends add the same scenes in the
+/// same order, so the sender knows which ones the receiver has. The sender needs no `Body`.
 template <class Body = std::monostate>
 class KeptScenes {
  public:
@@ -18,7 +18,7 @@ class KeptScenes {
     [[no_unique_address]] Body body;
   };
 
-  explicit KeptScenes(std::size_t most) : most_(most) {}
+  explicit KeptScenes(std::size_t capacity) : capacity_(capacity) {}
 
   /// Null if the scene is not kept.
   const Body* find(SceneId id) const {
@@ -26,9 +26,9 @@ class KeptScenes {
     return found == entries_.end() ? nullptr : &found->body;
   }
 
-  /// If the list is full, this pushes out the oldest.
+  /// If the list is full, this drops the oldest scene.
   void keep(SceneId id, Body body = {}) {
-    if (entries_.size() == most_) entries_.erase(entries_.begin());
+    if (entries_.size() == capacity_) entries_.erase(entries_.begin());
     entries_.push_back({id, std::move(body)});
   }
 
@@ -38,7 +38,7 @@ class KeptScenes {
   const std::vector<Entry>& entries() const { return entries_; }
 
  private:
-  std::size_t most_;
+  std::size_t capacity_;
   std::vector<Entry> entries_;
 };
 

@@ -17,20 +17,25 @@ namespace troupe::room {
 
 using troupe::never;
 
+/// What the machine keeps for each player in the room. Attach explains the three counters.
 struct Seat {
   std::string account;
   std::int64_t visit = 0;
   std::int64_t login = 0;
   std::int64_t connection = 0;
-  InputNumber last_input = 0;
-  Tick expires = never;          ///< Set while no connection is attached.
-  Tick detached_at = 0;          ///< Since when. It counts only while `expires` is set.
-  bool is_disconnected = false;  ///< As the simulation was last told.
+  InputNumber last_input = 0;  ///< The last input of this login that was accepted.
+
+  /// While no session is attached, the tick at which the player loses the seat.
+  Tick expires = never;
+
+  Tick detached_at = 0;          ///< It is meaningful only while `expires` is set.
+  bool is_disconnected = false;  ///< What the simulation was last told.
   std::string display_name;
 };
 
-/// All that one tick gives out, apart from its frames.
+/// All that one tick produces, apart from its frames.
 struct TickOutcome {
+  /// An input that was not a repeat, and must be acknowledged.
   struct AcceptedInput {
     ObjectId player{};
     std::int64_t login = 0;
@@ -45,45 +50,52 @@ struct TickOutcome {
     std::string display_name;
   };
 
-  Effects effects;
+  Effects effects;  ///< Its rewards and requests have been moved to `consequences`.
   std::vector<AcceptedInput> accepted_inputs;
   std::vector<ChatLine> chat;
   std::vector<Consequence> consequences;
   std::set<std::string> accounts_with_replaced_data;  ///< The tick took a ReplaceData for these.
-  std::string content_refusal;  ///< Why the kind did not take new content, if it says.
+  std::string content_refusal;  ///< Why the kind refused new content, if it gave a reason.
   bool content_switched = false;
   bool lock_changed = false;
 };
 
+/// The origin of a new room, with the tick length that its kind chooses. `blueprint` must be part
+/// of `content`.
+Origin make_origin(const Kind& kind, const content::SharedBundle& content,
+                   const content::Blueprint& blueprint);
+
 /// Finds content by its hash. Throws if there is none.
 using ContentSource = std::function<content::SharedBundle(const std::string& hash)>;
 
-/// A room as a deterministic state machine: the seats, which every kind needs, around the kind's
-/// own simulation. Moves, recovery and replay are all save(), restore() and step().
+/// A room as a deterministic state machine. It wraps the kind's own simulation with what every kind
+/// needs: seats, input sequence numbers, the lock and pending transfers. Moves, takeovers and
+/// replays are all made of save(), restore() and step().
 class Machine {
  public:
+  /// Creates a new room. `kind` must outlive it.
   Machine(const Kind& kind, Origin origin);
 
-  /// Throws if this program cannot read the checkpoint. One of release 0.1.0 has no key for the
-  /// generator, and gets `spare_key`.
+  /// Throws if this program cannot read the checkpoint. A checkpoint of release 0.1.0 has no key
+  /// for the random generator, and gets `fallback_key`.
   static Machine restore(ByteSpan checkpoint, const Registry& kinds, const ContentSource& contents,
-                         const Random::Key& spare_key = {});
+                         const Random::Key& fallback_key = {});
   Bytes save() const;
 
   /// Runs the next tick. The outcome is valid until the next call.
   TickOutcome& step(std::span<const Input> inputs, const ContentSource& contents);
 
-  /// The next tick that has work even without inputs, or `never`. It may be one that has passed.
+  /// The next tick that has work even without inputs, or `never`. It may be in the past.
   Tick next_due() const;
 
-  /// Leaves out the ticks up to `tick`, which have no inputs, but none from next_due() on.
+  /// Advances to `tick` without inputs, but stops before next_due().
   void skip_to(Tick tick);
 
-  /// Leaves out even ticks that have work, which the next tick then finds overdue. No journal
-  /// repeats this, so the room's history must start anew afterwards.
+  /// Advances to `tick` even past ticks that have work, which the next tick then finds overdue. No
+  /// journal records this, so the room's history must start anew after it.
   void jump_to(Tick tick) { tick_ = std::max(tick_, tick); }
 
-  /// Sends every player away, with the last tick's settlement if it had one. The room is over.
+  /// Ends the room by sending every player away, with the last tick's settlement if it had one.
   std::vector<Consequence> remove_all_players(RoomId room, const std::string& reason);
 
   const Kind& kind() const { return *kind_; }
@@ -95,50 +107,54 @@ class Machine {
   bool has_pending_transfers() const { return !pending_transfers_.empty(); }
   Simulation& simulation() { return *simulation_; }
 
-  /// A large one that is fixed is encoded only once for each content.
+  /// The room's scene. If it is large and the kind says that it is fixed, it is encoded only once
+  /// for each version of the content.
   SharedScene scene();
 
-  /// False if it was restored from what another version of the rules wrote.
+  /// False if it was restored from a checkpoint that another version of the rules wrote.
   bool has_same_rules() const { return has_same_rules_; }
 
  private:
-  /// A leave that waits until the player is out of combat, or until the deadline, and until its
-  /// transfers are answered.
+  /// A leave that must wait. It happens when the player's transfers have their results, and either
+  /// the rules allow it or the deadline has come.
   struct DelayedLeave {
     Remove why;
     Tick deadline = 0;
-    bool is_kick = false;  ///< The rules asked for it, so a new login does not call it off.
+    bool is_kick = false;  ///< The rules asked for it, so a new login does not cancel it.
   };
 
   Machine(const Kind& kind, Origin origin, std::unique_ptr<Simulation> simulation);
 
+  // Ticks and inputs, in machine.cpp.
   void clear_outcome();
   void switch_content(content::SharedBundle content);
   void apply_all(std::span<const Input> inputs);
   void apply(const Input& input);
-  std::size_t place_of(ObjectId player) const;
+  bool accept_input(ObjectId player, Seat& seat, std::int64_t login, InputNumber number);
+  void run_game_input(ObjectId player, const GameInput& game_input);
+
+  // Seats, in machine_seats.cpp.
+  std::size_t index_of_seat(ObjectId player) const;
   Seat* find_seat(ObjectId player);
   Seat& add_seat(ObjectId player);
   void attach(ObjectId player, const Attach& attach);
+  void set_connected(ObjectId player, Seat& seat, bool is_connected);
   void enter(ObjectId player, const Attach& attach);
   void detach(Seat& seat, std::uint32_t grace_ms);
-  bool take(ObjectId player, Seat& seat, std::int64_t login, InputNumber number);
-  void play(ObjectId player, const GameInput& play);
-  void handle_message(ObjectId player, InputNumber number, wire::Message::Reader in);
-  void handle_inbox(const InboxItem& item);
-  void set_connected(ObjectId player, Seat& seat, bool is_connected);
   Departure leave(ObjectId player, const Seat& seat, Remove why);
   void remove(ObjectId player, Remove why, bool is_kick = false);
-  void ask_to_leave(ObjectId player, const Seat& seat, const Remove& why);
+  void leave_when_allowed(ObjectId player, const Seat& seat, const Remove& why);
   void finish_delayed_leaves();
-  Tick longest_leave_delay() const;
+  Tick max_leave_delay() const;
   void expire_seats();
   void set_locked(bool is_locked);
 
-  // These are in machine_requests.cpp.
-  void pay(ObjectId player, Amounts items);
-  void take_requests();
-  void take_effects();
+  // Messages, the inbox and the rules' requests, in machine_requests.cpp.
+  void handle_message(ObjectId player, InputNumber number, wire::Message::Reader in);
+  void handle_inbox(const InboxItem& item);
+  void grant_reward(ObjectId player, Amounts items, bool is_from_settlement = false);
+  void collect_requests();
+  void collect_effects();
   bool awaits_transfer(const Seat& seat) const;
 
   const Kind* kind_;
@@ -148,17 +164,20 @@ class Machine {
   boost::container::flat_map<ObjectId, Seat> seats_;
   boost::container::flat_map<ObjectId, DelayedLeave> delayed_leaves_;  ///< Each has a seat.
   bool is_locked_ = false;
-  std::int64_t last_transfer_ = 0;
-  std::map<std::int64_t, std::vector<std::string>> pending_transfers_;  ///< Their accounts, by id.
-  std::optional<Effects::Settlement> delayed_settlement_;  ///< Until those are answered.
+  std::int64_t last_transfer_ = 0;  ///< The last id that a transfer was given.
 
-  // None of these is saved: they change no state.
-  std::vector<ObjectId> seated_;  ///< The keys of `seats_`, which are quicker to search alone.
-  Tick next_expiry_ = 0;
-  std::int64_t payments_ = 0;
+  /// The transfers whose results have yet to come: the accounts of each, by its id.
+  std::map<std::int64_t, std::vector<std::string>> pending_transfers_;
+
+  std::optional<Effects::Settlement> delayed_settlement_;  ///< It waits for those results.
+
+  // The rest is not saved, because the room's state does not depend on it.
+  std::vector<ObjectId> seated_players_;  ///< The keys of `seats_`, which are quicker to search.
+  Tick next_expiry_ = 0;                  ///< No seat needs expire_seats() before this tick.
+  std::int64_t ledger_counter_ = 0;
   bool has_same_rules_ = true;
   TickOutcome outcome_;
-  SharedScene large_scene_;
+  SharedScene cached_scene_;
 };
 
 }  // namespace troupe::room

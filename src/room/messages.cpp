@@ -4,13 +4,8 @@
 
 namespace troupe::room {
 
-std::int64_t Profile::exp() const {
-  const auto found = std::ranges::find(balances, exp_balance_name, &Amount::name);
-  return found == balances.end() ? 0 : found->amount;
-}
-
 int Profile::level(const content::Bundle& content) const {
-  const content::Level* reached = content.level_for(exp());
+  const content::Level* reached = content.level_for(amount_of(balances, exp_balance_name));
   return reached == nullptr ? 1 : reached->level;
 }
 
@@ -62,7 +57,11 @@ void write_profile(const Profile& profile, const content::Bundle& content,
   out.setLevel(profile.level(content));
   write_amounts(profile.balances, out.initBalances(profile.balances.size()));
   out.setLastRoom(profile.last_room);
-  write_loadout(profile.loadout, out.initLoadout());
+  if (profile.loadout.empty()) {
+    out.initLoadout();
+  } else {
+    out.setLoadout(PackedReader(profile.loadout).root<wire::Loadout>());
+  }
 }
 
 }  // namespace troupe::room

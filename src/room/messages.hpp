@@ -7,17 +7,19 @@
 #include "troupe/content.hpp"
 #include "troupe/effects.hpp"
 
-/// The messages to a client that both rooms and sessions write.
+/// Writing the messages to a client that both rooms and sessions send. Each `append_` function
+/// appends one framed message.
 namespace troupe::room {
 
-/// What lasts of a player, other than its avatar. Its level follows from its experience.
+/// What the protocol tells a client about its own account.
 struct Profile {
   Amounts balances;
-  std::string last_room;
-  Loadout loadout;
+  std::string last_room;  ///< The blueprint of the room that last stored the avatar.
+  Bytes loadout;          ///< A packed wire::Loadout, or empty.
 
-  std::int64_t exp() const;
-  AccountState account_state() const { return {exp(), loadout, balances}; }
+  AccountState account_state() const { return {loadout, balances}; }
+
+  /// The level that the content gives for the balance "exp".
   int level(const content::Bundle& content) const;
 };
 
@@ -34,10 +36,10 @@ void append_message(Bytes& out, std::uint32_t request, Fill fill) {
 void append_refusal(Bytes& out, std::uint32_t request, std::string_view reason,
                     std::uint32_t input = 0);
 
-/// `room` is 0 for a message from elsewhere than the player's room.
+/// `room` is 0 for a message that does not come from the player's room.
 void append_room_message(Bytes& out, RoomId room, const Message& message);
 
-/// To the call `request`, or to the message `input`.
+/// Answers either the call `request` or the message `input`. The other one is 0.
 void append_answer(Bytes& out, std::uint32_t request, std::uint32_t input, const Result& result);
 
 void append_reward(Bytes& out, const Amounts& items, const Profile& profile,

@@ -6,17 +6,18 @@
 
 #include "core/overloaded.hpp"
 #include "core/text.hpp"
+#include "room/requests.hpp"
 
 namespace troupe::room {
 namespace {
 
-void check_count(std::string_view what, std::size_t count, std::size_t most) {
-  if (count > most) throw BadValue(fmt::format("{} {}, but the limit is {}", count, what, most));
+void check_count(std::string_view what, std::size_t count, std::size_t max) {
+  if (count > max) throw BadValue(fmt::format("{} {}, but the limit is {}", count, what, max));
 }
 
-void check_line(std::string_view what, std::string_view line, std::size_t most_bytes) {
-  if (!line.empty() && is_plain_line(line, most_bytes)) return;
-  throw BadValue(fmt::format("{} must be plain text of 1 to {} bytes", what, most_bytes));
+void check_line(std::string_view what, std::string_view line, std::size_t max_bytes) {
+  if (!line.empty() && is_plain_line(line, max_bytes)) return;
+  throw BadValue(fmt::format("{} must be plain text of 1 to {} bytes", what, max_bytes));
 }
 
 void check_items(const Amounts& items) {
@@ -24,7 +25,7 @@ void check_items(const Amounts& items) {
   for (const Amount& item : items) check_name("an item's name", item.name);
 }
 
-void check_accounts_differ(std::set<std::string_view>& seen, const std::string& account) {
+void check_account_is_new(std::set<std::string_view>& seen, const std::string& account) {
   check_line("an account's name", account, limit::address_bytes);
   if (!seen.insert(account).second) throw BadValue(fmt::format("'{}' is named twice", account));
 }
@@ -35,18 +36,18 @@ void check_transfer(const Transfer& transfer) {
   check_count("bytes of context", transfer.context.bytes.size(), limit::context_bytes);
   std::set<std::string_view> accounts;
   for (const Transfer::Change& change : transfer.changes) {
-    check_accounts_differ(accounts, change.account);
+    check_account_is_new(accounts, change.account);
     check_items(change.items);
   }
 }
 
-void check_opening(const OpenRoom& opening) {
-  check_line("a blueprint's name", opening.blueprint, limit::address_bytes);
-  check_count("bytes of parameters", opening.params.bytes.size(), limit::message_bytes);
-  check_count("bytes of context", opening.context.bytes.size(), limit::context_bytes);
-  check_count("players in a party", opening.party.size(), limit::party);
+void check_open_room(const OpenRoom& request) {
+  check_line("a blueprint's name", request.blueprint, limit::address_bytes);
+  check_count("bytes of parameters", request.params.bytes.size(), limit::message_bytes);
+  check_count("bytes of context", request.context.bytes.size(), limit::context_bytes);
+  check_count("players in a party", request.party.size(), limit::party);
   std::set<std::string_view> accounts;
-  for (const std::string& account : opening.party) check_accounts_differ(accounts, account);
+  for (const std::string& account : request.party) check_account_is_new(accounts, account);
 }
 
 }  // namespace
@@ -81,7 +82,7 @@ void check(const Request& request) {
                               check_line("an account's name", tell.account, limit::address_bytes);
                             check(tell.message);
                           },
-                          [](const OpenRoom& opening) { check_opening(opening); },
+                          [](const OpenRoom& request) { check_open_room(request); },
                           [](const Reply& reply) { check(reply.result); }};
   std::visit(checks, request);
 }

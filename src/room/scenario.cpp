@@ -7,16 +7,16 @@
 namespace troupe::room {
 namespace {
 
-constexpr int longest_scenario_tick_ms = 60'000;
-constexpr int fastest_scenario_hz = 60;
-constexpr std::size_t longest_inline_side = content::limits::map_side;
+constexpr int max_scenario_tick_ms = 60'000;
+constexpr int max_scenario_hz = 60;
+constexpr std::size_t max_inline_side = content::limits::map_side;
 
 // Rows run from the top, and (0, 0) is at the bottom left.
 grid::Map inline_map(const Field& field) {
   const std::vector<Field> rows = field.items();
   const std::size_t width = rows.empty() ? 0 : rows.front().text().size();
-  if (width == 0 || std::max(width, rows.size()) > longest_inline_side) {
-    field.fail(fmt::format("must have from 1 to {} rows and columns", longest_inline_side));
+  if (width == 0 || std::max(width, rows.size()) > max_inline_side) {
+    field.fail(fmt::format("must have from 1 to {} rows and columns", max_inline_side));
   }
   grid::Map map({{0, 0}, {static_cast<int>(width) - 1, static_cast<int>(rows.size()) - 1}});
   int y = map.bounds().max.y;
@@ -34,7 +34,7 @@ grid::Map inline_map(const Field& field) {
 grid::Map open_ground(const Field& size) {
   if (size.items().size() != 2) size.fail("must be [width, height]");
   const auto last = [&](int axis) -> int {
-    return size.items()[axis].integer(1, longest_inline_side) - 1;
+    return size.items()[axis].integer(1, max_inline_side) - 1;
   };
   return grid::Map({{0, 0}, {last(0), last(1)}});
 }
@@ -58,8 +58,6 @@ ScenarioRunner::ScenarioRunner(const Scenario& source, Field::Words events, int 
       room(file["room"]),
       blueprint{.tick_ms = default_tick_ms},
       ticks(file["ticks"].integer(0, content::limits::ticks)) {
-  file.allow_only({"room", "skills", "buffs", "monsters", "monster_skills", "operators", "enemies",
-                   "creatures", "inputs", "ticks", "check", "expect"});
   for (const Field& event : file.items("check")) event.choice(events);
 
   if (const auto name = room.find("blueprint")) {
@@ -73,10 +71,10 @@ ScenarioRunner::ScenarioRunner(const Scenario& source, Field::Words events, int 
     blueprint.map = scenario_map(source, room);
   }
   TickLength tick = blueprint.tick_length();
-  if (const auto ms = room.find("tick_ms")) tick = ms->integer(1, longest_scenario_tick_ms);
+  if (const auto ms = room.find("tick_ms")) tick = ms->integer(1, max_scenario_tick_ms);
   if (const auto hz = room.find("tick_hz")) {
     if (room.find("tick_ms")) hz->fail("cannot go with tick_ms");
-    tick = TickLength::of_hz(hz->integer(1, fastest_scenario_hz));
+    tick = TickLength::of_hz(hz->integer(1, max_scenario_hz));
   }
   blueprint.tick_ms = tick.ms;
   blueprint.tick_hz = tick.hz;

@@ -8,13 +8,14 @@
 
 #include "content/limits.hpp"
 #include "lua/sandbox.hpp"
+#include "room/requests.hpp"
 #include "script/program.hpp"
 #include "script/room_context.hpp"
 
 namespace troupe::script {
 namespace {
 
-// What a request or a message costs the node later, counted as Lua instructions.
+// The work that the node later spends on each of these, in the units of a script's work budget.
 constexpr std::int64_t work_of_a_request = 500;
 constexpr std::int64_t work_of_a_send = 20;
 constexpr std::int64_t work_of_an_entry = 30;
@@ -54,8 +55,8 @@ std::int64_t integer_at(lua_State* state, int index, std::string_view what) {
   return number;
 }
 
-// The keys are sorted first, since the first wrong entry decides the error, which a script can
-// read.
+// The first wrong entry decides the error, and a script can catch and read that error. So the keys
+// are sorted first, to keep it deterministic.
 void for_each_entry(lua_State* state, int index, std::string_view what,
                     const std::function<void(const std::string& key)>& use) {
   if (!lua_istable(state, index)) wrong_type(state, index, what, "a table");
@@ -84,9 +85,9 @@ void for_each_entry(lua_State* state, int index, std::string_view what,
 
 grid::Cell cell_at(lua_State* state, int index) {
   const auto coordinate = [&](int at) {
-    constexpr int far = content::limits::coordinate + 1;
+    constexpr int outside = content::limits::coordinate + 1;
     const double number = std::floor(luaL_checknumber(state, at));
-    return std::abs(number) < far ? static_cast<int>(number) : far;
+    return std::abs(number) < outside ? static_cast<int>(number) : outside;
   };
   const int x = coordinate(index);
   return {x, coordinate(index + 1)};
@@ -113,12 +114,12 @@ Amounts rewards_at(lua_State* state, int index, std::string_view what) {
 }
 
 Value value_at(lua_State* state, int index, std::string_view what, std::size_t max_bytes,
-               lua::Recipient reader) {
+               lua::Recipient recipient) {
   if (lua_isnoneornil(state, index)) return {};
   constexpr std::int64_t work_of_a_byte = 3;
   lua::Sandbox& sandbox = lua::Sandbox::of(state);
   try {
-    Value value = lua::to_value(state, lua_absindex(state, index), what, max_bytes, reader);
+    Value value = lua::to_value(state, lua_absindex(state, index), what, max_bytes, recipient);
     sandbox.charge(std::ssize(value.bytes) * work_of_a_byte);
     return value;
   } catch (const BadValue&) {
@@ -127,10 +128,10 @@ Value value_at(lua_State* state, int index, std::string_view what, std::size_t m
   }
 }
 
-room::Message message_at(lua_State* state, int index, lua::Recipient reader) {
+room::Message message_at(lua_State* state, int index, lua::Recipient recipient) {
   room::Message message;
   message.name = text_at(state, index, "a message's name");
-  message.value = value_at(state, index + 1, "message", room::limit::message_bytes, reader);
+  message.value = value_at(state, index + 1, "message", room::limit::message_bytes, recipient);
   room::check(message);
   return message;
 }
@@ -148,19 +149,19 @@ void push_address(lua_State* state, const std::string& address) {
   }
 }
 
-void ask(lua_State* state, room::Request request) {
+void add_request(lua_State* state, room::Request request) {
   room::check(request);
   lua::Sandbox::of(state).charge(work_of_a_request);
   Host::of(state).effects().requests.push_back(std::move(request));
 }
 
-void send(lua_State* state, ObjectId player, room::Message message) {
+void send_message(lua_State* state, ObjectId player, room::Message message) {
   RoomContext& room = Host::of(state).room();
-  constexpr std::int64_t bytes_for_one_instruction = 8;
+  constexpr std::int64_t bytes_per_unit_of_work = 8;
   const std::int64_t receivers = player == ObjectId::none ? std::ssize(room.players) : 1;
   lua::Sandbox::of(state).charge(
       (receivers + 1) *
-      (work_of_a_send + std::ssize(message.value.bytes) / bytes_for_one_instruction));
+      (work_of_a_send + std::ssize(message.value.bytes) / bytes_per_unit_of_work));
   room.effects->sends.push_back({player, std::move(message)});
 }
 

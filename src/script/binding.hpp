@@ -6,13 +6,14 @@
 
 namespace troupe::script {
 
-/// A function of the script's table, such as {"", "join"} or {"on", "step"}.
+/// Names a function in the table that a script returns. {"", "join"} is `game.join`, and {"on",
+/// "step"} is `game.on.step`.
 struct Handler {
   std::string_view group;
   std::string_view name;
 };
 
-/// What a world or a battle adds to the calls that every script has.
+/// Lets a kind that hosts a script add its own methods to the script's `room` and `player`.
 class Binding {
  public:
   virtual ~Binding() = default;
@@ -20,6 +21,10 @@ class Binding {
   /// Adds methods to the tables at these two indices, with lua::push_function(). A method finds its
   /// room with Host::of(), and must keep nothing in the Lua state.
   virtual void add_methods(lua_State* state, int room_methods, int player_methods) const = 0;
+
+  /// Whether players' data is backed up for this hook, so that an error can undo its changes. That
+  /// is too slow for a hook that runs for every hit or every tick.
+  virtual bool is_undone_on_error(Handler hook) const = 0;
 };
 
 }  // namespace troupe::script

@@ -17,7 +17,7 @@ void push_rows(lua_State* state, const content::GameTable& table) {
   lua::Sandbox::of(state).freeze(lua_gettop(state));
 }
 
-// A room pays in memory only for the tables that its script reads.
+// Makes a table of the content when a script first reads it, so that the others cost no memory.
 int read_table(lua_State* state) {
   const auto* content =
       static_cast<const content::Bundle*>(lua_touserdata(state, lua_upvalueindex(1)));

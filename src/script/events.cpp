@@ -12,7 +12,7 @@ namespace {
 
 using Event = nlohmann::ordered_json;
 
-// A journal has what a client sent, which need not be a value at all.
+// A journal holds whatever a client sent, which may not be a valid value.
 Event shown_value(const Value& value) {
   try {
     return value::to_client_json(value.bytes);
@@ -25,6 +25,7 @@ Event text_or_null(const std::string& text) {
   return text.empty() ? Event() : Event(text);
 }
 
+/// Collects the events of one tick.
 class EventWriter {
  public:
   EventWriter(const room::Machine& machine, const room::TickOutcome& outcome)
@@ -40,13 +41,13 @@ class EventWriter {
 
   void add_input(const room::Input& input) {
     const Overloaded write{
-        [&](const room::GameInput& play) { add_play(input.player, play); },
+        [&](const room::GameInput& game_input) { add_game_input(input.player, game_input); },
         [&](const room::Attach& attach) {
           if (!attach.entered) entering_.insert(input.player);
         },
         [&](const room::Detach&) { add("disconnect", {{"who", name_of(input.player)}}); },
         [&](const room::SwitchContent& next) { add("reload", {{"content", next.hash}}); },
-        [&](const room::InboxItem& item) { post_item(item); },
+        [&](const room::InboxItem& item) { add_inbox_item(item); },
         [](const auto&) {}};
     std::visit(write, input.what);
   }
@@ -96,10 +97,10 @@ class EventWriter {
     add("answer", {{"who", who}, {"answer", shown_value(result.value)}});
   }
 
-  void add_play(ObjectId player, const room::GameInput& play) {
-    if (!play.is_message) return;
+  void add_game_input(ObjectId player, const room::GameInput& game_input) {
+    if (!game_input.is_message) return;
     const kj::ArrayPtr<const capnp::word> segment(
-        reinterpret_cast<const capnp::word*>(play.body.data()), play.body.size());
+        reinterpret_cast<const capnp::word*>(game_input.body.data()), game_input.body.size());
     try {
       capnp::SegmentArrayMessageReader reader(kj::arrayPtr(&segment, 1));
       const auto in = reader.getRoot<wire::Message>();
@@ -112,13 +113,13 @@ class EventWriter {
     }
   }
 
-  void post_item(const room::InboxItem& item) {
+  void add_inbox_item(const room::InboxItem& item) {
     const Overloaded write{
         [&](const room::ReceivedMail& mail) {
           add_message("received", {{"from", text_or_null(mail.from)}}, mail.message);
         },
-        [&](const room::Undelivered& back) {
-          add_message("undelivered", {{"to", back.mail.address}}, back.mail.message);
+        [&](const room::Undelivered& undelivered) {
+          add_message("undelivered", {{"to", undelivered.mail.address}}, undelivered.mail.message);
         },
         [&](const room::Call& call) {
           callers_[call.id] = call.caller;
@@ -141,8 +142,8 @@ class EventWriter {
 
   void add_departure(const room::Departure& departure) {
     const std::string& why = departure.why.reason;
-    const bool was_kept_out = entering_.erase(departure.who.player) > 0;
-    add(was_kept_out ? "refusal" : "leave", {{"who", departure.who.account}, {"reason", why}});
+    const bool was_turned_away = entering_.erase(departure.who.player) > 0;
+    add(was_turned_away ? "refusal" : "leave", {{"who", departure.who.account}, {"reason", why}});
   }
 
   void add_transfer(const room::Transfer& transfer) {
@@ -158,8 +159,8 @@ class EventWriter {
           add("join", {{"who", arrival.who.account}});
         },
         [&](const room::Departure& departure) { add_departure(departure); },
-        [&](const room::RewardGrant& payment) {
-          add("payment", {{"who", payment.who.account}, {"items", amounts_as_json(payment.items)}});
+        [&](const room::RewardGrant& grant) {
+          add("payment", {{"who", grant.who.account}, {"items", amounts_as_json(grant.items)}});
         },
         [&](const room::DataChange& change) {
           add("data", {{"who", change.who.account}, {"data", shown_value(change.data)}});

@@ -7,12 +7,12 @@
 
 namespace troupe::script {
 
-/// What came into a scripted room in its last tick, and what went out, as a list of the events that
+/// Lists what went into a scripted room in its last tick and what came out, as the events that
 /// `troupe simulate` and `troupe replay` print.
 nlohmann::ordered_json events_of(const room::Machine& machine, std::span<const room::Input> inputs,
                                  const room::TickOutcome& outcome);
 
-/// As scripts write them, such as {"gold": 5}.
+/// Gives the amounts in the form that scripts use, such as {"gold": 5}.
 nlohmann::ordered_json amounts_as_json(const Amounts& amounts);
 
 }  // namespace troupe::script

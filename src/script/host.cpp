@@ -12,13 +12,13 @@
 #include "script/tables.hpp"
 #include "troupe/reason.hpp"
 
-// Ticks, players, and running one handler.
+// The host's ticks and players, and how it runs one handler.
 namespace troupe::script {
 namespace {
 
-/// Copying players' data around each timer is not the script's work, so it must not fail the room.
-/// Once it has taken this much, the timers that are still due wait for the next tick.
-constexpr std::int64_t guard_work_for_timers = lua::max_work / 2;
+/// Backing up players' data for each timer is not the script's own work, so it must not make the
+/// room fail. Once it has taken this much, the timers that are still due wait for the next tick.
+constexpr std::int64_t max_guard_work = lua::max_work / 2;
 
 /// Drops the requests after the first `count`, and returns whether there were any to drop. Messages
 /// to players still go out.
@@ -32,8 +32,9 @@ bool drop_requests(room::Effects& effects, std::size_t count) {
   return has_dropped;
 }
 
-/// The time since the last `tick`, if one is due. A room that opened without that handler has the
-/// shortest tick, so if a reload adds one, it runs at the rate of the room's row.
+/// The time since the last call of the `tick` handler, or nothing if no call is due in this tick. A
+/// room that opened without that handler has the shortest tick. If a reload adds the handler, it is
+/// called only at the rate of the room's blueprint.
 std::optional<double> tick_handler_seconds(const RoomContext& room) {
   const TickLength own = room.origin.tick_length();
   const TickLength wanted = room.origin.blueprint->tick_length();
@@ -41,6 +42,14 @@ std::optional<double> tick_handler_seconds(const RoomContext& room) {
   const auto count_at = [&](Tick tick) { return wanted.tick_at(own.ms_at(tick)); };
   if (count_at(room.tick) == count_at(room.tick - 1)) return std::nullopt;
   return wanted.seconds();
+}
+
+DataGuard data_guard_for(Host& host, Handler handler) {
+  if (!Program::is_hook(handler)) return DataGuard::undo;
+  // The rules cannot postpone a hook, so past the limit it runs without a backup.
+  const bool is_backed_up =
+      host.room().guard_work < max_guard_work && host.binding()->is_undone_on_error(handler);
+  return is_backed_up ? DataGuard::undo_on_error : DataGuard::check_only;
 }
 
 }  // namespace
@@ -73,7 +82,7 @@ void Host::begin_change() {
   sandbox.reset_work_budget();
 }
 
-void Host::refill() {
+void Host::reset_work_budget() {
   program().sandbox().reset_work_budget();
 }
 
@@ -94,9 +103,7 @@ void Host::call(Handler handler, const Push& push, int results, const Read& read
   const bool was_finished = room_->is_finished;
   // A hook may run within another handler. The outermost one guards the data for both.
   const bool is_outermost = room_->data_guard == DataGuard::none;
-  if (is_outermost) {
-    room_->data_guard = Program::is_hook(handler) ? DataGuard::check_only : DataGuard::undo;
-  }
+  if (is_outermost) room_->data_guard = data_guard_for(*this, handler);
   const auto check_data = [&]() -> std::optional<std::string> {
     if (!is_outermost) return std::nullopt;
     return check_data_changes(*program_, *room_, effects().requests.size() > earlier_requests);
@@ -157,7 +164,9 @@ void Host::start_tick(Tick tick, room::Effects& effects) {
 void Host::open() {
   if (std::exchange(room_->is_open, true)) return;
   begin_change();
-  // A made-up key must leave nothing in the store, whatever `open` sets up.
+  // Clients can call a service with any key, and that alone must leave nothing in the database. So
+  // a service with a key is blank as `open` leaves it. Any other is blank only as it was before
+  // `open`.
   const bool is_keyed = !room_->key().empty();
   if (room_->is_service() && !is_keyed) room_->blank_hash = hash_of(save_tables(*program_, *room_));
   room_->sets_timers_from_open = is_keyed;
@@ -167,7 +176,7 @@ void Host::open() {
 }
 
 bool Host::run_due_timer() {
-  if (room_->guard_work >= guard_work_for_timers) return false;
+  if (room_->guard_work >= max_guard_work) return false;
   const std::optional<Timer> timer =
       room_->is_finished ? std::nullopt : room_->timers.take_due(room_->tick);
   if (!timer) return false;

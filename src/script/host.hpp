@@ -2,6 +2,10 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include "schema/script.capnp.h"
 #include "schema/script_state.capnp.h"
@@ -13,47 +17,54 @@ namespace troupe::script {
 class Program;
 struct RoomContext;
 
-/// Runs one room's script, for the kinds `script` and `service` and for worlds and battles. Its
-/// calls are those of a room::Simulation, and have the same contracts. Any that runs a handler may
-/// throw lua::Fault, which ends the room.
+/// Runs one room's script. The kinds `script` and `service` are built on it, and so is the script
+/// of any other kind.
+///
+/// A function with the name of one in room::Simulation has the same contract. Any function that
+/// runs a handler may throw lua::Fault, which ends the room.
 class Host {
  public:
   using Push = std::function<int(lua_State*)>;
   using Read = std::function<void(lua_State*)>;
 
-  /// `binding` may be null, and must outlive the host. The first tick runs `open`.
+  /// Makes the host of a new room, whose first tick runs `open`. `binding` may be null, and must
+  /// otherwise outlive the host.
   Host(const room::Origin& origin, Binding* binding);
+
+  /// Continues from what save() wrote after `tick`.
   Host(const room::Origin& origin, Binding* binding, Tick tick,
        stored::script::State::Reader saved);
   ~Host();
   Host(const Host&) = delete;
   Host& operator=(const Host&) = delete;
 
-  /// Runs the timers that are due. Until end_tick(), what handlers ask for goes to `effects`.
+  /// Runs `open` if it has not run, and the timers that are due. Until end_tick(), the handlers'
+  /// requests go to `effects`.
   void begin_tick(Tick tick, room::Effects& effects);
 
-  /// The parts of begin_tick(), for a service. run_due_timer() returns false if none is due.
+  /// The three steps of begin_tick(), for a kind that runs them separately. run_due_timer() returns
+  /// false if no more timers are to run in this tick.
   void start_tick(Tick tick, room::Effects& effects);
   void open();
   bool run_due_timer();
 
-  /// Gives the next handlers a new allowance of work. A tick has one anyway.
-  void refill();
+  /// Gives the next handlers a full budget of work. Each tick starts with one anyway.
+  void reset_work_budget();
   std::int64_t work_left();
 
-  /// Runs `tick`. A kind with rules of its own can run hooks after it, until end_tick().
+  /// Runs the `tick` handler. A kind with rules of its own can still run hooks after it.
   void run_tick_handler();
 
-  /// Checks that all can be saved, and finds what clients must be told. Returns the size of the
-  /// tables that it had to read.
+  /// Checks that the tables can be saved, and finds the changes that clients must be sent. Returns
+  /// the size of the tables that it had to read.
   std::size_t end_tick();
 
   /// Entering has two steps, so that a kind can run a hook or place the player between them. After
-  /// add_player(), call either join() or drop_player(). A refusal drops the player too.
+  /// add_player(), call either join() or drop_player().
   void add_player(const room::Entrant& entrant);
   void drop_player(ObjectId player);
 
-  /// Runs `join`. Returns the reason if the script refuses the player.
+  /// Runs `join`. If the script refuses the player, this drops it and returns the reason.
   std::optional<std::string> join(ObjectId player);
 
   /// Runs `leave`, and asks for the player's data to be saved.
@@ -64,37 +75,40 @@ class Host {
   void set_connected(ObjectId player, bool is_connected);
   void set_balances(ObjectId player, const Amounts& balances);
 
-  /// A host that goes on from this one with other content, after its `reload`. This one is left as
-  /// it is. Throws lua::Error or lua::Fault if the scripts do not load or `reload` fails.
+  /// Makes a host that continues from this one with other content, and runs its `reload` handler.
+  /// This host is not changed. Throws lua::Error or lua::Fault if the scripts do not load or
+  /// `reload` fails.
   std::unique_ptr<Host> reloaded(const content::SharedBundle& content,
                                  const content::Blueprint& blueprint);
 
-  // For a kind's own hooks.
+  // A hook is a handler that a kind adds to those of every script. These two run hooks.
 
   bool has(Handler handler);
 
-  /// Calls the handler with `room` and with what `push` pushes, whose count it returns. `read` then
-  /// finds `results` values on top of the stack, and may throw lua::Error or BadValue at wrong
-  /// ones. Returns false if there is no such handler or it failed. A failure is logged, and its
-  /// requests are dropped. A method of the binding may lead to this call too.
+  /// Calls the handler with `room`, and with the values that `push` pushes. `push` returns their
+  /// number. `read` then finds `results` values on top of the stack, and may throw lua::Error or
+  /// BadValue if they are wrong.
+  ///
+  /// Returns false if there is no such handler, or if it failed. A failure is logged, and the
+  /// handler's requests are dropped. It may be called while another handler is running.
   bool run(Handler handler, const Push& push = {}, int results = 0, const Read& read = {});
 
-  /// Pushes the `player` of a handler, or nil if no such player is here.
+  /// Pushes the script's object for this player, or nil if the player is not in the room.
   void push_player(ObjectId player);
 
-  /// These are for the binding's methods. player_at() throws lua::Error for any other value.
+  /// These are for the binding's methods. player_at() throws lua::Error if the value is no player.
   static Host& of(lua_State* state);
   static ObjectId player_at(lua_State* state, int index);
   Binding* binding() const { return binding_; }
   room::Effects& effects();
 
-  // Between ticks.
+  // The following are called between ticks.
 
   void save(stored::script::State::Builder out);
   void write_snapshot(ObjectId player, wire::script::Update::Builder out);
 
-  /// For ObjectId::none, these give the last tick's change of `room.state`, and else of that
-  /// player's view. A player must get the first before the second.
+  /// For ObjectId::none, these two give the last tick's changes to `room.state`. For a player, they
+  /// give the changes to its view. A client must get the state's changes before its view's.
   bool has_news_for(ObjectId player) const;
   void write_frame(ObjectId player, wire::script::Update::Builder out) const;
 
@@ -104,21 +118,26 @@ class Host {
   Value inspect();
   bool is_blank();
 
-  /// What the calls of a script work on.
+  /// The state that the script's calls read and change.
   RoomContext& room() { return *room_; }
 
  private:
   void load();
+
+  /// Loads the script and restores its tables, if release_memory() has freed them.
   Program& program();
   const Bytes& image();
 
-  /// Call it before anything changes the tables.
+  /// Call this before anything changes the tables.
   void begin_change();
 
+  /// The work that the tick's handlers have taken, including the checks of players' data.
   std::int64_t work_so_far();
 
-  /// As run(), but the handler must exist, and its failure is thrown as a lua::Error.
+  /// Like run(), but the handler must exist, and its failure is thrown as a lua::Error.
   void call(Handler handler, const Push& push, int results, const Read& read);
+
+  /// Runs the handler `on.NAME` for a player's message or for a call.
   room::Result answer(const room::Message& message,
                       const std::function<void(lua_State*)>& push_sender);
   void unlist_player(ObjectId player);
@@ -127,12 +146,11 @@ class Host {
   Binding* binding_;
   std::unique_ptr<RoomContext> room_;
   std::unique_ptr<Program> program_;  ///< Null while the room is idle.
-  Bytes image_;                       ///< Of the tables as they are now, or empty.
+  Bytes image_;                       ///< The saved tables, or empty if they have changed since.
   bool has_tick_handler_ = false;
 };
 
-/// What is wrong with the scripts of the content's rooms of this kind, each as `file:line:
-/// problem`.
+/// Lists what is wrong with the scripts of this kind's rooms, each as `file:line: problem`.
 std::vector<std::string> check_scripts(const content::Bundle& content, std::string_view kind);
 
 /// Whether the blueprint's script has this handler. Throws if it does not load.

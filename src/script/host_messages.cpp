@@ -11,7 +11,7 @@
 #include "script/tables.hpp"
 #include "troupe/reason.hpp"
 
-// The handlers that answer: joins, messages, calls, and the rest of the inbox.
+// How the host runs the handlers for joins, messages, calls and other inbox items.
 namespace troupe::script {
 namespace {
 
@@ -26,7 +26,8 @@ bool changes_balances(const room::Request& request) {
          std::holds_alternative<room::Transfer>(request);
 }
 
-/// The reason, if the two results on top of the stack are `false` and one.
+/// If the handler's two results on top of the stack are `false` and a reason, this returns the
+/// reason. Otherwise it returns an empty string.
 std::string refusal_on_top(lua_State* state) {
   const bool is_false = lua_isboolean(state, -2) && lua_toboolean(state, -2) == 0;
   if (!is_false || lua_isnil(state, -1)) return {};
@@ -46,6 +47,8 @@ void push_caller(lua_State* state, const room::Call& call) {
   lua_pushboolean(state, static_cast<int>(call.is_muted));
   lua_setfield(state, -2, "muted");
 }
+
+// Each of these pushes the arguments of its item's handler, and returns their number.
 
 int push_arguments(lua_State* state, const room::ReceivedMail& mail) {
   lua::push_value(state, mail.message.value.bytes);
@@ -89,12 +92,13 @@ std::optional<std::string> Host::join(ObjectId player) {
     push_player(player);
     return 1;
   };
-  // A script that fails may have been about to refuse.
+  // A handler that failed may have been about to refuse the player, so that counts as a refusal.
   if (!run({"", "join"}, push, 2, [&](lua_State* state) { refusal = refusal_on_top(state); })) {
     refusal = reason::script_error;
   }
   if (refusal.empty()) return std::nullopt;
-  // The changes to its data are not stored, so neither is what they may have been the record of.
+  // A refused player's changes to its data are not stored. They may be the record of a reward or a
+  // transfer, so those are dropped too.
   if (std::ssize(requests) > earlier &&
       hash_of(data_of(player).bytes) != room_->players.at(player).data_hash) {
     requests.erase(std::remove_if(requests.begin() + earlier, requests.end(), changes_balances),

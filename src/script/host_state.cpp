@@ -9,14 +9,12 @@
 #include "script/tables.hpp"
 #include "troupe/wire.hpp"
 
-// Saving and restoring a host, reloading it, and what it shows to clients and operators.
+// Saving, restoring and reloading a host, and what it shows to clients and operators.
 namespace troupe::script {
 namespace {
 
 void write_names(std::span<const std::string> names, wire::script::Update::Builder out) {
-  if (names.empty()) return;
-  auto list = out.initNames(names.size());
-  for (unsigned i = 0; i < list.size(); ++i) list.set(i, names[i]);
+  if (!names.empty()) room::write_texts(names, out.initNames(names.size()));
 }
 
 bool have_same_scripts(const content::Bundle& one, const content::Bundle& other) {
@@ -118,7 +116,7 @@ std::unique_ptr<Host> Host::reloaded(const content::SharedBundle& content,
   room::Origin origin = room_->origin;
   origin.content = content;
   origin.blueprint = &blueprint;
-  // It takes over in the tick that is about to begin.
+  // The new host takes over in the tick that is about to begin.
   auto next = std::make_unique<Host>(origin, binding_, room_->tick + 1, saved);
 
   const bool has_new_scripts = blueprint.script != room_->origin.blueprint->script ||

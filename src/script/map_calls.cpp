@@ -38,20 +38,21 @@ int can_see(lua_State* state) {
 }
 
 int find_path(lua_State* state) {
-  constexpr std::int64_t usual_steps = 100;
-  constexpr std::int64_t most_steps = 1000;
+  constexpr std::int64_t default_steps = 100;
+  constexpr std::int64_t max_allowed_steps = 1000;
   const grid::Map& map = map_argument(state);
   const grid::Cell from = cell_at(state, 2);
   const grid::Cell to = cell_at(state, 4);
   const std::int64_t max_steps =
-      lua_isnoneornil(state, 6) ? usual_steps : integer_at(state, 6, "max_steps");
-  if (max_steps < 0 || max_steps > most_steps) throw lua::Error("max_steps must be from 0 to 1000");
+      lua_isnoneornil(state, 6) ? default_steps : integer_at(state, 6, "max_steps");
+  if (max_steps < 0 || max_steps > max_allowed_steps)
+    throw lua::Error("max_steps must be from 0 to 1000");
 
   std::optional<grid::Path> path;
   if (map.is_floor(from) && map.is_floor(to) && steps_between(from, to) <= max_steps) {
     thread_local grid::PathFinder finder;
     path = finder.find(map, from, to, static_cast<int>(max_steps) + 1);
-    // A search covers at most a square as wide as its path is long.
+    // The search covers at most a square whose side is the path's length.
     const std::int64_t side = path ? path->cells : max_steps;
     lua::Sandbox::of(state).charge(std::min(side * side, static_cast<std::int64_t>(map.size())));
   }

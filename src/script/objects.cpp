@@ -6,7 +6,8 @@
 #include "script/program.hpp"
 #include "script/room_context.hpp"
 
-// The objects `room` and `player`. They are userdata, so that a script can keep nothing on them.
+// The objects `room` and `player` that handlers get. They are userdata, so that a script cannot
+// keep anything on them that would not be saved.
 namespace troupe::script {
 namespace {
 
@@ -43,7 +44,8 @@ void push_map_bounds(lua_State* state, grid::Area bounds) {
   set_integer(state, "height", bounds.height());
 }
 
-/// For what is not in the room's table of fields, which is the first argument.
+/// Called for a field that is not in the room's table of fields, which is the first argument. The
+/// list of players and the map's bounds are cached in that table.
 int read_room_field(lua_State* state) {
   const RoomContext& room = Host::of(state).room();
   const room::Origin& origin = room.origin;
@@ -107,7 +109,7 @@ void push_balances(lua_State* state) {
   lua_setiuservalue(state, 1, Program::balances);
 }
 
-/// Its upvalue is the table of methods.
+/// Its upvalue is the table of a player's methods.
 int read_player_field(lua_State* state) {
   const std::string_view field = field_name(state);
   if (field == "name") {
@@ -144,7 +146,8 @@ int write_player_field(lua_State* state) {
   return 0;
 }
 
-/// Pops the type's `__index`.
+/// Makes the metatable of a type of userdata. It takes the type's `__index` from the top of the
+/// stack.
 void add_type(lua_State* state, const char* type, lua_CFunction write) {
   luaL_newmetatable(state, type);
   lua_pushboolean(state, 0);

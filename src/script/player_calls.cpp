@@ -1,4 +1,5 @@
 #include "lua/sandbox.hpp"
+#include "room/requests.hpp"
 #include "script/arguments.hpp"
 #include "script/calls.hpp"
 #include "script/player_data.hpp"
@@ -10,16 +11,17 @@ namespace {
 
 int send_to_player(lua_State* state) {
   const ObjectId player = Host::player_at(state, 1);
-  send(state, player, message_at(state, 2, lua::Recipient::client));
+  send_message(state, player, message_at(state, 2, lua::Recipient::client));
   return 0;
 }
 
 int pay(lua_State* state) {
   const ObjectId player = Host::player_at(state, 1);
   Amounts items = rewards_at(state, 2, "a payment");
-  // The data may have changed through another path to its tables, and must not be older than this.
+  // The stored data must not be older than this reward, even if the script has changed it through
+  // another reference to its tables.
   note_data_access(Program::of(state), Host::of(state).room(), player);
-  ask(state, room::Reward{player, std::move(items)});
+  add_request(state, room::Reward{player, std::move(items)});
   return 0;
 }
 

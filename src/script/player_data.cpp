@@ -88,7 +88,7 @@ void note_data_access(Program& program, RoomContext& room, ObjectId id) {
   Player& player = room.players.at(id);
   if (room.data_guard != DataGuard::none && !player.is_data_guarded) {
     std::optional<TableBackup> backup;
-    if (room.data_guard == DataGuard::undo) backup = back_up_data(program, room, id);
+    if (room.data_guard != DataGuard::check_only) backup = back_up_data(program, room, id);
     room.accessed_data.push_back({id, std::move(backup)});
     player.is_data_guarded = true;
   }
@@ -106,7 +106,8 @@ std::optional<std::string> check_data_changes(Program& program, RoomContext& roo
       }
     } catch (const BadValue& error) {
       room.guard_work += work_of_a_guarded_byte * room::limit::player_data_bytes;
-      undo_data_changes(program, room);
+      room.data_guard == DataGuard::undo ? undo_data_changes(program, room)
+                                         : end_data_guard(program, room);
       return error.what();
     }
     for (std::size_t i = 0; i < checked.size(); ++i) {

@@ -30,7 +30,7 @@ void note_data_access(Program& program, RoomContext& room, ObjectId player);
 std::optional<std::string> check_data_changes(Program& program, RoomContext& room,
                                               bool has_requests);
 
-/// Restores all the data that the handler accessed, if the guard is DataGuard::undo.
+/// Restores all the data that the handler accessed, if it was backed up.
 void undo_data_changes(Program& program, RoomContext& room);
 
 /// Adds a SaveData request if the player's data has changed.

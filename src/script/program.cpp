@@ -16,7 +16,8 @@ constexpr std::array handler_groups{"mail", "on", "timer"};
 constexpr std::array plain_handlers{"disconnect", "join",   "leave", "open",        "opened",
                                     "reload",     "resume", "tick",  "transferred", "undelivered"};
 
-/// Calls `use` with each string key of the table on top of the stack, and its value on top.
+/// Calls `use` with each string key of the table on top of the stack. The key's value is on top
+/// during the call.
 void for_each_field(lua_State* state, const std::function<void(const std::string&)>& use) {
   lua::Sandbox::push_contents(state, lua_gettop(state));
   for (lua_pushnil(state); lua_next(state, -2) != 0; lua_pop(state, 1)) {
@@ -36,7 +37,8 @@ Program::Program(const content::Bundle& content, const content::Blueprint& bluep
     : host_(nullptr),
       sandbox_({.library = content.scripts.get(),
                 .random = [this] { return host_->room().random.next(); },
-                // A file is loaded again each time that its room wakes, so it prints nothing then.
+                // A script is loaded again each time that its room wakes, so what it prints while
+                // it loads is left out.
                 .print =
                     [this](std::string_view line) {
                       if (host_ != nullptr) host_->room().log(std::string(line), false);

@@ -12,18 +12,18 @@ namespace troupe::script {
 
 class Host;
 
-/// A loaded script with the objects `room` and `player` that its handlers get. It can be made again
-/// at any time from the room's tables.
+/// A script that is loaded into a Lua state, with the objects `room` and `player` that its handlers
+/// get. It holds no state but the room's tables, so it can be made again from those at any time.
 class Program {
  public:
-  /// A room's own tables, in the order of an image.
+  /// The room's own tables, in the order in which an image has them.
   static constexpr std::array<const char*, 3> room_tables{"state", "secret", "params"};
 
-  /// What a player's object holds. An image has its view and then its data.
+  /// The values that a player's object holds. An image has its view and then its data.
   enum Slot : std::uint8_t { view = 1, data, name, balances };
 
-  /// Throws lua::Error or lua::Fault if the script does not load. Without a host, no handler may
-  /// run.
+  /// Throws lua::Error or lua::Fault if the script does not load. If `host` is null, the script can
+  /// be examined, but no handler may run.
   Program(const content::Bundle& content, const content::Blueprint& blueprint, Host* host);
 
   static Program& of(lua_State* state) {
@@ -34,7 +34,7 @@ class Program {
   lua::Sandbox& sandbox() { return sandbox_; }
   lua_State* state() const { return sandbox_.state(); }
 
-  /// Whether it is one that a world or a battle adds to the handlers of every script.
+  /// Whether the handler is one that a kind adds, and not one that every script can have.
   static bool is_hook(Handler handler);
 
   bool has(Handler handler) const { return find(handler) != LUA_NOREF; }
@@ -47,14 +47,17 @@ class Program {
   void push_room_table(const char* name);
   void pop_into_room_table(const char* name);
 
-  /// Pops the player's data and then its view.
+  /// Makes the player's object. It takes the player's data from the top of the stack, and its view
+  /// from below that.
   void add_player(ObjectId player, const std::string& account);
 
-  /// It is no longer in `room.players` and cannot be found by name, but its object still works.
+  /// Removes the player from `room.players` and `room:player()`. Its object still works, as the
+  /// `leave` handler needs.
   void unlist_player(const std::string& account);
   void remove_player(ObjectId player);
 
-  /// These push nil for a player who is not here.
+  /// These push the player's object, or nil if it is not in the room. The second takes the name
+  /// from the stack.
   void push_player(ObjectId player);
   void push_player_named(int index);
 
@@ -75,11 +78,11 @@ class Program {
   Host* host_;
   lua::Sandbox sandbox_;
 
-  // References into the registry.
+  // References into Lua's registry.
   std::map<std::string, std::map<std::string, int, std::less<>>, std::less<>> handlers_;
   int room_ = LUA_NOREF;
   int room_fields_ = LUA_NOREF;
-  int players_ = LUA_NOREF;  ///< Their objects, by id and by name.
+  int players_ = LUA_NOREF;  ///< A table of the players' objects, by id and by name.
 };
 
 }  // namespace troupe::script

@@ -6,6 +6,7 @@
 
 #include "core/text.hpp"
 #include "lua/sandbox.hpp"
+#include "room/requests.hpp"
 #include "script/arguments.hpp"
 #include "script/calls.hpp"
 #include "script/player_data.hpp"
@@ -32,16 +33,16 @@ int find_player(lua_State* state) {
 
 int broadcast(lua_State* state) {
   room_argument(state);
-  send(state, ObjectId::none, message_at(state, 2, lua::Recipient::client));
+  send_message(state, ObjectId::none, message_at(state, 2, lua::Recipient::client));
   return 0;
 }
 
 int after(lua_State* state) {
-  constexpr double longest_ms = 10 * 366 * 24 * 3600e3;
+  constexpr double max_delay_ms = 10 * 366 * 24 * 3600e3;
   constexpr std::int64_t work_of_a_timer = 100;
   RoomContext& room = room_argument(state);
   const double ms = luaL_checknumber(state, 2);
-  if (std::isnan(ms) || ms > longest_ms) throw lua::Error("a timer must be due within ten years");
+  if (std::isnan(ms) || ms > max_delay_ms) throw lua::Error("a timer must be due within ten years");
 
   Timer timer{.name = text_at(state, 3, "a timer's name"),
               .is_from_open = room.sets_timers_from_open};
@@ -107,7 +108,7 @@ int transfer(lua_State* state) {
     if (player != ObjectId::none) note_data_access(Program::of(state), room, player);
   });
   request.context = context_at(state, 3);
-  ask(state, std::move(request));
+  add_request(state, std::move(request));
   return 0;
 }
 
@@ -118,7 +119,7 @@ int mail(lua_State* state) {
                         ? std::to_string(integer_at(state, 2, "a room's id"))
                         : text_at(state, 2, "an address");
   request.message = message_at(state, 3, lua::Recipient::script);
-  ask(state, std::move(request));
+  add_request(state, std::move(request));
   return 0;
 }
 
@@ -126,10 +127,10 @@ int tell(lua_State* state) {
   room_argument(state);
   room::Tell request;
   request.account = text_at(state, 2, "an account's name");
-  // To the machine, no name means everyone.
+  // An empty name would send the message to everyone.
   if (request.account.empty()) throw lua::Error("an account's name cannot be empty");
   request.message = message_at(state, 3, lua::Recipient::client);
-  ask(state, std::move(request));
+  add_request(state, std::move(request));
   return 0;
 }
 
@@ -137,7 +138,7 @@ int announce(lua_State* state) {
   room_argument(state);
   room::Tell request;
   request.message = message_at(state, 2, lua::Recipient::client);
-  ask(state, std::move(request));
+  add_request(state, std::move(request));
   return 0;
 }
 
@@ -175,7 +176,7 @@ int open_room(lua_State* state) {
     throw lua::Error(fmt::format("'{}' is not a name in rooms.csv", request.blueprint));
   }
   request.context = context_at(state, 3);
-  ask(state, std::move(request));
+  add_request(state, std::move(request));
   return 0;
 }
 

@@ -43,17 +43,24 @@ struct Player {
 /// How the running handler's changes to players' data are checked when it returns.
 enum class DataGuard : std::uint8_t {
   none,  ///< No handler is running.
-  undo,  ///< The data is backed up, so that the changes can be undone.
 
-  /// A hook can run hundreds of times in a tick, which is too often to back up data for. So its
-  /// changes cannot be undone, and they are checked only if it has made a request.
+  /// The data is backed up. Its changes are undone if it cannot be saved, or if an error drops the
+  /// handler's requests.
+  undo,
+
+  /// For hooks that can run hundreds of times in a tick, which is too often to back up data for.
+  /// Their changes are never undone, and are checked only if the hook has made a request.
   check_only,
+
+  /// For other hooks. It is like `check_only`, but the data is backed up, and its changes are
+  /// undone if an error drops the hook's requests.
+  undo_on_error,
 };
 
 /// A player whose data the running handler has accessed.
 struct AccessedData {
   ObjectId player = ObjectId::none;
-  std::optional<TableBackup> backup;  ///< Only with DataGuard::undo.
+  std::optional<TableBackup> backup;  ///< Not with DataGuard::check_only.
 };
 
 /// All the state of a scripted room that is not in its Lua tables.
@@ -78,8 +85,8 @@ struct RoomContext {
   /// Adds a line to the tick's log, unless that is full. The limit keeps a loop that prints from
   /// using up memory, and it is higher for errors so that prints cannot hide them.
   void log(std::string text, bool is_error) const {
-    const std::size_t most_lines = is_error ? 200 : 100;
-    if (effects->log.size() < most_lines) effects->log.push_back({std::move(text), is_error});
+    const std::size_t max_lines = is_error ? 200 : 100;
+    if (effects->log.size() < max_lines) effects->log.push_back({std::move(text), is_error});
   }
 
   room::Origin origin;

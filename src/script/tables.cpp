@@ -16,11 +16,11 @@
 namespace troupe::script {
 namespace {
 
-/// Runs `check` on the table on top of the stack, which it then pops. A client's value that was
-/// used as a key must not end the room, so if that is all that is wrong, the entry goes. A service
-/// and `reload` are undone instead.
+/// Runs `check` on the table on top of the stack, and pops it. A script may have used a client's
+/// value as a key, and that must not end the room. So if keys are all that is wrong, their entries
+/// are removed. In a service and in `reload` the error is thrown, because those can be undone.
 template <class Check>
-std::size_t check_top(lua_State* state, const RoomContext& room, lua::Recipient reader,
+std::size_t check_top(lua_State* state, const RoomContext& room, lua::Recipient recipient,
                       const Check& check) {
   const int table = lua_gettop(state);
   std::size_t size = 0;
@@ -28,7 +28,7 @@ std::size_t check_top(lua_State* state, const RoomContext& room, lua::Recipient 
     size = check(table);
   } catch (const BadValue& error) {
     if (room.is_service() || room.reload_effects || room.effects == nullptr ||
-        !lua::remove_bad_keys(state, table, reader)) {
+        !lua::remove_bad_keys(state, table, recipient)) {
       throw;
     }
     size = check(table);
@@ -38,7 +38,8 @@ std::size_t check_top(lua_State* state, const RoomContext& room, lua::Recipient 
   return size;
 }
 
-/// Pops the table.
+/// Updates the tracker from the table on top of the stack, and pops it. `owner` is null for
+/// `room.state`.
 std::size_t track(lua_State* state, RoomContext& room, std::optional<lua::ChangeTracker>& tracker,
                   const Player* owner) {
   using Audience = lua::ChangeTracker::Audience;
@@ -62,7 +63,7 @@ std::size_t track_visible_tables(Program& program, RoomContext& room) {
   return size;
 }
 
-/// `checked` is as for lua::check_saveable().
+/// lua::check_saveable() explains `checked`.
 std::size_t check_hidden_table(Program& program, const RoomContext& room, const char* name,
                                int checked = 0) {
   lua_State* const state = program.state();
@@ -92,24 +93,24 @@ lua_Integer count_entries(lua_State* state, int table) {
 
 /// Returns whether the two values are equal. Where a table within `fresh` equals its counterpart in
 /// `old`, the old one takes its place, so that a table with several references stays one table.
-bool keep_equal_tables(lua_State* state, int old, int fresh) {
-  if (!lua_istable(state, old) || !lua_istable(state, fresh)) {
+bool keep_equal_tables(lua_State* state, int old, int replacement) {
+  if (!lua_istable(state, old) || !lua_istable(state, replacement)) {
     const auto is_nan = [state](int index) {
       return lua_type(state, index) == LUA_TNUMBER && std::isnan(lua_tonumber(state, index));
     };
-    return lua_isinteger(state, old) == lua_isinteger(state, fresh) &&
-           (lua_rawequal(state, old, fresh) != 0 || (is_nan(old) && is_nan(fresh)));
+    return lua_isinteger(state, old) == lua_isinteger(state, replacement) &&
+           (lua_rawequal(state, old, replacement) != 0 || (is_nan(old) && is_nan(replacement)));
   }
   if (lua_checkstack(state, LUA_MINSTACK) == 0) throw lua::Fault("the state is too deep");
-  bool is_equal = count_entries(state, old) == count_entries(state, fresh);
-  for (lua_pushnil(state); lua_next(state, fresh) != 0; lua_pop(state, 2)) {
+  bool is_equal = count_entries(state, old) == count_entries(state, replacement);
+  for (lua_pushnil(state); lua_next(state, replacement) != 0; lua_pop(state, 2)) {
     const int key = lua_gettop(state) - 1;
     lua_pushvalue(state, key);
     lua_rawget(state, old);
     if (keep_equal_tables(state, key + 2, key + 1)) {
       lua_pushvalue(state, key);
       lua_pushvalue(state, key + 2);
-      lua_rawset(state, fresh);
+      lua_rawset(state, replacement);
     } else {
       is_equal = false;
     }
@@ -117,16 +118,18 @@ bool keep_equal_tables(lua_State* state, int old, int fresh) {
   return is_equal;
 }
 
-/// Pops the replacement. What inspect_tables() gave for the table leaves it as it is.
+/// Pops the replacement for one of the room's tables. If it equals what inspect_tables() gives, the
+/// table stays as it is.
 void replace_table(Program& program, const char* name) {
   lua_State* const state = program.state();
-  const int fresh = lua_gettop(state);
+  const int replacement = lua_gettop(state);
   program.push_room_table(name);
-  if (!lua_istable(state, fresh)) replace_top_if_unreadable(state, fmt::format("room.{}", name));
-  const bool is_equal = keep_equal_tables(state, fresh + 1, fresh);
+  if (!lua_istable(state, replacement))
+    replace_top_if_unreadable(state, fmt::format("room.{}", name));
+  const bool is_equal = keep_equal_tables(state, replacement + 1, replacement);
   lua_pop(state, 1);
   if (is_equal) return lua_pop(state, 1);
-  if (!lua_istable(state, fresh)) throw BadValue(fmt::format("'{}' must be a table", name));
+  if (!lua_istable(state, replacement)) throw BadValue(fmt::format("'{}' must be a table", name));
   program.pop_into_room_table(name);
 }
 

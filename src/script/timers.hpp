@@ -11,17 +11,18 @@
 
 namespace troupe::script {
 
+/// A call of the handler `timer.NAME`, which `room:after` has scheduled.
 struct Timer {
   Tick due = 0;
   std::string name;
   Value args;
 
-  /// `open` set it, or a timer that `open` set. It alone does not keep a keyed service in the
-  /// store.
+  /// It was set by `open`, or by a timer that has this flag. Such timers alone do not keep a
+  /// service with a key in the database.
   bool is_from_open = false;
 };
 
-/// A room's timers. Those of one tick run in the order in which they were set.
+/// A room's timers. Those that are due in the same tick run in the order in which they were set.
 class Timers {
  public:
   static constexpr std::size_t max_count = 10'000;
@@ -30,12 +31,14 @@ class Timers {
   std::int64_t add(Timer timer);
   void cancel(std::int64_t id);
 
-  /// No timer is due before this tick. They keep their order.
+  /// Holds all timers back until this tick. They keep their order.
   void pause_until(Tick tick) { paused_until_ = tick; }
 
   Tick next_due() const {
     return queue_.empty() ? never : std::max(queue_.begin()->first, paused_until_);
   }
+
+  /// Removes and returns the next timer, if it is due by `tick`.
   std::optional<Timer> take_due(Tick tick);
   bool are_all_from_open() const;
 
@@ -44,7 +47,7 @@ class Timers {
 
  private:
   std::map<std::int64_t, Timer> by_id_;
-  std::set<std::pair<Tick, std::int64_t>> queue_;
+  std::set<std::pair<Tick, std::int64_t>> queue_;  ///< The due tick and the id of each timer.
   std::int64_t last_id_ = 0;
   Tick paused_until_ = 0;
 };

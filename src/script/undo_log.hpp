@@ -10,23 +10,25 @@
 
 namespace troupe::script {
 
-/// Takes a host back to an earlier state, without a copy of that state for each tick. It keeps an
-/// older copy and the steps since then, which give the same state when they are run again.
+/// Can take a host back to an earlier state, without copying that state in each tick. It keeps an
+/// older copy and the steps that have run since. Running those again gives the same state.
 class UndoLog {
  public:
   using Step = std::function<void(Host&)>;
 
-  /// Makes the host's present state the one that undo() returns to. It must be fit to be saved.
-  void mark(Host& host);
+  /// Makes the host's present state the one that undo() returns to. That state must be fit to be
+  /// saved.
+  void set_undo_point(Host& host);
 
-  /// Runs the step with an allowance of its own, and returns its work. `bytes` is about how much
-  /// memory the step holds. Since the first mark(), only steps may have changed the host.
+  /// Runs the step with a full budget of work, and returns the work that it took. `bytes` is about
+  /// how much memory the step holds. After the first undo point, only such steps may change the
+  /// host.
   std::int64_t run(Host& host, Step step, std::size_t bytes = 0);
 
-  /// A new host in the state of the last mark().
+  /// Makes a new host in the state of the last undo point.
   std::unique_ptr<Host> undo(Host& host);
 
-  /// Frees all. Call it when the host has changed in another way.
+  /// Forgets everything. Call this when the host has changed in any other way than by run().
   void clear() { *this = {}; }
 
  private:
@@ -35,10 +37,10 @@ class UndoLog {
     Step step;
   };
 
-  std::unique_ptr<capnp::MallocMessageBuilder> copy_;
+  std::unique_ptr<capnp::MallocMessageBuilder> saved_state_;
   std::vector<Entry> entries_;
-  std::size_t marked_ = 0;   ///< How many of the entries came before the last mark().
-  std::int64_t weight_ = 0;  ///< Of running them all again, and of holding them.
+  std::size_t entries_before_undo_point_ = 0;
+  std::int64_t weight_ = 0;  ///< The cost of holding the entries and of running them again.
 };
 
 }  // namespace troupe::script

@@ -95,7 +95,4 @@ struct Account {
   friend bool operator==(const Account&, const Account&) = default;
 };
 
-Bytes encode_loadout(const room::Loadout& loadout);
-room::Loadout decode_loadout(const Bytes& bytes);
-
 }  // namespace troupe::store

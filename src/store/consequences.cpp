@@ -108,7 +108,7 @@ class ConsequenceApplier {
     const Account* account = find_visitor(rows_, room_, reward.who);
     if (account == nullptr) return;
     Amounts paid = pay_reward(rows_, room_, record_.epoch, reward);
-    if (!paid.empty()) report(*account, std::move(paid));
+    if (!paid.empty() && !reward.is_from_settlement) report(*account, std::move(paid));
   }
 
   void apply(const room::Transfer& request) {

@@ -34,7 +34,7 @@ void begin_visit(const Rows& rows, Account& account, RoomId room, const room::En
   account.has_entered = false;
   mark_reservation(rows, account);
   room::StackBuilder<8> builder;
-  room::write_entry_context(entry, builder.init<stored::Way>());
+  room::write_entry_context(entry, builder.init<stored::EntryContext>());
   account.entry = room::pack(builder.message());
 }
 
@@ -103,7 +103,7 @@ AccountLocation location_of(Rows& rows, const Account& account) {
     found.attach.data = rows.player_data[account.name];
     found.attach.away_ms = std::max<std::int64_t>(0, rows.now - account.avatar_saved_at);
     found.attach.entry =
-        room::read_entry_context(room::PackedReader(account.entry).root<stored::Way>());
+        room::read_entry_context(room::PackedReader(account.entry).root<stored::EntryContext>());
     found.attach.entry.is_new_instance = is_new_instance(rows, account, *found.room);
   }
   return found;

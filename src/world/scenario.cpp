@@ -208,6 +208,7 @@ void remove_due_leavers(WorldImpl& world, Leavers& leavers) {
 }  // namespace
 
 void simulate(const room::Scenario& scenario, const ExtensionFactory& factory) {
+  extension::check_scenario_keys(room::Field(scenario.file));
   room::ScenarioRunner runner(
       scenario, {"move",  "refused", "cast",  "miss",  "damage",  "absorb",    "heal",
                  "buff",  "buffEnd", "fly",   "die",   "respawn", "reward",    "portal",

@@ -100,15 +100,15 @@ class WorldSimulation : public room::Simulation {
     prefetch_for_inputs(world_, players);
   }
 
-  void set_experience(ObjectId id, std::int64_t exp) override {
-    if (CreatureImpl* player = world_.find(id)) world::set_experience(world_, *player, exp);
-  }
-
-  void set_loadout(ObjectId id, const room::Loadout& loadout) override {
-    if (CreatureImpl* player = world_.find(id)) choose_skills(world_, *player, loadout.skills);
+  void set_loadout(ObjectId id, wire::Loadout::Reader loadout) override {
+    if (CreatureImpl* player = world_.find(id))
+      choose_skills(world_, *player, chosen_skills_of(loadout));
   }
 
   void set_balances(ObjectId id, const Amounts& balances) override {
+    if (CreatureImpl* player = world_.find(id)) {
+      set_experience(world_, *player, amount_of(balances, exp_balance_name));
+    }
     set_account_field(id, &AccountCopy::balances, balances);
   }
 

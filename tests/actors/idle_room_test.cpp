@@ -59,7 +59,7 @@ class IdleRoom : public testing::Test {
     tell(room_, SubmitInput{attach_id, message_of(player, ++number_, name)});
   }
 
-  /// The names of the next delivery's messages, and the refusals of its answers.
+  /// The names of the next delivery's messages and rewards, and the refusals of its answers.
   std::vector<std::string> hear() {
     const DeliverFrame tick = ticks_.take();
     const room::Slice own = tick.frames->deliveries[tick.delivery].own;
@@ -68,6 +68,7 @@ class IdleRoom : public testing::Test {
       room::PackedReader unpacked(packed);
       const auto message = unpacked.root<wire::ServerMessage>();
       if (message.isMessage()) heard.emplace_back(message.getMessage().getName());
+      if (message.isReward()) heard.emplace_back(message.getReward().getItems()[0].getName());
       if (message.isAnswer()) heard.emplace_back(message.getAnswer().getRefusal());
       return true;
     });
@@ -220,6 +221,17 @@ TEST_F(IdleRoom, AnswersTheMessageThatFinishesIt) {
   send("finish");
   EXPECT_THAT(hear(), ElementsAre(StartsWith("tick ")));
   EXPECT_THAT(hear(), ElementsAre("bye finished"));
+}
+
+TEST_F(IdleRoom, AnnouncesARewardThatIsStoredAfterItsPlayerHasLeft) {
+  ask("kick");
+  EXPECT_THAT(hear(), ElementsAre("bye rude"));
+  store::CommitReceipt receipt{.room = 1};
+  receipt.profile_updates.emplace_back().player = player;
+  receipt.profile_updates.back().items = {{"gold", 10}};
+  receipt.departed.emplace_back().player = player;
+  tell(room_, RecordStored{receipt});
+  EXPECT_THAT(hear(), ElementsAre("gold"));
 }
 
 TEST_F(IdleRoom, BoundsOneTicksMessagesButKeepsTheAnswer) {

@@ -85,6 +85,20 @@ class ScriptedRoom : public testing::Test {
   std::uint64_t room = open_on_n1(ann);
 };
 
+TEST_F(ScriptedRoom, AnnouncesEachRewardOfAPlayersLastTickOnce) {
+  open_on_n1(bob);
+  leave_and_finish();
+  const auto next_reward = [](Player& player) {
+    return room::read_amounts(player.inbox().next(Message::REWARD).getReward().getItems());
+  };
+  EXPECT_EQ(next_reward(ann), (Amounts{{"copper", 7}}));
+  EXPECT_EQ(next_reward(bob), (Amounts{{"silver", 20}}));
+  EXPECT_EQ(next_reward(bob), (Amounts{{"copper", 7}}));
+  EXPECT_EQ(next_reward(bob), (Amounts{{"gold", 100}}));
+  expect_one_payment_of_each();
+  EXPECT_EQ(bob.inbox().count(Message::REWARD), 3);
+}
+
 TEST_F(ScriptedRoom, RunsNoTicksWhileIdleAndKeepsItsTimersThroughAMoveAndACrash) {
   ann.send("score");
   expect_no_ticks();

@@ -99,7 +99,8 @@ void step_and_show(room::Machine& machine, std::span<const room::Input> inputs) 
   for (const auto& [player, seat] : machine.seats()) {
     const auto before = seated_before.find(player);
     const bool is_new = before == seated_before.end() || before->second.visit != seat.visit;
-    room::Recipient viewer{.needs_everything = is_new, .wants_snapshot = machine.tick() % 4 == 0};
+    room::PendingOutput viewer{.needs_everything = is_new,
+                               .wants_snapshot = machine.tick() % 4 == 0};
     presenter.encode_for(player, viewer);
   }
 }

@@ -38,7 +38,9 @@ Bytes comings_and_goings(room::Machine machine) {
   const auto avatar = std::get<room::Departure>(
                           machine.step(std::span(&leave, 1), sample_content).consequences.at(0))
                           .avatar;
-  const room::AccountState account_state{500, {{{1, 2}}, {{1}}}};
+  room::StackBuilder<16> loadout;
+  loadout.init<wire::Loadout>().setSkills({1, 2});
+  const room::AccountState account_state{room::pack(loadout.message()), {{"exp", 500}}};
   const std::vector<room::Input> inputs{
       leave,
       {first_player,

@@ -32,8 +32,13 @@ class MachineTest : public testing::Test {
         return {attach(player, connection)};
       case 2:
         return {{player, room::Detach{connection, 300}}};
-      case 3:
-        return {{player, room::AccountState{random.below(400), {{{101}}}}}};
+      case 3: {
+        room::StackBuilder<16> loadout;
+        loadout.init<wire::Loadout>().setSkills({101});
+        room::AccountState state{room::pack(loadout.message())};
+        state.balances.push_back({"exp", random.below(400)});
+        return {{player, state}};
+      }
       case 4:
         return {cast(player, ++last_number, 101)};
       default:

@@ -1,6 +1,6 @@
 // What a client can try against a script that has no fault of its own.
 
-#include "room/postponed.hpp"
+#include "room/inbox.hpp"
 #include "script/script_stage.hpp"
 
 namespace troupe::script::testing {

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "content/folder.hpp"
-#include "script/scripted.hpp"
+#include "script/script_simulation.hpp"
 
 namespace troupe::script {
 namespace {
@@ -11,42 +11,42 @@ namespace {
 using ::testing::HasSubstr;
 using ::testing::ThrowsMessage;
 
-struct Oversleeping : Scripted {
-  using Scripted::Scripted;
+struct Oversleeping : ScriptSimulation {
+  using ScriptSimulation::ScriptSimulation;
   Tick next_due() const override { return never; }
 };
 
 // What it adds to a tick's effects depends on something that it does not save.
 template <bool IsLostOnRelease, auto Add>
-struct Forgetful : Scripted {
-  using Scripted::Scripted;
+struct Forgetful : ScriptSimulation {
+  using ScriptSimulation::ScriptSimulation;
   void release_memory() override { is_marked = is_marked || IsLostOnRelease; }
   void end_tick(room::Effects& effects) override {
-    Scripted::end_tick(effects);
+    ScriptSimulation::end_tick(effects);
     if (is_marked) Add(effects);
     is_marked = is_marked || !IsLostOnRelease;
   }
   bool is_marked = false;
 };
 
-template <class Made>
+template <class SimulationType>
 rehearsal::Review rehearse_as() {
   const content::Folder folder(
       {{"rooms.csv", "name,kind,script\nrace,script,race.lua\n"}, {"scripts/race.lua", R"(return {
       tick = function(room) room.state.time = room.time end,
       on = { echo = function(_, _, message) return message end } })"}});
-  rehearsal::Script script{scripted_kind<Made>("script"),
-                           content::load_folder(folder.path(), {}).bundle, "race"};
-  script.ticks = 50;
-  script.play = [](rehearsal::Turn turn) {
+  rehearsal::Options options{make_script_kind<SimulationType>("script"),
+                             content::load_folder(folder.path(), {}).bundle, "race"};
+  options.ticks = 50;
+  options.play = [](rehearsal::Turn turn) {
     if (turn.random.below(5) == 0) turn.message = {"echo", {{7}}};
   };
-  return rehearsal::rehearse(script);
+  return rehearsal::rehearse(options);
 }
 
-template <class Made>
+template <class SimulationType>
 void expect_difference(const char* report) {
-  EXPECT_THAT(rehearse_as<Made>, ThrowsMessage<std::runtime_error>(HasSubstr(report)));
+  EXPECT_THAT(rehearse_as<SimulationType>, ThrowsMessage<std::runtime_error>(HasSubstr(report)));
 }
 
 void add_send(room::Effects& effects) {
@@ -66,7 +66,7 @@ void add_mail(room::Effects& effects) {
 }
 
 TEST(Rehearsal, PlaysMessages) {
-  const rehearsal::Review review = rehearse_as<Scripted>();
+  const rehearsal::Review review = rehearse_as<ScriptSimulation>();
   EXPECT_GT(review.inputs, 10);
   EXPECT_EQ(review.effects.answers.size(), review.inputs);
 }

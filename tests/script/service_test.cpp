@@ -1,4 +1,4 @@
-#include "room/postponed.hpp"
+#include "room/inbox.hpp"
 #include "script/script_stage.hpp"
 #include "script/undo_log.hpp"
 
@@ -79,7 +79,7 @@ TEST(Service, ATimerThatFailsIsNotTriedAgain) {
   Stage stage(content_of(guild, "service"), "game/17");
   stage.call("later");
   EXPECT_FALSE(stage.machine().simulation().is_blank());
-  stage.step();
+  EXPECT_TRUE(stage.step().effects.log.at(0).is_fault);
   EXPECT_THAT(stage.log, HasSubstr("undone"));
   EXPECT_EQ(stage.machine().next_due(), 6001);
   EXPECT_EQ(stage.inspect()["state"]["gold"], 0);
@@ -151,12 +151,12 @@ TEST(UndoLog, CopiesTheStateOnlyAfterMuchWork) {
     UndoLog log;
     int runs = 0;
     for (int i = 0; i < steps; ++i) {
-      log.mark(host);
+      log.set_undo_point(host);
       log.run(host, [&](Host& stepped) {
         stepped.handle_inbox(room::Call{1, "ann", false, {name, value::from_json(++runs)}});
       });
     }
-    log.mark(host);
+    log.set_undo_point(host);
     EXPECT_EQ(value::to_json(log.undo(host)->inspect())["state"].size(),
               value::to_json(host.inspect())["state"].size());
     return runs - steps;

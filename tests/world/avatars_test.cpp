@@ -60,7 +60,8 @@ TEST(Levels, OneWonElsewhereGivesItsHpOnce) {
   stage.place(ann, 0);
   stage.step([&] { stage.cast(ann, jab, ann); });
   for (int visit = 0; visit < 2; ++visit) {
-    stage.step([&] { stage.enter({.player = ann, .exp = 50, .avatar = stage.leave(ann)}); });
+    const Amounts exp{{"exp", 50}};
+    stage.step([&] { stage.enter({.player = ann, .avatar = stage.leave(ann), .balances = exp}); });
     EXPECT_EQ(stage.self(ann).hp, 140);
   }
 }
@@ -150,7 +151,7 @@ TEST_F(ExtraHp, SurvivesARestoreAReloadAndANewLevel) {
   stage.switch_to(arena());
   stage.step();
   EXPECT_EQ(hp(), std::pair(240, 250));
-  stage.step([&] { stage.room->set_experience(ann, 50); });
+  stage.step([&] { stage.room->set_balances(ann, {{"exp", 50}}); });
   EXPECT_EQ(hp(), std::pair(290, 300));
 }
 

@@ -114,7 +114,7 @@ TEST(Players, ANewLevelIsToldToAll) {
   stage.place(ann, 0);
   stage.place(bob, 1);
   stage.step([&] { stage.cast(bob, jab, ann); });
-  stage.step([&] { stage.room->set_experience(ann, 50); });
+  stage.step([&] { stage.room->set_balances(ann, {{"exp", 50}}); });
   EXPECT_EQ(stage.mirrors[bob].find(ann)->level, 2);
   EXPECT_EQ(stage.mirrors[bob].find(ann)->hp, 140);
   EXPECT_EQ(stage.mirrors[ann].own().ready_at.size(), 1U);

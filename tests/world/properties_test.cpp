@@ -12,6 +12,10 @@ namespace {
 constexpr int brawl_ticks = 400;
 constexpr std::uint32_t brawlers = 14;
 
+Amounts exp_of(std::int64_t amount) {
+  return {{"exp", amount}};
+}
+
 // The sample skills and monsters, sped up, on a random map.
 content::Bundle brawl_content(Random random, int view) {
   content::Bundle content = sample_bundle();
@@ -77,13 +81,16 @@ class Brawl {
     const std::uint32_t roll = random_.below(200);
     const std::uint32_t choice = random_.below(12);
     if (!stage.mirrors.contains(player)) {
-      stage.enter({.player = player, .name = "brawler", .exp = choice * 40});
+      stage.enter({.player = player, .name = "brawler", .balances = exp_of(choice * 40)});
     } else if (roll == 0) {
       stage.leave(player);
     } else if (roll == 1) {
-      stage.enter({.player = player, .exp = 300, .avatar = stage.leave(player), .away_ms = 70});
+      stage.enter({.player = player,
+                   .avatar = stage.leave(player),
+                   .away_ms = 70,
+                   .balances = exp_of(300)});
     } else if (roll == 2) {
-      stage.room->set_experience(player, choice * 40);
+      stage.room->set_balances(player, exp_of(choice * 40));
     } else if (roll < 100) {
       stage.move(player, static_cast<grid::Direction>(choice % 4));
     } else {

@@ -127,7 +127,7 @@ TEST(WorldScript, GivesStatsBeforeAPlayerEntersAndAtEachLevel) {
   ScriptedWorld next(scripted_arena(gear_script));
   next.join(ann, {{"armor", true}}, {}, avatar);
   EXPECT_THAT(next.printed, ElementsAre("170"));
-  next.step({{ann, room::AccountState{.exp = 50}}});
+  next.step({{ann, room::AccountState{.balances = {{"exp", 50}}}}});
   const json levelled = next.ask(ann, "me");
   EXPECT_EQ(levelled["max_hp"], 250);
   EXPECT_EQ(levelled["hp"], 220);
@@ -160,6 +160,23 @@ TEST(WorldScript, RefusesAnEntrantAndPaysOneWhoLeaves) {
   const room::TickOutcome& left = world.leave(bob);
   EXPECT_EQ(all_of<room::RewardGrant>(left).at(0).items, (Amounts{{"gold", 100}}));
   EXPECT_EQ(value::to_json(all_of<room::DataChange>(left).at(0).data), (json{{"left", "kicked"}}));
+}
+
+TEST(WorldScript, ADeathHookThatFailsKeepsNeitherItsPaymentNorTheRecordOfIt) {
+  ScriptedWorld world(scripted_arena(R"(
+    function game.death(room, dead, killer)
+      room:player_of(killer).data.has_trophy = true
+      room:player_of(killer):pay { trophy = 1 }
+      error("oops")
+    end)",
+                                     arena_with_dummy()));
+  world.join(ann);
+  world.hit(ann, monster_id(1));
+  const room::TickOutcome& kill = world.hit(ann, monster_id(1));
+  EXPECT_EQ(world.errors.size(), 1);
+  ASSERT_EQ(all_of<room::RewardGrant>(kill).size(), 1);
+  EXPECT_EQ(all_of<room::RewardGrant>(kill)[0].items, (Amounts{{"exp", 10}}));
+  EXPECT_THAT(all_of<room::DataChange>(kill), IsEmpty());
 }
 
 TEST(WorldScript, HasTimersMailAndPortals) {

@@ -7,7 +7,7 @@
 
 namespace troupe::script {
 
-/// What a scenario has in place of the database's accounts.
+/// Stands in for the database's accounts in a scenario.
 class Accounts {
  public:
   struct Account {
@@ -21,7 +21,7 @@ class Accounts {
     Amounts amounts() const;
   };
 
-  /// Makes it if there is none.
+  /// Creates the account if there is none of this name.
   Account& operator[](const std::string& name);
 
   const std::map<std::string, Account>& all() const { return accounts_; }

@@ -27,7 +27,7 @@ nlohmann::json entry_of(const nlohmann::json& table, const std::string& key) {
   return is_listed ? table[place - 1] : nlohmann::json();
 }
 
-// Nobody should have to write a sum of fractions to its last digit.
+// Floats match to within a millionth, so that a scenario need not give a sum to its last digit.
 bool is_same_scalar(const nlohmann::json& expected, const nlohmann::json& actual) {
   if (!expected.is_number() || !actual.is_number_float()) return expected == actual;
   return std::abs(expected.get<double>() - actual.get<double>()) <= 1e-6;
@@ -42,7 +42,7 @@ void expect_match(const room::Field& field, const nlohmann::json& actual) {
     if (!is_same_scalar(expected, actual)) differ();
     return;
   }
-  // Lua has one empty table, so {} and [] both stand for it.
+  // Lua does not tell an empty list from an empty map, so {} and [] match both.
   if (!actual.is_structured() || (expected.empty() && !actual.empty())) differ();
   if (expected.empty()) return;
   if (expected.is_object()) {
@@ -57,7 +57,7 @@ void expect_match(const room::Field& field, const nlohmann::json& actual) {
   }
 }
 
-/// What a step's events come to, under the names that `expect` has for them.
+/// Summarises a step's events, under the keys that `expect` uses.
 nlohmann::json summary_of(const std::vector<nlohmann::json>& events) {
   static const std::map<std::string, std::string> lists{
       {"message", "messages"}, {"tell", "tells"},         {"mail", "mail"},
@@ -106,7 +106,7 @@ void check_refusals(const room::Field& step, const std::optional<room::Field>& e
   for (const std::string& refusal : refusals) {
     if (expected) {
       expect_match(*expected, refusal);
-    } else if (refusal != reason::script_error) {  // That error was expected.
+    } else if (refusal != reason::script_error) {  // check_errors() has accepted its error.
       step.fail(fmt::format("was refused with \"{}\"", refusal));
     }
   }

@@ -6,9 +6,9 @@
 
 namespace troupe::script {
 
-/// Compares one step's events, and the room as OfflineRoom::describe() gives it afterwards, with
-/// the step's `expect`. Fails the field that differs. An error or a refusal that is not expected
-/// fails the step.
+/// Compares a step's `expect` with the step's events, and with the room after it as
+/// OfflineRoom::describe() gives it. It throws at the first field that differs, and at an error or
+/// a refusal that the step does not expect.
 void check_step(const room::Field& step, const std::vector<nlohmann::json>& events,
                 const std::function<nlohmann::json()>& describe_room);
 

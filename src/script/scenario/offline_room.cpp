@@ -6,7 +6,7 @@
 
 #include "core/overloaded.hpp"
 #include "room/encoding.hpp"
-#include "room/postponed.hpp"
+#include "room/inbox.hpp"
 #include "room/scenario.hpp"
 #include "schema/script.capnp.h"
 #include "script/events.hpp"
@@ -18,11 +18,11 @@ namespace {
 
 constexpr std::uint32_t scenario_grace_ms = 30'000;
 
-// A script may ask for a new transfer in each answer, without end.
-constexpr int most_ticks_to_settle = 100;
+// A script may start a new transfer at each result, without end.
+constexpr int max_follow_up_ticks = 100;
 
 room::Payload payload_of(const room::Message& message) {
-  // With room to spare, the message is one segment.
+  // The first segment is larger than the message needs, so that it is the only one.
   capnp::MallocMessageBuilder builder((message.name.size() + message.value.bytes.size()) / 8 + 16);
   auto out = builder.initRoot<wire::Message>();
   out.setName(message.name);
@@ -36,16 +36,8 @@ room::Payload payload_of(const room::Message& message) {
 value::Mirror::Update update_in(capnp::MessageBuilder& message) {
   const auto in = message.getRoot<wire::script::Update>().asReader();
   value::Mirror::Update update{room::as_bytes(in.getState()), room::as_bytes(in.getView())};
-  for (const auto name : in.getNames()) update.names.push_back(room::as_string(name));
+  update.names = room::read_texts(in.getNames());
   return update;
-}
-
-room::AccountState standing_of(const Accounts::Account& account) {
-  room::AccountState account_state;
-  account_state.balances = account.amounts();
-  if (account.balances.contains(exp_balance_name))
-    account_state.exp = account.balances.at(exp_balance_name);
-  return account_state;
 }
 
 }  // namespace
@@ -68,16 +60,16 @@ void OfflineRoom::join(const std::string& name) {
 }
 
 void OfflineRoom::leave(const std::string& name) {
-  play({seated(name).player, room::Remove{reason::asked}});
+  submit({seated_account(name).player, room::Remove{reason::asked}});
 }
 
 void OfflineRoom::disconnect(const std::string& name) {
-  const Accounts::Account& account = seated(name);
-  play({account.player, room::Detach{account.connection, scenario_grace_ms}});
+  const Accounts::Account& account = seated_account(name);
+  submit({account.player, room::Detach{account.connection, scenario_grace_ms}});
 }
 
 void OfflineRoom::resume(const std::string& name) {
-  mirrors_.erase(seated(name).player);
+  mirrors_.erase(seated_account(name).player);
   attach(name, true);
 }
 
@@ -86,25 +78,26 @@ void OfflineRoom::send(const std::string& name, const room::Message& message, bo
     accounts_[name];
     return receive(room::Call{++last_call_, name, is_muted, message});
   }
-  Accounts::Account& account = seated(name);
+  Accounts::Account& account = seated_account(name);
   if (machine_.seat_of(account.player)->is_disconnected) {
     throw WrongAction(name + " is disconnected");
   }
   room::GameInput input{.login = 1, .number = ++account.last_input, .is_message = true};
   input.body = payload_of(message);
-  play({account.player, std::move(input)});
+  submit({account.player, std::move(input)});
 }
 
 void OfflineRoom::receive(room::InboxItem item) {
-  play({ObjectId::none, std::move(item)});
+  submit({ObjectId::none, std::move(item)});
 }
 
 void OfflineRoom::reload() {
-  // The handler runs only if the scripts have changed, so they get one more, which nothing loads.
+  // The `reload` handler runs only if the scripts have changed. So this adds a script that nothing
+  // loads.
   const auto next = std::make_shared<content::Bundle>(*machine_.origin().content);
   next->scripts = lua::with_chunk(*next->scripts, fmt::format("/{}", machine_.tick()), {});
   next_content_ = next;
-  play({ObjectId::none, room::SwitchContent{next->hash}});
+  submit({ObjectId::none, room::SwitchContent{next->hash}});
 }
 
 void OfflineRoom::wait(Tick ticks) {
@@ -112,13 +105,13 @@ void OfflineRoom::wait(Tick ticks) {
     if (inputs_.empty()) machine_.skip_to(last - 1);
     step();
   }
-  settle();
+  run_follow_up_ticks();
 }
 
 void OfflineRoom::hold_transfers(bool are_held) {
   holds_transfers_ = are_held;
   answer_transfers();
-  settle();
+  run_follow_up_ticks();
 }
 
 nlohmann::json OfflineRoom::describe() {
@@ -145,7 +138,7 @@ void OfflineRoom::expect_running() const {
   if (is_over_) throw WrongAction(has_failed_ ? "the room has failed" : "the room has finished");
 }
 
-Accounts::Account& OfflineRoom::seated(const std::string& name) {
+Accounts::Account& OfflineRoom::seated_account(const std::string& name) {
   expect_running();
   Accounts::Account& account = accounts_[name];
   if (machine_.seat_of(account.player) == nullptr) {
@@ -162,20 +155,20 @@ void OfflineRoom::attach(const std::string& name, bool has_entered) {
   request.login = 1;
   request.connection = ++account.connection;
   request.entered = has_entered;
-  request.account_state = standing_of(account);
+  request.account_state.balances = account.amounts();
   request.data = account.data;
-  play({account.player, std::move(request)});
+  submit({account.player, std::move(request)});
 }
 
-void OfflineRoom::play(room::Input input) {
+void OfflineRoom::submit(room::Input input) {
   expect_running();
   inputs_.push_back(std::move(input));
   needs_tick_ = true;
-  settle();
+  run_follow_up_ticks();
 }
 
-void OfflineRoom::settle() {
-  for (int i = 0; needs_tick_ && !is_over_ && i < most_ticks_to_settle; ++i) step();
+void OfflineRoom::run_follow_up_ticks() {
+  for (int i = 0; needs_tick_ && !is_over_ && i < max_follow_up_ticks; ++i) step();
 }
 
 void OfflineRoom::step() {
@@ -185,12 +178,12 @@ void OfflineRoom::step() {
         machine_.step(inputs, [&](const std::string&) { return next_content_; });
     inputs_ = room::postponed_inputs(inputs, outcome.effects);
     needs_tick_ = !outcome.effects.kicks.empty() || !inputs_.empty();
-    if (machine_.kind().name == script_kind_name) show_frames(outcome.content_switched);
-    conclude(inputs, outcome);
+    if (machine_.kind().name == script_kind_name) update_mirrors(outcome.content_switched);
+    handle_outcome(inputs, outcome);
     if (!outcome.effects.settlement || machine_.kind().is_service) return;
     is_over_ = true;
     outcome.consequences = machine_.remove_all_players(machine_.origin().room, reason::finished);
-    conclude({}, outcome);
+    handle_outcome({}, outcome);
   } catch (const std::runtime_error& fault) {
     is_over_ = has_failed_ = true;
     nlohmann::ordered_json error = room::event_report(machine_.tick(), "error");
@@ -199,16 +192,17 @@ void OfflineRoom::step() {
   }
 }
 
-void OfflineRoom::conclude(std::span<const room::Input> inputs, const room::TickOutcome& outcome) {
+void OfflineRoom::handle_outcome(std::span<const room::Input> inputs,
+                                 const room::TickOutcome& outcome) {
   for (const auto& event : events_of(machine_, inputs, outcome)) report_(event);
   for (const room::Consequence& consequence : outcome.consequences) carry_out(consequence);
 }
 
 void OfflineRoom::carry_out(const room::Consequence& consequence) {
   const Overloaded handle{
-      [&](const room::RewardGrant& payment) {
-        accounts_.pay(payment.who.account, payment.items);
-        send_balances(payment.who.account);
+      [&](const room::RewardGrant& grant) {
+        accounts_.pay(grant.who.account, grant.items);
+        send_balances(grant.who.account);
       },
       [&](const room::DataChange& change) { accounts_[change.who.account].data = change.data; },
       [&](const room::Transfer& transfer) {
@@ -249,12 +243,12 @@ void OfflineRoom::answer_transfers() {
 
 void OfflineRoom::send_balances(const std::string& name) {
   const Accounts::Account& account = accounts_[name];
-  inputs_.push_back({account.player, standing_of(account)});
+  inputs_.push_back({account.player, room::AccountState{.balances = account.amounts()}});
 }
 
-void OfflineRoom::show_frames(bool afresh) {
+void OfflineRoom::update_mirrors(bool needs_snapshots) {
   room::Simulation& simulation = machine_.simulation();
-  if (afresh) mirrors_.clear();
+  if (needs_snapshots) mirrors_.clear();
   std::erase_if(mirrors_, [&](const auto& entry) {
     return entry.first != ObjectId::none && machine_.seat_of(entry.first) == nullptr;
   });

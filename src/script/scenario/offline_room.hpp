@@ -9,14 +9,15 @@
 
 namespace troupe::script {
 
-/// A scripted room or a service with stand-ins for all that is around it on a node: its clients,
-/// the accounts, and the cluster that answers its requests.
+/// A scripted room or a service that runs without a node. It stands in for the room's clients, for
+/// the accounts, and for the cluster that answers the room's requests.
 ///
-/// Each action runs one tick, and then the ticks in which its transfers, opened rooms and kicks
-/// come back.
+/// Each action runs one tick, and then the further ticks that its transfers, opened rooms and kicks
+/// cause.
 class OfflineRoom {
  public:
-  /// An action makes no sense, as a message from an absent player does.
+  /// Thrown by an action that is impossible, such as a message from a player who is not in the
+  /// room.
   struct WrongAction : std::logic_error {
     using std::logic_error::logic_error;
   };
@@ -35,7 +36,7 @@ class OfflineRoom {
   void reload();
   void wait(Tick ticks);
 
-  /// While they are held, transfers are neither made nor answered.
+  /// While transfers are held, they are neither made nor answered.
   void hold_transfers(bool are_held);
 
   /// These players cannot come to the rooms that this one opens.
@@ -44,29 +45,29 @@ class OfflineRoom {
   Accounts& accounts() { return accounts_; }
   const room::Machine& machine() const { return machine_; }
 
-  /// All that lasts from tick to tick, under the names that a scenario's `expect` has for it. The
-  /// state and the views are as clients have put them together from their frames.
+  /// The room's lasting state, under the keys that a scenario's `expect` uses. `state` and `views`
+  /// are as clients would have built them from their frames.
   nlohmann::json describe();
 
  private:
   void expect_running() const;
-  Accounts::Account& seated(const std::string& name);
+  Accounts::Account& seated_account(const std::string& name);
   void attach(const std::string& name, bool has_entered);
-  void play(room::Input input);
-  void settle();
+  void submit(room::Input input);
+  void run_follow_up_ticks();
   void step();
-  void conclude(std::span<const room::Input> inputs, const room::TickOutcome& outcome);
+  void handle_outcome(std::span<const room::Input> inputs, const room::TickOutcome& outcome);
   void carry_out(const room::Consequence& consequence);
   void open_room(const room::OpenRoom& request);
   void answer_transfers();
   void send_balances(const std::string& name);
-  void show_frames(bool afresh);
+  void update_mirrors(bool needs_snapshots);
 
   room::Machine machine_;
   Report report_;
   content::SharedBundle next_content_;
   Accounts accounts_;
-  std::map<ObjectId, value::Mirror> mirrors_;  ///< ObjectId::none has that of an onlooker.
+  std::map<ObjectId, value::Mirror> mirrors_;  ///< ObjectId::none has a spectator's mirror.
   std::vector<room::Input> inputs_;            ///< For the next tick.
   std::vector<room::Transfer> transfers_;
   std::vector<std::string> missing_;

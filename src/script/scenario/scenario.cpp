@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "room/field.hpp"
+#include "room/machine.hpp"
 #include "script/scenario/expectations.hpp"
 #include "script/scenario/offline_room.hpp"
 #include "value/untrusted.hpp"
@@ -12,7 +13,7 @@ namespace {
 
 using room::Field;
 
-constexpr int most_repeats = 100'000;
+constexpr int max_repeats = 100'000;
 
 Value value_under(const Field& object, const std::string& key) {
   const auto field = object.find(key);
@@ -65,6 +66,7 @@ room::Message message_named_by(const Field& step, const std::string& key) {
   return message;
 }
 
+/// One thing that a step can do. The step has the key `key`, and may have those in `options`.
 struct Action {
   const char* key;
   std::vector<std::string_view> options;
@@ -94,10 +96,10 @@ void mail_step(OfflineRoom& room, const Field& step) {
 }
 
 void undelivered_step(OfflineRoom& room, const Field& step) {
-  room::Undelivered back;
-  back.mail.address = step["to"].text();
-  back.mail.message = message_named_by(step, "undelivered");
-  room.receive(std::move(back));
+  room::Undelivered undelivered;
+  undelivered.mail.address = step["to"].text();
+  undelivered.mail.message = message_named_by(step, "undelivered");
+  room.receive(std::move(undelivered));
 }
 
 void wait_step(OfflineRoom& room, const Field& step) {
@@ -113,40 +115,37 @@ void missing_step(OfflineRoom& room, const Field& step) {
 }
 
 const std::vector<Action>& step_actions() {
-  using RoomContext = OfflineRoom;
+  using Room = OfflineRoom;
   static const std::vector<Action> actions{
       {"join", {"data", "balances"}, join_step},
-      {"leave", {}, [](RoomContext& room, const Field& step) { room.leave(step["leave"].text()); }},
+      {"leave", {}, [](Room& room, const Field& step) { room.leave(step["leave"].text()); }},
       {"disconnect",
        {},
-       [](RoomContext& room, const Field& step) { room.disconnect(step["disconnect"].text()); }},
-      {"resume",
-       {},
-       [](RoomContext& room, const Field& step) { room.resume(step["resume"].text()); }},
+       [](Room& room, const Field& step) { room.disconnect(step["disconnect"].text()); }},
+      {"resume", {}, [](Room& room, const Field& step) { room.resume(step["resume"].text()); }},
       {"send", {"player", "message", "muted"}, send_step},
       {"mail", {"message", "from"}, mail_step},
       {"undelivered", {"message", "to"}, undelivered_step},
       {"wait_ms", {}, wait_step},
       {"ticks",
        {},
-       [](RoomContext& room, const Field& step) {
+       [](Room& room, const Field& step) {
          room.wait(step["ticks"].integer(1, content::limits::ticks));
        }},
       {"reload",
        {},
-       [](RoomContext& room, const Field& step) {
+       [](Room& room, const Field& step) {
          if (step["reload"].flag()) room.reload();
        }},
       {"hold_transfers",
        {},
-       [](RoomContext& room, const Field& step) {
-         room.hold_transfers(step["hold_transfers"].flag());
-       }},
+       [](Room& room, const Field& step) { room.hold_transfers(step["hold_transfers"].flag()); }},
       {"missing", {}, missing_step}};
   return actions;
 }
 
-/// Null if the step only has expectations. Fails if it has a key that does not go with its action.
+/// Returns null if the step only has expectations. Fails if the step has a key that its action does
+/// not take.
 const Action* action_of(const Field& step) {
   const auto& actions = step_actions();
   const auto found = std::ranges::find_if(
@@ -168,7 +167,7 @@ const Action* action_of(const Field& step) {
 void run_step(OfflineRoom& room, const Field& step) {
   const Action* action = action_of(step);
   int repeats = 1;
-  step.read("repeat", repeats, 1, most_repeats);
+  step.read("repeat", repeats, 1, max_repeats);
   try {
     for (int i = 0; action != nullptr && i < repeats; ++i) action->run(room, step);
   } catch (const OfflineRoom::WrongAction& error) {

@@ -4,13 +4,12 @@
 
 namespace troupe::script {
 
-/// Kind::simulate for the kinds `script` and `service`. docs/game/script-tools.md describes the
-/// file. It throws std::invalid_argument at the first step that is wrong or does not go as it
-/// expects.
+/// The Kind::simulate of the kinds `script` and `service`, for scenarios that are a list of
+/// `steps`. It throws std::invalid_argument at the first step that is wrong or does not go as
+/// expected.
 std::function<void(const room::Scenario&)> simulator_of(const room::Kind& kind);
 
-/// For a kind that has scenarios of its own and may have a script: a file with `steps` is of this
-/// form.
+/// For a kind that has a form of scenario of its own. The result also runs files that have `steps`.
 room::Kind with_step_scenarios(room::Kind kind);
 
 }  // namespace troupe::script

@@ -53,14 +53,14 @@ int hp_of_new_levels(const WorldImpl& world, const CreatureImpl& player,
 }
 
 void restore_avatar_hp(WorldImpl& world, CreatureImpl& player, wire::Avatar::Reader avatar) {
-  const int hp = checked::hp(avatar.getHp()) + hp_of_new_levels(world, player, avatar);
+  const int hp = checked::count(avatar.getHp()) + hp_of_new_levels(world, player, avatar);
   player.hp = std::min(hp, player.figures.hp);
   // An avatar of release 0.1.0 has no maximum hp, so any hp above today's maximum is taken as
   // extra.
   const bool had_unknown_extra = avatar.getLevel() == 0 && hp > player.hp;
   const int given_back = std::max(0, player.figures.hp - figures_for(world, player.exp, {}).hp);
   const int extra = had_unknown_extra ? content::limits::integer
-                                      : checked::hp(avatar.getExtraMaxHp()) - given_back;
+                                      : checked::count(avatar.getExtraMaxHp()) - given_back;
   if (extra > 0) world.extra_hp.push_back({player.handle, hp - player.hp, extra});
 }
 
@@ -102,19 +102,25 @@ void restore_avatar_condition(WorldImpl& world, CreatureImpl& player, wire::Avat
 
 }  // namespace
 
+ChosenSkills chosen_skills_of(wire::Loadout::Reader loadout) {
+  return room::optional_list(loadout.hasSkills(), loadout.getSkills());
+}
+
 bool add_entrant(WorldImpl& world, const room::Entrant& entrant) {
   checked::require(type_of(entrant.player) == ObjectType::player);
   const auto cell = entry_cell(world, entrant);
   if (!cell || world.handles.contains(entrant.player)) return false;
-  const Figures from_content = figures_for(world, entrant.exp, entrant.loadout.skills);
+  const std::int64_t exp = amount_of(entrant.balances, exp_balance_name);
+  const ChosenSkills skills = chosen_skills_of(entrant.loadout);
+  const Figures from_content = figures_for(world, exp, skills);
   CreatureImpl* player =
       add_player(world, entrant.player, std::string(entrant.name),
                  apply_figures_hooks(world, entrant.player, from_content), *cell);
   if (player == nullptr) return false;
   if (player->figures != from_content) world.base_figures[player->handle] = player->figures;
-  player->exp = entrant.exp;
+  player->exp = exp;
   player->display_name = entrant.display_name;
-  player->chosen_skills = entrant.loadout.skills;
+  player->chosen_skills = skills;
   if (!entrant.avatar) return true;
   const std::int64_t away_ms = std::max<std::int64_t>(0, entrant.away_ms);
   restore_avatar_cooldowns(world, *player, *entrant.avatar, away_ms);

@@ -3,7 +3,7 @@
 
 #include "room/checked.hpp"
 #include "room/encoding.hpp"
-#include "troupe/simulation.hpp"
+#include "world/encoding/avatar.hpp"
 #include "world/encoding/checkpoint.hpp"
 #include "world/rules.hpp"
 
@@ -64,7 +64,7 @@ Figures restored_figures(stored::world::Figures::Reader in) {
   constexpr int max = content::limits::integer;
   Figures figures{.level = in.getLevel(),
                   .exp = in.getExp(),
-                  .hp = checked::hp(in.getHp()),
+                  .hp = checked::count(in.getHp()),
                   .attack = checked::within(in.getAttack(), -max, max),
                   .speed = checked::within(in.getSpeed(), 0, content::limits::speed),
                   .mana = restored_count(in.getMana()),
@@ -84,7 +84,7 @@ void restore_fields(const WorldImpl& world, CreatureImpl& creature,
   creature.facing = checked::direction(in.getFacing());
   creature.state = State{checked::within(in.getState(), 0, 3)};
   creature.cell = checked::cell(in.getX(), in.getY());
-  creature.hp = checked::hp(in.getHp());
+  creature.hp = checked::count(in.getHp());
   creature.team = in.getTeam();
   creature.protected_until = checked::size(in.getProtectedUntil());
   creature.in_combat_until = checked::size(in.getInCombatUntil());
@@ -98,7 +98,7 @@ void restore_fields(const WorldImpl& world, CreatureImpl& creature,
   creature.projectiles_flying = in.getProjectilesFlying();
   creature.heading = checked::direction(in.getHeading());
   creature.has_custom_figures = in.hasFigures();
-  creature.chosen_skills = room::read_loadout(in.getLoadout()).skills;
+  creature.chosen_skills = chosen_skills_of(in.getLoadout());
 }
 
 void restore_lists(const WorldImpl& world, CreatureImpl& creature,

@@ -116,7 +116,9 @@ void save_creature(const CreatureImpl& creature, stored::world::Creature::Builde
   save_lists(creature, out);
   if (!creature.is_player()) return save_monster(creature, out.initMonster());
   out.setExp(creature.exp);
-  if (creature.chosen_skills) room::write_loadout({creature.chosen_skills}, out.initLoadout());
+  if (const ChosenSkills& skills = creature.chosen_skills) {
+    out.initLoadout().setSkills(kj::arrayPtr(skills->data(), skills->size()));
+  }
   out.setName(creature.name);
   if (!creature.display_name.empty()) out.setDisplayName(creature.display_name);
 }

@@ -108,9 +108,6 @@ class Rigged final : public room::Simulation {
   bool may_leave(ObjectId player) const override {
     return blueprint_ != "brawl" && real_->may_leave(player);
   }
-  void set_experience(ObjectId player, std::int64_t exp) override {
-    real_->set_experience(player, exp);
-  }
   bool switch_content(const content::SharedBundle& content,
                       const content::Blueprint& blueprint) override {
     return real_->switch_content(content, blueprint);

@@ -1,3 +1,4 @@
+// Saving a machine as a checkpoint, and restoring it from one.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -14,6 +15,7 @@
 namespace troupe::room {
 namespace {
 
+/// Throws if this program has no kind that can read the checkpoint.
 const Kind& kind_that_reads(stored::Checkpoint::Reader checkpoint, const Registry& kinds) {
   const std::string name = as_string(checkpoint.getKind());
   const Kind* kind = kinds.find(name);
@@ -23,6 +25,31 @@ const Kind& kind_that_reads(stored::Checkpoint::Reader checkpoint, const Registr
     throw std::runtime_error(fmt::format("a newer release wrote this {} room's checkpoint", name));
   }
   return *kind;
+}
+
+void write_seat(ObjectId player, const Seat& seat, stored::Seat::Builder out) {
+  out.setPlayer(bits_of(player));
+  out.setAccount(seat.account);
+  out.setVisit(seat.visit);
+  out.setLogin(seat.login);
+  out.setConnection(seat.connection);
+  out.setLastInput(seat.last_input);
+  out.setExpires(seat.expires);
+  out.setDetachedAt(seat.detached_at);
+  out.setIsDisconnected(seat.is_disconnected);
+  if (!seat.display_name.empty()) out.setDisplayName(seat.display_name);
+}
+
+Seat read_seat(stored::Seat::Reader in) {
+  return {.account = as_string(in.getAccount()),
+          .visit = in.getVisit(),
+          .login = in.getLogin(),
+          .connection = in.getConnection(),
+          .last_input = in.getLastInput(),
+          .expires = in.getExpires(),
+          .detached_at = checked::size(in.getDetachedAt()),
+          .is_disconnected = in.getIsDisconnected(),
+          .display_name = as_string(in.getDisplayName())};
 }
 
 }  // namespace
@@ -48,25 +75,14 @@ Bytes Machine::save() const {
   write_each(out.initPendingTransfers(pending_transfers_.size()), pending_transfers_,
              [](const auto& entry, stored::PendingTransfer::Builder saved) {
                saved.setId(entry.first);
-               auto accounts = saved.initAccounts(entry.second.size());
-               for (unsigned i = 0; i < accounts.size(); ++i) accounts.set(i, entry.second[i]);
+               write_texts(entry.second, saved.initAccounts(entry.second.size()));
              });
   if (delayed_settlement_) write_settlement(*delayed_settlement_, out.initDelayedSettlement());
 
-  auto slot = out.initSeats(seats_.size());
-  for (unsigned i = 0; const auto& [player, seat] : seats_) {
-    auto saved = slot[i++];
-    saved.setPlayer(bits_of(player));
-    saved.setAccount(seat.account);
-    saved.setStay(seat.visit);
-    saved.setLogin(seat.login);
-    saved.setConnection(seat.connection);
-    saved.setLastInput(seat.last_input);
-    saved.setExpires(seat.expires);
-    saved.setDetachedAt(seat.detached_at);
-    saved.setIsDisconnected(seat.is_disconnected);
-    if (!seat.display_name.empty()) saved.setDisplayName(seat.display_name);
-  }
+  write_each(out.initSeats(seats_.size()), seats_,
+             [](const auto& entry, stored::Seat::Builder saved) {
+               write_seat(entry.first, entry.second, saved);
+             });
   write_each(out.initDelayedLeaves(delayed_leaves_.size()), delayed_leaves_,
              [](const auto& entry, stored::DelayedLeave::Builder saved) {
                saved.setPlayer(bits_of(entry.first));
@@ -79,7 +95,7 @@ Bytes Machine::save() const {
 }
 
 Machine Machine::restore(ByteSpan checkpoint, const Registry& kinds, const ContentSource& contents,
-                         const Random::Key& spare_key) {
+                         const Random::Key& fallback_key) {
   PackedReader message(checkpoint);
   const auto in = message.root<stored::Checkpoint>();
   const Kind& kind = kind_that_reads(in, kinds);
@@ -87,7 +103,7 @@ Machine Machine::restore(ByteSpan checkpoint, const Registry& kinds, const Conte
   Origin origin{.content = contents(as_string(in.getContent())),
                 .tick_ms = static_cast<int>(checked::within(in.getTickMs(), 1, 1000)),
                 .seed = in.getSeed(),
-                .key = spare_key,
+                .key = fallback_key,
                 .tick_hz = static_cast<int>(checked::within(in.getTickHz(), 0, 60)),
                 .room = in.getRoom()};
   origin.address = as_string(in.getAddress());
@@ -103,17 +119,8 @@ Machine Machine::restore(ByteSpan checkpoint, const Registry& kinds, const Conte
   machine.is_locked_ = in.getIsLocked();
   machine.has_same_rules_ = in.getFormat() >= stored::OLDEST_REPLAYABLE_FORMAT &&
                             std::cmp_equal(in.getRulesVersion(), kind.rules_version);
-  for (const auto seat : in.getSeats()) {
-    machine.add_seat(ObjectId{seat.getPlayer()}) = {as_string(seat.getAccount()),
-                                                    seat.getStay(),
-                                                    seat.getLogin(),
-                                                    seat.getConnection(),
-                                                    seat.getLastInput(),
-                                                    seat.getExpires(),
-                                                    checked::size(seat.getDetachedAt()),
-                                                    seat.getIsDisconnected(),
-                                                    as_string(seat.getDisplayName())};
-  }
+  for (const auto seat : in.getSeats())
+    machine.add_seat(ObjectId{seat.getPlayer()}) = read_seat(seat);
   for (const auto delayed : in.getDelayedLeaves()) {
     const ObjectId player{delayed.getPlayer()};
     checked::require(machine.seats_.contains(player) && !machine.delayed_leaves_.contains(player));
@@ -123,9 +130,8 @@ Machine Machine::restore(ByteSpan checkpoint, const Registry& kinds, const Conte
   machine.last_transfer_ = checked::size(in.getLastTransfer());
   for (const auto transfer : in.getPendingTransfers()) {
     checked::require(!machine.pending_transfers_.contains(transfer.getId()));
-    auto& accounts = machine.pending_transfers_[transfer.getId()];
     checked::require(transfer.getAccounts().size() <= limit::transfer_accounts);
-    for (const auto account : transfer.getAccounts()) accounts.push_back(as_string(account));
+    machine.pending_transfers_[transfer.getId()] = read_texts(transfer.getAccounts());
   }
   if (in.hasDelayedSettlement()) {
     const auto saved = in.getDelayedSettlement();

@@ -4,10 +4,11 @@
 
 namespace troupe::script {
 
-/// The simulation of the kind `script`, and most of that of a service.
-class Scripted : public room::Simulation {
+/// The simulation of the kind `script`, which passes each call to its host. A service derives from
+/// it.
+class ScriptSimulation : public room::Simulation {
  public:
-  explicit Scripted(std::unique_ptr<Host> host) : host_(std::move(host)) {}
+  explicit ScriptSimulation(std::unique_ptr<Host> host) : host_(std::move(host)) {}
 
   void begin_tick(Tick tick, room::Effects& effects) override { host_->begin_tick(tick, effects); }
   void end_tick(room::Effects& effects) override;
@@ -57,20 +58,20 @@ class Scripted : public room::Simulation {
 
  private:
   std::unique_ptr<Host> host_;
-  std::string refusal_;  ///< Of the last entry or reload.
+  std::string refusal_;  ///< The reason for refusing the last player or the last content.
 };
 
-/// A kind of this name whose rooms are `Made`, which is constructed from a host.
-template <class Made>
-room::Kind scripted_kind(std::string_view name) {
+/// Makes a kind whose rooms are of SimulationType, which must be constructible from a host.
+template <class SimulationType>
+room::Kind make_script_kind(std::string_view name) {
   return {.name = std::string(name),
           .create =
               [](const room::Origin& origin) {
-                return std::make_unique<Made>(std::make_unique<Host>(origin, nullptr));
+                return std::make_unique<SimulationType>(std::make_unique<Host>(origin, nullptr));
               },
           .restore =
               [](const room::Origin& origin, Tick tick, capnp::AnyPointer::Reader saved) {
-                return std::make_unique<Made>(std::make_unique<Host>(
+                return std::make_unique<SimulationType>(std::make_unique<Host>(
                     origin, nullptr, tick, saved.getAs<stored::script::State>()));
               },
           .check = [name](const content::Bundle& content) { return check_scripts(content, name); },

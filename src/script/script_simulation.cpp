@@ -1,4 +1,4 @@
-#include "script/scripted.hpp"
+#include "script/script_simulation.hpp"
 
 #include "lua/library.hpp"
 #include "script/kind.hpp"
@@ -9,24 +9,24 @@
 
 namespace troupe::script {
 
-void Scripted::end_tick(room::Effects& /*effects*/) {
+void ScriptSimulation::end_tick(room::Effects& /*effects*/) {
   host_->run_tick_handler();
   host_->end_tick();
 }
 
-bool Scripted::enter(const room::Entrant& entrant) {
+bool ScriptSimulation::enter(const room::Entrant& entrant) {
   host_->add_player(entrant);
   refusal_ = host_->join(entrant.player).value_or("");
   return refusal_.empty();
 }
 
-void Scripted::play(ObjectId player, room::InputNumber number, capnp::AnyPointer::Reader /*input*/,
-                    room::Effects& effects) {
+void ScriptSimulation::play(ObjectId player, room::InputNumber number,
+                            capnp::AnyPointer::Reader /*input*/, room::Effects& effects) {
   effects.refusals.push_back({player, number, reason::unknown_message});
 }
 
-bool Scripted::switch_content(const content::SharedBundle& content,
-                              const content::Blueprint& blueprint) {
+bool ScriptSimulation::switch_content(const content::SharedBundle& content,
+                                      const content::Blueprint& blueprint) {
   try {
     host_ = host_->reloaded(content, blueprint);
     return true;
@@ -38,33 +38,34 @@ bool Scripted::switch_content(const content::SharedBundle& content,
   return false;
 }
 
-void Scripted::save(capnp::AnyPointer::Builder state) const {
+void ScriptSimulation::save(capnp::AnyPointer::Builder state) const {
   host_->save(state.initAs<stored::script::State>());
 }
 
-void Scripted::write_scene(capnp::AnyPointer::Builder scene) const {
+void ScriptSimulation::write_scene(capnp::AnyPointer::Builder scene) const {
   auto out = scene.initAs<wire::script::Scene>();
   if (const auto& map = host_->room().origin.blueprint->map)
     room::write_terrain(*map, out.initTerrain());
 }
 
-void Scripted::write_snapshot(ObjectId player, capnp::AnyPointer::Builder snapshot) {
+void ScriptSimulation::write_snapshot(ObjectId player, capnp::AnyPointer::Builder snapshot) {
   host_->write_snapshot(player, snapshot.initAs<wire::script::Update>());
 }
 
-bool Scripted::write_frame(std::uint32_t /*view*/, capnp::AnyPointer::Builder frame) {
+bool ScriptSimulation::write_frame(std::uint32_t /*view*/, capnp::AnyPointer::Builder frame) {
   if (!host_->has_news_for(ObjectId::none)) return false;
   host_->write_frame(ObjectId::none, frame.initAs<wire::script::Update>());
   return true;
 }
 
-void Scripted::write_own_frame(ObjectId player, capnp::AnyPointer::Builder frame) {
+void ScriptSimulation::write_own_frame(ObjectId player, capnp::AnyPointer::Builder frame) {
   host_->write_frame(player, frame.initAs<wire::script::Update>());
 }
 
 room::Kind kind() {
-  room::Kind kind = scripted_kind<Scripted>(script_kind_name);
-  // Without a `tick` handler, a tick costs nothing until a message comes, which then need not wait.
+  room::Kind kind = make_script_kind<ScriptSimulation>(script_kind_name);
+  // Without a `tick` handler, idle ticks cost nothing. So the room gets the shortest tick, with
+  // which a message waits least.
   kind.choose_tick = [](const content::Bundle& content, const content::Blueprint& blueprint) {
     return has_handler(content, blueprint, {"", "tick"}) ? blueprint.tick_length() : shortest_tick;
   };

@@ -1,4 +1,4 @@
-#include "rehearsal/take.hpp"
+#include "rehearsal/replica.hpp"
 
 #include <fmt/format.h>
 
@@ -15,9 +15,9 @@ using Json = nlohmann::ordered_json;
 using Pointer = capnp::AnyPointer;
 
 std::string short_text(const Json& json) {
-  constexpr std::size_t longest = 1000;
+  constexpr std::size_t max_length = 1000;
   const std::string text = json.dump(-1, ' ', true, Json::error_handler_t::replace);
-  return text.size() > longest ? text.substr(0, longest) + "..." : text;
+  return text.size() > max_length ? text.substr(0, max_length) + "..." : text;
 }
 
 Json json_of(const Value& value) {
@@ -65,7 +65,7 @@ Json json_of(const room::Effects& effects) {
   for (const room::Reward& reward : effects.rewards) list.push_back(json_of(room::Request(reward)));
   for (const auto& [player, destination, arrival] : effects.portals) {
     const Json cell = arrival ? Json{arrival->x, arrival->y} : Json();
-    list.push_back({"passage", bits_of(player), destination, cell});
+    list.push_back({"portal", bits_of(player), destination, cell});
   }
   if (effects.locked) list.push_back({"locked", *effects.locked});
   if (const auto& end = effects.settlement) {
@@ -80,7 +80,7 @@ Json json_of(const room::Effects& effects) {
     list.push_back({"answer", bits_of(player), input, json_of(result)});
   }
   for (const auto& [player, why] : effects.kicks) list.push_back({"kick", bits_of(player), why});
-  for (const auto& [text, is_error] : effects.log) list.push_back({"log", text, is_error});
+  for (const auto& line : effects.log) list.push_back({"log", line.text, line.is_error});
   return list;
 }
 
@@ -94,23 +94,23 @@ std::string describe_item(const room::InboxItem& item) {
   return "a request is answered";
 }
 
-std::string describe_cue(const Cue& cue) {
-  const std::string name = name_of(cue.player);
-  switch (cue.kind) {
-    case Cue::Kind::enter:
+std::string describe_action(const Action& action) {
+  const std::string name = name_of(action.player);
+  switch (action.kind) {
+    case Action::Kind::enter:
       return name + " joins";
-    case Cue::Kind::leave:
+    case Action::Kind::leave:
       return name + " leaves";
-    case Cue::Kind::play:
+    case Action::Kind::play:
       return name + " plays";
-    case Cue::Kind::send:
-      return fmt::format("{} sends {}", name, short_text(json_of(cue.message)));
-    case Cue::Kind::disconnect:
+    case Action::Kind::send:
+      return fmt::format("{} sends {}", name, short_text(json_of(action.message)));
+    case Action::Kind::disconnect:
       return name + " disconnects";
-    case Cue::Kind::resume:
+    case Action::Kind::resume:
       return name + " resumes";
-    case Cue::Kind::receive:
-      return describe_item(cue.item);
+    case Action::Kind::receive:
+      return describe_item(action.item);
   }
   return {};
 }
@@ -121,52 +121,53 @@ std::string name_of(ObjectId player) {
   return fmt::format("player{}", serial_of(player));
 }
 
-std::string describe(const std::vector<Cue>& cues) {
+std::string describe(const std::vector<Action>& actions) {
   std::string text;
-  for (const Cue& cue : cues) text += "\n  in that tick, " + describe_cue(cue);
+  for (const Action& action : actions) text += "\n  in that tick, " + describe_action(action);
   return text;
 }
 
-void Take::step(Tick tick, const std::vector<Cue>& cues) {
+void Replica::step(Tick tick, const std::vector<Action>& actions) {
   skip();
   room->begin_tick(tick, effects);
-  for (const Cue& cue : cues) apply(tick, cue);
+  for (const Action& action : actions) apply(tick, action);
   room->end_tick(effects);
   room->report_events(events_);
   is_locked_ = effects.locked.value_or(is_locked_);
-  keep_data();
+  store_data();
 }
 
-void Take::skip() {
+void Replica::skip() {
   effects = {};
   events_.clear();
   entered_.clear();
 }
 
-void Take::apply(Tick tick, const Cue& cue) {
-  switch (cue.kind) {
-    case Cue::Kind::enter:
-      return enter(cue.player);
-    case Cue::Kind::leave:
-      return leave(cue.player);
-    case Cue::Kind::play:
-      return room->play(cue.player, tick, room::PackedReader(cue.input).root<Pointer>(), effects);
-    case Cue::Kind::send:
-      room->handle_message(cue.player, tick, cue.message, effects);
+void Replica::apply(Tick tick, const Action& action) {
+  switch (action.kind) {
+    case Action::Kind::enter:
+      return enter(action.player);
+    case Action::Kind::leave:
+      return leave(action.player);
+    case Action::Kind::play:
+      return room->play(action.player, tick, room::PackedReader(action.input).root<Pointer>(),
+                        effects);
+    case Action::Kind::send:
+      room->handle_message(action.player, tick, action.message, effects);
       return;
-    case Cue::Kind::disconnect:
-      disconnected.insert(cue.player);
-      return room->set_connected(cue.player, false);
-    case Cue::Kind::resume:
-      disconnected.erase(cue.player);
-      return room->set_connected(cue.player, true);
-    case Cue::Kind::receive:
-      room->handle_inbox(cue.item, effects);
+    case Action::Kind::disconnect:
+      disconnected.insert(action.player);
+      return room->set_connected(action.player, false);
+    case Action::Kind::resume:
+      disconnected.erase(action.player);
+      return room->set_connected(action.player, true);
+    case Action::Kind::receive:
+      room->handle_inbox(action.item, effects);
       return;
   }
 }
 
-void Take::enter(ObjectId player) {
+void Replica::enter(ObjectId player) {
   const std::string name = name_of(player);
   room::Entrant entrant{.player = player, .name = name};
   entrant.data = data_[player];
@@ -179,7 +180,7 @@ void Take::enter(ObjectId player) {
   entered_.insert(player);
 }
 
-void Take::leave(ObjectId player) {
+void Replica::leave(ObjectId player) {
   capnp::MallocMessageBuilder avatar;
   room->before_leave(player, reason::asked);
   if (room->leave(player, avatar.initRoot<wire::Avatar>())) avatars_[player] = room::pack(avatar);
@@ -187,32 +188,32 @@ void Take::leave(ObjectId player) {
   disconnected.erase(player);
 }
 
-void Take::keep_data() {
+void Replica::store_data() {
   for (const room::Request& request : effects.requests) {
     if (const auto* save = std::get_if<room::SaveData>(&request)) data_[save->player] = save->data;
   }
 }
 
-void Take::show() const {
+void Replica::write_frames() const {
   capnp::MallocMessageBuilder message;
-  const auto blank = [&] { return message.initRoot<Pointer>(); };
-  room->write_scene(blank());
+  const auto empty_root = [&] { return message.initRoot<Pointer>(); };
+  room->write_scene(empty_root());
   for (const ObjectId player : seated) {
     if (entered_.contains(player)) continue;
     const room::Sight sight = room->sight_of(player);
-    room->write_frame(sight.view, blank());
-    if (sight.has_own_frame) room->write_own_frame(player, blank());
+    room->write_frame(sight.view, empty_root());
+    if (sight.has_own_frame) room->write_own_frame(player, empty_root());
   }
-  room->write_snapshot(ObjectId::none, blank());
+  room->write_snapshot(ObjectId::none, empty_root());
 }
 
-Bytes Take::saved() const {
+Bytes Replica::saved() const {
   capnp::MallocMessageBuilder state;
   room->save(state.getRoot<Pointer>());
   return room::pack(state);
 }
 
-std::string Take::difference_from(const Take& other) const {
+std::string Replica::difference_from(const Replica& other) const {
   const Json own{{"effects", json_of(effects)}, {"events", events_}};
   const Json others{{"effects", json_of(other.effects)}, {"events", other.events_}};
   // The bytes are compared too, because a NaN is not equal to itself.

@@ -9,13 +9,14 @@
 
 namespace troupe::rehearsal {
 
-/// Messages for a game of which nothing is known. To get past a handler's first checks, they use
-/// the field names and the quoted words of its script, the players' names, and the tables' keys.
-class MadeUpValues {
+/// Makes random values for the messages of a game about which nothing is known. To get past a
+/// handler's first checks, they use the field names and the quoted words in its script, the
+/// players' names, and the keys of the content's tables.
+class RandomValues {
  public:
-  MadeUpValues(std::string_view source, const content::Bundle& content, int players);
+  RandomValues(std::string_view source, const content::Bundle& content, int players);
 
-  /// One that a client could send.
+  /// Draws a value that a client could send.
   Value draw(Random& random) const;
 
  private:

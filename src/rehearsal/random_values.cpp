@@ -1,4 +1,4 @@
-#include "rehearsal/made_up_values.hpp"
+#include "rehearsal/random_values.hpp"
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
@@ -9,9 +9,10 @@
 namespace troupe::rehearsal {
 namespace {
 
-constexpr std::size_t most_fields = 100;
+constexpr std::size_t max_fields = 100;
 constexpr std::size_t keys_of_each_table = 3;
 
+/// The different words in `source` that come right after one of the characters in `marks`.
 std::vector<std::string> words_after(std::string_view marks, std::string_view source) {
   constexpr std::string_view letters =
       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
@@ -27,7 +28,7 @@ std::vector<std::string> words_after(std::string_view marks, std::string_view so
 
 }  // namespace
 
-MadeUpValues::MadeUpValues(std::string_view source, const content::Bundle& content, int players)
+RandomValues::RandomValues(std::string_view source, const content::Bundle& content, int players)
     : fields_(words_after(".", source)), words_(words_after("\"'", source)), players_(players) {
   words_.emplace_back();
   for (const auto& [name, table] : content.tables) {
@@ -38,13 +39,13 @@ MadeUpValues::MadeUpValues(std::string_view source, const content::Bundle& conte
   }
 }
 
-Value MadeUpValues::draw(Random& random) const {
+Value RandomValues::draw(Random& random) const {
   if (random.below(2) == 0) return value::from_json(draw_entry(random));
   // A handler that checks several fields needs them all, often of one type.
   const bool is_all_numbers = random.below(3) == 0;
   nlohmann::json message = nlohmann::json::object();
   for (const std::string& field : fields_) {
-    if (random.below(fields_.size()) >= most_fields) continue;
+    if (random.below(fields_.size()) >= max_fields) continue;
     const nlohmann::json entry =
         is_all_numbers ? nlohmann::json(random.below(4)) : draw_entry(random);
     if (!entry.is_null()) message[field] = entry;
@@ -52,7 +53,7 @@ Value MadeUpValues::draw(Random& random) const {
   return value::from_json(message);
 }
 
-nlohmann::json MadeUpValues::draw_entry(Random& random) const {
+nlohmann::json RandomValues::draw_entry(Random& random) const {
   const std::uint32_t roll = random.below(100);
   if (roll < 40) return 1 + random.below(5);
   if (roll < 55) return name_of(make_id(ObjectType::player, 1 + random.below(players_)));
