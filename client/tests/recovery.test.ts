@@ -103,7 +103,7 @@ test("a new visit to the same room gets no input of the old one", async () => {
   await expectInputs(3);
 });
 
-test("the tail of acknowledged inputs is bounded", async () => {
+test("the history of acknowledged inputs is bounded", async () => {
   const { gateway, world } = await enterWorld();
   const casts = Array.from({ length: 260 }, () => world.cast(1));
   const timer = setInterval(() => gateway.acknowledge(gateway.inputs.length), 20);
