@@ -30,9 +30,7 @@ inline Bytes copy_of(ByteSpan bytes) {
   return {bytes.begin(), bytes.end()};
 }
 
-inline void append(Bytes& to, ByteSpan more) {
-  to.insert(to.end(), more.begin(), more.end());
-}
+void append(Bytes& to, ByteSpan more);
 
 enum class ObjectType : std::uint8_t { none, player, monster, projectile, battle_operator };
 
