@@ -15,11 +15,11 @@ RUN apt-get update \
 USER 10001:10001
 # Put your own content and settings in /etc/troupe.
 ENV TROUPE_CONFIG=/etc/troupe/troupe.ini TROUPE_DATA=/var/lib/troupe
-# Every address of the container, IPv4 and IPv6.
+# Listen on every address of the container, both IPv4 and IPv6.
 ENV TROUPE_BIND=:: TROUPE_ADMIN_BIND=::
 VOLUME /var/lib/troupe
 EXPOSE 7700 7700/udp 7701 7702 7703
 HEALTHCHECK --interval=5s --timeout=2s CMD ["curl", "-fsS", "http://127.0.0.1:7702/readyz"]
-# The node gets SIGTERM itself, and drains.
+# There is no shell in between, so the node itself gets SIGTERM and drains.
 ENTRYPOINT ["troupe"]
 CMD ["serve"]

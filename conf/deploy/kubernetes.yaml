@@ -1,12 +1,12 @@
-# Three nodes behind a load balancer. docs/operate/deployment.md makes the two Secrets.
-# Set the image, and --advertise to the name at which players reach the Service `troupe`.
+# Three nodes behind a load balancer. docs/operate/deployment.md shows how to make the two Secrets.
+# Set the image, and set --advertise to the name at which players reach the Service `troupe`.
 apiVersion: apps/v1
 kind: Deployment
 metadata:
   name: troupe
 spec:
   replicas: 3
-  # A new node is ready before an old one hands over its rooms.
+  # Start a new node before an old one stops, so that the old one can move its rooms there.
   strategy:
     rollingUpdate: { maxSurge: 1, maxUnavailable: 0 }
   selector:
@@ -15,7 +15,7 @@ spec:
     metadata:
       labels: { app: troupe }
     spec:
-      # The preStop wait, then a drain of up to --stop-seconds, and time to spare.
+      # This covers the preStop wait and a drain of up to --stop-seconds, with time to spare.
       terminationGracePeriodSeconds: 45
       # The Service would otherwise set TROUPE_PORT, which the node reads as --port.
       enableServiceLinks: false
@@ -86,8 +86,8 @@ spec:
             httpGet: { path: /readyz, port: admin }
             periodSeconds: 1
             failureThreshold: 2
-          # No CPU limit: throttling would make ticks late. A node cannot see its request, so keep
-          # --loops equal to it.
+          # There is no CPU limit, because throttling would make ticks late. A node cannot see its
+          # CPU request, so keep --loops equal to it.
           resources:
             requests: { cpu: "2", memory: 512Mi }
             limits: { memory: 2Gi }
@@ -101,7 +101,7 @@ metadata:
   name: troupe
 spec:
   type: LoadBalancer
-  # Keeps the players' addresses, which the nodes' limits count by.
+  # This preserves the players' IP addresses, which the nodes need for their limits.
   externalTrafficPolicy: Local
   ipFamilyPolicy: PreferDualStack
   selector: { app: troupe }

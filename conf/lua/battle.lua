@@ -1,10 +1,10 @@
 ---@meta
--- What the script of a battle has beyond a scripted room. docs/game/script-worlds.md explains it.
+-- What a battle's script can use in addition to troupe.lua. docs/game/script-worlds.md explains it.
 
 ---A copy of an enemy as it is now.
 ---@class troupe.Enemy
----@field id integer Its place in the level's list, from 1.
----@field kind integer Its row in enemies.csv.
+---@field id integer Its position in the battle's list of enemies, from 1.
+---@field kind integer Its id in enemies.csv.
 ---@field name string
 ---@field hp integer
 ---@field max_hp integer
@@ -14,7 +14,7 @@
 ---A copy of an operator as it is now.
 ---@class troupe.Operator
 ---@field id integer
----@field kind integer Its row in operators.csv.
+---@field kind integer Its id in operators.csv.
 ---@field name string
 ---@field hp integer
 ---@field max_hp integer
@@ -44,7 +44,7 @@ function Battle:field() end
 ---@return integer[] ids
 function Battle:enemies() end
 
----In order of deployment.
+---The operators on the field, in order of deployment.
 ---@return integer[] ids
 function Battle:operators() end
 
@@ -56,9 +56,9 @@ function Battle:enemy(id) end
 ---@return troupe.Operator?
 function Battle:operator(id) end
 
--- Changing. These are errors in the damage hooks and in `settle`.
+-- Methods that change the battle. It is an error to call one in the damage hooks or in `settle`.
 
----Adds cost, up to the level's maximum. A negative amount takes it away, down to 0.
+---Adds cost, up to the battle's maximum. A negative amount takes it away, down to 0.
 ---@param amount number
 function Battle:add_cost(amount) end
 
@@ -79,7 +79,7 @@ function Battle:travel(player, destination, x, y) end
 ---@field open? fun(room: troupe.Battle)
 ---@field join? fun(room: troupe.Battle, player: troupe.Player): boolean?, string?
 ---@field leave? fun(room: troupe.Battle, player: troupe.Player, reason: string)
----After the attacks, and before the dead are removed.
+---Runs after the attacks, and before the dead are removed.
 ---@field tick? fun(room: troupe.Battle, dt: number)
 ---@field on? table<string, fun(room: troupe.Battle, player: troupe.Player, message: any): any, string?>
 ---@field timer? table<string, fun(room: troupe.Battle, args: any)>
@@ -87,7 +87,7 @@ function Battle:travel(player, destination, x, y) end
 ---Both return the damage to deal instead, or nil.
 ---@field enemy_damage? fun(room: troupe.Battle, enemy: integer, operator: integer, amount: integer): number?
 ---@field operator_damage? fun(room: troupe.Battle, operator: integer, enemy: integer, amount: integer): number?
----Once the dead are removed. `kind` is the row in enemies.csv or operators.csv.
+---Runs after the dead are removed. `kind` is the id in enemies.csv or operators.csv.
 ---@field death? fun(room: troupe.Battle, id: integer, side: "enemy"|"operator", kind: integer)
----Once, when the battle is won or lost. Changes `outcome`.
+---Runs once, when the battle is won or lost. It may change `outcome`.
 ---@field settle? fun(room: troupe.Battle, outcome: troupe.Outcome)

@@ -1,5 +1,5 @@
 ---@meta
--- What a script can use, for the Lua language server. docs/game/scripts.md is the manual.
+-- Type annotations of the script API, for the Lua language server. docs/game/scripts.md is the manual.
 
 ---Amounts by the name of the item or currency, such as `{ gold = 5 }`.
 ---@alias troupe.Amounts table<string, integer>
@@ -45,11 +45,11 @@ function table.copy(original) end
 ---@class troupe.Room
 ---@field state table All the room's players see it.
 ---@field secret table No client sees it.
----@field params table What its opener gave.
+---@field params table The `params` that the room was opened with.
 ---@field players troupe.Player[] In order of joining. Read only.
 ---@field time integer Milliseconds since it opened.
 ---@field id integer
----@field address troupe.Address Where mail reaches it.
+---@field address troupe.Address The address for mail to this room.
 ---@field key string? The part of a service's address after the slash.
 ---@field blueprint string The name of its row in rooms.csv.
 ---@field finished boolean
@@ -65,14 +65,14 @@ function Room:player(name) end
 ---@param message any?
 function Room:broadcast(name, message) end
 
----Runs `timer[name]` with a copy of `args` after so many milliseconds.
+---Runs `timer[name]` with a copy of `args` after `ms` milliseconds.
 ---@param ms number
 ---@param name string
 ---@param args any?
 ---@return integer timer
 function Room:after(ms, name, args) end
 
----Does nothing for nil, or for a timer that has run.
+---Cancels a timer. It does nothing for nil, or for a timer that has run.
 ---@param timer integer?
 function Room:cancel(timer) end
 
@@ -85,12 +85,12 @@ function Room:unlock() end
 ---@param settlement { result: string?, score: integer?, rewards: troupe.Amounts? }?
 function Room:finish(settlement) end
 
----Changes the balances of any accounts: all of them, or none. `transferred` gets the answer.
+---Changes the balances of any accounts. Either all changes happen, or none. `transferred` gets the answer.
 ---@param changes table<string, troupe.Amounts> By account.
 ---@param context any?
 function Room:transfer(changes, context) end
 
----Arrives exactly once, and in order for each sender and receiver.
+---Sends mail to a room or a service. It arrives exactly once, and in order for each sender and receiver.
 ---@param address troupe.Address
 ---@param name string
 ---@param message any?
@@ -102,7 +102,7 @@ function Room:mail(address, name, message) end
 ---@param message any?
 function Room:tell(account, name, message) end
 
----Sends a message to all who are online. It arrives at most once.
+---Sends a message to every player who is online. It arrives at most once.
 ---@param name string
 ---@param message any?
 function Room:announce(name, message) end
@@ -112,7 +112,7 @@ function Room:announce(name, message) end
 ---@param context any?
 function Room:open(request, context) end
 
----False for a wall and for a cell outside the map. A fraction counts as the cell that it is in.
+---Returns false for a wall, and for a cell outside the map. A fraction counts as the cell that it is in.
 ---@param x number
 ---@param y number
 ---@return boolean
@@ -126,7 +126,7 @@ function Room:is_floor(x, y) end
 ---@return boolean
 function Room:can_see(x1, y1, x2, y2) end
 
----The first cell of a shortest way round the walls, and its number of steps. Nil if there is none.
+---Finds a shortest path around the walls. Returns its first cell and its number of steps, or nil.
 ---@param x1 number
 ---@param y1 number
 ---@param x2 number
@@ -138,20 +138,20 @@ function Room:can_see(x1, y1, x2, y2) end
 function Room:path(x1, y1, x2, y2, max_steps) end
 
 ---@class troupe.Player
----@field name string Its account. Keep this in the state, never the player itself.
+---@field name string The name of its account. Store this in the state, and never the player itself.
 ---@field display_name string What to show to other players. It is `name` unless its token gave one.
 ---@field id integer Its object id, which is its creature's id in a world.
 ---@field connected boolean
----@field view table This player alone sees it, as `room.view`.
----@field data table Lasts as long as the account, in every room. No client sees it.
----@field balances troupe.Amounts As last stored. Read only. An item that it lacks is nil.
+---@field view table Only this player's client sees it, as `room.view`.
+---@field data table Stored with the account, and the same in every room. No client sees it.
+---@field balances troupe.Amounts The stored balances. Read only. An item that the player lacks is nil.
 local Player = {}
 
 ---@param name string
 ---@param message any?
 function Player:send(name, message) end
 
----A reward, paid exactly once.
+---Gives the player a reward. It is added to the account exactly once.
 ---@param amounts troupe.Amounts
 function Player:pay(amounts) end
 

@@ -1,7 +1,7 @@
 ---@meta
--- What the script of a world has beyond a scripted room. docs/game/script-worlds.md explains it.
+-- What a world's script can use in addition to troupe.lua. docs/game/script-worlds.md explains it.
 --
--- A creature is named by its id, an integer that a script may keep in its state. A call on a creature
+-- A creature is identified by its id, an integer that a script may keep in its state. A call on a creature
 -- that has left does nothing, and returns nil or false.
 
 ---A creature's id, or a player.
@@ -34,7 +34,7 @@
 ---@class troupe.Creature
 ---@field id integer
 ---@field name string A player's name, or that of a monster's row.
----@field monster? integer A monster's row. Nil for a player.
+---@field monster? integer A monster's id in monsters.csv. Nil for a player.
 ---@field x integer
 ---@field y integer
 ---@field facing troupe.Direction
@@ -46,10 +46,10 @@
 ---@field max_hp integer
 ---@field mana integer
 ---@field team integer 0 for none.
----@field target? integer Whom a monster fights.
+---@field target? integer The creature that a monster is fighting.
 ---@field buffs table<integer, integer> The stacks of each buff that it has.
 
----A player who is in the room and has hurt a monster, or has its attention.
+---A player who is in the room and has hurt a monster, or is its enemy in the current fight.
 ---@class troupe.Foe
 ---@field id integer
 ---@field player troupe.Player
@@ -62,13 +62,13 @@
 ---@class troupe.World: troupe.Room
 local World = {}
 
--- Reading.
+-- Methods that read.
 
 ---@param who troupe.Who
 ---@return troupe.Creature?
 function World:creature(who) end
 
----The player that this creature is. Nil for a monster, for one who has left, and for nil.
+---Returns the player whose creature this is. It is nil for a monster, a player who has left, or nil.
 ---@param who troupe.Who?
 ---@return troupe.Player?
 function World:player_of(who) end
@@ -91,12 +91,12 @@ function World:nearby(x, y, radius, only) end
 ---@return integer[] ids
 function World:monsters(monster) end
 
----In the order that they joined the fight.
+---The players that a monster is fighting, in the order in which they joined the fight.
 ---@param monster integer
 ---@return troupe.Foe[]
 function World:foes(monster) end
 
----Before buffs.
+---A creature's stats, without the effects of buffs.
 ---@param who troupe.Who
 ---@return troupe.Stats?
 function World:stats(who) end
@@ -107,7 +107,7 @@ function World:stats(who) end
 ---@return any
 function World:value(who, key) end
 
--- Changing. These are errors in the hooks `damage`, `rewards` and `stats`.
+-- Methods that change the world. It is an error to call one in the hooks `damage`, `rewards` and `stats`.
 
 ---Puts a value on a creature, for the clients that see it. Nil removes it. A creature's values take
 ---at most 1 KiB together.
@@ -134,7 +134,7 @@ function World:remove(monster) end
 ---Deals damage as a skill does, through the `damage` hook and shields.
 ---@param who troupe.Who
 ---@param amount number
----@param by? troupe.Who Gets the credit.
+---@param by? troupe.Who The creature that is credited with the damage.
 ---@return integer? hp_lost
 function World:hurt(who, amount, by) end
 
@@ -202,7 +202,7 @@ function World:turn(who, direction) end
 ---@return boolean
 function World:place(who, x, y) end
 
----Makes a monster turn on a player, whatever the threat of the others.
+---Makes a monster attack a player, whatever the threat of the others.
 ---@param monster integer
 ---@param player troupe.Who
 ---@return boolean
@@ -245,7 +245,7 @@ function World:travel(player, destination, x, y) end
 ---@field leave? fun(room: troupe.World, player: troupe.Player, reason: string)
 ---@field disconnect? fun(room: troupe.World, player: troupe.Player)
 ---@field resume? fun(room: troupe.World, player: troupe.Player)
----After the monsters have acted.
+---Runs after the monsters have acted.
 ---@field tick? fun(room: troupe.World, dt: number)
 ---@field reload? fun(room: troupe.World)
 ---@field on? table<string, fun(room: troupe.World, player: troupe.Player, message: any): any, string?>
@@ -255,15 +255,16 @@ function World:travel(player, destination, x, y) end
 ---Changes `stats`, which start as those of the player's level. It runs before the player enters, and so
 ---before `join`. It runs again at each new level, after a reload, and for `refresh_stats`.
 ---@field stats? fun(room: troupe.World, player: troupe.Player, stats: troupe.Stats)
----Before shields. Returns the damage to deal instead, or nil. `skill` is nil for a buff and for `hurt`.
+---Runs before shields absorb the damage. Returns the damage to deal instead, or nil. `skill` is nil for a buff and for `hurt`.
 ---@field damage? fun(room: troupe.World, victim: integer, by: integer?, amount: integer, skill: integer?): number?
----Later in the tick in which the victim took damage. It may have died of it.
+---Runs later in the tick in which the victim took damage. The victim may have died.
 ---@field damaged? fun(room: troupe.World, victim: integer, by: integer?, amount: integer)
----At a monster's death. Changes `payouts`, which start as monsters.csv shares them, or returns others.
+---Runs when a monster dies. `payouts` has the shares by monsters.csv. Change it, or return another.
 ---@field rewards? fun(room: troupe.World, monster: integer, killer: integer?, payouts: troupe.Payouts): troupe.Payouts?
----Later in the tick of a death. `earners` are the players in the room who hurt this monster.
+---Runs later in the tick of a death. `earners` are the players in the room who hurt this monster.
 ---@field death? fun(room: troupe.World, dead: integer, killer: integer?, earners: troupe.Foe[])
----For the column `effect` of skills.csv, later in the tick of each hit.
+---The handlers for the column `effect` of skills.csv. One runs later in the tick of each hit.
 ---@field effect? table<string, fun(room: troupe.World, victim: integer, by: integer, skill: integer)>
----For the column `behaviour` of monsters.csv, in each tick. Returns true if that was the monster's turn.
+---The handlers for the column `behaviour` of monsters.csv. One runs in each tick, and returns true to
+---replace the monster's own turn.
 ---@field behaviour? table<string, fun(room: troupe.World, monster: integer): boolean?>

@@ -23,7 +23,7 @@ groups:
         for: 5m
         labels: {severity: warning}
         annotations:
-          summary: Commits of {{ $labels.instance }} take over 0.5 s, of a lease of 3 s.
+          summary: Commits of {{ $labels.instance }} take over 0.5 s. The default lease is 3 s.
           action: Look for long transactions and a slow disk on the database's host.
 
       - alert: TroupeIssuerAway
@@ -76,7 +76,7 @@ groups:
         expr: increase(troupe_room_errors_total[10m]) > 5
         labels: {severity: warning}
         annotations:
-          summary: Handlers of scripts keep failing on {{ $labels.instance }}. Their rooms go on.
+          summary: Handlers of scripts keep failing on {{ $labels.instance }}. Their rooms keep running.
           action: The node's log has each room, error and traceback. Mend the script, and run `troupe admin reload`.
 
       - alert: TroupeTakeover

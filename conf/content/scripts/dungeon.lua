@@ -1,10 +1,13 @@
--- One instance for each match. monster_skills.csv has the warden's attacks in each phase.
+-- The boss fight. The matchmaker opens one room for each match. monster_skills.csv has the attacks
+-- of the boss, the warden, in each of its three phases.
 local hero = require "hero"
 
 local game = hero.game()
 
-local warden, shade, enraged = 21, 22, 5
-local time_limit_ms, farewell_ms = 9 * 60 * 1000, 6000
+local warden, shade = 21, 22 -- Ids in monsters.csv.
+local enraged = 5 -- An id in buffs.csv.
+local time_limit_ms = 9 * 60 * 1000
+local leave_delay_ms = 6000 -- How long players stay after the result is known.
 
 function game.open(room)
   room.state.boss, room.state.phase = room:monsters(warden)[1], 1
@@ -14,6 +17,7 @@ function game.open(room)
   room:after(time_limit_ms, "time_up")
 end
 
+---Tells the matchmaker that this player may queue again.
 ---@param room troupe.World
 ---@param name string
 local function release(room, name)
@@ -24,6 +28,7 @@ function game.leave(room, player)
   release(room, player.name)
 end
 
+---Closes the room to latecomers, and releases the players who never arrived.
 function game.timer.release_absent(room)
   room:lock()
   for _, name in ipairs(room.params.party or {}) do
@@ -31,7 +36,7 @@ function game.timer.release_absent(room)
   end
 end
 
----The warden heals when its fight ends, so a phase can also go back.
+---Sets the phase from the warden's hp. It heals when its fight resets, so the phase can also go back.
 function game.damaged(room, victim)
   if victim ~= room.state.boss then return end
   local boss = assert(room:creature(victim))
@@ -51,10 +56,10 @@ end
 
 ---@param room troupe.World
 ---@param result "won"|"lost"
----@param change integer Of each player's rating.
-local function conclude(room, result, change)
+---@param change integer What is added to each player's rating.
+local function end_match(room, result, change)
   if room.state.result then return end
-  room.state.result, room.state.home_at = result, room.time + farewell_ms
+  room.state.result, room.state.home_at = result, room.time + leave_delay_ms
   for _, monster in ipairs(room:monsters()) do room:remove(monster) end
   for _, player in ipairs(room.players) do
     player.data.rating = hero.rating(player) + change
@@ -62,19 +67,19 @@ local function conclude(room, result, change)
     local entry = { name = player.name, display_name = player.display_name, score = player.data.rating }
     room:mail("leaderboard/rating", "score", entry)
   end
-  room:after(farewell_ms, "go_home")
+  room:after(leave_delay_ms, "go_home")
 end
 
 function game.death(room, dead, killer, earners)
   hero.death(room, dead, killer, earners)
-  if dead == room.state.boss then conclude(room, "won", 25) end
+  if dead == room.state.boss then end_match(room, "won", 25) end
 end
 
 function game.timer.time_up(room)
-  conclude(room, "lost", -10)
+  end_match(room, "lost", -10)
 end
 
----It repeats, since the town may have had no seat.
+---Sends the players back to the town. It repeats, because the town may be full.
 function game.timer.go_home(room)
   for _, player in ipairs(room.players) do room:travel(player, "town") end
   if #room.players > 0 then room:after(3000, "go_home") end

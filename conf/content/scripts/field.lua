@@ -1,2 +1,2 @@
--- The field has monsters, and nothing that other worlds lack.
+-- The field needs only what all worlds share. Its monsters are placed in its map.
 return require("hero").game()

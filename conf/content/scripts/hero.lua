@@ -1,11 +1,11 @@
--- What every world of the sample game has. Each world's script starts from hero.game().
+-- The rules that all worlds of the sample game share. Each world's script starts from hero.game().
 local gear = require "hero.gear"
 local quests = require "hero.quests"
 local sharing = require "hero.sharing"
 
 local hero = {}
 
----Adds a module's messages to a game's.
+---Adds a module's message handlers to a game.
 ---@param game troupe.WorldGame
 ---@param module { on: table }
 function hero.use(game, module)
@@ -27,7 +27,8 @@ function hero.join(room, player)
   if player.data.in_party then room:mail("party", "watch", player.name) end
 end
 
----Each who earned the kill, or is in a party with one who did, counts it and draws its own loot.
+---Gives quest progress and a separate loot roll to each player who hurt the monster, and to their
+---party members in this room.
 ---@param room troupe.World
 ---@param dead integer
 ---@param earners troupe.Foe[]
@@ -36,7 +37,7 @@ function hero.death(room, dead, _, earners)
   if not monster then return end
   local players = {}
   for _, earner in ipairs(earners) do
-    for _, player in ipairs(sharing.companions(room, earner.player)) do players[player.name] = player end
+    for _, player in ipairs(sharing.party_in_room(room, earner.player)) do players[player.name] = player end
   end
   for _, player in pairs(players) do
     quests.count_kill(player, monster)
@@ -48,7 +49,7 @@ function hero.death(room, dead, _, earners)
   end
 end
 
----Every transfer's context says what it was for, and whom it concerns.
+---Tells players the result of a transfer. Its context, `deal`, says what it was for and who took part.
 ---@param room troupe.World
 ---@param ok boolean
 ---@param deal { what: string, who: string[], heal: integer? }
@@ -64,6 +65,7 @@ local function transferred(room, ok, deal, reason)
   end
 end
 
+---Gives a client the tables that it needs for its menus.
 local function catalog()
   return { items = content.items, classes = content.classes, quests = content.quests }
 end

@@ -7,19 +7,20 @@ hero.use(game, trade)
 hero.use(game, require "hero.quests")
 
 local matchmaker = "matchmaker/dungeon"
-local queue_ms, queue_burst_ms = 5000, 15000 -- What joining the queue costs, and how much may be saved up.
+-- A rate limit: a player may join the queue once every 5 seconds on average, or 3 times in a burst.
+local queue_ms, queue_burst_ms = 5000, 15000
 
 function game.join(room, player)
   hero.join(room, player)
   player.view.offers = {}
 end
 
----Counts a join against the player's rate, and says whether it may. The room keeps the count, since
----a player's view ends when it leaves.
+---Applies the rate limit, and returns whether the player may join the queue now. The count is kept in
+---room.secret, because a player could reset its view by leaving and coming back.
 ---@param room troupe.World
 ---@param name string
 ---@return boolean
-local function pay_to_queue(room, name)
+local function may_queue(room, name)
   local paid_until = room.secret.queue_paid_until or {}
   room.secret.queue_paid_until = paid_until
   for other, time in pairs(paid_until) do
@@ -31,10 +32,10 @@ local function pay_to_queue(room, name)
   return true
 end
 
----The room gives the rating, since a client could name any.
+---The room sends the rating to the matchmaker, because a client could lie about it.
 function game.on.queue(room, player)
   if player.view.queued then return false, "alreadyQueued" end
-  if not pay_to_queue(room, player.name) then return false, "queuedTooSoon" end
+  if not may_queue(room, player.name) then return false, "queuedTooSoon" end
   player.view.queued = true
   room:mail(matchmaker, "enqueue", { name = player.name, rating = hero.rating(player) })
 end
@@ -45,7 +46,7 @@ function game.on.unqueue(room, player)
   room:mail(matchmaker, "dequeue", player.name)
 end
 
----The matchmaker has let go of a player who is still here.
+---The matchmaker has removed a player from the queue without finding it a match.
 function game.mail.unmatched(room, name)
   local player = room:player(name)
   if not player then return end

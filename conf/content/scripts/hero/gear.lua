@@ -1,7 +1,7 @@
--- Classes, gear and potions. Items are balances, so the inventory needs no code.
+-- Classes, gear and potions. Items are stored as balances, so the inventory needs no code.
 local gear = { on = {} }
 
----An item that was sold or traded away stops counting.
+---Returns the gear that the player wears. An item that was sold or traded away is left out.
 ---@param player troupe.Player
 ---@return table<string, string> worn The item in each slot.
 local function worn_by(player)
@@ -12,17 +12,21 @@ local function worn_by(player)
   return worn
 end
 
+---Adds the bonuses of the player's class and gear to the stats of its level.
 ---@param _ troupe.World
 ---@param player troupe.Player
 ---@param stats troupe.Stats
 function gear.stats(_, player, stats)
   local class = content.classes[player.data.class or ""]
   if class then
-    stats.hp, stats.attack, stats.mana = stats.hp + class.hp, stats.attack + class.attack, stats.mana + class.mana
+    stats.hp = stats.hp + class.hp
+    stats.attack = stats.attack + class.attack
+    stats.mana = stats.mana + class.mana
     for _, skill in ipairs(class.skills) do table.insert(stats.skills, skill) end
   end
   for _, name in pairs(worn_by(player)) do
-    stats.hp, stats.attack = stats.hp + content.items[name].hp, stats.attack + content.items[name].attack
+    stats.hp = stats.hp + content.items[name].hp
+    stats.attack = stats.attack + content.items[name].attack
   end
 end
 
@@ -67,7 +71,8 @@ function gear.on.unequip(room, player, slot)
   gear.refresh(room, player)
 end
 
----The potion works only once it is spent, since the backend may be spending it too.
+---The potion heals only after the transfer has taken it from the account, in `transferred` of hero.lua.
+---Until then, the backend could still spend the same potion.
 ---@param room troupe.World
 ---@param player troupe.Player
 ---@param name any

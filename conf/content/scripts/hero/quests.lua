@@ -1,4 +1,5 @@
--- Kill quests. A quest's reward and its "done" are stored together, so it pays once.
+-- Quests to kill monsters. The reward and the flag `done` are stored in one transaction, so a quest
+-- is rewarded exactly once.
 local quests = { on = {} }
 
 ---@param player troupe.Player
@@ -7,7 +8,7 @@ function quests.show(player)
 end
 
 ---@param player troupe.Player
----@param monster integer Its row.
+---@param monster integer Its id in monsters.csv.
 function quests.count_kill(player, monster)
   for name, progress in pairs(player.data.quests or {}) do
     local quest = content.quests[name]

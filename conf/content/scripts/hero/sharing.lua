@@ -1,4 +1,4 @@
--- What a room knows of parties, and how their members share a monster's exp.
+-- Keeps a room's copy of its players' parties, and shares a monster's exp among party members.
 local sharing = { on = {}, mail = {} }
 
 ---Asks the party service to keep this room informed. A client sends it when it has joined a party.
@@ -23,11 +23,11 @@ function sharing.mail.party(room, news)
   if news.left then set_party(news.left, nil) end
 end
 
----The player and those of its party who are in this room.
+---Returns the player, followed by the other members of its party who are in this room.
 ---@param room troupe.World
 ---@param player troupe.Player
 ---@return troupe.Player[]
-function sharing.companions(room, player)
+function sharing.party_in_room(room, player)
   local found = { player }
   for _, name in ipairs(player.view.party or {}) do
     if name ~= player.name then found[#found + 1] = room:player(name) end
@@ -35,15 +35,16 @@ function sharing.companions(room, player)
   return found
 end
 
----Splits each earner's exp evenly among its companions. The earner keeps what does not divide.
+---Splits the exp that each player earned evenly among its party in this room. That player keeps the
+---remainder.
 ---@param room troupe.World
 ---@param payouts troupe.Payouts
 function sharing.rewards(room, _, _, payouts)
   for name, earned in pairs(table.copy(payouts)) do
-    local companions = sharing.companions(room, assert(room:player(name)))
-    local share = (earned.exp or 0) // #companions
-    for index = 2, share > 0 and #companions or 0 do
-      local other = companions[index].name
+    local members = sharing.party_in_room(room, assert(room:player(name)))
+    local share = (earned.exp or 0) // #members
+    for index = 2, share > 0 and #members or 0 do
+      local other = members[index].name
       payouts[other] = payouts[other] or {}
       payouts[other].exp = (payouts[other].exp or 0) + share
       payouts[name].exp = payouts[name].exp - share

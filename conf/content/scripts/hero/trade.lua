@@ -21,7 +21,7 @@ function trade.on.sell(room, player, name)
   room:transfer({ [player.name] = { gold = item.price // 2, [name] = -1 } }, { what = "sell", who = { player.name } })
 end
 
----Only gold and items change hands, and never exp.
+---Only gold and items can be traded, and never exp.
 ---@param goods any
 ---@return boolean
 local function is_tradable(goods)
@@ -33,7 +33,8 @@ local function is_tradable(goods)
   return true
 end
 
----Replaces this player's last offer to the other. Its id keeps an answer from accepting a changed one.
+---Replaces this player's previous offer to the other player. Each offer has a new id, which the answer
+---must name. So nobody can accept an offer that was changed at the last moment.
 ---@param room troupe.World
 ---@param player troupe.Player
 ---@param offer any

@@ -1,37 +1,40 @@
--- Whispers and a world channel. Clients call whisper and world, and are told messages of those names.
+-- Whispers and a world channel. Clients call "whisper" or "world", and the recipients get a message
+-- of the same name.
 
 ---@type troupe.Service
 local service = { on = {}, timer = {} }
 
-local longest_line = 200 -- In characters.
-local burst_ms = 10000 -- A player who has been quiet may spend this much at once.
-local whisper_ms, world_ms = 1000, 5000 -- What a line costs.
+local max_line_length = 200 -- In characters.
+
+-- A rate limit. Each line costs time, and a player may be at max_length burst_ms ahead of the clock.
+local whisper_ms, world_ms = 1000, 5000
+local burst_ms = 10000
 
 ---@param text any
----@param most integer
+---@param max_length integer
 ---@return boolean
-local function is_line(text, most)
-  return type(text) == "string" and text:find("%S") ~= nil and not text:find("%c") and utf8.len(text) <= most
+local function is_line(text, max_length)
+  return type(text) == "string" and text:find("%S") ~= nil and not text:find("%c") and utf8.len(text) <= max_length
 end
 
----Counts the line against the caller's rate, or gives the reason to refuse it.
+---Returns the reason to refuse a line. If there is none, counts the line against the rate limit.
 ---@param room troupe.Room
 ---@param caller troupe.Caller
 ---@param text any
 ---@param cost_ms integer
 ---@return string? refusal
 local function admit(room, caller, text, cost_ms)
-  -- Each key would have a rate of its own.
+  -- An address with a key, such as "chat/x", is another instance with a rate limit of its own.
   if room.key then return "noSuchService" end
   if caller.muted then return "muted" end
-  if not is_line(text, longest_line) then return "badChat" end
+  if not is_line(text, max_line_length) then return "badChat" end
   local paid_until = math.max(room.secret[caller.name] or 0, room.time) + cost_ms
   if paid_until > room.time + burst_ms then return "tooManyChats" end
   if not next(room.secret) then room:after(burst_ms, "tidy") end
   room.secret[caller.name] = paid_until
 end
 
----Forgets those who have been quiet, so that a quiet service keeps nothing.
+---Removes the counts that have run out, so that an idle service stores nothing.
 function service.timer.tidy(room)
   for name, paid_until in pairs(room.secret) do
     if paid_until <= room.time then room.secret[name] = nil end

@@ -1,12 +1,12 @@
--- The board "leaderboard/NAME" has the players with the highest scores. Rooms mail "score", which
--- replaces that player's last one. Clients can only call top.
+-- The board "leaderboard/NAME" has the players with the highest scores. A room mails "score", which
+-- replaces that player's previous score. Clients can only call "top".
 
 ---@type troupe.Service
 local service = { on = {}, mail = {} }
 
 local places = 100
 
----For an account that is deleted, too.
+---Removes a player's entry. The service "accounts" mails this when an account is deleted.
 function service.mail.forget(room, name)
   for place, entry in ipairs(room.state) do
     if entry.name == name then return table.remove(room.state, place) end

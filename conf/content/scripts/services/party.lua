@@ -1,16 +1,18 @@
--- Parties. Clients call invite, accept, leave and members, and are told "invited" and "party".
+-- Parties. Clients call "invite", "accept", "leave" and "members", and get the messages "invited"
+-- and "party".
 -- A room mails "watch" with a player's name, and then gets the mail "party" at each change.
 
 ---@type troupe.Service
 local service = { on = {}, mail = {}, timer = {} }
 
-local most_members, invitation_ms = 5, 60000
+local max_members, invitation_ms = 5, 60000
 local sweep_ms = 60 * 60 * 1000
 local idle_ms = 24 * sweep_ms -- A party ends when none of its members has entered a world for so long.
-local most_ends_at_once = 20 -- The others end in the next sweep, which then comes in a second.
+local max_ends_per_sweep = 20 -- This limits the work of a sweep. If more are due, the next comes in a second.
 
 function service.open(room)
-  -- The members of a party share one table, { members, rooms, seen_at }. Invitations are by their sender.
+  -- party_of maps each member's name to its party's one table: { members, rooms, seen_at }.
+  -- invitations maps each sender's name to its latest invitation.
   room.secret.party_of, room.secret.invitations = {}, {}
 end
 
@@ -30,21 +32,21 @@ local function keep_alive(room, party)
   room.secret.sweep = room.secret.sweep or room:after(sweep_ms, "sweep")
 end
 
----One timer serves all parties, since a service may have only so many.
+---Ends the idle parties. One timer serves all of them, because the number of timers is limited.
 function service.timer.sweep(room)
   local party_of, ended = room.secret.party_of, 0
   for _, party in pairs(party_of) do
     if room.time >= party.seen_at + idle_ms then
       while #party.members > 1 do service.mail.forget(room, party.members[#party.members]) end
       ended = ended + 1
-      if ended == most_ends_at_once then break end
+      if ended == max_ends_per_sweep then break end
     end
   end
-  room.secret.sweep = next(party_of) and room:after(ended == most_ends_at_once and 1000 or sweep_ms, "sweep")
+  room.secret.sweep = next(party_of) and room:after(ended == max_ends_per_sweep and 1000 or sweep_ms, "sweep")
 end
 
 function service.on.invite(room, caller, name)
-  -- Each key would have parties and a rate of its own.
+  -- An address with a key, such as "party/x", is another instance with a rate limit of its own.
   if room.key then return false, "noSuchService" end
   if type(name) ~= "string" or not name:find("^%C+$") or #name > 64 or name == caller.name then
     return false, "noSuchPlayer"
@@ -67,7 +69,7 @@ function service.on.accept(room, caller, from)
   if not invitation or invitation.to ~= caller.name then return false, "notInvited" end
   if party_of[caller.name] then return false, "alreadyInParty" end
   local party = party_of[from] or { members = { from }, rooms = {} }
-  if #party.members >= most_members then return false, "partyFull" end
+  if #party.members >= max_members then return false, "partyFull" end
   invitation.to = nil
   table.insert(party.members, caller.name)
   party_of[from], party_of[caller.name] = party, party
@@ -76,7 +78,7 @@ function service.on.accept(room, caller, from)
   return party.members
 end
 
----For an account that is deleted, too.
+---Removes a player from its party. The service "accounts" mails this when an account is deleted.
 function service.mail.forget(room, name)
   local party_of = room.secret.party_of
   local party = party_of[name]
@@ -109,7 +111,7 @@ function service.mail.watch(room, name, from)
   room:mail(from, "party", party and { members = party.members } or { members = {}, left = name })
 end
 
----A room that watched has closed. The player's next room watches anew.
+---A room that was watching has closed. The player's next room will mail "watch" again.
 function service.undelivered() end
 
 return service

@@ -1,5 +1,5 @@
 // @ts-check
-// The page shows what the room says, and sends what the player picks. The rules are in cards.lua.
+// The page shows the room's state and sends the player's choices. The rules are in cards.lua.
 import { Client, entries, Refusal } from "./sdk/troupe.js";
 
 /**

@@ -1,10 +1,10 @@
 // @ts-check
-// Keys, the mouse and fingers, as the angles at which the ship moves and fires.
+// Turns keys, the mouse and touches into the angles at which the ship moves and fires.
 
 /** @typedef {{ x: number, y: number }} Point */
 /** @typedef {{ move?: number, fire?: number }} Input */
 
-/** A finger that has moved fewer pixels than this points nowhere yet. */
+/** A touch must move this many pixels before it has a direction. */
 const deadZone = 10;
 
 /** @type {Set<string>} */

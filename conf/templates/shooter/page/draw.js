@@ -1,5 +1,5 @@
 // @ts-check
-// The pictures. Nothing here knows of the network.
+// Draws the game. Nothing in this file uses the network.
 
 /** @typedef {{ x: number, y: number, aim: number, hp: number, score: number }} Ship */
 /** @typedef {{ x: number, y: number, aim: number, owner: string }} Bullet */

@@ -1,6 +1,6 @@
 // @ts-check
-// The player's own ship is predicted, so it answers the keys at once. All else is interpolated, and
-// drawn a little in the past. The rules are in shooter.lua.
+// The player's own ship is predicted, so it responds to the keys at once. Everything else is
+// interpolated, and drawn slightly in the past. The rules are in shooter.lua.
 import { readInput } from "./controls.js";
 import { colorOf, drawBullet, drawShip } from "./draw.js";
 import { Client, entries, entry, Refusal } from "./sdk/troupe.js";
@@ -18,7 +18,7 @@ import { Client, entries, entry, Refusal } from "./sdk/troupe.js";
  */
 /** @typedef {import("./sdk/troupe.js").Room<Shooter>} Room */
 
-/** During a stall, the ship stops after so many inputs that the room has not played. */
+/** During a stall, the ship stops once this many inputs are waiting for the room. */
 const maxAhead = 30;
 
 const element = (/** @type {string} */ id) =>
@@ -103,7 +103,8 @@ function play(client, room) {
       const input = before && readInput(canvas, before);
       if (input && waiting + room.pending("input").length < maxAhead)
         void room.send("input", input);
-      // The room never plays faster, so the page slows down a little until its backlog is gone.
+      // The room applies only one input a tick, so the page sends a little slower until the queue
+      // is empty.
       dueAt += room.tickMs * (waiting > 2 ? 1.2 : 1);
     }
   }
@@ -118,7 +119,7 @@ function play(client, room) {
     for (const [name, ship] of entries(ships))
       if (name !== me) drawShip(pen, name, ship, rules.radius);
 
-    // A screen has more frames than the room has ticks, so the ship glides through its last step.
+    // The screen is redrawn more often than the room ticks, so the ship's last step is animated.
     const own = predict(room, me);
     if (own && before) {
       const rest = Math.min(1, (dueAt - now) / room.tickMs);

@@ -35,7 +35,7 @@ end
 
 function game.join(room, player)
   if room.state.turn then return false, "alreadyDealt" end
-  player.view.hand = {} -- Only its owner sees a view, and nobody sees room.secret.
+  player.view.hand = {} -- Only this player sees its view. No client sees room.secret.
   if #room.players < 2 then return end
   local deck = {}
   for _, suit in ipairs { "clubs", "diamonds", "hearts", "spades" } do
@@ -53,7 +53,7 @@ function game.leave(room)
   if room.state.turn and not room.finished then room:finish { result = room.players[1].name } end
 end
 
----@param index any The card's place in the hand, from 1. A client can send anything.
+---@param index any The card's position in the hand, from 1. A client can send anything.
 function game.on.play(room, player, index)
   if room.state.turn ~= player.name then return false, "notYourTurn" end
   if not player.view.hand[index] then return false, "noSuchCard" end

@@ -1,11 +1,11 @@
 -- An arena shooter at 30 ticks a second. Distances are pixels, and angles are radians.
 --
--- A client never says where its ship is. It sends one input for each tick, and the room plays at
--- most one in each tick, so sending more gains nothing. Inputs that come in a bunch, as after a
--- stall or a crash, wait their turn. They wait in the player's view, where its prediction finds them.
+-- A client never says where its ship is. It sends one input for each tick, and the room applies at
+-- most one in each tick, so sending more gains nothing. Inputs that arrive together, as after a stall
+-- or a crash, are queued. The queue is in the player's view, so the client can use it for prediction.
 local RULES = { width = 960, height = 600, radius = 16, speed = 7, hp = 3 }
 local BULLET_SPEED, BULLET_TICKS, RELOAD_TICKS = 20, 30, 8
-local MAX_WAITING = 256 -- About 8 seconds, which outlasts the loss of a node.
+local MAX_WAITING = 256 -- About 8 seconds of inputs, which is longer than a takeover lasts.
 
 ---@alias Ship { x: number, y: number, aim: number, hp: integer, score: integer }
 ---@alias Input { move: number?, fire: number? } The angles to move and to fire in, if any.
@@ -34,7 +34,7 @@ end
 ---@param room troupe.Room
 ---@param name string
 ---@param input Input
-local function play(room, name, input)
+local function apply_input(room, name, input)
   local ship, secret = room.state.ships[name], room.secret
   ship.aim = input.fire or input.move or ship.aim
   if input.move then move(ship, input.move) end
@@ -49,7 +49,7 @@ end
 ---@param room troupe.Room
 ---@param bullet { x: number, y: number, owner: string }
 ---@return boolean has_hit
-local function strike(room, bullet)
+local function try_hit(room, bullet)
   for name, ship in pairs(room.state.ships) do
     local dx, dy = ship.x - bullet.x, ship.y - bullet.y
     if name ~= bullet.owner and dx * dx + dy * dy <= RULES.radius * RULES.radius then
@@ -72,7 +72,7 @@ function game.open(room)
   game.reload(room)
 end
 
--- Clients read the rules from the state, so a change of them needs no new page.
+-- Clients read the rules from the state, so the page need not change when the rules do.
 function game.reload(room) room.state.rules = table.copy(RULES) end
 
 function game.join(room, player)
@@ -103,12 +103,12 @@ function game.tick(room)
   room.secret.tick = room.secret.tick + 1
   for _, player in ipairs(room.players) do
     local input = table.remove(player.view.inputs, 1)
-    if input then play(room, player.name, input) end
+    if input then apply_input(room, player.name, input) end
   end
   for id, bullet in pairs(room.state.bullets) do
     bullet.x = bullet.x + BULLET_SPEED * math.cos(bullet.aim)
     bullet.y = bullet.y + BULLET_SPEED * math.sin(bullet.aim)
-    if strike(room, bullet) or room.secret.tick >= bullet.ends then room.state.bullets[id] = nil end
+    if try_hit(room, bullet) or room.secret.tick >= bullet.ends then room.state.bullets[id] = nil end
   end
 end
 
