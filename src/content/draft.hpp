@@ -12,39 +12,41 @@
 
 namespace troupe::content {
 
-/// A bundle while its tables are being read. It may be used only if there are no problems.
+/// A bundle that is still being read, with the problems found so far. The bundle is valid only if
+/// there are none.
 struct Draft {
   Bundle bundle;
   Problems problems;
   Notes notes;
 
-  /// Whether a cluster has stored this content already. It passed the checks of the release that
-  /// stored it and must keep loading, so checks that were added since do not apply.
+  /// Whether a cluster has already stored this content. Stored content passed the checks of the
+  /// release that stored it, and must keep loading. So checks that were added later do not apply.
   bool is_stored = false;
 
-  /// Reads the table's rows, if the content has that table.
+  /// Reads the rows of a table from wherever they are, or does nothing if the table is absent.
   std::function<void(const Table&)> read;
 
-  /// Tables whose rows are not known, so that references to them go unchecked.
+  /// Tables that are broken, or absent from a partial folder. References to them cannot be checked.
   std::set<std::string, std::less<>> unknown_tables;
-  std::set<std::string> unchecked_tables;  ///< Those of them that something referred to.
+  std::set<std::string> unchecked_tables;  ///< The unknown tables that a row referred to.
 
-  /// The rows of buffs that pay in rooms of some tick lengths, and not in others.
+  /// The buffs whose damage or healing happens with some tick lengths, but not with others.
   std::map<combat::BuffId, FileLocation> tick_dependent_buffs;
 
-  /// Whether a reference that found no row in `table` is to be let pass.
-  bool excuses(std::string_view table) {
+  /// Call it for a reference that matches no row of `table`. Returns true, and records that, if the
+  /// table is unknown and so the reference is not a problem.
+  bool skip_reference_to(std::string_view table) {
     if (!unknown_tables.contains(table)) return false;
     unchecked_tables.emplace(table);
     return true;
   }
 
-  /// Complains unless `id` is 0 or one of `rows`, which came from `table`.
+  /// Reports a problem unless `id` is 0 or is in `rows`, which were read from `table`.
   template <class Rows>
   void check_reference(Row& row, std::string_view column, std::uint32_t id, const Rows& rows,
                        std::string_view table) {
-    if (id == 0 || rows.contains(id) || excuses(table)) return;
-    row.complain(column, fmt::format("{} is not an id in {}.csv", id, table));
+    if (id == 0 || rows.contains(id) || skip_reference_to(table)) return;
+    row.report(column, fmt::format("{} is not an id in {}.csv", id, table));
   }
 
   template <class Rows>
@@ -52,7 +54,7 @@ struct Draft {
                         const std::vector<std::uint32_t>& ids, const Rows& rows,
                         std::string_view table) {
     for (const std::uint32_t id : ids) {
-      Row item = row;  // Each item of a list gets its own complaint.
+      Row item = row;  // A copy, so that each bad item of the list is reported.
       check_reference(item, column, id, rows, table);
     }
   }

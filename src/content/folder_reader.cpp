@@ -1,8 +1,8 @@
 #include "content/folder_reader.hpp"
 
-#include "content/figures.hpp"
 #include "content/rooms/room_list.hpp"
 #include "content/scripts.hpp"
+#include "content/shared_tables.hpp"
 #include "content/tables/csv.hpp"
 #include "content/tables/sheet.hpp"
 #include "content/text.hpp"
@@ -22,7 +22,7 @@ void apply_setting(Row& row, const std::string& setting, const std::string& valu
   if (setting != "encoding") return;
   settings.encoding = value;
   if (value.empty() || !is_encoding(value)) {
-    row.complain("value", in_quotes(value) + " is not an encoding such as GBK, CP949 or UTF-16");
+    row.report("value", in_quotes(value) + " is not an encoding such as GBK, CP949 or UTF-16");
   }
 }
 
@@ -55,7 +55,8 @@ const Settings& FolderReader::read_settings() {
 Bundle FolderReader::read_bundle(const std::vector<std::string>& kinds) {
   read_settings();
   read_scripts(draft_, source_, settings_.encoding);
-  // Without its declarations, each of a game's own columns would be reported as unknown.
+  // If scripts/tables.lua is broken, stop here. Otherwise every column that it declares would be
+  // reported as unknown.
   const auto declarations = draft_.bundle.scripts->find("tables");
   const bool is_broken =
       declarations != draft_.bundle.scripts->end() && declarations->second.bytecode.empty();
@@ -77,7 +78,7 @@ Bundle FolderReader::read_bundle(const std::vector<std::string>& kinds) {
   game_tables_->check_references();
   if (inspection_ != nullptr) gather_notes(rooms);
   draft_.problems.throw_if_any();
-  rooms.limit_copies();
+  rooms.decide_copies();
   return std::move(draft_.bundle);
 }
 
@@ -88,17 +89,18 @@ Bundle FolderReader::read_stored_bundle() {
 
 void FolderReader::gather_notes(RoomList& rooms) {
   Notes& notes = draft_.notes;
-  // With problems, a table may be unknown because it is broken.
+  // If there are problems, a table may be unknown because it is broken, and not because it is
+  // absent.
   if (draft_.problems.empty()) {
     for (const std::string& table : draft_.unchecked_tables) {
       notes.add(fmt::format("there is no {}.csv, so references to it were not checked", table));
     }
   }
   note_unread_tables(source_, table_names_, notes);
-  std::set<const Ground*> noted{nullptr};
+  std::set<const RoomMap*> noted{nullptr};
   for (const auto& [name, room] : rooms.all()) {
-    if (!noted.insert(room.ground).second) continue;
-    for (const std::string& line : room.ground->file().notes.lines()) notes.add(line);
+    if (!noted.insert(room.room_map).second) continue;
+    for (const std::string& line : room.room_map->file().notes.lines()) notes.add(line);
   }
   inspection_->notes = notes.lines();
 }
@@ -120,8 +122,9 @@ void FolderReader::read_table(const Table& table) {
     return;
   }
   found_tables_ = true;
-  if (const auto twin = unread_.find(key); twin != unread_.end()) {
-    draft_.problems.add({twin->second}, "", fmt::format("{} is the same table", file.mapped()));
+  if (const auto duplicate = unread_.find(key); duplicate != unread_.end()) {
+    draft_.problems.add({duplicate->second}, "",
+                        fmt::format("{} is the same table", file.mapped()));
   }
   if (!draft_.problems.attempt([&] { read_file(table, file.mapped(), shown); })) {
     draft_.unknown_tables.insert(table.name);
@@ -133,8 +136,8 @@ void FolderReader::read_file(const Table& table, const std::string& file,
   try {
     const std::string text = decode(file, source_.read(file), settings_.encoding);
     read_sheet(table, file, text, draft_.problems, shown);
-  } catch (const ParseError& mistake) {
-    fail({file}, "", mistake.what());
+  } catch (const ParseError& error) {
+    fail({file}, "", error.what());
   }
 }
 

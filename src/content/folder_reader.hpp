@@ -19,17 +19,17 @@ class RoomList;
 /// Reads the tables of a content folder, each after those that it refers to. Use it once.
 class FolderReader {
  public:
-  /// With an inspection, it reads as inspect_folder says, and fills that in.
+  /// If `inspection` is given, the reader behaves as inspect_folder() describes, and fills it in.
   explicit FolderReader(Source& source, Inspection* inspection = nullptr);
   FolderReader(const FolderReader&) = delete;
   FolderReader& operator=(const FolderReader&) = delete;
 
-  /// All three throw Invalid.
+  /// All three throw InvalidContent.
   const Settings& read_settings();
   Bundle read_bundle(const std::vector<std::string>& kinds);
   Bundle read_stored_bundle();  ///< See Draft::is_stored.
 
-  /// Whether any table was there to be read.
+  /// Whether the source had at least one table.
   bool found_tables() const { return found_tables_; }
 
  private:

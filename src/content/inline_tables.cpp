@@ -1,13 +1,13 @@
 #include <algorithm>
 
-#include "content/figures.hpp"
 #include "content/game_tables/game_tables.hpp"
 #include "content/load.hpp"
+#include "content/shared_tables.hpp"
 
 namespace troupe::content {
 namespace {
 
-bool is_whole(const Blueprint& room, const Bundle& bundle) {
+bool has_all_references(const Blueprint& room, const Bundle& bundle) {
   const auto all_in = [](const auto& rows, const auto& items, auto id_of) {
     return std::ranges::all_of(items, [&](std::uint32_t id) { return rows.contains(id); }, id_of);
   };
@@ -27,7 +27,8 @@ void drop_dangling_rows(Bundle& bundle) {
     std::erase_if(monster.skills, [&](const MonsterSkill& use) { return is_gone(use.skill); });
   }
   for (Level& level : bundle.levels) std::erase_if(level.skills, is_gone);
-  std::erase_if(bundle.blueprints, [&](const auto& row) { return !is_whole(row.second, bundle); });
+  std::erase_if(bundle.blueprints,
+                [&](const auto& row) { return !has_all_references(row.second, bundle); });
 }
 
 }  // namespace

@@ -9,24 +9,26 @@
 #include "content/maps/map_file.hpp"
 #include "troupe/content.hpp"
 
-/// What designers' tools need beyond what a server does.
+/// Loading for `troupe check` and `troupe map`, which show more about content than a server needs.
 namespace troupe::content {
 
 struct Inspection {
   Bundle bundle;
-  std::vector<std::string> files;  ///< All that were read.
-  /// If it starts as an object, it gets each table as a list of objects keyed by column, with the
-  /// defaults filled in.
+  std::vector<std::string> files;  ///< The files that were read.
+  /// If the caller sets this to an object, each table is added to it as a list of rows. A row is an
+  /// object keyed by column, with the defaults filled in.
   nlohmann::ordered_json tables;
-  std::vector<std::string> notes;  ///< What was not read or checked, or has no effect.
+  /// Warnings about what was not read, was not checked, or has no effect.
+  std::vector<std::string> notes;
 };
 
-/// Checks a folder as load_folder does, except that a folder without a room list may refer to
-/// tables that it lacks. Throws Invalid, and may have added notes by then.
+/// Checks a folder as load_folder() does, except that a folder without rooms.csv may refer to
+/// tables that it lacks. Throws InvalidContent, possibly after it has added notes.
 void inspect_folder(const std::filesystem::path& folder, const std::vector<std::string>& kinds,
                     Inspection& inspection);
 
-/// Reads a map by the settings of a content folder, or else by the defaults. Throws Invalid.
+/// Reads a map with the settings of a content folder, or with the defaults if there is no folder.
+/// Throws InvalidContent.
 MapFile inspect_map(const std::filesystem::path& file,
                     const std::optional<std::filesystem::path>& folder);
 

@@ -19,7 +19,7 @@ Bundle read_folder(const std::filesystem::path& folder, Source& source,
   return bundle;
 }
 
-SharedBundle sealed(Bundle bundle, ByteSpan archive) {
+SharedBundle with_hash(Bundle bundle, ByteSpan archive) {
   bundle.hash = hash_of(archive);
   return std::make_shared<const Bundle>(std::move(bundle));
 }
@@ -39,8 +39,8 @@ bool gives_same_walls(ByteSpan archive, const Bundle& bundle) {
   });
 }
 
-// Format 1 if there are no scripts and that changes no wall. Such content keeps its hash, and older
-// nodes can load it.
+// Uses format 1 if the content has no scripts and that format gives the same walls. Such content
+// then keeps its hash, and older nodes can load it.
 Bytes archive_of(const Source& source, const Bundle& bundle) {
   if (!bundle.scripts->empty()) return source.archive();
   Bytes archive = source.archive(1);
@@ -56,17 +56,17 @@ LoadedContent load_folder(const std::filesystem::path& folder,
   Source source(folder);
   Bundle bundle = read_folder(folder, source, kinds, nullptr);
   Bytes archive = archive_of(source, bundle);
-  SharedBundle shared = sealed(std::move(bundle), archive);
+  SharedBundle shared = with_hash(std::move(bundle), archive);
   return {std::move(shared), std::move(archive)};
 }
 
 SharedBundle load_archive(ByteSpan archive) {
-  return sealed(read_stored(archive), archive);
+  return with_hash(read_stored(archive), archive);
 }
 
 SharedBundle load_new_archive(ByteSpan archive) {
   Source source(archive);
-  return sealed(FolderReader(source).read_bundle({}), archive);
+  return with_hash(FolderReader(source).read_bundle({}), archive);
 }
 
 grid::Map load_map_file(const std::filesystem::path& file) {
@@ -90,8 +90,8 @@ MapFile inspect_map(const std::filesystem::path& file,
   try {
     Source here{std::filesystem::path()};
     return read_map(here, file, walls);
-  } catch (const ParseError& mistake) {
-    throw InvalidContent({mistake.what()});
+  } catch (const ParseError& error) {
+    throw InvalidContent({error.what()});
   }
 }
 

@@ -1,17 +1,17 @@
-// monsters.csv and monster_skills.csv.
+// Reads monsters.csv and monster_skills.csv.
 
 #include <algorithm>
 #include <cmath>
 
-#include "content/figures.hpp"
+#include "content/shared_tables.hpp"
 #include "content/text.hpp"
 
 namespace troupe::content {
 namespace {
 
-constexpr int most_percent = 10'000;
+constexpr int max_percent = 10'000;
 
-// Reads `gold:5 gem:1@2.5%`. An `@` marks a chance only after an amount, since names may hold one.
+// Reads `gold:5 gem:1@2.5%`. A name may contain `@`, so that marks a chance only after an amount.
 void read_rewards(const CellText& value, Monster& monster) {
   std::string amounts;
   std::string_view rest = value.text;
@@ -84,7 +84,7 @@ void read_monsters(Draft& draft) {
   Monster monster;
   const auto accept = [&](Row& row) {
     draft.check_reference(row, "skill", monster.skill, draft.bundle.skills, "skills");
-    // One that neither walks nor looks, or that reaches nobody, is a target and not a fighter.
+    // A monster that neither walks nor searches, or that has no reach, is a training dummy.
     const bool is_dummy = (monster.speed == 0 && monster.search == 0) || monster.reach == 0;
     if (!row.has("retaliates")) monster.retaliates = !is_dummy;
     draft.bundle.monsters.emplace(monster.id, monster);
@@ -109,8 +109,8 @@ void read_monsters(Draft& draft) {
                   keyword("share", monster.share, {"damage", "most_damage", "last_hit"}),
                   leash_column(monster),
                   whole("patience", monster.patience, 0, limits::distance),
-                  whole("threat_margin", monster.threat_margin, 0, most_percent),
-                  whole("heal_threat", monster.heal_threat, 0, most_percent),
+                  whole("threat_margin", monster.threat_margin, 0, max_percent),
+                  whole("heal_threat", monster.heal_threat, 0, max_percent),
                   whole("calls", monster.calls, 0, limits::distance),
                   text("pack", monster.pack),
               },
@@ -125,9 +125,9 @@ void read_monster_skills(Draft& draft) {
     draft.check_reference(row, "monster", owner, draft.bundle.monsters, "monsters");
     draft.check_reference(row, "skill", use.skill, draft.bundle.skills, "skills");
     if (use.hp_above >= use.hp_below) {
-      row.complain("hp_above", fmt::format("{} must be less than the {} of hp_below, or the skill "
-                                           "is never cast",
-                                           use.hp_above, use.hp_below));
+      row.report("hp_above", fmt::format("{} must be less than the {} of hp_below, or the skill "
+                                         "is never cast",
+                                         use.hp_above, use.hp_below));
     }
     if (const auto skill = draft.bundle.skills.find(use.skill);
         skill != draft.bundle.skills.end() && !row.has("on") && !skill->second.hits.enemies) {
@@ -136,8 +136,8 @@ void read_monster_skills(Draft& draft) {
     const auto monster = draft.bundle.monsters.find(owner);
     if (monster == draft.bundle.monsters.end()) return;
     if (monster->second.skills.size() == Monster::max_skills) {
-      return row.complain("monster", fmt::format("{} has {} rows already, which is the most", owner,
-                                                 Monster::max_skills));
+      return row.report("monster", fmt::format("{} has {} rows already, which is the most", owner,
+                                               Monster::max_skills));
     }
     monster->second.skills.push_back(use);
   };

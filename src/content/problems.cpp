@@ -7,10 +7,10 @@
 namespace troupe::content {
 namespace {
 
-std::string problem_line(const FileLocation& place, std::string_view column,
+std::string problem_line(const FileLocation& location, std::string_view column,
                          std::string_view what) {
-  std::string line = place.file;
-  if (place.line > 0) line += fmt::format(":{}", place.line);
+  std::string line = location.file;
+  if (location.line > 0) line += fmt::format(":{}", location.line);
   if (!column.empty()) line += fmt::format(": {}", column);
   return fmt::format("{}: {}", line, what);
 }
@@ -21,12 +21,12 @@ InvalidContent::InvalidContent(std::vector<std::string> problems)
     : std::runtime_error(fmt::to_string(fmt::join(problems, "\n"))),
       problems_(std::move(problems)) {}
 
-void fail(const FileLocation& place, std::string_view column, std::string_view what) {
-  throw InvalidContent({problem_line(place, column, what)});
+void fail(const FileLocation& location, std::string_view column, std::string_view what) {
+  throw InvalidContent({problem_line(location, column, what)});
 }
 
-void Problems::add(const FileLocation& place, std::string_view column, std::string_view what) {
-  lines_.push_back(problem_line(place, column, what));
+void Problems::add(const FileLocation& location, std::string_view column, std::string_view what) {
+  lines_.push_back(problem_line(location, column, what));
 }
 
 void Problems::throw_if_any() const {
@@ -43,8 +43,8 @@ void Notes::add(std::string line) {
   if (seen_.insert(line).second) lines_.push_back(std::move(line));
 }
 
-void Notes::add(const FileLocation& place, std::string_view column, std::string_view what) {
-  add(problem_line(place, column, what));
+void Notes::add(const FileLocation& location, std::string_view column, std::string_view what) {
+  add(problem_line(location, column, what));
 }
 
 }  // namespace troupe::content

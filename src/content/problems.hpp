@@ -10,25 +10,27 @@
 
 namespace troupe::content {
 
+/// Where in the content a problem is.
 struct FileLocation {
   std::string file;
-  int line = 0;  ///< From 1, or 0 for the whole file.
+  int line = 0;  ///< Counted from 1. It is 0 for the whole file.
 };
 
-/// Something is wrong, and whoever catches this knows where.
+/// Thrown by code that does not know where its input came from. The caller adds the location.
 struct ParseError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// Throws Invalid with one problem. `column` may be empty.
-[[noreturn]] void fail(const FileLocation& place, std::string_view column, std::string_view what);
+/// Throws InvalidContent with one problem. `column` may be empty.
+[[noreturn]] void fail(const FileLocation& location, std::string_view column,
+                       std::string_view what);
 
 /// Collects problems, so that one run reports them all.
 class Problems {
  public:
-  void add(const FileLocation& place, std::string_view column, std::string_view what);
+  void add(const FileLocation& location, std::string_view column, std::string_view what);
 
-  /// Runs `step` and keeps the problems that it throws as Invalid. Returns whether it finished.
+  /// Runs `step`. If that throws InvalidContent, keeps its problems and returns false.
   template <class Step>
   bool attempt(const Step& step) {
     try {
@@ -42,18 +44,19 @@ class Problems {
 
   bool empty() const { return lines_.empty(); }
 
-  /// Throws Invalid with each distinct problem, in the order found.
+  /// If there are problems, throws InvalidContent with each distinct one, in the order found.
   void throw_if_any() const;
 
  private:
   std::vector<std::string> lines_;
 };
 
-/// What a designer should hear of, though the content loads. Each is kept once, in the order found.
+/// Collects warnings, which do not stop the content from loading. Each is kept once, in the order
+/// found.
 class Notes {
  public:
   void add(std::string line);
-  void add(const FileLocation& place, std::string_view column, std::string_view what);
+  void add(const FileLocation& location, std::string_view column, std::string_view what);
 
   const std::vector<std::string>& lines() const { return lines_; }
 

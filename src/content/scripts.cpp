@@ -19,7 +19,7 @@ std::string library_name_of(const std::string& file) {
   return name;
 }
 
-// Code editors save UTF-8 even where spreadsheets do not, so the tables' encoding comes last.
+// Code editors save UTF-8 even where spreadsheets do not, so the tables' encoding is tried last.
 std::string script_text(const std::string& file, std::string_view bytes,
                         const std::string& encoding) {
   std::string text;
@@ -40,7 +40,7 @@ lua::Chunk compile_script(const std::string& file, std::string_view bytes,
     return lua::compile(file, script_text(file, bytes, encoding));
   } catch (const lua::Error& error) {
     std::string problem = error.what();
-    // Lua shows only the first byte of such a character, as in '<\194>'.
+    // For a character outside ASCII, Lua shows only the first byte, as in '<\194>'.
     if (problem.ends_with(">'") && problem.find("near '<\\") != std::string::npos) {
       problem +=
           ", a character that may be only in strings and comments, such as a no-break space "
@@ -75,8 +75,8 @@ void read_scripts(Draft& draft, Source& source, const std::string& encoding) {
       const std::string& bytes = source.read(file, limits::script_bytes);
       total_bytes += bytes.size();
       draft.problems.attempt([&] { chunk = compile_script(file, bytes, encoding); });
-    } catch (const ParseError& mistake) {
-      draft.problems.add({file}, "", mistake.what());
+    } catch (const ParseError& error) {
+      draft.problems.add({file}, "", error.what());
     }
     if (total_bytes > limits::all_scripts_bytes) {
       fail({"scripts"}, "", fmt::format("has over {} MiB of Lua", limits::all_scripts_bytes >> 20));

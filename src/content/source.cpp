@@ -13,8 +13,8 @@
 namespace troupe::content {
 namespace {
 
-// An archive is its heading, then each file's name and contents in order of name. Each of those
-// follows its length in 4 little-endian bytes.
+// An archive is a heading line, followed by each file's name and contents, sorted by name. Each
+// name and each contents is preceded by its length in 4 little-endian bytes.
 constexpr std::size_t length_bytes = 4;
 
 std::string archive_heading(int format) {

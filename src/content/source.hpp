@@ -11,33 +11,35 @@
 
 namespace troupe::content {
 
-/// An archive's format also says by which rules its maps are read, so that stored content keeps
-/// the walls that it had. Format 1 has the rules of release 0.1.0.
+/// The newest format of an archive. The format also selects the rules by which maps are read, so
+/// that stored content keeps the walls that it had. Format 1 has the rules of release 0.1.0.
 inline constexpr int latest_format = 2;
 
-/// The files that content is read from: a folder, or an archive of what was once read from one.
-/// Names are relative to the folder, and may lead out of it.
+/// The files that content is read from: either a folder, or an archive of files that were read from
+/// one. Names are relative to the folder, and may point outside it with `..`.
 class Source {
  public:
   explicit Source(std::filesystem::path folder) : folder_(std::move(folder)) {}
   explicit Source(std::map<std::string, std::string> files) : files_(std::move(files)) {}
 
-  /// Throws Invalid if this release cannot read the archive.
+  /// Throws InvalidContent if this release cannot read the archive.
   explicit Source(ByteSpan archive);
 
-  /// Throws Mistake if the file cannot be read or is too large.
+  /// Throws ParseError if the file cannot be read or is too large.
   const std::string& read(const std::string& name, std::size_t max_bytes = limits::file_bytes);
 
-  /// The names in the folder or the archive, sorted. Throws Invalid if there is no such folder.
+  /// Lists the names in the folder or archive, sorted. Throws InvalidContent if there is no such
+  /// folder.
   std::vector<std::string> list() const;
 
-  /// The files at any depth under a subfolder such as "scripts/", sorted, without hidden ones. It
-  /// need not exist. Throws Invalid if it cannot be read or holds too much.
+  /// Lists the files at any depth under a subfolder such as "scripts/", sorted and without hidden
+  /// ones. The subfolder need not exist. Throws InvalidContent if it cannot be read or is past the
+  /// limits.
   std::vector<std::string> list_under(const std::string& subfolder) const;
 
   std::vector<std::string> names_read() const;
 
-  /// The files read so far. The same names and contents give the same bytes.
+  /// Makes an archive of the files read so far. The same names and contents give the same bytes.
   Bytes archive(int format = latest_format) const;
 
   int format() const { return format_; }
@@ -49,13 +51,13 @@ class Source {
   int format_ = latest_format;
 };
 
-/// The name of the file that `from` refers to as `reference`.
+/// Resolves `reference`, a relative path that was found in the file `from`.
 std::string name_beside(const std::string& from, std::string reference);
 
-/// Whether editors keep their locks and backups in a file or folder of this name.
+/// Whether the name is one that editors use for their lock files and backups.
 bool is_hidden(const std::filesystem::path& path);
 
-/// With its dot, in lower case.
+/// The file's extension in lower case, including the dot.
 std::string extension_of(const std::string& name);
 
 }  // namespace troupe::content

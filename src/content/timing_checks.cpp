@@ -26,22 +26,23 @@ std::string never_pays(const combat::Buff& buff) {
 void check_interval(const Draft& draft, Row& row, std::string_view column, Duration interval) {
   const std::int64_t length = interval.microseconds;
   if (draft.is_stored || length == 0 || length >= shortest_interval_us) return;
-  row.complain(column, fmt::format("{} is below the limit of {}", duration_text(interval),
-                                   duration_text({.microseconds = shortest_interval_us})));
+  row.report(column, fmt::format("{} is below the limit of {}", duration_text(interval),
+                                 duration_text({.microseconds = shortest_interval_us})));
 }
 
 void check_buff_timing(Draft& draft, Row& row, const combat::Buff& buff) {
   check_interval(draft, row, "period", buff.period);
-  if (draft.is_stored || !row.is_sound() || (buff.dot == 0 && buff.hot == 0)) return;
-  // Where one of the two is in ticks and the other in time, the extreme ticks bound all others.
+  if (draft.is_stored || !row.is_valid() || (buff.dot == 0 && buff.hot == 0)) return;
+  // One of the duration and the period may be in ticks and the other in time. It is then enough to
+  // try the shortest and the longest tick.
   const bool pays_at_short_ticks = combat::count_periods(buff, 1) > 0;
   const bool pays_at_long_ticks = combat::count_periods(buff, 1000) > 0;
   if (buff.duration == Duration{}) {
-    row.complain("duration", "is 0 or missing, " + never_pays(buff));
+    row.report("duration", "is 0 or missing, " + never_pays(buff));
   } else if (!pays_at_short_ticks && !pays_at_long_ticks) {
-    row.complain("period", fmt::format("{}, {}", period_too_long(buff), never_pays(buff)));
+    row.report("period", fmt::format("{}, {}", period_too_long(buff), never_pays(buff)));
   } else if (pays_at_short_ticks != pays_at_long_ticks) {
-    draft.tick_dependent_buffs.emplace(buff.id, row.place());
+    draft.tick_dependent_buffs.emplace(buff.id, row.location());
   }
 }
 
@@ -50,7 +51,7 @@ void check_buffs_in_worlds(Draft& draft) {
   for (const auto& [name, room] : draft.bundle.blueprints) {
     if (room.kind != battle_kind) world_by_tick.emplace(room.tick_ms, name);
   }
-  for (const auto& [id, place] : draft.tick_dependent_buffs) {
+  for (const auto& [id, location] : draft.tick_dependent_buffs) {
     const combat::Buff& buff = draft.bundle.buffs.at(id);
     std::vector<std::string> unpaid;
     for (const auto& [tick_ms, name] : world_by_tick) {
@@ -61,9 +62,9 @@ void check_buffs_in_worlds(Draft& draft) {
     const std::string what = fmt::format("{} where a tick is {}, {} there", period_too_long(buff),
                                          fmt::join(unpaid, ", or "), never_pays(buff));
     if (unpaid.size() == world_by_tick.size()) {
-      draft.problems.add(place, "period", what);
+      draft.problems.add(location, "period", what);
     } else {
-      draft.notes.add(place, "period", what);
+      draft.notes.add(location, "period", what);
     }
   }
 }

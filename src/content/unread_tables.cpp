@@ -16,13 +16,13 @@ namespace fs = std::filesystem;
 constexpr std::array<std::string_view, 10> sheet_types{
     ".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".fods", ".numbers"};
 
-// These hold many things besides tables, so a file counts only if it has a table's name.
+// Files of these types are often not tables, so one counts only if it has a table's name.
 constexpr std::array<std::string_view, 6> general_types{"",     ".txt",  ".json",
                                                         ".xml", ".yaml", ".yml"};
 
 constexpr int deepest_subfolder = 2;
 
-// Sorted, and relative to the folder. Subfolders that cannot be read are passed over.
+// Lists files by their names relative to the folder. It skips subfolders that cannot be read.
 std::set<std::string> files_under(const fs::path& folder) {
   std::set<std::string> files;
   std::error_code error;

@@ -8,8 +8,8 @@
 
 namespace troupe::content {
 
-/// Notes each file of a content folder that looks like a table and was not read, such as a
-/// workbook or a table in a subfolder. `tables` has the names of all tables, without `.csv`.
+/// Adds a note for each file that looks like a table but was not read, such as a workbook or a
+/// table in a subfolder. `tables` has the names of all tables, without `.csv`.
 void note_unread_tables(const Source& source, const std::set<std::string>& tables, Notes& notes);
 
 }  // namespace troupe::content

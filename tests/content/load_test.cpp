@@ -81,7 +81,7 @@ TEST(Archive, HasFormat2OnlyIfFormat1WouldGiveOtherWalls) {
   EXPECT_TRUE(text_of(alike).starts_with("troupe content 1\n"));
 }
 
-TEST(Archive, IsSparedNewChecksOnlyOnceItIsStored) {
+TEST(Archive, SkipsNewChecksOnlyOnceItIsStored) {
   const Bytes archive = Source(FileTexts{{"buffs.csv", "id,duration_s,period_s,dot\n1,2,3,10\n"},
                                          {"enemies.csv", "id,interval_ms\n1,0.5\n"}})
                             .archive(1);
@@ -112,7 +112,7 @@ TEST(LoadFolder, RefusesAFolderThatIsMissingOrHasNoTables) {
   EXPECT_THAT(problems_of({}), ElementsAre(HasSubstr("has no tables")));
 }
 
-TEST(InlineTables, ReplaceWholeTablesAndDropWhatThenDangles) {
+TEST(InlineTables, ReplaceWholeTablesAndDropRowsThatLoseAReference) {
   const Bundle bundle = with_inline_tables(*load_folder(sample_folder, {}).bundle, R"({
     "ticks": 5,
     "skills": [{"id": 1, "kind": "melee", "cooldown_s": 0.5, "buff": 1, "hits": ["self"]},

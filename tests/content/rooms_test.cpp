@@ -51,7 +51,7 @@ TEST(Rooms, TheEntryColumnAgreesWithTheTicketColumn) {
   }
 }
 
-TEST(Rooms, OnlyAPublicWorldWhoseMonstersPayHasNoCopiesByDefault) {
+TEST(Rooms, APublicWorldWhoseMonstersPayHasNoCopiesByDefault) {
   const auto rooms =
       bundle_of(
           game_with(
@@ -68,18 +68,34 @@ TEST(Rooms, OnlyAPublicWorldWhoseMonstersPayHasNoCopiesByDefault) {
               ElementsAre(HasSubstr("each private room is a copy")));
 }
 
+TEST(Rooms, AScriptOrARareMonsterAlsoRulesOutCopiesByDefault) {
+  const Folder folder(game_with(
+      {{"rooms.csv",
+        "name,kind,map,script\nscripted,world,yard.txt,a.lua\nempty,world,yard.txt,a.lua\n"
+        "rare,world,yard.txt,\ncommon,world,yard.txt,\ncards,script,,a.lua\n"},
+       {"scripts/a.lua", "return {}"},
+       {"monsters.csv", "id,respawn_s\n1,59\n2,60\n"},
+       {"spawns.csv", "room,monster,at\nscripted,1,1 0\nrare,2,1 0\ncommon,1,1 0\n"}}));
+  const auto rooms = load_folder(folder.path(), {}).bundle->blueprints;
+  for (const auto& [name, room] : rooms) {
+    EXPECT_EQ(room.allows_copies, name == "common" || name == "cards") << name;
+  }
+  EXPECT_EQ(rooms.at("scripted").keep_open, Duration::of_ms(59'000));
+  EXPECT_EQ(rooms.at("rare").keep_open, Duration::of_ms(60'000));
+}
+
 TEST(Rooms, DefaultsFollowTheKind) {
   const auto rooms =
       bundle_of(game_with({{"rooms.csv", "name,kind,map\ntext,World,yard.txt\nb,battle,yard.txt\n"},
                            {"battles.csv", "room,paths,deploy_rows,operators\nb,0 0 > 3 0,1,1\n"},
                            {"waves.csv", "room,enemy\nb,1\n"}}))
           ->blueprints;
-  const auto figures = [&](const char* name) {
+  const auto settings_of = [&](const char* name) {
     const Blueprint& room = rooms.at(name);
     return std::tuple(room.tick_ms, room.capacity, room.is_private);
   };
-  EXPECT_THAT(figures("text"), FieldsAre(50, 100, false));
-  EXPECT_THAT(figures("b"), FieldsAre(200, 1, true));
+  EXPECT_THAT(settings_of("text"), FieldsAre(50, 100, false));
+  EXPECT_THAT(settings_of("b"), FieldsAre(200, 1, true));
 }
 
 TEST(Rooms, AnEmptyListOfKindsAllowsAny) {

@@ -60,7 +60,7 @@ TEST(Sheet, SuggestsAColumnOnlyWhenOneIsClose) {
   }
 }
 
-TEST(Sheet, ReportsEveryProblemWithItsPlaceAndValue) {
+TEST(Sheet, ReportsEveryProblemWithItsLocationAndValue) {
   EXPECT_THAT(
       skill_problems("id,kind,damge,cast,range,buff\n"
                      "1,melee,,,2000,\n"

@@ -30,6 +30,7 @@ TEST(TextGrid, RefusesBoundsPastTheLimits) {
       {"90000\n90000\n0\n0\n0\n", "more than 30000 from 0 0"},
       {"1\n0\n0\n0\n", "no cells"},
       {"0\nwide\n", R"(a.txt:2: max x: "wide" is not a number)"},
+      {"0\n0\n", "min y: the file ends before this line"},
       {"0\n0\n0\n0\n0\n0\n", "more rows"},
   };
   for (const auto& entry : causes) {

@@ -143,6 +143,7 @@ TEST(Tiled, RefusesWithTheCause) {
       {R"({"name":"a package"})", "not a Tiled map"},
       {"<map>\n<layer>", "a.tmx:2: bad XML"},
       {"{\n\"layers\":[}", "a.tmj:2: bad JSON"},
+      {"// A comment\n{}", "a.tmj:1: bad JSON: the file must begin with {"},
       {tmx(R"(<tileset firstgid="1" source="gone.tsx"/>)"), "gone.tsx\": No such file"},
       {tmx(R"(<objectgroup><object x="far"/></objectgroup>)"), R"(x: "far" is not a number)"},
       {tmx(tiny_layer), "has 1 tiles for 6 cells"},

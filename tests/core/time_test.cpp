@@ -27,7 +27,7 @@ TEST(RepeatTimer, KeepsItsRateWhateverTheTick) {
   }
 }
 
-TEST(RepeatTimer, APauseSavesNothingUp) {
+TEST(RepeatTimer, DoesNotMakeUpForAPause) {
   RepeatTimer cadence;
   cadence.advance(1, Duration::of_ms(250), 200);
   EXPECT_EQ(cadence.due, 3);

@@ -24,7 +24,8 @@ Files files_of(const std::string& folder) {
   return files;
 }
 
-// The input replaces one table of the tests' content. What the loader accepts, the rules must run.
+// The input replaces one table of the tests' content. The rules must be able to run any content
+// that loads.
 void run_table(ByteSpan input) {
   static const Files base = files_of("tests/fixtures/content");
   if (input.empty()) return;

@@ -11,7 +11,7 @@ inline constexpr ObjectId first_player = make_id(ObjectType::player, 1);
 
 const room::Registry& room_kinds();
 
-/// Whatever the hash, this is the sample content.
+/// Returns the sample content for any hash.
 content::SharedBundle sample_content(const std::string& hash = {});
 
 /// A world and a battle: a checkpoint every few ticks, and the journal between them.

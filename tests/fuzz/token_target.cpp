@@ -10,14 +10,14 @@
 namespace troupe::fuzz {
 namespace {
 
-/// Of a key whose private half nobody has.
+/// The public half of a key whose private half nobody has.
 constexpr const char* public_key = R"(-----BEGIN PUBLIC KEY-----
 MFkwEwYHKoZIzj0CAQYIKoZIzj0DAQcDQgAE9XQzi8W8fdywPN8IOrcSLV7R9l3O
 y/5KdzIDBUwHUUlj5BHKcMdBhZ/TnQMp70UI2C4O+5BTy9GDDoe45Tcnig==
 -----END PUBLIC KEY-----
 )";
 
-/// What an input's first byte says of the rest.
+/// An input's first byte says what the rest of it is.
 enum class TokenInput : std::uint8_t { token, lines_of_a_token, key_set, count };
 
 /// Nobody has the private halves of these either.

@@ -61,7 +61,7 @@ void track_parts(lua_State* state) {
   }
 }
 
-// What the check lets in, a script can take, send back and keep in its state.
+// A script must be able to take, send back and store any value that passes the check.
 void run_value(ByteSpan input) {
   const auto state = new_lua_state();
   is_accepted([&] { lua::push_value(state.get(), input); });

@@ -7,7 +7,7 @@ namespace {
 
 class Images : public testing::Test {
  protected:
-  /// Of the globals `t` and `u`.
+  /// Saves the globals `t` and `u`.
   Bytes save(std::size_t max_bytes = 1 << 20) {
     lua.run("return t, u or {}");
     const std::vector<ImageRoot> roots{{-2, "room.state"}, {2, "room.secret"}};
@@ -16,7 +16,7 @@ class Images : public testing::Test {
     return image;
   }
 
-  /// Goes on in a new state.
+  /// Restores the image in a new state, which the test uses from then on.
   void restore(const Bytes& image) {
     lua = {};
     ASSERT_EQ(restore_image(lua.get(), image), 2);
@@ -30,7 +30,7 @@ class Images : public testing::Test {
     return check_saveable(lua.get(), -1, [] { return "room.state"; }, max_bytes);
   }
 
-  /// Both ways of finding it must agree.
+  /// The error's message, on which save_image() and check_saveable() must agree.
   std::string problem(const std::string& code, std::size_t max_bytes = 1 << 20) {
     lua.run(code);
     std::string found = test::problem_of([&] { save(max_bytes); });

@@ -2,7 +2,8 @@
 
 #include "lua/sandbox_fixture.hpp"
 
-// The sandbox rewrites source and replaces much of the library. Lua itself says what must come out.
+// The sandbox rewrites source and replaces much of the library, so these tests compare it with
+// stock Lua.
 namespace troupe::lua::test {
 namespace {
 

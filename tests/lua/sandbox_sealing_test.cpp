@@ -56,7 +56,7 @@ TEST(Sealing, NoFunctionWritesToAFrozenTable) {
   }
 }
 
-// A variable that functions only index gets its table's contents, which must never come to light.
+// A variable that functions only index holds the table's writable contents, which must never leak.
 TEST(Sealing, AVariableThatIsMostlyIndexedIsStillReadOnly) {
   for (const char* write :
        {"t.x = 1", "t['x'] = 1", "(t).x = 1", "local a a, t.x = 1, 2", "function t.x() end",
@@ -72,7 +72,7 @@ TEST(Sealing, AVariableThatIsMostlyIndexedIsStillReadOnly) {
   }
 }
 
-TEST(Sealing, ItReachesEveryWayToATable) {
+TEST(Sealing, FreezesATableHoweverItIsReached) {
   for (const char* file : {
            "local function hide() local t = {} return function() return t end end local get = "
            "hide() "

@@ -97,7 +97,7 @@ TEST_F(LuaValues, TheLimitsAreExact) {
   EXPECT_THAT(problem("{t}"), testing::EndsWith("[1] is more than 32 tables deep"));
 }
 
-TEST_F(LuaValues, AMuchSharedTableIsSoonTooLarge) {
+TEST_F(LuaValues, AMuchSharedTableIsRefusedQuickly) {
   lua.run(test::much_shared);
   EXPECT_EQ(problem("t", Recipient::client, 4096), "message is too large: the limit is 4096 bytes");
 }

@@ -79,7 +79,7 @@ std::string scalar_as_text(const nlohmann::json& value) {
   return value.is_string() ? value.get<std::string>() : value.dump();
 }
 
-// In the form that the built-in columns are shown in.
+// Shows a value in the same form as the built-in columns do.
 nlohmann::ordered_json show_cell(const nlohmann::json& cell, Unit unit) {
   if (cell.is_number() && unit == Unit::s) return column::show_number(cell.get<double>() / 1000);
   if (!cell.is_structured()) return cell;
@@ -115,8 +115,8 @@ nlohmann::json read_default(const DeclaredColumn& column, const nlohmann::json& 
   }
   try {
     return read_cell(column, {takes_table ? trimmed(text) : text, ',', Unit::ms});
-  } catch (const ParseError& mistake) {
-    throw ParseError(fmt::format("the default {}", mistake.what()));
+  } catch (const ParseError& error) {
+    throw ParseError(fmt::format("the default {}", error.what()));
   }
 }
 

@@ -84,7 +84,8 @@ Type option_of(const Declared& options, const char* name, Type fallback, const c
   return given.get<Type>();
 }
 
-// Takes the words out of `{ "a", "b", default = "a" }`, or the type out of "text".
+// Returns a column's declaration as an object of options. "text" becomes `{ type = "text" }`. The
+// listed words of `{ "a", "b", default = "a" }` are moved to `words`.
 Declared options_of(Declared declared, std::vector<std::string>& words) {
   if (declared.is_string()) return {{"type", declared}};
   if (!declared.is_structured()) {
@@ -198,8 +199,8 @@ class DeclarationReader {
     try {
       step();
       return true;
-    } catch (const ParseError& mistake) {
-      problems_.add({declarations_file}, path, mistake.what());
+    } catch (const ParseError& error) {
+      problems_.add({declarations_file}, path, error.what());
       return false;
     }
   }
@@ -214,16 +215,16 @@ class DeclarationReader {
                                    limits::declared_columns));
     }
     DeclaredTable& table = tables_[name];
-    bool is_sound = true;
+    bool is_valid = true;
     for (const auto& column : declared["columns"].items()) {
-      is_sound &= attempt(name + '.' + column.key(), [&] {
+      is_valid &= attempt(name + '.' + column.key(), [&] {
         table.columns.push_back(column_from(column.key(), column.value()));
       });
     }
     if (!declared.contains("key")) return;
     if (table.is_built_in) throw ParseError("is built in, and takes only columns");
     table.key = option_of<std::string>(declared, "key", "", "the name of a column");
-    if (is_sound) put_key_first(table);
+    if (is_valid) put_key_first(table);
   }
 
   void complete(DeclaredColumn& column) const {
@@ -239,7 +240,7 @@ class DeclarationReader {
     }
   }
 
-  // A key may itself be a reference.
+  // A table's key may itself be a reference, so this follows the chain to its end.
   ColumnType key_type_of(std::string name) const {
     for (std::size_t steps = 0; steps < tables_.size(); ++steps) {
       const auto found = tables_.find(name);

@@ -10,7 +10,8 @@ namespace {
 void add_fields_of(const Column& column, nlohmann::json& row) {
   if (column.add_fields) return column.add_fields(row);
   if (column.is_duration) {
-    // No table knows how long a tick is, so such a duration goes under another name.
+    // A duration in ticks cannot be converted to milliseconds without a room, so it gets another
+    // name.
     const Unit unit = column.show(Unit::ticks) == 0 ? Unit::ms : Unit::ticks;
     row[unit == Unit::ms ? column.name : heading_of(column, unit)] = column.show(unit);
     return;
@@ -20,7 +21,8 @@ void add_fields_of(const Column& column, nlohmann::json& row) {
   if (!shown.is_null() && !is_blank) row[column.name] = shown;
 }
 
-// Headings ignore punctuation, and a duration's has a unit, so equal names are not the only clash.
+// Two columns can clash even if their names differ, because headings ignore punctuation and a
+// duration's heading has a unit.
 bool clashes(const Column& added, const std::vector<Column>& columns) {
   const Headings taken(columns);
   return std::ranges::any_of(std::array{"", "_ms", "_s", "_ticks"}, [&](std::string_view unit) {
@@ -74,7 +76,7 @@ void GameTables::keep_row(const Table& table, const std::vector<OwnColumn>& own,
   nlohmann::json fields = nlohmann::json::object();
   for (const Column& column : table.columns) add_fields_of(column, fields);
   for (const auto& [column, cell] : own) {
-    if (row.has(column->name)) add_references(row.place(), column->name, *column, *cell);
+    if (row.has(column->name)) add_references(row.location(), column->name, *column, *cell);
   }
   GameTable::Row& kept = draft_.bundle.tables[table.name].rows.emplace_back();
   if (const auto key = fields.find(table.columns.front().name);
@@ -85,24 +87,24 @@ void GameTables::keep_row(const Table& table, const std::vector<OwnColumn>& own,
   kept.fields = value::from_json(fields);
   bytes_ += kept.fields.bytes.size();
   if (bytes_ > limits::table_bytes) {
-    fail(row.place(), "",
+    fail(row.location(), "",
          fmt::format("scripts can read at most {} MiB of rows", limits::table_bytes >> 20));
   }
 }
 
-void GameTables::add_references(const FileLocation& place, const std::string& label,
+void GameTables::add_references(const FileLocation& location, const std::string& label,
                                 const DeclaredColumn& column, const nlohmann::json& cell) {
   if (column.ref.empty()) return;
   const std::set<std::string>& known = keys_[column.ref];
   for (std::string& key : keys_in(cell)) {
-    if (!known.contains(key)) references_.push_back({place, label, &column.ref, std::move(key)});
+    if (!known.contains(key)) references_.push_back({location, label, &column.ref, std::move(key)});
   }
 }
 
 void GameTables::check_references() {
-  for (const auto& [place, column, table, key] : references_) {
-    if (keys_[*table].contains(key) || draft_.excuses(*table)) continue;
-    draft_.problems.add(place, column,
+  for (const auto& [location, column, table, key] : references_) {
+    if (keys_[*table].contains(key) || draft_.skip_reference_to(*table)) continue;
+    draft_.problems.add(location, column,
                         fmt::format("{} is not in the column {} of {}.csv", in_quotes(key),
                                     declarations_.at(*table).key, *table));
   }

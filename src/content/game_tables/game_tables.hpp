@@ -11,17 +11,17 @@
 
 namespace troupe::content {
 
-/// Fills Bundle::tables while the tables are read, and reads the tables and columns that a game has
-/// declared. Content without scripts has no use for either, and gets neither.
+/// Adds a game's declared tables and columns to the built-in ones, and copies each row that is read
+/// into Bundle::tables. For content without scripts, it does nothing.
 class GameTables {
  public:
-  /// The draft has its scripts. Throws Invalid if the declarations are wrong.
+  /// The draft's scripts must have been read. Throws InvalidContent if the declarations are wrong.
   explicit GameTables(Draft& draft);
   GameTables(const GameTables&) = delete;
   GameTables& operator=(const GameTables&) = delete;
 
-  /// The table with the game's columns added. The rows that it reads replace those in the bundle.
-  /// It is valid while this object is.
+  /// Returns the table with the game's columns added. The rows that are then read into it replace
+  /// those in Bundle::tables. The result must not outlive this object.
   Table extended(Table table);
 
   /// Reads the game's own tables with Draft::read, which must call extended().
@@ -37,19 +37,19 @@ class GameTables {
   };
 
   struct Reference {
-    FileLocation place;
+    FileLocation location;
     std::string column;
     const std::string* table = nullptr;
     std::string key;
   };
 
   void keep_row(const Table& table, const std::vector<OwnColumn>& own, const Row& row);
-  void add_references(const FileLocation& place, const std::string& label,
+  void add_references(const FileLocation& location, const std::string& label,
                       const DeclaredColumn& column, const nlohmann::json& cell);
 
   Draft& draft_;
   Declarations declarations_;
-  std::deque<nlohmann::json> cells_;  ///< Those of the row being read.
+  std::deque<nlohmann::json> cells_;  ///< The values of the declared columns in the row being read.
   std::map<std::string, std::set<std::string>> keys_;
   std::vector<Reference> references_;
   std::size_t bytes_ = 0;

@@ -18,8 +18,8 @@ Number read_attribute(const Element& element, std::string_view attribute,
   if (!element.has(attribute)) return 0;
   try {
     return (CellText{trimmed(element.text(attribute))}.*read)(least, most);
-  } catch (const ParseError& mistake) {
-    fail(element.place, attribute, mistake.what());
+  } catch (const ParseError& error) {
+    fail(element.location, attribute, error.what());
   }
 }
 
@@ -42,7 +42,7 @@ double Element::number(std::string_view attribute, double otherwise) const {
 }
 
 int Element::integer(std::string_view attribute) const {
-  constexpr int far = 100'000'000;  // Sums of a few of these still fit.
+  constexpr int far = 100'000'000;  // A sum of a few such numbers still fits in an int.
   return static_cast<int>(
       read_attribute<std::int64_t>(*this, attribute, &CellText::whole, -far, far));
 }
@@ -58,27 +58,31 @@ bool is_true(std::string_view text) {
 }
 
 Element parse_tiled(const std::string& file, std::string_view text) {
-  return trimmed(text).starts_with('{') ? parse_tiled_json(file, text)
-                                        : parse_tiled_xml(file, text);
+  // The contents decide. For a damaged file, the extension says which format to report errors in.
+  const std::string_view start = trimmed(text);
+  const std::string type = extension_of(file);
+  const bool has_json_name = type == ".json" || type == ".tmj" || type == ".tsj" || type == ".tj";
+  const bool is_json = start.starts_with('{') || (has_json_name && !start.starts_with('<'));
+  return is_json ? parse_tiled_json(file, text) : parse_tiled_xml(file, text);
 }
 
-const FileLocation& ElementCounter::place_at(std::size_t offset) {
+const FileLocation& ElementCounter::location_at(std::size_t offset) {
   offset = std::clamp(offset, offset_, text_.size());
-  place_.line +=
+  location_.line +=
       static_cast<int>(std::ranges::count(text_.substr(offset_, offset - offset_), '\n'));
   offset_ = offset;
-  return place_;
+  return location_;
 }
 
 Element ElementCounter::element_at(std::size_t offset, std::size_t depth, std::string_view tag) {
-  const FileLocation& place = place_at(offset);
+  const FileLocation& location = location_at(offset);
   if (depth > limits::map_nesting) {
-    fail(place, "", fmt::format("elements nest more than {} deep", limits::map_nesting));
+    fail(location, "", fmt::format("elements nest more than {} deep", limits::map_nesting));
   }
   if (++elements_ > limits::map_elements) {
-    fail(place, "", fmt::format("the file has more than {} elements", limits::map_elements));
+    fail(location, "", fmt::format("the file has more than {} elements", limits::map_elements));
   }
-  return {std::string(tag), place};
+  return {std::string(tag), location};
 }
 
 }  // namespace troupe::content

@@ -9,47 +9,55 @@
 
 namespace troupe::content {
 
-/// A part of a Tiled map, tileset or template, in one form for both XML and JSON. Tags are XML's,
-/// except that every kind of layer is a `layer`. The rest is as in JSON: a layer has its data, and
-/// its `encoding`, itself; `ellipse` is an attribute; each corner is a `polygon` child.
+/// An element of a Tiled map, tileset or template. Tiled's XML and JSON formats are both read into
+/// this one form.
+///
+/// Tags are those of the XML format, except that every kind of layer has the tag `layer`. The
+/// structure is that of the JSON format: `data` and `encoding` are attributes of the layer,
+/// `ellipse` is an attribute of the object, and each corner of a polygon is a child with the tag
+/// `polygon`.
 struct Element {
   std::string tag;
-  FileLocation place;
+  FileLocation location;
   std::map<std::string, std::string, std::less<>> attributes;
   Properties properties;
-  std::vector<std::uint32_t> tiles;  ///< Listed one by one. Otherwise they are encoded in `data`.
+  /// The tiles, if the file lists them and does not encode them in `data`.
+  std::vector<std::uint32_t> tiles;
   std::vector<Element> children;
 
   bool has(std::string_view attribute) const { return attributes.contains(attribute); }
   const Element* child(std::string_view child_tag) const;
 
-  /// An attribute that is absent is empty, or `otherwise`. One that is wrong throws Invalid.
+  /// These read an attribute. If it is absent, they return an empty string, 0 or `otherwise`. If it
+  /// is malformed, they throw InvalidContent.
   std::string_view text(std::string_view attribute) const;
   double number(std::string_view attribute, double otherwise = 0) const;
   int integer(std::string_view attribute) const;
   std::uint32_t tile_id(std::string_view attribute) const;
 
-  /// Tiled has called it both `class` and `type`.
+  /// Some versions of Tiled call this attribute `class`, and others `type`.
   std::string_view class_name() const { return text(text("class").empty() ? "type" : "class"); }
 };
 
-/// Whether an attribute or property says yes.
+/// Whether the text of an attribute or property means true.
 bool is_true(std::string_view text);
 
-/// Parses XML or JSON, whichever `text` is. Throws Invalid.
+/// Parses a file in Tiled's XML or JSON format. Throws InvalidContent.
 Element parse_tiled(const std::string& file, std::string_view text);
 
-/// Follows a parser through a file, to place each element and keep the file within the limits.
+/// Makes the elements for a parser. It gives each its line number, and enforces the limits on their
+/// number and nesting.
 class ElementCounter {
  public:
-  ElementCounter(const std::string& file, std::string_view text) : place_{file, 1}, text_(text) {}
+  ElementCounter(const std::string& file, std::string_view text)
+      : location_{file, 1}, text_(text) {}
 
-  /// Offsets never go back.
-  const FileLocation& place_at(std::size_t offset);
+  /// The offsets of successive calls must not decrease.
+  const FileLocation& location_at(std::size_t offset);
   Element element_at(std::size_t offset, std::size_t depth, std::string_view tag);
 
  private:
-  FileLocation place_;
+  FileLocation location_;
   std::string_view text_;
   std::size_t offset_ = 0;
   int elements_ = 0;

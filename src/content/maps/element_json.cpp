@@ -11,10 +11,10 @@
 namespace troupe::content {
 namespace {
 
-// Lets the parser's position be seen, which gives elements their lines.
-class WatchedText : public std::streambuf {
+// A stream buffer that shows how far the parser has read, so that elements get their line numbers.
+class PositionedBuffer : public std::streambuf {
  public:
-  explicit WatchedText(std::string_view text) {
+  explicit PositionedBuffer(std::string_view text) {
     char* begin = const_cast<char*>(text.data());
     setg(begin, begin, begin + text.size());
   }
@@ -26,10 +26,11 @@ std::string_view item_tag(std::string_view list) {
   return list.ends_with('s') ? list.substr(0, list.size() - 1) : list;
 }
 
-// Builds elements straight from the parser's events: as a JSON value, a tile would take 16 bytes.
+// Builds elements directly from the parser's events. In a parsed JSON document, each tile would
+// take 16 bytes.
 class JsonConverter final : public nlohmann::json::json_sax_t {
  public:
-  JsonConverter(ElementCounter& counter, const WatchedText& text)
+  JsonConverter(ElementCounter& counter, const PositionedBuffer& text)
       : counter_(counter), text_(text) {}
 
   Element take_root() { return std::move(root_); }
@@ -54,7 +55,7 @@ class JsonConverter final : public nlohmann::json::json_sax_t {
   }
 
   bool start_array(std::size_t /*size*/) override {
-    Open& top = open_.back();
+    OpenObject& top = open_.back();
     ++top.lists;
     top.lists_tiles =
         top.key == "data" && (top.element.tag == "layer" || top.element.tag == "chunk");
@@ -81,18 +82,18 @@ class JsonConverter final : public nlohmann::json::json_sax_t {
     if (open_.empty()) {
       root_ = std::move(done);
     } else {
-      adopt(open_.back().element, std::move(done));
+      add_child(open_.back().element, std::move(done));
     }
     return true;
   }
 
   bool parse_error(std::size_t offset, const std::string& token,
                    const nlohmann::json::exception& /*error*/) override {
-    fail(counter_.place_at(offset), "", "bad JSON near " + in_quotes(token));
+    fail(counter_.location_at(offset), "", "bad JSON near " + in_quotes(token));
   }
 
  private:
-  struct Open {
+  struct OpenObject {
     Element element;
     std::string key;
     int lists = 0;
@@ -100,9 +101,9 @@ class JsonConverter final : public nlohmann::json::json_sax_t {
   };
 
   bool scalar(std::string text) {
-    Open& top = open_.back();
+    OpenObject& top = open_.back();
     if (top.lists_tiles) {
-      fail(counter_.place_at(text_.offset()), "data", in_quotes(text) + " is not a tile id");
+      fail(counter_.location_at(text_.offset()), "data", in_quotes(text) + " is not a tile id");
     }
     if (top.lists == 0) top.element.attributes[top.key] = std::move(text);
     return true;
@@ -112,8 +113,9 @@ class JsonConverter final : public nlohmann::json::json_sax_t {
     for (const auto& [name, value] : pairs.attributes) owner.properties[lower_case(name)] = value;
   }
 
-  // Before Tiled 1.2, properties were an object keyed by name, and tiles two objects keyed by id.
-  static void adopt(Element& parent, Element child) {
+  // This also reads the format from before Tiled 1.2. There, properties are an object keyed by
+  // name, and tiles are two objects keyed by id.
+  static void add_child(Element& parent, Element child) {
     if (child.tag == "property") {
       parent.properties[lower_case(child.text("name"))] = child.text("value");
     } else if (child.tag == "properties") {
@@ -133,8 +135,8 @@ class JsonConverter final : public nlohmann::json::json_sax_t {
   }
 
   ElementCounter& counter_;
-  const WatchedText& text_;
-  std::vector<Open> open_;
+  const PositionedBuffer& text_;
+  std::vector<OpenObject> open_;
   Element root_;
 };
 
@@ -142,9 +144,10 @@ class JsonConverter final : public nlohmann::json::json_sax_t {
 
 Element parse_tiled_json(const std::string& file, std::string_view text) {
   ElementCounter counter(file, text);
-  WatchedText watched(text);
-  std::istream stream(&watched);
-  JsonConverter converter(counter, watched);
+  if (!trimmed(text).starts_with('{')) fail({file, 1}, "", "bad JSON: the file must begin with {");
+  PositionedBuffer buffer(text);
+  std::istream stream(&buffer);
+  JsonConverter converter(counter, buffer);
   nlohmann::json::sax_parse(stream, &converter);
   return converter.take_root();
 }

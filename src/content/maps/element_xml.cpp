@@ -57,7 +57,7 @@ class XmlConverter {
     const std::string_view id = tile.attribute("gid").as_string("0");
     const auto [end, error] = std::from_chars(id.begin(), id.end(), element.tiles.emplace_back());
     if (error != std::errc{} || end != id.end()) {
-      fail(counter_.place_at(tile.offset_debug()), "gid", in_quotes(id) + " is not a tile id");
+      fail(counter_.location_at(tile.offset_debug()), "gid", in_quotes(id) + " is not a tile id");
     }
   }
 
@@ -87,7 +87,7 @@ Element parse_tiled_xml(const std::string& file, std::string_view text) {
   ElementCounter counter(file, text);
   pugi::xml_document document;
   if (const auto parsed = document.load_buffer(text.data(), text.size()); !parsed) {
-    fail(counter.place_at(parsed.offset), "", fmt::format("bad XML: {}", parsed.description()));
+    fail(counter.location_at(parsed.offset), "", fmt::format("bad XML: {}", parsed.description()));
   }
   return XmlConverter(counter).convert(document.document_element(), 0);
 }

@@ -22,16 +22,16 @@ bool is_tiled_map(const std::string& name) {
   return type == ".tmx" || type == ".tmj" || type == ".json";
 }
 
-void check_bounds(const FileLocation& place, grid::Area bounds) {
-  if (bounds.is_empty()) fail(place, "", "the map has no cells");
+void check_bounds(const FileLocation& location, grid::Area bounds) {
+  if (bounds.is_empty()) fail(location, "", "the map has no cells");
   if (bounds.width() > limits::map_side || bounds.height() > limits::map_side) {
-    fail(place, "",
+    fail(location, "",
          fmt::format("{0} x {1} cells is past the limit of {2} x {2}", bounds.width(),
                      bounds.height(), limits::map_side));
   }
   constexpr int far = limits::coordinate;
   if (overlap(bounds, {{-far, -far}, {far, far}}) != bounds) {
-    fail(place, "", fmt::format("the map has cells more than {} from 0 0", far));
+    fail(location, "", fmt::format("the map has cells more than {} from 0 0", far));
   }
 }
 

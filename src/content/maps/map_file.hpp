@@ -13,36 +13,37 @@
 
 namespace troupe::content {
 
-/// By name, in lower case.
+/// The custom properties of a Tiled element. Their names are in lower case.
 using Properties = std::map<std::string, std::string, std::less<>>;
 
-/// An object of a Tiled map that puts something into its rooms.
+/// An object of a Tiled map that puts a spawn, a monster or a portal into the map's rooms.
 struct Marker {
   enum class Kind : std::uint8_t { spawn, monster, portal };
 
   Kind kind = Kind::spawn;
   grid::Area area;
   Properties properties;
-  FileLocation place;
+  FileLocation location;
 };
 
+/// All that a map file contains.
 struct MapFile {
   std::shared_ptr<const grid::Map> walls;
   /// How many walls each rule made. A cell counts for the first rule that made it one.
   std::map<std::string, std::size_t> wall_rules;
   std::vector<Marker> markers;
-  std::map<std::string, grid::Cell> arrivals;  ///< The places that portals may name.
-  Notes notes;                                 ///< What was drawn as a wall and makes none.
+  std::map<std::string, grid::Cell> arrivals;  ///< The named cells that portals may lead to.
+  Notes notes;  ///< Warnings, such as for a wall object that blocks no cell.
 };
 
-/// Reads a map in the format that its extension names. Throws Mistake if there is no such file or
-/// format, and Invalid for what is wrong within it.
+/// Reads a map in the format that its extension names. Throws ParseError if there is no such file
+/// or format, and InvalidContent for a problem within the file.
 MapFile read_map(Source& source, const std::string& name, const WallNames& walls);
 
 /// Whether the file has the extension of a Tiled map.
 bool is_tiled_map(const std::string& name);
 
-/// Throws Invalid if a map with these bounds is empty or past the limits.
-void check_bounds(const FileLocation& place, grid::Area bounds);
+/// Throws InvalidContent if a map with these bounds is empty or past the limits.
+void check_bounds(const FileLocation& location, grid::Area bounds);
 
 }  // namespace troupe::content

@@ -8,7 +8,7 @@ namespace {
 
 constexpr double far_cells = 100'000'000;
 
-// The corners on the map, in columns and rows.
+// The positions of the corners on the map, measured in columns and rows.
 std::vector<Point> placed_corners(const Shape& shape) {
   const Transform turn = Transform::turn(shape.degrees, shape.origin);
   std::vector<Point> placed;
@@ -20,10 +20,10 @@ std::vector<Point> placed_corners(const Shape& shape) {
   return placed;
 }
 
-// The first and last column or row that has some of its inside between `a` and `b`. If both lie on
-// one grid line, the first is past the last.
+// The first and last column or row that the range from `a` to `b` enters. If both ends lie on the
+// same grid line, it enters none, and the first is greater than the last.
 std::pair<int, int> entered_between(double a, double b) {
-  constexpr double touch = 1e-5;  // Less than this is an error of rounding.
+  constexpr double touch = 1e-5;  // A smaller overlap than this is a rounding error.
   const double low = std::clamp(std::min(a, b), -far_cells, far_cells);
   const double high = std::clamp(std::max(a, b), -far_cells, far_cells);
   return {static_cast<int>(std::floor(low + touch)), static_cast<int>(std::ceil(high - touch)) - 1};
@@ -82,7 +82,7 @@ void fill_polygon(const std::vector<Point>& corners, grid::Area area, const Shap
   }
 }
 
-// `point` is from the origin, before turning.
+// `point` is relative to the shape's origin, before rotation.
 bool round_form_holds(const Shape& shape, Point point) {
   const Point first = shape.corners[0];
   const Point opposite = shape.corners[2];
@@ -123,7 +123,7 @@ void Shape::fill(grid::Area within, const Visit& visit) const {
   for (int y = area.min.y; y <= area.max.y; ++y) {
     for (int x = area.min.x; x <= area.max.x; ++x) {
       const Point centre = place_back({(x + 0.5) * cell_size.x, (0.5 - y) * cell_size.y});
-      if (!std::isfinite(centre.x + centre.y)) return;  // Its tile has been squashed flat.
+      if (!std::isfinite(centre.x + centre.y)) return;  // The tile was scaled to a size of 0.
       if (round_form_holds(*this, turn_back({centre.x - origin.x, centre.y - origin.y})))
         visit({x, y});
     }
@@ -132,11 +132,11 @@ void Shape::fill(grid::Area within, const Visit& visit) const {
 
 bool Shape::trace(grid::Area within, const Visit& visit) const {
   const std::vector<Point> placed = placed_corners(*this);
-  bool is_whole = true;
+  bool is_blocking = true;
   for (std::size_t i = 1; i < placed.size(); ++i) {
-    if (!trace_segment(placed[i - 1], placed[i], within, visit)) is_whole = false;
+    if (!trace_segment(placed[i - 1], placed[i], within, visit)) is_blocking = false;
   }
-  return is_whole;
+  return is_blocking;
 }
 
 std::size_t Shape::length_within(grid::Area within) const {

@@ -15,23 +15,25 @@ struct Shape {
 
   Form form = Form::polygon;
   Point origin;
-  double degrees = 0;          ///< Clockwise, about the origin.
-  std::vector<Point> corners;  ///< From the origin, before turning. For a round form, its box.
+  double degrees = 0;  ///< Clockwise, about the origin.
+  /// Relative to the origin, before rotation. A round form has its bounding box.
+  std::vector<Point> corners;
   Point cell_size;
-  Transform placement;  ///< For a shape within a tile: from the tile's image to the map.
+  Transform placement;  ///< For a shape within a tile, this maps the tile's image onto the map.
 
-  /// The cells whose centres lie in the box around it, or else the one cell under its middle.
+  /// The cells whose centres lie in the shape's bounding box. If there are none, it is the cell
+  /// under the shape's middle.
   grid::Area box() const;
 
-  /// Visits each cell of `within` whose centre lies in it. Left and top edges are inside.
-  /// A line has no inside.
+  /// Visits each cell of `within` whose centre lies in the shape. The left and top edges count as
+  /// inside. For a line, it visits nothing.
   void fill(grid::Area within, const Visit& visit) const;
 
-  /// Visits each cell of `within` that the line through its corners enters, perhaps more than once.
-  /// Returns false if a stretch of it runs between two of those cells, and so enters neither.
+  /// Visits each cell of `within` that the line through the corners enters, possibly more than
+  /// once. Returns false if part of the line runs exactly between two cells, and so enters neither.
   bool trace(grid::Area within, const Visit& visit) const;
 
-  /// A bound on the rows and columns that trace() crosses.
+  /// An upper bound on the number of rows and columns that trace() crosses.
   std::size_t length_within(grid::Area within) const;
 };
 

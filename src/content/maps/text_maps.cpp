@@ -11,29 +11,30 @@ namespace {
 
 class MapLines {
  public:
-  MapLines(const std::string& file, std::string_view text) : place_{file}, text_(text) {}
+  MapLines(const std::string& file, std::string_view text) : location_{file}, text_(text) {}
 
   // The next line that is not blank, or nothing at the end.
   std::string_view next() {
     while (!text_.empty()) {
-      ++place_.line;
+      ++location_.line;
       if (const std::string_view line = trimmed(take_line(text_)); !line.empty()) return line;
     }
     return {};
   }
 
   int integer(std::string_view column, std::string_view text) const {
+    if (text.empty()) fail(location_, column, "the file ends before this line of the map's header");
     try {
       return static_cast<int>(CellText{text}.whole(-limits::integer, limits::integer));
-    } catch (const ParseError& mistake) {
-      fail(place_, column, mistake.what());
+    } catch (const ParseError& error) {
+      fail(location_, column, error.what());
     }
   }
 
-  const FileLocation& place() const { return place_; }
+  const FileLocation& location() const { return location_; }
 
  private:
-  FileLocation place_;
+  FileLocation location_;
   std::string_view text_;
 };
 
@@ -44,18 +45,18 @@ struct Legend {
 };
 
 MapFile read_rows(MapLines& lines, grid::Area bounds, const Legend& legend) {
-  check_bounds(lines.place(), bounds);
+  check_bounds(lines.location(), bounds);
   const auto map = std::make_shared<grid::Map>(bounds);
   std::size_t walls = 0;
   Problems problems;
   int rows = 0;
   for (std::string_view row; !(row = lines.next()).empty() && ++rows <= bounds.height();) {
-    const std::size_t odd = row.find_first_not_of(legend.allowed);
-    if (!legend.allowed.empty() && odd != std::string_view::npos) {
-      problems.add(lines.place(), fmt::format("column {}", odd + 1),
-                   in_quotes(row.substr(odd, 1)) + " is neither 0 nor 1");
+    const std::size_t bad_cell = row.find_first_not_of(legend.allowed);
+    if (!legend.allowed.empty() && bad_cell != std::string_view::npos) {
+      problems.add(lines.location(), fmt::format("column {}", bad_cell + 1),
+                   in_quotes(row.substr(bad_cell, 1)) + " is neither 0 nor 1");
     } else if (row.size() != static_cast<std::size_t>(bounds.width())) {
-      problems.add(lines.place(), "",
+      problems.add(lines.location(), "",
                    fmt::format("the row has {} cells, not {}", row.size(), bounds.width()));
     } else {
       for (int x = 0; x < bounds.width(); ++x) {
@@ -66,7 +67,7 @@ MapFile read_rows(MapLines& lines, grid::Area bounds, const Legend& legend) {
     }
   }
   if (rows != bounds.height()) {
-    problems.add(lines.place(), "",
+    problems.add(lines.location(), "",
                  fmt::format("the map has {} rows than the {} that its first lines say",
                              rows > bounds.height() ? "more" : "fewer", bounds.height()));
   }
@@ -98,7 +99,7 @@ MapFile read_moving_ai(const std::string& file, std::string_view text) {
     } else if (key == "height") {
       height = lines.integer(key, words[1]);
     } else if (key != "type") {
-      fail(lines.place(), "", in_quotes(line) + " should be type, height, width or map");
+      fail(lines.location(), "", in_quotes(line) + " should be type, height, width or map");
     }
   }
   return read_rows(lines, {{0, 1 - height}, {width - 1, 0}},

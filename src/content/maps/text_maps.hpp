@@ -5,7 +5,7 @@
 
 #include "content/maps/map_file.hpp"
 
-/// Maps that draw each cell as one character. Both throw Invalid.
+/// Maps that have one character for each cell. Both functions throw InvalidContent.
 namespace troupe::content {
 
 MapFile read_text_grid(const std::string& file, std::string_view text);

@@ -7,7 +7,7 @@
 namespace troupe::content {
 namespace {
 
-// Leaves `size` alone unless the element states a whole one.
+// Sets `size` only if the element gives both a width and a height.
 void read_size(const Element& element, std::string_view width, std::string_view height,
                Point& size) {
   const Point stated{element.number(width), element.number(height)};
@@ -25,7 +25,7 @@ Transform TileCollision::placement(std::uint32_t gid, Point corner, Point drawn_
   Point scale{drawn_size.x / size.x, drawn_size.y / size.y};
   if (keeps_aspect) scale.x = scale.y = std::min(scale.x, scale.y);
 
-  // The diagonal flip comes first. It swaps width and height, and the bottom left stays.
+  // The diagonal flip comes first. It swaps the width and height, and keeps the bottom left corner.
   Transform flips;
   if ((gid & flipped_diagonally) != 0) {
     std::swap(flips.x_axis, flips.y_axis);
@@ -56,7 +56,7 @@ const TileCollision& TileCollisions::of(TileRef tile) {
 }
 
 void TileCollisions::read_tileset(const Element& tileset, TileCollision& collision) const {
-  collision.by_tileset = first_mark({marks_.in_properties(tileset.place, tileset.properties),
+  collision.by_tileset = first_mark({marks_.in_properties(tileset.location, tileset.properties),
                                      marks_.in_name(tileset.text("class"))});
   read_size(tileset, "tilewidth", "tileheight", collision.size);
   if (const Element* offset = tileset.child("tileoffset")) {
@@ -67,7 +67,7 @@ void TileCollisions::read_tileset(const Element& tileset, TileCollision& collisi
 }
 
 void TileCollisions::read_tile(const Element& tile, TileCollision& collision) const {
-  collision.by_property = marks_.in_properties(tile.place, tile.properties);
+  collision.by_property = marks_.in_properties(tile.location, tile.properties);
   collision.by_class = marks_.in_name(tile.class_name());
 
   // In a collection of images each tile has its own size, and may be only a part of its image.
@@ -83,11 +83,11 @@ void TileCollisions::read_shapes(const Element& group, TileCollision& collision)
   for (const Element& child : group.children) {
     if (child.tag != "object") continue;
     TiledObject shape = read_object(child, {}, library_, {}, cell_size_);
-    const WallMark mark = first_mark(
-        {marks_.in_properties(child.place, shape.own_properties), marks_.in_name(shape.own_class)});
+    const WallMark mark = first_mark({marks_.in_properties(child.location, shape.own_properties),
+                                      marks_.in_name(shape.own_class)});
     if (mark.value_or(true)) collision.shapes.push_back(std::move(shape));
   }
-  // Beside real shapes, a point marks a spot for the game, such as where a torch burns.
+  // If the tile also has real shapes, a point is not one. It marks a spot, such as a torch's flame.
   if (!std::ranges::all_of(collision.shapes, &TiledObject::is_point)) {
     std::erase_if(collision.shapes, [](const TiledObject& shape) { return shape.is_point; });
   }

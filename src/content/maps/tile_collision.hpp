@@ -14,30 +14,31 @@ struct TileCollision {
   WallMark by_property;
   WallMark by_class;
   WallMark by_tileset;
-  std::vector<TiledObject> shapes;  ///< From the top left of its image.
-  Point size;                       ///< Of its image.
-  Point offset;                     ///< By which its tileset shifts it when it is drawn.
+  std::vector<TiledObject> shapes;  ///< Relative to the top left of the tile's image.
+  Point size;                       ///< The size of the image.
+  Point offset;                     ///< How far the tileset shifts the tile when it is drawn.
   bool fits_grid = false;           ///< In a tile layer it is scaled to the size of a cell.
-  bool keeps_aspect = false;        ///< It is scaled alike along x and y.
+  bool keeps_aspect = false;        ///< It is scaled by the same factor along x and y.
 
-  /// An object that has a class of its own does not inherit its tile's.
+  /// Pass false for an object that has a class of its own, since that replaces the tile's class.
   bool collides(bool with_class = true) const;
 
-  /// Takes points of its image to where Tiled draws them, when the tile fills a box of `drawn_size`
-  /// whose bottom left is at `corner`. `gid` has the flags that flip it.
+  /// Maps points of the image to where Tiled draws them, when the tile fills a box of `drawn_size`
+  /// whose bottom left is at `corner`. `gid` has the flags that flip the tile.
   Transform placement(std::uint32_t gid, Point corner, Point drawn_size) const;
 
   /// The rectangle of its image.
   Shape outline(const Transform& placement, Point cell_size) const;
 };
 
-/// Reads each tile's collision when the tile is first used, so unused tiles give no notes.
+/// Reads and caches the TileCollision of each tile. It reads a tile only when that is first used,
+/// so unused tiles cause no notes.
 class TileCollisions {
  public:
   TileCollisions(TiledLibrary& library, const WallMarks& marks, Point cell_size)
       : library_(library), marks_(marks), cell_size_(cell_size) {}
 
-  /// The result lasts as long as this object. Throws Invalid.
+  /// The result is valid as long as this object is. Throws InvalidContent.
   const TileCollision& of(TileRef tile);
 
  private:

@@ -72,7 +72,7 @@ std::size_t inflate_zstd(const Bytes& packed, Space space) {
   return size;
 }
 
-// Returns the bytes written, which fill `space` if there are that many or more.
+// Returns the number of bytes written. Data that does not fit into `space` is cut off.
 std::size_t unpack(Bytes packed, std::string_view compression, Space space) {
   if (compression == "zlib" || compression == "gzip") return inflate_zlib_or_gzip(packed, space);
   if (compression == "zstd") return inflate_zstd(packed, space);
@@ -118,8 +118,8 @@ std::span<const std::uint32_t> tiles_of(const Element& layer, const Element& blo
     throw ParseError(tiles.size() > count
                          ? fmt::format("the data has more tiles than its {} cells", count)
                          : fmt::format("the data has {} tiles for {} cells", tiles.size(), count));
-  } catch (const ParseError& mistake) {
-    fail(block.place, "layer " + in_quotes(layer.text("name")), mistake.what());
+  } catch (const ParseError& error) {
+    fail(block.location, "layer " + in_quotes(layer.text("name")), error.what());
   }
 }
 

@@ -8,8 +8,9 @@
 
 namespace troupe::content {
 
-/// The `count` tile ids of `block`, which is `layer` itself or one of its chunks, by rows from the
-/// top. They may be decoded into `buffer`, and never past that count. Throws Invalid.
+/// Returns the `count` tile ids of `block`, row by row from the top. `block` is the layer itself or
+/// one of its chunks. Encoded tiles are decoded into `buffer`, and decoding stops soon after
+/// `count`, however large the data claims to be. Throws InvalidContent.
 std::span<const std::uint32_t> tiles_of(const Element& layer, const Element& block,
                                         std::size_t count, std::vector<std::uint32_t>& buffer);
 

@@ -11,7 +11,7 @@ namespace {
 
 // A whole layer of tiles, or one chunk of it.
 struct TileBlock {
-  Layer layer;
+  TiledLayer layer;
   const Element* element = nullptr;
   grid::Area area;
 };
@@ -49,15 +49,15 @@ class TiledReader {
 
  private:
   void check_root() {
-    if (!root_.has("orientation")) fail(root_.place, "", "this is not a Tiled map");
+    if (!root_.has("orientation")) fail(root_.location, "", "this is not a Tiled map");
     if (const std::string_view kind = root_.text("orientation"); kind != "orthogonal") {
-      fail(root_.place, "orientation", in_quotes(kind) + " is not supported, only orthogonal");
+      fail(root_.location, "orientation", in_quotes(kind) + " is not supported, only orthogonal");
     }
     cell_size_ = {root_.number("tilewidth"), root_.number("tileheight")};
     if (cell_size_.x < 1 || cell_size_.y < 1) {
-      fail(root_.place, "", "tilewidth and tileheight must be at least 1");
+      fail(root_.location, "", "tilewidth and tileheight must be at least 1");
     }
-    if (!is_infinite()) check_bounds(root_.place, stated_bounds());
+    if (!is_infinite()) check_bounds(root_.location, stated_bounds());
   }
 
   bool is_infinite() const { return is_true(root_.text("infinite")); }
@@ -66,7 +66,7 @@ class TiledReader {
     return cells_at(0, 0, root_.integer("width"), root_.integer("height"));
   }
 
-  void collect(const Layer& layer) {
+  void collect(const TiledLayer& layer) {
     const Element& element = *layer.element;
     const bool has_tiles = element.has("data") || !element.tiles.empty();
     if (has_tiles && &element != &root_) add_block(layer, element);
@@ -86,15 +86,16 @@ class TiledReader {
 
   void note_image_layer(const Element& layer, bool is_in_wall_group) {
     if (!painter_->is_wall_layer(layer, is_in_wall_group)) return;
-    file_.notes.add(layer.place, "", Layer{&layer}.label() + " is an image, so it blocks nothing");
+    file_.notes.add(layer.location, "",
+                    TiledLayer{&layer}.label() + " is an image, so it blocks nothing");
   }
 
-  void add_block(const Layer& layer, const Element& element) {
+  void add_block(const TiledLayer& layer, const Element& element) {
     const Element& sized = element.has("width") ? element : root_;
     const grid::Area area = cells_at(element.integer("x"), element.integer("y"),
                                      sized.integer("width"), sized.integer("height"));
-    check_bounds(element.place, area);
-    budget_.spend(element.place, area.size());
+    check_bounds(element.location, area);
+    budget_.spend(element.location, area.size());
     blocks_.push_back({layer, &element, area});
   }
 
@@ -105,7 +106,7 @@ class TiledReader {
       all.min = {std::min(all.min.x, block.area.min.x), std::min(all.min.y, block.area.min.y)};
       all.max = {std::max(all.max.x, block.area.max.x), std::max(all.max.y, block.area.max.y)};
     }
-    check_bounds(root_.place, all);
+    check_bounds(root_.location, all);
     return all;
   }
 
@@ -113,31 +114,31 @@ class TiledReader {
     const auto& [layer, element, area] = block;
     const auto tiles = tiles_of(*layer.element, *element, area.size(), buffer_);
     const std::size_t built = painter_->paint_tiles(*map_, layer, area, tiles);
-    credit(layer.is_wall ? "every tile of " : "colliding tiles in ", layer, built);
+    count_walls(layer.is_wall ? "every tile of " : "colliding tiles in ", layer, built);
   }
 
-  void place_object(const Layer& layer, const Element& element) {
+  void place_object(const TiledLayer& layer, const Element& element) {
     TiledObject object = read_object(element, tilesets_, library_, layer.offset, cell_size_);
     const grid::Area box = object.shape.box();
-    credit("objects in ", layer, painter_->paint_object(*map_, layer, object));
+    count_walls("objects in ", layer, painter_->paint_object(*map_, layer, object));
 
     const auto mark = [&](Marker::Kind kind) {
-      file_.markers.push_back({kind, box, std::move(object.properties), element.place});
+      file_.markers.push_back({kind, box, std::move(object.properties), element.location});
     };
     if (object.class_name == "spawn") mark(Marker::Kind::spawn);
     if (object.class_name == "monster") mark(Marker::Kind::monster);
     if (object.class_name == "portal") mark(Marker::Kind::portal);
-    if (object.class_name == "arrival") add_arrival(element.place, object.name, box);
+    if (object.class_name == "arrival") add_arrival(element.location, object.name, box);
   }
 
-  void add_arrival(const FileLocation& place, const std::string& name, grid::Area box) {
+  void add_arrival(const FileLocation& location, const std::string& name, grid::Area box) {
     const grid::Cell middle{box.min.x + box.width() / 2, box.min.y + box.height() / 2};
     if (!name.empty() && !file_.arrivals.emplace(name, middle).second) {
-      fail(place, "name", in_quotes(name) + " is the name of another arrival");
+      fail(location, "name", in_quotes(name) + " is the name of another arrival");
     }
   }
 
-  void credit(const char* rule, const Layer& layer, std::size_t walls) {
+  void count_walls(const char* rule, const TiledLayer& layer, std::size_t walls) {
     if (walls > 0) file_.wall_rules[rule + layer.label()] += walls;
   }
 
@@ -149,7 +150,7 @@ class TiledReader {
   Point cell_size_;
   Tilesets tilesets_;
   std::vector<TileBlock> blocks_;
-  std::vector<std::pair<Layer, const Element*>> objects_;
+  std::vector<std::pair<TiledLayer, const Element*>> objects_;
   PaintBudget budget_;
   std::vector<std::uint32_t> buffer_;
   std::shared_ptr<grid::Map> map_;

@@ -20,11 +20,11 @@ std::vector<Point> box_corners(Point size, Point anchor) {
   return {first, {last.x, first.y}, last, {first.x, last.y}};
 }
 
-void hang_tile(TiledObject& object, const Element& element, const Tilesets& tilesets) {
+void attach_tile(TiledObject& object, const Element& element, const Tilesets& tilesets) {
   object.tile = find_tile(tilesets, object.gid);
   const auto [tileset, tile] = object.tile;
   if (tileset == nullptr) {
-    fail(element.place, "gid", in_quotes(element.text("gid")) + " is in none of the tilesets");
+    fail(element.location, "gid", in_quotes(element.text("gid")) + " is in none of the tilesets");
   }
   object.size = {element.number("width"), element.number("height")};
   const bool has_size = object.size.x != 0 || object.size.y != 0;
@@ -53,7 +53,7 @@ void draw_outline(Shape& shape, const Element& element) {
 TiledObject object_from(const Element& element, const Tilesets& tilesets, Point offset,
                         Point cell_size) {
   TiledObject object{
-      .place = element.place,
+      .location = element.location,
       .id = std::string(element.text("id")),
       .name = std::string(trimmed(element.text("name"))),
       .class_name = lower_case(trimmed(element.class_name())),
@@ -66,7 +66,7 @@ TiledObject object_from(const Element& element, const Tilesets& tilesets, Point 
       .own_properties = element.properties,
       .gid = element.tile_id("gid")};
   if (object.gid != 0) {
-    hang_tile(object, element, tilesets);
+    attach_tile(object, element, tilesets);
   } else {
     draw_outline(object.shape, element);
   }

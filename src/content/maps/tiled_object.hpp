@@ -9,7 +9,7 @@ namespace troupe::content {
 
 /// An object of a Tiled map, with what it inherits from its template and its tile.
 struct TiledObject {
-  FileLocation place;
+  FileLocation location;
   std::string id;
   std::string name;
   std::string class_name;  ///< In lower case.
@@ -17,22 +17,23 @@ struct TiledObject {
   Shape shape;
   bool is_point = false;
 
-  /// What it and its template say, without its tile. The class keeps its letter case.
+  /// The class and properties from the object and its template, but not from its tile. This class
+  /// keeps its letter case.
   std::string own_class;
   Properties own_properties;
 
-  std::uint32_t gid = 0;  ///< Of its tile, with the flags. 0 if it has none.
+  std::uint32_t gid = 0;  ///< The id of its tile, with the flip flags, or 0 if it has no tile.
   TileRef tile;
-  Point size;  ///< That its tile is scaled to. 0 0 for the tile's own size.
+  Point size;  ///< The size to which its tile is scaled, or 0 0 for the tile's own size.
 
-  /// Whether it stands for something in the game, and not for the ground.
+  /// Whether it is a spawn, a monster, a portal or an arrival, and so is not part of the terrain.
   bool is_marker() const;
 
-  /// Such as `polyline 7 "fence"`.
+  /// Its name in messages, such as `polyline 7 "fence"`.
   std::string label() const;
 };
 
-/// `offset` is that of its layer, in pixels. Throws Invalid.
+/// `offset` is that of the object's layer, in pixels. Throws InvalidContent.
 TiledObject read_object(const Element& element, const Tilesets& tilesets, TiledLibrary& library,
                         Point offset, Point cell_size);
 

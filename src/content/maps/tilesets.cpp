@@ -16,12 +16,14 @@ void add_to_tile(Element& tile, const Element& more) {
 
 std::shared_ptr<const Tileset> read_tileset(const Element& element) {
   if (!element.has("tilewidth") && element.tag != "tileset") {
-    fail(element.place, "", "this is not a Tiled tileset");
+    fail(element.location, "", "this is not a Tiled tileset");
   }
-  // Read first: GCC 12 destroys a nested aggregate twice if a later initializer throws.
+  // This is read first because GCC 12 destroys a nested aggregate twice if a later initializer
+  // throws.
   const Point tile_size{element.number("tilewidth"), element.number("tileheight")};
-  Tileset tileset{.element = {element.tag, element.place, element.attributes, element.properties},
-                  .tile_size = tile_size};
+  Tileset tileset{
+      .element = {element.tag, element.location, element.attributes, element.properties},
+      .tile_size = tile_size};
   for (const Element& child : element.children) {
     if (child.tag == "tileoffset") tileset.element.children.push_back(child);
     if (child.tag != "tile") continue;
@@ -32,7 +34,7 @@ std::shared_ptr<const Tileset> read_tileset(const Element& element) {
 }
 
 std::string file_named_by(const Element& element, std::string_view attribute) {
-  return name_beside(element.place.file, std::string(element.text(attribute)));
+  return name_beside(element.location.file, std::string(element.text(attribute)));
 }
 
 }  // namespace
@@ -64,7 +66,7 @@ Tilesets TiledLibrary::tilesets_of(const Element& owner, Problems& problems) {
 }
 
 std::shared_ptr<const Tileset> TiledLibrary::tileset_of(const Element& reference) {
-  // A source that begins with ":/" is built into the editor, and its tiles are no walls.
+  // A source that begins with ":/" is built into Tiled, and none of its tiles is a wall.
   const std::string_view source = reference.text("source");
   if (source.empty() || source.starts_with(":/")) return read_tileset(reference);
   const std::string file = file_named_by(reference, "source");
@@ -78,7 +80,7 @@ const TiledLibrary::Template& TiledLibrary::template_of(const Element& object) {
   if (const auto found = templates_.find(file); found != templates_.end()) return found->second;
   const Element root = open(object, "template", file);
   const Element* model = root.child("object");
-  if (model == nullptr) fail(root.place, "", "this is not a Tiled template");
+  if (model == nullptr) fail(root.location, "", "this is not a Tiled template");
   Problems problems;
   Tilesets tilesets = tilesets_of(root, problems);
   problems.throw_if_any();
@@ -89,8 +91,8 @@ Element TiledLibrary::open(const Element& referrer, std::string_view attribute,
                            const std::string& file) {
   try {
     return parse_tiled(file, source_.read(file));
-  } catch (const ParseError& mistake) {
-    fail(referrer.place, attribute, mistake.what());
+  } catch (const ParseError& error) {
+    fail(referrer.location, attribute, error.what());
   }
 }
 

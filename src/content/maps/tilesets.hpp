@@ -15,7 +15,8 @@ struct Tileset {
   std::map<std::uint32_t, Element> tiles;  ///< Only those that the file says something about.
   Point tile_size;
 
-  /// Where a tile object's origin is in its box, from 0 0 at the top left to 1 1.
+  /// Where the origin of a tile object is in its box: from 0 0 at the top left to 1 1 at the bottom
+  /// right.
   Point anchor() const;
 };
 
@@ -27,10 +28,11 @@ struct TileRef {
   const Element* element = nullptr;  ///< Null if the tileset says nothing about this tile.
 };
 
-/// `gid` may have flags.
+/// Finds a tile by its global id, which may include the flip flags.
 TileRef find_tile(const Tilesets& tilesets, std::uint32_t gid);
 
-/// Reads the tilesets and templates that a map refers to, each once. Everything throws Invalid.
+/// Reads the tilesets and templates that a map refers to, each only once. Its methods throw
+/// InvalidContent.
 class TiledLibrary {
  public:
   struct Template {

@@ -6,7 +6,8 @@
 namespace troupe::content {
 
 Transform Transform::turn(double degrees, Point origin) {
-  // Rounded, so that right angles are exact and no maths library's last digit decides a wall.
+  // Rounding makes right angles exact. It also keeps the last digit, which differs between maths
+  // libraries, from deciding whether a cell is a wall.
   const auto rounded = [](double value) { return std::round(value * 1e9) / 1e9; };
   const double cos = rounded(std::cos(degrees * std::numbers::pi / 180));
   const double sin = rounded(std::sin(degrees * std::numbers::pi / 180));

@@ -4,13 +4,14 @@
 
 namespace troupe::content {
 
-/// An affine map of the plane: it scales, flips, turns and moves. By default it does nothing.
+/// An affine transform, which scales, flips, rotates and moves points. The default is the identity.
 struct Transform {
   Point x_axis{1, 0};
   Point y_axis{0, 1};
   Point origin;
 
-  /// Turns clockwise about 0 0, as Tiled shows it, and then moves that point to `origin`.
+  /// Rotates clockwise about the point 0 0, as Tiled shows it, and then moves that point to
+  /// `origin`.
   static Transform turn(double degrees, Point origin = {});
 
   Point operator()(Point p) const {
@@ -21,7 +22,7 @@ struct Transform {
   /// Applies `first`, and then this.
   Transform after(const Transform& first) const;
 
-  /// If this flattens the plane, the inverse gives points that are not finite.
+  /// If the transform scales by 0, its inverse gives points that are not finite.
   Transform inverse() const;
 };
 

@@ -9,10 +9,10 @@
 namespace troupe::content {
 namespace {
 
-// Whether the last word is a negation, in "no-", "NON_" or "GroundNo" but not in "casino ".
+// Whether the last word is a negation. It is in "no-", "NON_" and "GroundNo", but not in "casino ".
 bool ends_in_negation(std::string_view text) {
   constexpr std::array<std::string_view, 4> negations{"no", "non", "not", "un"};
-  const auto is_small = [](char letter) { return letter >= 'a' && letter <= 'z'; };
+  const auto is_lower_case = [](char letter) { return letter >= 'a' && letter <= 'z'; };
   const auto is_capital = [](char letter) { return letter >= 'A' && letter <= 'Z'; };
   text = text.substr(0, text.find_last_not_of(" _-") + 1);
   return std::ranges::any_of(negations, [&](std::string_view word) {
@@ -20,7 +20,7 @@ bool ends_in_negation(std::string_view text) {
     const std::size_t start = text.size() - word.size();
     if (lower_case(text.substr(start)) != word) return false;
     if (start == 0) return true;
-    return is_small(text[start - 1]) ? is_capital(text[start]) : !is_capital(text[start - 1]);
+    return is_lower_case(text[start - 1]) ? is_capital(text[start]) : !is_capital(text[start - 1]);
   });
 }
 
@@ -43,7 +43,8 @@ WallMark WallMarks::in_name(std::string_view name) const {
   return mark;
 }
 
-WallMark WallMarks::in_properties(const FileLocation& place, const Properties& properties) const {
+WallMark WallMarks::in_properties(const FileLocation& location,
+                                  const Properties& properties) const {
   WallMark mark;
   for (const std::string& name : names_.properties) {
     const auto found = properties.find(name);
@@ -52,7 +53,7 @@ WallMark WallMarks::in_properties(const FileLocation& place, const Properties& p
     if (is_false(found->second)) {
       mark = false;
     } else {
-      notes_.add(place, name,
+      notes_.add(location, name,
                  in_quotes(found->second) + " is neither true nor false, and is ignored");
     }
   }

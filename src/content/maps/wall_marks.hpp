@@ -7,8 +7,8 @@
 
 namespace troupe::content {
 
-/// Whether a designer has marked a layer, object, tile or tileset as a wall (true), as no wall
-/// (false), or not at all.
+/// How a designer has marked a layer, object, tile or tileset: true for a wall, false for not a
+/// wall, and empty if there is no mark.
 using WallMark = std::optional<bool>;
 
 /// Reads the marks of one map.
@@ -16,11 +16,13 @@ class WallMarks {
  public:
   WallMarks(const WallNames& names, Notes& notes) : names_(names), notes_(notes) {}
 
-  /// Of a class or a layer's name. A wall word after "no", "non", "not" or "un" means no wall.
+  /// The mark in a class or a layer's name. A wall word after "no", "non", "not" or "un" gives
+  /// false.
   WallMark in_name(std::string_view name) const;
 
-  /// One wall property that is true outweighs others that are false. Notes any that is neither.
-  WallMark in_properties(const FileLocation& place, const Properties& properties) const;
+  /// The mark in the wall properties. It is true if any of them is true. A property that is neither
+  /// true nor false gets a note.
+  WallMark in_properties(const FileLocation& location, const Properties& properties) const;
 
  private:
   const WallNames& names_;

@@ -6,17 +6,17 @@
 
 namespace troupe::content {
 
-void PaintBudget::spend(const FileLocation& place, std::size_t cells) {
+void PaintBudget::spend(const FileLocation& location, std::size_t cells) {
   cells_ += static_cast<std::int64_t>(cells);
   if (!is_spent()) return;
-  fail(place, "",
+  fail(location, "",
        fmt::format("the layers and wall objects cover more than {} cells in all",
                    limits::painted_cells));
 }
 
-void PaintBudget::spend_on(const FileLocation& place, const Shape& shape, grid::Area area) {
+void PaintBudget::spend_on(const FileLocation& location, const Shape& shape, grid::Area area) {
   if (area.is_empty()) return;
-  spend(place, area.size() + area.height() * shape.corners.size());
+  spend(location, area.size() + area.height() * shape.corners.size());
 }
 
 bool PaintBudget::is_spent() const {

@@ -10,8 +10,8 @@
 
 namespace troupe::content {
 
-/// A layer of a Tiled map, with what the groups around it pass on.
-struct Layer {
+/// A layer of a Tiled map, with what it inherits from its groups.
+struct TiledLayer {
   const Element* element = nullptr;
   Point offset;  ///< In pixels.
   bool is_wall = false;
@@ -19,14 +19,14 @@ struct Layer {
   std::string label() const { return "layer " + in_quotes(element->text("name")); }
 };
 
-/// Counts the work that one map asks for, which a small file can multiply.
+/// Limits the work of painting one map, since a small file can ask for a huge amount.
 class PaintBudget {
  public:
-  /// Throws Invalid past the limit.
-  void spend(const FileLocation& place, std::size_t cells);
+  /// Throws InvalidContent past the limit.
+  void spend(const FileLocation& location, std::size_t cells);
 
-  /// What it takes to paint the part of a shape that lies in `area`.
-  void spend_on(const FileLocation& place, const Shape& shape, grid::Area area);
+  /// Spends the work of painting the part of a shape that lies in `area`.
+  void spend_on(const FileLocation& location, const Shape& shape, grid::Area area);
 
   bool is_spent() const;
 
@@ -44,18 +44,19 @@ struct PaintContext {
   Notes& notes;
 };
 
-/// Turns the layers and objects of one map into walls. Everything throws Invalid.
+/// Turns the layers and objects of one map into walls. Its methods throw InvalidContent.
 class WallPainter {
  public:
   virtual ~WallPainter() = default;
 
-  /// Whether all that is in a layer or group is a wall.
+  /// Whether everything in a layer or group is a wall.
   virtual bool is_wall_layer(const Element& layer, bool is_in_wall_group) = 0;
 
-  /// Both return how many floor cells they made walls. `tiles` fill `area`, by rows from the top.
-  virtual std::size_t paint_tiles(grid::Map& map, const Layer& layer, grid::Area area,
+  /// Both return how many floor cells they turned into walls. `tiles` has the tiles of `area`, row
+  /// by row from the top.
+  virtual std::size_t paint_tiles(grid::Map& map, const TiledLayer& layer, grid::Area area,
                                   std::span<const std::uint32_t> tiles) = 0;
-  virtual std::size_t paint_object(grid::Map& map, const Layer& layer,
+  virtual std::size_t paint_object(grid::Map& map, const TiledLayer& layer,
                                    const TiledObject& object) = 0;
 
  protected:
@@ -67,16 +68,16 @@ class WallPainter {
   }
 
   /// How many whole cells the layer's offset moves its tiles.
-  static grid::Cell shift_of(const Layer& layer, Point cell_size) {
+  static grid::Cell shift_of(const TiledLayer& layer, Point cell_size) {
     return {first_centre_from(layer.offset.x / cell_size.x),
             -first_centre_from(layer.offset.y / cell_size.y)};
   }
 };
 
-/// By the rules in docs/reference/content.md.
+/// Makes a painter with the rules in docs/reference/content.md.
 std::unique_ptr<WallPainter> make_wall_painter(const PaintContext& context);
 
-/// By the rules of release 0.1.0, which archives of format 1 keep.
+/// Makes a painter with the rules of release 0.1.0, for archives of format 1.
 std::unique_ptr<WallPainter> make_format_1_wall_painter(const PaintContext& context);
 
 }  // namespace troupe::content

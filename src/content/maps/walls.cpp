@@ -10,7 +10,7 @@
 namespace troupe::content {
 namespace {
 
-// What the budget is charged for work that is dearer than painting a cell.
+// The cost of the slower steps, as a number of cells in the PaintBudget.
 constexpr std::size_t cells_per_shape = 64;
 constexpr std::size_t cells_per_corner = 4;
 constexpr std::size_t cells_per_run = 16;
@@ -18,7 +18,7 @@ constexpr std::size_t cells_per_run = 16;
 constexpr std::string_view runs_between_cells =
     "runs between cells, where it has no cell to block; draw it through their middles";
 
-// The cells that one tile of a layer blocks, counted from the cell that holds the tile.
+// The cells that one tile of a layer blocks, relative to the cell that holds the tile.
 struct Stamp {
   std::vector<grid::Area> runs;  // Each lies in one row.
   std::size_t cells = 0;
@@ -32,12 +32,12 @@ class Painter final : public WallPainter {
         collisions_(context.library, marks_, context.cell_size) {}
 
   bool is_wall_layer(const Element& layer, bool is_in_wall_group) override {
-    return first_mark({marks_.in_properties(layer.place, layer.properties),
+    return first_mark({marks_.in_properties(layer.location, layer.properties),
                        marks_.in_name(layer.text("class")), marks_.in_name(layer.text("name"))})
         .value_or(is_in_wall_group);
   }
 
-  std::size_t paint_tiles(grid::Map& map, const Layer& layer, grid::Area area,
+  std::size_t paint_tiles(grid::Map& map, const TiledLayer& layer, grid::Area area,
                           std::span<const std::uint32_t> tiles) override {
     if (std::exchange(stamped_layer_, layer.element) != layer.element) {
       stamps_.clear();
@@ -54,25 +54,26 @@ class Painter final : public WallPainter {
         }
       }
     };
-    // Large tiles are all counted before any is painted, so that too many are refused quickly.
+    // All large tiles are counted before any is painted, so a map with too many fails quickly.
     std::size_t built = 0;
     std::size_t large_cells = 0;
     for_each_stamp([&](const Stamp& stamp, grid::Cell at) {
-      if (stamp.cells == 1) built += press(map, stamp, at);
+      if (stamp.cells == 1) built += apply_stamp(map, stamp, at);
       if (stamp.cells > 1) large_cells += stamp.cells;
     });
     if (large_cells == 0) return built;
-    context_.budget.spend(layer.element->place, large_cells);
+    context_.budget.spend(layer.element->location, large_cells);
     for_each_stamp([&](const Stamp& stamp, grid::Cell at) {
-      if (stamp.cells > 1) built += press(map, stamp, at);
+      if (stamp.cells > 1) built += apply_stamp(map, stamp, at);
     });
     return built;
   }
 
-  std::size_t paint_object(grid::Map& map, const Layer& layer, const TiledObject& object) override {
-    // A monster's sprite or a portal's door may collide elsewhere, but here it must leave floor.
+  std::size_t paint_object(grid::Map& map, const TiledLayer& layer,
+                           const TiledObject& object) override {
+    // The tile of a monster or a portal may collide elsewhere, but the object itself needs floor.
     if (object.is_marker() && (!layer.is_wall || object.is_point)) return 0;
-    const WallMark by_property = marks_.in_properties(object.place, object.own_properties);
+    const WallMark by_property = marks_.in_properties(object.location, object.own_properties);
     const WallMark by_class = marks_.in_name(object.own_class);
     const TileCollision* tile = object.gid == 0 ? nullptr : &collisions_.of(object.tile);
     const bool tile_collides = tile != nullptr && tile->collides(object.own_class.empty());
@@ -82,7 +83,7 @@ class Painter final : public WallPainter {
     const Shape::Visit build = [&](grid::Cell cell) { built += build_wall(map, cell); };
     const Coverage coverage =
         tile == nullptr
-            ? cover(object.place, object.shape, map.bounds(), build)
+            ? cover(object.location, object.shape, map.bounds(), build)
             : cover_tile_object(object, *tile, layer.is_wall || by_class.value_or(false),
                                 map.bounds(), build);
     if (coverage.runs_between_cells) {
@@ -99,33 +100,34 @@ class Painter final : public WallPainter {
     bool runs_between_cells = false;
   };
 
-  void note(const TiledObject& object, const Layer& layer, std::string_view what) {
-    context_.notes.add(object.place, "",
+  void note(const TiledObject& object, const TiledLayer& layer, std::string_view what) {
+    context_.notes.add(object.location, "",
                        fmt::format("{} in {} {}", object.label(), layer.label(), what));
   }
 
-  Coverage cover(const FileLocation& place, const Shape& shape, grid::Area within,
+  Coverage cover(const FileLocation& location, const Shape& shape, grid::Area within,
                  const Shape::Visit& visit) {
     Coverage coverage;
     const Shape::Visit count = [&](grid::Cell cell) {
       ++coverage.cells;
       visit(cell);
     };
-    context_.budget.spend(place, cells_per_shape + cells_per_corner * shape.corners.size());
+    context_.budget.spend(location, cells_per_shape + cells_per_corner * shape.corners.size());
     if (shape.form == Shape::Form::line) {
-      context_.budget.spend(place, cells_per_corner * shape.length_within(within));
+      context_.budget.spend(location, cells_per_corner * shape.length_within(within));
       coverage.runs_between_cells = !shape.trace(within, count);
     } else {
-      context_.budget.spend_on(place, shape, overlap(shape.box(), within));
+      context_.budget.spend_on(location, shape, overlap(shape.box(), within));
       shape.fill(within, count);
     }
     return coverage;
   }
 
-  // Unlike a wall object, a part of a tile is never too thin to count. A tree's trunk often is.
-  Coverage cover_part(const FileLocation& place, Shape part, grid::Area within,
+  // Covers one collision shape of a tile. Unlike a wall object, such a shape blocks some cells even
+  // if it is too thin to cover any cell's centre, as a tree's trunk often is.
+  Coverage cover_part(const FileLocation& location, Shape part, grid::Area within,
                       const Shape::Visit& visit) {
-    const Coverage coverage = cover(place, part, within, visit);
+    const Coverage coverage = cover(location, part, within, visit);
     if (coverage.cells > 0 || part.form == Shape::Form::line) return coverage;
     const grid::Area box = part.box();
     const grid::Area area = overlap(box, within);
@@ -133,7 +135,7 @@ class Painter final : public WallPainter {
     if (box.width() > 1 && box.height() > 1) {
       part.form = Shape::Form::line;
       part.corners.push_back(part.corners.front());
-      return {cover(place, part, within, visit).cells};
+      return {cover(location, part, within, visit).cells};
     }
     if (area.is_empty()) return coverage;
     for (int y = area.min.y; y <= area.max.y; ++y) {
@@ -142,40 +144,42 @@ class Painter final : public WallPainter {
     return {area.size()};
   }
 
-  Coverage cover_tile(const FileLocation& place, const TileCollision& tile,
-                      const Transform& placement, bool is_whole, grid::Area within,
+  Coverage cover_tile(const FileLocation& location, const TileCollision& tile,
+                      const Transform& placement, bool covers_whole_tile, grid::Area within,
                       const Shape::Visit& visit) {
-    if (is_whole || tile.shapes.empty()) {
-      return cover_part(place, tile.outline(placement, context_.cell_size), within, visit);
+    if (covers_whole_tile || tile.shapes.empty()) {
+      return cover_part(location, tile.outline(placement, context_.cell_size), within, visit);
     }
     Coverage all;
     for (const TiledObject& object : tile.shapes) {
       Shape part = object.shape;
       part.placement = placement;
-      const Coverage coverage = cover_part(place, std::move(part), within, visit);
+      const Coverage coverage = cover_part(location, std::move(part), within, visit);
       all.cells += coverage.cells;
       all.runs_between_cells = all.runs_between_cells || coverage.runs_between_cells;
     }
     return all;
   }
 
-  Coverage cover_tile_object(const TiledObject& object, const TileCollision& tile, bool is_whole,
-                             grid::Area within, const Shape::Visit& visit) {
+  Coverage cover_tile_object(const TiledObject& object, const TileCollision& tile,
+                             bool covers_whole_tile, grid::Area within, const Shape::Visit& visit) {
     const Point size = object.size.x == 0 && object.size.y == 0 ? tile.size : object.size;
     const Point anchor = object.tile.tileset->anchor();
     const Transform placement =
         Transform::turn(object.shape.degrees, object.shape.origin)
             .after(tile.placement(object.gid, {-anchor.x * size.x, (1 - anchor.y) * size.y}, size));
-    const Coverage coverage = cover_tile(object.place, tile, placement, is_whole, within, visit);
+    const Coverage coverage =
+        cover_tile(object.location, tile, placement, covers_whole_tile, within, visit);
     if (!coverage.runs_between_cells || !fits_in_cell(size)) return coverage;
-    return cover_tile(object.place, tile, placement, true, within, visit);  // As in a tile layer.
+    return cover_tile(object.location, tile, placement, true, within,
+                      visit);  // As in a tile layer.
   }
 
   bool fits_in_cell(Point size) const {
     return size.x <= context_.cell_size.x && size.y <= context_.cell_size.y;
   }
 
-  const Stamp& stamp_of(std::uint32_t gid, const Layer& layer, const grid::Map& map) {
+  const Stamp& stamp_of(std::uint32_t gid, const TiledLayer& layer, const grid::Map& map) {
     auto& [recent_gid, recent] = recent_stamps_[gid % recent_stamps_.size()];
     if (recent_gid == gid) return *recent;
     const TileCollision& tile = collisions_.of(find_tile(context_.tilesets, gid));
@@ -188,7 +192,7 @@ class Painter final : public WallPainter {
     return *recent;
   }
 
-  Stamp make_stamp(const TileCollision& tile, std::uint32_t gid, const Layer& layer,
+  Stamp make_stamp(const TileCollision& tile, std::uint32_t gid, const TiledLayer& layer,
                    const grid::Map& map) {
     if (!layer.is_wall && !tile.collides()) return {};
     const Point cell = context_.cell_size;
@@ -204,29 +208,29 @@ class Painter final : public WallPainter {
     }
 
     Stamp stamp;
-    const FileLocation& place = layer.element->place;
+    const FileLocation& location = layer.element->location;
     const Shape::Visit add = [&](grid::Cell at) {
       ++stamp.cells;
       if (!stamp.runs.empty() && stamp.runs.back().max == grid::Cell{at.x - 1, at.y}) {
         stamp.runs.back().max = at;
         return;
       }
-      context_.budget.spend(place, cells_per_run);
+      context_.budget.spend(location, cells_per_run);
       stamp.runs.push_back({at, at});
     };
     const grid::Cell reach{map.bounds().width(), map.bounds().height()};
     const Coverage coverage =
-        cover_tile(place, tile, tile.placement(gid, {rest.x, rest.y + cell.y}, size), layer.is_wall,
-                   {{-reach.x, -reach.y}, reach}, add);
+        cover_tile(location, tile, tile.placement(gid, {rest.x, rest.y + cell.y}, size),
+                   layer.is_wall, {{-reach.x, -reach.y}, reach}, add);
     if (coverage.runs_between_cells) {
-      context_.notes.add(place, "",
+      context_.notes.add(location, "",
                          fmt::format("a polyline of tile {} in {} {}", without_flags(gid),
                                      layer.label(), runs_between_cells));
     }
     return stamp;
   }
 
-  static std::size_t press(grid::Map& map, const Stamp& stamp, grid::Cell at) {
+  static std::size_t apply_stamp(grid::Map& map, const Stamp& stamp, grid::Cell at) {
     std::size_t built = 0;
     for (const auto& [first, last] : stamp.runs) {
       for (int x = first.x; x <= last.x; ++x) built += build_wall(map, {at.x + x, at.y + first.y});
@@ -238,7 +242,7 @@ class Painter final : public WallPainter {
   WallMarks marks_;
   TileCollisions collisions_;
 
-  // Stamps depend on their layer's offset and mark. They are kept by tile and flips.
+  // The stamps of the current layer, by tile and flips. They depend on the layer's offset and mark.
   const Element* stamped_layer_ = nullptr;
   std::map<std::pair<const TileCollision*, std::uint32_t>, Stamp> stamps_;
   std::array<std::pair<std::uint32_t, const Stamp*>, 509> recent_stamps_{};  // A cache, by gid.

@@ -15,7 +15,7 @@ class Format1Painter final : public WallPainter {
     return is_in_wall_group || has_wall_word(layer.text("name"));
   }
 
-  std::size_t paint_tiles(grid::Map& map, const Layer& layer, grid::Area area,
+  std::size_t paint_tiles(grid::Map& map, const TiledLayer& layer, grid::Area area,
                           std::span<const std::uint32_t> tiles) override {
     const grid::Cell shift = shift_of(layer, context_.cell_size);
     std::size_t built = 0;
@@ -31,10 +31,11 @@ class Format1Painter final : public WallPainter {
     return built;
   }
 
-  std::size_t paint_object(grid::Map& map, const Layer& layer, const TiledObject& object) override {
+  std::size_t paint_object(grid::Map& map, const TiledLayer& layer,
+                           const TiledObject& object) override {
     if (!layer.is_wall && !has_wall_word(object.class_name)) return 0;
     const grid::Area area = overlap(object.shape.box(), map.bounds());
-    context_.budget.spend_on(object.place, object.shape, area);
+    context_.budget.spend_on(object.location, object.shape, area);
     std::size_t built = 0;
     object.shape.fill(area, [&](grid::Cell cell) { built += build_wall(map, cell); });
     return built;

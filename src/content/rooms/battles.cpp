@@ -31,13 +31,13 @@ Column deploy_rows_column(std::vector<int>& field) {
 void check_against_map(Row& row, const BattleLayout& battle, const grid::Map& map) {
   for (const int y : battle.deploy_rows) {
     if (!map.bounds().contains({map.bounds().min.x, y})) {
-      row.complain("deploy_rows", fmt::format("{} is outside the map", y));
+      row.report("deploy_rows", fmt::format("{} is outside the map", y));
     }
   }
   for (const std::vector<Point>& path : battle.paths) {
     for (const auto& [x, y] : path) {
       if (!map.bounds().contains({static_cast<int>(x), static_cast<int>(y)})) {
-        row.complain("paths", fmt::format("{} {} is outside the map", x, y));
+        row.report("paths", fmt::format("{} {} is outside the map", x, y));
       }
     }
   }
@@ -54,11 +54,11 @@ std::set<std::string> read_battle_table(Draft& draft, RoomList& rooms) {
     draft.check_references(row, "operators", battle.operators, draft.bundle.operators, "operators");
     if (!row.has("max_cost")) battle.max_cost = std::max(battle.max_cost, battle.cost);
     if (battle.cost > battle.max_cost) {
-      row.complain("cost", fmt::format("{} is above max_cost, {}", battle.cost, battle.max_cost));
+      row.report("cost", fmt::format("{} is above max_cost, {}", battle.cost, battle.max_cost));
     }
     ListedRoom* room = rooms.find(row, "room", name, world_kind);
     if (room == nullptr) return;
-    if (room->ground != nullptr) check_against_map(row, battle, room->ground->map());
+    if (room->room_map != nullptr) check_against_map(row, battle, room->room_map->map());
     room->blueprint->battle = battle;
   };
   draft.read({"battles",
@@ -95,17 +95,17 @@ struct Wave {
 
 void check_wave(Row& row, const Wave& wave, const BattleLayout& battle) {
   if (!battle.paths.empty() && static_cast<std::size_t>(wave.path) > battle.paths.size()) {
-    row.complain("path", fmt::format("{} is past the last of the battle's {} paths", wave.path,
-                                     battle.paths.size()));
+    row.report("path", fmt::format("{} is past the last of the battle's {} paths", wave.path,
+                                   battle.paths.size()));
   }
   const Duration last = wave.time_of(wave.count - 1);
   if (last.ticks > limits::ticks || last.microseconds > std::int64_t{limits::seconds} * 1'000'000) {
-    row.complain("count", fmt::format("the last of {} would come after {} s or {} ticks",
-                                      wave.count, limits::seconds, limits::ticks));
+    row.report("count", fmt::format("the last of {} would come after {} s or {} ticks", wave.count,
+                                    limits::seconds, limits::ticks));
   }
   if (battle.arrivals.size() + wave.count > limits::creatures) {
-    row.complain("count", fmt::format("{} more would take the battle past {} enemies", wave.count,
-                                      limits::creatures));
+    row.report("count", fmt::format("{} more would take the battle past {} enemies", wave.count,
+                                    limits::creatures));
   }
 }
 
@@ -121,8 +121,8 @@ std::set<std::string> read_waves(Draft& draft, RoomList& rooms) {
     if (room == nullptr) return;
     BattleLayout& battle = room->blueprint->battle;
     check_wave(row, wave, battle);
-    if (!row.is_sound()) return;
-    rooms.count_placements(row.place(), wave.count);
+    if (!row.is_valid()) return;
+    rooms.count_placements(row.location(), wave.count);
     for (int index = 0; index < wave.count; ++index) {
       battle.arrivals.push_back(
           {wave.time_of(index), wave.enemy, static_cast<std::size_t>(wave.path - 1)});
@@ -147,7 +147,7 @@ void expect_every_battle(Draft& draft, RoomList& rooms, std::string_view table,
   if (draft.unknown_tables.contains(table)) return;
   for (const auto& [name, room] : rooms.all()) {
     if (room.blueprint->kind != battle_kind || named.contains(name)) continue;
-    draft.problems.add(room.place, "name",
+    draft.problems.add(room.location, "name",
                        fmt::format("{} is a battle with no row in {}.csv", in_quotes(name), table));
   }
 }

@@ -7,11 +7,11 @@
 #include <vector>
 
 #include "content/draft.hpp"
-#include "content/rooms/ground.hpp"
+#include "content/rooms/room_map.hpp"
 
 namespace troupe::content {
 
-/// The kinds whose layouts the tables describe. A room of any other kind may use both.
+/// The kinds whose layouts the tables describe. A game's own kind may use both layouts.
 inline constexpr std::string_view world_kind = "world";
 inline constexpr std::string_view battle_kind = "battle";
 
@@ -22,10 +22,10 @@ inline constexpr std::string_view service_kind = "service";
 /// A blueprint that other tables are still adding to.
 struct ListedRoom {
   Blueprint* blueprint = nullptr;
-  FileLocation place;
-  Ground* ground = nullptr;       ///< Null if it has no map, or that could not be read.
-  std::vector<grid::Area> spawn;  ///< As the room list gives it.
-  std::optional<bool> copies;     ///< The same.
+  FileLocation location;
+  RoomMap* room_map = nullptr;    ///< Null if it has no map, or that could not be read.
+  std::vector<grid::Area> spawn;  ///< The cell of rooms.csv, which may be empty.
+  std::optional<bool> copies;     ///< The cell of rooms.csv, which may be empty.
   bool names_map = true;
 };
 
@@ -38,27 +38,28 @@ class RoomList {
 
   std::map<std::string, ListedRoom>& all() { return rooms_; }
 
-  /// The room that a cell of another table names. Complains and returns null if there is none, or
-  /// if it is of the kind `unfit`.
+  /// Finds the room that a cell of another table names. Reports a problem and returns null if there
+  /// is no such room, or if it is of `excluded_kind`.
   ListedRoom* find(Row& row, std::string_view column, const std::string& name,
-                   std::string_view unfit = {});
+                   std::string_view excluded_kind = {});
 
-  /// Counts what is put into rooms, which a few rows can multiply. Throws Invalid past the limit.
-  void count_placements(const FileLocation& place, std::size_t count);
+  /// Counts the objects that are put into rooms, since a few rows can make very many. Throws
+  /// InvalidContent past the limit.
+  void count_placements(const FileLocation& location, std::size_t count);
 
-  /// Decides of which rooms clients may open copies. Call it once they have their monsters.
-  void limit_copies();
+  /// Decides which rooms clients may open copies of. Call it after the monsters have been added.
+  void decide_copies();
 
  private:
   void add(Row& row, Blueprint room, const std::string& map, const std::vector<grid::Area>& spawn,
            std::optional<bool> copies);
-  Ground* shared_ground(Row& row, const std::string& name);
+  RoomMap* shared_map(Row& row, const std::string& name);
 
   Draft& draft_;
   Source& source_;
   const WallNames& walls_;
   std::map<std::string, ListedRoom> rooms_;
-  std::map<std::string, std::optional<Ground>> grounds_;
+  std::map<std::string, std::optional<RoomMap>> maps_;
   std::size_t placements_ = 0;
 };
 

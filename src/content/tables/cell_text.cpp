@@ -23,8 +23,8 @@ bool may_be_thousands(std::string_view text) {
          text.find_first_not_of("0123456789.,") == std::string_view::npos;
 }
 
-// `counts` says that thousands are likelier in this column than thousandths.
-double read_number(const CellText& value, double least, double most, bool counts) {
+// `is_count` says that in this column, 1,500 is more likely to mean 1500 than 1.5.
+double read_number(const CellText& value, double min, double max, bool is_count) {
   std::string text(value.text);
   const bool has_comma = text.find(',') != std::string::npos;
   if (value.separator != ',') std::ranges::replace(text, ',', '.');
@@ -35,18 +35,19 @@ double read_number(const CellText& value, double least, double most, bool counts
     value.reject(is_grouped ? "is not a number; write it like 1500 or 1.5" : "is not a number");
   }
   const bool is_decimal =
-      value.separator == ',' || (value.separator == ';' && has_comma && !counts);
-  if (!is_decimal && may_be_thousands(text) && *number * 1000 <= most) {
+      value.separator == ',' || (value.separator == ';' && has_comma && !is_count);
+  if (!is_decimal && may_be_thousands(text) && *number * 1000 <= max) {
     value.reject(fmt::format("could be {0:.0f} or {1}; write {0:.0f}, or {2}0", *number * 1000,
                              *number, value.text));
   }
-  if (*number < least || *number > most) {
-    value.reject(fmt::format("is out of range: {} to {}", least, most));
+  if (*number < min || *number > max) {
+    value.reject(fmt::format("is out of range: {} to {}", min, max));
   }
   return *number;
 }
 
-// "500 ms" may stand under cooldown_ms, and under no other unit.
+// Removes a unit that matches the heading. So "500 ms" is valid under cooldown_ms, but not under
+// cooldown_s.
 CellText without_own_unit(const CellText& value) {
   const std::size_t end = value.text.find_last_of("0123456789") + 1;
   if (end == 0 || lower_case(trimmed(value.text.substr(end))) != name_of(value.unit)) return value;
@@ -97,12 +98,12 @@ void CellText::reject(std::string_view what) const {
   throw ParseError(fmt::format("{} {}", in_quotes(text), what));
 }
 
-double CellText::number(double least, double most) const {
-  return read_number(*this, least, most, false);
+double CellText::number(double min, double max) const {
+  return read_number(*this, min, max, false);
 }
 
-std::int64_t CellText::whole(std::int64_t least, std::int64_t most) const {
-  const double number = read_number(*this, least, most, true);
+std::int64_t CellText::whole(std::int64_t min, std::int64_t max) const {
+  const double number = read_number(*this, min, max, true);
   if (number != std::floor(number)) reject("is not a whole number");
   return static_cast<std::int64_t>(number);
 }

@@ -89,15 +89,15 @@ Column references(std::string name, std::vector<std::uint32_t>& field) {
   return of(std::move(name), field, read_ids, std::identity());
 }
 
-Column optional_whole(std::string name, std::optional<int>& field, int least) {
+Column optional_whole(std::string name, std::optional<int>& field, int min) {
   return of(
       std::move(name), field,
-      [=](const CellText& value) { return value.whole(least, limits::integer); },
+      [=](const CellText& value) { return value.whole(min, limits::integer); },
       [](std::optional<int> number) { return number ? Shown(*number) : Shown(); });
 }
 
-Column number(std::string name, double& field, double most) {
-  const auto read = [=](const CellText& value) { return value.number(0, most); };
+Column number(std::string name, double& field, double max) {
+  const auto read = [=](const CellText& value) { return value.number(0, max); };
   return of(std::move(name), field, read, show_number);
 }
 

@@ -21,7 +21,7 @@ Converter converter_from(const std::string& encoding) {
   return {reinterpret_cast<std::intptr_t>(opened) == -1 ? nullptr : opened, iconv_close};
 }
 
-// libcsv knows no line numbers, so it is fed one line at a time.
+// libcsv does not count lines, so this gives it one line at a time.
 class RecordParser {
  public:
   explicit RecordParser(char separator) {
@@ -32,7 +32,8 @@ class RecordParser {
   RecordParser& operator=(const RecordParser&) = delete;
   ~RecordParser() { csv_free(&parser_); }
 
-  // A stray quote is harmless within a line. Across lines it would swallow rows, so it fails.
+  // Returns false for a stray quote in a cell that spans lines, since that could swallow whole
+  // rows. Within one line, a stray quote is harmless.
   bool feed(std::string_view line, int number) {
     if (is_complete_) {
       record_.line = number;
@@ -66,8 +67,8 @@ class RecordParser {
 }  // namespace
 
 std::string decode(const std::string& file, std::string_view bytes, const std::string& encoding) {
-  constexpr std::size_t most_growth = 3;
-  std::string text(bytes.size() * most_growth, '\0');
+  constexpr std::size_t max_growth = 3;
+  std::string text(bytes.size() * max_growth, '\0');
   char* in = const_cast<char*>(bytes.data());
   char* out = text.data();
   std::size_t in_left = bytes.size();
@@ -84,7 +85,7 @@ std::string decode(const std::string& file, std::string_view bytes, const std::s
   return text;
 }
 
-// iconv takes a suffix such as //IGNORE as leave to drop what it cannot decode.
+// A suffix such as //IGNORE is refused, because iconv would then drop what it cannot decode.
 bool is_encoding(const std::string& name) {
   return name.find('/') == std::string::npos && converter_from(name) != nullptr;
 }

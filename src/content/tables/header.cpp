@@ -16,7 +16,7 @@ std::string key_of(std::string_view heading) {
   return key;
 }
 
-// One typo in every three letters, up to three. With more, it is another word.
+// Allows one typo for every three letters, and at most three typos.
 bool is_close(std::string_view typed, std::string_view known) {
   return typos_between(typed, known) <= std::min<std::size_t>(typed.size() / 3, 3);
 }
@@ -65,7 +65,7 @@ std::string Headings::suggestion_for(std::string_view text) const {
   for (const Heading& heading : headings_) {
     if (heading.unit == Unit::none) columns.push_back(heading.name);
     if (heading.unit != Unit::ms) continue;
-    // A guess at the unit could be a thousand times off, so the designer chooses it.
+    // A wrong guess at the unit would be off by a factor of 1000, so all the units are offered.
     const std::string stem = heading.name.substr(0, heading.name.rfind('_'));
     if (is_close(key, key_of(stem)) || (best.column == heading.column && is_close(key, best.key))) {
       return fmt::format("did you mean {0}_ms, {0}_s or {0}_ticks?", stem);
@@ -79,7 +79,8 @@ std::string heading_of(const Column& column, Unit unit) {
   return unit == Unit::none ? column.name : fmt::format("{}_{}", column.name, name_of(unit));
 }
 
-// A broken formula leaves one of these in its cell, and its row must not vanish for that.
+// A broken formula leaves one of these errors in its cell. That must not turn the row into a
+// comment.
 bool is_comment(std::string_view cell) {
   constexpr std::array<std::string_view, 9> spreadsheet_errors{
       "#DIV/0!", "#ERROR!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#SPILL!", "#VALUE!"};

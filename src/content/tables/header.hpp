@@ -8,15 +8,15 @@
 
 namespace troupe::content {
 
-/// One way to head a column. A duration has one for each unit.
+/// One valid heading of a column. A duration has one heading for each unit.
 struct Heading {
   std::size_t column = 0;
   Unit unit = Unit::none;
   std::string name;  ///< Such as `cooldown_ms`.
-  std::string key;   ///< Such as `cooldownms`.
+  std::string key;   ///< The name without case or punctuation, such as `cooldownms`.
 };
 
-/// The headings that a table's columns go by, in any letter case, spacing or punctuation.
+/// Finds a table's columns by their headings, ignoring letter case, spaces and punctuation.
 class Headings {
  public:
   explicit Headings(const std::vector<Column>& columns);
@@ -24,7 +24,7 @@ class Headings {
   const Heading* find(std::string_view text) const;
   const Heading& nearest(std::string_view text) const;
 
-  /// What to tell someone who wrote a heading that find() does not know.
+  /// The message for a heading that find() does not know.
   std::string advice_on(std::string_view text) const;
 
  private:
@@ -35,7 +35,7 @@ class Headings {
 
 std::string heading_of(const Column& column, Unit unit);
 
-/// Whether a row or column that begins with this cell is there only for people to read.
+/// Whether a row or column that begins with this cell is a comment.
 bool is_comment(std::string_view cell);
 
 /// Whether the cell is the name of a type, such as `int32` or `string[]`.

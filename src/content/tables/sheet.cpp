@@ -32,10 +32,11 @@ class SheetReader {
   }
 
  private:
-  // Whether it has the first column, how many columns it has, and whether it is no comment.
-  using Likeness = std::tuple<bool, std::size_t, bool>;
+  // How much a row looks like the header. In order of importance: whether it names the table's
+  // first column, how many columns it names, and whether it is not a comment.
+  using HeaderScore = std::tuple<bool, std::size_t, bool>;
 
-  Likeness likeness_to_header(const Record& record) const {
+  HeaderScore score_as_header(const Record& record) const {
     std::set<std::size_t> columns;
     for (const std::string& cell : record.cells) {
       if (const Heading* heading = rows_.headings().find(cell)) columns.insert(heading->column);
@@ -44,12 +45,12 @@ class SheetReader {
   }
 
   void find_header(std::string_view text) {
-    Likeness best;
+    HeaderScore best;
     for (const char separator : {',', ';', '\t'}) {
       int searched = 0;
       read_records(text, separator, [&](const Record& record) {
-        if (const Likeness likeness = likeness_to_header(record); likeness > best) {
-          best = likeness;
+        if (const HeaderScore score = score_as_header(record); score > best) {
+          best = score;
           header_ = record;
           separator_ = separator;
         }
@@ -63,7 +64,8 @@ class SheetReader {
     }
   }
 
-  // Skimming is far quicker than reading. This counts only what is surely a row.
+  // Counting rows is much quicker than reading them, so a huge table is refused early. The count
+  // leaves out any line that might not be a row.
   void refuse_if_too_long(std::string_view text) const {
     if (std::ranges::count(text, '\n') <= limits::rows) return;
     int rows = -rows_searched_for_header;
@@ -76,29 +78,29 @@ class SheetReader {
   }
 
   void match_header() {
-    const FileLocation place{file_, header_.line};
+    const FileLocation location{file_, header_.line};
     std::set<const Heading*> seen;
     for (const std::string& cell : header_.cells) {
       const Heading* heading = rows_.headings().find(cell);
       if (heading == nullptr && !cell.empty() && !is_comment(cell)) {
-        problems_.add(place, label_of(cell), rows_.headings().advice_on(cell));
+        problems_.add(location, label_of(cell), rows_.headings().advice_on(cell));
       } else if (heading != nullptr && !seen.insert(heading).second) {
-        problems_.add(place, heading->name, "the header has this column twice");
+        problems_.add(location, heading->name, "the header has this column twice");
         heading = nullptr;
       }
       headings_.push_back(heading);
     }
-    rows_.expect(place, headings_);
+    rows_.expect(location, headings_);
   }
 
   void read_record(const Record& record) {
     if (record.line == header_.line || is_comment(record.cells.front())) return;
-    const FileLocation place{file_, record.line};
+    const FileLocation location{file_, record.line};
     const RowReader::Cells cells = cells_of(record);
     if (record.line < header_.line) {
-      // Sorting a whole sheet puts its rows above the header, where they would pass for titles.
+      // Sorting a whole sheet can put rows above the header, where they would be skipped as titles.
       if (rows_.could_read(cells)) {
-        problems_.add(place, "",
+        problems_.add(location, "",
                       fmt::format("this row is above the header in line {}; move it below, or "
                                   "begin it with # if it is a title",
                                   header_.line));
@@ -107,8 +109,8 @@ class SheetReader {
     }
     if (!has_rows_ && describes_columns(cells)) return;
     has_rows_ = true;
-    check_for_strays(record);
-    if (!cells.empty()) rows_.read(place, cells);
+    check_cells_have_headings(record);
+    if (!cells.empty()) rows_.read(location, cells);
   }
 
   RowReader::Cells cells_of(const Record& record) const {
@@ -120,8 +122,9 @@ class SheetReader {
     return cells;
   }
 
-  // A row of type names, or the header once more. Designers name types of their own, so only the
-  // first column's need be known. A good row whose room is called "text" is still a row.
+  // Whether the row holds type names, or repeats the header. Designers invent types of their own,
+  // so only the type of the first column must be a known one. A valid row still counts as data,
+  // even if its first cell is a word such as "text".
   bool describes_columns(const RowReader::Cells& cells) {
     bool describes = false;
     for (const auto& [heading, value] : cells) {
@@ -134,7 +137,8 @@ class SheetReader {
     return describes && (std::ranges::all_of(cells, is_type) || !rows_.could_read(cells));
   }
 
-  // A game's table may be all text, and "long_sword, Long Sword" only begins like two types.
+  // A game's own table may be all text, so this test is stricter. In the row "long_sword, Long
+  // Sword", both cells only begin with the name of a type.
   bool describes_declared_columns(const RowReader::Cells& cells) const {
     return std::ranges::all_of(cells, [&](const auto& cell) {
       const auto& [heading, value] = cell;
@@ -144,7 +148,7 @@ class SheetReader {
     });
   }
 
-  void check_for_strays(const Record& record) {
+  void check_cells_have_headings(const Record& record) {
     for (std::size_t i = 0; i < record.cells.size(); ++i) {
       const bool has_heading = i < header_.cells.size() && !header_.cells[i].empty();
       if (has_heading || record.cells[i].empty()) continue;
@@ -167,7 +171,8 @@ class SheetReader {
   RowReader rows_;
   char separator_ = ',';
   Record header_;
-  std::vector<const Heading*> headings_;  // For each cell of the header; null if it is not read.
+  // One for each cell of the header, or null if that column is not read.
+  std::vector<const Heading*> headings_;
   bool has_rows_ = false;
 };
 

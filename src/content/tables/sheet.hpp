@@ -7,8 +7,9 @@
 
 namespace troupe::content {
 
-/// Reads a table as a spreadsheet saves it, finding its separator and header by the columns that
-/// it should have. `shown` is as for RowReader. Throws Invalid if it cannot go on.
+/// Reads a table from CSV text as a spreadsheet saves it. It finds the separator and the header row
+/// by looking for the table's columns. For `shown`, see RowReader. Throws InvalidContent for a
+/// problem that keeps it from reading further.
 void read_sheet(const Table& table, const std::string& file, std::string_view text,
                 Problems& problems, nlohmann::ordered_json* shown);
 

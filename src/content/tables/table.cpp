@@ -28,14 +28,14 @@ bool Row::has(std::string_view column) const {
   return std::ranges::count(filled_, column) > 0;
 }
 
-bool Row::is_faulty(std::string_view column) const {
-  return std::ranges::count(faulty_, column) > 0;
+bool Row::has_problem(std::string_view column) const {
+  return std::ranges::count(columns_with_problems_, column) > 0;
 }
 
-void Row::complain(std::string_view column, std::string_view what) {
-  if (is_faulty(column)) return;
-  faulty_.emplace_back(column);
-  problems_->add(place_, column, what);
+void Row::report(std::string_view column, std::string_view what) {
+  if (has_problem(column)) return;
+  columns_with_problems_.emplace_back(column);
+  problems_->add(location_, column, what);
 }
 
 RowReader::RowReader(const Table& table, Problems& problems, nlohmann::ordered_json* shown)
@@ -45,7 +45,7 @@ RowReader::RowReader(const Table& table, Problems& problems, nlohmann::ordered_j
   }
 }
 
-void RowReader::expect(const FileLocation& place, const std::vector<const Heading*>& header) {
+void RowReader::expect(const FileLocation& location, const std::vector<const Heading*>& header) {
   std::vector<bool> is_present(table_.columns.size());
   for (const Heading* heading : header) {
     if (heading == nullptr) continue;
@@ -55,42 +55,42 @@ void RowReader::expect(const FileLocation& place, const std::vector<const Headin
   for (std::size_t index = 0; index < is_present.size(); ++index) {
     const Column& column = table_.columns[index];
     if (!column.is_required || is_present[index]) continue;
-    problems_.add(place, column.name, "the header lacks this column");
-    lacking_.push_back(column.name);
+    problems_.add(location, column.name, "the header lacks this column");
+    missing_columns_.push_back(column.name);
   }
 }
 
-void RowReader::read(const FileLocation& place, const Cells& cells) {
-  check_row_count(place, ++rows_);
-  Row row = parse(place, cells, problems_);
+void RowReader::read(const FileLocation& location, const Cells& cells) {
+  check_row_count(location, ++rows_);
+  Row row = parse(location, cells, problems_);
   if (table_.has_key) check_key(row);
   table_.accept(row);
   if (shown_ != nullptr) shown_->push_back(show());
 }
 
-void RowReader::read_named(const FileLocation& place,
+void RowReader::read_named(const FileLocation& location,
                            const std::vector<std::pair<std::string, std::string>>& cells) {
   Cells known;
   for (const auto& [name, text] : cells) {
     if (is_comment(name)) continue;
     const Heading* heading = headings_.find(name);
     if (heading == nullptr) {
-      problems_.add(place, "", headings_.advice_on(name));
+      problems_.add(location, "", headings_.advice_on(name));
     } else if (!trimmed(text).empty()) {
       known.emplace_back(heading, CellText{trimmed(text), ',', heading->unit});
     }
   }
-  read(place, known);
+  read(location, known);
 }
 
 bool RowReader::could_read(const Cells& cells) {
   Problems ignored;
-  return parse({}, cells, ignored).is_sound();
+  return parse({}, cells, ignored).is_valid();
 }
 
-Row RowReader::parse(const FileLocation& place, const Cells& cells, Problems& problems) {
-  Row row(place, problems);
-  row.faulty_ = lacking_;
+Row RowReader::parse(const FileLocation& location, const Cells& cells, Problems& problems) {
+  Row row(location, problems);
+  row.columns_with_problems_ = missing_columns_;
   row.filled_.reserve(cells.size());
   for (const Column& column : table_.columns) column.reset();
   for (const auto& [heading, value] : cells) {
@@ -100,25 +100,25 @@ Row RowReader::parse(const FileLocation& place, const Cells& cells, Problems& pr
       row.filled_.push_back(column.name);
       units_[heading->column] = heading->unit;
       column.read(value);
-    } catch (const ParseError& mistake) {
-      row.complain(heading->name, mistake.what());
+    } catch (const ParseError& error) {
+      row.report(heading->name, error.what());
     }
   }
   for (const Column& column : table_.columns) {
-    if (column.is_required && !row.has(column.name)) row.complain(column.name, "needs a value");
+    if (column.is_required && !row.has(column.name)) row.report(column.name, "needs a value");
   }
   return row;
 }
 
 void RowReader::check_key(Row& row) {
   const Column& column = table_.columns.front();
-  if (row.is_faulty(column.name)) return;
+  if (row.has_problem(column.name)) return;
   const nlohmann::ordered_json key = column.show(Unit::none);
   const std::string text = key.is_string() ? key.get<std::string>() : key.dump();
-  const auto [first, is_new] = key_lines_.emplace(text, row.place().line);
+  const auto [first, is_new] = key_lines_.emplace(text, row.location().line);
   if (is_new) return;
   const std::string where = first->second > 0 ? fmt::format(" of line {}", first->second) : "";
-  row.complain(column.name, fmt::format("{} is a duplicate{}", in_quotes(text), where));
+  row.report(column.name, fmt::format("{} is a duplicate{}", in_quotes(text), where));
 }
 
 nlohmann::ordered_json RowReader::show() const {
@@ -131,9 +131,9 @@ nlohmann::ordered_json RowReader::show() const {
   return row;
 }
 
-void check_row_count(const FileLocation& place, int rows) {
+void check_row_count(const FileLocation& location, int rows) {
   if (rows > limits::rows)
-    fail(place, "", fmt::format("a table has at most {} rows", limits::rows));
+    fail(location, "", fmt::format("a table has at most {} rows", limits::rows));
 }
 
 void read_json_table(const Table& table, const nlohmann::json& rows, const std::string& origin,

@@ -1,4 +1,4 @@
-#include "content/rooms/ground.hpp"
+#include "content/rooms/room_map.hpp"
 
 #include <fmt/format.h>
 
@@ -14,24 +14,25 @@ std::string area_text(grid::Area area) {
 
 }  // namespace
 
-// The first few cells nearly always settle it. Only a large area of mostly walls needs the sums.
-int Ground::floor_cells(grid::Area area, int enough) {
+// Scanning the first few cells is nearly always enough. Only a large area that is mostly wall needs
+// the summed-area table.
+int RoomMap::floor_cells(grid::Area area, int enough) {
   const auto [min, max] = area;
   int count = 0;
-  int patience = 2 * enough + limits::map_side;
-  for (int y = min.y; y <= max.y && patience > 0; ++y) {
-    for (int x = min.x; x <= max.x; ++x, --patience) {
+  int cells_to_scan = 2 * enough + limits::map_side;
+  for (int y = min.y; y <= max.y && cells_to_scan > 0; ++y) {
+    for (int x = min.x; x <= max.x; ++x, --cells_to_scan) {
       if (count >= enough) return count;
       if (!map().is_wall({x, y})) ++count;
     }
   }
-  if (patience > 0) return count;
+  if (cells_to_scan > 0) return count;
   return std::min(enough, floor_cells_up_to(max) - floor_cells_up_to({min.x - 1, max.y}) -
                               floor_cells_up_to({max.x, min.y - 1}) +
                               floor_cells_up_to({min.x - 1, min.y - 1}));
 }
 
-int Ground::floor_cells_up_to(grid::Cell corner) {
+int RoomMap::floor_cells_up_to(grid::Cell corner) {
   const grid::Area bounds = map().bounds();
   if (sums_.empty()) {
     sums_.reserve(bounds.size());
@@ -45,16 +46,16 @@ int Ground::floor_cells_up_to(grid::Cell corner) {
   return bounds.contains(corner) ? sums_[bounds.index_of(corner)] : 0;
 }
 
-std::vector<grid::Area> Ground::on_floor(Row& row, std::string_view column,
-                                         const std::vector<grid::Area>& areas) {
+std::vector<grid::Area> RoomMap::on_floor(Row& row, std::string_view column,
+                                          const std::vector<grid::Area>& areas) {
   std::vector<grid::Area> kept;
   for (const grid::Area area : areas) {
     const grid::Area part = overlap(area, map().bounds());
     if (part.is_empty()) {
-      row.complain(column, fmt::format("{} is outside the map, which runs from {}", area_text(area),
-                                       area_text(map().bounds())));
+      row.report(column, fmt::format("{} is outside the map, which runs from {}", area_text(area),
+                                     area_text(map().bounds())));
     } else if (floor_cells(part, 1) == 0) {
-      row.complain(column, fmt::format("{} is inside a wall", area_text(part)));
+      row.report(column, fmt::format("{} is inside a wall", area_text(part)));
     } else {
       kept.push_back(part);
     }
@@ -62,16 +63,16 @@ std::vector<grid::Area> Ground::on_floor(Row& row, std::string_view column,
   return kept;
 }
 
-Spawn Ground::spawn_in(Row& row, std::string_view column, const std::vector<grid::Area>& areas,
-                       int count) {
+Spawn RoomMap::spawn_in(Row& row, std::string_view column, const std::vector<grid::Area>& areas,
+                        int count) {
   const std::vector<grid::Area> kept = on_floor(row, column, areas);
   if (kept.empty()) return {};
   if (kept.size() == 1 && kept.front().size() == 1) return {kept.front().min};
 
-  int standing = 0;
-  for (const grid::Area area : kept) standing += floor_cells(area, count - standing);
-  if (standing < count) {
-    row.complain("count", fmt::format("{} do not fit on {} floor cells", count, standing));
+  int free_cells = 0;
+  for (const grid::Area area : kept) free_cells += floor_cells(area, count - free_cells);
+  if (free_cells < count) {
+    row.report("count", fmt::format("{} do not fit on {} floor cells", count, free_cells));
   }
   return {kept.front().min, kept};
 }

@@ -2,7 +2,7 @@
 
 #include "content/draft.hpp"
 
-/// The tables that all rooms share. Each refers only to those above it.
+/// The tables that all rooms share. Each refers only to tables that are listed above it.
 namespace troupe::content {
 
 void read_buffs(Draft& draft);

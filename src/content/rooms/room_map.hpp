@@ -8,31 +8,32 @@
 
 namespace troupe::content {
 
-/// A room's map, as the tables that put things on it need it.
-class Ground {
+/// A room's map, with the checks that tables need when they put things on it.
+class RoomMap {
  public:
-  explicit Ground(MapFile file) : file_(std::move(file)) {}
+  explicit RoomMap(MapFile file) : file_(std::move(file)) {}
 
   const MapFile& file() const { return file_; }
   const grid::Map& map() const { return *file_.walls; }
 
-  /// The parts of `areas` that lie on the map. Complains of an area that has no floor.
+  /// Clips the areas to the map. Reports and drops each area that has no floor.
   std::vector<grid::Area> on_floor(Row& row, std::string_view column,
                                    const std::vector<grid::Area>& areas);
 
-  /// A spawn for `count` creatures: at or around a single cell, or within the areas. Complains if
-  /// they cannot all stand there.
+  /// Makes a spawn for `count` creatures, around a single cell or within the areas. Reports a
+  /// problem if they do not all fit.
   Spawn spawn_in(Row& row, std::string_view column, const std::vector<grid::Area>& areas,
                  int count);
 
-  /// The floor cells of an area of the map, counted no further than `enough`.
+  /// Counts the floor cells in an area of the map. It stops counting at `enough`.
   int floor_cells(grid::Area area, int enough);
 
  private:
   int floor_cells_up_to(grid::Cell corner);
 
   MapFile file_;
-  std::vector<int> sums_;  ///< floor_cells_up_to each cell, once some area has needed it.
+  /// A summed-area table of floor cells, which is built when first needed.
+  std::vector<int> sums_;
 };
 
 }  // namespace troupe::content

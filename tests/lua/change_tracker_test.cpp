@@ -78,7 +78,7 @@ TEST(ChangeTracker, SendsOnlyWhatChanged) {
   EXPECT_EQ(room.patch_for("t = {}"), "[[]]");
 }
 
-TEST(ChangeTracker, AKeyMayBecomeItsTwinButNotLieBesideIt) {
+TEST(ChangeTracker, AnIntegerKeyMayReplaceItsStringFormButNotStandBesideIt) {
   Tracked room("t = {['7'] = 'a', [9] = 0}");
   room.patch_for("t['7'], t[7] = nil, 'b'");
   room.patch_for("t['7'], t[7] = 'c', nil");

@@ -12,24 +12,24 @@ using testing::HasSubstr;
 const std::string one_skill = "id,kind\n1,melee\n";
 
 // A monster has more fields than FieldsAre takes. monsters_test.cpp has the others.
-auto figures_in(const Monster& row) {
+auto stats_of(const Monster& row) {
   return std::tie(row.id, row.name, row.level, row.hp, row.attack, row.speed, row.skill, row.search,
                   row.chase, row.reach, row.respawn, row.rewards, row.retaliates, row.walks_home,
                   row.behaviour);
 }
 
-TEST(Figures, HaveTheRulesDefaults) {
+TEST(SharedTables, HaveTheRulesDefaults) {
   const auto bundle =
       bundle_of({{"skills.csv", one_skill}, {"buffs.csv", "id\n1\n"}, {"monsters.csv", "id\n1\n"}});
   const Duration none;
-  EXPECT_THAT(figures_in(bundle->monsters.at(1)),
+  EXPECT_THAT(stats_of(bundle->monsters.at(1)),
               FieldsAre(1, "", 1, 100, 0, 5, 1, 10, 20, 1, none, Amounts{}, true, true, ""));
   EXPECT_THAT(bundle->buffs.at(1),
               FieldsAre(1, "", none, combat::BuffPolicy::refresh, 1, 0, 0, none, false, 0, 0, 0));
   EXPECT_THAT(bundle->skills.at(1).hits, FieldsAre(true, true, true));
 }
 
-TEST(Figures, ReadEachColumnIntoItsField) {
+TEST(SharedTables, ReadEachColumnIntoItsField) {
   const auto bundle = bundle_of({
       {"buffs.csv",
        "id,name,duration_ticks,policy,max_stacks,dot,hot,period_ticks,stun,slow,shield,attack\n"
@@ -58,7 +58,7 @@ TEST(Figures, ReadEachColumnIntoItsField) {
   EXPECT_THAT(
       std::tie(skill.hits, skill.line_of_sight, skill.effect, skill.aim, skill.threat, skill.taunt),
       FieldsAre(FieldsAre(false, true, true), true, "", combat::AimMode::cell, 11, ticks(12)));
-  EXPECT_THAT(figures_in(bundle->monsters.at(1)),
+  EXPECT_THAT(stats_of(bundle->monsters.at(1)),
               FieldsAre(1, "m", 2, 3, 4, 5, 101, 6, 7, 8, ticks(9),
                         Amounts{{"exp", 1}, {"gold", 2}}, true, false, ""));
   EXPECT_THAT(bundle->operators.at(1),
@@ -67,7 +67,7 @@ TEST(Figures, ReadEachColumnIntoItsField) {
   EXPECT_THAT(bundle->levels, ElementsAre(FieldsAre(1, 0, 2, 3, 4, 5, 6.5, ElementsAre(101))));
 }
 
-TEST(Figures, LevelsRiseFromNothingInAnyOrderOfRows) {
+TEST(SharedTables, LevelsRiseFromNothingInAnyOrderOfRows) {
   const std::string header = "level,exp,hp,speed,skills\n";
   EXPECT_EQ(bundle_of({{"levels.csv", header + "2,50,1,1\n1,0,1,1\n"}})->level_for(50)->level, 2);
   EXPECT_THAT(problems_of({{"levels.csv", header + "1,5,1,1,8 9\n2,5,1,1\n"}}),
@@ -77,7 +77,7 @@ TEST(Figures, LevelsRiseFromNothingInAnyOrderOfRows) {
                           "levels.csv:3: exp: 5 must be above the 5 of level 1"));
 }
 
-TEST(Figures, RewardsAreNamedAmounts) {
+TEST(SharedTables, RewardsAreNamedAmounts) {
   for (const char* rewards : {"100", "gold", "gold:", "gold:-1", "\"gold:1,000\"", "exp:1 exp:2"}) {
     EXPECT_THAT(problems_of({{"skills.csv", one_skill},
                              {"monsters.csv", std::string("id,rewards\n1,") + rewards}}),
@@ -86,7 +86,7 @@ TEST(Figures, RewardsAreNamedAmounts) {
   }
 }
 
-TEST(Figures, OneFaultIsOneProblem) {
+TEST(SharedTables, OneMistakeIsOneProblem) {
   EXPECT_THAT(problems_of({{"skills.csv", "\xff"}, {"monsters.csv", "id\n1\n"}}),
               ElementsAre(HasSubstr("skills.csv:1")));
   EXPECT_THAT(problems_of({{"skills.csv", "id,kind\n1,odd\n"}, {"monsters.csv", "id\n1\n"}}),

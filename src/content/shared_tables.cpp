@@ -1,4 +1,4 @@
-#include "content/figures.hpp"
+#include "content/shared_tables.hpp"
 
 #include <algorithm>
 #include <array>
@@ -31,11 +31,12 @@ using ListedLevels = std::map<int, std::pair<Level, FileLocation>>;
 void keep_rising_levels(Draft& draft, const ListedLevels& listed) {
   std::vector<Level>& levels = draft.bundle.levels;
   for (const auto& [number, entry] : listed) {
-    const auto& [level, place] = entry;
+    const auto& [level, location] = entry;
     if (levels.empty() && level.exp != 0) {
-      draft.problems.add(place, "exp", fmt::format("{} must be 0 for the first level", level.exp));
+      draft.problems.add(location, "exp",
+                         fmt::format("{} must be 0 for the first level", level.exp));
     } else if (!levels.empty() && level.exp <= levels.back().exp) {
-      draft.problems.add(place, "exp",
+      draft.problems.add(location, "exp",
                          fmt::format("{} must be above the {} of level {}", level.exp,
                                      levels.back().exp, levels.back().level));
     }
@@ -77,10 +78,10 @@ void read_skills(Draft& draft) {
   const auto accept = [&](Row& row) {
     draft.check_reference(row, "buff", skill.buff, draft.bundle.buffs, "buffs");
     if (skill.kind == combat::SkillKind::projectile && skill.speed == 0) {
-      row.complain("speed", "0 is too slow for a projectile, which would never land");
+      row.report("speed", "0 is too slow for a projectile, which would never land");
     }
     if (skill.aim == combat::AimMode::cell && skill.kind != combat::SkillKind::area) {
-      row.complain("aim", "only an area skill can aim at a cell");
+      row.report("aim", "only an area skill can aim at a cell");
     }
     draft.bundle.skills.emplace(skill.id, skill);
   };
@@ -113,11 +114,11 @@ void read_levels(Draft& draft) {
   using namespace column;
   Level level;
   ListedLevels listed;
-  bool are_sound = true;
+  bool are_valid = true;
   const auto accept = [&](Row& row) {
-    are_sound = are_sound && row.is_sound();
+    are_valid = are_valid && row.is_valid();
     draft.check_references(row, "skills", level.skills, draft.bundle.skills, "skills");
-    listed.try_emplace(level.level, level, row.place());
+    listed.try_emplace(level.level, level, row.location());
   };
   draft.read({"levels",
               {
@@ -131,7 +132,7 @@ void read_levels(Draft& draft) {
                   references("skills", level.skills),
               },
               accept});
-  if (are_sound) {
+  if (are_valid) {
     keep_rising_levels(draft, listed);
   } else {
     draft.unknown_tables.insert("levels");
