@@ -7,6 +7,7 @@
 #include <set>
 
 #include "cli/folders.hpp"
+#include "cli/settings_file.hpp"
 #include "core/files.hpp"
 
 namespace troupe::cli {
@@ -38,26 +39,30 @@ void store_environment(const po::options_description& options, po::variables_map
 }
 
 /// A relative path in a settings file starts from that file's folder.
-void resolve_paths(po::option& setting, const std::filesystem::path& file) {
+std::string resolved_value(const Setting& setting, const std::filesystem::path& file) {
   static const std::set<std::string> paths{"content", "page",     "data",   "login-key",
                                            "issuers", "tls-cert", "tls-key"};
-  if (!paths.contains(setting.string_key)) return;
-  for (std::string& value : setting.value) value = file.parent_path() / value;
+  if (!paths.contains(setting.key)) return setting.value;
+  return file.parent_path() / setting.value;
 }
 
 // One file serves every command, so a key is wrong only if no command has it.
 void store_settings_file(const std::filesystem::path& file, const po::options_description& options,
                          po::variables_map& values) {
-  std::istringstream text = read_ini_file(file);
-  try {
-    po::parsed_options parsed = po::parse_config_file(text, options, true);
-    for (po::option& setting : parsed.options) {
-      const bool is_known = std::ranges::any_of(all_commands(), [&](const Command& command) {
-        return has_option(accepted_options(command), setting.string_key);
-      });
-      if (!is_known) throw po::error(fmt::format("unknown setting '{}'", setting.string_key));
-      resolve_paths(setting, file);
+  po::parsed_options parsed(&options);
+  for (const Setting& setting : read_settings_file(file)) {
+    const bool is_known = std::ranges::any_of(all_commands(), [&](const Command& command) {
+      return has_option(accepted_options(command), setting.key);
+    });
+    if (!is_known) {
+      throw UsageError(
+          fmt::format("{}:{}: unknown setting '{}'", file.string(), setting.line, setting.key));
     }
+    // An empty value leaves the default. Boost would read `guests =` as true.
+    if (setting.value.empty() || !has_option(options, setting.key)) continue;
+    parsed.options.emplace_back(setting.key, std::vector{resolved_value(setting, file)});
+  }
+  try {
     po::store(parsed, values);
   } catch (const po::error& error) {
     throw UsageError(fmt::format("{}: {}", file.string(), error.what()));
