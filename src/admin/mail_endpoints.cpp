@@ -1,7 +1,9 @@
 #include "admin/json_body.hpp"
+#include "core/crypto.hpp"
 #include "store/inbox.hpp"
 #include "store/mail.hpp"
 #include "store/sql/inboxes.hpp"
+#include "value/untrusted.hpp"
 
 namespace troupe::admin {
 namespace {

@@ -2,6 +2,7 @@
 
 #include "admin/endpoint.hpp"
 #include "content/load.hpp"
+#include "core/crypto.hpp"
 #include "store/placement.hpp"
 #include "store/reload.hpp"
 #include "store/sql/contents.hpp"

@@ -7,6 +7,7 @@
 #include <boost/endian/conversion.hpp>
 #include <memory>
 
+#include "core/crypto.hpp"
 #include "core/files.hpp"
 #include "net/secrets.hpp"
 #include "troupe/core.hpp"

@@ -7,6 +7,7 @@
 #include <boost/algorithm/string/trim.hpp>
 #include <system_error>
 
+#include "core/crypto.hpp"
 #include "core/files.hpp"
 #include "troupe/core.hpp"
 

@@ -4,6 +4,8 @@
 
 #include <numeric>
 
+#include "core/crypto.hpp"
+
 namespace troupe::net::websocket {
 namespace {
 

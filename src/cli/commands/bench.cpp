@@ -11,6 +11,7 @@
 #include "cli/command.hpp"
 #include "cli/folders.hpp"
 #include "cli/terminal_text.hpp"
+#include "core/crypto.hpp"
 #include "core/files.hpp"
 #include "troupe/core.hpp"
 

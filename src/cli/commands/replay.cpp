@@ -5,6 +5,7 @@
 #include "cli/admin_options.hpp"
 #include "cli/room_summary.hpp"
 #include "cli/terminal_text.hpp"
+#include "core/crypto.hpp"
 #include "core/files.hpp"
 #include "room/history.hpp"
 #include "script/events.hpp"

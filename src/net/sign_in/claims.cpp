@@ -7,6 +7,7 @@
 #include <boost/locale/utf.hpp>
 #include <span>
 
+#include "core/crypto.hpp"
 #include "core/text.hpp"
 
 namespace troupe::net {

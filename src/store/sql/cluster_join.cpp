@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/crypto.hpp"
 #include "store/sql/contents.hpp"
 #include "store/sql/migrations.hpp"
 #include "store/sql/nodes.hpp"

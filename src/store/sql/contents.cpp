@@ -1,5 +1,6 @@
 #include "store/sql/contents.hpp"
 
+#include "core/crypto.hpp"
 #include "store/sql/locks.hpp"
 #include "store/sql/log.hpp"
 

@@ -2,6 +2,8 @@
 
 #include <boost/endian/conversion.hpp>
 
+#include "core/crypto.hpp"
+
 namespace troupe::store {
 namespace {
 

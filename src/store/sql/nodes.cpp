@@ -5,6 +5,7 @@
 #include <boost/endian/conversion.hpp>
 #include <nlohmann/json.hpp>
 
+#include "core/crypto.hpp"
 #include "store/sql/connection.hpp"
 #include "store/sql/leases.hpp"
 #include "store/sql/locks.hpp"
