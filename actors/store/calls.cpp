@@ -26,23 +26,23 @@ class Calls final : public DatabaseActor<Calls, CallsActor> {
     }
     if (connection().is_unavailable()) {
       tell(request.session, CallReply{request.request, reason::store_unavailable});
-      return work_at(Clock::now() + store::commit_interval);
+      return retry_later();
     }
-    open_[++last_number_] = {request.session, request.request, Clock::now()};
-    unsent_.push_back({last_number_, std::move(request.address), std::move(request.call)});
+    pending_[++last_number_] = {request.session, request.request, Clock::now()};
+    unstored_.push_back({last_number_, std::move(request.address), std::move(request.call)});
     work_soon();
   }
 
   void on(RunCommand& message) {
     store::Command& command = message.command;
-    CallReply ending;
+    CallReply reply;
     if (command.kind == store::Command::Kind::refuse_call) {
-      ending.refusal = std::move(command.reason);
+      reply.refusal = std::move(command.reason);
     } else {
-      ending.result.value.bytes = std::move(command.messages);
-      ending.result.refusal = std::move(command.reason);
+      reply.result.value.bytes = std::move(command.messages);
+      reply.result.refusal = std::move(command.reason);
     }
-    end(command.number, std::move(ending));
+    send_reply(command.number, std::move(reply));
     finished_commands_.push_back(command.id);
     work_at(Clock::now() +
             (connection().is_unavailable() ? store::commit_interval : cleanup_delay));
@@ -54,35 +54,34 @@ class Calls final : public DatabaseActor<Calls, CallsActor> {
   }
 
   void on(Alarm) {
-    if (!unsent_.empty() || !finished_commands_.empty() || connection().is_unavailable())
+    if (!unstored_.empty() || !finished_commands_.empty() || connection().is_unavailable())
       store_batch();
     const auto now = Clock::now();
-    while (!unsent_.empty() &&
-           now - open_.at(unsent_.front().number).since > longest_wait_to_store) {
+    while (!unstored_.empty() &&
+           now - pending_.at(unstored_.front().number).since > max_request_wait) {
       refuse_oldest(reason::store_unavailable);
     }
-    while (!open_.empty() && now - open_.begin()->second.since >= answer_timeout()) {
-      end(open_.begin()->first, {.refusal = reason::outcome_unknown});
+    while (!pending_.empty() && now - pending_.begin()->second.since >= answer_timeout()) {
+      send_reply(pending_.begin()->first, {.refusal = reason::outcome_unknown});
     }
-    node().metrics.calls_waiting.Set(static_cast<double>(open_.size()));
-    if (!unsent_.empty()) work_soon();
-    if (!open_.empty() || !finished_commands_.empty() || connection().is_unavailable())
+    node().metrics.calls_waiting.Set(static_cast<double>(pending_.size()));
+    if (!unstored_.empty()) work_soon();
+    if (!pending_.empty() || !finished_commands_.empty() || connection().is_unavailable())
       work_at(now + store::commit_interval);
   }
 
  private:
   // A finished command waits this long, so that the transaction of the next calls can delete it.
   static constexpr std::chrono::milliseconds cleanup_delay{10};
-  static constexpr std::chrono::seconds longest_wait_to_store{4};
 
   /// A call whose session has had no reply yet.
-  struct Open {
+  struct PendingCall {
     SessionActor session;
     std::uint32_t request = 0;
     Clock::time_point since;
   };
 
-  struct Unsent {
+  struct UnstoredCall {
     std::int64_t number = 0;
     std::string address;
     room::Call call;
@@ -94,25 +93,25 @@ class Calls final : public DatabaseActor<Calls, CallsActor> {
   }
 
   void store_batch() {
-    const std::size_t count = std::min(unsent_.size(), calls_at_once);
+    const std::size_t count = std::min(unstored_.size(), calls_at_once);
     std::vector<const char*> refusals;  // It is filled just before the commit is sent.
     std::set<NodeId> nodes_to_notify;
     const store::AttemptResult outcome = attempt([&](store::Database& db) {
       store::NeededRows needs;
       for (std::size_t i = 0; i < count; ++i) {
-        needs.services.insert(unsent_[i].address);
-        needs.callers.insert(unsent_[i].call.caller);
+        needs.services.insert(unstored_[i].address);
+        needs.callers.insert(unstored_[i].call.caller);
       }
       const NodeId self = view()->self.id;
       store::Transaction tx(db, needs, {store::Fence{self, store::writer::calls}, {}, &spare_ids_});
       tx.rows.finished_commands = finished_commands_;
       for (std::size_t i = 0; i < count; ++i) {
-        const auto& [number, address, call] = unsent_[i];
+        const auto& [number, address, call] = unstored_[i];
         refusals.push_back(
             post_call(tx.rows, address, call, {self, number}, policy_with(placement_)));
       }
       nodes_to_notify = tx.rows.nodes_to_notify();
-      connection().is_unavailable() ? tx.commit() : tx.commit_if_changed();
+      commit(tx);
     });
     if (outcome == store::AttemptResult::conflict) return;
 
@@ -120,7 +119,7 @@ class Calls final : public DatabaseActor<Calls, CallsActor> {
     // was stored, the answers will come.
     if (outcome == store::AttemptResult::done || outcome == store::AttemptResult::unavailable) {
       for (const char* refusal : refusals)
-        refusal != nullptr ? refuse_oldest(refusal) : unsent_.pop_front();
+        refusal != nullptr ? refuse_oldest(refusal) : unstored_.pop_front();
     }
     if (outcome == store::AttemptResult::done) {
       finished_commands_.clear();
@@ -129,23 +128,23 @@ class Calls final : public DatabaseActor<Calls, CallsActor> {
     if (outcome == store::AttemptResult::rejected) {
       spdlog::error("the database rejects calls: {}", connection().failure());
     }
-    while (!unsent_.empty()) refuse_oldest(reason::store_unavailable);
+    while (!unstored_.empty()) refuse_oldest(reason::store_unavailable);
   }
 
   void refuse_oldest(const char* why) {
-    end(unsent_.front().number, {.refusal = why});
-    unsent_.pop_front();
+    send_reply(unstored_.front().number, {.refusal = why});
+    unstored_.pop_front();
   }
 
-  void end(std::int64_t number, CallReply ending) {
-    const auto call = open_.extract(number);
+  void send_reply(std::int64_t number, CallReply reply) {
+    const auto call = pending_.extract(number);
     if (!call) return;
-    ending.request = call.mapped().request;
-    tell(call.mapped().session, std::move(ending));
+    reply.request = call.mapped().request;
+    tell(call.mapped().session, std::move(reply));
   }
 
-  std::map<std::int64_t, Open> open_;  ///< By number, and so oldest first.
-  std::deque<Unsent> unsent_;          ///< Each of them is open too.
+  std::map<std::int64_t, PendingCall> pending_;  ///< By number, and so oldest first.
+  std::deque<UnstoredCall> unstored_;            ///< Each of them is pending too.
   std::int64_t last_number_ = 0;
   std::vector<store::CommandId> finished_commands_;
   store::SpareIds spare_ids_;

@@ -29,14 +29,14 @@ class Journal final : public DatabaseActor<Journal, JournalActor> {
     work_soon();
   }
 
-  void on(StoreRecord& persist) {
-    const RoomId room = persist.record.progress.room;
-    if (persist.owner != view()->self.id) return;
-    if (persist.room) rooms_[room] = std::move(persist.room);
+  void on(StoreRecord& message) {
+    const RoomId room = message.record.progress.room;
+    if (message.owner != view()->self.id) return;
+    if (message.room) rooms_[room] = std::move(message.room);
     // A room whose record was rejected goes on for a moment before it hears of that.
     if (!rooms_.contains(room)) return;
-    if (persist.record.is_urgent() && can_store_) work_soon();
-    writer_.backlog().add(std::move(persist.record));
+    if (message.record.is_urgent() && status_.can_store) work_soon();
+    writer_.backlog().add(std::move(message.record));
   }
 
   void on(const StoreProgress& progress) {
@@ -56,6 +56,7 @@ class Journal final : public DatabaseActor<Journal, JournalActor> {
     if (set_view(std::move(change.view))) {
       writer_ = {view()->self.id, settings().store_backlog_bytes};
       rooms_.clear();
+      note_loads({});
     }
     update(placement_);
   }
@@ -67,8 +68,10 @@ class Journal final : public DatabaseActor<Journal, JournalActor> {
       writer_.store_everything_soon(Clock::now());
     }
     const store::AttemptResult outcome = writer_.has_work() ? write() : store::AttemptResult::done;
-    if (is_periodic) report();
-    if (can_store_) ask_for_interim_checkpoints();
+    if (is_periodic) report_status();
+    if (is_periodic && status_.can_store)
+      ask_for_checkpoints(writer_.backlog().rooms_with_gaps(), {});
+    if (status_.can_store) ask_for_interim_checkpoints();
     const bool must_back_off =
         outcome == store::AttemptResult::unavailable || outcome == store::AttemptResult::fenced;
     if (writer_.has_work() && !must_back_off) work_soon();
@@ -78,22 +81,23 @@ class Journal final : public DatabaseActor<Journal, JournalActor> {
  private:
   store::AttemptResult write() {
     const auto began = Clock::now();
-    auto [outcome, receipts, nodes_to_notify] =
+    auto [outcome, receipts, nodes_to_notify, progress] =
         writer_.write(connection(), policy_with(placement_));
     note(outcome);
-    has_stored_a_room_ |= outcome == store::AttemptResult::done && !receipts.empty();
+    status_.has_stored_a_room |= outcome == store::AttemptResult::done && !receipts.empty();
     for (store::CommitReceipt& receipt : receipts) {
       if (receipt.taken >= many_items) nodes_to_notify.insert(view()->self.id);
       pass_on(std::move(receipt));
     }
     notify(nodes_to_notify);
+    if (progress) note_loads(std::move(*progress));
 
     // Waiting for another client's lock is not this node's fault, so it is no reason to give up
     // rooms.
     if (outcome == store::AttemptResult::done) last_stored_ = Clock::now();
     if (outcome != store::AttemptResult::fenced && outcome != store::AttemptResult::rejected)
-      can_store_ = outcome != store::AttemptResult::unavailable;
-    const bool is_up = can_store_ && outcome != store::AttemptResult::fenced &&
+      status_.can_store = outcome != store::AttemptResult::unavailable;
+    const bool is_up = status_.can_store && outcome != store::AttemptResult::fenced &&
                        Clock::now() - last_stored_ < settings().timing.reservation();
     Metrics& metrics = node().metrics;
     metrics.is_store_up.Set(is_up ? 1 : 0);
@@ -114,18 +118,19 @@ class Journal final : public DatabaseActor<Journal, JournalActor> {
     if (has_ended) rooms_.erase(room);
   }
 
-  void report() {
-    RoomLoads loads{writer_.backlog().progress()};
-    JournalStatus status{can_store_, std::ssize(loads.rooms)};
-    for (const store::RoomProgress& room : loads.rooms) {
-      status.seats += room.seats;
-      status.load += room.load;
+  void note_loads(std::vector<store::RoomProgress> rooms) {
+    status_.rooms = std::ssize(rooms);
+    status_.seats = status_.load = 0;
+    for (const store::RoomProgress& room : rooms) {
+      status_.seats += room.seats;
+      status_.load += room.load;
     }
-    status.has_stored_a_room = std::exchange(has_stored_a_room_, false);
-    tell(node().lease, status);
-    if (!can_store_) return;
-    tell(node().shard, std::move(loads));
-    ask_for_checkpoints(writer_.backlog().rooms_with_gaps(), {});
+    tell(node().shard, RoomLoads{std::move(rooms)});
+  }
+
+  void report_status() {
+    tell(node().lease, status_);
+    status_.has_stored_a_room = false;
   }
 
   void ask_for_interim_checkpoints() {
@@ -144,8 +149,7 @@ class Journal final : public DatabaseActor<Journal, JournalActor> {
   store::Placement placement_;
   std::unordered_map<RoomId, RoomActor> rooms_;  ///< From a room's first record to its last.
   RoomId stuck_room_ = 0;
-  bool can_store_ = true;
-  bool has_stored_a_room_ = false;
+  JournalStatus status_;
   Clock::time_point last_stored_ = Clock::now();
   Clock::time_point next_periodic_;
 };

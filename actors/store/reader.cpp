@@ -31,9 +31,9 @@ class Reader final : public DatabaseActor<Reader, ReaderActor> {
  public:
   using DatabaseActor::DatabaseActor;
 
-  void on(LocateRequest& request) { enter(locates_, request); }
-  void on(ListRoomsRequest& request) { enter(listings_, request); }
-  void on(OpenRoom& request) { enter(openings_, request); }
+  void on(LocateRequest& request) { enqueue_request(locates_, request); }
+  void on(ListRoomsRequest& request) { enqueue_request(listings_, request); }
+  void on(OpenRoom& request) { enqueue_request(openings_, request); }
 
   void on(FindRoomRequest& request) {
     const auto [search, is_new] = searches_.try_emplace(request.room);
@@ -68,13 +68,13 @@ class Reader final : public DatabaseActor<Reader, ReaderActor> {
 
  private:
   /// The sessions that wait to hear who owns a room. It is asked again until it has a live owner.
-  struct Search {
+  struct OwnerSearch {
     std::vector<SessionActor> sessions;
     Clock::time_point since = Clock::now();
   };
 
   template <class Request>
-  void enter(std::deque<Request>& queue, Request& request) {
+  void enqueue_request(std::deque<Request>& queue, Request& request) {
     queue.push_back(std::move(request));
     work_soon();
   }
@@ -173,11 +173,11 @@ class Reader final : public DatabaseActor<Reader, ReaderActor> {
   void read_inbox() {
     store::NodeInbox inbox;
     const bool has_read = read([&](store::Database& db) {
-      items_.select(db, view()->self.id);
+      inbox_reader_.select(db, view()->self.id);
       inbox = store::read_inbox(db, view()->self.id);
     });
     if (!has_read) return;
-    auto [items, has_more] = items_.take();
+    auto [items, has_more] = inbox_reader_.take();
     is_inbox_due_ = has_more;
     InboxRead for_rooms{view()->self.id, std::move(inbox.rooms_to_open), {}, std::move(items)};
     const auto passed_on_before = std::exchange(passed_on_, {});
@@ -217,11 +217,11 @@ class Reader final : public DatabaseActor<Reader, ReaderActor> {
   }
 
   std::deque<OpenRoom> openings_;
-  std::map<RoomId, Search> searches_;
+  std::map<RoomId, OwnerSearch> searches_;
   std::deque<LocateRequest> locates_;
   std::deque<ListRoomsRequest> listings_;
   std::set<std::pair<store::CommandId, room::Epoch>> passed_on_;
-  store::InboxReader items_;
+  store::InboxReader inbox_reader_;
   std::string fetched_content_ = view()->content->hash;
   bool is_inbox_due_ = false;
   bool has_failed_ = false;

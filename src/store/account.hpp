@@ -42,11 +42,9 @@ struct Account {
   /// Not 0 while it holds a seat that it has not entered. This time only tells one reservation from
   /// the next. ReservationWatch decides when one has lasted too long.
   std::int64_t reserved_at = 0;
-  bool has_long_reservation =
 
-      /// The reservation lasts longer, because the player may be in combat or may need to resume
-      /// first.
-      false;
+  /// The player may be in combat, or may need to resume, before it can enter.
+  bool has_long_reservation = false;
 
   /// The room that a game has opened for the player's party, until the player has entered there or
   /// that seat is given up.
@@ -76,12 +74,12 @@ struct Account {
   std::int64_t muted_until = 0;
   std::string mute_reason;
 
-  // Each of these holds a visit's number, and counts only while that is the current `visit`.
-  /// The profile changed before the player had entered, so its room has an old one.
+  /// If this equals `visit`, the profile changed on the player's way in, so its room has an old
+  /// one.
   std::int64_t stale_profile_visit = 0;
 
-  std::int64_t replaced_data_visit =
-      0;  ///< The player's data was replaced, and its room has yet to take the new data.
+  /// If this equals `visit`, the player's data was replaced, and its room has yet to take that.
+  std::int64_t replaced_data_visit = 0;
 
   bool has_replaced_data() const { return room != 0 && replaced_data_visit == visit; }
 

@@ -57,7 +57,7 @@ class ConsequenceApplier {
       return_mail(rows_, mail.from, {address_, mail.message}, policy_);
     }
     for (const std::string& name : record_.accounts_to_refresh) {
-      if (const Account* account = find_here(name)) report(*account, {});
+      if (const Account* account = find_here(name)) update_profile(*account, {});
     }
   }
 
@@ -69,7 +69,7 @@ class ConsequenceApplier {
   }
 
   /// Sends the account's profile back to the room, with the items that it has just been given.
-  void report(const Account& account, Amounts items) {
+  void update_profile(const Account& account, Amounts items) {
     receipt_.profile_updates.push_back(
         {account.player, std::move(items), rows_.profile_of(account)});
   }
@@ -77,12 +77,12 @@ class ConsequenceApplier {
   void apply(const room::Arrival& arrival) {
     if (!record_arrival(rows_, room_, arrival)) {
       // The entry does not count, so a transfer that the rules made for it must not count either.
-      lost_data_.insert(arrival.who.account);
+      accounts_without_seat_.insert(arrival.who.account);
       return receipt_.unseated.push_back(arrival.who);
     }
     receipt_.arrived.push_back(arrival.who);
     const Account& account = rows_.accounts.at(arrival.who.account);
-    if (pass_on_missed_changes(rows_, account)) report(account, {});
+    if (pass_on_missed_changes(rows_, account)) update_profile(account, {});
   }
 
   void apply(const room::Departure& departure) {
@@ -108,16 +108,16 @@ class ConsequenceApplier {
     const Account* account = find_visitor(rows_, room_, reward.who);
     if (account == nullptr) return;
     Amounts paid = pay_reward(rows_, room_, record_.epoch, reward);
-    if (!paid.empty() && !reward.is_from_settlement) report(*account, std::move(paid));
+    if (!paid.empty() && !reward.is_from_settlement) update_profile(*account, std::move(paid));
   }
 
   void apply(const room::Transfer& request) {
-    // A game saves data beside a transfer, such as the item that was bought. If that data is lost,
-    // the transfer must fail too.
-    const bool has_lost_data = std::ranges::any_of(request.changes, [this](const auto& change) {
-      return lost_data_.contains(change.account);
+    // A game saves data beside a transfer, such as the item that was bought. If the player has lost
+    // its seat, that data is dropped, so the transfer must fail too.
+    const bool has_lost_seat = std::ranges::any_of(request.changes, [this](const auto& change) {
+      return accounts_without_seat_.contains(change.account);
     });
-    const std::string refusal = has_lost_data
+    const std::string refusal = has_lost_seat
                                     ? reason::seat_lost
                                     : refusal_of(transfer(rows_, room_, record_.epoch, request));
     receipt_.last_transfer = request.id;
@@ -125,7 +125,7 @@ class ConsequenceApplier {
     if (!refusal.empty()) return;
     for (const auto& [name, items] : request.changes) {
       if (const Account* account = find_here(name)) {
-        report(*account, items);
+        update_profile(*account, items);
       } else {
         notify_profile_change(rows_, rows_.accounts.at(name), items, policy_.content);
       }
@@ -143,7 +143,7 @@ class ConsequenceApplier {
   CommitReceipt& receipt_;
   RoomId room_ = record_.progress.room;
   std::string address_ = address_of(record_);
-  std::set<std::string> lost_data_ = accounts_with_lost_data(rows_, record_);
+  std::set<std::string> accounts_without_seat_ = accounts_with_lost_data(rows_, record_);
   std::map<InboxItemId, const room::Result*> replies_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/invariant.hpp"
 #include "store/seats.hpp"
 #include "troupe/reason.hpp"
 
@@ -67,7 +68,8 @@ LoginResult log_in(Rows& rows, NodeId gateway, const Credentials& credentials) {
     account.display_name = credentials.display_name;
   }
   if (account.player == ObjectId::none) {
-    account.player = rows.spare_ids.players.at(0);
+    check_invariant(!rows.spare_ids.players.empty(), "NeededRows counts every login");
+    account.player = rows.spare_ids.players.front();
     rows.spare_ids.players.pop_front();
   }
   const bool was_offline = std::exchange(account.left_unseen, false);

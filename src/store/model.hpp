@@ -309,38 +309,25 @@ struct Command {
   /// These numbers are stored.
   enum class Kind : std::uint8_t {
     // For a room.
-    move_room = 1,  ///< Move to the node whose id is `number`.
+    move_room = 1,  ///< To the node whose id is `number`.
     close_room = 2,
-
-    /// End the player's visit `number`, if that still lasts. The player goes on to `destination`,
-    /// if any.
-    remove_player = 3,
-
-    refresh_player = 9,  ///< Its balances or its loadout have changed.
+    remove_player = 3,   ///< Only in the visit `number`. It goes on to `destination`, if any.
+    refresh_player = 9,  ///< The player's balances or its loadout have changed.
 
     // For a node.
-    disconnect_player =
-
-        /// Close the player's connection `number`, or an older one. `messages` has the detail of
-    /// the reason.
-    4,
-
-    tell_players = 7,  ///< Send `messages` to the player, or to all if none is named.
-    mute_player = 8,   ///< For `number` milliseconds.
-
-    /// Answer the call `number` with the value in `messages`, or with the game's refusal in
-    /// `reason`.
-    answer_call = 10,
-
-    refuse_call = 11,    ///< Say that the call `number` has not run, for `reason`.
+    disconnect_player = 4,  ///< Only up to the connection `number`. `messages` adds to `reason`.
+    tell_players = 7,       ///< Sends `messages` to the player, or to all if none is named.
+    mute_player = 8,        ///< For `number` milliseconds.
+    answer_call = 10,    ///< The call `number` gave the value `messages`, or the refusal `reason`.
+    refuse_call = 11,    ///< The call `number` has not run, for `reason`.
     summon_player = 20,  ///< The account has a seat that its session has not asked for.
   };
 
   Kind kind{};
-  NodeId node = 0;
-  RoomId room = 0;
+  NodeId node = 0;  ///< 0 in a command for a room.
+  RoomId room = 0;  ///< 0 in a command for a node.
   ObjectId player{};
-  std::int64_t number = 0;
+  std::int64_t number = 0;  ///< Its meaning depends on the kind.
   std::string reason;
   Bytes messages;
   RoomId destination = 0;

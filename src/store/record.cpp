@@ -42,24 +42,26 @@ void apply_ending(Rows& rows, Room& room, const RoomRecord& record, Placement& p
     assign_room(room, receipt.new_owner, tick);
   };
   receipt.ending = CommitReceipt::Ending::done;
-  const Overloaded apply{
-      [&](const MoveRequest& move) {
-        if (move.command != 0) rows.finished_commands.push_back(move.command);
-        if (!record.checkpoints.empty()) room.content = record.checkpoints.back().content;
-        give_away(move.to);
-      },
-      [&](const ReassignRequest& reassignment) {
-        room.content = reassignment.content;
-        give_away(0);
-      },
-      [&](const CloseRequest& closing) { close_room(rows, room, tick, closing); },
-      [&](const SleepRequest& sleep) {
-        if (!put_to_sleep(rows, room, tick, sleep)) receipt.ending = CommitReceipt::Ending::refused;
-      },
-      [&](RetireRequest) {
-        if (!has_expected_players(rows, room)) return end_room(rows, room.id, tick, "");
-        receipt.ending = CommitReceipt::Ending::refused;
-      }};
+  const auto apply_move = [&](const MoveRequest& move) {
+    if (move.command != 0) rows.finished_commands.push_back(move.command);
+    if (!record.checkpoints.empty()) room.content = record.checkpoints.back().content;
+    give_away(move.to);
+  };
+  const auto apply_reassign = [&](const ReassignRequest& request) {
+    room.content = request.content;
+    give_away(0);
+  };
+  const auto apply_close = [&](const CloseRequest& request) {
+    close_room(rows, room, tick, request);
+  };
+  const auto apply_sleep = [&](const SleepRequest& request) {
+    if (!put_to_sleep(rows, room, tick, request)) receipt.ending = CommitReceipt::Ending::refused;
+  };
+  const auto apply_retire = [&](RetireRequest) {
+    if (!has_expected_players(rows, room)) return end_room(rows, room.id, tick, "");
+    receipt.ending = CommitReceipt::Ending::refused;
+  };
+  const Overloaded apply{apply_move, apply_reassign, apply_close, apply_sleep, apply_retire};
   std::visit(apply, *record.ending);
 }
 

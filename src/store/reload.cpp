@@ -9,8 +9,8 @@
 namespace troupe::store {
 
 std::string quote_refusal(const std::string& reason) {
-  constexpr std::size_t longest = 500;
-  return fmt::format("{:?}", reason.substr(0, longest));
+  constexpr std::size_t max_bytes = 500;
+  return fmt::format("{:?}", reason.substr(0, max_bytes));
 }
 
 std::string why_unchanged(const Room& room, const content::Bundle& content,

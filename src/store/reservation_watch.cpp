@@ -4,22 +4,23 @@
 
 namespace troupe::store {
 
-std::vector<OpenReservation> ReservationWatch::observe(std::span<const OpenReservation> seats,
-                                                       Time now) {
+std::vector<OpenReservation> ReservationWatch::observe(
+    std::span<const OpenReservation> reservations, Time now) {
   const auto earlier = std::exchange(watched_, {});
   std::vector<OpenReservation> expired;
-  for (const OpenReservation& seat : seats) {
-    Watched& watched = watched_[seat.account] = {seat, now};
-    if (const auto known = earlier.find(seat.account); known != earlier.end()) {
-      const OpenReservation& before = known->second.seat;
-      if (before.visit == seat.visit && before.reserved_at == seat.reserved_at) {
+  for (const OpenReservation& reservation : reservations) {
+    Watched& watched = watched_[reservation.account] = {reservation, now};
+    if (const auto known = earlier.find(reservation.account); known != earlier.end()) {
+      const OpenReservation& before = known->second.reservation;
+      if (before.visit == reservation.visit && before.reserved_at == reservation.reserved_at) {
         watched.since = known->second.since;
-        watched.seat.needs_long_reservation |= before.needs_long_reservation;
+        watched.reservation.needs_long_reservation |= before.needs_long_reservation;
       }
     }
-    const auto hold =
-        watched.seat.needs_long_reservation ? timing_.long_reservation() : timing_.reservation();
-    if (seat.has_room_ended || now - watched.since >= hold) expired.push_back(seat);
+    const auto duration = watched.reservation.needs_long_reservation ? timing_.long_reservation()
+                                                                     : timing_.reservation();
+    if (reservation.has_room_ended || now - watched.since >= duration)
+      expired.push_back(reservation);
   }
   return expired;
 }

@@ -28,14 +28,14 @@ class ReservationWatch {
   explicit ReservationWatch(const Timing& timing) : timing_(timing) {}
 
   /// Takes all the reservations that there are now, and returns those that have expired.
-  std::vector<OpenReservation> observe(std::span<const OpenReservation> seats, Time now);
+  std::vector<OpenReservation> observe(std::span<const OpenReservation> reservations, Time now);
 
   /// Starts each wait anew. After an outage, rooms need time to store who has entered meanwhile.
   void restart() { watched_.clear(); }
 
  private:
   struct Watched {
-    OpenReservation seat;
+    OpenReservation reservation;
     Time since;
   };
 

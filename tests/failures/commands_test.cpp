@@ -28,8 +28,8 @@ std::string refusal_of_chat(Player& player) {
 }
 
 /// The operator asks n0, and both ann's gateway and her room are on n1.
-struct OrderInDoubt : testing::Test {
-  OrderInDoubt() {
+struct InterruptedCommand : testing::Test {
+  InterruptedCommand() {
     bed.move(yard, bed.node(1));
     use(ann, skill::prick);
   }
@@ -38,20 +38,20 @@ struct OrderInDoubt : testing::Test {
   Relay& relay = bed.relay_of(bed.node(1));
   Player ann{bed.node(1).gateway(), "ann"};
   std::uint64_t yard = ann.join("yard").getRoom().getId();
-  std::string takes_an_order = "DELETE FROM commands WHERE id";
+  std::string takes_a_command = "DELETE FROM commands WHERE id";
 };
 
-TEST_F(OrderInDoubt, AMuteHoldsIfTheAnswerToItsCommitIsLost) {
-  relay.break_after_commit(takes_an_order);
+TEST_F(InterruptedCommand, AMuteHoldsIfTheAnswerToItsCommitIsLost) {
+  relay.break_after_commit(takes_a_command);
   EXPECT_EQ(PendingRequest(bed, bed.node(0), "players/ann/mute").status(), 200);
   EXPECT_FALSE(relay.is_waiting_for_commit());
   EXPECT_EQ(refusal_of_chat(ann), "muted");
   EXPECT_EQ(bed.count("nodes WHERE state = 'dead'"), 0);
 }
 
-TEST_F(OrderInDoubt, AMuteHoldsIfItsNodeDiesBeforeTheCommit) {
+TEST_F(InterruptedCommand, AMuteHoldsIfItsNodeDiesBeforeTheCommit) {
   const auto epoch = bed.epoch_of(yard);
-  relay.stall_before_commit(takes_an_order);
+  relay.stall_before_commit(takes_a_command);
   PendingRequest mute(bed, bed.node(0), "players/ann/mute");
   wait_for("the write", [&] { return !relay.is_waiting_for_commit(); });
   bed.node(1).process().kill();
@@ -60,8 +60,8 @@ TEST_F(OrderInDoubt, AMuteHoldsIfItsNodeDiesBeforeTheCommit) {
   EXPECT_EQ(refusal_of_chat(ann), "muted");
 }
 
-TEST_F(OrderInDoubt, AKickHoldsIfTheAnswerToItsCommitIsLost) {
-  relay.break_after_commit(takes_an_order);
+TEST_F(InterruptedCommand, AKickHoldsIfTheAnswerToItsCommitIsLost) {
+  relay.break_after_commit(takes_a_command);
   EXPECT_EQ(PendingRequest(bed, bed.node(0), "players/ann/kick").status(), 200);
   EXPECT_EQ(ann.wait_until_ended().reason, "kicked");
   EXPECT_FALSE(relay.is_waiting_for_commit());
@@ -69,7 +69,7 @@ TEST_F(OrderInDoubt, AKickHoldsIfTheAnswerToItsCommitIsLost) {
   EXPECT_TRUE(eventually([&] { return bed.count("commands") == 0; }));
 }
 
-TEST_F(OrderInDoubt, ACloseHoldsIfItsNodeDiesBeforeTheCommit) {
+TEST_F(InterruptedCommand, ACloseHoldsIfItsNodeDiesBeforeTheCommit) {
   relay.stall_before_commit("past_rooms (");
   PendingRequest close(bed, bed.node(0), fmt::format("rooms/{}/close", yard));
   wait_for("the write", [&] { return !relay.is_waiting_for_commit(); });
@@ -96,10 +96,10 @@ TEST(MoveOfANewRoom, WaitsForItsFirstCommit) {
   EXPECT_EQ(bed.owner_of(yard).name(), target.name());
 }
 
-using Orders = OnEachStore;
-TROUPE_ON_EACH_STORE(Orders);
+using Commands = OnEachStore;
+TROUPE_ON_EACH_STORE(Commands);
 
-TEST_P(Orders, AKickAndAMuteThatMeetAMoveTakeEffect) {
+TEST_P(Commands, AKickAndAMuteThatMeetAMoveTakeEffect) {
   Testbed bed({.store = GetParam()});
   Player host(bed.node(0).gateway(), "host");
   const auto yard = host.join("yard").getRoom().getId();
@@ -126,7 +126,7 @@ TEST_P(Orders, AKickAndAMuteThatMeetAMoveTakeEffect) {
   EXPECT_THAT(audit(bed), IsEmpty());
 }
 
-TEST_P(Orders, OfTheLastTwoNodesOnlyOneIsDrained) {
+TEST_P(Commands, OfTheLastTwoNodesOnlyOneIsDrained) {
   Testbed bed({.store = GetParam()});
   Player ann(bed.node(0).gateway(), "ann");
   ann.join("yard");

@@ -40,7 +40,7 @@ TEST_P(FailedWrites, ARejectedRecordFailsItsRoomAndTheRestIsStored) {
   ASSERT_EQ(failed.size(), 1);
   EXPECT_EQ(failed[0].at("id"), anns_yard);
   EXPECT_THAT(failed[0].at("failure").get<std::string>(), HasSubstr("not_ann"));
-  EXPECT_EQ(gold_told(ann), 0);
+  EXPECT_EQ(gold_announced(ann), 0);
   EXPECT_EQ(bed.generation_of(bed.node(0)), 1);
   ann.join("hall");
 }
@@ -112,7 +112,7 @@ struct NodeThatCannotStore : testing::Test {
   void expect_the_room_to_stay_until(const std::function<void()>& end_the_fault) {
     ann->refusal_of(strike_dummy(*ann));
     wait_for_ticks(*ann, 200);  // Over three leases.
-    EXPECT_EQ(gold_told(*ann), 0);
+    EXPECT_EQ(gold_announced(*ann), 0);
     end_the_fault();
     ann->inbox().next(Message::REWARD);
     EXPECT_EQ(bed.epoch_of(yard), epoch);

@@ -3,7 +3,7 @@
 namespace troupe::harness {
 namespace {
 
-/// The pages of the store's tables and indexes that an average transaction reads.
+/// The pages of the database's tables and indexes that an average transaction reads.
 double pages_per_transaction(Testbed& bed) {
   const auto count = [&] {
     store::Row row = bed.query(R"(
@@ -21,7 +21,7 @@ double pages_per_transaction(Testbed& bed) {
   return static_cast<double>(after.first - before.first) / (after.second - before.second);
 }
 
-/// Makes the row versions that so many beats and commits of each node would leave.
+/// Makes the row versions that so many heartbeats and commits of each node would leave.
 void age_counters(Testbed& bed, int versions) {
   bed.postgres().query(fmt::format(R"(
     DO $$ DECLARE n BIGINT; w TEXT; BEGIN

@@ -61,7 +61,8 @@ TEST(TickRates, ReachAClientThroughAGatewayAndHoldOnAverage) {
   EXPECT_EQ(ann.joined().getTickHz(), 60);
   EXPECT_EQ(ann.joined().getTickMs(), 17U);
 
-  // The promptest tick of each half says when tick 0 was due. At 17 ms they would be 20 ms apart.
+  // The most punctual tick of each half says when tick 0 was due. At 17 ms they would be 20 ms
+  // apart.
   const TimeSpan tick = TimeSpan(1s) / 60;
   const TickLog log(ann);
   wait_for_ticks(ann, 60);

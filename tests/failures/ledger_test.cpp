@@ -24,7 +24,7 @@ TEST_P(Ledger, ARewardIsCutToFitTheGreatestBalance) {
   ann.inbox().next(Message::REWARD);
   EXPECT_EQ(bed.balance("ann", "gold"), greatest_balance);
   EXPECT_EQ(bed.number("SELECT amount FROM ledger WHERE item = 'gold' AND room <> 0"), 2);
-  EXPECT_EQ(gold_told(ann), 2);
+  EXPECT_EQ(gold_announced(ann), 2);
   EXPECT_EQ(bed.balance("ann", "exp"), 60);
   EXPECT_EQ(post_transfer(bed, node, "ann", "grant", "gold:1"), 409);
   EXPECT_EQ(post_transfer(bed, node, "ann", "debit", "gold:-1"), 200);

@@ -152,7 +152,7 @@ TEST(Resume, WhileASettlementIsBeingStoredIsToldOfItOnce) {
   bed.wait_until_linked();
   ann.create("skirmish");
 
-  // The battle ends meanwhile, and its room stands still until the store answers.
+  // The battle ends meanwhile, and its room stands still until the database answers.
   relay.stall();
   pass_time(700ms);
   ann.client().reconnect();
@@ -162,7 +162,7 @@ TEST(Resume, WhileASettlementIsBeingStoredIsToldOfItOnce) {
 
   ann.inbox().next(Message::LEFT);
   EXPECT_EQ(ann.inbox().count(Message::SETTLEMENT), 1);
-  EXPECT_EQ(gold_told(ann), gold_of_a_battle);
+  EXPECT_EQ(gold_announced(ann), gold_of_a_battle);
 }
 
 TEST(SilentPlayer, LosesItsSeatAndRoomAfterTheHeartbeatAndTheGrace) {
@@ -179,7 +179,7 @@ TEST(SilentPlayer, LosesItsSeatAndRoomAfterTheHeartbeatAndTheGrace) {
   bed.wait_until_empty();
 }
 
-TEST_P(Logins, AKickEndsTheLoginAndTheStay) {
+TEST_P(Logins, AKickEndsTheLoginAndTheVisit) {
   Testbed bed({.store = GetParam()});
   Player ann(bed.node(0).gateway(), "ann");
   Player bob(bed.node(1).gateway(), "bob");

@@ -41,7 +41,7 @@ struct SilenceInMidWrite : testing::Test {
     wait_for("a new generation", [&] { return bed.generation_of(owner) == 2; });
     bed.wait_until_linked();
     EXPECT_EQ(bed.balance("ann", "gold"), gold_of_a_dummy);
-    EXPECT_EQ(gold_told(ann), gold_of_a_dummy);
+    EXPECT_EQ(gold_announced(ann), gold_of_a_dummy);
     EXPECT_THAT(audit(bed), IsEmpty());
   }
 

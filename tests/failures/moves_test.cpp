@@ -43,8 +43,8 @@ TEST_P(Moves, TakeEachInputOnceAndPayEachKillOnce) {
   ann.wait_until_acknowledged();
   EXPECT_EQ(ann.self().hp, full_hp - pricks);
   EXPECT_EQ(kills, 9);
-  EXPECT_TRUE(eventually([&] { return gold_told(bob) == kills * gold_of_a_dummy; }))
-      << gold_told(bob);
+  EXPECT_TRUE(eventually([&] { return gold_announced(bob) == kills * gold_of_a_dummy; }))
+      << gold_announced(bob);
   EXPECT_EQ(bed.balance("bob", "gold"), kills * gold_of_a_dummy);
   EXPECT_EQ(ann.disconnects() + bob.disconnects(), 0);
 }

@@ -10,7 +10,7 @@ namespace {
 using Outages = OnEachStore;
 TROUPE_ON_EACH_STORE(Outages);
 
-/// Ann kills a dummy while the store is away, in a room on another node than her gateway.
+/// Ann kills a dummy while the database is away, in a room on another node than her gateway.
 void expect_play_to_go_on(Testbed& bed, const std::function<void()>& take_store_away,
                           const std::function<void()>& bring_it_back) {
   Player ann(bed.node(0).gateway(), "ann");
@@ -29,7 +29,7 @@ void expect_play_to_go_on(Testbed& bed, const std::function<void()>& take_store_
     use(ann, skill::prick);
     wait_for_ticks(ann, 20);
   }
-  EXPECT_EQ(gold_told(ann), 0);
+  EXPECT_EQ(gold_announced(ann), 0);
   EXPECT_TRUE(std::ranges::none_of(bed.nodes(), is_ready));
 
   bring_it_back();
@@ -37,7 +37,7 @@ void expect_play_to_go_on(Testbed& bed, const std::function<void()>& take_store_
   // Longer than a lease, after which the nodes may judge each other again.
   wait_for_ticks(ann, 70);
   EXPECT_TRUE(std::ranges::all_of(bed.nodes(), is_ready));
-  EXPECT_EQ(gold_told(ann), gold_of_a_dummy);
+  EXPECT_EQ(gold_announced(ann), gold_of_a_dummy);
   EXPECT_EQ(bed.balance("ann", "gold"), gold_of_a_dummy);
   EXPECT_EQ(bed.epoch_of(yard), epoch);
   EXPECT_EQ(bed.count("nodes WHERE generation = 1 AND state = 'live'"), 2);

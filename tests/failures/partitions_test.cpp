@@ -72,17 +72,17 @@ void expect_a_takeover_after(void (Relay::*fault)()) {
   EXPECT_EQ(bed.owner_of(yard).name(), "n0");
   // The first kill was neither stored nor announced. The client sent its strike again.
   ann.inbox().next(Message::REWARD);
-  EXPECT_EQ(gold_told(ann), gold_of_a_dummy);
+  EXPECT_EQ(gold_announced(ann), gold_of_a_dummy);
   EXPECT_EQ(bed.balance("ann", "gold"), gold_of_a_dummy);
   EXPECT_EQ(bed.count(fmt::format("ledger WHERE epoch = {}", epoch)), 0);
   EXPECT_THAT(audit(bed), IsEmpty());
 }
 
-TEST(NodeWithoutTheStore, LosesItsRoomsAndTellsItsPlayersAfterACut) {
+TEST(NodeWithoutTheDatabase, LosesItsRoomsAndTellsItsPlayersAfterACut) {
   expect_a_takeover_after(&Relay::cut);
 }
 
-TEST(NodeWithoutTheStore, LosesItsRoomsAndTellsItsPlayersAfterASilence) {
+TEST(NodeWithoutTheDatabase, LosesItsRoomsAndTellsItsPlayersAfterASilence) {
   expect_a_takeover_after(&Relay::stall);
 }
 

@@ -37,7 +37,7 @@ TEST(Reload, OfBrokenContentIsReportedAndChangesNothing) {
   EXPECT_EQ(ann.self().hp, full_hp - 1);
 }
 
-TEST_P(Reloads, GiveThePlayersOfEveryNodeTheNewFigures) {
+TEST_P(Reloads, GiveThePlayersOfEveryNodeTheNewStats) {
   const Draft draft(test_content);
   Testbed bed({.store = GetParam(), .content = draft.path()});
   std::deque<Player> players;

@@ -16,7 +16,7 @@ void restart_each_in_turn(Testbed& bed, int bots) {
   }
 }
 
-TEST(Sigterm, MovesAHundredRoomsThroughASlowStoreAndExitsOnTime) {
+TEST(Sigterm, MovesAHundredRoomsThroughASlowDatabaseAndExitsOnTime) {
   Testbed bed({.nodes = 0, .store = Store::postgresql});
   Relay relay(bed.postgres().port());
   const Words through_relay{"--store", Postgres::url_at(relay.port())};
@@ -44,7 +44,7 @@ TEST(Sigterm, MovesAHundredRoomsThroughASlowStoreAndExitsOnTime) {
   EXPECT_THAT(crowd.stop(Loss::nothing), IsEmpty());
 }
 
-TEST(Sigterm, ExitsOnTimeEvenWithoutAStore) {
+TEST(Sigterm, ExitsOnTimeEvenWithoutADatabase) {
   Testbed bed({.nodes = 1, .store = Store::postgresql, .options = {"--stop-seconds", "1"}});
   Player ann(bed.node(0).gateway(), "ann");
   ann.join("yard");
@@ -98,7 +98,7 @@ TEST_P(Restarts, OntoOtherRulesLoseNoRoomPlayerOrReward) {
   EXPECT_THAT(audit(bed), IsEmpty());
 }
 
-TEST(NewerState, WaitsInTheStoreRatherThanGoToANodeThatCannotReadIt) {
+TEST(NewerState, WaitsInTheDatabaseRatherThanGoToANodeThatCannotReadIt) {
   const Rig rig;
   Testbed bed({.nodes = 1, .program = rig.program()});
   rig.raise_state_version();
@@ -117,7 +117,7 @@ TEST(NewerState, WaitsInTheStoreRatherThanGoToANodeThatCannotReadIt) {
   EXPECT_EQ(ann.self().hp, full_hp - 2);
 }
 
-TEST_P(Restarts, AStoreOfANewerReleaseIsRefusedUntouched) {
+TEST_P(Restarts, ADatabaseOfANewerReleaseIsRefusedUntouched) {
   Testbed bed({.nodes = 1, .store = GetParam()});
   Player(bed.node(0).gateway(), "ann").join("yard");
   bed.node(0).process().terminate();

@@ -155,7 +155,7 @@ Footprint footprint_of(Testbed& bed) {
   return sum;
 }
 
-TEST_P(Rooms, OpeningAndClosingManyLeavesTheNodesAndTheStoreFlat) {
+TEST_P(Rooms, OpeningAndClosingManyLeavesTheNodesAndTheDatabaseFlat) {
   Testbed bed({.nodes = 3, .store = GetParam(), .options = {"--history-seconds", "0"}});
   const int rooms = sized(1500, 50'000);
   const auto footprint_after = [&](int opened) {

@@ -1,4 +1,4 @@
-// What a script's handlers, timers and payments come to when its room moves, crashes or reloads.
+// What a script's handlers, timers and rewards come to when its room moves, crashes or reloads.
 #include <regex>
 
 #include "failures/support/all.hpp"

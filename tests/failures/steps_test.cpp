@@ -3,7 +3,7 @@
 namespace troupe::harness {
 namespace {
 
-/// A store, a step that the rigged node knows, and which side dies there.
+/// A database, a step that the rigged node knows, and which side dies there.
 using Interruption = std::tuple<Store, std::string, std::string>;
 
 std::string name_of_interruption(const testing::TestParamInfo<Interruption>& test) {

@@ -93,7 +93,7 @@ TEST(Pressure, FiveHundredDeathsInATickDropNobody) {
   }
   Player& killer = players[0];
   killer.cast(quake, killer.id());
-  wait_for("500 rewards", [&] { return gold_told(killer) == 500; });
+  wait_for("500 rewards", [&] { return gold_announced(killer) == 500; });
   for (Player& player : players) {
     EXPECT_TRUE(player.mirror_is_true());
     EXPECT_EQ(player.world().counts().deaths, 500);

@@ -10,12 +10,12 @@ namespace {
 using namespace std::chrono_literals;
 
 struct FailureDetectorTest : testing::Test {
-  /// Observes once a beat, and gives the time until the verdict, or `most` without one.
-  Timing::Span watch(Timing::Span most) {
-    for (Timing::Span waited{}; waited < most; waited += 100ms, now += 100ms) {
+  /// Observes once in each heartbeat, and gives the time until the verdict, or `limit` without one.
+  Timing::Span watch(Timing::Span limit) {
+    for (Timing::Span waited{}; waited < limit; waited += 100ms, now += 100ms) {
       if (!detector.observe(nodes, now).empty()) return waited;
     }
-    return most;
+    return limit;
   }
 
   FailureDetector detector{Timing{}};
@@ -30,7 +30,7 @@ TEST_F(FailureDetectorTest, ACounterMustStandStillForAWholeLease) {
   EXPECT_EQ(watch(10s), 3s);
 }
 
-TEST_F(FailureDetectorTest, TimeInWhichTheObserverDidNotBeatDoesNotCount) {
+TEST_F(FailureDetectorTest, TimeInWhichTheObserverHadNoHeartbeatDoesNotCount) {
   watch(2s);
   now += 1h;
   EXPECT_EQ(watch(2900ms), 2900ms);
@@ -38,7 +38,7 @@ TEST_F(FailureDetectorTest, TimeInWhichTheObserverDidNotBeatDoesNotCount) {
   EXPECT_EQ(watch(10s), 3s);
 }
 
-TEST_F(FailureDetectorTest, ARefusedPortShortensTheWaitOnlyUntilTheNextBeat) {
+TEST_F(FailureDetectorTest, ARefusedPortShortensTheWaitOnlyUntilTheNextHeartbeat) {
   watch(100ms);
   detector.note_refusal(7);
   ++nodes[0].lease_counter;
@@ -50,7 +50,7 @@ TEST_F(FailureDetectorTest, ARefusedPortShortensTheWaitOnlyUntilTheNextBeat) {
   EXPECT_EQ(watch(10s), 200ms);
 }
 
-TEST_F(FailureDetectorTest, AStallOfTheDatabaseIsNotAMissedBeatOfANodeWhosePortRefuses) {
+TEST_F(FailureDetectorTest, AStallOfTheDatabaseIsNotAMissedHeartbeatOfANodeWhosePortRefuses) {
   watch(200ms);
   detector.note_refusal(7);
   now += 800ms;

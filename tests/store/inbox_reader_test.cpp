@@ -40,7 +40,7 @@ struct Inboxes : WithDatabase {
   InboxReader reader;
 };
 
-TEST_F(Inboxes, AnItemThatCommitsLateIsHandedOutAndNoneTwice) {
+TEST_F(Inboxes, AnItemThatCommitsLateIsDeliveredAndNoneTwice) {
   add(5);
   add(6, 3);
   EXPECT_THAT(read(), ElementsAre(5));
@@ -59,7 +59,7 @@ TEST_F(Inboxes, ANewEpochGetsAllThatIsLeftAgainAndInOrder) {
   EXPECT_THAT(read(), ElementsAre(2, 3));
 }
 
-TEST_F(Inboxes, ALongQueueIsHandedOutInPartsAndHoldsUpNoOtherRoom) {
+TEST_F(Inboxes, ALongQueueIsDeliveredInPartsAndHoldsUpNoOtherRoom) {
   for (InboxItemId id = 1; id <= 3000; ++id) add(id);
   add(3001, 2);
   const std::vector<InboxItemId> first = read();

@@ -101,7 +101,7 @@ TEST_F(Post, AFailureThatIsNotTextIsStoredWithEscapes) {
   EXPECT_EQ(rows.past_rooms.at(0).failure, R"("a\x00b")");
 }
 
-TEST_F(Post, AServiceThatFailsByItselfRestsAndKeepsItsMail) {
+TEST_F(Post, AServiceThatFailsByItselfBacksOffAndKeepsItsMail) {
   Service& guild = open_guild();
   end(guild.room, CloseRequest{"boom", std::vector<InboxItemId>()});
   EXPECT_EQ(refusal_of_call("guild/1"), "serviceFailed");

@@ -34,7 +34,7 @@ TEST_F(Trade, ChangesNothingUnlessEveryAccountCanTakeIt) {
   EXPECT_THAT(rows.commands, IsEmpty());
 }
 
-TEST_F(Trade, SpendsWhatAnEarlierPaymentOfItsTickBroughtAndHasItsOwnLedgerKeys) {
+TEST_F(Trade, SpendsWhatAnEarlierRewardOfItsTickBroughtAndHasItsOwnLedgerKeys) {
   rows.accounts["bob"] = {
       .name = "bob", .gateway = node, .room = 2, .visit = 1, .has_entered = true};
   const CommitReceipt receipt =
@@ -72,7 +72,7 @@ TEST_F(Trade, OfTheBackendCreatesAccountsAndCountsOnceForEachKey) {
 
 using Data = TestRows;
 
-TEST_F(Data, IsStoredOnlyForTheCurrentStay) {
+TEST_F(Data, IsStoredOnlyForTheCurrentVisit) {
   store({room::DataChange{{{}, "ann", 0}, {{1}}}});
   EXPECT_THAT(rows.changed_data, IsEmpty());
   store({room::DataChange{ann, {{2}}}, room::Departure{ann}, room::DataChange{ann, {{3}}}});

@@ -49,19 +49,19 @@ std::set<std::string> list_accounts_on(Database& db, const std::vector<NodeId>& 
 
 std::vector<OpenReservation> list_reservations(Database& db,
                                                const std::set<NodeId>& healthy_nodes) {
-  std::vector<OpenReservation> seats;
+  std::vector<OpenReservation> reservations;
   for (Row& row : db.query(R"(
          SELECT name, visit, reserved_at, has_long_reservation,
                 coalesce((SELECT owner FROM rooms WHERE id = accounts.room), -1),
                 coalesce((SELECT crashes FROM rooms WHERE id = accounts.room), 0)
          FROM accounts WHERE reserved_at <> 0 ORDER BY reserved_at LIMIT 50000)")) {
-    OpenReservation& seat = seats.emplace_back(
+    OpenReservation& reservation = reservations.emplace_back(
         OpenReservation{row.text(), row.number(), row.number(), row.number<bool>()});
     const NodeId owner = row.number();
-    seat.has_room_ended = owner == -1;
-    seat.needs_long_reservation |= row.number() > 0 || !healthy_nodes.contains(owner);
+    reservation.has_room_ended = owner == -1;
+    reservation.needs_long_reservation |= row.number() > 0 || !healthy_nodes.contains(owner);
   }
-  return seats;
+  return reservations;
 }
 
 void erase_account(Database& db, const std::string& name) {

@@ -54,7 +54,8 @@ bool ClusterJoin::upgrade_tables(Database& db) {
   if (leases != 0) {
     if (old_leases_ && *old_leases_ != leases) {
       throw std::runtime_error(
-          "a node of release 0.1.0 is using this store, and cannot run beside this one; stop all "
+          "a node of release 0.1.0 is using this database, and cannot run beside this one; stop "
+          "all "
           "such nodes first. Nothing was changed");
     }
     if (!std::exchange(old_leases_, leases)) old_leases_since_ = Clock::now();

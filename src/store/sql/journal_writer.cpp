@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "core/invariant.hpp"
 #include "store/sql/histories.hpp"
 #include "store/sql/leases.hpp"
 #include "store/sql/transaction.hpp"
@@ -16,37 +17,11 @@ void JournalWriter::store_everything_soon(std::chrono::steady_clock::time_point 
 }
 
 JournalWriter::Result JournalWriter::write(Connection& connection, const RoomPolicy& policy) {
-  if (batches_.empty()) {
-    Batch& batch = batches_.emplace_back(Batch{backlog_.take()});
-    for (RoomRecord& record : batch.records) {
-      deltas_.encode(record);
-      if (!record.checkpoints.empty() && record.checkpoints.back().is_delta) {
-        backlog_.note_delta(record.progress.room, record.checkpoints.back().state.size());
-      }
-    }
-    is_progress_due_ |= backlog_.take_progress_correction();
-    if (std::exchange(is_progress_due_, false)) batch.progress = backlog_.progress();
-  }
+  if (batches_.empty()) batches_.push_back(take_batch());
   Batch& batch = batches_.front();
   Result result{connection.attempt([&](Database& db) { write_batch(db, batch, policy); })};
-  if (result.outcome == AttemptResult::done) {
-    result.receipts = std::move(batch.receipts);
-    result.nodes_to_notify = std::move(batch.nodes_to_notify);
-    // The backlog has forgotten the rooms that asked to end. One whose request is refused runs on.
-    for (const RoomRecord& record : batch.records) {
-      if (record.ending) backlog_.add({record.progress, record.epoch});
-    }
-    for (const CommitReceipt& receipt : result.receipts) {
-      if (receipt.ending != CommitReceipt::Ending::done) continue;
-      backlog_.forget(receipt.room);
-      deltas_.forget(receipt.room);
-    }
-    if (rejection_) {
-      spdlog::error("room {} has failed: {}", result.receipts.front().room, *rejection_);
-    }
-    batches_.pop_front();
-    rejection_.reset();
-  } else if (result.outcome == AttemptResult::rejected) {
+  if (result.outcome == AttemptResult::done) return finish_batch();
+  if (result.outcome == AttemptResult::rejected) {
     // If not even a room's closing or an empty batch can be stored, the fault is the database's.
     if (rejection_ || batch.records.empty()) result.outcome = AttemptResult::unavailable;
     narrow_down(connection.failure());
@@ -55,9 +30,44 @@ JournalWriter::Result JournalWriter::write(Connection& connection, const RoomPol
   return result;
 }
 
+JournalWriter::Batch JournalWriter::take_batch() {
+  Batch batch{backlog_.take()};
+  for (RoomRecord& record : batch.records) {
+    deltas_.encode(record);
+    if (!record.checkpoints.empty() && record.checkpoints.back().is_delta) {
+      backlog_.note_delta(record.progress.room, record.checkpoints.back().state.size());
+    }
+  }
+  is_progress_due_ |= backlog_.take_progress_correction();
+  if (std::exchange(is_progress_due_, false)) batch.progress = backlog_.progress();
+  return batch;
+}
+
+/// Removes the first batch, which has been stored.
+JournalWriter::Result JournalWriter::finish_batch() {
+  Batch batch = std::move(batches_.front());
+  batches_.pop_front();
+  // The backlog has forgotten the rooms that asked to end. One whose request is refused runs on.
+  for (const RoomRecord& record : batch.records) {
+    if (record.ending) backlog_.add({record.progress, record.epoch});
+  }
+  for (const CommitReceipt& receipt : batch.receipts) {
+    if (receipt.ending != CommitReceipt::Ending::done) continue;
+    backlog_.forget(receipt.room);
+    deltas_.forget(receipt.room);
+  }
+  if (rejection_) {
+    spdlog::error("room {} has failed: {}", batch.records.front().progress.room, *rejection_);
+    rejection_.reset();
+  }
+  return {AttemptResult::done, std::move(batch.receipts), std::move(batch.nodes_to_notify),
+          std::move(batch.progress)};
+}
+
 void JournalWriter::write_batch(Database& db, Batch& batch, const RoomPolicy& policy) {
   std::vector<RoomRecord> closing;
   if (rejection_) {
+    check_invariant(batch.records.size() == 1, "a rejected record is alone in its batch");
     const RoomRecord& rejected = batch.records.front();
     closing.push_back({rejected.progress, rejected.epoch});
     closing.front().ending = CloseRequest{*rejection_};
@@ -67,6 +77,7 @@ void JournalWriter::write_batch(Database& db, Batch& batch, const RoomPolicy& po
   for (const RoomRecord& record : records) need_record(needs, record);
 
   Transaction tx(db, needs, {Fence{node_, writer::journal}, {}, &spare_ids_});
+  // If the commit number has moved on, the last attempt was stored after all.
   if (batch.uncertain_commit && *batch.uncertain_commit < tx.commit_number()) return;
   batch.uncertain_commit.reset();
   batch.receipts.clear();

@@ -17,6 +17,7 @@ class JournalWriter {
     AttemptResult outcome = AttemptResult::done;
     std::vector<CommitReceipt> receipts;
     std::set<NodeId> nodes_to_notify;
+    std::optional<std::vector<RoomProgress>> progress;  ///< Set if the commit has stored it.
   };
 
   JournalWriter(NodeId node, std::size_t backlog_bytes) : node_(node), backlog_(backlog_bytes) {}
@@ -43,6 +44,8 @@ class JournalWriter {
     std::set<NodeId> nodes_to_notify;
   };
 
+  Batch take_batch();
+  Result finish_batch();
   void write_batch(Database& db, Batch& batch, const RoomPolicy& policy);
   void narrow_down(const std::string& failure);
   std::vector<CommitReceipt> cancel_moves();

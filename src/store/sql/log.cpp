@@ -24,9 +24,9 @@ struct Table<LogEntry> {
 namespace {
 
 void cut_short(std::string& text) {
-  constexpr std::size_t longest = 1000;
-  if (text.size() <= longest) return;
-  std::size_t end = longest;
+  constexpr std::size_t max_bytes = 1000;
+  if (text.size() <= max_bytes) return;
+  std::size_t end = max_bytes;
   // The cut must not fall inside a character, whose later bytes begin with the bits 10.
   while (end > 0 && (text[end] & 0xc0) == 0x80) --end;
   text.resize(end);

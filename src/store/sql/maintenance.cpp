@@ -108,12 +108,13 @@ bool Maintenance::expire_reservations(Database& db, const Fence& fence,
   expired.resize(std::min(expired.size(), accounts_at_once));
 
   NeededRows needs;
-  for (const OpenReservation& seat : expired) need_account_with_rooms(needs, seat.account);
+  for (const OpenReservation& reservation : expired)
+    need_account_with_rooms(needs, reservation.account);
   Transaction tx(db, needs, {fence});
-  for (const OpenReservation& seat : expired) {
-    Account* account = tx.rows.find_account(seat.account);
-    if (account != nullptr && account->visit == seat.visit &&
-        account->reserved_at == seat.reserved_at) {
+  for (const OpenReservation& reservation : expired) {
+    Account* account = tx.rows.find_account(reservation.account);
+    if (account != nullptr && account->visit == reservation.visit &&
+        account->reserved_at == reservation.reserved_at) {
       expire_reservation(tx.rows, *account);
     }
   }

@@ -28,7 +28,7 @@ std::int64_t table_version(Database& db) {
   const std::int64_t version = row.number();
   if (row.number() > own_version) {
     throw std::runtime_error(fmt::format(
-        "a newer release wrote the store: its tables have version {}, and this release reads {}",
+        "a newer release wrote the database: its tables have version {}, and this release reads {}",
         version, own_version));
   }
   return version;
@@ -53,7 +53,7 @@ void migrate(Database& db, std::int64_t expected_leases) {
     if (version_1_leases(db) != expected_leases) throw Conflict("a node of 0.1.0 has started");
   }
   if (version > 0 && version < own_version) {
-    spdlog::info("upgrading the store's tables, which takes longer the more accounts it has");
+    spdlog::info("upgrading the database's tables, which takes longer the more accounts it has");
   }
   for (; version < own_version; ++version) {
     migrations.at(version).apply(db);

@@ -17,7 +17,7 @@ namespace {
 
 // Crash suspects come back after a random number of rounds. So the healthy ones get to run apart
 // from the faulty one, and are cleared.
-bool must_wait(const Room& room) {
+bool must_wait_a_round(const Room& room) {
   constexpr int rounds_on_average = 10;
   return is_crash_suspect(room) && secure_random_bytes(1).front() % rounds_on_average != 0;
 }
@@ -58,7 +58,7 @@ void Takeover::assign_new_owners(Database& db, NodeId self, Placement& placement
       orphan_room(*room, owner.last_ticks[id], owner.crash_suspects);
     }
     const NodeId dead_owner = room->dead_owner;
-    if (room->owner != 0 || must_wait(*room) || !adopt_room(*room, placement)) continue;
+    if (room->owner != 0 || must_wait_a_round(*room) || !adopt_room(*room, placement)) continue;
     log.add(dead_owner, *room);
     ++adopted;
   }

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/invariant.hpp"
 #include "store/sql/account_search.hpp"
 #include "store/sql/connection.hpp"
 #include "store/sql/histories.hpp"
@@ -201,7 +202,9 @@ void Transaction::write_tickets() const {
 }
 
 void Transaction::write_new_rows() {
-  for (std::size_t i = 0; i < rows.ledger.size(); ++i) rows.ledger[i].entry = -ledger_order_.at(i);
+  check_invariant(rows.ledger.size() <= ledger_order_.size(),
+                  "NeededRows counts every new ledger entry");
+  for (std::size_t i = 0; i < rows.ledger.size(); ++i) rows.ledger[i].entry = -ledger_order_[i];
   RowWriter(rows.ledger).insert(db_);
   RowWriter(rows.past_rooms).insert(db_);
   append_to_log(db_, failures_between(before_, rows));

@@ -57,7 +57,7 @@ class Hero final : public ScriptBot {
   TimeSpan planned_stay_{};
   std::string last_blueprint_;
   std::string stay_blueprint_;
-  std::string last_refusal_;  ///< Of a request or a portal, in this stay.
+  std::string last_refusal_;  ///< Of a request or a portal, in this visit.
   bool wants_match_ = false;
   bool has_seen_result_ = false;
   bots::Time queued_at_;

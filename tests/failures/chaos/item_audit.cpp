@@ -12,7 +12,7 @@ namespace {
 
 using Items = std::map<std::string, std::int64_t>;
 
-/// One payment or one transfer.
+/// One reward or one transfer.
 struct Posting {
   bool is_transfer = false;
   std::map<std::string, Items> changes;

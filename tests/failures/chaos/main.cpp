@@ -1,4 +1,5 @@
-// The program behind `./dev chaos`: it mistreats a cluster under load, and then audits it.
+// The program behind `./dev chaos`: it injects faults into a cluster under load, and then audits
+// it.
 #include <fmt/format.h>
 
 #include <boost/program_options.hpp>

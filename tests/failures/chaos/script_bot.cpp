@@ -9,7 +9,7 @@ namespace troupe::harness {
 ScriptBot::ScriptBot(Setup setup)
     : bed_(setup.bed), findings_(setup.findings), random_{setup.seed} {
   log_in_as(std::move(setup.name));
-  beat();
+  schedule_next_action();
 }
 
 void ScriptBot::log_in_as(std::string name) {
@@ -23,14 +23,14 @@ void ScriptBot::log_in_as(std::string name) {
   client_.emplace(loop(), std::move(options), static_cast<Listener&>(*this), Clock::now());
 }
 
-void ScriptBot::beat() {
+void ScriptBot::schedule_next_action() {
   timer_.expires_after(100ms + random_.below(50) * 1ms);
   timer_.async_wait([this, alive = std::weak_ptr(alive_)](boost::system::error_code) {
     if (alive.expired()) return;
     if (client_->ended()) log_in_as(name_);
     client_->update(Clock::now());
     if (client_->online() && !client_->busy()) act();
-    beat();
+    schedule_next_action();
   });
 }
 

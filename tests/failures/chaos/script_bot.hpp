@@ -54,7 +54,7 @@ class ScriptBot : private bots::Client::Listener {
   const Json& view() const { return script_.view(); }
 
  private:
-  void beat();
+  void schedule_next_action();
   void on_message(Message::Reader message) override;
   void on_disconnect(const bots::Ending& /*ending*/) override { blueprint_.clear(); }
   void on_end(const bots::Ending& ending) override;

@@ -16,7 +16,7 @@ struct Rule {
   const char* offenders;
 };
 
-constexpr std::array store_rules{
+constexpr std::array database_rules{
     Rule{"rooms have failed", "past_rooms WHERE has_failed = 1"},
     Rule{"rooms have no live owner",
          "rooms WHERE owner NOT IN (SELECT id FROM nodes WHERE state <> 'dead')"},
@@ -83,7 +83,7 @@ Faults audit(Testbed& bed) {
   Faults faults;
   // A node's list of rooms lags by a commit.
   std::ignore = eventually([&] { return (faults = ownership_faults(bed)).empty(); });
-  for (const auto& [fault, offenders] : store_rules) {
+  for (const auto& [fault, offenders] : database_rules) {
     if (const auto found = bed.count(offenders))
       faults.push_back(fmt::format("{} {}", found, fault));
   }

@@ -27,10 +27,10 @@ class Crowd {
   Crowd(Testbed& bed, const std::string& workload, int bots, const CrowdOptions& options = {});
 
   /// Has the bots leave. Lists what they suffered beyond that loss, and each reward that was
-  /// announced to them and is not in the store.
+  /// announced to them and is not in the database.
   Faults stop(Loss allowed);
 
-  /// That of `troupe bench`, once stopped.
+  /// The report of `troupe bench`, once the bots are stopped.
   const Json& report() const { return report_; }
 
   /// To pause the bots, or to kill them so that their avatars stay.

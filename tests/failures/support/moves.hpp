@@ -7,7 +7,7 @@
 
 namespace troupe::harness {
 
-/// Moves a room of epoch 1 to and fro. Its player must never wait 100 ms longer than a tick.
+/// Moves a room of epoch 1 back and forth. Its player must never wait 100 ms longer than a tick.
 inline void expect_short_pauses_in_moves(Testbed& bed, Player& player, std::uint64_t room,
                                          int moves) {
   const TickLog log(player);

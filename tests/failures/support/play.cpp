@@ -26,7 +26,7 @@ std::uint32_t strike_dummy(Player& player) {
   return player.cast(skill::strike, dummy);
 }
 
-std::int64_t gold_told(Player& player) {
+std::int64_t gold_announced(Player& player) {
   std::int64_t gold = 0;
   for (const auto message : player.inbox().all(Message::REWARD)) {
     for (const Amount& item : room::read_amounts(message.getReward().getItems())) {
@@ -105,10 +105,10 @@ bots::Time TickLog::origin(bots::Time from, TimeSpan tick_length) const {
   return earliest;
 }
 
-void print_measured(const std::string& what, std::vector<std::int64_t> figures) {
-  std::ranges::sort(figures);
-  fmt::print("{}: least {}, median {}, most {}, of {}\n", what, figures.at(0),
-             figures[figures.size() / 2], figures.back(), figures.size());
+void print_measured(const std::string& what, std::vector<std::int64_t> values) {
+  std::ranges::sort(values);
+  fmt::print("{}: least {}, median {}, most {}, of {}\n", what, values.at(0),
+             values[values.size() / 2], values.back(), values.size());
 }
 
 }  // namespace troupe::harness

@@ -31,7 +31,7 @@ void use(Player& player, combat::SkillId skill);
 std::uint32_t strike_dummy(Player& player);
 
 /// The sum of the rewards that were announced.
-std::int64_t gold_told(Player& player);
+std::int64_t gold_announced(Player& player);
 
 int players_in_view(const Player& player);
 void wait_until_in(Player& player, const std::string& blueprint);
@@ -63,8 +63,8 @@ class TickLog {
   /// The last entry of each epoch, with the first of the next.
   std::vector<std::pair<Entry, Entry>> changes_of_owner() const;
 
-  /// When tick 0 was due, going by the promptest tick since `from`. It stays the same for as long
-  /// as the room keeps time.
+  /// When tick 0 was due, going by the most punctual tick since `from`. It stays the same for as
+  /// long as the room keeps time.
   bots::Time origin(bots::Time from, TimeSpan tick_length) const;
 
  private:
@@ -76,7 +76,7 @@ inline std::int64_t ms_of(TimeSpan span) {
   return std::chrono::round<std::chrono::milliseconds>(span).count();
 }
 
-/// Prints the least, the median and the most of some figures, for docs/operate/failures.md.
-void print_measured(const std::string& what, std::vector<std::int64_t> figures);
+/// Prints the least, the median and the most of some values, for docs/operate/failures.md.
+void print_measured(const std::string& what, std::vector<std::int64_t> values);
 
 }  // namespace troupe::harness

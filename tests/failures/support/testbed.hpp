@@ -13,7 +13,7 @@ namespace troupe::harness {
 inline constexpr const char* test_content = TROUPE_SOURCE_DIR "/tests/fixtures/content";
 inline constexpr const char* sample_content = TROUPE_SOURCE_DIR "/conf/content";
 
-/// A long test's size: short as a rule, and full with TROUPE_FULL=1.
+/// Chooses a long test's size: `brief` by default, and `full` with TROUPE_FULL=1.
 template <class Size>
 Size sized(Size brief, Size full) {
   const char* choice = std::getenv("TROUPE_FULL");
@@ -31,7 +31,7 @@ struct TestbedOptions {
   bool over_udp = false;
 };
 
-/// A cluster whose store the test can look into. Its waiting functions throw on a timeout.
+/// A cluster whose database the test can look into. Its waiting functions throw on a timeout.
 class Testbed : public Cluster {
  public:
   explicit Testbed(const TestbedOptions& options = {});
@@ -40,7 +40,7 @@ class Testbed : public Cluster {
   std::unique_ptr<store::Database> connect();
   std::vector<store::Row> query(const std::string& sql, store::Arguments arguments = {});
   std::int64_t number(const std::string& sql, store::Arguments arguments = {});
-  /// Of the rows that `from` names, as in "rooms WHERE seats > 0".
+  /// Counts the rows that `from` names, as in "rooms WHERE seats > 0".
   std::int64_t count(const std::string& from) { return number("SELECT count(*) FROM " + from); }
   /// The nodes that are not marked dead, and the sessions that they report.
   std::vector<store::Node> members();
@@ -50,21 +50,21 @@ class Testbed : public Cluster {
   std::int64_t balance(const std::string& account, const std::string& item);
   Json player(const std::string& name) { return admin_json({"player", name}); }
 
-  /// Waits until the room runs on a node whose process does.
+  /// Waits until the room runs on a node whose process is running.
   Node& owner_of(std::uint64_t room);
   void move(std::uint64_t room, const Node& to);
-  /// `troupe replay`, by the nodes' own program.
+  /// Runs `troupe replay` with the nodes' own program.
   Finished replay(std::uint64_t room, const Words& options = {"--quiet"});
 
-  /// Until the running nodes, and no others, are in the cluster and have a link to each other.
+  /// Waits until the running nodes, and no others, are in the cluster and have links to each other.
   void wait_until_linked();
   void wait_until_marked_dead(const Node& node);
-  /// Until the store has the room as far as this tick.
+  /// Waits until the database has the room as far as this tick.
   void wait_until_stored(std::uint64_t room, std::uint64_t tick);
-  /// Until no session, room or seat is left.
+  /// Waits until no session, room or seat is left.
   void wait_until_empty();
 
-  /// On SQLite, a node that is paused inside a write keeps every other from the store.
+  /// On SQLite, a node that is paused inside a write keeps every other from the database.
   void pause_outside_a_write(Node& node);
   void pause_inside_a_write(Node& node);
 
