@@ -54,7 +54,7 @@ struct TickOutcome {
   std::vector<AcceptedInput> accepted_inputs;
   std::vector<ChatLine> chat;
   std::vector<Consequence> consequences;
-  std::set<std::string> accounts_with_replaced_data;  ///< The tick took a ReplaceData for these.
+  std::multiset<std::string> accounts_with_replaced_data;  ///< Once for each ReplaceData taken.
   std::string content_refusal;  ///< Why the kind refused new content, if it gave a reason.
   bool content_switched = false;
   bool lock_changed = false;

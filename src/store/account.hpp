@@ -80,6 +80,7 @@ struct Account {
 
   /// If this equals `visit`, the player's data was replaced, and its room has yet to take that.
   std::int64_t replaced_data_visit = 0;
+  int replacements_in_inbox = 0;  ///< The ReplaceData items of that visit that are not taken yet.
 
   bool has_replaced_data() const { return room != 0 && replaced_data_visit == visit; }
 

@@ -39,10 +39,10 @@ class ConsequenceApplier {
       : rows_(rows), record_(record), policy_(policy), receipt_(receipt) {}
 
   void apply_all() {
-    // The room has taken the replaced data, so what it saves counts again. This may come first,
-    // since the record's last change of a player's data is newer than the replacement.
+    // This may come first, because the record's last change of a player's data is newer than any
+    // replacement that it took.
     for (const std::string& name : record_.accounts_with_replaced_data) {
-      if (Account* account = find_here(name)) account->replaced_data_visit = 0;
+      if (Account* account = find_here(name)) record_replacement_taken(*account);
     }
     for (const TakenItem& item : record_.taken) delete_inbox_item(rows_, room_, item.id);
     for (const room::Consequence& consequence : record_.consequences) {
@@ -81,7 +81,7 @@ class ConsequenceApplier {
       return receipt_.unseated.push_back(arrival.who);
     }
     receipt_.arrived.push_back(arrival.who);
-    const Account& account = rows_.accounts.at(arrival.who.account);
+    Account& account = rows_.accounts.at(arrival.who.account);
     if (pass_on_missed_changes(rows_, account)) update_profile(account, {});
   }
 

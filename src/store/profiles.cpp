@@ -11,7 +11,8 @@ void set_data(Rows& rows, const Account& account, const Value& data) {
   rows.changed_data.insert(account.name);
 }
 
-void post_replacement(Rows& rows, const Account& account) {
+void post_replacement(Rows& rows, Account& account) {
+  ++account.replacements_in_inbox;
   post_item(rows, account.room, room::ReplaceData{account.player, rows.player_data[account.name]});
 }
 
@@ -41,11 +42,17 @@ void record_data(Rows& rows, RoomId room, const room::DataChange& change) {
 void replace_player_data(Rows& rows, Account& account, const Value& data) {
   room::check(room::SaveData{.data = data});
   set_data(rows, account, data);
+  if (!account.has_replaced_data()) account.replacements_in_inbox = 0;
   if (account.room != 0) account.replaced_data_visit = account.visit;
   if (account.has_entered) post_replacement(rows, account);
 }
 
-bool pass_on_missed_changes(Rows& rows, const Account& account) {
+void record_replacement_taken(Account& account) {
+  if (account.replacements_in_inbox > 0) --account.replacements_in_inbox;
+  if (account.replacements_in_inbox == 0) account.replaced_data_visit = 0;
+}
+
+bool pass_on_missed_changes(Rows& rows, Account& account) {
   if (account.has_replaced_data()) post_replacement(rows, account);
   return account.stale_profile_visit == account.visit;
 }

@@ -20,9 +20,12 @@ void record_data(Rows& rows, RoomId room, const room::DataChange& change);
 /// is too large.
 void replace_player_data(Rows& rows, Account& account, const Value& data);
 
+/// Notes that the player's room has taken one ReplaceData. After the last, its saves count again.
+void record_replacement_taken(Account& account);
+
 /// A player's data or profile may have changed while it was on its way into a room. This sends the
 /// room any replaced data, and returns whether the room needs the new profile. The account must be
 /// among NeededRows::arrivals.
-bool pass_on_missed_changes(Rows& rows, const Account& account);
+bool pass_on_missed_changes(Rows& rows, Account& account);
 
 }  // namespace troupe::store

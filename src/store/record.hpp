@@ -86,8 +86,8 @@ struct RoomRecord {
   /// The receipt is to bring the profiles of these accounts.
   std::set<std::string> accounts_to_refresh;
 
-  /// The room has taken a ReplaceData for these accounts.
-  std::set<std::string> accounts_with_replaced_data;
+  /// An account is here once for each ReplaceData that the room has taken for it.
+  std::multiset<std::string> accounts_with_replaced_data;
 
   bool has_requested_checkpoint = false;  ///< It has the checkpoint that the backlog asked for.
 

@@ -105,6 +105,20 @@ TEST_F(Data, ThatIsReplacedIsNotOverwrittenByARoomThatHasNotHeard) {
   EXPECT_EQ(rows.player_data["ann"], Value{{3}});
 }
 
+TEST_F(Data, ThatIsReplacedTwiceIsNotOverwrittenByARoomThatHasOnlyTheFirst) {
+  const auto take_one_and_save = [&](std::uint8_t data) {
+    RoomRecord record{.progress = {1}, .accounts_with_replaced_data = {"ann"}};
+    record.consequences.emplace_back(room::DataChange{ann, Value{{data}}});
+    apply_record(rows, node, record, policy);
+  };
+  replace_player_data(rows, rows.accounts["ann"], {{1}});
+  replace_player_data(rows, rows.accounts["ann"], {{2}});
+  take_one_and_save(1);
+  EXPECT_EQ(rows.player_data["ann"], Value{{2}});
+  take_one_and_save(3);
+  EXPECT_EQ(rows.player_data["ann"], Value{{3}});
+}
+
 TEST_F(Data, AndBalancesThatChangeOnTheWayIntoARoomFollowTheArrival) {
   Account& account = rows.accounts["ann"];
   account.has_entered = false;

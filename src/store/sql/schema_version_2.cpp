@@ -152,6 +152,7 @@ void add_mail_and_services(Database& db) {
            "ALTER TABLE checkpoints ADD COLUMN is_interim BIGINT NOT NULL DEFAULT 0",
            "ALTER TABLE checkpoints ADD COLUMN is_delta BIGINT NOT NULL DEFAULT 0",
            "ALTER TABLE accounts ADD COLUMN stale_profile_visit BIGINT NOT NULL DEFAULT 0",
+           "ALTER TABLE accounts ADD COLUMN replacements_in_inbox BIGINT NOT NULL DEFAULT 0",
            "ALTER TABLE accounts ADD COLUMN replaced_data_visit BIGINT NOT NULL DEFAULT 0"}) {
     db.execute(sql);
   }

@@ -46,6 +46,7 @@ struct Table<Account> {
     each("mute_reason", row.mute_reason);
     each("stale_profile_visit", row.stale_profile_visit);
     each("replaced_data_visit", row.replaced_data_visit);
+    each("replacements_in_inbox", row.replacements_in_inbox);
   }
 };
 
