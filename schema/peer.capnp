@@ -47,7 +47,7 @@ struct Item {
     }
     atPortal :group {
       destination @10 :Text;
-      way @11 :Stored.EntryContext;
+      entry @11 :Stored.EntryContext;
     }
     unseated @12 :Int64;  # The room's new owner, or 0.
 

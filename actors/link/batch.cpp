@@ -95,7 +95,7 @@ void write_item(const PeerItem& item, NodeId to, SentScenes& scenes, peer::Item:
       },
       [&](const PortalReached& portal) {
         out.initAtPortal().setDestination(portal.destination);
-        room::write_entry_context(portal.entry, out.getAtPortal().initWay());
+        room::write_entry_context(portal.entry, out.getAtPortal().initEntry());
       },
       [&](const Detached& detached) {
         out.setUnseated(detached.moved_to);
@@ -147,7 +147,7 @@ std::optional<PeerItem> read_item(peer::Item::Reader in, NodeId from, NodeId to,
           .last_input = in.getSeated().getLastInput()};
     case peer::Item::AT_PORTAL:
       return PortalReached{ours, room::as_string(in.getAtPortal().getDestination()),
-                           room::read_entry_context(in.getAtPortal().getWay())};
+                           room::read_entry_context(in.getAtPortal().getEntry())};
     case peer::Item::UNSEATED:
       return read_detached(in, ours);
     case peer::Item::NUDGE:

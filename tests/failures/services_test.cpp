@@ -171,7 +171,7 @@ TEST_P(Services, ThatThrowAtTheResultOfATransferStillGoToSleep) {
   Player ann(bed.node(0).gateway(), "ann");
   EXPECT_EQ(ann.call("tally", "add", 1), 1);
   ann.call("tally", "gift", "explode");
-  wait_for("the service to fail", [&] { return bed.count("services WHERE failures > 0") == 1; });
+  wait_for("the service to fail", [&] { return metric(bed.node(0), "room_failures_total") == 1; });
   wait_until_asleep(bed);
   EXPECT_EQ(bed.count("inbox WHERE room <> 0"), 0);
   EXPECT_EQ(ann.call("tally", "add", 1), 2);

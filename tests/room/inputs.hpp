@@ -4,7 +4,7 @@
 #include "schema/world.capnp.h"
 #include "stage.hpp"
 
-/// A world's inputs as a session makes them, all in the player's first login and first stay.
+/// A world's inputs as a session makes them, all in the player's first login and first visit.
 namespace troupe::test {
 
 inline room::Input attach(ObjectId player, std::int64_t connection) {
@@ -21,8 +21,8 @@ room::Input play(ObjectId player, room::InputNumber number, Write write) {
 }
 
 inline room::Input move(ObjectId player, room::InputNumber number,
-                        wire::Direction way = wire::Direction::RIGHT) {
-  return play(player, number, [&](auto input) { input.setMove(way); });
+                        wire::Direction direction = wire::Direction::RIGHT) {
+  return play(player, number, [&](auto input) { input.setMove(direction); });
 }
 
 inline room::Input cast(ObjectId player, room::InputNumber number, std::uint32_t skill) {

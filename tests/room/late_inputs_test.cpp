@@ -31,7 +31,7 @@ struct LateMoves : testing::Test {
     return machine.step(inputs, {}).effects.refusals.size();
   }
 
-  int leave_and_tell_cell() {
+  int leave_and_get_x() {
     const auto departures = machine.remove_all_players(1, "");
     const Bytes& avatar = std::get<room::Departure>(departures.at(0)).avatar;
     return room::PackedReader(avatar).root<wire::Avatar>().getX();
@@ -48,7 +48,7 @@ struct LateMoves : testing::Test {
 TEST_F(LateMoves, WaitAndAreTakenAtNormalSpeed) {
   EXPECT_EQ(step(moves(30, true)), 0U);
   for (int tick = 1; tick < 19; ++tick) EXPECT_EQ(step(moves(tick % 2, false)), 0U);
-  EXPECT_EQ(leave_and_tell_cell(), 10) << "leaving takes the 20th tick";
+  EXPECT_EQ(leave_and_get_x(), 10) << "leaving takes the 20th tick";
 }
 
 TEST_F(LateMoves, AreBoundedAndLeaveNoAllowanceBehind) {

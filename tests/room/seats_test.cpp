@@ -164,7 +164,7 @@ TEST_F(Seats, ALockKeepsNewcomersOutFromItsOwnTickUntilItIsLifted) {
   EXPECT_NE(machine->seat_of(bob), nullptr);
 }
 
-TEST_F(Seats, ALockLetsInAPlayerWhoseWayOutFailed) {
+TEST_F(Seats, ALockLetsInAPlayerWhoCouldNotReachItsDestination) {
   room::Input back = attach(bob, 1);
   std::get<room::Attach>(back.what).entry.is_return = true;
   step({move(ann, 1), back});

@@ -77,11 +77,11 @@ TEST(Cheating, AKickedPlayerCannotStayByAskingForTransfers) {
   const room::TickOutcome& kicked = stage.step(
       {stage.message("ann", "buy"), stage.message("ann", "swear"), stage.message("ann", "buy")});
   EXPECT_EQ(count_refused(kicked, ann, "notInRoom"), 1);
-  const std::int64_t transfer = stage.asked<room::Transfer>().at(0).id;
+  const std::int64_t transfer = stage.consequences_of<room::Transfer>().at(0).id;
 
   stage.step({{{}, room::TransferResult{transfer}}, stage.message("ann", "buy")});
-  EXPECT_THAT(stage.asked<room::Transfer>(), IsEmpty());
-  EXPECT_EQ(stage.asked<room::Departure>().at(0).why.reason, "rude");
+  EXPECT_THAT(stage.consequences_of<room::Transfer>(), IsEmpty());
+  EXPECT_EQ(stage.consequences_of<room::Departure>().at(0).why.reason, "rude");
 }
 
 TEST(Cheating, APlayerWhoIsKickedAsTheRoomFinishesGetsNoRewards) {
@@ -105,9 +105,9 @@ TEST(Cheating, ARefusedJoinStoresNoTransferWithoutItsData) {
       return false, "closed"
     end)");
   stage.step({stage.attach("ann"), stage.attach("bob", {{"has_gift", true}})});
-  ASSERT_EQ(stage.asked<room::Transfer>().size(), 1);
-  EXPECT_EQ(stage.asked<room::Transfer>().at(0).changes.at(0).account, "bob");
-  EXPECT_EQ(stage.asked<room::Mail>().size(), 2);
+  ASSERT_EQ(stage.consequences_of<room::Transfer>().size(), 1);
+  EXPECT_EQ(stage.consequences_of<room::Transfer>().at(0).changes.at(0).account, "bob");
+  EXPECT_EQ(stage.consequences_of<room::Mail>().size(), 2);
 }
 
 TEST(Cheating, AValueThatCannotBeAKeyLosesOnlyItsOwnEntry) {
@@ -168,8 +168,8 @@ TEST(Cheating, DataThatCannotBeSavedFailsOnlyItsHandler) {
        note("ann", R"({"key": "c", "size": 2})")});
   EXPECT_EQ(count_refused(outcome, stage.id_of("bob"), "scriptError"), 3);
   EXPECT_THAT(stage.log, HasSubstr("room:player(\"bob\").data is too large"));
-  EXPECT_EQ(stage.asked<room::RewardGrant>().size(), 2);
-  const auto stored = stage.asked<room::DataChange>();
+  EXPECT_EQ(stage.consequences_of<room::RewardGrant>().size(), 2);
+  const auto stored = stage.consequences_of<room::DataChange>();
   ASSERT_EQ(stored.size(), 2);
   EXPECT_EQ(value::to_json(stored[0].data), json(R"({"bag":[], "notes":{"c":"xx"}, "read":2})"));
   EXPECT_EQ(value::to_json(stored[1].data), json(R"({"bag":[], "notes":{"a":"x"}})"));
@@ -177,7 +177,8 @@ TEST(Cheating, DataThatCannotBeSavedFailsOnlyItsHandler) {
   // The table that the view shares with the data is still one table.
   stage.send("bob", "stuff", 1);
   stage.step({{stage.id_of("bob"), room::Remove{"asked"}}});
-  EXPECT_EQ(value::to_json(stage.asked<room::DataChange>().at(0).data)["bag"], json(R"(["x"])"));
+  EXPECT_EQ(value::to_json(stage.consequences_of<room::DataChange>().at(0).data)["bag"],
+            json(R"(["x"])"));
 }
 
 TEST(Cheating, AKeyThatIsUndoneLeavesATableThatTwoPlayersShare) {
@@ -212,7 +213,7 @@ TEST(Cheating, DataThatIsUndoneStillSharesItsTablesWithTheState) {
   EXPECT_EQ(stage.send("ann", "overfill"), Stage::refused("scriptError"));
   EXPECT_EQ(stage.send("ann", "swap"), Stage::refused("scriptError"));
   stage.send("ann", "put", "key");
-  EXPECT_EQ(value::to_json(stage.asked<room::DataChange>().at(0).data),
+  EXPECT_EQ(value::to_json(stage.consequences_of<room::DataChange>().at(0).data),
             json(R"({"bag": {"pouch": ["coin", "key"]}})"));
   EXPECT_EQ(stage.mirror("ann").state(),
             json(R"({"bag": {"pouch": ["coin", "key"]}, "other": ["kept"]})"));
@@ -239,7 +240,7 @@ TEST(Cheating, MuchMailThatAccessesLargeDataTakesSeveralTicksInItsOrder) {
     expected.push_back(number);
   }
   inputs.push_back({{}, room::ReceivedMail{"3", {"unknown"}}});
-  inputs.push_back({{}, room::TransferResult{stage.asked<room::Transfer>().at(0).id}});
+  inputs.push_back({{}, room::TransferResult{stage.consequences_of<room::Transfer>().at(0).id}});
   expected.push_back(21);
 
   const room::Effects& first = stage.step(inputs).effects;
@@ -275,10 +276,10 @@ TEST(Cheating, DataThatGrewTooLargeByAnotherPathCostsOnlyItsPlayersSeat) {
   stage.step({stage.attach("ann"), stage.attach("bob")});
   stage.send("bob", "stuff", 70000);
   EXPECT_EQ(stage.send("bob", "note", {{"key", 1}, {"size", 1}}), Stage::refused("scriptError"));
-  EXPECT_THAT(stage.asked<room::RewardGrant>(), IsEmpty());
+  EXPECT_THAT(stage.consequences_of<room::RewardGrant>(), IsEmpty());
   stage.step();
-  EXPECT_EQ(stage.asked<room::Departure>().at(0).who.account, "bob");
-  EXPECT_THAT(stage.asked<room::DataChange>(), IsEmpty());
+  EXPECT_EQ(stage.consequences_of<room::Departure>().at(0).who.account, "bob");
+  EXPECT_THAT(stage.consequences_of<room::DataChange>(), IsEmpty());
   EXPECT_EQ(stage.send("ann", "note", {{"key", 1}, {"size", 1}}), nullptr);
 }
 
@@ -287,11 +288,11 @@ TEST(Cheating, APaymentIsStoredWithItsDataThoughThatGrowsTooLargeInTheSameTick) 
   stage.step({stage.attach("ann"), stage.attach("bob")});
   stage.step({stage.message("bob", "note", {{"key", "a"}, {"size", 1}}),
               stage.message("bob", "stuff", 70000)});
-  EXPECT_EQ(stage.asked<room::RewardGrant>().size(), 1);
-  EXPECT_EQ(value::to_json(stage.asked<room::DataChange>().at(1).data),
+  EXPECT_EQ(stage.consequences_of<room::RewardGrant>().size(), 1);
+  EXPECT_EQ(value::to_json(stage.consequences_of<room::DataChange>().at(1).data),
             json(R"({"bag":[], "notes":{"a":"x"}})"));
   stage.step();
-  EXPECT_EQ(stage.asked<room::Departure>().at(0).who.account, "bob");
+  EXPECT_EQ(stage.consequences_of<room::Departure>().at(0).who.account, "bob");
 }
 
 }  // namespace

@@ -10,9 +10,10 @@ TEST(ScriptRequests, DataIsSavedWhenItChangesAndBeforeThePlayerLeaves) {
     function game.leave(room, player) player.data.left = true player:pay { gold = 1 } end)");
   stage.step({stage.attach("ann", {{"kills", 4}})});
   EXPECT_EQ(stage.send("ann", "read"), 4);
-  EXPECT_THAT(stage.asked<room::DataChange>(), IsEmpty());
+  EXPECT_THAT(stage.consequences_of<room::DataChange>(), IsEmpty());
   stage.send("ann", "kill");
-  EXPECT_EQ(value::to_json(stage.asked<room::DataChange>().at(0).data), json(R"({"kills": 5})"));
+  EXPECT_EQ(value::to_json(stage.consequences_of<room::DataChange>().at(0).data),
+            json(R"({"kills": 5})"));
 
   const auto& left = stage.step({{stage.id_of("ann"), room::Remove{"asked"}}}).consequences;
   ASSERT_EQ(left.size(), 3);
@@ -27,7 +28,8 @@ TEST(ScriptRequests, DataThatChangedByAnotherPathIsSavedWithThePayment) {
     function game.on.claim(room, player) room.secret.quests.done = true player:pay { gold = 1 } end)");
   stage.step({stage.attach("ann")});
   stage.send("ann", "claim");
-  EXPECT_EQ(value::to_json(stage.asked<room::DataChange>().at(0).data), json(R"({"done": true})"));
+  EXPECT_EQ(value::to_json(stage.consequences_of<room::DataChange>().at(0).data),
+            json(R"({"done": true})"));
 }
 
 TEST(ScriptRequests, APortalWaitsForTheTransfersAnswer) {
@@ -36,11 +38,11 @@ TEST(ScriptRequests, APortalWaitsForTheTransfersAnswer) {
     function game.transferred(room) room:player("ann").data.is_healed = true end)");
   stage.step({stage.attach("ann", {}, {{"potion", 1}})});
   stage.step({stage.message("ann", "drink"), {stage.id_of("ann"), room::Remove{"portal", 7}}});
-  EXPECT_THAT(stage.asked<room::Departure>(), IsEmpty());
+  EXPECT_THAT(stage.consequences_of<room::Departure>(), IsEmpty());
 
-  stage.step({{{}, room::TransferResult{stage.asked<room::Transfer>().at(0).id}}});
-  EXPECT_EQ(stage.asked<room::DataChange>().size(), 1);
-  EXPECT_EQ(stage.asked<room::Departure>().at(0).why.destination, 7);
+  stage.step({{{}, room::TransferResult{stage.consequences_of<room::Transfer>().at(0).id}}});
+  EXPECT_EQ(stage.consequences_of<room::DataChange>().size(), 1);
+  EXPECT_EQ(stage.consequences_of<room::Departure>().at(0).why.destination, 7);
 }
 
 TEST(ScriptRequests, LeavingAndFinishingWaitForTheTransfersAnswer) {
@@ -56,27 +58,27 @@ TEST(ScriptRequests, LeavingAndFinishingWaitForTheTransfersAnswer) {
       player.data.note = { ok, reason, player.balances.potion }
     end)");
   stage.step({stage.attach("ann", {}, {{"potion", 2}})});
-  const auto& asked =
+  const auto& outcome =
       stage.step({stage.message("ann", "drink"), {stage.id_of("ann"), room::Remove{"asked"}}});
-  ASSERT_EQ(asked.consequences.size(), 3);
-  const auto transfer = std::get<room::Transfer>(asked.consequences[1]);
-  EXPECT_FALSE(asked.effects.settlement);
+  ASSERT_EQ(outcome.consequences.size(), 3);
+  const auto transfer = std::get<room::Transfer>(outcome.consequences[1]);
+  EXPECT_FALSE(outcome.effects.settlement);
   EXPECT_THAT(stage.step().consequences, IsEmpty());
 
   const auto& answered =
       stage.step({{stage.id_of("ann"), room::AccountState{.balances = {{"potion", 1}}}},
                   {{}, room::TransferResult{transfer.id, "short", transfer.context}}});
   EXPECT_TRUE(answered.effects.settlement);
-  EXPECT_EQ(value::to_json(stage.asked<room::DataChange>().at(0).data),
+  EXPECT_EQ(value::to_json(stage.consequences_of<room::DataChange>().at(0).data),
             json(R"({"note": [false, "short", 1]})"));
-  EXPECT_EQ(stage.asked<room::Departure>().size(), 1);
+  EXPECT_EQ(stage.consequences_of<room::Departure>().size(), 1);
 }
 
 TEST(ScriptRequests, MailKeepsIntegerKeysAndGoesBackIfNoHandlerTakesIt) {
   Stage stage(R"(
     function game.mail.ping(room, message, from) room:mail(from, "pong", { [5] = message, from = math.type(from) }) end)");
   stage.step({{{}, room::ReceivedMail{"12", {"ping", value::from_json(1.0)}}}});
-  const auto reply = stage.asked<room::Mail>().at(0);
+  const auto reply = stage.consequences_of<room::Mail>().at(0);
   EXPECT_EQ(reply.address, "12");
   EXPECT_EQ(value::to_json(reply.message.value), json(R"({"[5]": 1.0, "from": "integer"})"));
   EXPECT_EQ(stage.step({{{}, room::ReceivedMail{"12", {"other"}}}}).effects.refused_mail.size(), 1);
@@ -87,7 +89,7 @@ TEST(ScriptRequests, OpensARoomAndHearsWhoIsMissing) {
     function game.open(room) room:open({ blueprint = "game", params = { a = 1 }, party = { "ann", "bob" } }, 3) end
     function game.opened(room, id, missing, context) room.state = { id, missing, context } end)");
   stage.step();
-  const auto opening = stage.asked<room::OpenRoom>().at(0);
+  const auto opening = stage.consequences_of<room::OpenRoom>().at(0);
   EXPECT_THAT(opening.party, ElementsAre("ann", "bob"));
   stage.step({{{}, room::OpenResult{9, {"bob"}, opening.context}}});
   EXPECT_EQ(stage.inspect()["state"], json(R"([9, ["bob"], 3])"));
@@ -109,7 +111,7 @@ TEST(ScriptRequests, AnErrorKeepsChangesToTablesAndDropsWhatWasAskedFor) {
   const auto& outcome = stage.step({stage.message("ann", "fine"), stage.message("ann", "broken")});
   EXPECT_EQ(outcome.effects.answers.at(0).result.refusal, "scriptError");
   ASSERT_EQ(outcome.consequences.size(), 1);
-  EXPECT_EQ(stage.asked<room::RewardGrant>().at(0).items, (Amounts{{"gold", 1}}));
+  EXPECT_EQ(stage.consequences_of<room::RewardGrant>().at(0).items, (Amounts{{"gold", 1}}));
   EXPECT_THAT(outcome.effects.settlement.value().rewards, IsEmpty());
   EXPECT_EQ(stage.mirror("ann").state()["changed"], true);
   EXPECT_THAT(stage.log, HasSubstr("on.broken failed: scripts/game.lua:10:"));
@@ -130,7 +132,8 @@ TEST(ScriptRequests, AnErrorWithoutARequestKeepsTheChangesToData) {
   Stage stage("function game.on.go(room, player) player.data.seen = true error('oops') end");
   stage.step({stage.attach("ann")});
   stage.send("ann", "go");
-  EXPECT_EQ(value::to_json(stage.asked<room::DataChange>().at(0).data), json(R"({"seen": true})"));
+  EXPECT_EQ(value::to_json(stage.consequences_of<room::DataChange>().at(0).data),
+            json(R"({"seen": true})"));
 }
 
 TEST(ScriptRequests, AWrongCallIsAnErrorThatNamesItsCause) {

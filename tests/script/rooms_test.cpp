@@ -28,8 +28,8 @@ TEST(ScriptedRoom, PlaysARaceThatOnlyOnePlayerWins) {
   const auto& outcome = stage.step({stage.message("bob", "step"), stage.message("ann", "step")});
   EXPECT_EQ(outcome.effects.settlement.value().result, "bob");
   EXPECT_EQ(outcome.effects.answers.at(1).result.refusal, "finished");
-  ASSERT_EQ(stage.asked<room::RewardGrant>().size(), 1);
-  EXPECT_EQ(stage.asked<room::RewardGrant>()[0].who.account, "bob");
+  ASSERT_EQ(stage.consequences_of<room::RewardGrant>().size(), 1);
+  EXPECT_EQ(stage.consequences_of<room::RewardGrant>()[0].who.account, "bob");
 }
 
 TEST(ScriptedRoom, ShowsAViewToItsPlayerAloneEvenIfItIsPartOfTheSecret) {
@@ -71,7 +71,7 @@ TEST(ScriptedRoom, APlayerWhomJoinRefusesKeepsItsDataAndGetsNoLeave) {
     function game.leave(room) room.state.left = true end)");
   const auto& outcome = stage.step({stage.attach("ann", {{"level", 3}}), stage.attach("bob")});
   ASSERT_EQ(outcome.consequences.size(), 2);
-  const auto departures = stage.asked<room::Departure>();
+  const auto departures = stage.consequences_of<room::Departure>();
   EXPECT_TRUE(departures.at(0).is_reason_from_game);
   EXPECT_EQ(departures.at(0).why.reason, "level3");
   EXPECT_EQ(departures.at(1).why.reason, "scriptError");
@@ -127,7 +127,7 @@ TEST(ScriptedRoom, KicksWithTheGamesReasonAndListsThoseWhoAreLeft) {
   stage.step({stage.attach("bob"), stage.attach("cy"), stage.attach("ann")});
   stage.send("ann", "kick", "bob");
   stage.step();
-  EXPECT_EQ(stage.asked<room::Departure>().at(0).why.reason, "rude");
+  EXPECT_EQ(stage.consequences_of<room::Departure>().at(0).why.reason, "rude");
   EXPECT_EQ(stage.mirror("ann").state(), json(R"(["rude", 2, "cy", true])"));
 }
 
@@ -167,7 +167,7 @@ TEST(ScriptedRoom, ReloadBringsTheStateUpToDateOrChangesNothing) {
   stage.step({stage.reload(content_of(R"(
     function game.reload(room) room.state = { total = room.state.n, ticks = 0 } room.players[1]:pay { gold = 1 } end
     function game.tick(room, dt) room.state.ticks = room.state.ticks + dt * 1000 end)"))});
-  EXPECT_EQ(stage.asked<room::RewardGrant>().size(), 1);
+  EXPECT_EQ(stage.consequences_of<room::RewardGrant>().size(), 1);
   const Json before = stage.mirror("ann").state();
   EXPECT_EQ(before["total"], 2);
   // The room ticks every 10 ms, and its new handler keeps to the 50 ms of its row.

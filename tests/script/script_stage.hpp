@@ -45,8 +45,9 @@ inline content::SharedBundle content_of(const std::string& body, const std::stri
   return bundle;
 }
 
-/// A scripted room beside a twin that is saved and restored before every tick, and another that
-/// releases its memory. Each tick checks that the three agree, and keeps each player's mirror.
+/// Runs a scripted room together with two twins. One is saved and restored before every tick, and
+/// the other releases its memory. Each tick checks that the three agree, and updates each player's
+/// mirror.
 class Stage {
  public:
   explicit Stage(const content::SharedBundle& content, const std::string& address = {},
@@ -119,7 +120,7 @@ class Stage {
 
   Json call(const std::string& name, const Json& value = {}) {
     step({{{}, room::Call{1, "ann", false, {name, value::from_json(value)}}}});
-    return json_of(asked<room::Reply>().at(0).result);
+    return json_of(consequences_of<room::Reply>().at(0).result);
   }
 
   static Json json_of(const room::Result& result) {
@@ -127,12 +128,12 @@ class Stage {
   }
   static Json refused(const std::string& reason) { return {{"refused", reason}}; }
 
-  /// The last tick's consequences of one sort.
-  template <class Sort>
-  std::vector<Sort> asked() const {
-    std::vector<Sort> found;
+  /// The last tick's consequences of one type.
+  template <class Consequence>
+  std::vector<Consequence> consequences_of() const {
+    std::vector<Consequence> found;
     for (const auto& consequence : last_->consequences) {
-      if (const auto* one = std::get_if<Sort>(&consequence)) found.push_back(*one);
+      if (const auto* one = std::get_if<Consequence>(&consequence)) found.push_back(*one);
     }
     return found;
   }
@@ -140,7 +141,7 @@ class Stage {
   const value::Mirror& mirror(const std::string& name) { return mirrors_.at(id_of(name)); }
   Json inspect() { return value::to_json(machine().simulation().inspect()); }
 
-  /// What ends the room in this tick.
+  /// Runs a tick, and returns the fault with which it ends the room.
   std::string fault_of(const std::vector<room::Input>& inputs) {
     try {
       step(inputs);
@@ -153,7 +154,7 @@ class Stage {
   std::string log;
 
  private:
-  // The mirrors follow the twin that forgets the most.
+  // The mirrors follow the twin that releases its memory, because it has to rebuild its trackers.
   void show(ObjectId player) {
     room::Simulation& simulation = machines_[2].simulation();
     const bool is_new = !mirrors_.contains(player);

@@ -26,16 +26,17 @@ room::Input call_of(std::int64_t id, const std::string& name, const Json& value 
   return {{}, room::Call{id, "ann", false, {name, value::from_json(value)}}};
 }
 
-/// What came of some items, which may take several ticks.
+/// Gives a service some items, runs ticks until it has handled all of them, and collects the
+/// results.
 struct Served {
   Served(Stage& stage, std::vector<room::Input> inputs) {
     for (; !inputs.empty(); ++ticks) {
       const room::TickOutcome& outcome = stage.step(inputs);
-      for (const auto& reply : stage.asked<room::Reply>()) {
+      for (const auto& reply : stage.consequences_of<room::Reply>()) {
         answers.push_back(Stage::json_of(reply.result));
       }
       for (const auto& mail : outcome.effects.refused_mail) returned_to.push_back(mail.from);
-      mails += stage.asked<room::Mail>().size();
+      mails += stage.consequences_of<room::Mail>().size();
       inputs = room::postponed_inputs(inputs, outcome.effects);
     }
   }
@@ -91,7 +92,7 @@ TEST(Service, AnOperatorCanReplaceItsState) {
   EXPECT_EQ(stage.call("donate", 2), 42);
 }
 
-// `think` takes a little over a quarter of an allowance.
+// `think` takes a little over a quarter of a work budget.
 constexpr const char* thinker = R"(
   local function think(room, number)
     for _ = 1, 11 do local _ = ("x"):rep(500000) end
