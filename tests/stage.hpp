@@ -90,7 +90,7 @@ class Stage {
   }
 
   /// Replaces the room with one restored from its checkpoint.
-  void move_house() {
+  void save_and_restore() {
     const Bytes state = saved();
     room = kind_.restore(origin_, tick, room::PackedReader(state).root<capnp::AnyPointer>());
     start_over();

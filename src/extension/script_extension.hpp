@@ -35,9 +35,11 @@ class ScriptExtension : public Hooks, public script::Binding {
 
   script::Host& host() const { return *host_; }
 
-  /// This is the hook in which a game pays for a kill and records that in a player's data.
+  /// These are the hooks in which a game pays for a kill or a win, and records that in a player's
+  /// data. They do not run for every hit.
   bool is_undone_on_error(script::Handler hook) const override {
-    return hook.group.empty() && hook.name == "death";
+    return hook.group.empty() &&
+           (hook.name == "death" || hook.name == "rewards" || hook.name == "settle");
   }
 
   /// These return the room on which a Lua method was called. The second throws inside a hook that

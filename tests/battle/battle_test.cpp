@@ -19,11 +19,11 @@ class BattleStage : public Stage<battle::Mirror, wire::battle::Input, wire::batt
 
   void deploy(grid::Cell cell, std::uint32_t facing = 0, std::uint32_t kind = 0) {
     play(commander, [&](wire::battle::Input::Builder input) {
-      auto order = input.initDeploy();
-      order.setX(cell.x);
-      order.setY(cell.y);
-      order.setFacing(static_cast<wire::Direction>(facing));
-      order.setKind(kind);
+      auto request = input.initDeploy();
+      request.setX(cell.x);
+      request.setY(cell.y);
+      request.setFacing(static_cast<wire::Direction>(facing));
+      request.setKind(kind);
     });
   }
 
@@ -57,7 +57,7 @@ TEST(Battle, TheWavesWaitForTheFirstOperatorAlsoThroughARestore) {
   stage.wait(100);
   EXPECT_EQ(stage.mirrors[commander].state().enemies_to_come, 1);
   stage.step([&] { stage.deploy({4, 0}); });
-  stage.move_house();
+  stage.save_and_restore();
   stage.wait(15);
   ASSERT_TRUE(stage.effects.settlement);
   EXPECT_EQ(stage.effects.settlement->result, "win");
@@ -97,7 +97,7 @@ TEST(Battle, RestoredAtAnyTickItContinuesIdentically) {
     Random one{seed};
     Random other{seed};
     while (!steady.effects.settlement) {
-      moved.move_house();
+      moved.save_and_restore();
       steady.step_at_random(one);
       moved.step_at_random(other);
       ASSERT_EQ(steady.saved(), moved.saved()) << "tick " << steady.tick;

@@ -27,9 +27,9 @@ content::Bundle lane() {
 
 rehearsal::Review fight(const content::Bundle& content) {
   const auto deploy = [](rehearsal::Turn turn) {
-    auto order = turn.input.initAs<wire::battle::Input>().initDeploy();
-    order.setX(2);
-    order.setY(1);
+    auto request = turn.input.initAs<wire::battle::Input>().initDeploy();
+    request.setX(2);
+    request.setY(1);
   };
   return rehearsal::rehearse({.kind = battle::kind(),
                               .content = std::make_shared<content::Bundle>(content),
@@ -64,6 +64,25 @@ TEST(BattleScript, KeepsTheSettlementIfItsHookIsWrong) {
       lane(), "lane", "function game.settle(_, it) it.result = 'x' it.rewards.gold = -1 end"));
   EXPECT_EQ(review.effects.settlement.value().result, "lose");
   EXPECT_THAT(review.effects.log.at(0).text, testing::HasSubstr("cannot be negative"));
+}
+
+TEST(BattleScript, AFailedSettleHookLosesItsChangeToDataWithItsPayment) {
+  ScriptedRoom battle(battle::kind(), with_script(lane(), "lane", R"(
+    function game.on.strike(room)
+      for _, id in ipairs(room:enemies()) do room:hurt_enemy(id, 1e9) end
+    end
+    function game.settle(room)
+      room.players[1].data.claimed = true
+      room.players[1]:pay { gem = 1 }
+      error("oops")
+    end)"),
+                      "lane");
+  const ObjectId ann = player_id(1);
+  battle.step({attach(ann, 1)});
+  const room::TickOutcome& outcome = battle.step({battle.message(ann, "strike")});
+  EXPECT_EQ(outcome.effects.settlement.value().result, "win");
+  EXPECT_THAT(all_of<room::DataChange>(outcome), testing::IsEmpty());
+  EXPECT_THAT(battle.errors, testing::ElementsAre(testing::HasSubstr("oops")));
 }
 
 TEST(BattleScript, TakesMessagesAndChangesTheField) {

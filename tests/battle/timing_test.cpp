@@ -38,7 +38,7 @@ class Duel {
     end_tick(*battle);
   }
 
-  void field(int x, content::OperatorId kind = 1) {
+  void deploy_at(int x, content::OperatorId kind = 1) {
     ASSERT_EQ(deploy(*battle, {.cell = {x, 0}, .kind = kind}), nullptr);
   }
 
@@ -67,7 +67,7 @@ TEST(BattleTiming, BothSidesKeepTheirRateWhateverTheTickAndThroughCheckpoints) {
   for (const int tick_ms : {10, 50, 200, 330, 1000}) {
     for (const int interval_ms : {30, 250, 333, 400, 1100}) {
       Duel duel(tick_ms, {Duration::of_ms(interval_ms)}, Duration::of_ms(interval_ms + 7));
-      duel.step([&] { duel.field(0); });
+      duel.step([&] { duel.deploy_at(0); });
       for (int elapsed_ms = 0; elapsed_ms < 5000; elapsed_ms += tick_ms) {
         ASSERT_EQ(duel.operator_attacks(), 1 + elapsed_ms / interval_ms) << tick_ms;
         ASSERT_EQ(duel.enemy_attacks(), 1 + elapsed_ms / (interval_ms + 7)) << tick_ms;
@@ -81,8 +81,8 @@ TEST(BattleTiming, BothSidesKeepTheirRateWhateverTheTickAndThroughCheckpoints) {
 TEST(BattleTiming, AnEnemysSpareAttacksInATickGoToTheNextOperator) {
   Duel duel(200, {Duration{}}, Duration::of_ms(50));
   duel.step([&] {
-    duel.field(0);
-    duel.field(1);
+    duel.deploy_at(0);
+    duel.deploy_at(1);
   });
   duel.battle->operators.front().hp = 1;
   duel.step();
@@ -91,21 +91,21 @@ TEST(BattleTiming, AnEnemysSpareAttacksInATickGoToTheNextOperator) {
 }
 
 // The operator returns on any cell, as either of two like kinds, at once or some ticks later.
-TEST(BattleTiming, NoRhythmOfRedeployingAttacksSoonerThanStanding) {
+TEST(BattleTiming, NoRhythmOfRedeployingAttacksSoonerThanStaying) {
   Random random{1};
   for (int round = 0; round < 200; ++round) {
     const int tick_ms = 10 * (1 + static_cast<int>(random.below(30)));
     const Duration interval = Duration::of_ms(20 + random.below(2000));
     Duel standing(tick_ms, {interval});
     Duel moving(tick_ms, {interval, interval});
-    standing.step([&] { standing.field(0); });
-    moving.step([&] { moving.field(0); });
+    standing.step([&] { standing.deploy_at(0); });
+    moving.step([&] { moving.deploy_at(0); });
     for (int tick = 0; tick < 60; ++tick) {
       standing.step();
       moving.step([&] {
         if (!moving.battle->operators.empty() && random.below(2) == 0) moving.withdraw();
         if (!moving.battle->operators.empty() || random.below(4) == 0) return;
-        moving.field(static_cast<int>(random.below(4)), 1 + random.below(2));
+        moving.deploy_at(static_cast<int>(random.below(4)), 1 + random.below(2));
       });
       moving.restore_from_checkpoint();
       ASSERT_LE(moving.operator_attacks(), standing.operator_attacks()) << "round " << round;
@@ -113,13 +113,13 @@ TEST(BattleTiming, NoRhythmOfRedeployingAttacksSoonerThanStanding) {
   }
 }
 
-TEST(BattleTiming, AStandInDoesNotTakeTheWaitOffAnOperatorThatReturns) {
+TEST(BattleTiming, AnotherOperatorDoesNotRemoveTheWaitOfAnOperatorThatReturns) {
   Duel duel(200, {Duration::of_ticks(10), Duration::of_ticks(10)});
-  duel.step([&] { duel.field(0); });
+  duel.step([&] { duel.deploy_at(0); });
   duel.step([&] {
     duel.withdraw();
-    duel.field(1, 2);
-    duel.field(0);
+    duel.deploy_at(1, 2);
+    duel.deploy_at(0);
   });
   while (duel.battle->tick < 10) duel.step();
   EXPECT_EQ(duel.operator_attacks(), 1);
@@ -129,8 +129,8 @@ TEST(BattleTiming, AStandInDoesNotTakeTheWaitOffAnOperatorThatReturns) {
 
 TEST(BattleTiming, WithoutARetreatANewOperatorAttacksAtOnce) {
   Duel duel(200, {Duration::of_ticks(10)});
-  duel.step([&] { duel.field(0); });
-  duel.step([&] { duel.field(1); });
+  duel.step([&] { duel.deploy_at(0); });
+  duel.step([&] { duel.deploy_at(1); });
   EXPECT_EQ(duel.operator_attacks(), 2);
 }
 

@@ -10,7 +10,7 @@ namespace {
 constexpr int tick_ms = 50;
 constexpr ObjectId caster = make_id(ObjectType::player, 1);
 
-TEST(BuffSet, PaysExactlyTheTicksThatABuffWasAliveIn) {
+TEST(BuffSet, DealsDamageInExactlyTheTicksThatABuffWasAliveIn) {
   const Buff poison{.id = 1, .duration = Duration::of_ticks(10), .dot = 3};
   BuffSet buffs;
   buffs.apply(poison, caster, 0, tick_ms);
@@ -21,7 +21,7 @@ TEST(BuffSet, PaysExactlyTheTicksThatABuffWasAliveIn) {
   EXPECT_EQ(buffs.due(7, 3, tick_ms).damage, 0);
 }
 
-TEST(BuffSet, PaysTheSameHoweverTimeIsDivided) {
+TEST(BuffSet, HealsTheSameHoweverTimeIsDivided) {
   Random random{1};
   for (int round = 0; round < 200; ++round) {
     const Buff renewal{.id = 1,
@@ -39,7 +39,7 @@ TEST(BuffSet, PaysTheSameHoweverTimeIsDivided) {
   }
 }
 
-TEST(BuffSet, PaysOnTheFirstTickAtOrAfterEachExactPeriod) {
+TEST(BuffSet, DealsDamageOnTheFirstTickAtOrAfterEachExactPeriod) {
   for (const int tick_length : {10, 50, 70, 200, 1000}) {
     for (const int period : {1, 30, 333, 500, 3010}) {
       const Buff burn{

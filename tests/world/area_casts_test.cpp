@@ -101,7 +101,7 @@ TEST_F(AreaCasts, ThatWaitMakeTheRoomRefuseNewOnesAtNoCostButNoOtherSkill) {
   EXPECT_TRUE(stage.effects.refusals.empty());
 }
 
-TEST_F(AreaCasts, ThatHaveWaitedTwoSecondsAreAnnouncedAsMisses) {
+TEST_F(AreaCasts, ThatHaveWaitedTwoSecondsAreMisses) {
   constexpr int landed = 41 * casts_per_tick;
   volley(landed + 7);
   stage.wait(40);
@@ -114,7 +114,7 @@ TEST_F(AreaCasts, ThatHaveWaitedTwoSecondsAreAnnouncedAsMisses) {
 TEST_F(AreaCasts, ThatWaitLastThroughAMove) {
   volley(2 * casts_per_tick + 1);
   const Bytes before = stage.saved();
-  stage.move_house();
+  stage.save_and_restore();
   EXPECT_EQ(stage.saved(), before);
   volley(1);
   EXPECT_EQ(stage.effects.refusals.size(), 1U);

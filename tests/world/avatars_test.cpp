@@ -8,14 +8,14 @@
 namespace troupe::test {
 namespace {
 
-TEST(Combat, KeepsBothSidesUntilSomeSecondsAfterTheLastBlow) {
+TEST(Combat, KeepsBothSidesUntilSomeSecondsAfterTheLastHit) {
   WorldStage stage(arena());
   stage.place(ann, 0);
   stage.place(bob, 1);
   stage.step([&] { stage.cast(ann, jab, ann); });
   EXPECT_TRUE(stage.room->may_leave(ann));
   stage.step([&] { stage.cast(ann, jab, bob); });
-  stage.move_house();
+  stage.save_and_restore();
   stage.wait(99);
   EXPECT_FALSE(stage.room->may_leave(ann));
   EXPECT_FALSE(stage.room->may_leave(bob));
@@ -66,7 +66,7 @@ TEST(Levels, OneWonElsewhereGivesItsHpOnce) {
   }
 }
 
-TEST(Teams, TakeEntrantsWhereTheyAreFewestAndAreDealtAnewByAReload) {
+TEST(Teams, TakeEntrantsWhereTheyAreFewestAndAreAssignedAgainByAReload) {
   content::Bundle content = arena();
   layout_of(content).teams = 2;
   WorldStage stage(content);
@@ -78,7 +78,7 @@ TEST(Teams, TakeEntrantsWhereTheyAreFewestAndAreDealtAnewByAReload) {
   };
   for (int serial = 1; serial <= 3; ++serial) stage.place(player_id(serial), serial);
   stage.step([&] { stage.leave(bob); });
-  stage.move_house();
+  stage.save_and_restore();
   stage.place(player_id(4), 4);
   EXPECT_EQ(teams(), (std::vector{1, 1, 2}));
   layout_of(content).teams = 3;
@@ -145,7 +145,7 @@ TEST_F(ExtraHp, SurvivesInAnAvatarThatHasNoMaximum) {
 
 TEST_F(ExtraHp, SurvivesARestoreAReloadAndANewLevel) {
   stage.step([&] { stage.cast(ann, jab, ann); });
-  stage.move_house();
+  stage.save_and_restore();
   stage.step();
   EXPECT_EQ(hp(), std::pair(240, 250));
   stage.switch_to(arena());

@@ -5,8 +5,8 @@
 namespace troupe::test {
 namespace {
 
-// 3,010 ms of a payment every 333 ms, on a player who changes rooms every other tick.
-TEST(BuffTiming, ChangingRoomsNeitherSkipsNorAddsAPayment) {
+// 3,010 ms of damage every 333 ms, on a player who changes rooms every other tick.
+TEST(BuffTiming, ChangingRoomsNeitherSkipsNorAddsAPeriod) {
   content::Bundle content = arena();
   content.buffs.at(poison).duration = Duration::of_ms(3010);
   content.buffs.at(poison).period = Duration::of_ms(333);
@@ -19,7 +19,7 @@ TEST(BuffTiming, ChangingRoomsNeitherSkipsNorAddsAPayment) {
     auto next = std::make_unique<WorldStage>(content);
     next->step([&] { next->enter({.player = ann, .avatar = stage->leave(ann)}); });
     next->step();
-    next->move_house();
+    next->save_and_restore();
     next->step();
     stage = std::move(next);
   }

@@ -123,7 +123,7 @@ TEST(WorldExtension, HooksChangeWhatPlayersSee) {
   ASSERT_NE(mirror.find(monster_id(2)), nullptr);
   EXPECT_TRUE(stage.mirror_is_true(ann));
 
-  stage.move_house();
+  stage.save_and_restore();
   stage.wait(1);
   stage.step([&] { stage.cast(ann, jab, monster_id(2)); });
   EXPECT_EQ(stage.effects.rewards.at(0).items, (Amounts{{"kills", 2}}));
@@ -206,7 +206,7 @@ TEST(WorldExtension, CannotPutTwoCreaturesOnOneCellOrRemoveAPlayer) {
   WorldStage stage(arena(), "arena", 1, world_that_runs(misuse));
   stage.place(ann, 0);
   stage.place(bob, 1);
-  stage.move_house();
+  stage.save_and_restore();
   stage.step();
   EXPECT_EQ(calls, 2);
   EXPECT_EQ(stage.self(ann).cell, (grid::Cell{0, 0}));

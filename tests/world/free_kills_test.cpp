@@ -1,4 +1,4 @@
-// A seeded search for a way to kill a monster, and be paid, before it lands a blow.
+// A seeded search for a way to kill a monster, and be paid, before it lands a hit.
 
 #include <gtest/gtest.h>
 
@@ -61,7 +61,7 @@ std::shared_ptr<grid::Map> draw_map(Random& random) {
   return map;
 }
 
-/// One or two shooters against a wolf with the default figures, among some sheep.
+/// One or two shooters against a wolf with the default stats, among some sheep.
 ///
 /// The wolf is at least as fast as they are, and has the hp to survive crossing their range on open
 /// ground with some steps to spare. A quicker kill is one that they could have had standing still.
@@ -85,7 +85,7 @@ class Hunt {
     }
   }
 
-  enum class End : std::uint8_t { wolf_struck, stalemate, free_kill };
+  enum class End : std::uint8_t { wolf_hit, stalemate, free_kill };
 
   End run() {
     for (Tick tick = 1; tick <= 3 * kill_ms_ / world_.tick_ms; ++tick) {
@@ -93,8 +93,7 @@ class Hunt {
       for (Shooter& shooter : shooters_) act(shooter);
       end_tick(world_);
       for (const world::Event& event : world_.events) {
-        if (event.kind == world::Event::Kind::damage && event.other == wolf_)
-          return End::wolf_struck;
+        if (event.kind == world::Event::Kind::damage && event.other == wolf_) return End::wolf_hit;
         if (event.kind == world::Event::Kind::reward) return End::free_kill;
       }
     }
@@ -244,7 +243,7 @@ class Hunt {
 };
 
 struct Findings {
-  int blows = 0;
+  int fights = 0;
   std::vector<int> free_kills;  ///< Their seeds.
 };
 
@@ -252,7 +251,7 @@ Findings search(int seeds, Fault fault = nullptr, Shots shots = Shots::plain) {
   Findings findings;
   for (int seed = 1; seed <= seeds; ++seed) {
     const Hunt::End end = Hunt(seed, fault, shots).run();
-    if (end == Hunt::End::wolf_struck) ++findings.blows;
+    if (end == Hunt::End::wolf_hit) ++findings.fights;
     if (end == Hunt::End::free_kill) findings.free_kills.push_back(seed);
   }
   return findings;
@@ -262,17 +261,17 @@ TEST(FreeKills, NoneIsFound) {
   const int seeds = std::getenv("TROUPE_FULL") != nullptr ? 100'000 : 5000;
   const Findings findings = search(seeds);
   EXPECT_EQ(findings.free_kills, std::vector<int>{});
-  EXPECT_GT(findings.blows, seeds / 2) << "most hunts must end in a fight";
+  EXPECT_GT(findings.fights, seeds / 2) << "most hunts must end in a fight";
 }
 
 TEST(FreeKills, NoneIsFoundWithStunsRootsAndSlows) {
   const int seeds = std::getenv("TROUPE_FULL") != nullptr ? 100'000 : 5000;
   const Findings findings = search(seeds, nullptr, Shots::hindering);
   EXPECT_EQ(findings.free_kills, std::vector<int>{});
-  EXPECT_GT(findings.blows, seeds / 2) << "most hunts must end in a fight";
+  EXPECT_GT(findings.fights, seeds / 2) << "most hunts must end in a fight";
 }
 
-TEST(FreeKills, AreFoundIfMonstersBearEveryStunRootAndSlow) {
+TEST(FreeKills, AreFoundIfMonstersTolerateEveryStunRootAndSlow) {
   const Findings findings =
       search(300, [](content::Monster& row) { row.patience = 1024; }, Shots::hindering);
   EXPECT_GT(findings.free_kills.size(), 30U);

@@ -104,7 +104,7 @@ TEST(HostileWorldScript, KeepsEveryMirrorTrue) {
       ASSERT_EQ(stage.mirrors.at(player).counts().unknown_handles, 0) << "tick " << stage.tick;
     }
   }
-  // Each of the 27 methods has worked at least once, and `last` is there too.
+  // Each of the 27 methods has worked at least once. The 28th key is `last`.
   EXPECT_EQ(value::to_json(stage.room->inspect())["secret"].size(), 28);
 }
 

@@ -26,7 +26,7 @@ void operator delete(void* memory, std::size_t /*size*/) noexcept {
 namespace troupe::test {
 namespace {
 
-/// The `rooms` workload, but that spells name any creature, near or not.
+/// The `rooms` workload of the bots, except that casts name any creature, near or not.
 class BusyRoom : public testing::Test {
  protected:
   static constexpr std::uint32_t crowd = 50;
@@ -76,14 +76,14 @@ TEST_F(BusyRoom, FramesPackSmall) {
   EXPECT_GT(bytes / ticks, 100U);
 }
 
-TEST_F(BusyRoom, SteadyPlayAllocatesNothing) {
+TEST_F(BusyRoom, ASteadyTickAllocatesNothing) {
   for (int tick = 0; tick < 3000; ++tick) play_tick();
   const std::size_t before = allocations;
   for (int tick = 0; tick < 1000; ++tick) play_tick();
   EXPECT_EQ(allocations, before);
 }
 
-TEST(Effort, MonstersThatSearchTooMuchTakeTurns) {
+TEST(MonsterBudget, MonstersThatSearchTooMuchTakeTurns) {
   content::Bundle content = arena();
   content.monsters.at(dummy) = {.id = dummy, .speed = 1000, .search = 1024, .chase = 1024};
   content.blueprints.at("arena").map = std::make_shared<grid::Map>(grid::Area{{0, 0}, {499, 499}});
@@ -101,7 +101,7 @@ TEST(Effort, MonstersThatSearchTooMuchTakeTurns) {
   stage.step();
   EXPECT_LT(moved(), 4);
   for (int tick = 0; tick < 12; ++tick) {
-    stage.move_house();
+    stage.save_and_restore();
     stage.step();
   }
   EXPECT_EQ(moved(), 8);

@@ -33,7 +33,7 @@ TEST(Monsters, AttackAtTheirStatedRateWhateverTheTick) {
         stage.place(ann, 9);
         stage.step([&] { stage.cast(ann, jab, beast); });
         stage.wait(3000 / tick_ms);
-        stage.move_house();
+        stage.save_and_restore();
         stage.wait(3000 / tick_ms);
         EXPECT_EQ(100'000 - stage.self(ann).hp, 1 + 6000 / interval_ms)
             << tick_ms << " ms a tick, " << interval_ms << " ms a blow";
@@ -116,7 +116,7 @@ TEST(WindUps, ShowTheirCellToThoseWhoWatchAndThoseWhoComeLater) {
   });
   const std::vector<world::Mirror::WindUp> shown{{meteor, {6, 0}, 7}};
   EXPECT_EQ(stage.self(ann).wind_ups, shown);
-  stage.move_house();
+  stage.save_and_restore();
   stage.place(bob, 6);
   EXPECT_EQ(stage.mirrors[bob].find(ann)->wind_ups, shown);
   stage.wait(4);
@@ -132,7 +132,7 @@ TEST(Monsters, KeepTheirThreatAndTheSharesThroughARestore) {
   stage.place(ann, 9);
   stage.place(bob, 11);
   for (const ObjectId player : {ann, ann, bob, ann}) {
-    stage.move_house();
+    stage.save_and_restore();
     stage.step([&] { stage.cast(player, jab, beast); });
   }
   ASSERT_EQ(stage.effects.rewards.size(), 2U);
@@ -149,7 +149,7 @@ TEST(Restore, MovesThoseWhoseCellsAreWallsNow) {
   stage.walk(ann, grid::Direction::right, 1);
   stage.step([&] { stage.cast(ann, arrow); });
   for (const int x : {2, 3, 10}) map->set_wall({x, 0});
-  stage.move_house();
+  stage.save_and_restore();
   stage.step();
   EXPECT_EQ(stage.self(ann).cell.x, 1);
   EXPECT_EQ(stage.mirrors[ann].find(beast)->cell.x, 9);

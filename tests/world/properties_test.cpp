@@ -125,7 +125,7 @@ TEST_P(WorldProperty, RestoredAtAnyTickItContinuesIdentically) {
   Brawl steady = brawl();
   Brawl moved = brawl();
   for (int tick = 1; tick <= brawl_ticks; ++tick) {
-    if (tick < brawl_ticks / 2 || tick % 37 == 0) moved.stage.move_house();
+    if (tick < brawl_ticks / 2 || tick % 37 == 0) moved.stage.save_and_restore();
     steady.step();
     moved.step();
     ASSERT_EQ(steady.stage.saved(), moved.stage.saved()) << "tick " << tick;
@@ -139,7 +139,7 @@ TEST_P(WorldProperty, EveryMirrorEqualsItsView) {
   Brawl world = brawl();
   std::uint64_t respawns = 0;
   for (int tick = 1; tick <= brawl_ticks; ++tick) {
-    if (tick % 97 == 0) world.stage.move_house();
+    if (tick % 97 == 0) world.stage.save_and_restore();
     world.step();
     for (const auto& [player, mirror] : world.stage.mirrors) {
       ASSERT_TRUE(world.stage.mirror_is_true(player)) << "tick " << tick;
@@ -179,7 +179,7 @@ TEST(WorldCheckpoint, KeepsWhatAMonsterHasLostToStuns) {
   WorldStage stage(content);
   stage.place(ann, 0);
   for (int tick = 0; tick < 40; ++tick) {
-    stage.move_house();
+    stage.save_and_restore();
     stage.step([&] { stage.cast(ann, jab, monster_id(1)); });
   }
   // At a step in four ticks, the first stun is excused two steps, and five more end its patience.

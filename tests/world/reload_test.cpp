@@ -33,7 +33,7 @@ class Reload : public testing::Test {
   WorldStage stage{next};
 };
 
-TEST_F(Reload, ACastLandsOnTimeWithTheNewFigures) {
+TEST_F(Reload, ACastLandsOnTimeWithTheNewStats) {
   stage.step([&] { stage.cast(ann, bolt, bob); });
   next.skills.at(bolt).damage = 7;
   next.skills.at(bolt).cast = {};
@@ -63,14 +63,14 @@ TEST_F(Reload, CastsProjectilesAndBuffsEndWithTheirRows) {
   EXPECT_EQ(stage.mirrors[ann].skills().size(), 1U);
 }
 
-TEST_F(Reload, ABuffKeepsItsExpiryAndPaysTheNewFigures) {
+TEST_F(Reload, ABuffKeepsItsExpiryAndDealsTheNewStats) {
   stage.step([&] { stage.cast(ann, sting, bob); });
   next.buffs.at(poison) = {.id = poison, .duration = Duration::of_ticks(1), .dot = 2};
   reload_and_wait(30);
   EXPECT_EQ(stage.self(bob).hp, 60);
 }
 
-TEST_F(Reload, AMonsterKeepsItsWoundsUnderItsNewRow) {
+TEST_F(Reload, AMonsterKeepsItsMissingHpUnderItsNewRow) {
   stage.step([&] { stage.cast(ann, jab, monster_id(1)); });
   next.monsters.at(dummy).hp = 50;
   layout_of(next).monsters[0].count = 1;

@@ -8,7 +8,15 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-TEST(WorldScript, DecidesDamageAndHearsOfIt) {
+/// Ann and Bob enter, and Ann kills the dummy with two jabs. Returns the tick of the kill.
+const room::TickOutcome& kill_dummy(ScriptedWorld& world) {
+  world.join(ann);
+  world.join(bob);
+  world.hit(ann, monster_id(1));
+  return world.hit(ann, monster_id(1));
+}
+
+TEST(WorldScript, DecidesDamageAndIsToldOfIt) {
   ScriptedWorld world(scripted_arena(R"(
     function game.damage(room, victim, by, amount, skill)
       if skill == 1 then return amount * 2.55 end
@@ -40,15 +48,12 @@ TEST(WorldScript, SharesRewardsAndKnowsWhoEarnedAKill) {
       room:player_of(killer).data.kills = 1
     end)",
                                      arena_with_dummy()));
-  world.join(ann);
-  world.join(bob);
-  world.hit(ann, monster_id(1));
-  const room::TickOutcome& kill = world.hit(ann, monster_id(1));
-  const auto payments = all_of<room::RewardGrant>(kill);
-  ASSERT_EQ(payments.size(), 2) << testing::PrintToString(world.errors);
-  EXPECT_EQ(payments[0].items, (Amounts{{"exp", 10}, {"gem", 1}}));
-  EXPECT_EQ(payments[1].who.player, bob);
-  EXPECT_EQ(payments[1].items, (Amounts{{"exp", 5}}));
+  const room::TickOutcome& kill = kill_dummy(world);
+  const auto grants = all_of<room::RewardGrant>(kill);
+  ASSERT_EQ(grants.size(), 2) << testing::PrintToString(world.errors);
+  EXPECT_EQ(grants[0].items, (Amounts{{"exp", 10}, {"gem", 1}}));
+  EXPECT_EQ(grants[1].who.player, bob);
+  EXPECT_EQ(grants[1].items, (Amounts{{"exp", 5}}));
   EXPECT_EQ(value::to_json(all_of<room::DataChange>(kill).at(0).data), (json{{"kills", 1}}));
   EXPECT_THAT(world.printed, ElementsAre("1 player1 20"));
 }
@@ -61,10 +66,7 @@ TEST(WorldScript, AHookThatFillsAPlayersDataCostsOnlyThatPlayersPayAndSeat) {
       player:pay { gem = 1 }
     end)",
                                      arena_with_dummy()));
-  world.join(ann);
-  world.join(bob);
-  world.hit(ann, monster_id(1));
-  const room::TickOutcome& kill = world.hit(ann, monster_id(1));
+  const room::TickOutcome& kill = kill_dummy(world);
   EXPECT_THAT(all_of<room::RewardGrant>(kill), IsEmpty());
   EXPECT_THAT(all_of<room::DataChange>(kill), IsEmpty());
   EXPECT_THAT(world.errors, testing::Contains(HasSubstr("data is too large")));
@@ -76,11 +78,25 @@ TEST(WorldScript, PaysAsTheContentSaysIfItsHookFails) {
   ScriptedWorld world(scripted_arena(
       "function game.rewards() return { player1 = { exp = 99 }, stranger = { exp = 1 } } end",
       arena_with_dummy()));
-  world.join(ann);
-  world.hit(ann, monster_id(1));
-  EXPECT_EQ(all_of<room::RewardGrant>(world.hit(ann, monster_id(1))).at(0).items,
-            (Amounts{{"exp", 10}}));
+  EXPECT_EQ(all_of<room::RewardGrant>(kill_dummy(world)).at(0).items, (Amounts{{"exp", 10}}));
   EXPECT_THAT(world.errors, ElementsAre(HasSubstr("'stranger' is not in this room")));
+}
+
+TEST(WorldScript, AFailedRewardsHookLosesItsChangeToDataWithItsPayment) {
+  ScriptedWorld world(scripted_arena(R"(
+    function game.rewards(room, monster, killer)
+      local player = room:player_of(killer)
+      player.data.claimed = true
+      player:pay { gem = 1 }
+      error("oops")
+    end)",
+                                     arena_with_dummy()));
+  const room::TickOutcome& kill = kill_dummy(world);
+  const auto grants = all_of<room::RewardGrant>(kill);
+  ASSERT_EQ(grants.size(), 1);
+  EXPECT_EQ(grants[0].items, (Amounts{{"exp", 10}}));
+  EXPECT_THAT(all_of<room::DataChange>(kill), IsEmpty());
+  EXPECT_THAT(world.errors, ElementsAre(HasSubstr("oops")));
 }
 
 TEST(WorldScript, RunsEffectsAndBehavioursAndSummons) {
@@ -186,9 +202,9 @@ TEST(WorldScript, HasTimersMailAndPortals) {
   world.join(ann);
   world.step({{{}, room::ReceivedMail{"", {"evict", value::from_json("player1")}}}});
   world.step();
-  const auto passage = world.step().effects.portals.at(0);
-  EXPECT_EQ(passage.player, ann);
-  EXPECT_EQ(passage.arrival, (grid::Cell{7, 0}));
+  const auto portal = world.step().effects.portals.at(0);
+  EXPECT_EQ(portal.player, ann);
+  EXPECT_EQ(portal.arrival, (grid::Cell{7, 0}));
 }
 
 TEST(WorldScript, ShowsValuesOnlyToThoseWhoSeeTheCreature) {
@@ -212,7 +228,7 @@ TEST(WorldScript, ShowsValuesOnlyToThoseWhoSeeTheCreature) {
   stage.wait(4);
   EXPECT_EQ(values_seen_by(ann), "unseen");
   EXPECT_EQ(values_seen_by(bob), (json{{"phase", 2}}));
-  stage.move_house();
+  stage.save_and_restore();
   stage.step();
   EXPECT_EQ(values_seen_by(bob), (json{{"phase", 2}}));
 }

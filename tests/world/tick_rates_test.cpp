@@ -26,13 +26,13 @@ TEST(TickRates, DoNotChangeHowFarAPlayerWalks) {
   }
 }
 
-TEST(TickRates, DoNotChangeWhatABuffPaysEvenAcrossRooms) {
+TEST(TickRates, DoNotChangeWhatABuffDealsEvenAcrossRooms) {
   for (int hz = 1; hz <= 60; ++hz) {
     WorldStage first(arena_at(hz));
     first.place(ann, 0);
     first.step([&] { first.cast(ann, sting, ann); });
     first.wait(hz / 3);
-    first.move_house();
+    first.save_and_restore();
     wire::Avatar::Reader avatar;
     first.step([&] { avatar = first.leave(ann); });
 

@@ -25,7 +25,7 @@ TEST(Views, OneWhoWalksAwayLeavesOnce) {
   }
 }
 
-TEST(Views, PacingAlongTheEdgeDoesNotFlicker) {
+TEST(Views, WalkingAlongTheEdgeDoesNotFlicker) {
   for (int x = 1; x < 16; ++x) {
     WorldStage stage(arena_with_view(4));
     stage.place(ann, 0);
@@ -66,7 +66,7 @@ TEST(Views, NeighboursShareAViewAndAQuietOneHasNoFrame) {
   EXPECT_FALSE(stage.room->write_frame(sight.view, frame.getRoot<capnp::AnyPointer>()));
 }
 
-TEST(Views, AMirrorThatMissedAFrameIsFoundOut) {
+TEST(Views, AMirrorThatMissedAFrameDoesNotMatch) {
   WorldStage stage(arena());
   stage.place(ann, 0);
   const world::Mirror stale = stage.mirrors[ann];
