@@ -39,6 +39,8 @@ foreach(runtime Mono Aot Dotnet)
     ENVIRONMENT TROUPE_PROGRAM=$<TARGET_FILE:troupe>)
 endforeach()
 
+add_test(NAME Docs.CppReference COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-cpp-reference)
+
 add_subdirectory(cluster)
 add_subdirectory(failures)
 add_subdirectory(package)
