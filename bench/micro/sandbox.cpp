@@ -59,6 +59,12 @@ std::string lua_file_of(const LuaCase& test, bool is_endless) {
       test.setup, is_endless ? "while true" : "", test.body);
 }
 
+lua::Library library_of(const std::string& source) {
+  lua::Library library;
+  library.emplace("main", lua::compile("main.lua", source));
+  return library;
+}
+
 lua::Sandbox::Options sandbox_options(const lua::Library& library) {
   lua::Sandbox::Options options;
   options.library = &library;
@@ -74,7 +80,7 @@ void set_up_lua_case(lua::Sandbox& sandbox) {
 }
 
 void lua_in_sandbox(benchmark::State& state, const LuaCase& test) {
-  const lua::Library library{{"main", lua::compile("main.lua", lua_file_of(test, false))}};
+  const lua::Library library = library_of(lua_file_of(test, false));
   lua::Sandbox sandbox(sandbox_options(library));
   set_up_lua_case(sandbox);
   for ([[maybe_unused]] auto _ : state) {
@@ -97,7 +103,7 @@ void lua_in_stock(benchmark::State& state, const LuaCase& test) {
 }
 
 void lua_to_the_limit(benchmark::State& state, const LuaCase& test) {
-  const lua::Library library{{"main", lua::compile("main.lua", lua_file_of(test, true))}};
+  const lua::Library library = library_of(lua_file_of(test, true));
   for ([[maybe_unused]] auto _ : state) {
     lua::Sandbox sandbox(sandbox_options(library));
     set_up_lua_case(sandbox);
@@ -123,7 +129,7 @@ void lua_start(benchmark::State& state) {
         "end\n",
         i);
   }
-  const lua::Library library{{"main", lua::compile("main.lua", source + "return game")}};
+  const lua::Library library = library_of(source + "return game");
   std::size_t bytes = 0;
   for ([[maybe_unused]] auto _ : state) {
     lua::Sandbox sandbox(sandbox_options(library));
