@@ -5,6 +5,8 @@
 #include <boost/beast/core.hpp>
 #include <boost/beast/http.hpp>
 #include <boost/url/parse.hpp>
+#include <functional>
+#include <limits>
 #include <thread>
 
 #include "net/acceptor.hpp"
@@ -29,6 +31,9 @@ using net::ErrorCode;
 
 constexpr std::string_view bearer_prefix = "Bearer ";
 constexpr int max_open_connections = 256;
+constexpr std::size_t max_head_bytes = 8 << 10;
+// The size lines and the trailer of a chunked body do not count as body, so they need this limit.
+constexpr std::size_t max_unparsed_bytes = 64 << 10;
 constexpr std::chrono::seconds head_timeout{5};
 constexpr std::chrono::seconds body_timeout{30};
 
@@ -43,6 +48,8 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
         counter_copy_(std::move(counter_copy)) {}
 
   void start() {
+    // read_body() sets the real limit, which depends on the token in the head.
+    parser_.body_limit(std::numeric_limits<std::uint64_t>::max());
     stream_.expires_after(head_timeout);
     skip_proxy_header();
   }
@@ -57,19 +64,28 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
       if (header) buffer_.consume(header->size);
       return read_head();
     }
-    stream_.async_read_some(buffer_.prepare(1024),
-                            [self = shared_from_this()](ErrorCode error, std::size_t size) {
-                              self->buffer_.commit(size);
-                              if (!error) self->skip_proxy_header();
-                            });
+    read_more(&HttpConnection::skip_proxy_header);
   }
 
+  // Beast's own limit on the head starts again after each part that it parses, so the total is
+  // counted here.
   void read_head() {
-    parser_.body_limit(std::numeric_limits<std::uint64_t>::max());
-    http::async_read_header(stream_, buffer_, parser_,
-                            [self = shared_from_this()](ErrorCode error, std::size_t) {
-                              if (!error) self->read_body();
-                            });
+    ErrorCode error;
+    const std::size_t parsed = parser_.put(buffer_.data(), error);
+    buffer_.consume(parsed);
+    head_bytes_ += parsed;
+    if (!error && head_bytes_ <= max_head_bytes) return read_body();
+    if (error == http::error::need_more && head_bytes_ + buffer_.size() < max_head_bytes) {
+      read_more(&HttpConnection::read_head);
+    }
+  }
+
+  void read_more(void (HttpConnection::*next_step)()) {
+    stream_.async_read_some(buffer_.prepare(1024), [self = shared_from_this(), next_step](
+                                                       ErrorCode error, std::size_t size) {
+      self->buffer_.commit(size);
+      if (!error) std::invoke(next_step, *self);
+    });
   }
 
   void read_body() {
@@ -122,7 +138,8 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
   const HttpServer::Handlers& handlers_;
   Workers& workers_;
   std::shared_ptr<void> counter_copy_;
-  beast::flat_buffer buffer_;
+  beast::flat_buffer buffer_{max_unparsed_bytes};
+  std::size_t head_bytes_ = 0;
   http::request_parser<http::string_body> parser_;
   HttpRequest request_;
   http::response<http::string_body> response_;

@@ -35,6 +35,32 @@ TEST(AdminPort, ClosesOnAHeadThatIsTooLarge) {
   };
   EXPECT_THAT(response_with_padding(7 << 10), StartsWith("HTTP/1.1 200"));
   EXPECT_EQ(response_with_padding(10 << 10), "");
+
+  Wire in_parts(admin_port_of(site));
+  in_parts.send("GET /healthz HTTP/1.1\r\n");
+  for (int part = 0; part < 5 && !in_parts.is_closed(); ++part) {
+    std::string fields;
+    for (int field = 0; field < 20; ++field) fields += "Padding: " + std::string(89, 'x') + "\r\n";
+    in_parts.send(fields);
+    pass_time(20ms);
+  }
+  if (!in_parts.is_closed()) in_parts.send("\r\n");
+  EXPECT_EQ(in_parts.wait_until_closed(), "");
+}
+
+TEST(AdminPort, TakesAChunkedBodyButNotAnEndlessSizeLine) {
+  Site site;
+  const std::string head = "POST /api/announce HTTP/1.1\r\nTransfer-Encoding: chunked\r\n";
+  Wire valid(admin_port_of(site));
+  valid.send(head + "Authorization: Bearer " + site.secret("admin.token") +
+             "\r\n\r\n3\r\nhel\r\n2\r\nlo\r\n0\r\n\r\n");
+  EXPECT_THAT(valid.wait_until_closed(), HasSubstr(R"({"announced":"hello"})"));
+
+  const auto start = Clock::now();
+  Wire endless(admin_port_of(site));
+  endless.send(head + "\r\n1;" + std::string(100 << 10, 'x'));
+  EXPECT_EQ(endless.wait_until_closed(), "");
+  EXPECT_LT(Clock::now() - start, 20s) << "only the body's timeout has closed it";
 }
 
 TEST(AdminPort, SlowClientsHoldNoWorkerAndAreClosedEvenIfTheyTrickle) {
