@@ -2,19 +2,12 @@
 
 #include <gtest/gtest.h>
 
+#include "net/fake_transport.hpp"
+
 namespace troupe::net {
 namespace {
 
 using namespace std::string_literals;
-
-struct Balancer final : Transport {
-  void start(Listener& above) override { listener = &above; }
-  void send(ByteSpan /*bytes*/) override {}
-  std::size_t backlog() const override { return 0; }
-  void close(std::chrono::seconds /*timeout*/) override {}
-
-  Listener* listener = nullptr;
-};
 
 struct Transcript final : Transport::Listener {
   void on_address(const boost::asio::ip::address& client) override {
@@ -27,7 +20,7 @@ struct Transcript final : Transport::Listener {
 };
 
 std::string heard(const std::string& sent, std::size_t at_a_time) {
-  const auto balancer = std::make_shared<Balancer>();
+  const auto balancer = std::make_shared<FakeTransport>();
   const auto transport = behind_proxy(balancer);
   Transcript transcript;
   transport->start(transcript);

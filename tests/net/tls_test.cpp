@@ -5,6 +5,7 @@
 #include <openssl/ssl.h>
 
 #include "content/folder.hpp"
+#include "net/fake_transport.hpp"
 
 namespace troupe::net {
 namespace {
@@ -18,7 +19,7 @@ class TlsPair final : private Transport::Listener {
   explicit TlsPair(TlsServer& server, int version = TLS1_3_VERSION)
       : server_(server.secure(socket_)) {
     SSL_set_max_proto_version(client(), version);
-    SSL_set_bio(client(), socket_->to_client, to_server_);
+    SSL_set_bio(client(), to_client_, to_server_);
     SSL_set_connect_state(client());
     server_->start(*this);
   }
@@ -38,39 +39,31 @@ class TlsPair final : private Transport::Listener {
     SSL_write(client(), text.data(), static_cast<int>(text.size()));
   }
 
-  /// Gives the server what the client has written, except for so many bytes at the end.
+  /// Gives the server what the client has written, except for so many bytes at the end. Then
+  /// gives the client the reply.
   void deliver(std::size_t at_a_time, std::size_t except = 0) {
     Bytes piece(at_a_time);
     while (!is_closed && BIO_ctrl_pending(to_server_) > except) {
       const int size = BIO_read(to_server_, piece.data(), static_cast<int>(piece.size()));
       socket_->listener->on_bytes(ByteSpan(piece).first(size));
     }
+    const Bytes reply = std::exchange(socket_->sent, {});
+    BIO_write(to_client_, reply.data(), static_cast<int>(reply.size()));
   }
 
   std::string received;
   bool is_closed = false;
 
  private:
-  struct Socket final : Transport {
-    void start(Listener& above) override { listener = &above; }
-    void send(ByteSpan bytes) override {
-      BIO_write(to_client, bytes.data(), static_cast<int>(bytes.size()));
-    }
-    std::size_t backlog() const override { return 0; }
-    void close(std::chrono::seconds /*timeout*/) override {}
-
-    Listener* listener = nullptr;
-    BIO* to_client = BIO_new(BIO_s_mem());
-  };
-
   void on_address(const boost::asio::ip::address& /*client*/) override {}
   void on_bytes(ByteSpan bytes) override { received += text_of(bytes); }
   void on_closed() override { is_closed = true; }
 
   std::shared_ptr<SSL_CTX> context_{SSL_CTX_new(TLS_client_method()), SSL_CTX_free};
   std::shared_ptr<SSL> client_{SSL_new(context_.get()), SSL_free};
+  BIO* to_client_ = BIO_new(BIO_s_mem());
   BIO* to_server_ = BIO_new(BIO_s_mem());
-  std::shared_ptr<Socket> socket_ = std::make_shared<Socket>();
+  std::shared_ptr<FakeTransport> socket_ = std::make_shared<FakeTransport>();
   std::shared_ptr<Transport> server_;
 };
 
@@ -211,28 +204,18 @@ class LinkEnd final : private Transport::Listener {
   }
 
   void deliver_to(const LinkEnd& peer) const {
-    const Bytes bytes = std::exchange(socket_->written, {});
+    const Bytes bytes = std::exchange(socket_->sent, {});
     peer.socket_->listener->on_bytes(bytes);
   }
 
   std::string received;
 
  private:
-  struct Socket final : Transport {
-    void start(Listener& above) override { listener = &above; }
-    void send(ByteSpan bytes) override { append(written, bytes); }
-    std::size_t backlog() const override { return 0; }
-    void close(std::chrono::seconds /*timeout*/) override {}
-
-    Listener* listener = nullptr;
-    Bytes written;
-  };
-
   void on_address(const boost::asio::ip::address& /*peer*/) override {}
   void on_bytes(ByteSpan bytes) override { received += text_of(bytes); }
   void on_closed() override {}
 
-  std::shared_ptr<Socket> socket_ = std::make_shared<Socket>();
+  std::shared_ptr<FakeTransport> socket_ = std::make_shared<FakeTransport>();
   std::shared_ptr<Transport> tls_;
 };
 
