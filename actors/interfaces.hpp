@@ -98,7 +98,7 @@ using CallsActor = Accepting<struct CallRequest, RunCommand, ViewChanged, Alarm>
 
 /// Runs the queries that need no lock, and reads the inboxes of the node and its rooms.
 using ReaderActor = Accepting<
-    struct LocateRequest, struct FindRoomRequest, struct ListRoomsRequest, struct OpenRoom,
+    struct LocateRequest, struct FindRoomRequest, struct ListRoomsRequest, struct ReadRoom,
     InboxChanged, ViewChanged, Alarm>;
 
 /// Gives a dead node's rooms new owners, and does the cluster's other maintenance.

@@ -30,15 +30,15 @@ void write_game_inputs(std::span<const PeerItem> items, peer::Plays::Builder out
   std::size_t words = 0;
   room::write_each(out.initEntries(items.size()), items, [&](const PeerItem& item, auto entry) {
     const auto& submit = std::get<SubmitInput>(item);
-    const room::GameInput& play = *game_input_of(item);
+    const room::GameInput& input = *game_input_of(item);
     entry.setAttachId(submit.attach_id.serial);
-    entry.setLogin(play.login);
+    entry.setLogin(input.login);
     entry.setPlayer(bits_of(submit.input.player));
-    entry.setNumber(play.number);
-    entry.setWords(play.body.size());
-    entry.setIsLate(play.is_late);
-    entry.setIsMessage(play.is_message);
-    words += play.body.size();
+    entry.setNumber(input.number);
+    entry.setWords(input.body.size());
+    entry.setIsLate(input.is_late);
+    entry.setIsMessage(input.is_message);
+    words += input.body.size();
   });
   std::uint8_t* next = out.initBodies(words * sizeof(capnp::word)).begin();
   for (const PeerItem& item : items) {
@@ -55,15 +55,15 @@ InputBatch read_game_inputs(peer::Plays::Reader in) {
   for (const auto entry : in.getEntries()) {
     const std::size_t size = std::size_t{entry.getWords()} * sizeof(capnp::word);
     if (size > bodies.size()) throw std::invalid_argument("a game input without its body");
-    auto& [attach_serial, player, play] = inputs.entries.emplace_back();
+    auto& [attach_serial, player, input] = inputs.entries.emplace_back();
     attach_serial = entry.getAttachId();
     player = ObjectId{entry.getPlayer()};
-    play.login = entry.getLogin();
-    play.number = entry.getNumber();
-    play.is_late = entry.getIsLate();
-    play.is_message = entry.getIsMessage();
-    play.body.resize(entry.getWords(), boost::container::default_init);
-    std::memcpy(play.body.data(), bodies.data(), size);
+    input.login = entry.getLogin();
+    input.number = entry.getNumber();
+    input.is_late = entry.getIsLate();
+    input.is_message = entry.getIsMessage();
+    input.body.resize(entry.getWords(), boost::container::default_init);
+    std::memcpy(input.body.data(), bodies.data(), size);
     bodies = bodies.subspan(size);
   }
   return inputs;

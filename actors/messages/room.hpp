@@ -11,7 +11,7 @@ namespace troupe::actors {
 // Starting a room. A new room, a move and a takeover all take these steps.
 
 /// Asks for all that the database has of a room. The shard then gets a RoomReady or a RoomMissing.
-struct OpenRoom {
+struct ReadRoom {
   NodeId owner = 0;
   RoomId room = 0;
 };

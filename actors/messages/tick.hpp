@@ -17,7 +17,7 @@ struct InputBatch {
   struct Entry {
     std::uint64_t attach_serial = 0;
     ObjectId player{};
-    room::GameInput play;
+    room::GameInput input;
   };
 
   std::vector<Entry> entries;

@@ -64,7 +64,7 @@ class Room final : public LoopActor<Room, RoomActor> {
   void on(InputBatch& batch) {
     for (InputBatch::Entry& entry : batch.entries) {
       inputs_.emplace_back().player = entry.player;
-      inputs_.back().what = std::move(entry.play);
+      inputs_.back().what = std::move(entry.input);
       if (arrival_gate_.holds_back(entry.attach_serial, inputs_.back())) inputs_.pop_back();
     }
     want_tick();

@@ -157,7 +157,7 @@ class Shard final : public LoopActor<Shard, ShardActor> {
   /// which each session has at most one.
   std::vector<RouteToRoom>& open(RoomId room) {
     const auto [held, is_new] = opening_.try_emplace(room);
-    if (is_new) tell(node().reader, OpenRoom{self_, room});
+    if (is_new) tell(node().reader, ReadRoom{self_, room});
     return held->second;
   }
 

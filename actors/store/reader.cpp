@@ -33,7 +33,7 @@ class Reader final : public DatabaseActor<Reader, ReaderActor> {
 
   void on(LocateRequest& request) { enqueue_request(locates_, request); }
   void on(ListRoomsRequest& request) { enqueue_request(listings_, request); }
-  void on(OpenRoom& request) { enqueue_request(openings_, request); }
+  void on(ReadRoom& request) { enqueue_request(openings_, request); }
 
   void on(FindRoomRequest& request) {
     const auto [search, is_new] = searches_.try_emplace(request.room);
@@ -93,7 +93,7 @@ class Reader final : public DatabaseActor<Reader, ReaderActor> {
   void open_rooms() {
     const auto requests = take_oldest(openings_, reads_at_once);
     std::set<RoomId> ids;
-    for (const OpenRoom& request : requests) ids.insert(request.room);
+    for (const ReadRoom& request : requests) ids.insert(request.room);
     std::map<RoomId, store::StoredRoom> rooms;
     std::map<std::string, std::shared_ptr<const Bytes>> archives{{view()->content->hash, nullptr}};
     const bool has_read = read([&](store::Database& db) {
@@ -216,7 +216,7 @@ class Reader final : public DatabaseActor<Reader, ReaderActor> {
     });
   }
 
-  std::deque<OpenRoom> openings_;
+  std::deque<ReadRoom> openings_;
   std::map<RoomId, OwnerSearch> searches_;
   std::deque<LocateRequest> locates_;
   std::deque<ListRoomsRequest> listings_;

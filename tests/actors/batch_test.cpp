@@ -99,25 +99,25 @@ TEST(ReadRelay, RefusesASliceThatLiesOutsideItsBytes) {
 }
 
 TEST_F(BatchTest, KeepsGameInputsInOrderWithWhatComesBetweenThem) {
-  const auto play = [](std::uint32_t number, std::size_t words) {
+  const auto input = [](std::uint32_t number, std::size_t words) {
     room::GameInput what{40, number, room::Payload(words, number), number == 1, number == 2};
     return SubmitInput{{1, 100 + number}, {ObjectId{number}, what}};
   };
   const SubmitInput chat{{1, 100}, {ObjectId{9}, room::ChatInput{40, 3, "hello"}}};
-  const auto arrived = carry({play(1, 2), play(2, 9), chat, play(4, 1)});
+  const auto arrived = carry({input(1, 2), input(2, 9), chat, input(4, 1)});
 
   ASSERT_EQ(arrived.size(), 3U);
   EXPECT_EQ(std::get<room::ChatInput>(std::get<SubmitInput>(arrived[1]).input.what).text, "hello");
-  EXPECT_EQ(std::get<InputBatch>(arrived[2]).entries.at(0).play.body, room::Payload(1, 4));
+  EXPECT_EQ(std::get<InputBatch>(arrived[2]).entries.at(0).input.body, room::Payload(1, 4));
   const auto& entries = std::get<InputBatch>(arrived[0]).entries;
   ASSERT_EQ(entries.size(), 2U);
-  EXPECT_TRUE(entries[0].play.is_late && !entries[0].play.is_message);
-  EXPECT_TRUE(entries[1].play.is_message && !entries[1].play.is_late);
+  EXPECT_TRUE(entries[0].input.is_late && !entries[0].input.is_message);
+  EXPECT_TRUE(entries[1].input.is_message && !entries[1].input.is_late);
   EXPECT_EQ(entries[1].attach_serial, 102U);
   EXPECT_EQ(entries[1].player, ObjectId{2});
-  EXPECT_EQ(entries[1].play.login, 40);
-  EXPECT_EQ(entries[1].play.number, 2U);
-  EXPECT_EQ(entries[1].play.body, room::Payload(9, 2));
+  EXPECT_EQ(entries[1].input.login, 40);
+  EXPECT_EQ(entries[1].input.number, 2U);
+  EXPECT_EQ(entries[1].input.body, room::Payload(9, 2));
 }
 
 TEST(PlayerMap, HoldsWhatAnOrderedMapHolds) {
