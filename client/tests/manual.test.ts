@@ -53,7 +53,7 @@ test("the README's game pays the player who finds the number", async () => {
   const [ann, bob] = [await cluster.connect("Ann"), await cluster.connect("Bob")];
   await bob.join("guess");
   const room = await ann.join<Guess>("guess");
-  const settlement = bob.next("settlement");
+  const [settlement, reward] = [bob.next("settlement"), ann.next("reward")];
 
   expect(room.state).toEqual({ low: 1, high: 100 });
   await expect(room.send("guess", "fifty")).rejects.toMatchObject({ reason: "notANumber" });
@@ -64,7 +64,7 @@ test("the README's game pays the player who finds the number", async () => {
   }
 
   expect(await settlement).toMatchObject([{ result: "Ann" }]);
-  expect(await (await cluster.api("GET", "players/Ann")).json()).toMatchObject({ gold: 10 });
+  expect(await reward).toMatchObject([{ items: [{ name: "gold", amount: 10 }] }]);
 });
 
 test("the manual's race passes the manual's test", async () => {
