@@ -80,7 +80,7 @@ class Loader final : public LoopActor<Loader, LoaderActor> {
   }
 
  private:
-  /// Rooms that play on the same content share one copy of it.
+  /// Rooms that use the same content share one copy of it.
   content::SharedBundle load(const std::string& hash, const Bytes& archive) {
     std::erase_if(in_use_, [](const auto& entry) { return entry.second.expired(); });
     auto content = in_use_[hash].lock();

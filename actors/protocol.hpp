@@ -24,33 +24,48 @@
 //   session -> room               SubmitInput    the room keeps it for its next tick
 //   loop -> room                  TickDue        the rules run, and begin the cast
 //   room -> each session          DeliverFrame   has the cast, and the acknowledgement
-//   room -> journal               StoreRecord    the tick's inputs go to the database
+//   room -> journal               StoreRecord    the tick's inputs wait for the next commit
 //   loop -> room                  TickDue        in a later tick, the cast lands
 //   room -> each session          DeliverFrame   has the damage, and any death
-//   journal -> room               RecordStored   only now is a reward for a kill announced
+//
+// The reward for a kill (messages/room.hpp)
+//
+//   room -> journal               StoreRecord      has the reward, which waits for a checkpoint
+//   journal -> room               WriteCheckpoint  when the next commit is due
+//   room -> journal               StoreRecord      has the checkpoint; one commit stores both
+//   journal -> room               RecordStored     has the player's new balances
+//   room -> session               DeliverFrame     in the next tick, announces the reward
 //
 // If the session and the room are on different nodes, each talks to its own node's link in place of
 // the other. The two links exchange these messages in batches (link/batch.hpp).
 //
 // A takeover, after the node that owned a room has died
 //
-//   On each other node (messages/link.hpp, messages/node.hpp):
+//   On each gateway (messages/link.hpp, messages/node.hpp, messages/travel.hpp):
 //   link -> session               Detached          the link is lost
+//   link -> shard                 LinkLost          the shard tries the other node's port
 //   session -> shard              RouteToRoom       the shard holds it while the link is down
-//   shard -> lease                PeerRefused       the dead node's port refuses connections
+//   shard -> lease                PeerRefused       that port refuses connections
 //   lease -> all                  ViewChanged       the database has the node marked dead
 //   shard -> session              Detached          there is no route
 //   session -> reader             FindRoomRequest   waits until a janitor has chosen a new owner
-//   reader -> session             FindRoomReply
+//   reader -> session             FindRoomReply     names the new owner
 //   session -> shard              RouteToRoom       goes on to the shard of the new owner
 //
-//   On the new owner (messages/room.hpp):
-//   shard -> reader               ReadRoom          reads the checkpoint and the journal
-//   reader -> loader              RestoreRoom       replays the journal
+//   On one node, the ViewChanged makes the janitor store a new owner for each room.
+//
+//   On the new owner (messages/inbox.hpp, messages/room.hpp):
+//   reader -> shard               InboxRead         names the room, unless an attach came first
+//   shard -> reader               ReadRoom          the reader reads the checkpoint and the journal
+//   reader -> loader              RestoreRoom       the loader replays the journal
 //   loader -> shard               RoomReady         the shard spawns the room
-//   shard -> room                 RouteToRoom
+//   room -> journal               StoreRecord       marks the room as running
+//   shard -> room                 RouteToRoom       each attach that has waited for the room
 //   room -> session               Attached          says which inputs the room has
 //   session -> room               SubmitInput       for each input that the crash has undone
+//
+//   A client whose gateway has died resumes on another node. That is a login, after which the new
+//   session asks the reader for the room with a LocateRequest, and attaches.
 //
 // A move (messages/room.hpp)
 //

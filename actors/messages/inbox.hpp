@@ -14,7 +14,7 @@ struct InboxChanged {
 /// What the database has waiting for the rooms of `owner`. Each command and each item comes once.
 struct InboxRead {
   NodeId owner = 0;
-  std::vector<RoomId> rooms_to_open;
+  std::vector<RoomId> rooms_to_open;  ///< The node has been given these, as in a takeover.
   std::vector<store::Command> commands;
   std::vector<store::InboxBatch> items;
 };

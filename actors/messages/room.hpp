@@ -20,7 +20,7 @@ struct ReadRoom {
 struct RestoreRoom {
   store::StoredRoom stored;
   content::SharedBundle current_content;
-  std::shared_ptr<const Bytes> archive;  ///< Set if the room plays on other content than that.
+  std::shared_ptr<const Bytes> archive;  ///< Set if the room uses other content than that.
 };
 
 /// All that a room actor starts with.

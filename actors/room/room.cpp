@@ -200,7 +200,8 @@ class Room final : public LoopActor<Room, RoomActor> {
       accounts_to_refresh_.insert(seat->account);
   }
 
-  /// Announces stored rewards to their players, and gives the machine their latest balances.
+  /// Announces stored rewards to their players, and gives the machine their latest balances. Both
+  /// take effect in the next tick.
   void update_profiles(const std::vector<store::CommitReceipt::ProfileUpdate>& updates) {
     std::map<ObjectId, const room::Profile*> latest;
     for (const store::CommitReceipt::ProfileUpdate& update : updates) {

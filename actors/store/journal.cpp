@@ -133,6 +133,7 @@ class Journal final : public DatabaseActor<Journal, JournalActor> {
     status_.has_stored_a_room = false;
   }
 
+  /// A reward, like any request of a room, is stored only together with a later checkpoint.
   void ask_for_interim_checkpoints() {
     const auto [rooms, next] = writer_.backlog().take_save_requests(Clock::now());
     ask_for_checkpoints(rooms, {.is_interim = true});

@@ -24,9 +24,9 @@ std::vector<Request> take_oldest(std::deque<Request>& queue, std::size_t max) {
   return taken;
 }
 
-/// Makes the node's queries that need no lock, and reads its inbox. All requests of one kind that
-/// are waiting share one query. A session has at most one request of each kind waiting, and the
-/// shard one for each room, which bounds the queues.
+/// Makes the node's queries that need no lock, and reads the inboxes of the node and its rooms. All
+/// requests of one kind that are waiting share one query. A session has at most one request of each
+/// kind waiting, and the shard one for each room, which bounds the queues.
 class Reader final : public DatabaseActor<Reader, ReaderActor> {
  public:
   using DatabaseActor::DatabaseActor;

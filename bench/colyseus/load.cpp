@@ -36,7 +36,7 @@ enum Message : std::uint8_t { move = 1, cast = 2, start = 3, probe = 4 };
 constexpr std::uint32_t moves_per_probe = 100;
 constexpr int move_period_ms = 200;
 constexpr int cast_period_ms = 1000;
-constexpr int max_handlers_per_beat = 2000;
+constexpr int max_handlers_per_ms = 2000;
 // Node compiles the hot code in this time.
 constexpr bots::TimeSpan warm_up = 7s;
 
@@ -175,27 +175,27 @@ class Load {
   // It sleeps on the clock and never on the sockets, or the server would pay for waking it.
   void play_for(bots::TimeSpan length) {
     for (const Time end = Clock::now() + length; Clock::now() < end;) {
-      std::this_thread::sleep_until(next_beat());
-      for (; next_beat() <= Clock::now(); ++beat_) send_inputs(next_beat());
-      for (int handled = 0; handled < max_handlers_per_beat && loop_.poll_one() > 0;) ++handled;
+      std::this_thread::sleep_until(next_ms());
+      for (; next_ms() <= Clock::now(); ++elapsed_ms_) send_inputs(next_ms());
+      for (int handled = 0; handled < max_handlers_per_ms && loop_.poll_one() > 0;) ++handled;
     }
   }
 
-  Time next_beat() const { return started_at_ + beat_ * 1ms; }
+  Time next_ms() const { return started_at_ + elapsed_ms_ * 1ms; }
 
   void send_inputs(Time due) {
     traffic_.lag.record(Clock::now() - due);
-    const std::vector<Caster>& casters = casters_[beat_ % cast_period_ms];
+    const std::vector<Caster>& casters = casters_[elapsed_ms_ % cast_period_ms];
     if (workload_ == "solo") {
-      if (beat_ >= cast_period_ms) return;
+      if (elapsed_ms_ >= cast_period_ms) return;
       for (const Caster& caster : casters) caster.player->send(start, 0, due);
       return;
     }
-    for (Player* player : movers_[beat_ % move_period_ms]) {
+    for (Player* player : movers_[elapsed_ms_ % move_period_ms]) {
       player->send(random_.below(moves_per_probe) == 0 ? probe : move, random_.below(4), due);
     }
     for (const Caster& caster : casters) {
-      caster.player->send(cast, (caster.first_skill + beat_ / cast_period_ms) % 2, due);
+      caster.player->send(cast, (caster.first_skill + elapsed_ms_ / cast_period_ms) % 2, due);
     }
   }
 
@@ -210,7 +210,7 @@ class Load {
   std::array<std::vector<Player*>, move_period_ms> movers_;
   std::array<std::vector<Caster>, cast_period_ms> casters_;
   Time started_at_;
-  std::int64_t beat_ = 0;
+  std::int64_t elapsed_ms_ = 0;
 };
 
 }  // namespace

@@ -94,8 +94,8 @@ void Arena::choose_inputs() {
       continue;
     }
     if (behaviour_ == Behaviour::play && turn % 4 == 1) {
-      const auto way = static_cast<wire::Direction>(random_.below(4));
-      add_input(player, [&](Input input) { input.setMove(way); });
+      const auto direction = static_cast<wire::Direction>(random_.below(4));
+      add_input(player, [&](Input input) { input.setMove(direction); });
     }
     if (turn % 20 != 0) continue;
     add_input(player, [&](Input input) {

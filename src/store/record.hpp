@@ -51,7 +51,7 @@ struct RetireRequest {};
 using Ending =
     std::variant<MoveRequest, ReassignRequest, CloseRequest, RetireRequest, SleepRequest>;
 
-/// What a room's row takes from the content that the room plays on.
+/// What a room's row takes from the content that the room uses.
 struct RoomSettings {
   std::string content;
   int tick_ms = 0;

@@ -37,8 +37,8 @@ struct Timing {
   /// How long a seat is held for a player who has not entered (5 s). It outlasts a takeover.
   Span reservation() const { return lease + Span(2000); }
 
-  /// The same if the room has lost its node, since its players may have lost their gateways too (30
-  /// s).
+  /// How long a seat is held if its room has lost its node (30 s). The room's players may have lost
+  /// their gateways too.
   Span long_reservation() const { return lease + Span(27'000); }
 
   /// How long a session looks for its room before it sends its client to another node (7 s).

@@ -16,7 +16,7 @@ namespace {
 
 using namespace actors;
 
-/// A real room actor on a real loop. The test stands in for its sessions, its store and its shard.
+/// A real room actor on a real loop. The test stands in for its sessions, journal and shard.
 class RoomActorTest : public testing::Test {
  protected:
   RoomActorTest() {
@@ -68,7 +68,7 @@ class RoomActorTest : public testing::Test {
     }
   }
 
-  /// The next record that the store would answer.
+  /// The next record that the database would answer.
   store::RoomRecord next_shared_record() {
     store::RoomRecord record;
     while (!record.needs_receipt()) record = records_.take().record;

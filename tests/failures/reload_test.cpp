@@ -12,7 +12,8 @@ void make_pricks_take_seven_hp(const Draft& draft) {
 }
 
 void wait_for_stab(Player& player) {
-  wait_for("new figures", [&] { return player.world().skills().at(skill::prick).name == "Stab"; });
+  wait_for("the new skills",
+           [&] { return player.world().skills().at(skill::prick).name == "Stab"; });
 }
 
 using Reloads = OnEachStore;

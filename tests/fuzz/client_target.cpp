@@ -42,8 +42,8 @@ struct Session final : net::Transport::Listener {
     try {
       auto request = actors::request::decode(message);
       auto* input = std::get_if<actors::request::Input>(&request.what);
-      if (auto* play = input != nullptr ? std::get_if<room::GameInput>(&input->what) : nullptr) {
-        inputs.push_back({first_player, room::GameInput{1, play->number, play->body}});
+      if (auto* game = input != nullptr ? std::get_if<room::GameInput>(&input->what) : nullptr) {
+        inputs.push_back({first_player, room::GameInput{1, game->number, game->body}});
       }
     } catch (const std::invalid_argument&) {
       is_open = false;
@@ -106,9 +106,9 @@ std::vector<Bytes> sample_requests() {
         out.getInput().setChat("hello");
       })};
   for (const char* kind : {"world", "battle"}) {
-    Bytes& plays = requests.emplace_back();
+    Bytes& game_inputs = requests.emplace_back();
     for (std::uint32_t n = 108; n < 112; ++n) {
-      append(plays, framed_request([&](wire::ClientMessage::Builder out) {
+      append(game_inputs, framed_request([&](wire::ClientMessage::Builder out) {
                out.initInput().setNumber(n);
                write_play(kind, n, out.getInput().initPlay());
              }));

@@ -29,8 +29,9 @@ std::vector<int> cells_to(const Map& map, Cell goal) {
   if (!map.is_floor(goal)) return cells;
   cells[map.index_of(goal)] = 1;
   for (std::deque<Cell> queue{goal}; !queue.empty(); queue.pop_front()) {
-    for (const auto way : {Direction::up, Direction::down, Direction::left, Direction::right}) {
-      const Cell next = neighbour(queue.front(), way);
+    for (const auto direction :
+         {Direction::up, Direction::down, Direction::left, Direction::right}) {
+      const Cell next = neighbour(queue.front(), direction);
       if (!map.is_floor(next) || cells[map.index_of(next)] != 0) continue;
       cells[map.index_of(next)] = cells[map.index_of(queue.front())] + 1;
       queue.push_back(next);

@@ -158,8 +158,8 @@ TEST(ClusterPort, SpeaksOnlyToACertificateOfItsOwnAuthority) {
   Node& node = site.node(0);
   const std::int64_t n0 = site.number("SELECT id FROM nodes WHERE name = 'n0'");
   const std::int64_t n1 = site.number("SELECT id FROM nodes WHERE name = 'n1'");
-  const auto answer_over = [&](const bots::Gateway& way) {
-    Wire wire(way);
+  const auto answer_over = [&](const bots::Gateway& address) {
+    Wire wire(address);
     wire.send(hello_between(n1, n0));
     return wire.wait_until_closed();
   };

@@ -43,8 +43,9 @@ void Client::play(Action action) {
 void Client::send(const Input& input) {
   cluster_.trace("{} sends {} as input {} of visit {}", account, item_of(input.id), input.number,
                  input.visit);
-  room::GameInput play{0, input.number, encode_input(input.id, input.action)};
-  session_->from_client([to = session_, room = room_, play] { to->take_input(room, play); });
+  room::GameInput game_input{0, input.number, encode_input(input.id, input.action)};
+  session_->from_client(
+      [to = session_, room = room_, game_input] { to->take_input(room, game_input); });
 }
 
 void Client::ask(const std::function<Travel::Event(std::uint32_t)>& make) {

@@ -12,7 +12,7 @@
 /// A whole cluster in one thread, with faults that follow from a seed.
 ///
 /// The real code in it is Travel, AttachedSessions, ArrivalGate, room::Machine with its journal and
-/// recovery, the store's Backlog and ReservationWatch, and the store's rules over Rows. The actors,
+/// recovery, store::Backlog, store::ReservationWatch and the rules over store::Rows. The actors,
 /// sockets and SQL around those are modelled here, as is the client.
 namespace troupe::simulation {
 

@@ -43,7 +43,7 @@ class Node {
   void close_a_room();
   void persist(store::RoomRecord record);
 
-  /// Runs `task` on the session that has this attach, unless the way there is lost.
+  /// Runs `task` on the session that has this attach, unless the message is lost with a link.
   void to_session(actors::AttachId attach_id, const std::function<void(Session&)>& task);
   void send_detached(const actors::Detached& detached);
 

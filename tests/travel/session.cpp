@@ -40,9 +40,9 @@ void Session::log_in(const store::Credentials& credentials, RoomId client_room) 
   if (last_known != 0) step(Travel::Resume{last_known});
 }
 
-void Session::take_input(RoomId room, room::GameInput play) {
-  if (room != travel->client_room() || !travel->inputs().is_new(play.number)) return;
-  if (auto submit = travel->submit(std::move(play), cluster_.scheduler.now())) {
+void Session::take_input(RoomId room, room::GameInput input) {
+  if (room != travel->client_room() || !travel->inputs().is_new(input.number)) return;
+  if (auto submit = travel->submit(std::move(input), cluster_.scheduler.now())) {
     node_.submit(owner_, room_, epoch_, std::move(*submit));
   }
 }
@@ -103,8 +103,8 @@ void Session::perform(Travel::Action& action) {
   const Overloaded handlers{
       [this](actors::RouteToRoom& route) { node_.route(std::move(route)); },
       [this](actors::SubmitInput& submit) {
-        const auto* play = std::get_if<room::GameInput>(&submit.input.what);
-        if (play != nullptr) cluster_.count("input sent again");
+        const auto* input = std::get_if<room::GameInput>(&submit.input.what);
+        if (input != nullptr) cluster_.count("input sent again");
         node_.submit(owner_, room_, epoch_, std::move(submit));
       },
       [this](const actors::ReserveRequest& request) { reserve(request); },

@@ -20,7 +20,7 @@ class Session {
   void from_client(Scheduler::Task task);
 
   void log_in(const store::Credentials& credentials, RoomId client_room);
-  void take_input(RoomId room, room::GameInput play);
+  void take_input(RoomId room, room::GameInput input);
   void step(Travel::Event event);
 
   /// For a room's message, which may come a second time.

@@ -50,13 +50,13 @@ TEST(Monsters, ReachAFasterPlayerWhoStepsToAndFroInAnyRhythm) {
   layout_of(content).spawn = {{10, 10}};
   for (const grid::Cell lair : {grid::Cell{14, 10}, {10, 5}, {6, 13}}) {
     layout_of(content).monsters[0].spawn = {lair};
-    for (const Direction way : {Direction::up, Direction::right}) {
+    for (const Direction direction : {Direction::up, Direction::right}) {
       for (int width = 1; width <= 4; ++width) {
         for (int rhythm = 1; rhythm <= 6; ++rhythm) {
           WorldStage stage(content);
           stage.step([&] { stage.enter({.player = ann}); });
           for (int step = 0; step * rhythm < 80; ++step) {
-            stage.walk(ann, step / width % 2 == 0 ? way : grid::opposite(way), 1);
+            stage.walk(ann, step / width % 2 == 0 ? direction : grid::opposite(direction), 1);
             stage.wait(rhythm - 1);
           }
           EXPECT_LT(stage.self(ann).hp, 100'000) << width << " cells, " << rhythm << " ticks each";

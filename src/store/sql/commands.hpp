@@ -8,7 +8,7 @@
 /// Reading the commands for a node and its rooms. Commands are added and deleted through Rows.
 namespace troupe::store {
 
-/// What the database has waiting for one node.
+/// What the database has waiting for one node. The inboxes of its rooms are in inboxes.hpp.
 struct NodeInbox {
   std::vector<Command> commands;  ///< For the node and for the rooms that run on it, oldest first.
 

@@ -15,8 +15,8 @@
 // 3. mark_node_dead() fences that node, so it can store nothing more (store/sql/nodes.hpp).
 // 4. The janitor sees that a node is gone (actors/store/janitor.cpp), and gives each of its rooms a
 //    new owner and a new epoch (this file).
-// 5. The new owner finds the rooms in its inbox and reads their checkpoints and journals
-//    (actors/store/reader.cpp).
+// 5. The new owner finds the rooms after its next heartbeat, or when a session attaches. It reads
+//    their checkpoints and journals (actors/store/reader.cpp).
 // 6. Its loader restores each room (actors/loader.cpp), and the room's first record marks it as
 //    running (store/record.cpp).
 namespace troupe::store {

@@ -11,15 +11,15 @@ namespace troupe::harness {
 /// Updates a client while the test waits.
 class Player::Updater {
  public:
-  explicit Updater(bots::Client& client) : client_(client) { beat(); }
+  explicit Updater(bots::Client& client) : client_(client) { update_later(); }
 
  private:
-  void beat() {
+  void update_later() {
     timer_.expires_after(20ms);
     timer_.async_wait([this, alive = std::weak_ptr(alive_)](boost::system::error_code) {
       if (alive.expired()) return;
       client_.update(Clock::now());
-      beat();
+      update_later();
     });
   }
 

@@ -1,4 +1,4 @@
-// Where a hero goes, and how it fights. Its messages and calls are in hero_errands.cpp.
+// Where a hero goes, and how it fights. Its messages and calls are in hero_requests.cpp.
 #include "failures/chaos/hero.hpp"
 
 #include <fmt/format.h>
@@ -14,7 +14,7 @@ namespace {
 constexpr std::uint32_t slime = 1;
 constexpr std::uint32_t warden = 21;
 constexpr grid::Cell dungeon_hall{12, 7};
-constexpr TimeSpan longest_stay = 90s;
+constexpr TimeSpan longest_visit = 90s;
 
 int steps_between(grid::Cell a, grid::Cell b) {
   return std::abs(a.x - b.x) + std::abs(a.y - b.y);
@@ -23,22 +23,22 @@ int steps_between(grid::Cell a, grid::Cell b) {
 }  // namespace
 
 void Hero::act() {
-  if (has_stayed(longest_stay) && !has_stopped_) {
-    fault(fmt::format("is stuck in {} {} after the refusal '{}', with {} and {}", stay_blueprint_,
+  if (has_stayed(longest_visit) && !has_stopped_) {
+    fault(fmt::format("is stuck in {} {} after the refusal '{}', with {} and {}", visit_blueprint_,
                       client().room(), last_refusal_, state().dump(), view().dump()));
     entered_at_ = Clock::now();
   }
   if (client().room() == 0) return act_in_lobby();
   if (is_stopped_ || is_retiring_) return void(client().leave());
   if (blueprint().empty() || world_.self() == nullptr) return;
-  if (one_in(4)) run_errand();
+  if (one_in(4)) make_request();
   if (blueprint() == "town") return act_in_town();
   blueprint() == "field" ? act_in_field() : act_in_dungeon();
 }
 
 void Hero::see(Message::Reader message) {
   if (message.isJoined()) {
-    begin_stay(message.getJoined());
+    begin_visit(message.getJoined());
   } else if (message.isScene()) {
     const auto scene = message.getScene().getBody().getAs<wire::world::Scene>();
     world_.apply_scene(scene);
@@ -62,31 +62,31 @@ void Hero::see(Message::Reader message) {
     for (const auto item : message.getReward().getItems()) {
       if (item.getName() == "exp") findings().announced_exp[name()] += item.getAmount();
       if (item.getName() == "badge") note("quests paid");
-      if (item.getName() == "crown" && stay_blueprint_ == "dungeon") note("crowns won");
-      if (item.getName() == "potion" && item.getAmount() > 0 && stay_blueprint_ == "field") {
+      if (item.getName() == "crown" && visit_blueprint_ == "dungeon") note("crowns won");
+      if (item.getName() == "potion" && item.getAmount() > 0 && visit_blueprint_ == "field") {
         note("loot found");
       }
     }
   }
 }
 
-void Hero::begin_stay(wire::Joined::Reader joined) {
-  const std::pair stay(joined.getRoom().getId(), joined.getStay());
-  if (std::exchange(stay_, stay) == stay) return;
-  last_blueprint_ = std::exchange(stay_blueprint_, joined.getRoom().getBlueprint());
+void Hero::begin_visit(wire::Joined::Reader joined) {
+  const std::pair visit(joined.getRoom().getId(), joined.getStay());
+  if (std::exchange(visit_, visit) == visit) return;
+  last_blueprint_ = std::exchange(visit_blueprint_, joined.getRoom().getBlueprint());
   entered_at_ = Clock::now();
   has_seen_result_ = false;
   last_refusal_.clear();
-  if (stay_blueprint_ == "town") {
+  if (visit_blueprint_ == "town") {
     // One who has left the queue or a match may queue again at once.
     wants_match_ = wants_match_ || (last_blueprint_ == "dungeon" && one_in(2));
-    planned_stay_ = wants_match_ ? 0ms : 1s + random().below(3000) * 1ms;
-  } else if (stay_blueprint_ == "dungeon") {
+    planned_visit_ = wants_match_ ? 0ms : 1s + random().below(3000) * 1ms;
+  } else if (visit_blueprint_ == "dungeon") {
     note("matches entered");
     wants_match_ = false;
-    planned_stay_ = one_in(5) ? random().below(2000) * 1ms : 25s;
+    planned_visit_ = one_in(5) ? random().below(2000) * 1ms : 25s;
   } else {
-    planned_stay_ = 5s + random().below(5000) * 1ms;
+    planned_visit_ = 5s + random().below(5000) * 1ms;
   }
 }
 
@@ -94,7 +94,7 @@ void Hero::act_in_lobby() {
   has_stopped_ = is_stopped_;
   if (is_stopped_) return;
   if (!std::exchange(is_retiring_, false)) return void(client().join("town"));
-  stay_blueprint_.clear();
+  visit_blueprint_.clear();
   log_in_as(fmt::format("{}-{}", first_name_, ++lives_));
 }
 
@@ -103,12 +103,12 @@ void Hero::act_in_town() {
     send("choose_class", one_in(2) ? "warrior" : "mage", noting("classes chosen"));
   }
   if (quest().is_null()) send("accept_quest", "slimes");
-  if (one_in(2)) run_town_errand();
-  if (!has_stayed(planned_stay_)) return;
+  if (one_in(2)) make_town_request();
+  if (!has_stayed(planned_visit_)) return;
   if (view().value("queued", false)) return wait_in_queue();
 
-  if (planned_stay_ != 0s) {
-    planned_stay_ = 0s;
+  if (planned_visit_ != 0s) {
+    planned_visit_ = 0s;
     const bool is_quest_done = !quest().is_null() && quest().at("done");
     is_retiring_ = is_quest_done && one_in(5);
     wants_match_ = !is_retiring_ && (is_quest_done ? !one_in(3) : one_in(4));
@@ -131,20 +131,20 @@ void Hero::wait_in_queue() {
 }
 
 void Hero::act_in_field() {
-  has_stayed(planned_stay_) ? step_toward(portal_) : fight(slime);
+  has_stayed(planned_visit_) ? step_toward(portal_) : fight(slime);
 }
 
 void Hero::act_in_dungeon() {
   // A crash can undo the last blow, and then nobody is sent home until the fight is finished.
   if (!state().contains("result") && std::exchange(has_seen_result_, false)) {
     note("results undone");
-    planned_stay_ = 25s;
+    planned_visit_ = 25s;
   }
   if (state().contains("result") && !std::exchange(has_seen_result_, true)) {
     // Most wait to be sent home.
-    planned_stay_ = one_in(3) ? 0s : longest_stay;
+    planned_visit_ = one_in(3) ? 0s : longest_visit;
   }
-  if (has_stayed(planned_stay_)) {
+  if (has_stayed(planned_visit_)) {
     if (!has_seen_result_) note("matches deserted");
     client().join("town");
   } else if (!has_seen_result_) {
@@ -184,10 +184,10 @@ void Hero::fight(std::uint32_t row) {
 void Hero::step_toward(grid::Cell goal) {
   const grid::Cell from = world_.self()->cell;
   const auto path = one_in(5) || from == goal ? std::nullopt : finder_.find(*map_, from, goal);
-  const auto way = path ? grid::facing_toward(from, path->first_step)
-                        : static_cast<grid::Direction>(random().below(4));
+  const auto direction = path ? grid::facing_toward(from, path->first_step)
+                              : static_cast<grid::Direction>(random().below(4));
   client().play([&](capnp::AnyPointer::Builder body) {
-    body.initAs<wire::world::Input>().setMove(room::to_wire(way));
+    body.initAs<wire::world::Input>().setMove(room::to_wire(direction));
   });
 }
 

@@ -21,7 +21,7 @@ class Hero final : public ScriptBot {
   // hero.cpp: where it goes, and how it fights.
   void act() override;
   void see(Message::Reader message) override;
-  void begin_stay(wire::Joined::Reader joined);
+  void begin_visit(wire::Joined::Reader joined);
   void act_in_lobby();
   void act_in_town();
   void wait_in_queue();
@@ -31,9 +31,9 @@ class Hero final : public ScriptBot {
   void step_toward(grid::Cell goal);
   bool has_stayed(TimeSpan span) const { return Clock::now() - entered_at_ >= span; }
 
-  // hero_errands.cpp: its messages and calls.
-  void run_town_errand();
-  void run_errand();
+  // hero_requests.cpp: its messages and calls.
+  void make_town_request();
+  void make_request();
   void shop();
   void offer_trade();
   void answer_offers();
@@ -52,11 +52,11 @@ class Hero final : public ScriptBot {
   bool has_stopped_ = false;
   bool is_retiring_ = false;
 
-  std::pair<std::uint64_t, std::uint64_t> stay_;
+  std::pair<std::uint64_t, std::uint64_t> visit_;
   bots::Time entered_at_ = Clock::now();
-  TimeSpan planned_stay_{};
+  TimeSpan planned_visit_{};
   std::string last_blueprint_;
-  std::string stay_blueprint_;
+  std::string visit_blueprint_;
   std::string last_refusal_;  ///< Of a request or a portal, in this visit.
   bool wants_match_ = false;
   bool has_seen_result_ = false;

@@ -128,8 +128,8 @@ class SampleGame final : public Game {
         findings_.faults.push_back(name + " still waits for " + tally["pending"].dump());
       }
       for (const Json& fault : tally["faults"]) findings_.faults.push_back(fault);
-      for (const auto& [way, count] : tally["counts"].items()) {
-        findings_.played[way] += count.get<std::int64_t>();
+      for (const auto& [activity, count] : tally["counts"].items()) {
+        findings_.played[activity] += count.get<std::int64_t>();
       }
       const Json calls = tally["calls"].empty() ? Json::object() : tally["calls"];
       for (Prober& prober : probers_) prober.check_calls(name, calls.value(prober.name(), 0));

@@ -7,7 +7,7 @@
 
 namespace troupe::harness {
 
-void Hero::run_town_errand() {
+void Hero::make_town_request() {
   answer_offers();
   send("claim_quest", "slimes", [this](const Result& result) {
     if (result.refusal == "questDone") note("quests claimed again");
@@ -15,9 +15,9 @@ void Hero::run_town_errand() {
   one_in(2) ? shop() : offer_trade();
 }
 
-void Hero::run_errand() {
-  constexpr std::array errands{&Hero::use_item, &Hero::mind_party, &Hero::chat};
-  (this->*any_of(errands))();
+void Hero::make_request() {
+  constexpr std::array choices{&Hero::use_item, &Hero::mind_party, &Hero::chat};
+  (this->*any_of(choices))();
 }
 
 void Hero::shop() {
