@@ -1,7 +1,7 @@
-# The cases of a store with very many accounts.
+# The cases of a database with very many accounts.
 # shellcheck shell=bash disable=SC2154,SC2016 # bench/run sets the options; jq has variables too.
 
-# accounts_sql COUNT adds accounts to a store of release 0.1.0. One in 20 is banned. They are not in
+# accounts_sql COUNT adds accounts to a database of release 0.1.0. One in 20 is banned. They are not in
 # the order of their names, as real ones would not be.
 accounts_sql() {
   echo "WITH RECURSIVE numbers (n) AS (
@@ -23,7 +23,7 @@ log_in_beside() {
   background_load=''
 }
 
-# time_player_lists STORE [COMMAND...] upgrades the store and runs the command first.
+# time_player_lists STORE [COMMAND...] upgrades the database and runs the command first.
 time_player_lists() {
   cores=$all_cores time_of 'upgrade, ms' start_node --store "$1"
   "${@:2}"

@@ -16,7 +16,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.instance }} cannot commit, so logins and rewards wait."
-          action: Check the database, its disk and the way to it. Do not restart the node, which holds what is not yet stored.
+          action: Check the database, its disk and the network to it. Do not restart the node, which holds what is not yet stored.
 
       - alert: TroupeStoreSlow
         expr: histogram_quantile(0.99, rate(troupe_store_commit_seconds_bucket[5m])) > 0.5
