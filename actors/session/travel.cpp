@@ -8,11 +8,12 @@
 namespace troupe::actors {
 
 // A node that is cut off from the database plays on for one lease, and a takeover undoes all of
-// that. So the input tail must reach back further than a lease.
+// that. It also undoes the ticks that were waiting for a checkpoint. So the input tail must reach
+// back further than both together.
 Travel::Travel(store::Identity identity, AttachId base_attach_id, store::Timing timing,
                std::uint32_t grace_ms)
     : attach_id_(base_attach_id),
-      inputs_(timing.lease + std::chrono::seconds(1)),
+      inputs_(timing.lease + store::max_pause_between_saves + std::chrono::seconds(1)),
       identity_(std::move(identity)),
       timing_(timing),
       grace_ms_(grace_ms) {}

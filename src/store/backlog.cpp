@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "store/record_merging.hpp"
+#include "store/timing.hpp"
 
 namespace troupe::store {
 namespace {
@@ -30,9 +31,7 @@ std::chrono::microseconds pause_between_saves(std::size_t state_bytes, std::size
   // Small deltas are free. Beyond that, a room writes 200 KB a second.
   constexpr std::size_t free_bytes = 16'000;
   const Pause for_database(5 * (std::max(delta_bytes, free_bytes) - free_bytes));
-  // The room's rewards and departures wait too, and a crash undoes the ticks that wait.
-  constexpr Pause max_pause = std::chrono::seconds(1);
-  return std::min(std::max(for_processor, for_database), max_pause);
+  return std::min<Pause>(std::max(for_processor, for_database), max_pause_between_saves);
 }
 
 std::size_t bytes_in(const RoomRecord& record) {

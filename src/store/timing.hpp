@@ -51,4 +51,8 @@ struct Timing {
 /// How often a node commits what its rooms have done, unless something is urgent.
 inline constexpr std::chrono::milliseconds commit_interval{200};
 
+/// The longest time that a large room waits between two of the checkpoints that its requests need.
+/// Its ticks are not stored meanwhile, so a crash undoes them. See Backlog.
+inline constexpr std::chrono::milliseconds max_pause_between_saves{1000};
+
 }  // namespace troupe::store

@@ -91,8 +91,8 @@ TEST_F(InputTailTest, KeepsItsWindowInLittleSpaceHoweverLongTheRoomIsAway) {
 }
 
 TEST_F(InputTailTest, KeepsAllTheLargeMessagesThatTheRateLimitAllowsInItsWindow) {
-  // Each counts as 32 messages, of a burst of 300 and 100 a second.
-  constexpr std::uint32_t allowed = (300 + 4 * 100) / 32;
+  // Each counts as 32 messages, of a burst of 300 and 100 a second. The default window is 5 s.
+  constexpr std::uint32_t allowed = (300 + 5 * 100) / 32;
   for (std::uint32_t number = 1; number <= allowed; ++number) {
     tail.add(room::GameInput{0, number, room::Payload(512, UINT64_MAX), false, true}, now);
     tail.acknowledge(number);
