@@ -35,7 +35,13 @@ void store_environment(const po::options_description& options, po::variables_map
     std::ranges::replace(name, '_', '-');
     return has_option(options, name) ? name : "";
   };
-  po::store(po::parse_environment(options, option_for), values);
+  po::parsed_options parsed = po::parse_environment(options, option_for);
+  // Boost would read `TROUPE_GUESTS=` as true. A template gives that for a value that is not set.
+  std::erase_if(parsed.options, [&](const po::option& variable) {
+    const bool is_switch = options.find(variable.string_key, false).semantic()->max_tokens() == 0;
+    return is_switch && variable.value.at(0).empty();
+  });
+  po::store(parsed, values);
 }
 
 /// A relative path in a settings file starts from that file's folder.

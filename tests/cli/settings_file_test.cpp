@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <cstdlib>
 #include <map>
 #include <string>
 
@@ -49,6 +50,15 @@ TEST(SettingsFile, AHashSignWithinAWordOrInQuotesIsPartOfTheValue) {
 TEST(SettingsFile, AnEmptyValueLeavesTheDefault) {
   EXPECT_FALSE(read_name_and_guests("guests =").guests);
   EXPECT_FALSE(read_name_and_guests("guests = # true").guests);
+}
+
+TEST(SettingsFile, AnEmptyVariableLeavesASwitchToTheFile) {
+  setenv("TROUPE_GUESTS", "", 1);
+  EXPECT_FALSE(read_name_and_guests("").guests);
+  EXPECT_TRUE(read_name_and_guests("guests = true").guests);
+  setenv("TROUPE_GUESTS", "true", 1);
+  EXPECT_TRUE(read_name_and_guests("guests = false").guests);
+  unsetenv("TROUPE_GUESTS");
 }
 
 TEST(SettingsFile, AnErrorNamesItsLineAndCause) {
