@@ -275,5 +275,3 @@ LoadedContent load_folder(const std::filesystem::path& folder,
                           const std::vector<std::string>& kinds);
 
 }  // namespace troupe::content
-
-#include "lua/library.hpp"

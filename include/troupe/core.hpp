@@ -195,6 +195,3 @@ struct Random {
 };
 
 }  // namespace troupe
-
-#include "core/crypto.hpp"
-#include "core/id_allocator.hpp"

@@ -303,5 +303,3 @@ class Homes {
 };
 
 }  // namespace troupe::grid
-
-#include "grid/ring.hpp"

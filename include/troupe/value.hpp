@@ -50,5 +50,3 @@ nlohmann::json to_client_json(ByteSpan bytes);
 
 }  // namespace value
 }  // namespace troupe
-
-#include "value/untrusted.hpp"

@@ -1,4 +1,5 @@
 #include "admin/json_body.hpp"
+#include "core/crypto.hpp"
 #include "store/destination.hpp"
 #include "store/mail.hpp"
 #include "store/ownership.hpp"

@@ -4,6 +4,7 @@
 
 #include "content/limits.hpp"
 #include "extension/binding.hpp"
+#include "lua/library.hpp"
 #include "room/requests.hpp"
 #include "script/calls.hpp"
 

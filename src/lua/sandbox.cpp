@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/invariant.hpp"
 #include "lua/raw_table.hpp"
 #include "lua/sandbox/environment.hpp"
 #include "lua/sandbox/errors.hpp"
@@ -115,6 +116,7 @@ void Sandbox::call(int arguments, int results) {
   Internals& self = *internals_;
   lua_State* const lua = state();
   const int handler = lua_gettop(lua) - arguments;
+  check_invariant(handler > 0, "the function and its arguments are on the stack");
   if (!self.fault()) {
     luaL_checkstack(lua, 1, nullptr);
     self.note_new_strings(lua);

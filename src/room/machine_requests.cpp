@@ -6,6 +6,7 @@
 #include "room/inbox.hpp"
 #include "room/machine.hpp"
 #include "troupe/reason.hpp"
+#include "value/untrusted.hpp"
 
 // How the machine passes on messages and inbox items, and turns the rules' requests into
 // consequences.

@@ -3,6 +3,7 @@
 #include <functional>
 #include <string>
 
+#include "lua/library.hpp"
 #include "lua/values.hpp"
 #include "script/host.hpp"
 #include "troupe/effects.hpp"

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "content/text.hpp"
+#include "core/invariant.hpp"
 
 namespace troupe::content {
 namespace {
@@ -111,6 +112,7 @@ Row RowReader::parse(const FileLocation& location, const Cells& cells, Problems&
 }
 
 void RowReader::check_key(Row& row) {
+  check_invariant(!table_.columns.empty(), "a table with a key has a column");
   const Column& column = table_.columns.front();
   if (row.has_problem(column.name)) return;
   const nlohmann::ordered_json key = column.show(Unit::none);

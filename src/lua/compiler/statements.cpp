@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 
+#include "core/invariant.hpp"
 #include "lua/compiler/hidden.hpp"
 #include "lua/compiler/rewriter.hpp"
 
@@ -49,6 +50,7 @@ std::string Rewriter::rewrite_file() && {
   first_pass.block();
   variables_ = std::move(first_pass.variables_);
   block();
+  check_invariant(peek().kind == SourceToken::Kind::end, "the rewriter parses all that Lua does");
   std::string start = charge_statement(work_);
   for (const std::string_view name : variables_.only_indexed()) {
     start += fmt::format("{}'{}';", hidden::only_indexed, name);
