@@ -58,7 +58,8 @@ troupe_layer(src/bots troupe_net troupe_world troupe_battle)
 troupe_layer(src/admin troupe_actors)
 troupe_layer(src/cli troupe_admin troupe_bots troupe_rehearsal Boost::program_options)
 include(commands)
-target_compile_definitions(troupe_cli PRIVATE TROUPE_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(troupe_cli PRIVATE TROUPE_VERSION="${PROJECT_VERSION}"
+  BOOST_PROCESS_USE_STD_FS)
 
 # The build tree has the same layout as an installation, so a program finds its files in the same
 # way in both.
