@@ -35,13 +35,6 @@ class ScriptExtension : public Hooks, public script::Binding {
 
   script::Host& host() const { return *host_; }
 
-  /// These are the hooks in which a game pays for a kill or a win, and records that in a player's
-  /// data. They do not run for every hit.
-  bool is_undone_on_error(script::Handler hook) const override {
-    return hook.group.empty() &&
-           (hook.name == "death" || hook.name == "rewards" || hook.name == "settle");
-  }
-
   /// These return the room on which a Lua method was called. The second throws inside a hook that
   /// may only read.
   static State& state_for_reading(lua_State* lua) { return of(lua).state_; }

@@ -21,10 +21,6 @@ class Binding {
   /// Adds methods to the tables at these two indices, with lua::push_function(). A method finds its
   /// room with Host::of(), and must keep nothing in the Lua state.
   virtual void add_methods(lua_State* state, int room_methods, int player_methods) const = 0;
-
-  /// Whether players' data is backed up for this hook, so that an error can undo its changes. That
-  /// is too slow for a hook that runs for every hit or every tick.
-  virtual bool is_undone_on_error(Handler hook) const = 0;
 };
 
 }  // namespace troupe::script

@@ -20,13 +20,14 @@ namespace {
 /// room fail. Once it has taken this much, the timers that are still due wait for the next tick.
 constexpr std::int64_t max_guard_work = lua::max_work / 2;
 
-/// Drops the requests after the first `count`, and returns whether there were any to drop. Messages
-/// to players still go out.
-bool drop_requests(room::Effects& effects, std::size_t count) {
+/// Drops the requests after the first `count` that `is_kept` does not accept, and returns whether
+/// there were any to drop. Messages to players still go out.
+bool drop_requests(room::Effects& effects, std::size_t count, const auto& is_kept) {
   const auto first = effects.requests.begin() + static_cast<std::ptrdiff_t>(count);
-  const auto dropped = std::ranges::remove_if(
-      first, effects.requests.end(),
-      [](const auto& request) { return !std::holds_alternative<room::Tell>(request); });
+  const auto dropped =
+      std::ranges::remove_if(first, effects.requests.end(), [&](const room::Request& request) {
+        return !std::holds_alternative<room::Tell>(request) && !is_kept(request);
+      });
   const bool has_dropped = !dropped.empty();
   effects.requests.erase(dropped.begin(), dropped.end());
   return has_dropped;
@@ -42,14 +43,6 @@ std::optional<double> tick_handler_seconds(const RoomContext& room) {
   const auto count_at = [&](Tick tick) { return wanted.tick_at(own.ms_at(tick)); };
   if (count_at(room.tick) == count_at(room.tick - 1)) return std::nullopt;
   return wanted.seconds();
-}
-
-DataGuard data_guard_for(Host& host, Handler handler) {
-  if (!Program::is_hook(handler)) return DataGuard::undo;
-  // The rules cannot postpone a hook, so past the limit it runs without a backup.
-  const bool is_backed_up =
-      host.room().guard_work < max_guard_work && host.binding()->is_undone_on_error(handler);
-  return is_backed_up ? DataGuard::undo_on_error : DataGuard::check_only;
 }
 
 }  // namespace
@@ -103,34 +96,50 @@ void Host::call(Handler handler, const Push& push, int results, const Read& read
   const bool was_finished = room_->is_finished;
   // A hook may run within another handler. The outermost one guards the data for both.
   const bool is_outermost = room_->data_guard == DataGuard::none;
-  if (is_outermost) room_->data_guard = data_guard_for(*this, handler);
-  const auto check_data = [&]() -> std::optional<std::string> {
-    if (!is_outermost) return std::nullopt;
-    return check_data_changes(*program_, *room_, effects().requests.size() > earlier_requests);
-  };
-  const auto undo = [&] {
-    lua_settop(state, top);
-    bool has_dropped = drop_requests(effects(), earlier_requests);
+  const bool is_undoable = is_outermost && !Program::is_hook(handler);
+  if (is_outermost) room_->data_guard = is_undoable ? DataGuard::undo : DataGuard::check_only;
+
+  // The data may be the record of a request, such as "this reward has been claimed". So a request
+  // is dropped only if the changes to the data are not stored either.
+  const auto drop = [&](const auto& is_kept) {
+    bool has_dropped = drop_requests(effects(), earlier_requests, is_kept);
     if (!was_finished && room_->is_finished) {
       has_dropped |= !std::exchange(effects().settlement->rewards, {}).empty();
     }
-    // The data may be the record of what was dropped, such as "this reward has been claimed".
-    if (is_outermost && has_dropped) return undo_data_changes(*program_, *room_);
+    return has_dropped;
+  };
+  const auto check_data = [&]() -> std::optional<std::string> {
+    if (!is_outermost) return std::nullopt;
+    const std::optional<DataProblem> problem =
+        check_data_changes(*program_, *room_, effects().requests.size() > earlier_requests);
+    if (!problem) return std::nullopt;
+    // A hook's changes to the other players' data stay, so those players are still paid.
+    drop([&](const room::Request& request) {
+      const auto* reward = std::get_if<room::Reward>(&request);
+      return !is_undoable && reward != nullptr && !problem->players.contains(reward->player);
+    });
+    return problem->cause;
+  };
+  const auto end_after_error = [&] {
+    lua_settop(state, top);
+    if (is_undoable && drop([](const room::Request&) { return false; })) {
+      return undo_data_changes(*program_, *room_);
+    }
     check_data();
   };
   try {
     program_->push_handler(handler);
     program_->sandbox().call(1 + (push ? push(state) : 0), results);
     if (read) read(state);
-    lua_settop(state, top);
-    if (const auto problem = check_data()) throw lua::Error(*problem);
   } catch (const BadValue& error) {
-    undo();
+    end_after_error();
     throw lua::Error(error.what());
   } catch (const lua::Error&) {
-    undo();
+    end_after_error();
     throw;
   }
+  lua_settop(state, top);
+  if (const auto cause = check_data()) throw lua::Error(*cause);
 }
 
 bool Host::run(Handler handler, const Push& push, int results, const Read& read) {

@@ -89,8 +89,9 @@ class Host {
   /// number. `read` then finds `results` values on top of the stack, and may throw lua::Error or
   /// BadValue if they are wrong.
   ///
-  /// Returns false if there is no such handler, or if it failed. A failure is logged, and the
-  /// handler's requests are dropped. It may be called while another handler is running.
+  /// Returns false if there is no such handler, or if it failed. A failure is logged. What a hook
+  /// did before it failed stays, including its requests. It may be called while another handler is
+  /// running.
   bool run(Handler handler, const Push& push = {}, int results = 0, const Read& read = {});
 
   /// Pushes the script's object for this player, or nil if the player is not in the room.

@@ -95,27 +95,29 @@ void note_data_access(Program& program, RoomContext& room, ObjectId id) {
   player.may_have_changed_data = true;
 }
 
-std::optional<std::string> check_data_changes(Program& program, RoomContext& room,
+std::optional<DataProblem> check_data_changes(Program& program, RoomContext& room,
                                               bool has_requests) {
+  std::optional<DataProblem> problem;
   if (room.data_guard == DataGuard::undo || has_requests) {
-    std::vector<Value> checked;
+    std::vector<std::pair<ObjectId, Value>> checked;
     checked.reserve(room.accessed_data.size());
-    try {
-      for (const AccessedData& accessed : room.accessed_data) {
-        checked.push_back(read_data(program, room, accessed.player));
+    for (const AccessedData& accessed : room.accessed_data) {
+      try {
+        checked.emplace_back(accessed.player, read_data(program, room, accessed.player));
+      } catch (const BadValue& error) {
+        room.guard_work += work_of_a_guarded_byte * room::limit::player_data_bytes;
+        if (!problem) problem = DataProblem{error.what(), {}};
+        problem->players.insert(accessed.player);
+        if (room.data_guard == DataGuard::undo) {
+          undo_data_changes(program, room);
+          return problem;
+        }
       }
-    } catch (const BadValue& error) {
-      room.guard_work += work_of_a_guarded_byte * room::limit::player_data_bytes;
-      room.data_guard == DataGuard::undo ? undo_data_changes(program, room)
-                                         : end_data_guard(program, room);
-      return error.what();
     }
-    for (std::size_t i = 0; i < checked.size(); ++i) {
-      room.checked_data[room.accessed_data[i].player] = std::move(checked[i]);
-    }
+    for (auto& [player, data] : checked) room.checked_data[player] = std::move(data);
   }
   end_data_guard(program, room);
-  return std::nullopt;
+  return problem;
 }
 
 // Two players' data may share a table. Its oldest backup must then be restored last.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 
 #include "script/program.hpp"
@@ -24,10 +25,16 @@ void mark_data_stored(Program& program, RoomContext& room, ObjectId player);
 /// its tables through another reference, this kicks the player and throws lua::Error.
 void note_data_access(Program& program, RoomContext& room, ObjectId player);
 
-/// Call this or undo_data_changes() after the handler that set RoomContext::data_guard. Returns the
-/// cause if any data that the handler accessed cannot be saved. With DataGuard::undo, all the data
-/// that it accessed is then restored.
-std::optional<std::string> check_data_changes(Program& program, RoomContext& room,
+/// The players whose data cannot be saved, and the cause for the first of them.
+struct DataProblem {
+  std::string cause;
+  std::set<ObjectId> players;
+};
+
+/// Call this or undo_data_changes() after the handler that set RoomContext::data_guard. Returns a
+/// problem if any data that the handler accessed cannot be saved. With DataGuard::undo, all the
+/// data that it accessed is then restored.
+std::optional<DataProblem> check_data_changes(Program& program, RoomContext& room,
                                               bool has_requests);
 
 /// Restores all the data that the handler accessed, if it was backed up.

@@ -48,13 +48,10 @@ enum class DataGuard : std::uint8_t {
   /// handler's requests.
   undo,
 
-  /// For hooks that can run hundreds of times in a tick, which is too often to back up data for.
-  /// Their changes are never undone, and are checked only if the hook has made a request.
+  /// For hooks, which can run thousands of times in a tick. That is too often to back up data for.
+  /// So an error undoes neither their changes nor their requests, and the data is checked only if
+  /// the hook has made a request.
   check_only,
-
-  /// For other hooks. It is like `check_only`, but the data is backed up, and its changes are
-  /// undone if an error drops the hook's requests.
-  undo_on_error,
 };
 
 /// A player whose data the running handler has accessed.

@@ -66,7 +66,7 @@ TEST(BattleScript, KeepsTheSettlementIfItsHookIsWrong) {
   EXPECT_THAT(review.effects.log.at(0).text, testing::HasSubstr("cannot be negative"));
 }
 
-TEST(BattleScript, AFailedSettleHookLosesItsChangeToDataWithItsPayment) {
+TEST(BattleScript, AFailedSettleHookKeepsItsPaymentWithTheRecordOfIt) {
   ScriptedRoom battle(battle::kind(), with_script(lane(), "lane", R"(
     function game.on.strike(room)
       for _, id in ipairs(room:enemies()) do room:hurt_enemy(id, 1e9) end
@@ -81,7 +81,8 @@ TEST(BattleScript, AFailedSettleHookLosesItsChangeToDataWithItsPayment) {
   battle.step({attach(ann, 1)});
   const room::TickOutcome& outcome = battle.step({battle.message(ann, "strike")});
   EXPECT_EQ(outcome.effects.settlement.value().result, "win");
-  EXPECT_THAT(all_of<room::DataChange>(outcome), testing::IsEmpty());
+  EXPECT_EQ(all_of<room::DataChange>(outcome).size(), 1);
+  EXPECT_EQ(all_of<room::RewardGrant>(outcome).at(0).items, (Amounts{{"gem", 1}}));
   EXPECT_THAT(battle.errors, testing::ElementsAre(testing::HasSubstr("oops")));
 }
 

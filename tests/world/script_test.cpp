@@ -82,21 +82,40 @@ TEST(WorldScript, PaysAsTheContentSaysIfItsHookFails) {
   EXPECT_THAT(world.errors, ElementsAre(HasSubstr("'stranger' is not in this room")));
 }
 
-TEST(WorldScript, AFailedRewardsHookLosesItsChangeToDataWithItsPayment) {
+TEST(WorldScript, AHookThatFailsKeepsItsPaymentWithTheRecordOfIt) {
+  for (const std::string hook : {"damage", "damaged", "rewards", "death"}) {
+    ScriptedWorld world(scripted_arena("function game." + hook + R"((room, monster, by)
+        local player = room:player_of(by)
+        player.data.gems = (player.data.gems or 0) + 1
+        player:pay { gem = 1 }
+        error("oops")
+      end)",
+                                       arena_with_dummy()));
+    const room::TickOutcome& kill = kill_dummy(world);
+    EXPECT_THAT(all_of<room::RewardGrant>(kill),
+                testing::Contains(testing::Field(&room::RewardGrant::items, Amounts{{"gem", 1}})))
+        << hook;
+    EXPECT_THAT(world.errors, testing::Each(HasSubstr("oops")));
+    EXPECT_EQ(value::to_json(all_of<room::DataChange>(kill).at(0).data),
+              (json{{"gems", world.errors.size()}}));
+  }
+}
+
+TEST(WorldScript, AHookThatFillsOnePlayersDataStillPaysTheOthers) {
   ScriptedWorld world(scripted_arena(R"(
-    function game.rewards(room, monster, killer)
-      local player = room:player_of(killer)
-      player.data.claimed = true
-      player:pay { gem = 1 }
-      error("oops")
+    function game.death(room, dead, killer)
+      room:player_of(killer).data.trophies = ("x"):rep(70000)
+      for _, player in ipairs(room.players) do
+        player.data.claimed = true
+        player:pay { gem = 1 }
+      end
     end)",
                                      arena_with_dummy()));
   const room::TickOutcome& kill = kill_dummy(world);
-  const auto grants = all_of<room::RewardGrant>(kill);
-  ASSERT_EQ(grants.size(), 1);
-  EXPECT_EQ(grants[0].items, (Amounts{{"exp", 10}}));
-  EXPECT_THAT(all_of<room::DataChange>(kill), IsEmpty());
-  EXPECT_THAT(world.errors, ElementsAre(HasSubstr("oops")));
+  ASSERT_EQ(all_of<room::RewardGrant>(kill).size(), 1);
+  EXPECT_EQ(all_of<room::RewardGrant>(kill)[0].who.player, bob);
+  ASSERT_EQ(all_of<room::DataChange>(kill).size(), 1);
+  EXPECT_EQ(all_of<room::DataChange>(kill)[0].who.player, bob);
 }
 
 TEST(WorldScript, RunsEffectsAndBehavioursAndSummons) {
@@ -176,23 +195,6 @@ TEST(WorldScript, RefusesAnEntrantAndPaysOneWhoLeaves) {
   const room::TickOutcome& left = world.leave(bob);
   EXPECT_EQ(all_of<room::RewardGrant>(left).at(0).items, (Amounts{{"gold", 100}}));
   EXPECT_EQ(value::to_json(all_of<room::DataChange>(left).at(0).data), (json{{"left", "kicked"}}));
-}
-
-TEST(WorldScript, ADeathHookThatFailsKeepsNeitherItsPaymentNorTheRecordOfIt) {
-  ScriptedWorld world(scripted_arena(R"(
-    function game.death(room, dead, killer)
-      room:player_of(killer).data.has_trophy = true
-      room:player_of(killer):pay { trophy = 1 }
-      error("oops")
-    end)",
-                                     arena_with_dummy()));
-  world.join(ann);
-  world.hit(ann, monster_id(1));
-  const room::TickOutcome& kill = world.hit(ann, monster_id(1));
-  EXPECT_EQ(world.errors.size(), 1);
-  ASSERT_EQ(all_of<room::RewardGrant>(kill).size(), 1);
-  EXPECT_EQ(all_of<room::RewardGrant>(kill)[0].items, (Amounts{{"exp", 10}}));
-  EXPECT_THAT(all_of<room::DataChange>(kill), IsEmpty());
 }
 
 TEST(WorldScript, HasTimersMailAndPortals) {
