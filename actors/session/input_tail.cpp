@@ -63,6 +63,7 @@ void InputTail::add(const PlayerInput& input, Clock::time_point now) {
 
 void InputTail::acknowledge(std::uint32_t number) {
   if (number >= last_added_) {
+    if (number > last_added_) last_missed_ = number;
     last_added_ = number;
     unacknowledged_ = 0;
     first_unacknowledged_ = bytes_.size();
@@ -78,7 +79,7 @@ std::vector<PlayerInput> InputTail::resend_after(std::uint32_t last_in_room,
                                                  Clock::time_point now) {
   // An empty tail has nothing to send. The inputs that the client sends again must then count as
   // new, so that they reach the room.
-  if (bytes_.empty()) last_added_ = std::max(last_in_room, last_void_);
+  if (bytes_.empty()) last_added_ = std::min(last_added_, std::max(last_in_room, last_void_));
   acknowledge(last_in_room);
 
   std::vector<PlayerInput> inputs;
@@ -108,6 +109,7 @@ void InputTail::clear() {
   bytes_ = Bytes();
   first_unacknowledged_ = unacknowledged_ = 0;
   last_void_ = last_sent_ = last_added_;
+  last_missed_ = 0;
 }
 
 InputTail::Header InputTail::header_at(std::size_t offset) const {

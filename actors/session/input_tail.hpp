@@ -46,7 +46,16 @@ class InputTail {
   void mark_sent() { last_sent_ = last_added_; }
 
   /// Makes the inputs that have been sent void, so that they can never take effect again.
-  void void_sent_inputs() { last_void_ = last_sent_; }
+  void void_sent_inputs() {
+    last_void_ = last_sent_;
+    last_missed_ = 0;
+  }
+
+  /// Whether a room that has the inputs up to `last_in_room` lacks some that the tail never had.
+  /// Those reached the room over the client's earlier connection.
+  bool has_missed_inputs_after(std::uint32_t last_in_room) const {
+    return last_in_room < last_missed_;
+  }
 
   /// Returns the inputs to send to a room that has those up to `last_in_room`. Their `login` is not
   /// set. A void input, and a chat line that others have read, are replaced by an empty chat line.
@@ -82,6 +91,7 @@ class InputTail {
   std::uint32_t last_added_ = 0;
   std::uint32_t last_sent_ = 0;
   std::uint32_t last_void_ = 0;
+  std::uint32_t last_missed_ = 0;  ///< The last that the room acknowledged and the tail never had.
 };
 
 }  // namespace troupe::actors

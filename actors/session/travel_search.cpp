@@ -50,6 +50,11 @@ void Travel::Step::on(Attached& attached) {
   if (!self_.is_attaching() || attached.attach_id != self_.attach_id_) return;
   // If the room has fallen back to a checkpoint, the inputs that it lost are not sent again.
   if (self_.epoch_ < attached.rewound_epoch) self_.inputs_.void_sent_inputs();
+  // A crash has undone inputs that only the client has. The room would skip them if it took a later
+  // input first, and some may be on their way. A resume makes the client send all of them in order.
+  if (self_.inputs_.has_missed_inputs_after(attached.last_input)) {
+    return disconnect({reason::node_lost, true});
+  }
   const bool is_recovery =
       self_.client_room_ != 0 && !self_.entry_ && self_.epoch_ != attached.epoch;
   set_state(State::playing);

@@ -63,7 +63,11 @@ void Client::hang_up() {
   session_ = nullptr;
   is_online_ = may_play_ = awaits_first_ack_ = false;
   open_requests_.clear();
-  if (!keeps_tail_) excuse_up_to(login_, acknowledged_);
+  if (keeps_tail_) return;
+  // Only the session had the acknowledged inputs. If a crash undoes them now, they are lost.
+  for (Input& input : inputs_) {
+    input.is_excused |= input.login == login_ && input.number <= acknowledged_;
+  }
 }
 
 void Client::quit() {
@@ -127,10 +131,6 @@ void Client::on_ack(room::InputNumber ack) {
 void Client::on_answer(std::uint32_t request) {
   require(request == 0 || open_requests_.erase(request) > 0,
           "{} gets a second answer to request {}", account, request);
-}
-
-void Client::excuse_up_to(std::int64_t login, room::InputNumber number) {
-  for (Input& input : inputs_) input.is_excused |= input.login == login && input.number <= number;
 }
 
 void Client::check_counted(const room::Seat& seat, const Tally& tally,

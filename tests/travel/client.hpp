@@ -26,10 +26,6 @@ class Client {
   void on_ack(room::InputNumber ack);
   void on_answer(std::uint32_t request);
 
-  /// A new session never gets the inputs that the room has already. If a crash then undoes them,
-  /// they may be lost.
-  void excuse_up_to(std::int64_t login, room::InputNumber number);
-
   /// Fails unless the avatar has each promised input of this visit, up to the seat's last input.
   void check_counted(const room::Seat& seat, const Tally& tally, room::Epoch rewound_epoch) const;
 

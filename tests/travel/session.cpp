@@ -113,7 +113,6 @@ void Session::perform(Travel::Action& action) {
         find_room(request.room, cluster_.scheduler.now());
       },
       [this](const Travel::SendJoined& joined) {
-        if (owner_ == 0) client_.excuse_up_to(travel->identity().login, joined.attached.last_input);
         owner_ = std::stoll(joined.attached.node);
         room_ = joined.room.id;
         epoch_ = joined.attached.epoch;

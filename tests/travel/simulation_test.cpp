@@ -39,6 +39,7 @@ std::vector<std::string> expected_coverage() {
                                  "refusal by the rules: roomFull",
                                  "refusal: roomFull",
                                  "refusal: seatLost",
+                                 "goodbye: nodeLost",
                                  "goodbye: replaced",
                                  "goodbye: roomUnreachable"};
   for (int state = 0; state <= static_cast<int>(actors::Travel::State::closed); ++state) {
