@@ -146,6 +146,40 @@ paths:
                   repeated: {type: boolean, description: True if an earlier request with this key had already sent the mail.}
         default: {$ref: "#/components/responses/Error"}
 
+  /backend/mail/undelivered:
+    get:
+      tags: [backend]
+      security: [{backend: []}]
+      operationId: listUndeliveredMail
+      summary: List the backend's mail that was accepted but not delivered, newest first
+      description: The last 1,000 are kept.
+      parameters:
+        - {name: before, in: query, description: The id of the last entry of the previous page., schema: {type: integer}}
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  more: {type: boolean}
+                  entries:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        id: {type: integer}
+                        at: {type: integer}
+                        mail:
+                          type: object
+                          properties:
+                            to: {type: string}
+                            name: {type: string}
+                            message: {$ref: "#/components/schemas/Value"}
+        default: {$ref: "#/components/responses/Error"}
+
   /backend/messages:
     post:
       tags: [backend]

@@ -3,6 +3,7 @@
 #include "store/inbox.hpp"
 #include "store/mail.hpp"
 #include "store/sql/inboxes.hpp"
+#include "store/sql/log.hpp"
 #include "value/untrusted.hpp"
 
 namespace troupe::admin {
@@ -51,6 +52,19 @@ Json post_mail(const ApiRequest& request) {
   return {{"repeated", false}};
 }
 
+Json get_undelivered_mail(const ApiRequest& request) {
+  auto entries =
+      read_log(request.db, store::LogFilter{.before = request.number("before", INT64_MAX),
+                                            .limit = request.page_size() + 1,
+                                            .only_kind = store::LogEntry::Kind::backend_mail});
+  Json page{{"more", request.trim_to_page(entries)}, {"entries", Json::array()}};
+  for (const store::LogEntry& entry : entries) {
+    page["entries"].push_back(
+        {{"id", entry.id}, {"at", entry.at}, {"mail", Json::parse(entry.request)}});
+  }
+  return page;
+}
+
 /// Sends the body's message to one player, or to all who are online if `account` is empty.
 Json tell(const ApiRequest& request, const std::string& account) {
   room::Tell tell{account};
@@ -74,6 +88,7 @@ Json tell(const ApiRequest& request, const std::string& account) {
 std::vector<Endpoint> mail_endpoints() {
   using Request = const ApiRequest&;
   return {{"POST", {"mail"}, post_mail},
+          {"GET", {"mail", "undelivered"}, get_undelivered_mail},
           {"POST", {"messages"}, [](Request request) { return tell(request, ""); }},
           {"POST", {"players", "*", "messages"}, [](Request request) {
              return tell(request, request.player_name());

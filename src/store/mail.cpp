@@ -56,15 +56,24 @@ const char* wake_for_call(Rows& rows, Service& service, const std::string& calle
   return nullptr;
 }
 
-/// None if it is not mail, or cannot be read.
-std::optional<room::ReceivedMail> mail_in(const InboxEntry& entry) {
+/// None if it is another kind of item, or cannot be read.
+template <class Item>
+std::optional<Item> item_as(const InboxEntry& entry) {
   try {
     room::InboxItem item = item_of(entry);
-    if (auto* mail = std::get_if<room::ReceivedMail>(&item)) return std::move(*mail);
+    if (auto* wanted = std::get_if<Item>(&item)) return std::move(*wanted);
   } catch (const std::exception& error) {
     spdlog::error("an item for {:?} cannot be read: {}", entry.address, error.what());
   }
   return std::nullopt;
+}
+
+void return_or_drop(Rows& rows, RoomId inbox, const std::string& sender, const room::Mail& mail) {
+  if (inbox != 0 && is_inbox_below(rows, inbox, share_for_returns)) {
+    post_item(rows, inbox, room::Undelivered{mail});
+  } else {
+    rows.dropped_mail.push_back({sender, mail});
+  }
 }
 
 }  // namespace
@@ -88,17 +97,11 @@ MailResult send_mail(Rows& rows, const std::string& from, const room::Mail& mail
 
 void return_mail(Rows& rows, const std::string& sender, const room::Mail& mail,
                  const RoomPolicy& policy) {
-  if (sender.empty()) {
-    return spdlog::warn("the backend's mail {:?} to {:?} was not delivered", mail.message.name,
-                        mail.address);
-  }
-  if (const RoomId room = open_inbox(rows, sender, policy); room != 0)
-    return_mail(rows, room, mail);
+  return_or_drop(rows, sender.empty() ? 0 : open_inbox(rows, sender, policy), sender, mail);
 }
 
 void return_mail(Rows& rows, RoomId sender, const room::Mail& mail) {
-  if (is_inbox_below(rows, sender, share_for_returns))
-    post_item(rows, sender, room::Undelivered{mail});
+  return_or_drop(rows, sender, std::to_string(sender), mail);
 }
 
 const char* post_call(Rows& rows, const std::string& address, const room::Call& call, Caller caller,
@@ -127,7 +130,7 @@ void answer_call(Rows& rows, Caller caller, const room::Result& result) {
 }
 
 void need_lost_item(NeededRows& needs, const InboxEntry& entry) {
-  if (const auto mail = mail_in(entry)) need_address(needs, mail->from);
+  if (const auto mail = item_as<room::ReceivedMail>(entry)) need_address(needs, mail->from);
 }
 
 void return_lost_item(Rows& rows, const InboxEntry& entry, const RoomPolicy& policy) {
@@ -138,8 +141,11 @@ void return_lost_item(Rows& rows, const InboxEntry& entry, const RoomPolicy& pol
          .node = entry.caller.gateway,
          .number = entry.caller.number,
          .reason = entry.room == 0 ? reason::service_failed : reason::no_such_service});
-  } else if (const auto mail = mail_in(entry)) {
+  } else if (const auto mail = item_as<room::ReceivedMail>(entry)) {
     return_mail(rows, mail->from, {entry.address, mail->message}, policy);
+  } else if (const auto returned = item_as<room::Undelivered>(entry)) {
+    rows.dropped_mail.push_back(
+        {entry.room == 0 ? "a service" : std::to_string(entry.room), returned->mail});
   }
 }
 

@@ -23,7 +23,8 @@ MailResult send_mail(Rows& rows, const std::string& from, const room::Mail& mail
                      const RoomPolicy& policy);
 
 /// Gives the mail back to its sender as room::Undelivered. That is never sent back in turn. It is
-/// dropped if the sender is gone, or if the sender's inbox holds twice its limit.
+/// added to Rows::dropped_mail instead if the sender is the backend or is gone, or if the sender's
+/// inbox holds twice its limit.
 void return_mail(Rows& rows, const std::string& sender, const room::Mail& mail,
                  const RoomPolicy& policy);
 
@@ -38,8 +39,9 @@ const char* post_call(Rows& rows, const std::string& address, const room::Call& 
 /// Commands the caller's gateway to pass the result on.
 void answer_call(Rows& rows, Caller caller, const room::Result& result);
 
-/// A lost item is one that its room will never take. Lost mail goes back to its sender, a lost call
-/// is refused, and any other item is dropped.
+/// A lost item is one that its room will never take. Lost mail goes back to its sender, or is
+/// added to Rows::dropped_mail if it was on its way back. A lost call is refused, and any other
+/// item is dropped.
 void need_lost_item(NeededRows& needs, const InboxEntry& entry);
 void return_lost_item(Rows& rows, const InboxEntry& entry, const RoomPolicy& policy);
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "store/account.hpp"
+#include "troupe/effects.hpp"
 
 namespace troupe::store {
 
@@ -92,6 +93,12 @@ struct SpareIds {
   std::deque<NewRoom> rooms;
 };
 
+/// Mail that could neither be delivered nor go back to its sender.
+struct DroppedMail {
+  std::string sender;  ///< Empty for the backend.
+  room::Mail mail;
+};
+
 /// The rows of one transaction, in memory. The rules in this folder change them and know no SQL.
 /// The transaction then writes whatever differs from what it read. A row that was needed and is
 /// absent here does not exist.
@@ -135,6 +142,7 @@ struct Rows {
   std::vector<LedgerEntry> ledger;
   std::vector<Command> commands;
   std::vector<PastRoom> past_rooms;
+  std::vector<DroppedMail> dropped_mail;  ///< Each becomes an entry in the cluster's log.
 
   std::vector<CommandId> finished_commands;  ///< To be deleted.
   std::vector<InboxItemId> taken_items;      ///< To be deleted.

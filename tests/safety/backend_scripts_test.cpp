@@ -104,6 +104,33 @@ TEST_P(Backend, TradesMailsTellsReadsAndDeletes) {
   expect_data_to_go_with_its_account(site);
 }
 
+TEST_P(Backend, ReadsItsMailThatNobodyTook) {
+  ScriptedSite site(GetParam());
+  Player cat(site.gateway(), "cat");
+  const std::string room = std::to_string(cat.join("inn").getRoom().getId());
+  const Json first{{"to", room}, {"name", "unknown"}, {"message", std::string(5000, 'x')}};
+  const Json second{{"to", "guild/17"}, {"name", "unknown"}, {"message", {{"level", 2}}}};
+  const auto list = [&](const std::string& query = "") {
+    return site.backend("GET", "mail/undelivered" + query).body;
+  };
+  ASSERT_EQ(site.mail("guild/17", "donate", 1).status, 200);
+  std::size_t sent = 0;
+  for (const Json& mail : {first, second}) {
+    ASSERT_EQ(site.backend("POST", "mail", mail).status, 200);
+    ++sent;
+    wait_for("the mail to be listed", [&] { return list().at("entries").size() == sent; });
+  }
+
+  const Json newest = list("?limit=1");
+  EXPECT_EQ(newest.at("more"), true);
+  EXPECT_EQ(newest.at("entries").at(0).at("mail"), second);
+  const Json rest = list("?before=" + newest.at("entries").at(0).at("id").dump());
+  EXPECT_EQ(rest.at("more"), false);
+  EXPECT_EQ(rest.at("entries").at(0).at("mail"), first);
+  EXPECT_EQ(site.api("GET", "log?source=cluster&search=guild").body.at("entries").at(0).at("text"),
+            R"(Mail unknown from the backend to guild/17 was not delivered: {"level":2})");
+}
+
 TEST(BackendLimits, AreRefusedByTheirCause) {
   ScriptedSite site(Store::sqlite, 1, {"--role", "gateway"});
   const auto post = [&](const std::string& path, const std::string& body) {

@@ -32,6 +32,20 @@ TEST_F(Post, AFullInboxRefusesCallsFirstThenMailAndAtLastItsOwnReturns) {
   rows.inbox_sizes[1].items = 2 * max_inbox_items - 1;
   store({mail, mail});
   EXPECT_EQ(items_for<room::Undelivered>(1).size(), 2U);
+  ASSERT_EQ(rows.dropped_mail.size(), 1U);
+  EXPECT_EQ(rows.dropped_mail[0].sender, "1");
+  EXPECT_EQ(rows.dropped_mail[0].mail.address, "guild/1");
+}
+
+TEST_F(Post, LostMailThatCannotGoBackIsLogged) {
+  rows.receivers[2] = {node};
+  for (const char* sender : {"", "99"}) {
+    send_mail(rows, sender, {"2", {"hello"}}, policy);
+    return_lost_item(rows, InboxEntry(rows.inbox.back()), policy);
+    ASSERT_FALSE(rows.dropped_mail.empty());
+    EXPECT_EQ(rows.dropped_mail.back().sender, sender);
+    EXPECT_EQ(rows.dropped_mail.back().mail.message.name, "hello");
+  }
 }
 
 TEST_F(Post, LostMailGoesBackOnceAndItsReturnIsNeverSentOn) {
@@ -41,6 +55,8 @@ TEST_F(Post, LostMailGoesBackOnceAndItsReturnIsNeverSentOn) {
   EXPECT_EQ(items_for<room::Undelivered>(1).at(0).mail.address, "2");
   return_lost_item(rows, InboxEntry(rows.inbox.at(1)), policy);
   EXPECT_EQ(rows.inbox.size(), 2U);
+  ASSERT_EQ(rows.dropped_mail.size(), 1U);
+  EXPECT_EQ(rows.dropped_mail[0].mail.address, "2");
 }
 
 TEST_F(Post, AServiceIsReachedOnlyByItsAddress) {

@@ -54,7 +54,8 @@ void update_or_insert(Database& db, const Map& before, const Map& after) {
   added.insert(db);
 }
 
-/// Returns log entries for the rooms and services that fail in this transaction.
+/// Returns log entries for the rooms and services that fail in this transaction, and for the mail
+/// that it drops.
 std::vector<LogEntry> failures_between(const Rows& before, const Rows& after) {
   std::vector<LogEntry> entries;
   const auto add = [&](const std::string& what, const std::string& failure) {
@@ -68,6 +69,9 @@ std::vector<LogEntry> failures_between(const Rows& before, const Rows& after) {
     const auto old = before.services.find(address);
     if (old != before.services.end() && service.failures > old->second.failures)
       add("Service " + address, service.failure);
+  }
+  for (const auto& [sender, mail] : after.dropped_mail) {
+    entries.push_back(dropped_mail_entry(sender, mail, after.now));
   }
   return entries;
 }
@@ -113,7 +117,8 @@ void Transaction::commit_if_changed() {
                            rows.tickets != before_.tickets || !rows.ledger.empty() ||
                            !rows.commands.empty() || !rows.finished_commands.empty() ||
                            rows.services != before_.services || !rows.changed_data.empty() ||
-                           !rows.inbox.empty() || !rows.taken_items.empty();
+                           !rows.inbox.empty() || !rows.taken_items.empty() ||
+                           !rows.dropped_mail.empty();
   if (has_changes) return commit();
   db_.roll_back();
   if (options_.spare_ids != nullptr) *options_.spare_ids = std::move(rows.spare_ids);
