@@ -68,6 +68,16 @@ TEST_F(InputTailTest, WhileEmptyTakesWhatItsClientSendsAgain) {
   EXPECT_TRUE(tail.is_new(8));
 }
 
+TEST_F(InputTailTest, KnowsWhichInputsOfThisVisitItNeverHad) {
+  resent_after(10);
+  play(11);
+  tail.acknowledge(11);
+  EXPECT_FALSE(tail.has_missed_inputs_after(10));
+  EXPECT_TRUE(tail.has_missed_inputs_after(9));
+  tail.clear();
+  EXPECT_FALSE(tail.has_missed_inputs_after(0));
+}
+
 TEST_F(InputTailTest, TakesNoInputOfAnEarlierVisitAgain) {
   play(1);
   tail.clear();
