@@ -32,7 +32,7 @@ struct Item {
       refusedUpTo @13 :Int64 = -1;  # Negative if the session does not know.
     }
     resync @4 :UInt32;  # The player.
-    plays @19 :Plays;   # Several game inputs, in place of one `input` for each.
+    gameInputs @19 :GameInputs;  # Several game inputs, in place of one `input` for each.
 
     # From a room to sessions.
     frames @5 :Frames;
@@ -51,13 +51,13 @@ struct Item {
     }
     unseated @12 :Int64;  # The room's new owner, or 0.
 
-    nudge @18 :Void;  # A wake-up: the database has new commands or mail for the receiver.
+    inboxChanged @18 :Void;  # A wake-up: the database has new commands or mail for the receiver.
   }
 
   hasNoRoute @16 :Bool;  # With `unseated` 0: the room is not here, and the visit may go on.
 }
 
-struct Plays {
+struct GameInputs {
   struct Entry {
     attachId @0 :UInt64;
     login @1 :Int64;

@@ -26,7 +26,7 @@ std::vector<std::span<const PeerItem>> split_into_entries(std::span<const PeerIt
   return parts;
 }
 
-void write_game_inputs(std::span<const PeerItem> items, peer::Plays::Builder out) {
+void write_game_inputs(std::span<const PeerItem> items, peer::GameInputs::Builder out) {
   std::size_t words = 0;
   room::write_each(out.initEntries(items.size()), items, [&](const PeerItem& item, auto entry) {
     const auto& submit = std::get<SubmitInput>(item);
@@ -48,7 +48,7 @@ void write_game_inputs(std::span<const PeerItem> items, peer::Plays::Builder out
   }
 }
 
-InputBatch read_game_inputs(peer::Plays::Reader in) {
+InputBatch read_game_inputs(peer::GameInputs::Reader in) {
   ByteSpan bodies = room::as_bytes(in.getBodies());
   InputBatch inputs;
   inputs.entries.reserve(in.getEntries().size());
@@ -81,7 +81,7 @@ void write_item(const PeerItem& item, NodeId to, SentScenes& scenes, peer::Item:
       [](const InputBatch&) {
         throw std::logic_error("only the receiving side makes an InputBatch");
       },
-      [&](InboxChanged) { out.setNudge(); },
+      [&](InboxChanged) { out.setInboxChanged(); },
       [&](const ResyncRequest& resync) { out.setResync(bits_of(resync.player)); },
       [&](const Attached& attached) {
         auto entry = out.initSeated();
@@ -128,8 +128,8 @@ std::optional<PeerItem> read_item(peer::Item::Reader in, NodeId from, NodeId to,
   switch (in.which()) {
     case peer::Item::INPUT:
       return SubmitInput{theirs, room::read_input(in.getInput())};
-    case peer::Item::PLAYS:
-      return read_game_inputs(in.getPlays());
+    case peer::Item::GAME_INPUTS:
+      return read_game_inputs(in.getGameInputs());
     case peer::Item::ROUTE:
       return read_route(in.getRoute(), to, theirs);
     case peer::Item::RESYNC:
@@ -150,7 +150,7 @@ std::optional<PeerItem> read_item(peer::Item::Reader in, NodeId from, NodeId to,
                            room::read_entry_context(in.getAtPortal().getEntry())};
     case peer::Item::UNSEATED:
       return read_detached(in, ours);
-    case peer::Item::NUDGE:
+    case peer::Item::INBOX_CHANGED:
       return InboxChanged{to};
   }
   return std::nullopt;
@@ -183,7 +183,7 @@ void append_items(Bytes& out, std::span<const PeerItem> items, NodeId to, SentSc
   append_batch(out, [&](peer::Batch::Builder batch) {
     const auto parts = split_into_entries(items);
     room::write_each(batch.initItems(parts.size()), parts, [&](auto part, auto entry) {
-      game_input_of(part.front()) != nullptr ? write_game_inputs(part, entry.initPlays())
+      game_input_of(part.front()) != nullptr ? write_game_inputs(part, entry.initGameInputs())
                                              : write_item(part.front(), to, scenes, entry);
     });
   });

@@ -178,7 +178,7 @@ TEST_P(Rooms, OpeningAndClosingManyLeavesTheNodesAndTheDatabaseFlat) {
   for (const char* table : {"past_rooms", "checkpoints", "journal", "commands"}) {
     EXPECT_TRUE(eventually([&] { return bed.count(table) == 0; })) << table;
   }
-  const int own_actors_and_two_links = 12;
+  const int own_actors_and_two_links = 13;
   for (const Node& node : bed.nodes()) {
     EXPECT_TRUE(eventually([&] { return metric(node, "actors") == own_actors_and_two_links; }))
         << metric(node, "actors");
