@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "core/crypto.hpp"
@@ -31,6 +32,19 @@ bool drop_requests(room::Effects& effects, std::size_t count, const auto& is_kep
   const bool has_dropped = !dropped.empty();
   effects.requests.erase(dropped.begin(), dropped.end());
   return has_dropped;
+}
+
+/// Whether the request changes the balances only of accounts other than these players'. Mail and
+/// new rooms are for no account, so any player's data may be the record of them.
+bool pays_only_others(const room::Request& request, const std::set<ObjectId>& players,
+                      Program& program) {
+  if (const auto* reward = std::get_if<room::Reward>(&request)) {
+    return !players.contains(reward->player);
+  }
+  const auto* transfer = std::get_if<room::Transfer>(&request);
+  return transfer != nullptr && std::ranges::none_of(transfer->changes, [&](const auto& change) {
+           return players.contains(program.player_named(change.account));
+         });
 }
 
 /// The time since the last call of the `tick` handler, or nothing if no call is due in this tick. A
@@ -115,8 +129,7 @@ void Host::call(Handler handler, const Push& push, int results, const Read& read
     if (!problem) return std::nullopt;
     // A hook's changes to the other players' data stay, so those players are still paid.
     drop([&](const room::Request& request) {
-      const auto* reward = std::get_if<room::Reward>(&request);
-      return !is_undoable && reward != nullptr && !problem->players.contains(reward->player);
+      return !is_undoable && pays_only_others(request, problem->players, *program_);
     });
     return problem->cause;
   };

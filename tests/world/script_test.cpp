@@ -108,12 +108,16 @@ TEST(WorldScript, AHookThatFillsOnePlayersDataStillPaysTheOthers) {
       for _, player in ipairs(room.players) do
         player.data.claimed = true
         player:pay { gem = 1 }
+        room:transfer { [player.name] = { gold = 1 } }
       end
     end)",
                                      arena_with_dummy()));
   const room::TickOutcome& kill = kill_dummy(world);
   ASSERT_EQ(all_of<room::RewardGrant>(kill).size(), 1);
   EXPECT_EQ(all_of<room::RewardGrant>(kill)[0].who.player, bob);
+  ASSERT_EQ(all_of<room::Transfer>(kill).size(), 1);
+  EXPECT_EQ(all_of<room::Transfer>(kill)[0].changes.at(0).account,
+            all_of<room::RewardGrant>(kill)[0].who.account);
   ASSERT_EQ(all_of<room::DataChange>(kill).size(), 1);
   EXPECT_EQ(all_of<room::DataChange>(kill)[0].who.player, bob);
 }
