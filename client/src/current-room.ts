@@ -116,7 +116,7 @@ export class CurrentRoom {
 
   /** Called when all the bytes that have arrived are read. */
   onRead(): void {
-    this.#room?.tracker?.onRead();
+    if (!this.#awaitedAck) this.#room?.tracker?.onRead();
     this.#endTick();
   }
 

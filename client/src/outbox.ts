@@ -152,8 +152,9 @@ export class Outbox {
    * Call this between `hold` and `open`.
    */
   recover(acknowledged: number, rewoundEpoch: number): Recovery {
-    for (const { number, scriptMessage, deferred } of this.#unacknowledged) {
-      if (scriptMessage && number <= acknowledged) deferred.reject(new Refusal("answerLost"));
+    // The room took these while the client could not hear it, so a refusal may have been lost.
+    for (const { number, deferred } of this.#unacknowledged) {
+      if (number <= acknowledged) deferred.reject(new Refusal("answerLost"));
     }
     this.acknowledge(acknowledged);
     if (acknowledged < this.#highestAcknowledged) {

@@ -74,6 +74,17 @@ test("messages that a crash undid are pending again, and keep their first answer
   expect([world.pending("step"), await answers[1], refusals]).toEqual([[], null, ["tired"]]);
 });
 
+test.each([0, 1])("a waiting move has no known result after a crash to input %i", async (ack) => {
+  const { gateway, world, expectInputs } = await enterWorld();
+  const [move, cast] = [world.move("right"), world.cast(1)];
+  await expectInputs(1, 2);
+  gateway.acknowledge(2);
+  await cast;
+
+  gateway.crash({ ack });
+  await expect(move).rejects.toMatchObject({ reason: "answerLost" });
+});
+
 test("a room that fell back to a checkpoint gets no old input, and waiting ones are refused", async () => {
   const { gateway, client, world, refusals, expectInputs } = await enterWorld();
   const [taken, pending] = [world.cast(1), world.move("right")];

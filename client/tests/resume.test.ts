@@ -121,9 +121,47 @@ test("inputs that a broken connection lost are sent again, and none is taken twi
   await listener.next("chat");
   const lost = room.say("lost");
   relay.cut();
-  await Promise.all([unacknowledged, lost, speaker.next("resume"), room.say("later")]);
+  await Promise.all([lost, speaker.next("resume"), room.say("later")]);
+  await expect(unacknowledged).rejects.toMatchObject({ reason: "answerLost" });
   await expect.poll(() => heard).toEqual(["taken", "lost", "later"]);
 });
+
+test.each(["stays", "moves", "dies"])(
+  "inputs whose refusals were lost are not reported as accepted, if the room %s",
+  async (fate) => {
+    const cluster = await startCluster(2);
+    const relay = await startRelay(cluster, 0, 0);
+    const client = await cluster.connect("Unlucky", relay.url, false);
+    const world = as("world", await client.join("town"));
+    const witness = await cluster.connect("Witness");
+    const witnessed = await witness.join("town");
+    const moveTo = async (index: number) => {
+      await cluster.move(world.id, cluster.node(index));
+      await expect.poll(() => witnessed.node).toBe(`node-${index}`);
+    };
+    await moveTo(1);
+    await expect.poll(() => world.node).toBe("node-1");
+    await expect(world.cast(999)).rejects.toMatchObject({ reason: "unknownSkill" });
+    const refusals: string[] = [];
+    client.on("refused", ({ reason }) => refusals.push(reason));
+
+    // The room refuses the cast, and the gateway the empty line.
+    relay.losesReplies = true;
+    const inputs = [world.cast(999), world.say(""), world.move("up"), world.say("all taken")];
+    await witness.next("chat");
+    if (fate !== "stays") await moveTo(0);
+    if (fate === "dies") {
+      // The moves have stored the inputs, so the takeover does not undo them.
+      await moveTo(1);
+      await kill(cluster.node(1).process);
+    }
+    relay.cut();
+
+    for (const input of inputs) await expect(input).rejects.toMatchObject({ reason: "answerLost" });
+    expect(refusals).toEqual([]);
+    await expectAgreement(cluster, client, world);
+  },
+);
 
 test("a gateway that falls silent is left for another", async () => {
   const cluster = await startCluster(1);

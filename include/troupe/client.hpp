@@ -104,7 +104,7 @@ struct Answer {
   std::string refusal;  ///< Empty unless the game or the server refused it.
 };
 
-/// What happens to the inputs that a room does not have after a `joined`. Inputs are named by their
+/// What a `joined` means for the inputs that were sent before it. Inputs are named by their
 /// sequence numbers.
 struct Recovery {
   /// These were acknowledged, but a crash undid them. They are sent again.
@@ -113,6 +113,9 @@ struct Recovery {
   std::size_t lost = 0;
   /// These had no result yet, and are dropped because the room fell back to an older checkpoint.
   std::vector<std::uint32_t> cancelled;
+  /// The room has taken these, but whether it refused them is unknown, because a refusal may have
+  /// been lost. So the `ack` that follows does not mean that they were accepted.
+  std::vector<std::uint32_t> unknown;
 };
 
 /// One player's login to a cluster. When the connection is lost, the client resumes on any gateway

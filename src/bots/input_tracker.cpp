@@ -46,6 +46,10 @@ void InputTracker::on_ack(std::uint32_t number, Time now) {
 }
 
 void InputTracker::on_recovery(const Recovery& recovery) {
+  for (Waiting& input : waiting_) {
+    if (input.counts != nullptr && std::ranges::binary_search(recovery.unknown, input.number))
+      ++std::exchange(input.counts, nullptr)->refusals[Answer::lost];
+  }
   // Repeats from an earlier recovery that the room still lacks are in this one too.
   std::erase_if(waiting_, [&](const Waiting& input) {
     return !input.due || std::ranges::binary_search(recovery.cancelled, input.number);

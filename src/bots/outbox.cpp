@@ -52,6 +52,11 @@ Recovery Outbox::recover(std::uint32_t acknowledged, std::uint32_t rewound_epoch
     forgotten_through_ = kept;
     forgotten_after_ = kept;
   }
+  for (std::size_t i = history_size_; i < inputs_.size(); ++i) {
+    const Input& input = inputs_[i];
+    const bool has_result = input.is_refused || input.number <= highest_acknowledged_;
+    if (input.number <= acknowledged && !has_result) recovery.unknown.push_back(input.number);
+  }
   if (acknowledged < highest_acknowledged_) {
     reported_through_ = std::max(reported_through_, highest_acknowledged_);
     history_size_ = in_flight_ = 0;

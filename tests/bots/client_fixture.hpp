@@ -33,6 +33,7 @@ class ClientTest : public testing::Test, protected Client::Listener {
     const std::string value(answer.value.bytes.begin(), answer.value.bytes.end());
     answers.emplace_back(answer.input + answer.request, value + answer.refusal);
   }
+  void on_recovery(const Recovery& recovery) override { unknown_inputs = recovery.unknown; }
   void on_disconnect(const Ending& ending) override { disconnects.push_back(ending.reason); }
   void on_end(const Ending& ending) override { end = ending; }
 
@@ -97,6 +98,7 @@ class ClientTest : public testing::Test, protected Client::Listener {
   std::vector<std::string> disconnects;
   std::vector<std::pair<std::uint32_t, std::string>> refusals;
   std::vector<std::pair<std::uint32_t, std::string>> answers;
+  std::vector<std::uint32_t> unknown_inputs;  ///< Those of the last recovery.
   std::optional<Ending> end;
   int acks = 0;
 };

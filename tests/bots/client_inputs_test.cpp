@@ -59,6 +59,24 @@ TEST_F(ClientTest, ReportsTheResultOfAnInputOnce) {
   EXPECT_THAT(refusals, ElementsAre(Pair(1, "onCooldown"), Pair(2, "onCooldown")));
 }
 
+TEST_F(ClientTest, NamesTheInputsWhoseRefusalsMayBeLost) {
+  enter_room();
+  play(1);
+  wait_for_acks();
+  first.intercept = ignore_inputs;
+  play(2);
+  client->chat("four");
+  play(1);
+  first.last_peer().send_refusal(2, "onCooldown");
+  synchronize();
+
+  second.ack_on_resume = 4;
+  first.last_peer().socket.close();
+  wait_for_acks();
+  EXPECT_THAT(unknown_inputs, ElementsAre(3, 4));
+  EXPECT_THAT(second.inputs, ElementsAre(5));
+}
+
 TEST_F(ClientTest, SendsNothingOldToARoomThatFellBackToACheckpoint) {
   enter_room();
   play(2);

@@ -103,7 +103,8 @@ export class ChatBox {
       input.value = "";
       this.#showLength();
     } catch (error) {
-      this.#showRemark(`Not sent. ${explain(error)}`, "error");
+      const mayBeSent = error instanceof Refusal && error.reason === "answerLost";
+      this.#showRemark(mayBeSent ? explain(error) : `Not sent. ${explain(error)}`, "error");
     }
     input.readOnly = false;
   }

@@ -97,12 +97,14 @@ export class Walker implements InputTracker {
   }
 
   /**
-   * The promises of these moves are settled, but the prediction counts them until the room repeats
-   * them.
+   * The prediction counts these moves until the room repeats them. A gateway may withhold the
+   * refusal of a repeat, so one that was still waiting for its step has no known result.
    */
   onRepeat(numbers: readonly number[]): void {
     const repeated = new Set(numbers);
-    for (const { number } of this.#sent) repeated.delete(number);
+    for (const { number, deferred } of this.#sent) {
+      if (repeated.delete(number)) deferred.reject(new Refusal("answerLost"));
+    }
     for (const move of this.#history) {
       if (repeated.has(move.number)) this.#sent.push({ ...move, deferred: Deferred.forInput() });
     }
@@ -116,9 +118,9 @@ export class Walker implements InputTracker {
   onRead(): void {
     const [oldest] = this.#sent;
     for (; this.#unmatchedSteps > 0; --this.#unmatchedSteps) this.#takeOldestAccepted()?.resolve();
-    for (let accepted; this.#interruption && (accepted = this.#takeOldestAccepted());) {
-      if (this.#interruption === "death") accepted.reject(new Refusal("dead"));
-      else accepted.resolve();
+    // A snapshot does not show whether a move was made, was refused or is still waiting.
+    for (let taken; this.#interruption && (taken = this.#takeOldestAccepted());) {
+      taken.reject(new Refusal(this.#interruption === "death" ? "dead" : "answerLost"));
     }
     this.#interruption = undefined;
     if (oldest !== this.#sent[0]) this.#sendDueMove();

@@ -7,6 +7,8 @@ export class Relay {
   refusals = 0;
   /** It takes connections, and does nothing with them. */
   isSilent = false;
+  /** What the node sends is lost, until the next `cut`. */
+  losesReplies = false;
   readonly #server = createServer((client) => this.#accept(client));
   readonly #sockets = new Set<Socket>();
   #stalledUntil = 0;
@@ -38,6 +40,7 @@ export class Relay {
   /** Breaks the connections, and loses what is under way. */
   cut(): void {
     for (const socket of this.#sockets) socket.destroy();
+    this.losesReplies = false;
   }
 
   stop(): void {
@@ -57,10 +60,10 @@ export class Relay {
     }
     const server = connect(this.targetPort, "127.0.0.1");
     this.#carry(client, server);
-    this.#carry(server, client);
+    this.#carry(server, client, () => this.losesReplies);
   }
 
-  #carry(from: Socket, to: Socket): void {
+  #carry(from: Socket, to: Socket, isLost = () => false): void {
     const underWay: { dueAt: number; bytes: Buffer }[] = [];
     const timer = setInterval(() => {
       const now = performance.now();
@@ -74,7 +77,9 @@ export class Relay {
       this.#sockets.delete(from);
     }, 5);
     this.#sockets.add(from.setNoDelay());
-    from.on("data", (bytes) => underWay.push({ dueAt: performance.now() + this.delayMs, bytes }));
+    from.on("data", (bytes) => {
+      if (!isLost()) underWay.push({ dueAt: performance.now() + this.delayMs, bytes });
+    });
     from.on("error", () => from.destroy());
   }
 }

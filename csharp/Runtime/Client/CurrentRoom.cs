@@ -103,7 +103,7 @@ namespace Troupe
         /// <summary>Called when all the bytes that have arrived are read.</summary>
         public void OnRead()
         {
-            room?.Tracker?.OnRead();
+            if (!awaitsAck) room?.Tracker?.OnRead();
             EndTick();
         }
 

@@ -167,10 +167,10 @@ namespace Troupe
         /// </summary>
         public Recovery Recover(uint acknowledged, uint rewoundEpoch)
         {
+            // The room took these while the client could not hear it, so a refusal may have been lost.
             foreach (KeptInput input in unacknowledged)
             {
-                if (input.MessageName == null || input.Number > acknowledged) continue;
-                input.Receipt.Reject(context.RefusalOf("answerLost"));
+                if (input.Number <= acknowledged) input.Receipt.Reject(context.RefusalOf("answerLost"));
             }
             Acknowledge(acknowledged);
             if (acknowledged < highestAcknowledged)

@@ -112,12 +112,16 @@ namespace Troupe
         }
 
         /// <summary>
-        /// The receipts of these moves are done, but the prediction counts them until the room repeats them.
+        /// The prediction counts these moves until the room repeats them. A gateway may withhold the refusal of a
+        /// repeat, so one that was still waiting for its step has no known result.
         /// </summary>
         public void OnRepeat(List<uint> numbers)
         {
             var repeated = new HashSet<uint>(numbers);
-            foreach (Step step in sent) repeated.Remove(step.Number);
+            foreach (Step step in sent)
+            {
+                if (repeated.Remove(step.Number)) step.Receipt.Reject(world.Context.RefusalOf("answerLost"));
+            }
             foreach (Step step in history)
             {
                 if (repeated.Contains(step.Number)) sent.Add(step);
@@ -134,10 +138,11 @@ namespace Troupe
         public void OnRead()
         {
             for (; unmatchedSteps > 0; --unmatchedSteps) TakeOldestAccepted()?.Resolve();
+
+            // A snapshot does not show whether a move was made, was refused or is still waiting.
             while (interruption != Interruption.None && TakeOldestAccepted() is Receipt taken)
             {
-                if (interruption == Interruption.Death) taken.Reject(world.Context.RefusalOf("dead"));
-                else taken.Resolve();
+                taken.Reject(world.Context.RefusalOf(interruption == Interruption.Death ? "dead" : "answerLost"));
             }
             interruption = Interruption.None;
         }

@@ -111,6 +111,37 @@ namespace Troupe.Tests
         }
 
         [Test]
+        public static void AnInputWhoseRefusalMayBeLostIsNotReportedAsAccepted()
+        {
+            var mock = new MockCluster();
+            World world = mock.Enter<World>();
+            Receipt[] receipts = { world.Cast(1), world.Cast(1), world.Say("hi"), world.Move(Direction.Right), world.Cast(1) };
+            mock["a"].Refuse(1, "noMana");
+            ExpectInputs(mock, 1, 2, 3, 4, 5);
+
+            mock["a"].Crash(new Restored { Ack = 4 });
+            ExpectInputs(mock, 5);
+            mock["a"].Acknowledge(5);
+            mock.Play();
+            Check.That(receipts[4].IsDone);
+            Check.Equal("noMana,answerLost,answerLost,answerLost,", string.Join(",", receipts.Select(receipt => receipt.Refusal?.Reason)));
+            Check.SequenceEqual(new[] { "noMana" }, mock.Refusals);
+        }
+
+        [Test]
+        public static void AMoveThatWaitedWhenACrashUndidItHasNoKnownResult()
+        {
+            var mock = new MockCluster();
+            Receipt move = mock.Enter<World>().Move(Direction.Right);
+            mock["a"].Acknowledge(1);
+            ExpectInputs(mock, 1);
+
+            mock["a"].Crash(new Restored());
+            ExpectInputs(mock, 1);
+            Check.Equal("answerLost", move.Refusal?.Reason);
+        }
+
+        [Test]
         public static void ARoomThatFellBackOrWasEnteredAnewGetsNoOldInput()
         {
             foreach (string reason in new[] { "rewound", "seatLost" })

@@ -47,7 +47,9 @@ namespace Troupe.Tests
         {
             Client.Poll();
             if (isMoving && !move.IsDone) return;
-            if (isMoving && move.Refusal != null) throw move.Refusal;
+
+            // A resume can lose a move's result. Pace checks by the player's cell that such a move was made.
+            if (isMoving && move.Refusal != null && move.Refusal.Reason != "answerLost") throw move.Refusal;
             if (isMoving) ++Moves;
             move = Town.Move(Moves % 2 == 0 ? Direction.Right : Direction.Left);
             isMoving = true;
