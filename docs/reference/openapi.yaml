@@ -434,6 +434,35 @@ paths:
                   rooms: {type: array, items: {$ref: "#/components/schemas/Room"}}
         default: {$ref: "#/components/responses/Error"}
 
+  /api/ended-rooms:
+    get:
+      tags: [operator]
+      operationId: listEndedRooms
+      summary: List the rooms that have ended and still have a history, in the order of their ids
+      parameters:
+        - {name: after, in: query, description: The id of the last room of the previous page., schema: {type: integer}}
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: One page. `more` is true if there is a further page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  more: {type: boolean}
+                  rooms:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        id: {type: integer}
+                        name: {type: string}
+                        tick: {type: integer}
+                        ended_at: {type: integer, description: Milliseconds since 1970.}
+                        failure: {type: [string, "null"], description: It is null unless the room has failed.}
+        default: {$ref: "#/components/responses/Error"}
+
   /api/players:
     get:
       tags: [operator]
@@ -468,7 +497,7 @@ paths:
       tags: [operator]
       operationId: drain
       summary: Hand a node's rooms and clients to the others
-      description: This answers once the node is empty. The status is 409 if no other node can take over.
+      description: This answers once the node is empty, with the `state` "drained". The status is 409 if no other node can take over.
       responses:
         "200": {$ref: "#/components/responses/Done"}
         default: {$ref: "#/components/responses/Error"}

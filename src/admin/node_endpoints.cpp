@@ -48,7 +48,7 @@ Json post_drain(const ApiRequest& request) {
   request.db.commit();
   wait_until(source.name + " to be empty", 60s,
              [&] { return is_drained(request.db, request.node(source.name)); });
-  return {{"node", source.name}, {"state", "draining"}};
+  return {{"node", source.name}, {"state", "drained"}};
 }
 
 Json post_undrain(const ApiRequest& request) {

@@ -51,6 +51,20 @@ Json get_rooms(const ApiRequest& request) {
   return {{"more", has_more}, {"rooms", std::move(rooms)}};
 }
 
+Json get_ended_rooms(const ApiRequest& request) {
+  auto found = list_ended_rooms(request.db, request.number("after", 0), request.page_size() + 1);
+  const bool has_more = request.trim_to_page(found);
+  Json rooms = Json::array();
+  for (const store::PastRoom& room : found) {
+    rooms.push_back({{"id", room.id},
+                     {"name", room.name},
+                     {"tick", room.tick},
+                     {"ended_at", room.ended_at},
+                     {"failure", room.has_failed ? Json(room.failure) : Json()}});
+  }
+  return {{"more", has_more}, {"rooms", std::move(rooms)}};
+}
+
 Bytes get_history(const ApiRequest& request) {
   const auto history = read_history(request.db, request.room_id());
   if (!history) throw ApiError(404, fmt::format("no history of room {} is kept", request.resource));
@@ -117,6 +131,7 @@ Json post_close(const ApiRequest& request) {
 
 std::vector<Endpoint> room_endpoints() {
   return {{"GET", {"rooms"}, get_rooms},
+          {"GET", {"ended-rooms"}, get_ended_rooms},
           {"GET", {"rooms", "*", "history"}, get_history},
           {"GET", {"rooms", "*", "view"}, get_view},
           {"GET", {"rooms", "*", "state"}, get_room_state},

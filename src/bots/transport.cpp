@@ -4,6 +4,7 @@
 #include <boost/asio/connect.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/ssl/error.hpp>
 #include <boost/asio/ssl/stream.hpp>
 #include <boost/asio/write.hpp>
 #include <boost/beast/websocket/ssl.hpp>
@@ -24,6 +25,16 @@ using TlsSocket = asio::ssl::stream<Socket>;
 template <class Inner>
 using WebSocket = boost::beast::websocket::stream<Inner, false>;
 using HandshakeHandler = std::function<void(error_code)>;
+
+// OpenSSL says "wrong version number" when the answer to its first message is not TLS at all.
+std::string cause_of(error_code error) {
+  const bool is_not_tls =
+      error.category() == asio::error::get_ssl_category() &&
+      ERR_GET_REASON(static_cast<unsigned long>(error.value())) == SSL_R_WRONG_VERSION_NUMBER;
+  if (!is_not_tls) return error.message();
+  return "the gateway does not speak TLS, which udp://, tls:// and wss:// need; start it with "
+         "--tls-cert";
+}
 
 // These overloads hide the differences between the kinds of stream.
 
@@ -94,7 +105,7 @@ class Connection : public std::enable_shared_from_this<Connection<Stream>> {
     return [self = this->shared_from_this(), step](error_code error, const auto&... results) {
       if (self->receiver_ == nullptr) return;
       if (!error) return step(results...);
-      std::exchange(self->receiver_, nullptr)->on_closed(error.message());
+      std::exchange(self->receiver_, nullptr)->on_closed(cause_of(error));
     };
   }
 

@@ -73,8 +73,18 @@ std::string status_as_text(const ApiReply& status) {
 }
 
 std::string rooms_as_text(const ApiReply& reply) {
-  return text_table(reply["rooms"], {"id", "kind", "node", "epoch", "tick", "players", "capacity",
-                                     "load_us", "name"});
+  ApiReply rooms = reply["rooms"];
+  for (ApiReply& room : rooms) {
+    if (room["service"] == true) room["capacity"] = nullptr;
+  }
+  return text_table(
+      rooms, {"id", "kind", "node", "epoch", "tick", "players", "capacity", "load_us", "name"});
+}
+
+std::string ended_rooms_as_text(const ApiReply& reply) {
+  ApiReply rooms = reply["rooms"];
+  for (ApiReply& room : rooms) room["ended_at"] = time_as_text(room["ended_at"]);
+  return text_table(rooms, {"id", "tick", "ended_at", "name", "failure"});
 }
 
 std::string players_as_text(const ApiReply& page) {

@@ -13,6 +13,7 @@ std::string fields_as_text(const ApiReply& reply);
 
 std::string status_as_text(const ApiReply& status);
 std::string rooms_as_text(const ApiReply& reply);
+std::string ended_rooms_as_text(const ApiReply& reply);
 std::string players_as_text(const ApiReply& page);
 std::string player_as_text(const ApiReply& player);
 std::string log_as_text(const ApiReply& page);

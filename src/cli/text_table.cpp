@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <boost/algorithm/string/trim.hpp>
 #include <nlohmann/json.hpp>
 
@@ -20,7 +21,8 @@ std::string text_table(const nlohmann::ordered_json& rows, const std::vector<std
     std::vector<std::string> cells{key};
     for (const auto& row : rows) cells.push_back(cell_text(row.at(key)));
     const std::size_t width = std::ranges::max(cells, {}, &std::string::size).size();
-    const bool is_numeric = !rows.empty() && rows.front().at(key).is_number();
+    const bool is_numeric = std::any_of(rows.begin(), rows.end(),
+                                        [&](const auto& row) { return row.at(key).is_number(); });
     for (std::size_t i = 0; i < lines.size(); ++i) {
       lines[i] += fmt::format(fmt::runtime(is_numeric ? "{:>{}}  " : "{:<{}}  "), cells[i], width);
     }

@@ -2,12 +2,15 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 
 #include "core/files.hpp"
 #include "lua/library.hpp"
 #include "rehearsal/random_values.hpp"
 #include "script/host.hpp"
+#include "script/program.hpp"
+#include "script/room_context.hpp"
 #include "troupe/rehearsal.hpp"
 
 namespace troupe::rehearsal {
@@ -22,6 +25,35 @@ constexpr int max_players = 4;
 void fail_at_fault(const room::Effects& effects) {
   for (const auto& line : effects.log) {
     if (line.is_fault) throw std::runtime_error(line.text);
+  }
+}
+
+/// Counts the `.name` and `:name` in the source, which define or call a function of a table.
+int count_mentions(std::string_view source, const std::string& name) {
+  constexpr std::string_view name_letters =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
+  int count = 0;
+  for (std::size_t end = 0; (end = source.find_first_of(".:", end)) != std::string_view::npos;) {
+    const std::size_t start = end + 1;
+    end = std::min(source.find_first_not_of(name_letters, start), source.size());
+    if (source.substr(start, end - start) == name) ++count;
+  }
+  return count;
+}
+
+/// Adds a note for each function in the script's table that looks like a misspelled handler. A
+/// helper function may be there too, but the script then calls it.
+void note_unused_functions(const content::Bundle& content, const content::Blueprint& blueprint,
+                           std::string_view source, std::vector<std::string>& notes) {
+  // Other kinds add hooks, whose names only they know.
+  if (blueprint.kind != script::script_kind_name && blueprint.kind != script::service_kind_name)
+    return;
+  for (const std::string& name : script::handler_names(content, blueprint, "")) {
+    if (!script::Program::is_hook({"", name}) || count_mentions(source, name) > 1) continue;
+    const std::string note = fmt::format(
+        "{}: no handler is called '{}', so that function never runs. Is its name misspelled?",
+        content.scripts->at(blueprint.script).file, name);
+    if (std::ranges::count(notes, note) == 0) notes.push_back(note);
   }
 }
 
@@ -103,7 +135,9 @@ Findings rehearse_scripts(const content::SharedBundle& content, const room::Regi
     const std::string& file = content->scripts->at(blueprint.script).file;
     const std::string where = fmt::format("{}: in a rehearsal of the room {}", file, name);
     try {
-      const ScriptRehearsal room(content, blueprint, *kind, read_file(folder / file));
+      const std::string source = read_file(folder / file);
+      note_unused_functions(*content, blueprint, source, findings.notes);
+      const ScriptRehearsal room(content, blueprint, *kind, source);
       for (const std::string& error : room.rehearse_quietly()) {
         // A room that only the game opens may need parameters, and a rehearsal has none.
         if (!blueprint.needs_portal) findings.notes.push_back(fmt::format("{}, {}", where, error));

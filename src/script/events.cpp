@@ -5,6 +5,8 @@
 #include "core/overloaded.hpp"
 #include "room/encoding.hpp"
 #include "room/scenario.hpp"
+#include "script/host.hpp"
+#include "script/room_context.hpp"
 #include "troupe/reason.hpp"
 
 namespace troupe::script {
@@ -28,8 +30,9 @@ Event text_or_null(const std::string& text) {
 /// Collects the events of one tick.
 class EventWriter {
  public:
-  EventWriter(const room::Machine& machine, const room::TickOutcome& outcome)
-      : tick_(machine.tick()) {
+  EventWriter(const room::Machine& machine, const room::TickOutcome& outcome,
+              std::set<ObjectId>& disconnected)
+      : machine_(machine), disconnected_(disconnected) {
     for (const auto& [player, seat] : machine.seats()) names_[player] = seat.account;
     for (const room::Consequence& consequence : outcome.consequences) {
       const auto* departure = std::get_if<room::Departure>(&consequence);
@@ -43,9 +46,10 @@ class EventWriter {
     const Overloaded write{
         [&](const room::GameInput& game_input) { add_game_input(input.player, game_input); },
         [&](const room::Attach& attach) {
-          if (!attach.entered) entering_.insert(input.player);
+          if (attach.entered) return add_connection(input.player, true);
+          entering_.insert(input.player);
         },
-        [&](const room::Detach&) { add("disconnect", {{"who", name_of(input.player)}}); },
+        [&](const room::Detach&) { add_connection(input.player, false); },
         [&](const room::SwitchContent& next) { add("reload", {{"content", next.hash}}); },
         [&](const room::InboxItem& item) { add_inbox_item(item); },
         [](const auto&) {}};
@@ -54,6 +58,9 @@ class EventWriter {
 
   void add_outcome(const room::TickOutcome& outcome) {
     const room::Effects& effects = outcome.effects;
+    // The inputs do not show every change. A player may also fail to attach again after a move.
+    for (const auto& [player, seat] : machine_.seats())
+      add_connection(player, !seat.is_disconnected);
     if (!outcome.content_refusal.empty()) add("error", {{"text", outcome.content_refusal}});
     for (const auto& line : effects.log)
       add(line.is_error ? "error" : "print", {{"text", line.text}});
@@ -63,7 +70,7 @@ class EventWriter {
     }
     for (const auto& answer : effects.answers) add_result(name_of(answer.player), answer.result);
     for (const room::ReceivedMail& mail : effects.refused_mail) {
-      add("refusal", {{"mail", mail.message.name}, {"reason", reason::unknown_message}});
+      add("refusal", {{"mail", mail.message.name}, {"reason", why_refused(mail)}});
     }
     if (const auto& end = effects.settlement) {
       add("finish", {{"result", end->result},
@@ -78,12 +85,29 @@ class EventWriter {
     return found == names_.end() ? Event() : Event(found->second);
   }
 
+  // If a service has the handler, it refuses mail only because of a fault.
+  const char* why_refused(const room::ReceivedMail& mail) const {
+    const room::Origin& origin = machine_.origin();
+    const bool is_fault =
+        machine_.kind().name == service_kind_name &&
+        has_handler(*origin.content, *origin.blueprint, {"mail", mail.message.name});
+    return is_fault ? reason::script_error : reason::unknown_message;
+  }
+
   // Fields that are null are left out.
   void add(const char* name, const Event& fields) {
-    Event& event = events_.emplace_back(room::event_report(tick_, name));
+    Event& event = events_.emplace_back(room::event_report(machine_.tick(), name));
     for (const auto& [key, field] : fields.items()) {
       if (!field.is_null()) event[key] = field;
     }
+  }
+
+  // It adds an event only for a change, because every session attaches again after a move.
+  void add_connection(ObjectId player, bool is_connected) {
+    if (!names_.contains(player)) return;
+    const bool has_changed =
+        is_connected ? disconnected_.erase(player) > 0 : disconnected_.insert(player).second;
+    if (has_changed) add(is_connected ? "resume" : "disconnect", {{"who", name_of(player)}});
   }
 
   void add_message(const char* name, Event fields, const room::Message& message) {
@@ -142,6 +166,7 @@ class EventWriter {
 
   void add_departure(const room::Departure& departure) {
     const std::string& why = departure.why.reason;
+    disconnected_.erase(departure.who.player);
     const bool was_turned_away = entering_.erase(departure.who.player) > 0;
     add(was_turned_away ? "refusal" : "leave", {{"who", departure.who.account}, {"reason", why}});
   }
@@ -180,7 +205,8 @@ class EventWriter {
     std::visit(write, consequence);
   }
 
-  Tick tick_;
+  const room::Machine& machine_;
+  std::set<ObjectId>& disconnected_;
   std::map<ObjectId, std::string> names_;
   std::set<ObjectId> entering_;
   std::map<std::int64_t, std::string> callers_;
@@ -190,8 +216,8 @@ class EventWriter {
 }  // namespace
 
 Event events_of(const room::Machine& machine, std::span<const room::Input> inputs,
-                const room::TickOutcome& outcome) {
-  EventWriter writer(machine, outcome);
+                const room::TickOutcome& outcome, std::set<ObjectId>& disconnected) {
+  EventWriter writer(machine, outcome, disconnected);
   for (const room::Input& input : inputs) writer.add_input(input);
   writer.add_outcome(outcome);
   return writer.take();

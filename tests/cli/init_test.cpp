@@ -46,6 +46,12 @@ TEST(Init, TheSampleTemplateLacksOnlyTheBenchmarkRooms) {
   EXPECT_EQ(sample.bundle->monsters.size(), whole.bundle->monsters.size() - 1);
 }
 
+TEST(Init, SuggestsADataFolderOfTheGamesOwn) {
+  const content::Folder game;
+  EXPECT_THAT(run_in_process({"init", game.path(), "--template", "cards"}).err,
+              HasSubstr(" --data " + (game.path() / "data").string() + " "));
+}
+
 TEST(Init, ListsTheTemplatesAndOverwritesNothing) {
   const content::Folder game(content::FileTexts{{"troupe.ini", "mine"}});
   const Printed unknown = run_in_process({"init", game.path(), "--template", "../content"});

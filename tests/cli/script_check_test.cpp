@@ -32,6 +32,19 @@ TEST(CheckOfScripts, NotesAnErrorThatNeedsNoMessage) {
   EXPECT_THAT(printed.err, HasSubstr("leave failed: scripts/race.lua:2:"));
 }
 
+TEST(CheckOfScripts, NotesAMisspelledHandlerButNotAHelperFunction) {
+  for (const char* kind : {"script", "service"}) {
+    const Printed printed = check_script(
+        "function game.onJoin() end function game.onJoined() end\n"
+        "function game.open() game.onJoined() end",
+        kind);
+    EXPECT_EQ(printed.exit_code, 0);
+    EXPECT_EQ(printed.err,
+              "note: scripts/race.lua: no handler is called 'onJoin', so that function never runs. "
+              "Is its name misspelled?\n");
+  }
+}
+
 TEST(CheckOfScripts, FindsFaultsBehindMessagesTimersAndAnswers) {
   const std::map<std::string, std::string> faults{
       {"function game.on.go(room) room.secret.f = print end", R"(sends ["go")"},

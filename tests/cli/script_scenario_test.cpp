@@ -37,7 +37,8 @@ function game.timer.close(room) room:finish { result = "closed", rewards = { gem
 function game.mail.ping(room, message, from) room:mail(from, "pong", message) end
 function game.undelivered(room, _, name) log(room, name) end
 return game)"},
-    {"content/scripts/guild.lua", R"(local game = { on = {} }
+    {"content/scripts/guild.lua", R"(local game = { on = {}, mail = {} }
+function game.mail.spoil(room) room.state.spoiled = print end
 function game.on.donate(room, caller, gold)
   room.state.gold = (room.state.gold or 0) + gold
   room:tell(caller.name, "thanks", room.key)
@@ -97,6 +98,23 @@ TEST(ScriptScenario, CallsAService) {
     {"player": "bob", "send": "steal", "expect": {"refusal": "unknownMessage"}})",
                                     R"({"blueprint": "guild", "key": "17"})");
   EXPECT_EQ(printed.exit_code, 0) << printed.err;
+}
+
+TEST(ScriptScenario, TellsMailWithAFaultFromMailWithoutAHandler) {
+  const Printed printed = run_steps(R"(
+    {"mail": "spoil", "expect": {"error": "is a function", "refusal": "scriptError"}},
+    {"mail": "junk", "expect": {"refusal": "unknownMessage"}})",
+                                    R"({"blueprint": "guild"})");
+  EXPECT_EQ(printed.exit_code, 0) << printed.err;
+}
+
+TEST(ScriptScenario, ReportsAResumeOnlyAfterADisconnect) {
+  const std::string resume = R"("event":"resume","who":"ann")";
+  EXPECT_THAT(run_steps(R"({"join": "ann"}, {"disconnect": "ann"}, {"resume": "ann"})").out,
+              HasSubstr(resume));
+  const Printed connected = run_steps(R"({"join": "ann"}, {"resume": "ann"})");
+  EXPECT_EQ(connected.exit_code, 0) << connected.err;
+  EXPECT_THAT(connected.out, testing::Not(HasSubstr(resume)));
 }
 
 TEST(ScriptScenario, SaysWhereAndWhatDiffered) {

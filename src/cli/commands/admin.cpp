@@ -6,6 +6,7 @@
 
 #include "cli/admin_options.hpp"
 #include "cli/admin_text.hpp"
+#include "cli/room_names.hpp"
 #include "cli/terminal_text.hpp"
 #include "content/load.hpp"
 #include "core/files.hpp"
@@ -40,34 +41,20 @@ std::function<int(const Arguments&)> request(const SendRequest& send,
   };
 }
 
-ApiReply all_rooms(const ActionContext& context) {
-  ApiReply rooms = ApiReply::array();
-  for (bool has_more = true; has_more;) {
-    const std::string after = rooms.empty() ? "0" : rooms.back()["id"].dump();
-    ApiReply page = context.api.get({"rooms"}, {{"after", after}, {"limit", "10000"}});
-    rooms.insert(rooms.end(), page["rooms"].begin(), page["rooms"].end());
-    has_more = page["more"];
-  }
-  return {{"rooms", std::move(rooms)}};
+ApiReply open_rooms(const ActionContext& context) {
+  return {{"rooms", list_open_rooms(context.api)}};
 }
 
-/// `word` is a room's id, or a name that only one room has.
-std::string room_id(const ActionContext& context, const std::string& word) {
-  if (word.find_first_not_of("0123456789") == std::string::npos) return word;
-  std::vector<std::string> ids;
-  for (const ApiReply listed = all_rooms(context); const ApiReply& room : listed["rooms"]) {
-    if (room["name"] == word) ids.push_back(room["id"].dump());
-  }
-  if (ids.size() == 1) return ids.front();
-  throw std::runtime_error(fmt::format(
-      "{} rooms are called '{}'; `troupe admin rooms` lists the ids", ids.size(), word));
+ApiReply ended_rooms(const ActionContext& context) {
+  return {{"rooms", list_ended_rooms(context.api)}};
 }
 
 /// The API's path of the node, room, player or service that the first operand names.
 admin::Client::Path operand_path(const ActionContext& context, const std::string& collection,
                                  const char* last_segment = nullptr) {
   const std::string& name = context.operand(0);
-  admin::Client::Path path{collection, collection == "rooms" ? room_id(context, name) : name};
+  admin::Client::Path path{collection,
+                           collection == "rooms" ? open_room_id(context.api, name) : name};
   if (last_segment != nullptr) path.emplace_back(last_segment);
   return path;
 }
@@ -154,7 +141,8 @@ ApiReply page_of_players(const ActionContext& context) {
   const Arguments& args = context.args;
   admin::Client::Query query = page_query(args);
   if (args.has("state")) query.emplace_back("state", args.get<std::string>("state"));
-  if (args.has("room")) query.emplace_back("room", room_id(context, args.get<std::string>("room")));
+  if (args.has("room"))
+    query.emplace_back("room", open_room_id(context.api, args.get<std::string>("room")));
   return context.api.get({"players"}, query);
 }
 
@@ -250,7 +238,10 @@ void add_cluster_actions(std::vector<Command>& actions) {
 
 void add_room_actions(std::vector<Command>& actions) {
   actions.push_back(
-      {.name = "rooms", .summary = "List the rooms.", .run = request(all_rooms, rooms_as_text)});
+      {.name = "rooms", .summary = "List the rooms.", .run = request(open_rooms, rooms_as_text)});
+  actions.push_back({.name = "ended-rooms",
+                     .summary = "List the rooms that have ended and can still be replayed.",
+                     .run = request(ended_rooms, ended_rooms_as_text)});
   actions.push_back({.name = "room-state",
                      .operands = {"ROOM"},
                      .summary = "Print a scripted room's state, secret and views as JSON.",

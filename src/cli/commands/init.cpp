@@ -101,8 +101,8 @@ int start_game_folder(const Arguments& args) {
   }
 
   for (const auto& path : made) std::cout << path.string() << '\n';
-  std::cerr << fmt::format("To play it: troupe cluster --dev --guests --config {}\n",
-                           (folder / "troupe.ini").string());
+  std::cerr << fmt::format("To play it: troupe serve --dev --guests --data {} --config {}\n",
+                           (folder / "data").string(), (folder / "troupe.ini").string());
   return EXIT_SUCCESS;
 }
 

@@ -1,8 +1,10 @@
 #include <fmt/format.h>
 
 #include <iostream>
+#include <set>
 
 #include "cli/admin_options.hpp"
+#include "cli/room_names.hpp"
 #include "cli/room_summary.hpp"
 #include "cli/terminal_text.hpp"
 #include "core/crypto.hpp"
@@ -29,6 +31,7 @@ int replay_history(const room::History& history, const Arguments& args) {
   int differing = 0;
   int unplayable = 0;
   Tick reached = 0;
+  std::set<ObjectId> disconnected;
   const room::ReplayObserver observer{
       .after_tick =
           [&](room::Machine& machine) {
@@ -58,7 +61,8 @@ int replay_history(const room::History& history, const Arguments& args) {
       .stepped =
           [&](const room::Machine& machine, auto inputs, const room::TickOutcome& outcome) {
             if (args.get<bool>("quiet") || !is_scripted(machine)) return;
-            std::ranges::for_each(script::events_of(machine, inputs, outcome), print_line);
+            std::ranges::for_each(script::events_of(machine, inputs, outcome, disconnected),
+                                  print_line);
           }};
   try {
     room::Machine last = replay(history, args.kinds, observer);
@@ -79,16 +83,19 @@ int replay_history(const room::History& history, const Arguments& args) {
   return differing == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
+std::string fetch_history(const Arguments& args) {
+  const admin::Client api = connect_as_operator(args);
+  const std::string id = open_or_ended_room_id(api, args.get<std::string>("room"));
+  return api.call("GET", {"rooms", id, "history"});
+}
+
 int run_replay(const Arguments& args) {
   if (args.has("room") == !args.operands.empty())
-    throw UsageError("give either a FILE or --room ID");
-  if (args.has("export") && !args.has("room")) throw UsageError("--export needs --room ID");
+    throw UsageError("give either a FILE or --room ROOM");
+  if (args.has("export") && !args.has("room")) throw UsageError("--export needs --room ROOM");
 
   const std::string bytes =
-      args.has("room")
-          ? connect_as_operator(args).call(
-                "GET", {"rooms", std::to_string(args.get<std::int64_t>("room")), "history"})
-          : read_file(args.operands.front());
+      args.has("room") ? fetch_history(args) : read_file(args.operands.front());
   if (args.has("export")) {
     write_file(args.get<std::string>("export"), bytes);
     return EXIT_SUCCESS;
@@ -97,13 +104,13 @@ int run_replay(const Arguments& args) {
 }
 
 OptionGroups replay_options() {
-  return {
-      {"Options",
-       {option<std::int64_t>("room", "ID", "Fetch this room's history from the running cluster."),
-        option("export", "FILE", "Write the history of --room to FILE, and do not replay it."),
-        flag("quiet", "Print only the hashes of the states."),
-        flag("json", "Print JSON, which this command always does.")}},
-      connection_options()};
+  return {{"Options",
+           {option("room", "ROOM",
+                   "Fetch the history of the room with this id or name from the running cluster."),
+            option("export", "FILE", "Write the history of --room to FILE, and do not replay it."),
+            flag("quiet", "Print only the hashes of the states."),
+            flag("json", "Print JSON, which this command always does.")}},
+          connection_options()};
 }
 
 }  // namespace

@@ -194,7 +194,7 @@ void OfflineRoom::step() {
 
 void OfflineRoom::handle_outcome(std::span<const room::Input> inputs,
                                  const room::TickOutcome& outcome) {
-  for (const auto& event : events_of(machine_, inputs, outcome)) report_(event);
+  for (const auto& event : events_of(machine_, inputs, outcome, disconnected_)) report_(event);
   for (const room::Consequence& consequence : outcome.consequences) carry_out(consequence);
 }
 

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "room/machine.hpp"
 #include "script/scenario/accounts.hpp"
@@ -65,6 +66,7 @@ class OfflineRoom {
 
   room::Machine machine_;
   Report report_;
+  std::set<ObjectId> disconnected_;  ///< What events_of() keeps between ticks.
   content::SharedBundle next_content_;
   Accounts accounts_;
   std::map<ObjectId, value::Mirror> mirrors_;  ///< ObjectId::none has a spectator's mirror.

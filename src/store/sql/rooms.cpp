@@ -80,6 +80,13 @@ std::vector<PastRoom> list_failed_rooms(Database& db) {
   return query_rows<PastRoom>(db, "has_failed = 1 ORDER BY ended_at DESC");
 }
 
+std::vector<PastRoom> list_ended_rooms(Database& db, RoomId after, std::int64_t limit) {
+  return query_rows<PastRoom>(db, R"(
+      id > $1 AND EXISTS (SELECT 1 FROM checkpoints WHERE room = past_rooms.id)
+      ORDER BY id LIMIT $2)",
+                              {after, limit});
+}
+
 void expire_tickets_and_invitations(Database& db, std::int64_t now) {
   db.execute("DELETE FROM tickets WHERE expires <= $1", {now});
   db.execute("DELETE FROM invitations WHERE expires <= $1", {now});

@@ -50,6 +50,9 @@ std::vector<Room> sample_rooms_of(Database& db, NodeId node);
 std::map<NodeId, NodeOccupancy> occupancy_by_node(Database& db);
 std::vector<PastRoom> list_failed_rooms(Database& db);
 
+/// The rooms that have ended and still have a history, in the order of their ids.
+std::vector<PastRoom> list_ended_rooms(Database& db, RoomId after, std::int64_t limit);
+
 /// Queues the deletion of the tickets and invitations that have expired.
 void expire_tickets_and_invitations(Database& db, std::int64_t now);
 
