@@ -58,8 +58,8 @@ class Hill final : public room::Simulation {
 
   void play(ObjectId player, room::InputNumber number, Reader input,
             room::Effects& effects) override {
-    const auto direction = room::direction_of(input.getAs<wire::Input>().getStep());
-    const char* refusal = direction ? climb(climbers_.at(player), *direction) : reason::malformed;
+    const auto way = room::direction_of(input.getAs<wire::Input>().getStep());
+    const char* refusal = way ? climb(climbers_.at(player), *way) : reason::malformed;
     if (refusal != nullptr) effects.refusals.push_back({player, number, refusal});
   }
 
@@ -120,18 +120,17 @@ class Hill final : public room::Simulation {
   }
 
   // Gives the reason for a refusal, or null.
-  const char* climb(Climber& climber, grid::Direction direction) {
+  const char* climb(Climber& climber, grid::Direction way) {
     if (tick_ < climber.step_at) return "tooFast";
-    if (const auto rival = standing_on(neighbour(climber.cell, direction));
-        rival != climbers_.end()) {
+    if (const auto rival = standing_on(neighbour(climber.cell, way)); rival != climbers_.end()) {
       if (climber.cooldowns.is_cooling(shove, tick_)) return combat::refusal::on_cooldown;
-      if (step(rival->second, direction)) climber.cooldowns.start(shove, tick_, origin_.tick_ms);
+      if (step(rival->second, way)) climber.cooldowns.start(shove, tick_, origin_.tick_ms);
     }
-    return step(climber, direction) ? nullptr : "blocked";
+    return step(climber, way) ? nullptr : "blocked";
   }
 
-  bool step(Climber& climber, grid::Direction direction) {
-    const grid::Cell next = neighbour(climber.cell, direction);
+  bool step(Climber& climber, grid::Direction way) {
+    const grid::Cell next = neighbour(climber.cell, way);
     if (!ground_.is_free(next)) return false;
     ground_.vacate(std::exchange(climber.cell, next));
     ground_.occupy(next, 1);
