@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 #include <sstream>
 
 #include "cli/option_values.hpp"
@@ -109,9 +110,9 @@ std::string command_help(const CommandPath& path) {
     sections.back().rows.push_back({with_operands(action.name, action), action.summary});
   }
   // An action's own options come before those of its command.
-  for (auto each = path.rbegin(); each != path.rend(); ++each) {
-    if ((*each)->options == nullptr) continue;
-    for (const OptionGroup& group : (*each)->options()) sections.push_back(section_of(group));
+  for (const Command* each : std::views::reverse(path)) {
+    if (each->options == nullptr) continue;
+    for (const OptionGroup& group : each->options()) sections.push_back(section_of(group));
   }
   sections.push_back(section_of(general_options()));
   return usage_line(path) + '\n' + help_paragraph(command.summary) +

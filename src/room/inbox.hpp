@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <ranges>
 #include <span>
 #include <vector>
 
@@ -21,9 +22,9 @@ inline void refuse_item(const InboxItem& item, const char* reason, Effects& effe
 /// Those of a tick's inputs that it has postponed. The next tick must get them again.
 inline std::vector<Input> postponed_inputs(std::span<const Input> inputs, const Effects& effects) {
   std::vector<Input> items;
-  for (auto at = inputs.rbegin(); at != inputs.rend(); ++at) {
+  for (const Input& input : std::views::reverse(inputs)) {
     if (items.size() == effects.postponed_items) break;
-    if (std::holds_alternative<InboxItem>(at->what)) items.push_back(*at);
+    if (std::holds_alternative<InboxItem>(input.what)) items.push_back(input);
   }
   std::ranges::reverse(items);
   return items;

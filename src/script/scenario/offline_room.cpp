@@ -224,7 +224,7 @@ void OfflineRoom::open_room(const room::OpenRoom& request) {
       inputs_.push_back({accounts_[name].player, room::Remove{reason::summoned, result.room}});
     }
   }
-  inputs_.push_back({ObjectId::none, room::InboxItem(std::move(result))});
+  inputs_.emplace_back(ObjectId::none, room::InboxItem(std::move(result)));
   needs_tick_ = true;
 }
 
@@ -236,7 +236,7 @@ void OfflineRoom::answer_transfers() {
     if (result.refusal.empty()) {
       for (const auto& change : transfer.changes) send_balances(change.account);
     }
-    inputs_.push_back({ObjectId::none, room::InboxItem(std::move(result))});
+    inputs_.emplace_back(ObjectId::none, room::InboxItem(std::move(result)));
     needs_tick_ = true;
   }
 }
