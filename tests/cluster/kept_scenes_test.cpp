@@ -30,7 +30,8 @@ class KeptScenes : public testing::Test {
     std::ofstream(content / "scripts/maze.lua") << "return {}\n";
     content.add_row("rooms.csv", "maze,script,land0.txt,50,100,no,,,,,,,,,,maze.lua");
     content.add_row("rooms.csv", "nook,script,,50,100,no,,,,,,,,,,maze.lua");
-    for (const char* role : {"gateway", "rooms", "rooms"}) {
+    // The gateway starts last, because it would learn of a later node only at its next heartbeat.
+    for (const char* role : {"rooms", "rooms", "gateway"}) {
       cluster.add_node({"--role", role, "--content", content.path()});
     }
   }
@@ -85,7 +86,7 @@ class KeptScenes : public testing::Test {
     return kinds;
   }
 
-  bots::Gateway gateway() { return cluster.node(0).gateway(); }
+  bots::Gateway gateway() { return cluster.node(2).gateway(); }
 
   ContentCopy content;
   Cluster cluster{{.nodes = 0}};
@@ -103,7 +104,7 @@ TEST_F(KeptScenes, SpareTheMapAfterAJoinAResumeAMoveAndATakeoverButNotAReload) {
 
   expect_kept([&] { ann.join("another", "land0"); });
   expect_kept([&] { ann.client().reconnect(); });
-  const std::string other = ann.joined().getNode() == "n1" ? "n2" : "n1";
+  const std::string other = ann.joined().getNode() == "n0" ? "n1" : "n0";
   expect_kept([&] { cluster.admin_json({"move", std::to_string(ann.client().room()), other}); });
   EXPECT_EQ(ann.joined().getNode().cStr(), other);
   expect_kept([&] { cluster.node_named(other).process().kill(); });
