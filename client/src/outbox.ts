@@ -165,8 +165,10 @@ export class Outbox {
     }
     const isCancelled = ({ firstEpoch = Infinity }: Entry) => firstEpoch < rewoundEpoch;
     const cancelled = this.#unacknowledged.filter(isCancelled);
-    this.#unacknowledged = this.#unacknowledged.filter((input) => !isCancelled(input));
-    if (cancelled.length > 0) this.#inFlight = 0;
+    // Another gateway might pass on a chat line that the player has seen refused.
+    const isDue = (input: Entry) => !isCancelled(input) && !(input.isChat && input.isRefused);
+    if (!this.#unacknowledged.every(isDue)) this.#inFlight = 0;
+    this.#unacknowledged = this.#unacknowledged.filter(isDue);
 
     const refusals = cancelled.map(({ number, deferred, isRefused }) => {
       const isFirstResult = !isRefused && number > this.#reportedThrough;

@@ -33,6 +33,18 @@ test("what a crash undid is sent again, except for chat, and has one result", as
   expect(refusals).toEqual(["onCooldown", "noMana"]);
 });
 
+test("a chat line that was refused is not sent again", async () => {
+  const { gateway, world, expectInputs } = await enterWorld();
+  const line = world.say("too fast");
+  void world.cast(1);
+  await expectInputs(1, 2);
+  gateway.refuse(1, "tooManyChats");
+  await expect(line).rejects.toMatchObject({ reason: "tooManyChats" });
+
+  gateway.crash({ ack: 0 });
+  await expectInputs(2);
+});
+
 test("the prediction stays where it was while undone moves are made again", async () => {
   const { gateway, world, expectInputs } = await enterWorld();
   for (const number of [1, 2, 3]) {

@@ -98,8 +98,8 @@ class Mirror {
     std::uint64_t respawns = 0;
     std::uint64_t projectile_steps = 0;  ///< Cells that projectiles entered.
     std::uint64_t leaves = 0;            ///< Creatures that left the view.
-    std::uint64_t unknown_handles =
-        0;  ///< Events about an object that is not in view. A correct server sends none.
+    /// Events about an object that is not in view. A correct server sends none.
+    std::uint64_t unknown_handles = 0;
   };
 
   template <class Object>

@@ -67,7 +67,8 @@ Recovery Outbox::recover(std::uint32_t acknowledged, std::uint32_t rewound_epoch
   for (std::size_t i = history_size_; i < inputs_.size(); ++i) {
     Input& input = inputs_[i];
     const bool is_undone = input.number <= highest_acknowledged_;
-    if (is_undone && input.type == InputType::chat) continue;
+    // Others have read an undone chat line, and another gateway might pass on a refused one.
+    if (input.type == InputType::chat && (is_undone || input.is_refused)) continue;
     if (input.first_epoch == 0 || input.first_epoch >= rewound_epoch) {
       if (is_undone) recovery.repeated.push_back(input.number);
       to_send.push_back(std::move(input));

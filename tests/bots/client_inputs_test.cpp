@@ -77,6 +77,19 @@ TEST_F(ClientTest, NamesTheInputsWhoseRefusalsMayBeLost) {
   EXPECT_THAT(second.inputs, ElementsAre(5));
 }
 
+TEST_F(ClientTest, DoesNotSendARefusedChatLineAgain) {
+  enter_room();
+  first.intercept = ignore_inputs;
+  client->chat("too fast");
+  play(1);
+  first.last_peer().send_refusal(1, "tooManyChats");
+  synchronize();
+
+  first.last_peer().socket.close();
+  wait_for_acks();
+  EXPECT_THAT(second.inputs, ElementsAre(2));
+}
+
 TEST_F(ClientTest, SendsNothingOldToARoomThatFellBackToACheckpoint) {
   enter_room();
   play(2);

@@ -188,10 +188,10 @@ namespace Troupe
                 reportedThrough = Math.Max(reportedThrough, input.Number);
                 input.Receipt.Reject(context.RefusalOf("rewound"));
                 recovery.Cancelled.Add(input.Number);
-                unacknowledged.Remove(input);
-                spare.Push(input);
-                inFlight = 0;
+                Drop(input);
             }
+            // Another gateway might pass on a chat line that the player has seen refused.
+            unacknowledged.FindAll(input => input.IsChat && input.IsRefused).ForEach(Drop);
             foreach (KeptInput input in unacknowledged)
             {
                 if (input.Number <= highestAcknowledged) recovery.Repeated.Add(input.Number);
@@ -210,6 +210,13 @@ namespace Troupe
                 input.FirstEpoch = input.FirstEpoch ?? openEpoch;
                 connection.Send(input.Framed);
             }
+        }
+
+        private void Drop(KeptInput input)
+        {
+            unacknowledged.Remove(input);
+            spare.Push(input);
+            inFlight = 0;
         }
 
         private static KeptInput TakeAt(List<KeptInput> inputs, int index)

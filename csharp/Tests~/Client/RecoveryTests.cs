@@ -27,6 +27,20 @@ namespace Troupe.Tests
         }
 
         [Test]
+        public static void AChatLineThatWasRefusedIsNotSentAgain()
+        {
+            var mock = new MockCluster();
+            World world = mock.Enter<World>();
+            world.Say("too fast");
+            world.Cast(1);
+            mock["a"].Refuse(1, "tooManyChats");
+            ExpectInputs(mock, 1, 2);
+
+            mock["a"].Crash(new Restored());
+            ExpectInputs(mock, 2);
+        }
+
+        [Test]
         public static void AStallShowsAsTheAgeOfTheOldestInputWithoutAnAnswer()
         {
             var mock = new MockCluster();
