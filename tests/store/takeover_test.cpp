@@ -26,15 +26,15 @@ struct CrashSuspects : WithDatabase {
     tx.commit();
     mark_node_dead(*db, host);
 
-    Placement no_hosts;
     Takeover takeover;
-    takeover.find_orphans(*db, no_hosts);
-    takeover.assign_new_owners(*db, self, no_hosts);
+    takeover.find_orphans(*db, hosts);
+    takeover.assign_new_owners(*db, self, hosts);
   }
 
   bool is_to_be_closed(RoomId room) { return find_room(*db, room)->crashes >= max_crashes; }
 
   NodeId self = 0;
+  Placement hosts;
 };
 
 TEST_F(CrashSuspects, OnlyOneThatCrashesAloneIsClosed) {
@@ -44,6 +44,14 @@ TEST_F(CrashSuspects, OnlyOneThatCrashesAloneIsClosed) {
   crash_a_node_that_runs({2});
   EXPECT_FALSE(is_to_be_closed(1));
   EXPECT_TRUE(is_to_be_closed(2));
+}
+
+TEST_F(CrashSuspects, ThatAreToBeClosedGetAnOwnerAtOnce) {
+  hosts.update({{.id = self, .kinds = {{"", 1}}}}, "");
+  for (const RoomId room : {1, 2}) {
+    crash_a_node_that_runs({room});
+    EXPECT_EQ(find_room(*db, room)->owner, self);
+  }
 }
 
 TEST_F(CrashSuspects, DoNotShieldEachOtherForEver) {

@@ -16,10 +16,11 @@ namespace troupe::store {
 namespace {
 
 // Crash suspects come back after a random number of rounds. So the healthy ones get to run apart
-// from the faulty one, and are cleared.
+// from the faulty one, and are cleared. A room that its next owner will only close need not wait.
 bool must_wait_a_round(const Room& room) {
   constexpr int rounds_on_average = 10;
-  return is_crash_suspect(room) && secure_random_bytes(1).front() % rounds_on_average != 0;
+  return is_crash_suspect(room) && room.crashes < max_crashes &&
+         secure_random_bytes(1).front() % rounds_on_average != 0;
 }
 
 }  // namespace
