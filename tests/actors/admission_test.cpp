@@ -102,7 +102,10 @@ class SlowDatabase : public testing::Test {
     }
   }
 
-  ~SlowDatabase() override { loop_.stop(); }
+  ~SlowDatabase() override {
+    loop_.stop();
+    node_.admission = nullptr;  // Its timer must not outlive the loop.
+  }
 
   SessionActor ask(Kind kind, const std::string& text) {
     auto session = spawn_on<StandIn<SessionActor, Disconnect>>(loop_, node_, &disconnects_);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <new>
 
 #include "troupe/core.hpp"
 #include "world/world_stage.hpp"
@@ -13,6 +14,11 @@ std::size_t allocations = 0;
 void* operator new(std::size_t size) {
   ++allocations;
   return std::malloc(size);
+}
+
+// A sanitizer would otherwise supply this one, and then object to the `free` below.
+void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
+  return operator new(size);
 }
 
 void operator delete(void* memory) noexcept {
