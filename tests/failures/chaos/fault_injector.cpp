@@ -38,7 +38,7 @@ void FaultInjector::inject() {
 
 std::vector<FaultInjector::Fault> FaultInjector::possible_faults() const {
   using Self = FaultInjector;
-  const std::size_t running = bed_.nodes().size() - stopped_.size();
+  const std::size_t running = running_nodes();
   const bool can_cut = options_.has_relays && !bed_.is_on_sqlite();
   std::vector faults{&Self::crash_and_restart, &Self::pause, &Self::start_storm};
   if (WallClock::is_available) faults.push_back(&Self::step_clock);
@@ -63,6 +63,8 @@ void FaultInjector::kill() {
 }
 
 void FaultInjector::crash_and_restart() {
+  // A new player who finds no node running gives up, as it should.
+  if (running_nodes() == 1) wait_for_storm();
   Node& node = choose_victim("kill and restart");
   kill_process(node);
   node.start();

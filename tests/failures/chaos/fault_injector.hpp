@@ -30,6 +30,7 @@ class FaultInjector {
  private:
   using Fault = void (FaultInjector::*)();
 
+  std::size_t running_nodes() const { return bed_.nodes().size() - stopped_.size(); }
   std::vector<Fault> possible_faults() const;
   void kill();
   void crash_and_restart();

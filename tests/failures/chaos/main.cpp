@@ -81,7 +81,10 @@ void cause_faults(FaultInjector& injector, Game& game, TimeSpan length) {
 void run_chaos(const Plan& plan) {
   const bool is_sample = plan.game == "sample";
   const ContentCopy content;
-  Words options{"--history-seconds", std::to_string(plan.seconds + 600)};
+  // The audit needs every history. The database's processes see a step of the clock at different
+  // moments, so a room that has just ended can look hours old.
+  const std::chrono::seconds history = plan.seconds * 1s + 3h;
+  Words options{"--history-seconds", std::to_string(history.count())};
   if (is_sample) {
     add_probes(content);
     // Services then fall asleep after a second.
