@@ -29,6 +29,8 @@ FaultInjector::FaultInjector(Testbed& bed, const Options& options)
 }
 
 void FaultInjector::inject() {
+  // A new player gives up if no node answers, so the last node is spared until a storm is over.
+  if (running_nodes() == 1) wait_for_storm();
   const std::vector<Fault> faults = possible_faults();
   (this->*faults[random_.below(faults.size())])();
   ++faults_;
@@ -63,8 +65,6 @@ void FaultInjector::kill() {
 }
 
 void FaultInjector::crash_and_restart() {
-  // A new player who finds no node running gives up, as it should.
-  if (running_nodes() == 1) wait_for_storm();
   Node& node = choose_victim("kill and restart");
   kill_process(node);
   node.start();
