@@ -12,19 +12,20 @@ TEST_P(Mail, ArrivesOnceAndInOrderThroughMovesAndKillsOfEitherSide) {
   Testbed bed(post_office(GetParam(), 3));
   Clerk ann(bed, bed.node(0), bed.node(1), "ann");
   Clerk bob(bed, bed.node(0), bed.node(2), "bob");
-  const int total = 2000;
-  ann.send("stream", {{"to", bob.room}, {"total", total}, {"each", 25}});
-  bob.wait_until("got", 100);
+  const auto wait_for_more = [&] { bob.wait_until("got", bob.state().value("got", 0) + 100); };
+  ann.send("stream", {{"to", bob.room}, {"total", 1'000'000}, {"each", 25}});
+  wait_for_more();
   bed.move(bob.room, bed.node(0));
   bed.move(bob.room, bed.node(2));
   bed.node(1).process().kill();
   bed.owner_of(ann.room);
   bed.move(ann.room, bed.node(0));
-  bob.wait_until("got", bob.state().at("got").get<int>() + 100);
-  ASSERT_LT(bob.state().at("got"), total);
+  wait_for_more();
   bed.node(2).process().kill();
+  bed.owner_of(bob.room);
+  wait_for_more();
 
-  expect_each_note_once(bed, bob, total);
+  expect_each_note_once(bed, bob, ann.send("end_stream"));
   EXPECT_EQ(bob.state().at("sender"), std::to_string(ann.room));
   EXPECT_EQ(bed.replay(ann.room).exit_code, 0);
   EXPECT_EQ(bed.replay(bob.room).exit_code, 0);

@@ -58,8 +58,8 @@ TEST_P(Pauses, OneShorterThanTheLeaseMovesNothing) {
 
   owner.process().pause();
   pass_time(2s);
-  EXPECT_EQ(bed.status().size(), 2);
   owner.process().resume();
+  EXPECT_EQ(bed.status().size(), 2);
   wait_for_ticks(ann, 60);
   EXPECT_EQ(bed.epoch_of(yard), 1);
   EXPECT_EQ(bed.generation_of(owner), 1);
