@@ -41,6 +41,7 @@ class DatabaseActor : public LoopActor<Self, Interface> {
   }
 
   caf::invoke_message_result consume(caf::mailbox_element& message) override {
+    thread_sanitizer::acquire(this->ctrl());
     if (!Self::can_wait(message.content())) --unread_urgent_;
     return LoopActor<Self, Interface>::consume(message);
   }
