@@ -35,3 +35,7 @@ add_test(NAME Chaos.udp COMMAND chaos --udp --seed 2 --seconds 20 --bots 40 --st
 set_tests_properties(Chaos.udp PROPERTIES TIMEOUT 240 LABELS failures)
 add_test(NAME Chaos.sample COMMAND chaos --game sample --seed 1 --seconds 20 --storm 100 --store postgresql)
 set_tests_properties(Chaos.sample PROPERTIES TIMEOUT 400 LABELS failures)
+# Beside other tests, sanitized nodes fall so far behind that the bots' requests time out.
+if(CMAKE_BUILD_TYPE STREQUAL "Sanitized")
+  set_tests_properties(Chaos.sqlite Chaos.postgresql Chaos.udp Chaos.sample PROPERTIES RUN_SERIAL ON)
+endif()

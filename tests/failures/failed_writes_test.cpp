@@ -48,10 +48,12 @@ TEST_P(FailedWrites, ARejectedRecordFailsItsRoomAndTheRestIsStored) {
 TEST_P(FailedWrites, ARoomWithTooManyUnstoredRewardsGoesOnAfterJournalsWereDropped) {
   constexpr int coins_of_a_jackpot = 110'000;
   const Rig rig;
-  Testbed bed({.nodes = 1,
-               .store = GetParam(),
-               .options = {"--store-backlog-kib", "2", "--grace-seconds", "600"},
-               .program = rig.program()});
+  Words options{"--store-backlog-kib", "2", "--grace-seconds", "600"};
+#ifdef __SANITIZE_THREAD__
+  // A transaction may be idle for a third of the lease. This build needs longer to prepare so many.
+  options = options + Words{"--lease-seconds", "15"};
+#endif
+  Testbed bed({.nodes = 1, .store = GetParam(), .options = options, .program = rig.program()});
   Node& node = bed.node(0);
   std::optional<Player> ann(std::in_place, node.gateway(), "ann");
   Player bob(node.gateway(), "bob");
