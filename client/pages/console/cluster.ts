@@ -58,7 +58,7 @@ export class Cluster extends EventTarget {
   }
 
   /** Calls `act` now, and after each sample. */
-  stallDetector(closed: AbortSignal, act: () => void): void {
+  watch(closed: AbortSignal, act: () => void): void {
     this.addEventListener("change", act, { signal: closed });
     act();
   }

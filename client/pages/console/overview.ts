@@ -34,7 +34,7 @@ export function overviewScreen(cluster: Cluster): Screen {
       total = sum,
     ) => {
       const headline = h("b");
-      cluster.stallDetector(closed, () => {
+      cluster.watch(closed, () => {
         const values = cluster.nodes.map((node) =>
           key === "players" ? node.players : cluster.ratesOf(node.name)[key],
         );
@@ -52,7 +52,7 @@ export function overviewScreen(cluster: Cluster): Screen {
       const cardOf = (node: NodeStatus) => nodeCard(cluster, node, rooms.get(node.name) ?? []);
       patch(nodes, status.nodes.map(cardOf), missingNodes(status).map(deadNodeCard));
     };
-    cluster.stallDetector(closed, update);
+    cluster.watch(closed, update);
 
     // One request at a time, so that the status never waits for one of the browser's connections.
     const loadRooms = async () => {

@@ -66,7 +66,7 @@ export function plot(
     return new uPlot(options, [[]], host);
   };
 
-  cluster.stallDetector(closed, () => {
+  cluster.watch(closed, () => {
     const { samples } = cluster;
     const names = [
       ...cluster.nodes.map(({ name }) => name),

@@ -69,7 +69,7 @@ function openRoom(api: Api, room: RoomRow, facts: HTMLElement): Screen {
 function endedRoom(cluster: Cluster, id: number, last: RoomRow | undefined): Screen {
   return (closed) => {
     const panel = h("section.panel.stack.empty");
-    cluster.stallDetector(closed, () => {
+    cluster.watch(closed, () => {
       const failed = cluster.status?.failed_rooms.find((room) => room.id === id);
       const end = last ? `Room ${id} is closed.` : `Room ${id} is closed, or never existed.`;
       const news = failed

@@ -14,7 +14,7 @@ export function roomsScreen(cluster: Cluster): Screen {
       list.input("search", "Search by name or id"),
       list.select("node", "Node"),
     ];
-    cluster.stallDetector(closed, () => {
+    cluster.watch(closed, () => {
       const option = (name: string) =>
         h("option", { value: name, "data-key": name }, name || "All nodes");
       const names = new Set(["", ...cluster.nodes.map(({ name }) => name), list.filter("node")]);

@@ -44,7 +44,7 @@ export function serviceScreen(cluster: Cluster, address: string): Screen {
     const state = h("div");
     // A service that loses all its state is deleted, and has another room when it comes back.
     let watched = { room: 0, replaced: new AbortController() };
-    const stallDetector = (room: number) => {
+    const watch = (room: number) => {
       watched.replaced.abort();
       watched = { room, replaced: new AbortController() };
       state.replaceChildren(
@@ -58,7 +58,7 @@ export function serviceScreen(cluster: Cluster, address: string): Screen {
         patch(problem, service.failure !== null && `It has failed: ${service.failure}`);
         patch(facts, factsOf(cluster, service));
         facts.classList.remove("old");
-        if (service.room !== watched.room) stallDetector(service.room);
+        if (service.room !== watched.room) watch(service.room);
       },
       fail: (error) => {
         patch(tags);

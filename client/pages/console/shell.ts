@@ -48,7 +48,7 @@ export function shellScreen(
     window.addEventListener("hashchange", navigate, { signal: closed });
     navigate();
 
-    cluster.stallDetector(closed, () => {
+    cluster.watch(closed, () => {
       if (cluster.isLockedOut) {
         lock(true);
         return;

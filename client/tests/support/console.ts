@@ -13,9 +13,14 @@ export const consoleTabs = {
 };
 
 export async function openTab(page: Page, name: string): Promise<void> {
+  const title = consoleTabs[name as keyof typeof consoleTabs];
+  const heading = page.getByRole("heading", { name: title, exact: true });
+  const address = () => page.evaluate(() => location.hash);
+  const [oldAddress, [oldHeading]] = [await address(), await heading.elementHandles()];
   await page.getByRole("navigation").getByRole("link", { name }).click();
-  const heading = consoleTabs[name as keyof typeof consoleTabs];
-  await page.getByRole("heading", { name: heading, exact: true }).waitFor();
+  // If this tab was showing with a filter, its old screen stays for a moment.
+  if ((await address()) !== oldAddress) await oldHeading?.waitForElementState("hidden");
+  await heading.waitFor();
 }
 
 export function expectNotices(page: Page) {
